@@ -1,0 +1,1 @@
+//! Types that cannot hold a bad value.

@@ -1,0 +1,1 @@
+//! Typed, validated tool calls for the tools in `schemas/`.
