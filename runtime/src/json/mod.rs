@@ -4,5 +4,5 @@
 mod number;
 mod tree;
 
-pub use number::{Number, Numeral};
+pub use number::{Number, NumberKey, Numeral};
 pub use tree::Json;

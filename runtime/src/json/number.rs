@@ -2,6 +2,7 @@
 //! spelt; any other is its nearest `f64`. Being whole, and being a multiple, are exact in decimal.
 
 use std::cmp::Ordering;
+use std::iter::repeat_n;
 
 /// A number's text, known to follow JSON's grammar.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -36,26 +37,216 @@ impl From<u64> for Number {
 pub struct Numeral<'a>(pub &'a str);
 
 impl Numeral<'_> {
+    /// The most significant digits that the step of [`Numeral::is_multiple_of`] may have.
+    pub const MAX_STEP_DIGITS: usize = 37;
+
     /// The nearest `f64`, which is infinite past its range.
     pub fn to_f64(self) -> f64 {
         fast_float2::parse(self.0).unwrap_or(f64::NAN)
     }
 
+    /// Whether the value is whole, whatever its size.
     pub fn is_integer(self) -> bool {
-        unimplemented!()
+        Decimal::new(self.0).exponent >= 0
     }
 
     /// The exact value, if it is whole and within `i64::MIN..=u64::MAX`.
     pub fn to_integer(self) -> Option<i128> {
-        unimplemented!()
+        if let Ok(plain) = self.0.parse::<i64>() {
+            return Some(plain.into());
+        }
+        let decimal = Decimal::new(self.0);
+        let scale = 10_i128.checked_pow(decimal.exponent.try_into().ok()?)?;
+        let magnitude = i128::try_from(decimal.significand()?).ok()?.checked_mul(scale)?;
+        let value = if self.0.starts_with('-') { -magnitude } else { magnitude };
+        (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&value).then_some(value)
     }
 
-    pub fn compare(self, _other: Numeral<'_>) -> Ordering {
-        unimplemented!()
+    /// A total order by value, in which `-0`, `0` and `0.0` are equal.
+    pub fn compare(self, other: Numeral<'_>) -> Ordering {
+        self.hash_key().cmp(&other.hash_key())
     }
 
-    /// `step` is positive, with at most 18 significant digits; the generator refuses others.
-    pub fn is_multiple_of(self, _step: Numeral<'_>) -> bool {
-        unimplemented!()
+    /// A key that hashes, compares and sorts as [`Numeral::compare`] does.
+    pub fn hash_key(self) -> NumberKey {
+        match self.to_integer() {
+            Some(integer) => NumberKey::new(integer as f64, integer - integer as f64 as i128),
+            None => NumberKey::new(self.to_f64(), 0),
+        }
+    }
+
+    /// The count of digits from the first that is not zero to the last that is not.
+    pub fn significant_digits(self) -> usize {
+        let decimal = Decimal::new(self.0);
+        decimal.whole.len() + decimal.fraction.len()
+    }
+
+    /// `step` is positive, with at most [`Numeral::MAX_STEP_DIGITS`] significant digits; the
+    /// generator refuses others.
+    pub fn is_multiple_of(self, step: Numeral<'_>) -> bool {
+        let (value, step) = (Decimal::new(self.0), Decimal::new(step.0));
+        if value.digits().next().is_none() {
+            return true;
+        }
+        let Some(divisor @ 1..=ROOM_FOR_A_DIGIT) = step.significand() else { return false };
+        // The value's last digit is not zero, so it cannot be finer than the step's.
+        if value.exponent < step.exponent {
+            return false;
+        }
+        // Zeros supply only twos and fives, and the divisor has fewer of either than it has bits.
+        let zeros = (value.exponent - step.exponent).min(u128::BITS.into()) as usize;
+        let rest = value.digits().chain(repeat_n(0, zeros)).fold(0, |rest, digit| {
+            (if rest > ROOM_FOR_A_DIGIT { rest % divisor } else { rest }) * 10 + digit
+        });
+        rest % divisor == 0
+    }
+}
+
+/// The largest `u128` to which any digit can be appended.
+const ROOM_FOR_A_DIGIT: u128 = (u128::MAX - 9) / 10;
+
+/// A number's value, as something to hash or sort by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NumberKey {
+    /// The place of the nearest `f64` among all of them, counted from zero.
+    rank: i64,
+    /// How far an exact integer lies above that `f64`.
+    excess: i64,
+}
+
+impl NumberKey {
+    fn new(nearest: f64, excess: i128) -> Self {
+        let rank = nearest.abs().to_bits() as i64;
+        Self { rank: if nearest < 0.0 { -rank } else { rank }, excess: excess as i64 }
+    }
+}
+
+/// A magnitude as its significant digits times a power of ten. Zero has no digits and exponent 0.
+struct Decimal<'a> {
+    whole: &'a str,
+    fraction: &'a str,
+    exponent: i128,
+}
+
+impl<'a> Decimal<'a> {
+    fn new(text: &'a str) -> Self {
+        let text = text.trim_start_matches('-');
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        // The cap is beyond what any text's digits could offset, and leaves room to subtract.
+        let cap = i128::MAX / 4;
+        let overflow = if exponent.starts_with('-') { -cap } else { cap };
+        let exponent = exponent.parse().unwrap_or(overflow).clamp(-cap, cap);
+
+        let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+        let exponent = exponent - fraction.len() as i128;
+        match (whole, fraction) {
+            ("", "") => Self { whole, fraction, exponent: 0 },
+            ("", _) => Self { whole, fraction: fraction.trim_start_matches('0'), exponent },
+            (_, "") => {
+                let digits = whole.trim_end_matches('0');
+                let zeros = (whole.len() - digits.len()) as i128;
+                Self { whole: digits, fraction, exponent: exponent + zeros }
+            }
+            _ => Self { whole, fraction, exponent },
+        }
+    }
+
+    fn digits(&self) -> impl Iterator<Item = u128> {
+        self.whole.bytes().chain(self.fraction.bytes()).map(|digit| u128::from(digit & 0xF))
+    }
+
+    fn significand(&self) -> Option<u128> {
+        self.digits().try_fold(0_u128, |value, digit| value.checked_mul(10)?.checked_add(digit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_numbers_are_exact_however_they_are_spelt() {
+        for (text, value) in [
+            ("-0.0", 0),
+            ("0e999999999999999999999", 0),
+            ("0.0e-9999999999999999999999999999999999999999999", 0),
+            ("1E+2", 100),
+            ("1200e-2", 12),
+            ("-0.0125e4", -125),
+            ("9007199254740993.0", 9_007_199_254_740_993),
+            ("1.8446744073709551615e19", u64::MAX.into()),
+            ("-9223372036854775808.0", i64::MIN.into()),
+        ] {
+            assert_eq!(Numeral(text).to_integer(), Some(value), "{text}");
+            assert!(Numeral(text).is_integer(), "{text}");
+        }
+        for text in ["18446744073709551616", "-9223372036854775809", "1e999999999", "9e38"] {
+            assert!(Numeral(text).is_integer() && Numeral(text).to_integer().is_none(), "{text}");
+        }
+        for text in ["1.0000000000000000001", "1e-999999999999999999999", "10e-2", "-0.5"] {
+            assert!(!Numeral(text).is_integer() && Numeral(text).to_integer().is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_million_digits_are_read_exactly() {
+        let zeros = "0".repeat(1_000_000);
+        assert_eq!(Numeral(&format!("7{zeros}e-1000000")).to_integer(), Some(7));
+        assert_eq!(Numeral(&format!("0.{zeros}7e{zeros}1000001")).to_integer(), Some(7));
+        assert!(Numeral(&format!("1{zeros}2")).is_multiple_of(Numeral("3")));
+        assert!(!Numeral(&format!("1{zeros}1")).is_multiple_of(Numeral("3")));
+    }
+
+    #[test]
+    fn the_order_is_total_across_integers_and_floats() {
+        let ascending: &[&[&str]] = &[
+            &["-1e999", "-2e999"],
+            &["-9223372036854775808", "-9223372036854775809"],
+            &["-9223372036854775807"],
+            &["-0.5"],
+            &["0", "-0", "-0.0", "-1e-999"],
+            &["1", "1.0", "1.0000000000000000001"],
+            &["1.5", "15e-1"],
+            &["9007199254740992", "9007199254740992.5"],
+            &["9007199254740993", "9007199254740993.0"],
+            &["18446744073709551615"],
+            &["18446744073709551616", "18446744073709551617"],
+            &["1e999999999"],
+        ];
+        let ranked = || (0..).zip(ascending).flat_map(|(n, row)| row.iter().map(move |x| (n, x)));
+        for (left_rank, left) in ranked() {
+            for (right_rank, right) in ranked() {
+                let order = Numeral(left).compare(Numeral(right));
+                assert_eq!(order, i32::cmp(&left_rank, &right_rank), "{left} and {right}");
+            }
+        }
+    }
+
+    #[test]
+    fn multiples_are_exact_in_decimal() {
+        let longest = "9".repeat(Numeral::MAX_STEP_DIGITS);
+        for (value, step, expected) in [
+            ("19.99", "0.01", true),
+            ("19.999", "0.01", false),
+            ("-4.5", "1.5", true),
+            ("-0.0", "700", true),
+            ("50", "100", false),
+            ("1e999999999", "1024", true),
+            ("1e999999999", "3", false),
+            ("1e9", "1024", false),
+            ("1e-999999999", "1e-8", false),
+            (&longest.repeat(3), &longest, true),
+            (&format!("{longest}{longest}9"), &longest, false),
+        ] {
+            assert_eq!(Numeral(value).is_multiple_of(Numeral(step)), expected, "{value} by {step}");
+        }
+    }
+
+    #[test]
+    fn outer_zeros_are_not_significant() {
+        for (text, digits) in [("0.0", 0), ("1200", 2), ("-0.00120e7", 2), ("100.0010", 6)] {
+            assert_eq!(Numeral(text).significant_digits(), digits, "{text}");
+        }
     }
 }
