@@ -1,26 +1,11 @@
 //! What a handler takes and gives.
 
-/// The circumstances of one call.
-#[derive(Debug, Default)]
-pub struct Context {}
+mod cancellation;
+mod context;
+mod reply;
+mod tool_error;
 
-/// A tool's result.
-#[derive(Debug)]
-pub struct Reply {}
-
-impl Reply {
-    /// Serialises `value`, once.
-    pub fn json<T: serde::Serialize + ?Sized>(_value: &T) -> Result<Self, ToolError> {
-        unimplemented!()
-    }
-}
-
-/// A tool's failure.
-#[derive(Debug)]
-pub struct ToolError {}
-
-impl<E: std::error::Error + Send + Sync + 'static> From<E> for ToolError {
-    fn from(_: E) -> Self {
-        Self {}
-    }
-}
+pub use cancellation::Cancellation;
+pub use context::{Context, Progress};
+pub use reply::{Reply, ReplyPart};
+pub use tool_error::ToolError;
