@@ -1,11 +1,11 @@
-//! The tool model.
+//! The tool model of Eino, the Go agent framework, and the JSON that Eino marshals it to.
 
-/// A tool.
-#[derive(Debug, Clone)]
-pub struct ToolInfo {}
+mod parameter;
+mod tool;
+mod wire;
 
-impl ToolInfo {
-    pub(crate) fn from_spec(_spec: &crate::toolset::ToolSpec) -> Self {
-        unimplemented!()
-    }
-}
+#[cfg(test)]
+mod tests;
+
+pub use parameter::{DataType, ParameterInfo, ParamsOneOf};
+pub use tool::{ToolChoice, ToolInfo};
