@@ -1,22 +1,79 @@
 //! What a caller can change about parsing.
 
+use crate::RepairKind;
+use crate::check::Limits;
+
 /// Limits, repairs and keys to drop, for `Call::parse_with`.
-#[derive(Debug, Clone, Default)]
+///
+/// ```
+/// use toolcast_runtime::{Options, RepairKind};
+///
+/// let options = Options::lenient().deny(RepairKind::KeySpelling).drop_key("_meta").max_bytes(1 << 20);
+/// assert!(options.allows(RepairKind::TrailingComma));
+/// assert!(!options.allows(RepairKind::KeySpelling));
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[must_use]
 pub struct Options {
-    pub(crate) limits: crate::check::Limits,
+    pub(crate) limits: Limits,
+    /// One bit for each allowed [`RepairKind`].
+    repairs: u32,
+    dropped_keys: Vec<String>,
 }
 
 impl Options {
-    /// The defaults: no repairs.
-    pub fn new() -> Self {
-        Self::default()
+    /// The defaults: no repairs, 16 MiB and a million values.
+    pub const fn new() -> Self {
+        Self { limits: Limits::DEFAULT, repairs: 0, dropped_keys: Vec::new() }
     }
+
     /// Every kind of repair.
-    pub fn lenient() -> Self {
-        unimplemented!()
+    pub const fn lenient() -> Self {
+        Self { limits: Limits::DEFAULT, repairs: u32::MAX, dropped_keys: Vec::new() }
     }
+
     /// Allows one kind of repair.
-    pub fn allow(self, _kind: crate::RepairKind) -> Self {
-        unimplemented!()
+    pub const fn allow(mut self, kind: RepairKind) -> Self {
+        self.repairs |= 1 << kind as u32;
+        self
+    }
+
+    /// Forbids one kind of repair.
+    pub const fn deny(mut self, kind: RepairKind) -> Self {
+        self.repairs &= !(1 << kind as u32);
+        self
+    }
+
+    /// Whether a kind of repair is allowed.
+    pub const fn allows(&self, kind: RepairKind) -> bool {
+        self.repairs & (1 << kind as u32) != 0
+    }
+
+    /// Drops `key` from the top level of a call that would otherwise be refused, unless the tool's
+    /// schema declares it. This is for keys that a client adds, such as `_meta`. It also allows
+    /// [`RepairKind::DroppedKey`], under which each drop is reported.
+    pub fn drop_key(mut self, key: impl Into<String>) -> Self {
+        self.dropped_keys.push(key.into());
+        self.allow(RepairKind::DroppedKey)
+    }
+
+    /// The longest arguments that are read, in bytes.
+    pub const fn max_bytes(mut self, bytes: usize) -> Self {
+        self.limits.bytes = bytes;
+        self
+    }
+
+    /// The most values that arguments may hold. Arrays and objects count, and keys do not.
+    pub const fn max_values(mut self, values: usize) -> Self {
+        self.limits.values = values;
+        self
+    }
+
+    pub(crate) fn allows_any(&self) -> bool {
+        self.repairs != 0
+    }
+
+    pub(crate) fn drops(&self, key: &str) -> bool {
+        self.allows(RepairKind::DroppedKey) && self.dropped_keys.iter().any(|name| name == key)
     }
 }

@@ -1,4 +1,19 @@
-//! The checker.
+//! The checker: one table-driven evaluator over a tape of the text. It gives the verdict on values
+//! whose keywords no type can express, and faults and repairs are found with it.
+
+mod close;
+mod equal;
+mod evaluate;
+mod keywords;
+mod memory;
+mod scan;
+mod tape;
+mod unevaluated;
+
+pub(crate) use evaluate::Evaluator;
+pub(crate) use memory::Memory;
+pub(crate) use scan::{Flaw, Slips, skip_space};
+pub(crate) use tape::Tape;
 
 use crate::pattern::Steps;
 use crate::rules::{NodeId, Rules};
@@ -31,6 +46,8 @@ pub enum Limit {
     UnsignedInteger,
     Float,
     PatternSteps,
+    /// The table is unreadable, or nests deeper on this value than the stack allows.
+    Rules,
 }
 
 /// Checks sub-values of one text, remembering its work so that nested checks stay linear.
@@ -38,22 +55,46 @@ pub enum Limit {
 pub struct Checker<'a> {
     text: &'a str,
     limits: Limits,
+    /// Made on first use, since most calls never need it.
+    state: Option<Box<State<'a>>>,
+}
+
+#[derive(Debug)]
+struct State<'a> {
+    /// The last value that was not inside the one before it.
+    tape: Tape<'a>,
+    memory: Memory,
+    /// A flaw anywhere dooms the whole text, so nothing is scanned after one.
+    flaw: Option<Flaw>,
 }
 
 impl<'a> Checker<'a> {
+    #[inline]
     pub fn new(text: &'a str, limits: Limits) -> Self {
-        Self { text, limits }
+        Self { text, limits, state: None }
     }
 
     /// Whether the value that starts at byte `offset` passes all of `nodes`, closing included.
     /// Malformed text is `Ok(false)`. One checker only ever sees one `Rules`.
     pub fn accepts(
         &mut self,
-        _rules: &Rules,
-        _nodes: &[NodeId],
-        _offset: usize,
-        _steps: &mut Steps,
+        rules: &Rules,
+        nodes: &[NodeId],
+        offset: usize,
+        steps: &mut Steps,
     ) -> Result<bool, Limit> {
-        unimplemented!("{} {:?}", self.text, self.limits)
+        let State { tape, memory, flaw } = &mut **self.state.get_or_insert_with(|| {
+            Box::new(State { tape: Tape::new(self.text), memory: Memory::default(), flaw: None })
+        });
+        let offset = skip_space(self.text, offset);
+        if flaw.is_none() && tape.find(offset).is_none() {
+            memory.forget();
+            *flaw = tape.scan(offset, self.limits, &mut Slips::default()).err();
+        }
+        match (*flaw, tape.find(offset)) {
+            (None, Some(value)) => Evaluator::new(rules, memory, steps).accepts(nodes, value),
+            (Some(Flaw::Limit(limit)), _) => Err(limit),
+            _ => Ok(false),
+        }
     }
 }

@@ -13,6 +13,12 @@ pub struct Repair {}
 pub enum RepairKind {
     /// `null` for an optional member, read as absent.
     NullAsAbsent,
+    /// A key's spelling.
+    KeySpelling,
+    /// A trailing comma.
+    TrailingComma,
+    /// A dropped key.
+    DroppedKey,
 }
 
 /// Runs after `text` was refused with `error`: mends it, and hands the result to `decode`, the

@@ -2,6 +2,7 @@
 //! chain of in-place applicators loops. The generator writes it, and the checker reads it.
 
 mod node;
+mod stored;
 mod table;
 
 pub use node::{Kinds, Node, NodeId};

@@ -1,0 +1,175 @@
+//! A JSON value as a flat list of tokens in text order, which borrows the text.
+
+use crate::json::Numeral;
+use crate::rules::Kinds;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tag {
+    Null,
+    False,
+    True,
+    Number,
+    /// A string whose content is a range of the text.
+    Plain,
+    /// A string whose content is a range of [`Tape::unescaped`].
+    Escaped,
+    Array,
+    Object,
+}
+
+/// A value or a key. A container is followed by its content, and a key by its value.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Token {
+    pub tag: Tag,
+    /// Where it starts in the text.
+    pub offset: u32,
+    /// A scalar's length in bytes, or a container's in items or members.
+    pub len: u32,
+    /// Where a scalar's content starts, or the index of the first token after a container.
+    pub link: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tape<'a> {
+    pub(super) text: &'a str,
+    pub(super) tokens: Vec<Token>,
+    pub(super) unescaped: String,
+}
+
+impl<'a> Tape<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    /// The value that was scanned.
+    pub fn root(&self) -> Instance<'_> {
+        Instance { tape: self, index: 0 }
+    }
+
+    /// The value that starts at byte `offset`, if it was scanned.
+    pub fn find(&self, offset: usize) -> Option<Instance<'_>> {
+        let index = self.tokens.binary_search_by_key(&offset, |token| token.offset as usize);
+        Some(Instance { tape: self, index: index.ok()? as u32 })
+    }
+}
+
+/// A value or a key on a tape.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Instance<'t> {
+    pub(super) tape: &'t Tape<'t>,
+    pub index: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum View<'t> {
+    Null,
+    Bool(bool),
+    Number(Numeral<'t>),
+    String(&'t str),
+    Array,
+    Object,
+}
+
+impl<'t> Instance<'t> {
+    fn token(self) -> Token {
+        self.tape.tokens[self.index as usize]
+    }
+
+    fn at(self, index: u32) -> Self {
+        Self { tape: self.tape, index }
+    }
+
+    pub fn view(self) -> View<'t> {
+        match self.token().tag {
+            Tag::Null => View::Null,
+            Tag::False => View::Bool(false),
+            Tag::True => View::Bool(true),
+            Tag::Number => View::Number(Numeral(self.text())),
+            Tag::Plain | Tag::Escaped => View::String(self.text()),
+            Tag::Array => View::Array,
+            Tag::Object => View::Object,
+        }
+    }
+
+    /// A string's content or another scalar's spelling. A container has none.
+    pub fn text(self) -> &'t str {
+        let Token { tag, len, link, .. } = self.token();
+        let source = match tag {
+            Tag::Array | Tag::Object => return "",
+            Tag::Escaped => &self.tape.unescaped,
+            _ => self.tape.text,
+        };
+        &source[link as usize..][..len as usize]
+    }
+
+    pub fn kind(self) -> Kinds {
+        match self.token().tag {
+            Tag::Null => Kinds::NULL,
+            Tag::False | Tag::True => Kinds::BOOLEAN,
+            Tag::Number if Numeral(self.text()).is_integer() => Kinds::INTEGER,
+            Tag::Number => Kinds::FRACTION,
+            Tag::Plain | Tag::Escaped => Kinds::STRING,
+            Tag::Array => Kinds::ARRAY,
+            Tag::Object => Kinds::OBJECT,
+        }
+    }
+
+    pub fn is_null(self) -> bool {
+        self.token().tag == Tag::Null
+    }
+
+    pub fn is_array(self) -> bool {
+        self.token().tag == Tag::Array
+    }
+
+    pub fn is_object(self) -> bool {
+        self.token().tag == Tag::Object
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self.token().tag, Tag::Array | Tag::Object)
+    }
+
+    pub fn offset(self) -> usize {
+        self.token().offset as usize
+    }
+
+    /// How many items or members a container has, or how many bytes a scalar has.
+    pub fn len(self) -> usize {
+        self.token().len as usize
+    }
+
+    /// The index of the first token after this value.
+    pub fn end(self) -> u32 {
+        if self.is_container() { self.token().link } else { self.index + 1 }
+    }
+
+    /// An array's items. Any other value has none.
+    pub fn items(self) -> impl Iterator<Item = Self> + Clone {
+        let mut next = self.index + 1;
+        (0..if self.is_array() { self.len() } else { 0 }).map(move |_| {
+            let item = self.at(next);
+            next = item.end();
+            item
+        })
+    }
+
+    /// An object's keys and values. Any other value has none.
+    pub fn members(self) -> impl Iterator<Item = (Self, Self)> + Clone {
+        let mut next = self.index + 1;
+        (0..if self.is_object() { self.len() } else { 0 }).map(move |_| {
+            let (key, value) = (self.at(next), self.at(next + 1));
+            next = value.end();
+            (key, value)
+        })
+    }
+
+    pub fn get(self, name: &str) -> Option<Self> {
+        let found = self.members().find(|(key, _)| key.len() == name.len() && key.text() == name);
+        found.map(|(_, value)| value)
+    }
+
+    pub fn has(self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+}
