@@ -1,0 +1,78 @@
+//! URIs and relative references, by the grammar of RFC 3986.
+
+use std::net::Ipv6Addr;
+
+use super::ByteSet;
+
+/// `unreserved` and `sub-delims`.
+const PLAIN: ByteSet = ByteSet::ALPHANUMERIC.and(b"-._~!$&'()*+,;=");
+
+static SCHEME: ByteSet = ByteSet::ALPHANUMERIC.and(b"+-.");
+static HOST: ByteSet = PLAIN;
+static USER: ByteSet = PLAIN.and(b":");
+/// The first segment of a relative path, where a colon would end a scheme.
+static FIRST_SEGMENT: ByteSet = PLAIN.and(b"@");
+/// A path with its query, or a fragment.
+static TAIL: ByteSet = PLAIN.and(b":@/?");
+
+pub fn is_uri(text: &str) -> bool {
+    after_scheme(text).is_some_and(is_hierarchy)
+}
+
+pub fn is_reference(text: &str) -> bool {
+    match after_scheme(text) {
+        Some(rest) => is_hierarchy(rest),
+        None => !skip(text, &FIRST_SEGMENT).starts_with(':') && is_hierarchy(text),
+    }
+}
+
+fn after_scheme(text: &str) -> Option<&str> {
+    let (scheme, rest) = text.split_at(SCHEME.span(text.as_bytes()));
+    rest.strip_prefix(':').filter(|_| scheme.starts_with(|first: char| first.is_ascii_alphabetic()))
+}
+
+/// Whether `text` is what may follow a scheme.
+fn is_hierarchy(text: &str) -> bool {
+    let Some(path) = text.strip_prefix("//").map_or(Some(text), after_authority) else {
+        return false;
+    };
+    let rest = skip(path, &TAIL);
+    rest.strip_prefix('#').map_or(rest, |fragment| skip(fragment, &TAIL)).is_empty()
+}
+
+fn after_authority(text: &str) -> Option<&str> {
+    let host = skip(text, &USER).strip_prefix('@').unwrap_or(text);
+    let mut rest = match host.strip_prefix('[') {
+        Some(literal) => literal.split_once(']').filter(|(address, _)| is_address(address))?.1,
+        None => skip(host, &HOST),
+    };
+    if let Some(port) = rest.strip_prefix(':') {
+        rest = port.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    }
+    (rest.is_empty() || rest.starts_with(['/', '?', '#'])).then_some(rest)
+}
+
+/// `IPv6address` or `IPvFuture`.
+fn is_address(text: &str) -> bool {
+    match text.strip_prefix(['v', 'V']).and_then(|future| future.split_once('.')) {
+        Some(("", _) | (_, "")) => false,
+        Some((version, address)) => {
+            version.bytes().all(|digit| digit.is_ascii_hexdigit())
+                && address.bytes().all(|byte| USER.contains(byte))
+        }
+        None => text.parse::<Ipv6Addr>().is_ok(),
+    }
+}
+
+/// What is left of `text` after the `allowed` and the percent-encoded bytes that it starts with.
+fn skip<'a>(mut text: &'a str, allowed: &ByteSet) -> &'a str {
+    loop {
+        text = &text[allowed.span(text.as_bytes())..];
+        match text.as_bytes() {
+            [b'%', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                text = &text[3..]
+            }
+            _ => return text,
+        }
+    }
+}
