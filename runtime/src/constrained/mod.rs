@@ -1,1 +1,32 @@
-//! Types that cannot hold a bad value.
+//! Types that cannot hold a value outside their schema's bounds.
+
+/// Compares a constrained type with plain ones, in both directions, through a view of each.
+macro_rules! compare_with {
+    ($generics:tt $ours:ty, |$this:ident| $view:expr; $($theirs:ty: |$other:ident| $plain:expr;)*) => {$(
+        compare_with!(@one $generics $ours, $this, $view, $theirs, $other, $plain);
+    )*};
+    (@one [$($generics:tt)*] $ours:ty, $this:ident, $view:expr, $theirs:ty, $other:ident, $plain:expr) => {
+        impl<$($generics)*> PartialEq<$theirs> for $ours {
+            fn eq(&self, $other: &$theirs) -> bool {
+                let $this = self;
+                $view == $plain
+            }
+        }
+
+        impl<$($generics)*> PartialEq<$ours> for $theirs {
+            fn eq(&self, ours: &$ours) -> bool {
+                ours == self
+            }
+        }
+    };
+}
+
+mod error;
+mod list;
+mod number;
+mod string;
+
+pub use error::ConstraintError;
+pub use list::BoundedVec;
+pub use number::{BoundedInt, BoundedNumber, BoundedUint};
+pub use string::BoundedString;

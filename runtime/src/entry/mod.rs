@@ -1,26 +1,55 @@
-//! The ways into the decoder.
+//! The ways into the decoder. Whatever is not JSON text is first written as such, so there is one
+//! decoder and one verdict.
 
-use crate::{Arguments, CallError, Options, Repair, Toolset};
+mod call;
+mod constant;
+mod names;
+mod serialize;
+mod transcode;
+mod value;
+mod writer;
 
-pub fn parse<T: Toolset>(_name: &str, _text: &str) -> Result<T::Call, CallError> {
-    unimplemented!()
+pub use call::{from_value, parse, parse_arguments, parse_with};
+pub use constant::{default_value, serialize_constant};
+pub use names::NameIndex;
+pub(crate) use value::deserialize_plain;
+pub use value::{constrain, deserialize, to_json, validate};
+
+use crate::CallError;
+use crate::check::{Limit, Limits};
+use crate::read::{Decoded, Reader};
+use crate::rules::{NodeId, Rules};
+
+/// The schema that explains a refusal.
+#[derive(Clone, Copy)]
+struct Schema<'a> {
+    tool: Option<&'a str>,
+    rules: &'a Rules,
+    nodes: &'a [NodeId],
 }
-pub fn parse_with<T: Toolset>(
-    _name: &str,
-    _text: &str,
-    _options: &Options,
-) -> Result<(T::Call, Vec<Repair>), CallError> {
-    unimplemented!()
+
+impl Schema<'_> {
+    #[cold]
+    #[inline(never)]
+    fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
+        CallError::explain(self.tool, self.rules, self.nodes, text, limits, limit)
+    }
 }
-pub fn from_value<T: Toolset>(
-    _name: &str,
-    _value: &serde_json::Value,
-) -> Result<T::Call, CallError> {
-    unimplemented!()
-}
-pub fn parse_arguments<A: Arguments>(
-    _text: &str,
-    _options: &Options,
-) -> Result<(A, Vec<Repair>), CallError> {
-    unimplemented!()
+
+/// Decodes the whole of `text`. `refuse` makes the error, from the limit that was hit, if any.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn decode_text<T, E>(
+    text: &str,
+    limits: Limits,
+    decode: impl FnOnce(&mut Reader<'_>) -> Decoded<T>,
+    refuse: impl FnOnce(Option<(Limit, usize)>) -> E,
+) -> Result<T, E> {
+    let mut reader = Reader::new(text, limits);
+    if reader.begin().is_ok()
+        && let Ok(value) = decode(&mut reader)
+        && reader.is_finished()
+    {
+        return Ok(value);
+    }
+    Err(refuse(reader.limit()))
 }

@@ -1,13 +1,27 @@
-//! The byte reader under generated decoders.
+//! The byte reader under generated decoders. It accepts, rejects or hits a limit, and explains
+//! nothing.
+//!
+//! Every decoder starts on the first byte of its value and ends just past the last. Whoever reads
+//! a bracket, a comma or a colon skips the white space after it.
 
-pub struct Reader<'a>(pub &'a str);
+mod array;
+mod choice;
+mod constant;
+mod count;
+mod decode;
+mod fingerprint;
+mod lookahead;
+mod number;
+mod object;
+mod reader;
+#[allow(unsafe_code)]
+mod simd;
+mod string;
+mod word;
 
-/// The decoder stopped; the reader knows whether a limit did it.
-#[derive(Debug)]
-pub struct Stop;
-
-pub type Decoded<T> = Result<T, Stop>;
-
-pub trait Decode: Sized {
-    fn decode(reader: &mut Reader<'_>) -> Decoded<Self>;
-}
+pub use decode::{Decode, Decoded, Stop, require};
+pub(crate) use fingerprint::Fingerprint;
+pub use object::{Extra, Members};
+pub use reader::{Kind, Reader};
+pub(crate) use simd::SmallString;
+pub use word::{Word, keys, words};

@@ -1,0 +1,182 @@
+//! Turns a string with escapes into its content.
+//!
+//! The content is built on the stack, so that its size is known before anything is allocated.
+//! One that outgrows the stack buffer moves to the heap a bufferful at a time.
+
+use std::borrow::Cow;
+use std::mem::MaybeUninit;
+
+use super::{chunk_at, is_special, native, specials};
+
+const CAPACITY: usize = 8192;
+/// Room for a block.
+const MARGIN: usize = 32;
+
+pub(super) type Output = [MaybeUninit<u8>];
+
+/// How far a back end got. It stops between escapes, and has filled `output[..written]` with what
+/// `input[..read]` stands for.
+#[derive(Debug, PartialEq)]
+pub(super) struct Progress {
+    pub(super) read: usize,
+    pub(super) written: usize,
+}
+
+/// The stack buffer.
+pub(in crate::read) struct Scratch([MaybeUninit<u8>; CAPACITY]);
+
+impl Scratch {
+    #[inline(always)]
+    pub(in crate::read) fn new() -> Self {
+        Self([const { MaybeUninit::uninit() }; CAPACITY])
+    }
+}
+
+/// `text` starts just after an opening quote. Gives the string's content, and its length in `text`
+/// with the closing quote; `None` if it is malformed.
+pub(in crate::read) fn unescape<'s>(
+    text: &str,
+    scratch: &'s mut Scratch,
+) -> Option<(Cow<'s, str>, usize)> {
+    unescape_with(native::unescape_blocks, text, scratch)
+}
+
+#[inline(always)]
+pub(super) fn unescape_with<'s>(
+    blocks: impl Fn(&[u8], &mut Output) -> Progress,
+    text: &str,
+    Scratch(buffer): &'s mut Scratch,
+) -> Option<(Cow<'s, str>, usize)> {
+    let input = text.as_bytes();
+    let mut spilled = Vec::new();
+    let (mut read, mut written) = (0, 0);
+    loop {
+        if written > CAPACITY - MARGIN {
+            // SAFETY: `written` only ever advances over bytes that were just written.
+            spill(&mut spilled, unsafe { filled(&buffer[..written]) }, input.len() - read);
+            written = 0;
+        }
+        match *input.get(read)? {
+            b'"' => break,
+            b'\\' => {
+                let (character, length) = escape(&input[read..])?;
+                let mut encoded = [0; 4];
+                let size = character.encode_utf8(&mut encoded).len();
+                buffer[written..written + 4].copy_from_slice(&encoded.map(MaybeUninit::new));
+                read += length;
+                written += size;
+            }
+            ..b' ' => return None,
+            _ => {
+                let (rest, room) = (&input[read..], &mut buffer[written..]);
+                let progress =
+                    if rest.len() < MARGIN { copy_last(rest, room) } else { blocks(rest, room) };
+                read += progress.read;
+                written += progress.written;
+            }
+        }
+    }
+    // SAFETY: as above.
+    let last = unsafe { filled(&buffer[..written]) };
+    // The content is `text` up to a quote, with each escape, which is ASCII, replaced by the UTF-8
+    // of a whole character. So it is UTF-8 too.
+    let content = if spilled.is_empty() {
+        // SAFETY: `last` is the whole content.
+        Cow::Borrowed(unsafe { str::from_utf8_unchecked(last) })
+    } else {
+        spill(&mut spilled, last, 0);
+        spilled.shrink_to_fit();
+        // SAFETY: `spilled` is the whole content.
+        Cow::Owned(unsafe { String::from_utf8_unchecked(spilled) })
+    };
+    Some((content, read + 1))
+}
+
+/// # Safety
+/// All of `bytes` must have been written.
+unsafe fn filled(bytes: &Output) -> &[u8] {
+    // SAFETY: the two types have one layout, and the caller vouches for the content.
+    unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) }
+}
+
+/// Appends `bytes`. Grows by half, but never by more than the `unread` input could fill.
+fn spill(heap: &mut Vec<u8>, bytes: &[u8], unread: usize) {
+    if heap.capacity() - heap.len() < bytes.len() {
+        heap.reserve_exact(bytes.len() + unread.min((heap.len() + bytes.len()) / 2));
+    }
+    heap.extend_from_slice(bytes);
+}
+
+/// The back end without shuffles: copies whole blocks, up to the first special byte.
+#[allow(dead_code, reason = "NEON always has shuffles")]
+#[inline]
+pub(super) fn copy_plain(input: &[u8], output: &mut Output) -> Progress {
+    let mut at = 0;
+    while let (Some(block), Some(room)) = (chunk_at(input, at), output[at..].first_chunk_mut()) {
+        *room = block.map(MaybeUninit::new);
+        let found = specials(block);
+        if found != 0 {
+            at += found.trailing_zeros() as usize;
+            break;
+        }
+        at += 32;
+    }
+    Progress { read: at, written: at }
+}
+
+/// Copies the input's last bytes, too few for a block, up to the first special one.
+#[inline]
+fn copy_last(input: &[u8], output: &mut Output) -> Progress {
+    let mut at = 0;
+    for (&byte, slot) in input.iter().take_while(|&&byte| !is_special(byte)).zip(output) {
+        slot.write(byte);
+        at += 1;
+    }
+    Progress { read: at, written: at }
+}
+
+/// The character that the escape at the start of `input` stands for, and the escape's length.
+#[inline(always)]
+fn escape(input: &[u8]) -> Option<(char, usize)> {
+    let byte = match *input.get(1)? {
+        b'u' => return unicode_escape(input),
+        byte @ (b'"' | b'\\' | b'/') => byte,
+        b'b' => 0x08,
+        b'f' => 0x0c,
+        b'n' => b'\n',
+        b'r' => b'\r',
+        b't' => b'\t',
+        _ => return None,
+    };
+    Some((char::from(byte), 2))
+}
+
+#[inline(always)]
+fn unicode_escape(input: &[u8]) -> Option<(char, usize)> {
+    let first = code_unit(input, 0)?;
+    if let Some(character) = char::from_u32(first) {
+        return Some((character, 6));
+    }
+    let (high @ 0xd800..0xdc00, low @ 0xdc00..0xe000) = (first, code_unit(input, 6)?) else {
+        return None;
+    };
+    Some((char::from_u32(0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00))?, 12))
+}
+
+/// The value of the `\uXXXX` at `at`. A bad digit puts it past every character.
+#[inline(always)]
+fn code_unit(input: &[u8], at: usize) -> Option<u32> {
+    static DIGITS: [i8; 256] = {
+        let (mut table, mut byte) = ([-1; 256], 0);
+        while byte < 256 {
+            if let Some(digit) = (byte as u8 as char).to_digit(16) {
+                table[byte] = digit as i8;
+            }
+            byte += 1;
+        }
+        table
+    };
+    let &[b'\\', b'u', a, b, c, d] = chunk_at(input, at)? else { return None };
+    let digit = |byte: u8| i32::from(DIGITS[usize::from(byte)]) as u32;
+    Some(digit(a) << 12 | digit(b) << 8 | digit(c) << 4 | digit(d))
+}

@@ -1,0 +1,169 @@
+//! Keys and enum values, prepared at compile time.
+//!
+//! A word is first compared with the input as a literal, quotes included. Only if that fails is
+//! the input read as a string, which may hold escapes, and looked up by its hash.
+
+use super::{Decoded, Fingerprint, Kind, Reader, Stop};
+
+/// Lists up to this long are tried literal by literal before they are searched by hash.
+const FEW: usize = 16;
+const NONE: u32 = u32::MAX;
+
+/// One entry of a list that [`keys`] or [`words`] made. The list is its own hash table, so it
+/// must be searched whole.
+#[derive(Debug, Clone, Copy)]
+pub struct Word {
+    /// The literal's first 16 bytes, and which of them it fills.
+    head: u128,
+    mask: u128,
+    /// Its last 16 bytes, if it is longer than that.
+    tail: u128,
+    length: usize,
+    pub(super) text: &'static str,
+    /// The first word whose hash leads to this entry, and the next that shares this word's hash.
+    bucket: u32,
+    chain: u32,
+}
+
+/// The keys of an object, in the order in which they are expected.
+pub const fn keys<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
+    list(&texts, b"\":")
+}
+
+/// The values of a string enum.
+pub const fn words<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
+    list(&texts, b"\"")
+}
+
+const fn list<const N: usize>(texts: &[&'static str; N], ending: &[u8]) -> [Word; N] {
+    let mut list = [Word::NO_LITERAL; N];
+    let mut index = 0;
+    while index < N {
+        list[index].spell(texts[index], ending);
+        let home = home(texts[index], N);
+        list[index].chain = list[home].bucket;
+        list[home].bucket = index as u32;
+        index += 1;
+    }
+    list
+}
+
+const fn home(text: &str, count: usize) -> usize {
+    ((Fingerprint::of(text).hash(0) as u64 * count as u64) >> 32) as usize
+}
+
+impl Word {
+    /// Its head matches no input.
+    const NO_LITERAL: Self =
+        Self { head: 1, mask: 0, tail: 0, length: 0, text: "", bucket: NONE, chain: NONE };
+
+    /// Sets the text, and the literal unless that needs escapes or more than 32 bytes.
+    const fn spell(&mut self, text: &'static str, ending: &[u8]) {
+        self.text = text;
+        let text = text.as_bytes();
+        let (text_length, length) = (text.len(), 1 + text.len() + ending.len());
+        if length > 32 {
+            return;
+        }
+        let (mut head, mut mask, mut tail, mut at) = (0, 0, 0, 0);
+        while at < length {
+            let byte = if at == 0 {
+                b'"'
+            } else if at > text_length {
+                ending[at - 1 - text_length]
+            } else if let byte @ (b' ' | b'!' | b'#'..=b'[' | b']'..) = text[at - 1] {
+                byte
+            } else {
+                return;
+            };
+            if at < 16 {
+                head |= (byte as u128) << (8 * at);
+                mask |= 0xff << (8 * at);
+            }
+            tail = tail >> 8 | (byte as u128) << 120;
+            at += 1;
+        }
+        (self.head, self.mask, self.tail, self.length) = (head, mask, tail, length);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn starts(&self, window: u128) -> bool {
+        window & self.mask == self.head
+    }
+}
+
+/// The index of the word whose text is `text`.
+pub(super) fn find(list: &[Word], text: &str) -> Option<usize> {
+    let mut index = list.get(home(text, list.len()))?.bucket as usize;
+    loop {
+        let word = list.get(index)?;
+        if word.text == text {
+            return Some(index);
+        }
+        index = word.chain as usize;
+    }
+}
+
+impl Reader<'_> {
+    /// Reads one of `words`, and gives its index.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn word(&mut self, words: &[Word]) -> Decoded<usize> {
+        self.try_word(words)?.ok_or(Stop)
+    }
+
+    /// Like [`Reader::word`], but any other value is `None` and is not consumed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn try_word(&mut self, words: &[Word]) -> Decoded<Option<usize>> {
+        match self.any_literal(words) {
+            Some((index, end)) => {
+                self.at = end;
+                Ok(Some(index))
+            }
+            None => self.spelt_word(words),
+        }
+    }
+
+    #[inline(never)]
+    fn spelt_word(&mut self, words: &[Word]) -> Decoded<Option<usize>> {
+        if self.kind()? != Kind::String {
+            return Ok(None);
+        }
+        let start = self.at;
+        let found = self.with_str(|text| find(words, &text))?;
+        if found.is_none() {
+            self.at = start;
+        }
+        Ok(found)
+    }
+
+    /// Where `word`'s literal ends, if it is next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn literal(&self, word: &Word) -> Option<usize> {
+        if word.starts(self.sixteen_at(self.at)) { self.rest_of_literal(word) } else { None }
+    }
+
+    /// The index of the word whose literal is next, and where it ends. `None` decides nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn any_literal(&self, list: &[Word]) -> Option<(usize, usize)> {
+        if list.len() > FEW {
+            return None;
+        }
+        // Which word comes cannot be predicted, so the loop never ends early.
+        let window = self.sixteen_at(self.at);
+        let mut found = usize::MAX;
+        for (index, word) in list.iter().enumerate() {
+            found = std::hint::select_unpredictable(word.starts(window), index, found);
+        }
+        Some((found, self.rest_of_literal(list.get(found)?)?))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn rest_of_literal(&self, word: &Word) -> Option<usize> {
+        let end = self.at + word.length;
+        if word.length <= 16 {
+            return Some(end);
+        }
+        let tail = super::simd::chunk_at(self.bytes(), end - 16)?;
+        (u128::from_le_bytes(*tail) == word.tail).then_some(end)
+    }
+}
