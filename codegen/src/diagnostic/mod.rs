@@ -1,6 +1,14 @@
 //! Problems in schema files: kept as data, and rendered last.
 
-use crate::load::{Place, Sources};
+mod excerpt;
+mod render;
+mod report;
+mod suggest;
+
+use crate::load::Place;
+
+pub use report::Diagnostics;
+pub(crate) use suggest::nearest;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -14,60 +22,44 @@ pub(crate) struct Problem {
     pub message: String,
     pub place: Option<Place>,
     pub help: Option<String>,
+    is_at_key: bool,
+    /// Other places, each with its label.
+    related: Vec<(Place, String)>,
 }
 
 impl Problem {
     pub fn error(place: &Place, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            message: message.into(),
-            place: Some(place.clone()),
-            help: None,
-        }
+        Self { place: Some(place.clone()), ..Self::general(message) }
     }
+
     pub fn warning(place: &Place, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(place, message) }
     }
+
     /// An error about the build's options or the directory, which has no place in a file.
     pub fn general(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, help: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            place: None,
+            help: None,
+            is_at_key: false,
+            related: Vec::new(),
+        }
     }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
+
     /// Points at the member's key instead of its value.
     pub fn at_key(self) -> Self {
-        self
+        Self { is_at_key: true, ..self }
     }
+
     /// Cites a second place.
-    pub fn also(self, _place: &Place, _label: impl Into<String>) -> Self {
+    pub fn also(mut self, place: &Place, label: impl Into<String>) -> Self {
+        self.related.push((place.clone(), label.into()));
         self
     }
-}
-
-/// Every problem of one run.
-#[derive(Debug, Clone)]
-pub struct Diagnostics {}
-
-impl Diagnostics {
-    /// Sorts by position, drops repeats and renders.
-    pub(crate) fn new(_problems: Vec<Problem>, _sources: &Sources) -> Self {
-        Self {}
-    }
-    /// `cargo::error=` and `cargo::warning=` lines, in which no text can become a directive.
-    pub(crate) fn cargo_directives(&self) -> String {
-        unimplemented!()
-    }
-    /// Whether there is nothing to report.
-    pub fn is_empty(&self) -> bool {
-        unimplemented!()
-    }
-}
-
-/// The closest of `known` to a misspelt `word`, if one is close.
-pub(crate) fn nearest<'a>(
-    _word: &str,
-    _known: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    None
 }

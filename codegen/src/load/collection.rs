@@ -1,0 +1,290 @@
+//! Tells what a file holds, and finds its tools among arrays, envelopes and providers' built-ins.
+
+use toolcast_runtime::__private::Json;
+
+use super::parameter_info;
+use super::tool::{self, Declared, Form};
+use super::value::{Member, Value, fold};
+use crate::diagnostic::{Problem, nearest};
+
+const ENVELOPES: [&str; 6] = [
+    "tools",
+    "result",
+    "toolConfig",
+    "tool_config",
+    "functionDeclarations",
+    "function_declarations",
+];
+const WRAPPERS: [&str; 3] = ["function", "toolSpec", "tool_spec"];
+
+/// Gemini's and Bedrock's entries that declare no function, folded.
+const MARKERS: [&str; 13] = [
+    "cachepoint",
+    "codeexecution",
+    "computeruse",
+    "enterprisewebsearch",
+    "exaaisearch",
+    "filesearch",
+    "googlemaps",
+    "googlesearch",
+    "googlesearchretrieval",
+    "mcpservers",
+    "parallelaisearch",
+    "retrieval",
+    "systemtool",
+];
+
+/// Keywords that show a file to be a schema.
+const SCHEMA_KEYWORDS: [&str; 16] = [
+    "$schema",
+    "$ref",
+    "$defs",
+    "definitions",
+    "type",
+    "properties",
+    "required",
+    "additionalProperties",
+    "patternProperties",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "enum",
+    "const",
+];
+
+pub(super) enum Contents<'a> {
+    /// A target for `$ref`.
+    Definitions,
+    Tools(Vec<Declared<'a>>),
+}
+
+impl<'a> Contents<'a> {
+    pub fn into_tools(self) -> Vec<Declared<'a>> {
+        if let Self::Tools(tools) = self { tools } else { Vec::new() }
+    }
+}
+
+pub(super) fn read<'a>(
+    root: Value<'a>,
+    stem: &'a str,
+    wanted: &dyn Fn(&str) -> bool,
+    problems: &mut Vec<Problem>,
+) -> Contents<'a> {
+    if stem.starts_with('_') || holds_only_definitions(root.json) {
+        return Contents::Definitions;
+    }
+    let before = problems.len();
+    let mut search = Search { tools: Vec::new(), wanted, problems };
+    if root.json.as_array().is_some() {
+        search.entry(&root);
+    } else if !search.recognise(&root) {
+        if declares_parameters(&root) {
+            search.problems.push(nameless(&root));
+        } else if let Some(form) = bare_form(root.json) {
+            search.tools.push(Declared {
+                name: stem,
+                place: root.place.clone(),
+                whole: root.clone(),
+                form,
+            });
+        }
+    }
+    let Search { tools, problems, .. } = search;
+    if tools.is_empty() && problems.len() == before {
+        problems.push(no_tool(&root));
+    }
+    Contents::Tools(tools)
+}
+
+struct Search<'a, 'b> {
+    tools: Vec<Declared<'a>>,
+    wanted: &'b dyn Fn(&str) -> bool,
+    problems: &'b mut Vec<Problem>,
+}
+
+impl<'a> Search<'a, '_> {
+    /// Reads a value that must be a tool, a built-in or a collection.
+    fn entry(&mut self, value: &Value<'a>) {
+        match value.json {
+            Json::Array(_) => value.items().for_each(|item| self.entry(&item)),
+            Json::Object(_) if self.recognise(value) || is_marker(value) => {}
+            Json::Object(_) => self.problems.push(nameless(value)),
+            _ => self.problems.push(not_a_tool(value)),
+        }
+    }
+
+    /// Reads an envelope or a named tool. `false` if the value is neither.
+    fn recognise(&mut self, value: &Value<'a>) -> bool {
+        let lists = enclosed(value);
+        lists.iter().for_each(|list| self.entry(list));
+        !lists.is_empty() || self.tool(value)
+    }
+
+    fn tool(&mut self, whole: &Value<'a>) -> bool {
+        let members = tool_members(whole);
+        let Some(name) = members.iter().find(|member| is_name(member.key)) else {
+            return false;
+        };
+        let (Some(text), place) = (name.value.json.as_str(), name.value.place.clone()) else {
+            return false;
+        };
+        let kind = whole.json.get("type").and_then(Json::as_str).unwrap_or_default();
+        let has_parameters = members.iter().any(|member| tool::is_parameters_key(member.key));
+        if text.trim().is_empty() {
+            let problem = Problem::error(&place, "a tool's name cannot be blank");
+            self.problems.push(problem.help("give the name that the model is to call"));
+        } else if kind == "custom" && !has_parameters {
+            let message = format!("`{text}` takes free text instead of JSON, and is skipped");
+            let problem = Problem::warning(&place, message).help("give it a schema, or remove it");
+            self.problems.extend((self.wanted)(text).then_some(problem));
+        } else if has_parameters || !is_built_in_type(kind) {
+            let form = Form::Members(members);
+            self.tools.push(Declared { name: text, place, whole: whole.clone(), form });
+        }
+        true
+    }
+}
+
+/// The lists in an envelope. An envelope may have a `name`, as a server's manifest does.
+fn enclosed<'a>(value: &Value<'a>) -> Vec<Value<'a>> {
+    let is_named = value.members().any(|m| is_name(m.key) && m.value.json.as_str().is_some());
+    if is_named && value.members().any(|member| tool::is_parameters_key(member.key)) {
+        return Vec::new();
+    }
+    let holds_tools = |key: &str, json: &Json| match json {
+        Json::Array(_) if key == "result" => !is_named,
+        Json::Array(items) => {
+            !is_named || items.is_empty() || items.iter().any(|item| item.as_object().is_some())
+        }
+        _ => is_envelope(json) || !is_named && json.get("name").and_then(Json::as_str).is_some(),
+    };
+    let lists =
+        value.members().filter(|m| ENVELOPES.contains(&m.key) && holds_tools(m.key, m.value.json));
+    lists.map(|member| member.value).collect()
+}
+
+fn is_envelope(json: &Json) -> bool {
+    let mut inner = ENVELOPES.iter().filter_map(|key| json.get(key));
+    inner.any(|inner| inner.as_array().is_some() || is_envelope(inner))
+}
+
+/// The members inside `function` or `toolSpec`, then those beside it.
+fn tool_members<'a>(whole: &Value<'a>) -> Vec<Member<'a>> {
+    let is_custom = whole.json.get("type").and_then(Json::as_str) == Some("custom");
+    let wrapper = whole.members().find(|Member { key, value }| {
+        (WRAPPERS.contains(key) || is_custom && *key == "custom")
+            && value.json.as_object().is_some()
+    });
+    let Some(Member { key: wrapper, value: inner }) = wrapper else {
+        return whole.members().collect();
+    };
+    let beside = whole.members().filter(|m| m.key != wrapper && inner.json.get(m.key).is_none());
+    inner.members().chain(beside).collect()
+}
+
+fn is_name(key: &str) -> bool {
+    matches!(key, "name" | "Name")
+}
+
+/// Anthropic's built-ins have a name, and a type that ends in a date: `web_search_20250305`.
+fn is_built_in_type(kind: &str) -> bool {
+    let is_date = |text: &str| text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit());
+    kind.rsplit_once('_').is_some_and(|(_, last)| is_date(last))
+        || kind.starts_with("tool_search_tool")
+        || kind == "builtin_function"
+}
+
+/// Whether a nameless entry is a provider's own: `{"type": "web_search"}`, `{"googleSearch": {}}`.
+fn is_marker(entry: &Value<'_>) -> bool {
+    if let Some(kind) = entry.json.get("type").and_then(Json::as_str) {
+        let is_wrapper = WRAPPERS.iter().any(|key| entry.json.get(key).is_some());
+        return !is_wrapper && nearest(kind, ["function", "custom", "object", "dict"]).is_none();
+    }
+    let set: Vec<_> = entry.members().filter(|member| !member.value.is_null()).collect();
+    let is_switch = |Member { key, value }: &Member<'_>| {
+        let is_ours = WRAPPERS.contains(key) || tool::is_parameters_key(key);
+        MARKERS.contains(&fold(key).as_str()) || !is_ours && *value.json == Json::Object(Vec::new())
+    };
+    !set.is_empty() && set.iter().all(is_switch)
+}
+
+/// Whether a nameless root is meant as a tool all the same.
+fn declares_parameters(root: &Value<'_>) -> bool {
+    root.json.get("type").and_then(Json::as_str) == Some("function")
+        || tool_members(root).iter().any(|Member { key, value }| {
+            // In a bare map, `params` may be the name of a parameter.
+            tool::is_parameters_key(key)
+                && (!parameter_info::resembles(value.json) || value.get("properties").is_some())
+        })
+}
+
+fn holds_only_definitions(json: &Json) -> bool {
+    let members = json.as_object().unwrap_or_default();
+    let is_definitions = |(key, value): &(String, Json)| {
+        matches!(key.as_str(), "$defs" | "definitions") && !parameter_info::resembles(value)
+    };
+    let is_about_the_file = |(key, value): &(String, Json)| {
+        matches!(key.as_str(), "$schema" | "$id" | "id" | "$comment" | "title" | "description")
+            && value.as_str().is_some()
+    };
+    members.iter().any(is_definitions)
+        && members.iter().all(|member| is_definitions(member) || is_about_the_file(member))
+}
+
+/// A parameter may be named `type` or `properties`, so the values decide.
+fn bare_form(json: &Json) -> Option<Form<'static>> {
+    let members = json.as_object()?;
+    let is_keyword = |(key, value): &(String, Json)| {
+        SCHEMA_KEYWORDS.contains(&key.as_str()) && !parameter_info::resembles(value)
+    };
+    if members.iter().any(is_keyword) {
+        Some(Form::BareSchema)
+    } else {
+        members
+            .iter()
+            .any(|(_, value)| parameter_info::resembles(value))
+            .then_some(Form::BareParams)
+    }
+}
+
+fn nameless(entry: &Value<'_>) -> Problem {
+    let members = tool_members(entry);
+    if let Some(name) = members.iter().find(|member| is_name(member.key)) {
+        return name
+            .mismatch("a string")
+            .help("give the name that the model is to call, in quotes");
+    }
+    misspelt_key(&members, "this tool has no name").unwrap_or_else(|| {
+        Problem::error(&entry.place, "this tool has no name")
+            .help("add `name`; only a schema that is a whole file is named after the file")
+    })
+}
+
+fn not_a_tool(value: &Value<'_>) -> Problem {
+    value.mismatch("a tool", "an object").help(r#"write it like `{"name": "ping"}`"#)
+}
+
+fn no_tool(root: &Value<'_>) -> Problem {
+    let message = "this file has no tool in it";
+    let members: Vec<_> = root.members().collect();
+    if members.iter().any(|member| is_name(member.key) && member.value.json.as_str().is_none()) {
+        return nameless(root);
+    }
+    misspelt_key(&members, message).unwrap_or_else(|| {
+        Problem::error(&root.place, message).help(
+            "a tool has a `name`, or is a bare schema; \
+             to keep a file that holds neither, start its name with `_`",
+        )
+    })
+}
+
+fn misspelt_key(members: &[Member<'_>], message: &str) -> Option<Problem> {
+    let known = || ["name"].into_iter().chain(ENVELOPES).chain(WRAPPERS);
+    let mut unknown = members.iter().filter(|member| known().all(|key| key != member.key));
+    unknown.find_map(|member| {
+        let meant = nearest(member.key, known())?;
+        Some(member.error(message).help(format!("did you mean `{meant}`?")))
+    })
+}

@@ -1,0 +1,241 @@
+//! Reads one tool: its description, its parameters in whichever form, its output and the rest.
+
+use toolcast_runtime::__private::Json;
+
+use super::value::{Member, Value, fold};
+use super::{Place, SchemaSource, ToolSource, arguments, parameter_info};
+use crate::diagnostic::{Problem, nearest};
+
+const SCHEMA_KEYS: [&str; 5] =
+    ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"];
+const OUTPUT_KEYS: [&str; 4] =
+    ["outputSchema", "output_schema", "responseJsonSchema", "response_json_schema"];
+
+/// Where other frameworks keep parameters, folded.
+const FOREIGN_KEYS: [&str; 10] = [
+    "args",
+    "argsschema",
+    "input",
+    "inputs",
+    "inputparameters",
+    "parameterdefinitions",
+    "parametersschema",
+    "paramsoneof",
+    "properties",
+    "schema",
+];
+
+/// A tool that has been found, and not yet checked.
+pub(super) struct Declared<'a> {
+    pub name: &'a str,
+    /// Where the name stands.
+    pub place: Place,
+    pub whole: Value<'a>,
+    pub form: Form<'a>,
+}
+
+pub(super) enum Form<'a> {
+    Members(Vec<Member<'a>>),
+    /// The whole file is a JSON Schema.
+    BareSchema,
+    /// The whole file is a map of ParameterInfo.
+    BareParams,
+}
+
+pub(super) fn is_parameters_key(key: &str) -> bool {
+    is_schema_key(key) || key == "arguments" || fold(key) == "params"
+}
+
+fn is_schema_key(key: &str) -> bool {
+    SCHEMA_KEYS.contains(&key) || fold(key) == "jsonschema"
+}
+
+/// `None` if its parameters could not be read.
+pub(super) fn read(
+    declared: Declared<'_>,
+    file: usize,
+    problems: &mut Vec<Problem>,
+) -> Option<ToolSource> {
+    let Declared { name, place, whole, form } = declared;
+    let (description, input, output, extra) = match form {
+        Form::BareSchema => {
+            let description = whole.json.get("description").and_then(Json::as_str);
+            (description.unwrap_or_default(), whole.to_source(), None, Vec::new())
+        }
+        Form::BareParams => ("", parameter_info::convert(&whole, problems), None, Vec::new()),
+        Form::Members(members) => {
+            let mut reader = Reader { members, problems };
+            reader.take(|key| matches!(key, "name" | "Name"));
+            let (description, output) = (reader.description(), reader.output());
+            (description, reader.input(&place)?, output, reader.extra())
+        }
+    };
+    let (name, description) = (name.to_owned(), description.to_owned());
+    Some(ToolSource { name, description, place, file, input, output, extra })
+}
+
+struct Reader<'a, 'b> {
+    /// The members that nothing has taken yet.
+    members: Vec<Member<'a>>,
+    problems: &'b mut Vec<Problem>,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Removes the members with such keys, and gives those that are not null.
+    fn take(&mut self, is_key: impl Fn(&str) -> bool) -> Vec<Member<'a>> {
+        let taken = self.members.extract_if(.., |member| is_key(member.key));
+        taken.filter(|member| !member.value.is_null()).collect()
+    }
+
+    fn description(&mut self) -> &'a str {
+        for key in ["description", "Description", "desc", "Desc"] {
+            let Some(member) = self.take(|other| other == key).pop() else { continue };
+            match member.value.json.as_str() {
+                Some("") => {}
+                Some(text) => return text,
+                None => {
+                    self.problems.push(member.mismatch("a string").help("write it as one string"))
+                }
+            }
+        }
+        // A VS Code manifest has one description for the user and one for the model.
+        let for_model = self.members.iter().find(|member| member.key == "modelDescription");
+        for_model.and_then(|member| member.value.json.as_str()).unwrap_or_default()
+    }
+
+    fn output(&mut self) -> Option<SchemaSource> {
+        let mut schemas = self.take(|key| OUTPUT_KEYS.contains(&key));
+        schemas.retain(|member| !member.value.is_empty());
+        // Gemini's `response` is a schema; elsewhere the word may mean an example or a note.
+        let is_response =
+            |member: &Member<'_>| member.key == "response" && is_schema(member.value.json);
+        if schemas.is_empty() && self.members.iter().any(is_response) {
+            schemas = self.take(|key| key == "response");
+        }
+        let member = self.only(schemas, "output")?;
+        self.schema(&member)
+    }
+
+    fn input(&mut self, name: &Place) -> Option<SchemaSource> {
+        self.take(|key| fold(key) == "hasparamsoneof");
+        let mut given = self.take(|key| is_schema_key(key) || fold(key) == "params");
+        // Some serialisers write an empty map as an empty list.
+        given.retain(|member| *member.value.json != Json::Array(Vec::new()));
+        if given.is_empty() {
+            given = self.take(|key| key == "arguments");
+            given.retain(|member| !member.value.is_empty());
+        }
+        if given.is_empty() {
+            return self.no_parameters(name);
+        }
+        let member = self.only(given, "parameters")?;
+        if is_schema_key(member.key) {
+            return self.schema(&member);
+        }
+        let Member { key, value } = &member;
+        let problem = match (*key, value.json) {
+            ("arguments", Json::Array(_)) => return Some(arguments::convert(value, self.problems)),
+            (_, json) if is_schema(json) => member
+                .error(format!("`{key}` holds a JSON Schema"))
+                .help("a JSON Schema goes under `inputSchema`, `parameters` or `json_schema`"),
+            ("arguments", _) => member
+                .mismatch("an array")
+                .help(r#"list them like `[{"name": "city", "type": "string"}]`"#),
+            (_, Json::Object(_)) => return Some(parameter_info::convert(value, self.problems)),
+            _ => member
+                .mismatch("an object")
+                .help(r#"give the parameters by name: `{"city": {"Type": "string"}}`"#),
+        };
+        self.problems.push(problem);
+        None
+    }
+
+    /// The one member that gives `what`. A schema may be repeated under a second spelling.
+    fn only(&mut self, members: Vec<Member<'a>>, what: &str) -> Option<Member<'a>> {
+        let mut members = members.into_iter();
+        let first = members.next()?;
+        let Some(second) = members.find(|other| {
+            other.value.json != first.value.json
+                || is_schema_key(other.key) != is_schema_key(first.key)
+        }) else {
+            return Some(first);
+        };
+        let message = format!("both `{}` and `{}` give this tool's {what}", first.key, second.key);
+        let problem = second.error(message).help("keep one of the two");
+        self.problems.push(problem.also(&first.value.place, "the other is here"));
+        None
+    }
+
+    fn schema(&mut self, member: &Member<'a>) -> Option<SchemaSource> {
+        // Bedrock's form is `{"json": SCHEMA}`, which as a schema would say nothing.
+        let is_wrapped = member.value.json.as_object().is_some_and(|members| members.len() == 1);
+        let inner = member.value.get("json").filter(|_| is_wrapped);
+        let schema = inner.as_ref().unwrap_or(&member.value);
+        let help = match schema.json {
+            Json::Object(_) | Json::Bool(_) => return Some(schema.to_source()),
+            Json::String(_) => "write the schema itself, without quotes around it",
+            Json::Array(_) => "a list of named arguments goes under `arguments`",
+            _ => r#"write it like `{"type": "object", "properties": {}}`"#,
+        };
+        let problem = schema.mismatch(&format!("`{}`", member.key), "a JSON Schema");
+        self.problems.push(problem.help(help));
+        None
+    }
+
+    /// A tool has no parameters only if nothing left in it looks meant for them.
+    fn no_parameters(&mut self, name: &Place) -> Option<SchemaSource> {
+        if let Some(problem) = self.members.iter().find_map(stray_parameters) {
+            self.problems.push(problem);
+            return None;
+        }
+        let json =
+            Json::object([("type", "object".into()), ("properties", Json::Object(Vec::new()))]);
+        Some(SchemaSource { json, place: name.clone() })
+    }
+
+    fn extra(mut self) -> Vec<(String, Json)> {
+        // OpenAI's `"type": "function"` belongs to the shape and not to the tool.
+        self.members.retain(|m| m.key != "type" || m.value.json.as_str() != Some("function"));
+        let is_taken = |key: &str| self.members.iter().any(|member| member.key == key);
+        let mut extra = Vec::new();
+        for Member { key, value } in &self.members {
+            match (*key, value.json) {
+                ("extra" | "Extra", Json::Null) => {}
+                // Eino's own map is opened, unless that would lose a member.
+                ("extra" | "Extra", Json::Object(own)) if own.iter().all(|(k, _)| !is_taken(k)) => {
+                    extra.extend_from_slice(own);
+                }
+                _ => extra.push(((*key).to_owned(), value.json.clone())),
+            }
+        }
+        extra
+    }
+}
+
+/// Whether `json` is evidently a schema. In a map of parameters, `type` would not be a string.
+fn is_schema(json: &Json) -> bool {
+    const TYPES: [&str; 7] = ["object", "dict", "array", "string", "number", "integer", "boolean"];
+    let name = json.get("type").and_then(Json::as_str).unwrap_or_default();
+    TYPES.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+fn stray_parameters(member: &Member<'_>) -> Option<Problem> {
+    let Member { key, value } = member;
+    let folded = fold(key);
+    let is_about_output =
+        ["output", "response", "result", "return"].iter().any(|word| folded.contains(word));
+    if is_about_output || !matches!(value.json, Json::Object(_) | Json::Array(_)) {
+        return None;
+    }
+    let known = SCHEMA_KEYS.into_iter().chain(["params", "json_schema", "arguments"]);
+    let is_foreign = FOREIGN_KEYS.contains(&folded.as_str()) && !value.is_empty();
+    let help = match nearest(key, known) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if is_foreign || is_schema(value.json) && value.get("properties").is_some() => {
+            "put the whole schema under `inputSchema`; for no parameters, give that `{}`".to_owned()
+        }
+        None => return None,
+    };
+    let message = format!("`{key}` is not a parameters key, so this tool would have no parameters");
+    Some(member.error(message).help(help))
+}
