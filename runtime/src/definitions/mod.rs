@@ -5,9 +5,11 @@
 
 mod alias;
 mod builder;
+mod choice;
 mod envelope;
 mod error;
 mod provider;
+mod rewrite;
 
 use std::fmt;
 use std::sync::Arc;

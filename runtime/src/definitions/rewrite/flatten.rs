@@ -1,0 +1,187 @@
+//! Turns an object with unions or conditionals into one object that has the properties of all
+//! their cases. Which properties go together is then said in words.
+
+use super::merge::Merged;
+use super::schema::{Members, both, is_anything, is_nothing, keyword, list, map, values};
+use super::{Obstacle, Rewriter, words};
+use crate::json::Json;
+use crate::rules::Kinds;
+
+impl Rewriter<'_> {
+    /// Leaves `object` with no `rest` and no `unevaluatedProperties`.
+    pub(super) fn flatten(&mut self, object: &mut Merged, depth: usize) -> Result<(), Obstacle> {
+        let mut unevaluated = object.keywords.take("unevaluatedProperties");
+        let closed = unevaluated.as_ref().is_some_and(is_nothing);
+        let declared = object.keywords.get("additionalProperties").cloned();
+        let own = Members(map(object.keywords.get("properties")).to_vec());
+        let mut lent = Lent::default();
+        let mut groups = Vec::new();
+        for rule in std::mem::take(&mut object.rest) {
+            let mut cases = Vec::new();
+            for branch in branches(&rule, closed) {
+                let mut case = self.merge(branch.clone(), depth + 1)?;
+                if case.kinds.overlaps(Kinds::OBJECT) {
+                    case.kinds = Kinds::OBJECT;
+                    self.flatten(&mut case, depth + 1)?;
+                    cases.push(case);
+                }
+            }
+            lent.gather(&cases, &own, union(&rule).is_some());
+            groups.push((rule, cases));
+        }
+        lent.give(object, declared.as_ref());
+
+        for (rule, cases) in groups {
+            if cases.iter().any(admits_other_members) && unevaluated.take().is_some() {
+                object.phrases.push("have only the members that its case allows".to_owned());
+            }
+            match union(&rule) {
+                Some(key) if object.kinds == Kinds::OBJECT => {
+                    self.state_cases(object, key, cases, &mut unevaluated);
+                }
+                _ => object.phrases.extend(self.words.phrases(&rule)),
+            }
+        }
+        if let Some(others) = unevaluated.filter(|_| declared.is_none()) {
+            if object.has_cases && is_nothing(&others) {
+                object.phrases.push("leave out the members of cases that do not apply".to_owned());
+            }
+            object.keywords.set("additionalProperties", others);
+        }
+        Ok(())
+    }
+
+    /// Records what all the cases of a union agree on, and puts the rest into words.
+    fn state_cases(
+        &mut self,
+        object: &mut Merged,
+        key: &str,
+        cases: Vec<Merged>,
+        others: &mut Option<Json>,
+    ) {
+        let Some(first) = cases.first() else {
+            object.kinds = object.kinds.without(Kinds::OBJECT);
+            return;
+        };
+        let mut required = list(first.keywords.get("required")).to_vec();
+        required
+            .retain(|name| cases.iter().all(|it| list(it.keywords.get("required")).contains(name)));
+        if !required.is_empty() {
+            object.add("required", Json::Array(required));
+        }
+        let is_closed = |case: &Merged| {
+            case.keywords.get("additionalProperties").is_some_and(is_nothing)
+                && !case.keywords.has("patternProperties")
+        };
+        if cases.iter().all(is_closed) {
+            *others = Some(false.into());
+        }
+        let cases: Vec<_> = cases.into_iter().map(|case| self.state_case(object, case)).collect();
+        object.phrases.push(words::cases(key, &cases));
+    }
+
+    /// What one case wants beyond what `object` already shows.
+    fn state_case(&mut self, object: &Merged, mut case: Merged) -> String {
+        let shown = object.keywords.get("properties");
+        let mut properties = case.keywords.take_map("properties");
+        let mut optional = Vec::new();
+        for (name, schema) in &mut properties.0 {
+            if shown.and_then(|shown| shown.get(name)) == Some(schema) {
+                *schema = true.into();
+            }
+            let required = list(case.keywords.get("required")).contains(&name.as_str().into());
+            if is_anything(schema) && !required {
+                optional.push(name.clone());
+            }
+        }
+        case.keywords.set("properties", properties.into());
+        let label = case.keywords.get("description").or(case.keywords.get("title")).cloned();
+        let mut phrases = self.words.phrases(&case.keywords.into());
+        phrases.append(&mut case.phrases);
+        words::case(label.as_ref().and_then(Json::as_str), &phrases, &optional)
+    }
+}
+
+pub(super) fn union(rule: &Json) -> Option<&'static str> {
+    ["anyOf", "oneOf"].into_iter().find(|key| rule.get(key).is_some())
+}
+
+/// The subschemas of `rule` that may declare properties of the object.
+fn branches(rule: &Json, closed: bool) -> Vec<&Json> {
+    // An `if` only tests, but in a closed object it may be all that declares a member.
+    let keys = if closed { &["then", "else", "if"][..] } else { &["then", "else"] };
+    let conditional = keys.iter().filter_map(|key| rule.get(key));
+    let dependent = map(rule.get("dependentSchemas")).iter().map(|(_, schema)| schema);
+    let cases = list(union(rule).and_then(|key| rule.get(key)));
+    cases.iter().chain(conditional).chain(dependent).collect()
+}
+
+fn admits_other_members(case: &Merged) -> bool {
+    case.keywords.has("patternProperties")
+        || case.keywords.get("additionalProperties").is_some_and(|others| !is_nothing(others))
+}
+
+/// The properties that cases declare, each with the different schemas that they give it.
+#[derive(Default)]
+struct Lent(Vec<(String, Vec<Json>)>);
+
+impl Lent {
+    /// `exhaustive` means that one of `cases` always applies.
+    fn gather(&mut self, cases: &[Merged], own: &Members, exhaustive: bool) {
+        let declares = |case: &Merged, name: &str| {
+            case.keywords.get("properties").is_some_and(|it| it.get(name).is_some())
+        };
+        for (name, schema) in cases.iter().flat_map(|case| map(case.keywords.get("properties"))) {
+            let wanted = own.get(name).is_none_or(|own| {
+                is_anything(own) && exhaustive && cases.iter().all(|case| declares(case, name))
+            });
+            if !wanted || is_nothing(schema) {
+                continue;
+            }
+            match self.0.iter_mut().find(|(known, _)| known == name) {
+                Some((_, schemas)) if schemas.contains(schema) => {}
+                Some((_, schemas)) => schemas.push(schema.clone()),
+                None => self.0.push((name.clone(), vec![schema.clone()])),
+            }
+        }
+    }
+
+    /// `others` is the object's `additionalProperties`, which does not see into its cases.
+    fn give(self, object: &mut Merged, others: Option<&Json>) {
+        if self.0.is_empty() {
+            return;
+        }
+        let mut properties = object.keywords.take_map("properties");
+        for (name, schemas) in self.0 {
+            let others = others.filter(|_| !properties.has(&name));
+            let schema = both(either(schemas), others.cloned().unwrap_or(true.into()));
+            if !is_nothing(&schema) {
+                object.has_cases |= !properties.has(&name);
+                properties.set(&name, schema);
+            }
+        }
+        object.keywords.set("properties", properties.into());
+    }
+}
+
+/// A schema that accepts what any of `schemas` does. Tags become one `enum`.
+pub(super) fn either(mut schemas: Vec<Json>) -> Json {
+    if schemas.len() == 1 {
+        return schemas.remove(0);
+    }
+    if schemas.iter().any(is_anything) {
+        return true.into();
+    }
+    let is_tag = |schema: &Json| {
+        let plain = |key: &str| matches!(key, "type" | "const" | "enum" | "title" | "default");
+        values(schema).is_some_and(|values| values.iter().all(|value| value.as_str().is_some()))
+            && schema.get("type").is_none_or(|name| name.as_str() == Some("string"))
+            && map(Some(schema)).iter().all(|(key, _)| plain(key))
+    };
+    if !schemas.iter().all(is_tag) {
+        return keyword("anyOf", Json::Array(schemas));
+    }
+    let mut seen = std::collections::HashSet::new();
+    let tags = schemas.iter().filter_map(values).flatten().filter(|tag| seen.insert(*tag));
+    Json::object([("type", "string".into()), ("enum", Json::Array(tags.cloned().collect()))])
+}
