@@ -2,7 +2,7 @@
 //! their cases. Which properties go together is then said in words.
 
 use super::merge::Merged;
-use super::schema::{Members, both, is_anything, is_nothing, keyword, list, map, values};
+use super::schema::{Members, both, is_anything, is_nothing, keyword, list, map, values, weight};
 use super::{Obstacle, Rewriter, words};
 use crate::json::Json;
 use crate::rules::Kinds;
@@ -29,6 +29,7 @@ impl Rewriter<'_> {
             lent.gather(&cases, &own, union(&rule).is_some());
             groups.push((rule, cases));
         }
+        self.spend(declared.as_ref().map_or(0, weight).saturating_mul(lent.0.len()))?;
         lent.give(object, declared.as_ref());
 
         for (rule, cases) in groups {

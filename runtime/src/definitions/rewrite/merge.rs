@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::document::MAX_CHAIN;
 use super::schema::{
     Members, applies_to, both, is_anything, is_nothing, keyword, kinds_of_type, kinds_of_values,
-    list, reference, type_of_kinds, weight,
+    list, map, reference, type_of_kinds, weight,
 };
 use super::{Obstacle, Rewriter};
 use crate::json::Json;
@@ -62,6 +62,7 @@ impl Rewriter<'_> {
             if merged.keywords.has("unevaluatedProperties") && part.names_members() {
                 self.flatten(&mut merged, depth + 1)?;
             }
+            self.spend(merged.copies_for(&part) + part.copies_for(&merged))?;
             merged.absorb(part);
         }
         merged.settle(unevaluated);
@@ -101,6 +102,12 @@ impl Merged {
 
     fn names_members(&self) -> bool {
         self.keywords.has_any(&MEMBERS) || self.has_branches()
+    }
+
+    /// The bytes that it takes to apply this `additionalProperties` to each property of `other`.
+    fn copies_for(&self, other: &Self) -> usize {
+        let each = self.keywords.get("additionalProperties").map_or(0, weight);
+        each.saturating_mul(map(other.keywords.get("properties")).len())
     }
 
     /// Gives the `unevaluated*` keywords their plain form where they have one.
@@ -190,11 +197,12 @@ impl Merged {
                 *old = format!("{old}\n{new}");
             }
             ("items" | "propertyNames", old, new) => *old = both(std::mem::take(old), new),
-            (_, Json::Number(old), Json::Number(new)) if tighter(key).is_some() => {
-                if Some(new.numeral().compare(old.numeral())) == tighter(key) {
-                    *old = new;
-                }
+            (_, Json::Number(old), Json::Number(new))
+                if tighter(key) == Some(new.numeral().compare(old.numeral())) =>
+            {
+                *old = new
             }
+            _ if tighter(key).is_some() => {}
             (_, _, new) if applies_to(key).is_some() => self.rest.push(keyword(key, new)),
             // Of two annotations the outer stands.
             _ => {}

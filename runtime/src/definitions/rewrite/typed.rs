@@ -5,6 +5,7 @@ use super::merge::Merged;
 use super::narrow::{Narrowed, Narrower, Place};
 use super::schema::{
     Members, applies_to, is_anything, is_nothing, keyword, kinds_of_type, list, type_of_kinds,
+    weight,
 };
 use super::subset::is_claude_key;
 use super::{Obstacle, Subset};
@@ -104,6 +105,7 @@ impl Narrower<'_> {
         let has_patterns = pending.has("patternProperties");
         for name in required.iter().filter_map(Json::as_str) {
             if !declared.has(name) {
+                self.rewriter.spend(others.as_ref().map_or(0, weight))?;
                 declared.set(name, others.clone().filter(|_| !has_patterns).unwrap_or(true.into()));
             }
         }
