@@ -5,6 +5,9 @@ mod render;
 mod report;
 mod suggest;
 
+#[cfg(test)]
+mod tests;
+
 use crate::load::Place;
 
 pub use report::Diagnostics;

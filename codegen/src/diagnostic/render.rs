@@ -33,7 +33,9 @@ pub(super) fn render(problem: &Problem, sources: &Sources) -> String {
         let note = Group::with_title(Level::NOTE.secondary_title(printable(label)));
         groups.push(cite(note, &sources.locate(place), false, sources));
     }
-    Renderer::plain().term_width(WIDTH).render(&groups)
+    let text = Renderer::plain().term_width(WIDTH).render(&groups);
+    // A snippet with no path of its own gets an empty origin line.
+    text.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n")
 }
 
 /// The origin is given apart from the snippet, whose columns are off once a line is trimmed.

@@ -1,5 +1,10 @@
 //! Finds the word that a misspelt one was meant to be.
 
+const MAX_EDITS: usize = 3;
+
+/// The distance takes quadratic time, and nobody types a longer word.
+const MAX_LENGTH: usize = 256;
+
 /// The closest of `known` to a misspelt `word`, if one is close.
 ///
 /// Case, `_` and `-` are free; beyond them, one edit is allowed for every four characters.
@@ -19,8 +24,3 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     });
     close.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
-
-const MAX_EDITS: usize = 3;
-
-/// The distance takes quadratic time, and nobody types a longer word.
-const MAX_LENGTH: usize = 256;

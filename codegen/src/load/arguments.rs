@@ -41,6 +41,7 @@ fn property(argument: &Value<'_>, problems: &mut Vec<Problem>) -> SchemaSource {
             "required" if value.json.as_array().is_none() => {}
             // Go writes a field that is not set as an empty string or null.
             "type" | "items" | "desc" | "description" if value.is_empty() => {}
+            _ if value.is_null() && !matches!(*key, "const" | "default") => {}
             "desc" | "description" => {
                 if schema.origin("description").is_none() {
                     schema.insert("description", value.to_source());

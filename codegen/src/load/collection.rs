@@ -3,12 +3,13 @@
 use toolcast_runtime::__private::Json;
 
 use super::parameter_info;
-use super::tool::{self, Declared, Form};
+use super::tool::{self, Declared, Form, is_name};
 use super::value::{Member, Value, fold};
-use crate::diagnostic::{Problem, nearest};
+use crate::diagnostic::{Problem, Severity, nearest};
 
-const ENVELOPES: [&str; 6] = [
+const ENVELOPES: [&str; 7] = [
     "tools",
+    "functions",
     "result",
     "toolConfig",
     "tool_config",
@@ -92,7 +93,8 @@ pub(super) fn read<'a>(
         }
     }
     let Search { tools, problems, .. } = search;
-    if tools.is_empty() && problems.len() == before {
+    let has_error = problems[before..].iter().any(|problem| problem.severity == Severity::Error);
+    if tools.is_empty() && !has_error {
         problems.push(no_tool(&root));
     }
     Contents::Tools(tools)
@@ -132,14 +134,16 @@ impl<'a> Search<'a, '_> {
         };
         let kind = whole.json.get("type").and_then(Json::as_str).unwrap_or_default();
         let has_parameters = members.iter().any(|member| tool::is_parameters_key(member.key));
+        // An unwanted tool is still declared, so that it counts as found.
+        let may_skip = !has_parameters && (self.wanted)(text);
         if text.trim().is_empty() {
             let problem = Problem::error(&place, "a tool's name cannot be blank");
             self.problems.push(problem.help("give the name that the model is to call"));
-        } else if kind == "custom" && !has_parameters {
+        } else if may_skip && kind == "custom" {
             let message = format!("`{text}` takes free text instead of JSON, and is skipped");
-            let problem = Problem::warning(&place, message).help("give it a schema, or remove it");
-            self.problems.extend((self.wanted)(text).then_some(problem));
-        } else if has_parameters || !is_built_in_type(kind) {
+            let skipped = Problem::warning(&place, message).help("give it a schema, or exclude it");
+            self.problems.push(members.iter().find_map(tool::stray_parameters).unwrap_or(skipped));
+        } else if !(may_skip && is_built_in_type(kind)) {
             let form = Form::Members(members);
             self.tools.push(Declared { name: text, place, whole: whole.clone(), form });
         }
@@ -184,10 +188,6 @@ fn tool_members<'a>(whole: &Value<'a>) -> Vec<Member<'a>> {
     inner.members().chain(beside).collect()
 }
 
-fn is_name(key: &str) -> bool {
-    matches!(key, "name" | "Name")
-}
-
 /// Anthropic's built-ins have a name, and a type that ends in a date: `web_search_20250305`.
 fn is_built_in_type(kind: &str) -> bool {
     let is_date = |text: &str| text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -200,7 +200,8 @@ fn is_built_in_type(kind: &str) -> bool {
 fn is_marker(entry: &Value<'_>) -> bool {
     if let Some(kind) = entry.json.get("type").and_then(Json::as_str) {
         let is_wrapper = WRAPPERS.iter().any(|key| entry.json.get(key).is_some());
-        return !is_wrapper && nearest(kind, ["function", "custom", "object", "dict"]).is_none();
+        let is_function = is_wrapper || nearest(kind, ["function", "custom"]).is_some();
+        return !is_function && !tool::is_schema(entry.json);
     }
     let set: Vec<_> = entry.members().filter(|member| !member.value.is_null()).collect();
     let is_switch = |Member { key, value }: &Member<'_>| {
@@ -212,12 +213,13 @@ fn is_marker(entry: &Value<'_>) -> bool {
 
 /// Whether a nameless root is meant as a tool all the same.
 fn declares_parameters(root: &Value<'_>) -> bool {
+    // In a bare map, `params` may be the name of a parameter.
+    let is_parameter = |Member { value, .. }: Member<'_>| {
+        parameter_info::resembles(value.json) && value.get("properties").is_none()
+    };
+    let has_key = tool_members(root).iter().any(|member| tool::is_parameters_key(member.key));
     root.json.get("type").and_then(Json::as_str) == Some("function")
-        || tool_members(root).iter().any(|Member { key, value }| {
-            // In a bare map, `params` may be the name of a parameter.
-            tool::is_parameters_key(key)
-                && (!parameter_info::resembles(value.json) || value.get("properties").is_some())
-        })
+        || has_key && !root.members().all(is_parameter)
 }
 
 fn holds_only_definitions(json: &Json) -> bool {

@@ -50,11 +50,20 @@ impl<'a> Parser<'a> {
             Token::String(text) => Json::String(text.into_owned()),
             Token::Boolean(value) => Json::Bool(value),
             Token::Null => Json::Null,
+            // The scanner ends a number at its leading zero.
+            Token::Number(_) if self.rest().starts_with(|next: char| next.is_ascii_digit()) => {
+                return Err(Flaw::new(
+                    self.span(),
+                    "a number cannot have a leading zero",
+                    NUMBER_HELP,
+                ));
+            }
             Token::Number(digits) => match Number::parse(digits) {
                 Some(number) => Json::Number(number),
                 None => return Err(self.unexpected("a number", NUMBER_HELP)),
             },
-            other => return Err(self.unexpected("a value", value_help(&other))),
+            Token::Word(word) => return Err(self.unexpected("a value", word_help(word))),
+            _ => return Err(self.unexpected("a value", "add the missing value, or remove this")),
         };
         Ok(Node::scalar(json, self.span()))
     }
@@ -123,7 +132,7 @@ impl<'a> Parser<'a> {
 
     fn scan(&mut self) -> Result<Option<Token<'a>>, Flaw> {
         loop {
-            match self.scanner.scan().map_err(|error| scan_flaw(&error))? {
+            match self.scanner.scan().map_err(|error| scan_flaw(&error, self.text))? {
                 Some(Token::CommentLine(_) | Token::CommentBlock(_)) => {}
                 // Caught here, a lost quote is reported on its own line and not on a later one.
                 Some(Token::String(_)) if self.text[self.span()].contains('\n') => {
@@ -139,6 +148,10 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn rest(&self) -> &'a str {
+        &self.text[self.scanner.token_end()..]
+    }
+
     fn span(&self) -> Span {
         self.scanner.token_start()..self.scanner.token_end()
     }
@@ -152,29 +165,32 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn value_help(found: &Token<'_>) -> &'static str {
-    match found {
-        Token::Word("True" | "False" | "None") => "JSON spells these `true`, `false` and `null`",
-        Token::Word("NaN" | "Infinity") => "JSON has only finite numbers",
-        Token::Word(_) => "text goes in double quotes",
-        _ => "add the missing value, or remove this",
+fn word_help(word: &str) -> &'static str {
+    match word {
+        "True" | "False" | "None" => "JSON spells these `true`, `false` and `null`",
+        "NaN" | "Infinity" => "JSON has only finite numbers",
+        _ => "text goes in straight double quotes, and a comment after `//`",
     }
 }
 
-fn scan_flaw(error: &ParseError) -> Flaw {
+fn scan_flaw(error: &ParseError, text: &str) -> Flaw {
     use ParseErrorKind as Kind;
     use ParseStringErrorKind as StringKind;
+    let span = error.range().start..error.range().end;
     let help = match error.kind() {
+        Kind::UnexpectedToken => {
+            let word = text.get(span.clone()).unwrap_or_default();
+            return Flaw::new(span, format!("unexpected `{word}`"), word_help(word));
+        }
+        Kind::String(StringKind::InvalidUnicodeEscapeSequence(_)) => {
+            let help = "write the character itself, or both halves";
+            return Flaw::new(span, "this escape is half of a surrogate pair", help);
+        }
         Kind::SingleQuotedStringsNotAllowed => "use double quotes",
         Kind::UnterminatedCommentBlock => "close it with `*/`",
         Kind::String(StringKind::UnterminatedStringLiteral) => "add the closing quote",
-        Kind::String(StringKind::InvalidUnicodeEscapeSequence(_)) => {
-            "write the character itself, or both halves of its surrogate pair"
-        }
         Kind::String(_) => "write a backslash as `\\\\`, in a pattern too",
-        Kind::UnexpectedToken => "strings go in straight double quotes, and comments after `//`",
         _ => NUMBER_HELP,
     };
-    let range = error.range();
-    Flaw::new(range.start..range.end, lower_first(&error.kind().to_string()), help)
+    Flaw::new(span, lower_first(&error.kind().to_string()), help)
 }

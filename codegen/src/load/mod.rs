@@ -16,6 +16,9 @@ mod value;
 mod walk;
 mod yaml;
 
+#[cfg(test)]
+pub(crate) mod tests;
+
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;

@@ -42,6 +42,10 @@ pub(super) enum Form<'a> {
     BareParams,
 }
 
+pub(super) fn is_name(key: &str) -> bool {
+    matches!(key, "name" | "Name")
+}
+
 pub(super) fn is_parameters_key(key: &str) -> bool {
     is_schema_key(key) || key == "arguments" || fold(key) == "params"
 }
@@ -65,7 +69,7 @@ pub(super) fn read(
         Form::BareParams => ("", parameter_info::convert(&whole, problems), None, Vec::new()),
         Form::Members(members) => {
             let mut reader = Reader { members, problems };
-            reader.take(|key| matches!(key, "name" | "Name"));
+            reader.take(is_name);
             let (description, output) = (reader.description(), reader.output());
             (description, reader.input(&place)?, output, reader.extra())
         }
@@ -213,13 +217,14 @@ impl<'a> Reader<'a, '_> {
 }
 
 /// Whether `json` is evidently a schema. In a map of parameters, `type` would not be a string.
-fn is_schema(json: &Json) -> bool {
+pub(super) fn is_schema(json: &Json) -> bool {
     const TYPES: [&str; 7] = ["object", "dict", "array", "string", "number", "integer", "boolean"];
     let name = json.get("type").and_then(Json::as_str).unwrap_or_default();
     TYPES.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-fn stray_parameters(member: &Member<'_>) -> Option<Problem> {
+/// The error for a member that looks meant to hold the parameters, under a key that does not.
+pub(super) fn stray_parameters(member: &Member<'_>) -> Option<Problem> {
     let Member { key, value } = member;
     let folded = fold(key);
     let is_about_output =

@@ -87,8 +87,8 @@ impl Walk {
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
             let name = entry.file_name().to_string_lossy().into_owned();
-            // Editors' lock and autosave files start so; their backups have another extension.
-            if name.starts_with(['.', '~', '#']) {
+            // `~$` marks an editor's lock file. Backups have an extension of their own.
+            if name.starts_with('.') || name.starts_with("~$") {
                 continue;
             }
             let (path, relative) = (entry.path(), format!("{prefix}{name}"));

@@ -52,6 +52,10 @@ fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, Flaw> {
 }
 
 fn scan_flaw(error: &ScanError, offset: usize) -> Flaw {
+    // The parser's own limit on brackets is all but the same as ours.
+    if error.info() == "recursion limit exceeded" {
+        return Flaw::too_deep(offset..offset);
+    }
     let help = "indent with spaces, and quote text that holds `: ` or starts with punctuation";
     Flaw::new(offset..offset, format!("invalid YAML: {}", lower_first(error.info())), help)
 }
