@@ -25,6 +25,8 @@ mod error;
 mod list;
 mod number;
 mod string;
+#[cfg(test)]
+mod tests;
 
 pub use error::ConstraintError;
 pub use list::BoundedVec;

@@ -5,6 +5,8 @@ mod call;
 mod constant;
 mod names;
 mod serialize;
+#[cfg(test)]
+mod tests;
 mod transcode;
 mod value;
 mod writer;

@@ -25,7 +25,7 @@ impl Reader<'_> {
                 break;
             }
         }
-        if self.text.len() > SHORT_TEXT && items.len() < items.capacity() / 2 {
+        if self.text.len() > SHORT_TEXT && 2 * items.len() < items.capacity() {
             items.shrink_to_fit();
         }
         Ok(items)

@@ -17,6 +17,8 @@ mod reader;
 #[allow(unsafe_code)]
 mod simd;
 mod string;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub use decode::{Decode, Decoded, Stop, require};

@@ -20,6 +20,8 @@ mod portable;
 mod small;
 #[allow(dead_code, reason = "the portable back end has no shuffles")]
 mod squeeze;
+#[cfg(test)]
+mod tests;
 mod unescape;
 
 pub(crate) use small::SmallString;
