@@ -147,18 +147,20 @@ impl Matcher<'_> {
         Ok(None)
     }
 
-    /// The next end for a run, passing over those where the instruction at `address` would fail.
+    /// The next end for a run, passing over ASCII at which the instruction at `address` would fail.
     fn shorten<const BACKWARD: bool>(&self, address: usize, mut at: usize, limit: usize) -> usize {
         let wanted = match self.program.instructions[address] {
-            Instruction::Char { set } => Some(&self.program.sets[set]),
+            Instruction::Char { set } if !BACKWARD => Some(&self.program.sets[set]),
             _ => None,
         };
         loop {
             at = if BACKWARD { at + 1 } else { at - 1 };
-            if at == limit
-                || self.text.is_char_boundary(at)
-                    && wanted.is_none_or(|set| self.step::<BACKWARD>(at, set).is_some())
-            {
+            if let Some(set) = wanted {
+                let may_fit = |&byte: &u8| !byte.is_ascii() || set.contains_ascii(byte);
+                at =
+                    limit + self.text.as_bytes()[limit..=at].iter().rposition(may_fit).unwrap_or(0);
+            }
+            if self.text.is_char_boundary(at) {
                 return at;
             }
         }
@@ -172,7 +174,11 @@ impl Matcher<'_> {
         min: u32,
         max: u32,
     ) -> Result<Option<usize>, OutOfSteps> {
-        let (mut count, mut limit) = (0, at);
+        let ahead = if BACKWARD { &[] } else { &self.text.as_bytes()[at..] };
+        let ahead = &ahead[..ahead.len().min(max as usize)];
+        let ascii = ahead.iter().position(|&byte| !set.contains_ascii(byte)).unwrap_or(ahead.len());
+        let (mut count, mut limit) = (ascii as u32, at + ascii.min(min as usize));
+        at += ascii;
         while count < max
             && let Some(next) = self.step::<BACKWARD>(at, set)
         {
@@ -237,7 +243,7 @@ impl Matcher<'_> {
     fn step<const BACKWARD: bool>(&self, at: usize, set: &Members) -> Option<usize> {
         let byte = *self.text.as_bytes().get(if BACKWARD { at.checked_sub(1)? } else { at })?;
         if byte.is_ascii() {
-            return set.contains(byte.into()).then(|| past::<BACKWARD>(at, byte.into()));
+            return set.contains_ascii(byte).then(|| past::<BACKWARD>(at, byte.into()));
         }
         let next = self.peek::<BACKWARD>(at)?;
         set.contains(next).then(|| past::<BACKWARD>(at, next))

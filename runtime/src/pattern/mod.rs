@@ -137,8 +137,8 @@ fn program_for(tree: &Tree) -> Result<Program, String> {
     Program::new(tree, Target::Automaton)
         .or_else(|| Program::new(tree, Target::Backtracker))
         .ok_or_else(|| {
-            "the pattern is too large once its `{n,m}` counts are multiplied out; \
-             lower them, and limit the length with `maxLength`"
+            "the pattern is too large once its repetitions are multiplied out; \
+             use fewer, and limit the length with `maxLength`"
                 .to_owned()
         })
 }

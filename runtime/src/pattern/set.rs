@@ -83,14 +83,15 @@ pub fn equal_but_for_case(left: char, right: char) -> bool {
 /// A set in the form that is quickest to ask.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Members {
-    ascii: [bool; 128],
+    /// By byte; those past ASCII are never members.
+    ascii: [bool; 256],
     pub ranges: Box<[(char, char)]>,
 }
 
 impl Members {
     pub fn new(set: &Set) -> Self {
         let ranges: Box<[_]> = set.iter().map(|range| (range.start(), range.end())).collect();
-        let mut ascii = [false; 128];
+        let mut ascii = [false; 256];
         for &(first, last) in ranges.iter().take_while(|(first, _)| first.is_ascii()) {
             ascii[first as usize..=(last as usize).min(127)].fill(true);
         }
@@ -98,10 +99,16 @@ impl Members {
     }
 
     #[inline]
+    pub fn contains_ascii(&self, byte: u8) -> bool {
+        self.ascii[usize::from(byte)]
+    }
+
+    #[inline]
     pub fn contains(&self, character: char) -> bool {
-        self.ascii.get(character as usize).copied().unwrap_or_else(|| {
-            let index = self.ranges.partition_point(|&(_, last)| last < character);
-            self.ranges.get(index).is_some_and(|&(first, _)| first <= character)
-        })
+        if character.is_ascii() {
+            return self.contains_ascii(character as u8);
+        }
+        let index = self.ranges.partition_point(|&(_, last)| last < character);
+        self.ranges.get(index).is_some_and(|&(first, _)| first <= character)
     }
 }
