@@ -17,10 +17,12 @@ impl Number {
             .then(|| Self(text.into()))
     }
 
+    /// The number as it was written.
     pub fn as_str(&self) -> &str {
         &self.0
     }
 
+    /// A view that answers questions about the value.
     pub fn numeral(&self) -> Numeral<'_> {
         Numeral(&self.0)
     }
