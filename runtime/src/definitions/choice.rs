@@ -98,6 +98,7 @@ impl Definitions {
                 let mode = if forced { "ANY" } else { "VALIDATED" };
                 Ok(json!({"mode": mode, "allowedFunctionNames": names}))
             }
+            Provider::Ollama | Provider::Mcp => Err(self.lacks("tool choice")),
             _ if forced && tools.len() == 1 => self.tool_choice_named(tools[0].name()),
             _ if tools.len() == self.tools().len() => self.tool_choice(choice),
             _ => Err(self.lacks("tool choice for a subset; offer only those tools")),

@@ -10,6 +10,8 @@ mod envelope;
 mod error;
 mod provider;
 mod rewrite;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::Arc;

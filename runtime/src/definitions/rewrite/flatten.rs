@@ -40,7 +40,10 @@ impl Rewriter<'_> {
                 Some(key) if object.kinds == Kinds::OBJECT => {
                     self.state_cases(object, key, cases, &mut unevaluated);
                 }
-                _ => object.phrases.extend(self.words.phrases(&rule)),
+                _ => {
+                    let rule = without_shown(rule, object);
+                    object.phrases.extend(self.words.phrases(&rule));
+                }
             }
         }
         if let Some(others) = unevaluated.filter(|_| declared.is_none()) {
@@ -83,24 +86,31 @@ impl Rewriter<'_> {
 
     /// What one case wants beyond what `object` already shows.
     fn state_case(&mut self, object: &Merged, mut case: Merged) -> String {
-        let shown = object.keywords.get("properties");
-        let mut properties = case.keywords.take_map("properties");
-        let mut optional = Vec::new();
-        for (name, schema) in &mut properties.0 {
-            if shown.and_then(|shown| shown.get(name)) == Some(schema) {
-                *schema = true.into();
-            }
-            let required = list(case.keywords.get("required")).contains(&name.as_str().into());
-            if is_anything(schema) && !required {
-                optional.push(name.clone());
-            }
-        }
-        case.keywords.set("properties", properties.into());
-        let label = case.keywords.get("description").or(case.keywords.get("title")).cloned();
-        let mut phrases = self.words.phrases(&case.keywords.into());
+        let schema = without_shown(case.keywords.into(), object);
+        let label = schema.get("description").or(schema.get("title")).and_then(Json::as_str);
+        let mut phrases = self.words.phrases(&schema);
         phrases.append(&mut case.phrases);
-        words::case(label.as_ref().and_then(Json::as_str), &phrases, &optional)
+        words::case(label, &phrases, &schema)
     }
+}
+
+/// `schema`, with the properties that `object` shows in the same way reduced to their names.
+/// The same goes for its `then` and `else`.
+fn without_shown(mut schema: Json, object: &Merged) -> Json {
+    let shown = |name: &str| object.keywords.get("properties")?.get(name);
+    let Json::Object(keywords) = &mut schema else { return schema };
+    for (key, value) in keywords {
+        match (key.as_str(), value) {
+            ("then" | "else", outcome) => *outcome = without_shown(std::mem::take(outcome), object),
+            ("properties", Json::Object(properties)) => {
+                for (_, it) in properties.iter_mut().filter(|(name, it)| shown(name) == Some(it)) {
+                    *it = true.into();
+                }
+            }
+            _ => {}
+        }
+    }
+    schema
 }
 
 pub(super) fn union(rule: &Json) -> Option<&'static str> {

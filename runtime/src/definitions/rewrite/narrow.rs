@@ -22,7 +22,7 @@ pub(super) struct Narrower<'a> {
     pub(super) subset: Subset,
     /// Whether references are inlined and unions multiplied out, which can be too much.
     expands: bool,
-    /// The schemas that go in OpenAI's `$defs`, not yet narrowed.
+    /// The recursive schemas that go in OpenAI's `$defs`, not yet narrowed.
     shared: Vec<(String, Json)>,
 }
 
@@ -81,8 +81,8 @@ impl<'a> Narrower<'a> {
         let stays = !names.is_empty() && !self.expands;
         match self.subset {
             Subset::ClaudeStrict if recursive => Err(place.obstacle("is recursive")),
-            Subset::ClaudeStrict if stays => Err(Obstacle::TooLarge),
-            Subset::OpenAiStrict if recursive || stays => self.share(schema).map(Some),
+            subset if subset.is_strict() && stays => Err(Obstacle::TooLarge),
+            Subset::OpenAiStrict if recursive => self.share(schema).map(Some),
             subset if subset.is_strict() && place.depth > MAX_DEPTH => {
                 Err(place.obstacle("is nested too deeply"))
             }
@@ -99,19 +99,18 @@ impl<'a> Narrower<'a> {
         let mut constraints = Members::from(schema);
         let annotations = constraints.take_all(&ANNOTATIONS);
         let source = Json::from(constraints);
-        if !self.shared.iter().any(|(_, known)| *known == source) {
+        let index = self.shared.iter().position(|(_, known)| *known == source);
+        let index = index.unwrap_or(self.shared.len());
+        if index == self.shared.len() {
             self.rewriter.spend(weight(&source))?;
             let mut name = references(&source).first().copied().unwrap_or_default().to_owned();
             if self.shared.iter().any(|(known, _)| *known == name) {
-                // No name from the document has a dot.
-                name = format!("{name}.{}", self.shared.len());
+                // No name from the document has a hyphen.
+                name = format!("{name}-{index}");
             }
-            self.shared.push((name, source.clone()));
+            self.shared.push((name, source));
         }
-        let names = self.shared.iter().filter(|(_, known)| *known == source);
-        let link: Members = Members(
-            names.map(|(name, _)| ("$ref".into(), Json::String(format!("{DEFS}{name}")))).collect(),
-        );
+        let link = keyword("$ref", Json::String(format!("{DEFS}{}", self.shared[index].0))).into();
         Ok(self.annotate(link, annotations, &[]))
     }
 

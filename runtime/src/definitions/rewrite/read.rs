@@ -85,7 +85,7 @@ impl<'a> Targets<'a> {
         }
         let missing = || format!("the reference {reference:?} leads nowhere in the schema");
         let (stem, target) = self.find(reference).ok_or_else(missing)?;
-        let stem = stem.replace(|it: char| !it.is_ascii_alphanumeric() && it != '-', "_");
+        let stem = stem.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
         let mut name = stem.clone();
         while name.is_empty() || !self.taken.insert(name.clone()) {
             name = format!("{stem}_{}", self.taken.len() + name.len());

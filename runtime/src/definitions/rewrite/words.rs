@@ -11,6 +11,8 @@ use crate::rules::Kinds;
 /// Below this, nested clauses are harder to read than the JSON that they stand for.
 const MAX_NESTING: usize = 3;
 
+const CLOSERS: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];
+
 #[derive(Debug, Default)]
 pub(super) struct Words {
     /// The definitions that phrases have named, and that the tool's description must spell out.
@@ -54,6 +56,35 @@ impl Words {
         }
     }
 
+    /// All of `schema`, to follow the name of what it applies to.
+    fn aside(&mut self, schema: &Json) -> String {
+        match self.phrases(schema).as_slice() {
+            [] => "(of any value)".to_owned(),
+            phrases => format!("(which must {})", phrases.join(" and ")),
+        }
+    }
+
+    /// An `if`, to follow "when". Most test the values of members, and read best as just that.
+    fn condition(&mut self, schema: &Json) -> String {
+        let (properties, required) =
+            (map(schema.get("properties")), strings(schema.get("required")));
+        let test = |(name, property): &(String, Json)| {
+            let listed = values(property).filter(|_| map(Some(property)).len() == 1)?;
+            let among = if listed.len() == 1 { "" } else { "one of " };
+            let absent = if required.contains(&name.as_str()) { "" } else { " or absent" };
+            Some(format!("`{name}` is {among}{}{absent}", joined(listed)))
+        };
+        let untested = required.iter().filter(|name| properties.iter().all(|(it, _)| it != *name));
+        let given = untested.map(|name| Some(format!("`{name}` is given")));
+        let tests: Option<Vec<_>> = properties.iter().map(test).chain(given).collect();
+        let is_plain =
+            map(Some(schema)).iter().all(|(key, _)| key == "properties" || key == "required");
+        match tests.filter(|tests| is_plain && !tests.is_empty()) {
+            Some(tests) => tests.join(" and "),
+            None => format!("the value would {}", self.clause(schema)),
+        }
+    }
+
     fn array(&mut self, schema: &Json, phrases: &mut Vec<String>) {
         let first = list(schema.get("prefixItems"));
         for (index, item) in first.iter().enumerate().filter(|(_, item)| !is_anything(item)) {
@@ -83,9 +114,9 @@ impl Words {
             let required = present.iter().position(|it| it == name).map(|at| present.remove(at));
             phrases.push(match (required, values(property)) {
                 (None, _) if is_nothing(property) => format!("not have `{name}`"),
-                (None, _) => format!("have `{name}`, if given, {}", self.clause(property)),
+                (None, _) => format!("optionally have `{name}` {}", self.aside(property)),
                 (Some(_), Some([only])) => format!("have `{name}` set to {only}"),
-                (Some(_), _) => format!("have `{name}`, which must {}", self.clause(property)),
+                (Some(_), _) => format!("have `{name}` {}", self.aside(property)),
             });
         }
         if !present.is_empty() {
@@ -95,13 +126,10 @@ impl Words {
             let clause = self.clause(member);
             phrases.push(format!("have any member whose name matches /{pattern}/ {clause}"));
         }
-        for key in ["additionalProperties", "unevaluatedProperties"] {
+        for key in CLOSERS {
             match schema.get(key).filter(|others| !is_anything(others)) {
                 Some(Json::Bool(false)) => {
-                    let silent = properties.iter().filter(|(_, it)| is_anything(it));
-                    let mut silent: Vec<_> = silent.map(|(name, _)| name.as_str()).collect();
-                    silent.retain(|name| !present.contains(name));
-                    phrases.push(match silent.as_slice() {
+                    phrases.push(match unmentioned(schema).as_slice() {
                         [] => "have no other members".to_owned(),
                         silent => format!("have no other members except {}", names(silent)),
                     });
@@ -137,7 +165,7 @@ impl Words {
         }
         for key in ["anyOf", "oneOf"].into_iter().filter(|key| schema.get(key).is_some()) {
             let branches = list(schema.get(key)).iter();
-            let branches: Vec<_> = branches.map(|it| case(None, &self.phrases(it), &[])).collect();
+            let branches: Vec<_> = branches.map(|it| case(None, &self.phrases(it), it)).collect();
             let phrase = cases(key, &branches);
             phrases.push(if self.nesting > 1 { format!("({phrase})") } else { phrase });
         }
@@ -145,10 +173,10 @@ impl Words {
             phrases.push(format!("not {}", self.clause(refused)));
         }
         let Some(condition) = schema.get("if") else { return };
-        for (key, link) in [("then", "whenever"), ("else", "unless")] {
+        for (key, link) in [("then", "when"), ("else", "unless")] {
             if let Some(outcome) = schema.get(key).filter(|outcome| !is_anything(outcome)) {
-                let (outcome, condition) = (self.clause(outcome), self.clause(condition));
-                phrases.push(format!("{outcome} {link} it is found to {condition}"));
+                let outcome = case(None, &self.phrases(outcome), outcome);
+                phrases.push(format!("{outcome}, {link} {}", self.condition(condition)));
             }
         }
     }
@@ -212,19 +240,28 @@ fn joined(values: &[Json]) -> String {
     values.iter().map(Json::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn names(names: &[impl AsRef<str>]) -> String {
-    let quoted: Vec<_> = names.iter().map(|name| format!("`{}`", name.as_ref())).collect();
+fn names(names: &[&str]) -> String {
+    let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
     match quoted.as_slice() {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         _ => quoted.concat(),
     }
 }
 
-/// One case of a union: what it wants, and the members that it merely allows.
-pub(super) fn case(label: Option<&str>, phrases: &[String], optional: &[String]) -> String {
+/// The properties of which a schema wants nothing, not even that they are present.
+fn unmentioned(schema: &Json) -> Vec<&str> {
+    let required = strings(schema.get("required"));
+    let free = map(schema.get("properties")).iter().filter(|(_, it)| is_anything(it));
+    free.map(|(name, _)| name.as_str()).filter(|name| !required.contains(name)).collect()
+}
+
+/// One case of a union: the `phrases` of `schema`, and the members that it merely allows.
+pub(super) fn case(label: Option<&str>, phrases: &[String], schema: &Json) -> String {
+    let optional = unmentioned(schema);
     let mut parts = phrases.to_vec();
-    if !optional.is_empty() && !parts.iter().any(|it| it.starts_with("have no other members")) {
-        parts.push(format!("optionally have {}", names(optional)));
+    let is_closed = CLOSERS.iter().any(|key| schema.get(key).is_some_and(is_nothing));
+    if !optional.is_empty() && !is_closed {
+        parts.push(format!("optionally have {}", names(&optional)));
     }
     let wanted = if parts.is_empty() { "be anything".to_owned() } else { parts.join(", and ") };
     label.map_or(wanted.clone(), |label| format!("[{}] {wanted}", label.trim()))

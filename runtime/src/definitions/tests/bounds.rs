@@ -1,0 +1,63 @@
+//! Schemas that would make rewriting explode or loop.
+
+use serde_json::{Map, Value, json};
+
+use super::{build, holding, sent};
+use crate::Provider;
+
+/// Forty definitions, each made by `level` from a reference to the next.
+fn chain(level: impl Fn(Value) -> Value) -> String {
+    let link = |at: usize| json!({"$ref": format!("#/$defs/D{at}")});
+    let mut levels: Map<_, _> = (0..40).map(|at| (format!("D{at}"), level(link(at + 1)))).collect();
+    levels.insert("D40".into(), json!({"type": "string", "maxLength": 77}));
+    json!({"type": "object", "properties": {"x": link(0)}, "$defs": levels}).to_string()
+}
+
+#[test]
+fn references_that_double_at_each_level_are_not_inlined() {
+    let schemas = [
+        chain(|next| json!({"type": "object", "properties": {"a": next, "b": next}})),
+        chain(|next| json!({"anyOf": [next, {"type": "array", "items": next}]})),
+    ];
+    for schema in schemas {
+        for &provider in Provider::ALL {
+            let definitions = build(provider, true, &schema).unwrap();
+            assert!(definitions.json().len() < 4 * schema.len(), "{provider}");
+            assert!(definitions.json().contains("77"), "{provider}");
+            assert!(!definitions.tools()[0].is_strict(), "{provider}");
+        }
+    }
+}
+
+#[test]
+fn unions_are_not_multiplied_without_end() {
+    let case =
+        |name: String| json!({"properties": {&name: {"type": "string"}}, "required": [name]});
+    let union = |at| json!({"oneOf": [case(format!("a{at}")), case(format!("b{at}"))]});
+    let schema =
+        holding(&json!({"type": "object", "allOf": (0..30).map(union).collect::<Vec<_>>()}));
+    let (sent, _) = sent(&build(Provider::Gemini, false, &schema).unwrap());
+    assert_eq!(sent["properties"]["x"]["properties"].as_object().unwrap().len(), 60);
+}
+
+#[test]
+fn a_reference_to_itself_is_an_error() {
+    for schema in [r##"{"$ref":"#"}"##, r##"{"anyOf":[{"$ref":"#"}]}"##] {
+        for &provider in Provider::ALL {
+            assert!(build(provider, true, schema).unwrap_err().to_string().contains("loop"));
+        }
+    }
+}
+
+#[test]
+fn deep_schemas_keep_their_constraints_until_they_are_refused() {
+    let nested = |levels: usize| {
+        let open = r#"{"type":"array","items":"#.repeat(levels);
+        format!(r#"{{"properties":{{"x":{open}{{"maxLength":77}}{}}}}}"#, "}".repeat(levels))
+    };
+    for &provider in Provider::ALL {
+        assert!(build(provider, true, &nested(254)).unwrap().json().contains("77"));
+    }
+    let error = build(Provider::Mcp, false, &nested(100_000)).unwrap_err();
+    assert!(error.to_string().contains("levels deep"));
+}

@@ -1,0 +1,158 @@
+//! What concerns a whole request: envelopes, order, names, counts and tool choice.
+
+use serde_json::{Value, json};
+
+use super::{build, sent, with_tool};
+use crate::{Definitions, DefinitionsError, Provider, ToolChoice, ToolInfo};
+
+fn named(provider: Provider, names: &[impl AsRef<str>]) -> Result<Definitions, DefinitionsError> {
+    let add = |builder, name| with_tool(builder, name, r#"{"type":"object"}"#);
+    names.iter().map(AsRef::as_ref).fold(Definitions::builder(provider), add).build()
+}
+
+#[test]
+fn each_provider_gets_its_envelope_and_only_mcp_the_other_members() {
+    let extra = r#"{"title":"Tide","annotations":{"readOnlyHint":true},"icons":[{"src":"a.png"}],
+        "_meta":{"v":1},"category":"sea"}"#;
+    let schema = r#"{"type":"object","properties":{"port":{"type":"string"}}}"#;
+    let lines = Provider::ALL.iter().map(|&provider| {
+        let builder = Definitions::builder(provider);
+        let built = builder.source("tide", "Next tide.", schema, Some(schema), extra).build();
+        format!("{provider}\n{}\n", built.unwrap().json())
+    });
+    insta::assert_snapshot!("envelopes", lines.collect::<String>());
+}
+
+#[test]
+fn provider_names_round_trip() {
+    for &provider in Provider::ALL {
+        assert_eq!(provider.to_string().parse(), Ok(provider));
+    }
+    assert!("openai".parse::<Provider>().unwrap_err().to_string().contains("openai-chat, "));
+}
+
+#[test]
+fn the_text_does_not_depend_on_the_order_given() {
+    let one = named(Provider::Mcp, &["b", "a", "c", "a"]).unwrap();
+    assert_eq!(one.json(), named(Provider::Mcp, &["c", "b", "a"]).unwrap().json());
+    assert_eq!(one.wire_names().collect::<Vec<_>>(), ["a", "b", "c"]);
+}
+
+#[test]
+fn members_keep_their_order_and_numbers_their_digits() {
+    let schema = r#"{"type":"object","properties":{"z":{"maximum":1.10},"a":{"minimum":-2}}}"#;
+    let definitions = build(Provider::Mcp, false, schema).unwrap();
+    assert!(definitions.json().contains(schema));
+    assert!(serde_json::to_string(&definitions).unwrap().contains(&schema.replace("1.10", "1.1")));
+}
+
+#[test]
+fn refused_names_get_distinct_aliases_that_map_back() {
+    let long = "x".repeat(70);
+    let names = ["a.b", "a_b", "a b", "c/d", "größe", "", &long, &format!("{long}y")];
+    let definitions = named(Provider::OpenAiChat, &names).unwrap();
+    for tool in definitions.tools() {
+        let wire = tool.wire_name();
+        assert!((1..=64).contains(&wire.len()), "{wire}");
+        assert!(wire.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'), "{wire}");
+        assert_eq!(definitions.resolve(wire).unwrap().name, tool.name());
+    }
+    assert_eq!(definitions.get("a_b").unwrap().alias(), None);
+    assert_eq!(definitions.get("c/d").unwrap().alias(), Some("c_d"));
+    assert_eq!(definitions.resolve("c/d"), None);
+}
+
+#[test]
+fn names_follow_each_providers_own_rule() {
+    let wire = |provider| named(provider, &["2.a:b"]).unwrap().tools()[0].wire_name().to_owned();
+    assert_eq!(wire(Provider::Bedrock), "2_a_b");
+    assert_eq!(wire(Provider::Gemini), "_2.a:b");
+    assert_eq!(wire(Provider::Mcp), "2.a_b");
+    assert_eq!(wire(Provider::Ollama), "2.a:b");
+}
+
+#[test]
+fn every_problem_is_reported_with_its_tool() {
+    let tools = [
+        ("a", r#"{"type":"string"}"#),
+        ("b", r#"{"$ref":"https://example.com/b.json"}"#),
+        ("c", "{}"),
+        ("c", "true"),
+        ("d", r#"{"type":"text"}"#),
+        ("e", r#"{"properties":{"n":{"minimum":"1"}}}"#),
+    ];
+    let start = Definitions::builder(Provider::Mcp).source("f", "", "{}", None, r#"{"title":7}"#);
+    let error = tools.iter().fold(start, |it, (name, text)| with_tool(it, name, text)).build();
+    let error = error.unwrap_err();
+    let at_fault: Vec<_> = error.problems().iter().filter_map(|it| it.tool()).collect();
+    assert_eq!(at_fault, ["c", "a", "b", "d", "e", "f"]);
+    insta::assert_snapshot!(error);
+}
+
+#[test]
+fn the_number_of_tools_is_limited() {
+    let names: Vec<_> = (0..513).map(|index| format!("t{index}")).collect();
+    for (provider, most) in [(Provider::OpenAiChat, 128), (Provider::Gemini, 512)] {
+        assert!(named(provider, &names[..most]).is_ok());
+        assert_eq!(named(provider, &names[..=most]).unwrap_err().problems()[0].tool(), None);
+    }
+    assert!(named(Provider::Bedrock, &names[..0]).is_err());
+    assert_eq!(named(Provider::Gemini, &names[..0]).unwrap().json(), "[]");
+}
+
+#[test]
+fn mcp_gets_an_output_schema_only_for_an_object() {
+    let builder = Definitions::builder(Provider::Mcp);
+    let built = builder.source("t", "", "{}", Some(r#"{"type":"array"}"#), "{}").build();
+    assert!(!built.unwrap().json().contains("outputSchema"));
+}
+
+#[test]
+fn a_run_time_tool_shows_that_undeclared_arguments_are_refused() {
+    let schema =
+        |tool: ToolInfo| sent(&Definitions::builder(Provider::Mcp).info(&tool).build().unwrap()).0;
+    let tool = || ToolInfo::new("t", "");
+    assert_eq!(
+        schema(tool()),
+        json!({"type": "object", "properties": {}, "additionalProperties": false})
+    );
+    let merged = schema(tool().with_json_schema(json!({"allOf": [{"properties": {"a": {}}}]})));
+    assert_eq!(merged["additionalProperties"], false);
+    let open = schema(tool().with_json_schema(json!({"additionalProperties": true})));
+    assert_eq!(open["additionalProperties"], true);
+}
+
+#[test]
+fn tool_choices() {
+    let show = |choice: Result<Value, DefinitionsError>| match choice {
+        Ok(mut value) => {
+            value.sort_all_objects();
+            format!("  {value}\n")
+        }
+        Err(error) => format!("  error: {error}\n"),
+    };
+    let lines = Provider::ALL.iter().map(|&provider| {
+        let tools = named(provider, &["a b", "c", "d"]).unwrap();
+        let choices = [
+            tools.tool_choice(ToolChoice::Forbidden),
+            tools.tool_choice(ToolChoice::Allowed),
+            tools.tool_choice(ToolChoice::Forced),
+            tools.tool_choice_named("a b"),
+            tools.tool_choice_among(ToolChoice::Allowed, ["c", "a b", "c"]),
+            tools.tool_choice_among(ToolChoice::Forced, ["c"]),
+        ];
+        format!("{provider}\n{}", choices.map(show).concat())
+    });
+    insta::assert_snapshot!(lines.collect::<String>());
+}
+
+#[test]
+fn a_choice_must_be_among_offered_tools() {
+    let tools = named(Provider::OpenAiChat, &["a"]).unwrap();
+    assert_eq!(tools.tool_choice_named("b").unwrap_err().problems()[0].tool(), Some("b"));
+    assert!(tools.tool_choice_among(ToolChoice::Allowed, ["a", "b"]).is_err());
+    assert!(tools.tool_choice_among(ToolChoice::Allowed, [""; 0]).is_err());
+    assert!(tools.tool_choice_among(ToolChoice::Forbidden, ["a"]).is_err());
+    let none = named(Provider::OpenAiChat, &[""; 0]).unwrap();
+    assert!(none.tool_choice(ToolChoice::Forced).is_err());
+}
