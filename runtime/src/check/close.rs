@@ -60,7 +60,7 @@ impl Evaluator<'_> {
         let closed = self.is_closed(&self.memory.applied[start..end])?;
         let leftovers = self.leftovers(start..end, container, &[])?;
         for (key, value) in container.members() {
-            if closed && !self.declares(&self.memory.applied[start..end], key.text())? {
+            if closed && !self.rules.declares(&self.memory.applied[start..end], key.text()) {
                 return Ok(false);
             }
             if value.is_container() {
@@ -113,18 +113,6 @@ impl Evaluator<'_> {
             closed |= node.closes;
         }
         Ok(closed)
-    }
-
-    /// Whether `key` is in the `properties` or `required` of one of `nodes`.
-    pub fn declares(&self, nodes: &[NodeId], key: &str) -> Result<bool, Limit> {
-        for &id in nodes {
-            if self.rules.property(id, key).is_some()
-                || self.node(id)?.required.iter().any(|name| name == key)
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     /// What the nodes of `set` leave to their `unevaluated*`. Branches in `assumed` count as matching.

@@ -127,7 +127,7 @@ impl<'e> Evaluator<'e> {
     }
 }
 
-pub(crate) fn applies_in_place(node: &Node) -> bool {
+fn applies_in_place(node: &Node) -> bool {
     !(node.all_of.is_empty()
         && node.any_of.is_empty()
         && node.one_of.is_empty()

@@ -74,7 +74,7 @@ impl Evaluator<'_> {
         if kinds != Kinds::ALL && !kinds.overlaps(value.kind()) {
             return Ok(Some(Broken::Type));
         }
-        if node.values.is_some() && !self.is_listed(id, value)? {
+        if node.values.is_some() && !self.rules.enum_allows(id, value) {
             return Ok(Some(Broken::Enum));
         }
         let size = |min, max| (!within(value.len(), min, max)).then_some(Broken::Length);
@@ -84,14 +84,6 @@ impl Evaluator<'_> {
             View::String(text) => self.broken_by_string(node, text)?,
             View::Array => size(node.min_items, node.max_items),
             View::Object => size(node.min_properties, node.max_properties),
-        })
-    }
-
-    /// Whether the `enum` of node `id` has `value`.
-    pub fn is_listed(&self, id: NodeId, value: Instance<'_>) -> Result<bool, Limit> {
-        Ok(match value.view() {
-            View::String(text) => self.rules.lists(id, text),
-            _ => self.node(id)?.values.iter().flatten().any(|listed| value.equals_json(listed)),
         })
     }
 

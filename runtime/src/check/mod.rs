@@ -6,14 +6,18 @@ mod equal;
 mod evaluate;
 mod keywords;
 mod memory;
+mod outline;
 mod scan;
 mod tape;
 mod unevaluated;
 
-pub(crate) use evaluate::Evaluator;
+pub(crate) use close::{Leftovers, rules_other_keys};
+pub(crate) use evaluate::{Evaluator, Mode};
+pub(crate) use keywords::{Broken, contains_enough, item_node, own_kinds, required_keys};
 pub(crate) use memory::Memory;
-pub(crate) use scan::{Flaw, Slips, skip_space};
-pub(crate) use tape::Tape;
+pub(crate) use scan::{Flaw, Slips, Syntax, skip_space};
+pub(crate) use tape::{Instance, Tape, View, push_key, push_position};
+pub(crate) use unevaluated::{unconditional, unevaluated_node};
 
 use crate::pattern::Steps;
 use crate::rules::{NodeId, Rules};

@@ -1,5 +1,7 @@
 //! A JSON value as a flat list of tokens in text order, which borrows the text.
 
+use std::fmt::Write;
+
 use crate::json::Numeral;
 use crate::rules::Kinds;
 
@@ -172,4 +174,39 @@ impl<'t> Instance<'t> {
     pub fn has(self, name: &str) -> bool {
         self.get(name).is_some()
     }
+
+    /// Appends the JSON pointer from the tape's root to this value, or to this key's value.
+    pub fn write_pointer(self, pointer: &mut String) {
+        let mut outer = self.tape.root();
+        while outer.index < self.index {
+            let holds = |inner: Self| self.index < inner.end();
+            if let Some((key, value)) = outer.members().find(|(_, value)| holds(*value)) {
+                push_key(pointer, key.text());
+                outer = value;
+            } else if let Some((position, item)) = outer.items().enumerate().find(|(_, item)| holds(*item)) {
+                push_position(pointer, position);
+                outer = item;
+            } else {
+                return;
+            }
+        }
+    }
+}
+
+/// Extends a JSON pointer to a member.
+pub(crate) fn push_key(pointer: &mut String, key: &str) {
+    pointer.push('/');
+    for character in key.chars() {
+        match character {
+            '~' => pointer.push_str("~0"),
+            '/' => pointer.push_str("~1"),
+            _ => pointer.push(character),
+        }
+    }
+}
+
+/// Extends a JSON pointer to an item.
+pub(crate) fn push_position(pointer: &mut String, position: usize) {
+    // Writing to a `String` cannot fail.
+    let _ = write!(pointer, "/{position}");
 }
