@@ -4,11 +4,15 @@
 mod close;
 mod equal;
 mod evaluate;
+#[cfg(test)]
+pub(crate) mod fixture;
 mod keywords;
 mod memory;
 mod outline;
 mod scan;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod unevaluated;
 
 pub(crate) use close::{Leftovers, rules_other_keys};
@@ -22,15 +26,20 @@ pub(crate) use unevaluated::{unconditional, unevaluated_node};
 use crate::pattern::Steps;
 use crate::rules::{NodeId, Rules};
 
+/// How many arrays and objects may be open at once.
 pub const MAX_DEPTH: usize = 127;
 
+/// The limits that a caller can change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
+    /// The longest text.
     pub bytes: usize,
+    /// The most values, counting containers but not keys.
     pub values: usize,
 }
 
 impl Limits {
+    /// 16 MiB and a million values.
     pub const DEFAULT: Self = Self { bytes: 16 << 20, values: 1_000_000 };
 }
 
@@ -43,12 +52,19 @@ impl Default for Limits {
 /// What aborts a call without a verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Limit {
+    /// The text is too long.
     Bytes,
+    /// It nests deeper than [`MAX_DEPTH`].
     Depth,
+    /// It has too many values.
     Values,
+    /// An integer is outside `i64`.
     SignedInteger,
+    /// An integer is outside `u64`.
     UnsignedInteger,
+    /// A number is outside `f64`.
     Float,
+    /// Patterns used up their steps.
     PatternSteps,
     /// The table is unreadable, or nests deeper on this value than the stack allows.
     Rules,
@@ -73,6 +89,7 @@ struct State<'a> {
 }
 
 impl<'a> Checker<'a> {
+    /// Free to create, since every call makes one.
     #[inline]
     pub fn new(text: &'a str, limits: Limits) -> Self {
         Self { text, limits, state: None }

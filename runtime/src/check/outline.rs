@@ -73,7 +73,8 @@ impl Rules {
     /// The keys in the `properties` and `required` of `nodes`, perhaps more than once.
     pub(crate) fn declared(&self, nodes: &[NodeId]) -> impl Iterator<Item = &str> + Clone {
         nodes.iter().filter_map(|&id| Some((id, self.get(id)?))).flat_map(move |(id, node)| {
-            let only_required = node.required.iter().filter(move |key| self.property(id, key).is_none());
+            let only_required =
+                node.required.iter().filter(move |key| self.property(id, key).is_none());
             node.properties.iter().map(|(key, _)| key).chain(only_required).map(String::as_str)
         })
     }

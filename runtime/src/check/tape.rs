@@ -183,7 +183,9 @@ impl<'t> Instance<'t> {
             if let Some((key, value)) = outer.members().find(|(_, value)| holds(*value)) {
                 push_key(pointer, key.text());
                 outer = value;
-            } else if let Some((position, item)) = outer.items().enumerate().find(|(_, item)| holds(*item)) {
+            } else if let Some((position, item)) =
+                outer.items().enumerate().find(|(_, item)| holds(*item))
+            {
                 push_position(pointer, position);
                 outer = item;
             } else {

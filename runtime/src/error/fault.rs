@@ -164,8 +164,12 @@ impl Fault {
             Place(self.pointer()).write(out)?;
             out.write_str(": ")?;
         }
-        let repeats = |other: &&Self| self.expected.len() > 80 && other.expected() == self.expected();
-        let same = earlier.iter().find(repeats).map(|other| format!("the same as for {}", Place(other.pointer())));
+        let repeats =
+            |other: &&Self| self.expected.len() > 80 && other.expected() == self.expected();
+        let same = earlier
+            .iter()
+            .find(repeats)
+            .map(|other| format!("the same as for {}", Place(other.pointer())));
         let expected = same.as_deref().or(self.expected()).unwrap_or("");
         let found = self.found().unwrap_or("");
         let pieces: &[&str] = match (self.kind, self.suggestion()) {
@@ -174,11 +178,17 @@ impl Fault {
             }
             (FaultKind::UnknownTool, None) => &["Unknown tool ", found, "; expected ", expected],
             (FaultKind::UnknownKey, Some(name)) => {
-                return write!(out, "unknown key; did you mean {}? It takes {expected}.", Name(name));
+                return write!(
+                    out,
+                    "unknown key; did you mean {}? It takes {expected}.",
+                    Name(name)
+                );
             }
             (FaultKind::UnknownKey, None) => &["unknown key; expected ", expected],
             (FaultKind::MissingKey, _) if found.is_empty() => &["missing; expected ", expected],
-            (FaultKind::MissingKey, _) => &["missing; expected ", expected, ". Is it ", found, ", misspelt?"],
+            (FaultKind::MissingKey, _) => {
+                &["missing; expected ", expected, ". Is it ", found, ", misspelt?"]
+            }
             (FaultKind::Syntax, _) => &["not valid JSON: expected ", expected, ", got ", found],
             (FaultKind::Truncated, _) => &["the arguments were cut off before their end"],
             (FaultKind::Other, _) => &[found],

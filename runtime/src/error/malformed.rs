@@ -31,7 +31,12 @@ pub(super) fn truncated() -> Fault {
 }
 
 /// Words `fault` for `limit`, which `value` is past.
-pub(super) fn past_limit(fault: Fault, limit: Limit, limits: Limits, value: Option<Instance<'_>>) -> Fault {
+pub(super) fn past_limit(
+    fault: Fault,
+    limit: Limit,
+    limits: Limits,
+    value: Option<Instance<'_>>,
+) -> Fault {
     let at_most = |count: usize, noun| format!("at most {}", Count(count as u64, noun));
     let number = Escaped(value.map_or("", Instance::text), 80);
     let number = if number.0.is_empty() { Escaped("a number outside that", 80) } else { number };
@@ -39,16 +44,24 @@ pub(super) fn past_limit(fault: Fault, limit: Limit, limits: Limits, value: Opti
         Limit::Bytes if limits.bytes > 0 && limits.bytes.is_multiple_of(1 << 20) => fault
             .expecting(format_args!("at most {} MiB, the size limit", limits.bytes >> 20))
             .finding("more"),
-        Limit::Bytes => fault.expecting(at_most(limits.bytes, "byte") + ", the size limit").finding("more"),
-        Limit::Depth => fault.expecting(at_most(MAX_DEPTH, "level") + " of nesting, the depth limit").finding("more"),
-        Limit::Values => fault.expecting(at_most(limits.values, "value") + ", the limit for one call").finding("more"),
+        Limit::Bytes => {
+            fault.expecting(at_most(limits.bytes, "byte") + ", the size limit").finding("more")
+        }
+        Limit::Depth => fault
+            .expecting(at_most(MAX_DEPTH, "level") + " of nesting, the depth limit")
+            .finding("more"),
+        Limit::Values => fault
+            .expecting(at_most(limits.values, "value") + ", the limit for one call")
+            .finding("more"),
         Limit::SignedInteger => fault
             .expecting(format_args!("an integer from {} to {}", i64::MIN, i64::MAX))
             .finding(number),
         Limit::UnsignedInteger => {
             fault.expecting(format_args!("an integer from 0 to {}", u64::MAX)).finding(number)
         }
-        Limit::Float => fault.expecting("a number within the range of a 64-bit float").finding(number),
+        Limit::Float => {
+            fault.expecting("a number within the range of a 64-bit float").finding(number)
+        }
         Limit::PatternSteps => fault
             .expecting("text that its pattern can check within the step limit")
             .finding("text that takes more")
@@ -62,7 +75,9 @@ pub(super) fn past_limit(fault: Fault, limit: Limit, limits: Limits, value: Opti
 fn syntax_fault(text: &str, syntax: Syntax, offset: usize) -> Fault {
     let (before, rest) = text.split_at(offset);
     let (expected, advice) = match syntax {
-        Syntax::Value if rest.starts_with("```") => ("a value", "Send the JSON alone, without a code fence."),
+        Syntax::Value if rest.starts_with("```") => {
+            ("a value", "Send the JSON alone, without a code fence.")
+        }
         Syntax::Value if rest.starts_with('\'') => ("a value", "Strings take double quotes."),
         Syntax::Value if ["True", "False", "None"].iter().any(|word| rest.starts_with(word)) => {
             ("a value", "JSON has true, false and null.")
@@ -76,12 +91,16 @@ fn syntax_fault(text: &str, syntax: Syntax, offset: usize) -> Fault {
         ),
         Syntax::TrailingComma => ("no comma before a closing bracket", ""),
         Syntax::Number => ("a number such as 12, -0.5 or 1e6", ""),
-        Syntax::Escape => ("an escape such as \\n, \\\" or \\u00e9", "Write a backslash itself as \\\\."),
+        Syntax::Escape => {
+            ("an escape such as \\n, \\\" or \\u00e9", "Write a backslash itself as \\\\.")
+        }
         Syntax::LoneSurrogate => ("both halves of a surrogate pair", "Write the character itself."),
         Syntax::ControlCharacter => {
             ("no raw control character in a string", "Write a line break as \\n and a tab as \\t.")
         }
-        Syntax::TrailingText => ("the end of the text", "Send one JSON value and nothing after it."),
+        Syntax::TrailingText => {
+            ("the end of the text", "Send one JSON value and nothing after it.")
+        }
     };
     let fault = Fault::at_root(FaultKind::Syntax).expecting(expected).advising(advice);
     let (rest, position) = (Escaped(rest, 30), position(text, offset));

@@ -18,33 +18,47 @@ type Missing<'e> = (&'e str, Option<&'e str>);
 const TRIED: usize = 64;
 
 impl<'e> Walk<'e> {
-    pub fn inspect_members(&mut self, set: Range<usize>, object: Instance<'_>, doubts: &Doubts<'_>, standing: Standing) -> Walked {
+    pub fn inspect_members(
+        &mut self,
+        set: Range<usize>,
+        object: Instance<'_>,
+        doubts: &Doubts<'_>,
+        standing: Standing,
+    ) -> Walked {
         let rules = self.evaluator.rules;
         let mut missing: Vec<Missing<'e>> = Vec::new();
         for &id in self.nodes(set.clone()) {
-            missing.extend(required_keys(self.evaluator.node(id)?, object).filter(|(key, _)| !object.has(key)));
+            missing.extend(
+                required_keys(self.evaluator.node(id)?, object).filter(|(key, _)| !object.has(key)),
+            );
         }
         let may_be_open = rules.each(&doubts.possible).any(rules_other_keys);
-        let closed = !standing.unsure && !may_be_open && self.evaluator.is_closed(self.nodes(set.clone()))?;
+        let closed = !standing.unsure
+            && !may_be_open
+            && self.evaluator.is_closed(self.nodes(set.clone()))?;
         let leftovers = self.leftovers(set.clone(), object, doubts)?;
         for (key, value) in object.members() {
             let name = key.text();
             self.evaluator.push_member_set(set.clone(), name, value, &leftovers)?;
             let unsure = rules.declares(&doubts.possible, name);
-            let mut own = rules.each(self.nodes(set.end..self.top()));
-            let refused = own.any(|node| node.kinds == Kinds::NONE);
+            let refused =
+                rules.each(self.nodes(set.end..self.top())).any(|node| node.kinds == Kinds::NONE);
             if (refused || closed && !unsure) && !rules.declares(self.nodes(set.clone()), name) {
                 self.evaluator.memory.applied.truncate(set.end);
                 self.report_unknown(set.clone(), object, key, doubts, &mut missing)?;
                 continue;
             }
             self.report_name(set.clone(), key)?;
-            let mut outer = rules.each(self.nodes(set.clone()));
-            let optional = value.is_null() && !outer.any(|node| required_keys(node, object).any(|(key, _)| key == name));
+            let optional = value.is_null()
+                && !rules
+                    .each(self.nodes(set.clone()))
+                    .any(|node| required_keys(node, object).any(|(key, _)| key == name));
             let unsure = unsure || may_be_open || standing.unsure;
             self.visit(set.end, value, Standing { optional, unsure })?;
         }
-        missing.into_iter().try_for_each(|missing| self.report_missing(set.clone(), object, missing))
+        missing
+            .into_iter()
+            .try_for_each(|missing| self.report_missing(set.clone(), object, missing))
     }
 
     /// The fault under `propertyNames`.
@@ -55,7 +69,10 @@ impl<'e> Walk<'e> {
                 && !self.evaluator.matches(names, key, Mode::Strict)?
             {
                 let fault = Fault::at(FaultKind::InvalidKey, key)
-                    .expecting(format_args!("a key that is {}", Wanted::new(self.evaluator.rules, &[names])))
+                    .expecting(format_args!(
+                        "a key that is {}",
+                        Wanted::new(self.evaluator.rules, &[names])
+                    ))
                     .finding(Quoted(key.text()));
                 return self.add(fault);
             }
@@ -80,48 +97,74 @@ impl<'e> Walk<'e> {
         };
         // A key that another branch declares is no typo.
         let is_elsewhere = || rules.declares(&rules.beneath(&known), key.text());
-        let meant = suggest::nearest(key.text(), rules.declared(&known).filter(|name| !object.has(name)))
-            .filter(|name| allowed(name) && !is_elsewhere());
+        let meant =
+            suggest::nearest(key.text(), rules.declared(&known).filter(|name| !object.has(name)))
+                .filter(|name| allowed(name) && !is_elsewhere());
         let fault = Fault::at(FaultKind::UnknownKey, key).finding(Quoted(key.text()));
         let fault = match meant {
             Some(name) => {
                 missing.retain(|(key, _)| *key != name);
-                let children = |nodes: &[NodeId]| -> Vec<_> { nodes.iter().filter_map(|&id| rules.property(id, name)).collect() };
+                let children = |nodes: &[NodeId]| -> Vec<_> {
+                    nodes.iter().filter_map(|&id| rules.property(id, name)).collect()
+                };
                 let mut wanted = children(self.nodes(set));
                 if wanted.is_empty() {
                     wanted.extend(children(&doubts.possible).first());
                 }
                 fault.expecting(Wanted::new(rules, &wanted)).suggesting(meant)
             }
-            None => fault.expecting(self.allowed_keys(&known, rules.declared(&known).filter(allowed))),
+            None => {
+                fault.expecting(self.allowed_keys(&known, rules.declared(&known).filter(allowed)))
+            }
         };
         self.add(fault)
     }
 
-    fn allowed_keys<'k>(&self, nodes: &[NodeId], keys: impl Iterator<Item = &'k str> + Clone) -> String {
+    fn allowed_keys<'k>(
+        &self,
+        nodes: &[NodeId],
+        keys: impl Iterator<Item = &'k str> + Clone,
+    ) -> String {
         let mut text = String::with_capacity(128);
         text.push_str("only ");
-        let is_first = |&(position, key): &(usize, &str)| nodes.len() == 1 || !keys.clone().take(position).any(|earlier| earlier == key);
-        let _ = write_list(&mut text, keys.clone().enumerate().filter(is_first).map(|(_, key)| Name(key)), ", ");
-        for (pattern, _) in self.evaluator.rules.each(nodes).flat_map(|node| &node.pattern_properties) {
+        let is_first = |&(position, key): &(usize, &str)| {
+            nodes.len() == 1 || !keys.clone().take(position).any(|earlier| earlier == key)
+        };
+        let _ = write_list(
+            &mut text,
+            keys.clone().enumerate().filter(is_first).map(|(_, key)| Name(key)),
+            ", ",
+        );
+        for (pattern, _) in
+            self.evaluator.rules.each(nodes).flat_map(|node| &node.pattern_properties)
+        {
             let lead = if text == "only " { "" } else { " or " };
             let _ = write!(text, "{lead}keys that match `{}`", Escaped(pattern.source(), 300));
         }
         if text == "only " { "no keys".to_owned() } else { text }
     }
 
-    fn report_missing(&mut self, set: Range<usize>, object: Instance<'_>, (key, cause): Missing<'_>) -> Walked {
+    fn report_missing(
+        &mut self,
+        set: Range<usize>,
+        object: Instance<'_>,
+        (key, cause): Missing<'_>,
+    ) -> Walked {
         let rules = self.evaluator.rules;
         self.evaluator.push_member_set(set.clone(), key, object, &Vec::new())?;
         let wanted = self.wanted(set.end..self.top());
         let mut fault = match cause {
-            Some(cause) => Fault::missing(object, key).expecting(format_args!("{wanted}, since {} is given", Name(cause))),
+            Some(cause) => Fault::missing(object, key)
+                .expecting(format_args!("{wanted}, since {} is given", Name(cause))),
             None => Fault::missing(object, key).expecting(wanted),
         };
         // An open object takes a misspelt key as an extra member, so the fault stays here.
         let sent = object.members().take(TRIED).map(|(key, _)| key.text());
         if !self.evaluator.is_closed(self.nodes(set.clone()))?
-            && let Some(near) = suggest::nearest(key, sent.filter(|name| !rules.declares(self.nodes(set.clone()), name)))
+            && let Some(near) = suggest::nearest(
+                key,
+                sent.filter(|name| !rules.declares(self.nodes(set.clone()), name)),
+            )
         {
             fault = fault.finding(Quoted(near));
         }

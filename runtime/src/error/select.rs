@@ -17,7 +17,8 @@ pub(super) enum Selection<'a> {
 
 pub(super) fn select<'a>(rules: &'a Rules, union: &[NodeId], value: Instance<'_>) -> Selection<'a> {
     let kind = value.kind();
-    let mut branches: Vec<_> = union.iter().copied().filter(|&id| rules.could_be(id, kind)).collect();
+    let mut branches: Vec<_> =
+        union.iter().copied().filter(|&id| rules.could_be(id, kind)).collect();
     if branches.len() > 1 && value.is_object() {
         let reach = rules.beneath(&branches);
         let mut tags: Vec<_> = rules.declared(&reach).filter(|key| value.has(key)).collect();
@@ -37,7 +38,8 @@ pub(super) fn select<'a>(rules: &'a Rules, union: &[NodeId], value: Instance<'_>
         }
         keep_best(&mut branches, |branch| fit_of_keys(rules, branch, value));
         let is_absent = |key: &&str| {
-            !value.has(key) && branches.iter().all(|&id| fixes(rules, id, key) && requires(rules, id, key))
+            !value.has(key)
+                && branches.iter().all(|&id| fixes(rules, id, key) && requires(rules, id, key))
         };
         if branches.len() > 1
             && let Some(key) = rules.declared(&reach).find(is_absent)
@@ -67,7 +69,9 @@ fn fixes(rules: &Rules, branch: NodeId, key: &str) -> bool {
 }
 
 fn fixes_to_one(rules: &Rules, branch: NodeId, key: &str) -> bool {
-    !rules.member_could(branch, key, &|_, node| node.values.as_ref().is_none_or(|list| list.len() > 1))
+    !rules.member_could(branch, key, &|_, node| {
+        node.values.as_ref().is_none_or(|list| list.len() > 1)
+    })
 }
 
 fn requires(rules: &Rules, branch: NodeId, key: &str) -> bool {
@@ -108,5 +112,7 @@ pub(super) fn is_plausible(rules: &Rules, branch: NodeId, object: Instance<'_>) 
     let reach = rules.beneath(&[branch]);
     rules.could_be(branch, object.kind())
         && rules.could(branch, &|_, node| node.required.iter().all(|key| object.has(key)))
-        && rules.declared(&reach).all(|key| !fixes_to_one(rules, branch, key) || vote(rules, branch, key, object) >= 0)
+        && rules
+            .declared(&reach)
+            .all(|key| !fixes_to_one(rules, branch, key) || vote(rules, branch, key, object) >= 0)
 }

@@ -33,7 +33,8 @@ fn distance(sent: &str, (sent_len, sent_bits): (usize, u64), name: &str) -> Opti
         return None;
     }
     let typos = if longer < 3 { 0 } else { (longer / 4).clamp(1, 3) };
-    let mistyped = longer - shorter <= typos && (bits ^ sent_bits).count_ones() as usize <= 2 * typos;
+    let mistyped =
+        longer - shorter <= typos && (bits ^ sent_bits).count_ones() as usize <= 2 * typos;
     let nested = shorter >= 3 && (bits & !sent_bits == 0 || sent_bits & !bits == 0);
     // Another ending, as in `queries` for `query`.
     let stem = letters(sent).zip(letters(name)).take_while(|(a, b)| a == b).count();

@@ -55,7 +55,11 @@ impl<'e> Walk<'e> {
                     self.evaluator.apply(if holds { node.then } else { node.otherwise }, start);
                 }
             }
-            let meant = if has_unions { self.branch_for_stray_key(start..next, value, doubts)? } else { None };
+            let meant = if has_unions {
+                self.branch_for_stray_key(start..next, value, doubts)?
+            } else {
+                None
+            };
             if meant.is_none() {
                 return Ok(());
             }
@@ -64,7 +68,14 @@ impl<'e> Walk<'e> {
     }
 
     /// `mode` is how branches are counted, which is plainly in a `oneOf` alone.
-    fn choose(&mut self, union: &[NodeId], mode: Mode, start: usize, value: Instance<'_>, doubts: &mut Doubts<'e>) -> Walked {
+    fn choose(
+        &mut self,
+        union: &[NodeId],
+        mode: Mode,
+        start: usize,
+        value: Instance<'_>,
+        doubts: &mut Doubts<'e>,
+    ) -> Walked {
         let rules = self.evaluator.rules;
         // The usual nullable or typed union needs no matching: only one branch can apply.
         let kind = value.kind();
@@ -106,10 +117,18 @@ impl<'e> Walk<'e> {
     }
 
     /// A failed branch that was evidently meant, since it declares a key that would be unknown.
-    fn branch_for_stray_key(&self, set: Range<usize>, object: Instance<'_>, doubts: &Doubts<'_>) -> Walked<Option<NodeId>> {
+    fn branch_for_stray_key(
+        &self,
+        set: Range<usize>,
+        object: Instance<'_>,
+        doubts: &Doubts<'_>,
+    ) -> Walked<Option<NodeId>> {
         let (rules, nodes) = (self.evaluator.rules, self.nodes(set));
-        let is_stray = |key: &str| !rules.declares(nodes, key) && !rules.declares(&doubts.possible, key);
-        if !object.members().any(|(key, _)| is_stray(key.text())) || !self.refuses_stray_keys(nodes)? {
+        let is_stray =
+            |key: &str| !rules.declares(nodes, key) && !rules.declares(&doubts.possible, key);
+        if !object.members().any(|(key, _)| is_stray(key.text()))
+            || !self.refuses_stray_keys(nodes)?
+        {
             return Ok(None);
         }
         for &id in nodes {
@@ -135,18 +154,27 @@ impl<'e> Walk<'e> {
     fn refuses_stray_keys(&self, nodes: &[NodeId]) -> Walked<bool> {
         let rules = self.evaluator.rules;
         let parts = rules.each(nodes);
-        let has_own_rule = parts.clone().any(|node| node.additional_properties.is_some() || !node.pattern_properties.is_empty());
+        let has_own_rule = parts.clone().any(|node| {
+            node.additional_properties.is_some() || !node.pattern_properties.is_empty()
+        });
         let mut rest = parts.filter_map(|node| rules.get(node.unevaluated_properties?));
-        Ok(self.evaluator.is_closed(nodes)? || !has_own_rule && rest.any(|node| node.kinds == Kinds::NONE))
+        Ok(self.evaluator.is_closed(nodes)?
+            || !has_own_rule && rest.any(|node| node.kinds == Kinds::NONE))
     }
 
-    pub fn report_doubts(&mut self, set: Range<usize>, value: Instance<'_>, doubts: &Doubts<'_>) -> Walked {
+    pub fn report_doubts(
+        &mut self,
+        set: Range<usize>,
+        value: Instance<'_>,
+        doubts: &Doubts<'_>,
+    ) -> Walked {
         let rules = self.evaluator.rules;
         for doubt in &doubts.unions {
             let fault = match doubt {
                 Doubt::BadTag(key, branches) => {
                     let reach = rules.beneath(branches);
-                    let tags: Vec<_> = reach.iter().filter_map(|&id| rules.property(id, key)).collect();
+                    let tags: Vec<_> =
+                        reach.iter().filter_map(|&id| rules.property(id, key)).collect();
                     match value.get(key) {
                         Some(tag) => self.not_listed(&tags, tag),
                         None => Fault::missing(value, key).expecting(self.listed(&tags)),
@@ -159,7 +187,8 @@ impl<'e> Walk<'e> {
                 Doubt::Undecided(branches) => {
                     let is_open = |&id: &NodeId| rules.could(id, &|_, node| node.values.is_none());
                     if branches.iter().any(is_open) {
-                        let fault = Fault::at(FaultKind::NoMatch, value).expecting(self.wanted(set.clone()));
+                        let fault = Fault::at(FaultKind::NoMatch, value)
+                            .expecting(self.wanted(set.clone()));
                         fault.finding(Found(value)).suggesting(self.nearest_listed(branches, value))
                     } else {
                         self.not_listed(branches, value)
@@ -171,7 +200,9 @@ impl<'e> Walk<'e> {
                         let _ = write!(wanted, " ({number}) {}", Wanted::new(rules, &[*branch]));
                     }
                     let found = if branches.len() == 2 { "both" } else { "all of them" };
-                    Fault::at(FaultKind::Ambiguous, value).expecting(wanted).finding(format_args!("{} that is {found}", Found(value)))
+                    Fault::at(FaultKind::Ambiguous, value)
+                        .expecting(wanted)
+                        .finding(format_args!("{} that is {found}", Found(value)))
                 }
             };
             self.add(fault)?;
@@ -182,7 +213,8 @@ impl<'e> Walk<'e> {
     /// The values in the `enum`s under `nodes`.
     fn listed(&self, nodes: &[NodeId]) -> OneOf<'e> {
         let rules = self.evaluator.rules;
-        let lists = rules.beneath(nodes).into_iter().filter_map(|id| rules.get(id)?.values.as_ref());
+        let lists =
+            rules.beneath(nodes).into_iter().filter_map(|id| rules.get(id)?.values.as_ref());
         let mut seen = std::collections::HashSet::<&Json>::new();
         OneOf(lists.flatten().filter(|value| seen.insert(value)).collect())
     }
@@ -198,7 +230,12 @@ impl<'e> Walk<'e> {
     }
 
     /// What each branch wanted, with the first fault that it finds.
-    fn first_faults(&mut self, set: Range<usize>, branches: &[NodeId], value: Instance<'_>) -> Walked<String> {
+    fn first_faults(
+        &mut self,
+        set: Range<usize>,
+        branches: &[NodeId],
+        value: Instance<'_>,
+    ) -> Walked<String> {
         let mut wanted = String::from("one of these forms:");
         let room = 1100 / branches.len().min(DESCRIBED);
         for (&branch, number) in branches.iter().take(DESCRIBED).zip(1..) {
@@ -216,7 +253,12 @@ impl<'e> Walk<'e> {
         Ok(wanted)
     }
 
-    fn trial(&mut self, start: usize, branch: NodeId, value: Instance<'_>) -> Walked<Option<Fault>> {
+    fn trial(
+        &mut self,
+        start: usize,
+        branch: NodeId,
+        value: Instance<'_>,
+    ) -> Walked<Option<Fault>> {
         let faults = std::mem::take(&mut self.faults);
         self.is_trial = true;
         self.evaluator.apply(Some(branch), start);

@@ -8,8 +8,8 @@ use super::unions::Doubts;
 use super::wanted::{Amount, Wanted};
 use super::{Fault, FaultKind, MAX_FAULTS, malformed, suggest};
 use crate::check::{
-    Broken, Evaluator, Instance, Leftovers, Limit, Limits, Mode, Slips, Tape, View, contains_enough,
-    unevaluated_node,
+    Broken, Evaluator, Instance, Leftovers, Limit, Limits, Mode, Slips, Tape, View,
+    contains_enough, unevaluated_node,
 };
 use crate::rules::{Kinds, NodeId};
 
@@ -63,7 +63,8 @@ impl<'e> Walk<'e> {
         let fault = Fault::at(FaultKind::Limit, value);
         let covers = |other: &Fault| other.pointer() == fault.pointer() && !value.is_container();
         if !self.faults.iter().any(covers) {
-            self.more |= self.add(malformed::past_limit(fault, limit, self.limits, Some(value))).is_err();
+            self.more |=
+                self.add(malformed::past_limit(fault, limit, self.limits, Some(value))).is_err();
         }
     }
 
@@ -73,7 +74,8 @@ impl<'e> Walk<'e> {
     }
 
     fn is_full(&self) -> bool {
-        self.faults.len() >= MAX_FAULTS || self.faults.iter().map(Fault::size).sum::<usize>() > MAX_SIZE
+        self.faults.len() >= MAX_FAULTS
+            || self.faults.iter().map(Fault::size).sum::<usize>() > MAX_SIZE
     }
 
     pub fn add(&mut self, fault: Fault) -> Walked {
@@ -108,7 +110,8 @@ impl<'e> Walk<'e> {
 
     /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
     pub fn visit(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
-        let walked = if start == self.top() { Ok(()) } else { self.inspect(start, value, standing) };
+        let walked =
+            if start == self.top() { Ok(()) } else { self.inspect(start, value, standing) };
         self.evaluator.memory.applied.truncate(start);
         match walked {
             Err(Halt::Limit(limit)) if !self.is_trial => {
@@ -130,7 +133,8 @@ impl<'e> Walk<'e> {
         };
         if let Some(broken) = broken {
             // A wrong type has not chosen among the branches, so all are named.
-            let shown = if broken == Broken::Type && !doubts.is_conditional { given } else { set.clone() };
+            let shown =
+                if broken == Broken::Type && !doubts.is_conditional { given } else { set.clone() };
             self.report_keyword(broken, shown, value, standing)?;
             if broken != Broken::Length || !value.is_container() {
                 return Ok(());
@@ -158,7 +162,13 @@ impl<'e> Walk<'e> {
         Ok(first)
     }
 
-    fn report_keyword(&mut self, broken: Broken, set: Range<usize>, value: Instance<'_>, standing: Standing) -> Walked {
+    fn report_keyword(
+        &mut self,
+        broken: Broken,
+        set: Range<usize>,
+        value: Instance<'_>,
+        standing: Standing,
+    ) -> Walked {
         let (rules, nodes) = (self.evaluator.rules, self.nodes(set.clone()));
         let could_be = |kinds| nodes.iter().all(|&id| rules.could_be(id, kinds));
         let kind = match broken {
@@ -179,19 +189,29 @@ impl<'e> Walk<'e> {
             }
             (FaultKind::WrongLength, View::Array) => fault.finding(size("item")),
             (FaultKind::WrongLength, _) => fault.finding(size("key")),
-            (FaultKind::Forbidden, _) if value.index > 0 => fault.finding(Found(value)).advising("Leave it out."),
-            (_, View::Null) if standing.optional => fault.finding("null").advising("To give no value, leave the key out."),
+            (FaultKind::Forbidden, _) if value.index > 0 => {
+                fault.finding(Found(value)).advising("Leave it out.")
+            }
+            (_, View::Null) if standing.optional => {
+                fault.finding("null").advising("To give no value, leave the key out.")
+            }
             (FaultKind::WrongType, View::String(text)) => {
                 let quoted = kind_in_string(text).is_some_and(could_be);
-                let advice = if quoted { "Send the value itself, not a string that holds it." } else { "" };
+                let advice =
+                    if quoted { "Send the value itself, not a string that holds it." } else { "" };
                 fault.finding(format_args!("the string {}", Found(value))).advising(advice)
             }
             (FaultKind::NotInEnum, View::String(text)) => {
                 let listed = rules.listed_strings(nodes);
                 let allowed = |name: &&str| {
-                    nodes.iter().all(|&id| rules.get(id).is_none_or(|node| node.values.is_none()) || rules.lists(id, name))
+                    nodes.iter().all(|&id| {
+                        rules.get(id).is_none_or(|node| node.values.is_none())
+                            || rules.lists(id, name)
+                    })
                 };
-                fault.finding(Found(value)).suggesting(suggest::nearest(text, listed.filter(allowed)))
+                fault
+                    .finding(Found(value))
+                    .suggesting(suggest::nearest(text, listed.filter(allowed)))
             }
             _ => fault.finding(Found(value)),
         };
@@ -206,10 +226,16 @@ impl<'e> Walk<'e> {
             {
                 let fault = Fault::at(FaultKind::Forbidden, value);
                 let fault = match Wanted::new(self.evaluator.rules, &[negated]).to_string() {
-                    any if any == "any value" => fault.expecting("a value that the schema's `not` does not match"),
+                    any if any == "any value" => {
+                        fault.expecting("a value that the schema's `not` does not match")
+                    }
                     refused => fault.expecting(format_args!("anything but {refused}")),
                 };
-                let fault = if value.is_container() { fault.finding("just that") } else { fault.finding(Found(value)) };
+                let fault = if value.is_container() {
+                    fault.finding("just that")
+                } else {
+                    fault.finding(Found(value))
+                };
                 self.add(fault)?;
             }
         }
@@ -217,21 +243,36 @@ impl<'e> Walk<'e> {
     }
 
     /// What is left to `unevaluated*`, if every branch that may have been meant had matched.
-    pub fn leftovers<'t>(&mut self, set: Range<usize>, container: Instance<'t>, doubts: &Doubts<'_>) -> Walked<Leftovers<'t>> {
+    pub fn leftovers<'t>(
+        &mut self,
+        set: Range<usize>,
+        container: Instance<'t>,
+        doubts: &Doubts<'_>,
+    ) -> Walked<Leftovers<'t>> {
         let rules = self.evaluator.rules;
-        if !rules.each(self.nodes(set.clone())).any(|node| unevaluated_node(node, container).is_some()) {
+        if !rules
+            .each(self.nodes(set.clone()))
+            .any(|node| unevaluated_node(node, container).is_some())
+        {
             return Ok(Vec::new());
         }
         let assumed = [self.nodes(set.clone()), &doubts.possible].concat();
         Ok(self.evaluator.leftovers(set, container, &assumed)?)
     }
 
-    fn inspect_items(&mut self, set: Range<usize>, array: Instance<'_>, doubts: &Doubts<'_>, standing: Standing) -> Walked {
+    fn inspect_items(
+        &mut self,
+        set: Range<usize>,
+        array: Instance<'_>,
+        doubts: &Doubts<'_>,
+        standing: Standing,
+    ) -> Walked {
         for position in set.clone() {
             self.report_collection(self.evaluator.memory.applied[position], array)?;
         }
         let leftovers = self.leftovers(set.clone(), array, doubts)?;
-        let standing = Standing { optional: false, unsure: standing.unsure || !doubts.possible.is_empty() };
+        let standing =
+            Standing { optional: false, unsure: standing.unsure || !doubts.possible.is_empty() };
         for (position, item) in array.items().enumerate() {
             self.evaluator.push_item_set(set.clone(), position, item, &leftovers)?;
             self.visit(set.end, item, standing)?;
@@ -246,7 +287,9 @@ impl<'e> Walk<'e> {
             && let Some((first, second)) = self.evaluator.repeated_item(array)
         {
             let fault = Fault::at(FaultKind::DuplicateItem, array).expecting("distinct items");
-            self.add(fault.finding(format_args!("the same item at index {first} and index {second}")))?;
+            self.add(
+                fault.finding(format_args!("the same item at index {first} and index {second}")),
+            )?;
         }
         let Some(wanted) = node.contains else { return Ok(()) };
         let count = self.evaluator.count_matches(wanted, array)?;
@@ -257,7 +300,10 @@ impl<'e> Walk<'e> {
         let amount = Amount { min, max: node.max_contains, noun: "item" };
         let verb = if amount.max.or(min) == Some(1) { "is" } else { "are each" };
         let fault = Fault::at(FaultKind::Contains, array)
-            .expecting(format_args!("{amount} that {verb} {}", Wanted::new(self.evaluator.rules, &[wanted])))
+            .expecting(format_args!(
+                "{amount} that {verb} {}",
+                Wanted::new(self.evaluator.rules, &[wanted])
+            ))
             .finding(count);
         self.add(fault)
     }

@@ -37,12 +37,14 @@ impl<'a> Wanted<'a> {
 
     /// Every `allOf` member of `nodes` must be in `nodes`.
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let kinds = self.parts().fold(Kinds::ALL, |kinds, node| kinds & own_kinds(node, Mode::Strict));
+        let kinds =
+            self.parts().fold(Kinds::ALL, |kinds, node| kinds & own_kinds(node, Mode::Strict));
         if let Some(values) = self.values(kinds) {
             return values.fmt(out);
         }
         let unions = self.parts().flat_map(|node| [&node.any_of, &node.one_of]);
-        let mut open = unions.filter(|union| !union.iter().any(|branch| self.nodes.contains(branch)));
+        let mut open =
+            unions.filter(|union| !union.iter().any(|branch| self.nodes.contains(branch)));
         if let Some(union) = open.find(|union| !union.is_empty()).filter(|_| self.depth > 0) {
             return self.write_branches(union, kinds, out);
         }
@@ -56,11 +58,18 @@ impl<'a> Wanted<'a> {
     fn values(&self, kinds: Kinds) -> Option<OneOf<'a>> {
         let mut lists = self.parts().filter_map(|node| node.values.as_ref());
         let first = lists.next()?.iter().filter(|value| kinds.overlaps(Kinds::of(value)));
-        let shared = |value: &&Json| lists.clone().all(|list| list.iter().any(|other| other.same_value(value)));
+        let shared = |value: &&Json| {
+            lists.clone().all(|list| list.iter().any(|other| other.same_value(value)))
+        };
         Some(OneOf(first.filter(shared).collect()))
     }
 
-    fn write_branches(&self, union: &[NodeId], kinds: Kinds, out: &mut Formatter<'_>) -> fmt::Result {
+    fn write_branches(
+        &self,
+        union: &[NodeId],
+        kinds: Kinds,
+        out: &mut Formatter<'_>,
+    ) -> fmt::Result {
         let (mut forms, mut size) = (Vec::new(), 0);
         for &branch in union.iter().filter(|&&branch| self.rules.could_be(branch, kinds)).take(64) {
             let form = self.inner(&[self.nodes, &[branch]].concat()).to_string();
@@ -129,7 +138,8 @@ impl<'a> Wanted<'a> {
         if let Some(format) = self.parts().find_map(|node| node.format) {
             write!(out, " in {} format (such as {})", format.name(), Quoted(format.example()))?;
         }
-        for (position, pattern) in self.parts().filter_map(|node| node.pattern.as_ref()).enumerate() {
+        for (position, pattern) in self.parts().filter_map(|node| node.pattern.as_ref()).enumerate()
+        {
             let lead = if position == 0 { "that matches" } else { "and" };
             write!(out, " {lead} `{}`", Escaped(pattern.source(), 300))?;
         }
@@ -140,18 +150,26 @@ impl<'a> Wanted<'a> {
         // A bound, and whether it is exclusive.
         type Bound<'n> = (&'n Number, bool);
         let bounds = |pick: fn(&Node) -> [&Option<Number>; 2]| {
-            let pairs = self.parts().flat_map(move |node| pick(node).into_iter().zip([false, true]));
+            let pairs =
+                self.parts().flat_map(move |node| pick(node).into_iter().zip([false, true]));
             pairs.filter_map(|(bound, exclusive)| Some((bound.as_ref()?, exclusive)))
         };
         let order = |a: &Bound<'_>, b: &Bound<'_>| a.0.numeral().compare(b.0.numeral());
-        let low = bounds(|node| [&node.minimum, &node.exclusive_minimum]).max_by(|a, b| order(a, b).then(a.1.cmp(&b.1)));
-        let high = bounds(|node| [&node.maximum, &node.exclusive_maximum]).min_by(|a, b| order(a, b).then(b.1.cmp(&a.1)));
+        let low = bounds(|node| [&node.minimum, &node.exclusive_minimum])
+            .max_by(|a, b| order(a, b).then(a.1.cmp(&b.1)));
+        let high = bounds(|node| [&node.maximum, &node.exclusive_maximum])
+            .min_by(|a, b| order(a, b).then(b.1.cmp(&a.1)));
         out.write_str(noun)?;
         if let (Some((low, false)), Some((high, false))) = (low, high) {
             write!(out, " from {} to {}", low.as_str(), high.as_str())?;
         } else {
             if let Some((low, exclusive)) = low {
-                write!(out, " {} {}", if exclusive { "above" } else { "of at least" }, low.as_str())?;
+                write!(
+                    out,
+                    " {} {}",
+                    if exclusive { "above" } else { "of at least" },
+                    low.as_str()
+                )?;
             }
             if let Some((high, exclusive)) = high {
                 let lead = match (low.is_some(), exclusive) {
@@ -178,7 +196,8 @@ impl<'a> Wanted<'a> {
             return Ok(());
         }
         if let Some(tuple) = self.parts().find(|node| !node.prefix_items.is_empty()) {
-            let items = tuple.prefix_items.iter().map(|item| self.inner(std::slice::from_ref(item)));
+            let items =
+                tuple.prefix_items.iter().map(|item| self.inner(std::slice::from_ref(item)));
             let mut list = String::new();
             write_list(&mut list, items, ", ")?;
             return write!(out, " [{list}]");
@@ -191,8 +210,11 @@ impl<'a> Wanted<'a> {
         out.write_str("an object")?;
         self.write_size(|node| (node.min_properties, node.max_properties), "key", out)?;
         let tag = |key: &str| {
-            let mut children = self.nodes.iter().filter_map(|&id| self.rules.get(self.rules.property(id, key)?));
-            children.find_map(|child| child.values.as_deref().filter(|values| values.len() == 1)?.first())
+            let mut children =
+                self.nodes.iter().filter_map(|&id| self.rules.get(self.rules.property(id, key)?));
+            children.find_map(|child| {
+                child.values.as_deref().filter(|values| values.len() == 1)?.first()
+            })
         };
         let tags = self.rules.declared(self.nodes).filter(|key| tag(key).is_some());
         let required = self.parts().flat_map(|node| &node.required).map(String::as_str);
@@ -212,7 +234,9 @@ impl<'a> Wanted<'a> {
 /// The types that the keywords of `node` speak of.
 fn constrained_kinds(node: &Node) -> Kinds {
     let bounds = [&node.minimum, &node.maximum, &node.exclusive_minimum, &node.exclusive_maximum];
-    let string = node.min_length.or(node.max_length).is_some() || node.pattern.is_some() || node.format.is_some();
+    let string = node.min_length.or(node.max_length).is_some()
+        || node.pattern.is_some()
+        || node.format.is_some();
     let number = bounds.iter().any(|bound| bound.is_some()) || node.multiple_of.is_some();
     let array = node.min_items.or(node.max_items).is_some()
         || node.items.is_some()
@@ -220,9 +244,14 @@ fn constrained_kinds(node: &Node) -> Kinds {
         || !node.prefix_items.is_empty();
     let object = node.min_properties.or(node.max_properties).is_some()
         || !(node.required.is_empty() && node.properties.is_empty());
-    [(string, Kinds::STRING), (number, Kinds::NUMBER), (array, Kinds::ARRAY), (object, Kinds::OBJECT)]
-        .into_iter()
-        .fold(Kinds::NONE, |kinds, (spoken, kind)| if spoken { kinds | kind } else { kinds })
+    [
+        (string, Kinds::STRING),
+        (number, Kinds::NUMBER),
+        (array, Kinds::ARRAY),
+        (object, Kinds::OBJECT),
+    ]
+    .into_iter()
+    .fold(Kinds::NONE, |kinds, (spoken, kind)| if spoken { kinds | kind } else { kinds })
 }
 
 impl Display for Wanted<'_> {

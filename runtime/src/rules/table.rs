@@ -29,6 +29,7 @@ impl Rules {
         Self { text, nodes: OnceLock::new(), indexes: OnceLock::new() }
     }
 
+    /// A table that is already in memory.
     pub fn from_nodes(nodes: Vec<Node>) -> Self {
         Self { text: "", nodes: nodes.into(), indexes: OnceLock::new() }
     }

@@ -1,0 +1,141 @@
+//! Repairs to an object's members: dropped keys, respelt keys, and null for absent.
+
+use std::collections::HashMap;
+
+use super::RepairKind;
+use super::document::Document;
+use super::mend::{Mender, distinct};
+use super::readings::{self, Reading};
+use super::spelling::respell;
+use crate::check::{Instance, Limit, push_key};
+use crate::rules::NodeId;
+
+/// The ways to read one object.
+struct Shape {
+    /// All that its tags allow.
+    possible: Vec<Reading>,
+    /// Those that its keys fit best.
+    best: Vec<Reading>,
+    /// Every node that could apply, whatever the object held.
+    reach: Vec<NodeId>,
+}
+
+impl<'m> Mender<'m> {
+    pub fn object(
+        &mut self,
+        document: &Document<'_>,
+        object: Instance<'_>,
+        given: &[Reading],
+    ) -> Result<(), Limit> {
+        let possible = readings::expand(&mut self.evaluator(), given, object)?;
+        let best = readings::best_for_keys(&mut self.evaluator(), &possible, object)?;
+        let shape = Shape { possible, best, reach: self.rules.beneath(&given.concat()) };
+        let outer = self.pointer.len();
+        self.out.push(b'{');
+        self.depth += 1;
+        let respelt = self.respelt_keys(&shape, object)?;
+        let empty = self.out.len();
+        for (key, value) in object.members() {
+            let new_name = respelt.get(&key.index).copied();
+            let name = new_name.unwrap_or(key.text());
+            push_key(&mut self.pointer, name);
+            let repairs = [document.slip_in(key), new_name.map(|_| RepairKind::KeySpelling)];
+            repairs.into_iter().flatten().try_for_each(|kind| self.note(kind))?;
+            if self.is_dropped(&shape, name) {
+                self.note(RepairKind::DroppedKey)?;
+            } else if self.means_absent(&shape, object, name, value)? {
+                self.note(RepairKind::NullAsAbsent)?;
+            } else {
+                if self.out.len() > empty {
+                    self.out.push(b',');
+                }
+                self.write_string(name);
+                self.out.push(b':');
+                let readings = self.member_readings(&shape, name)?;
+                self.value(document, value, &readings)?;
+            }
+            self.pointer.truncate(outer);
+        }
+        self.depth -= 1;
+        self.out.push(b'}');
+        Ok(())
+    }
+
+    /// Several branches of an `anyOf` can each declare some keys, so the others are asked next.
+    fn member_readings(&mut self, shape: &Shape, key: &str) -> Result<Vec<Reading>, Limit> {
+        let mut found = Vec::new();
+        for outer in [&shape.best, &shape.possible] {
+            if found.is_empty() {
+                for reading in outer {
+                    found.extend(readings::of_member(&mut self.evaluator(), reading, key)?);
+                }
+            }
+        }
+        Ok(distinct(found))
+    }
+
+    fn is_dropped(&self, shape: &Shape, key: &str) -> bool {
+        self.depth == 1 && self.options.drops(key) && !self.rules.declares(&shape.reach, key)
+    }
+
+    fn requires(&self, reading: &Reading, key: &str) -> bool {
+        self.rules.each(reading).any(|node| node.required.iter().any(|name| name == key))
+    }
+
+    fn means_absent(
+        &mut self,
+        shape: &Shape,
+        object: Instance<'_>,
+        key: &str,
+        value: Instance<'_>,
+    ) -> Result<bool, Limit> {
+        if !value.is_null()
+            || !self.options.allows(RepairKind::NullAsAbsent)
+            || !self.rules.declares(&shape.reach, key)
+            || shape.best.iter().all(|reading| self.requires(reading, key))
+        {
+            return Ok(false);
+        }
+        // Null is a value wherever a reading that could match takes it.
+        for reading in &shape.possible {
+            let mut required = self.rules.each(reading).flat_map(|node| &node.required);
+            if (shape.best.contains(reading) || required.all(|name| object.has(name)))
+                && let Some(nodes) = readings::of_member(&mut self.evaluator(), reading, key)?
+                && self.evaluator().accepts(&nodes, value)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The right spelling of each key that needs one, by the key's place on the tape.
+    fn respelt_keys(
+        &mut self,
+        shape: &Shape,
+        object: Instance<'_>,
+    ) -> Result<HashMap<u32, &'m str>, Limit> {
+        let rules = self.rules;
+        let known = shape.best.concat();
+        if known.is_empty() || !self.options.allows(RepairKind::KeySpelling) {
+            return Ok(HashMap::new());
+        }
+        // The one key that claims each name, or `None` if several do.
+        let mut claims: HashMap<&str, Option<u32>> = HashMap::new();
+        for (key, _) in object.members() {
+            let sent = key.text();
+            if rules.declares(&shape.reach, sent) || self.is_dropped(shape, sent) {
+                continue;
+            }
+            let Some(name) = respell(sent, rules.declared(&known)) else { continue };
+            // An open object takes the key as it is, unless it cannot do without the known one.
+            if self.member_readings(shape, sent)?.is_empty()
+                || shape.best.iter().all(|reading| self.requires(reading, name))
+            {
+                claims.entry(name).and_modify(|claim| *claim = None).or_insert(Some(key.index));
+            }
+        }
+        let absent = claims.into_iter().filter(|(name, _)| !object.has(name));
+        Ok(absent.filter_map(|(name, claim)| Some((claim?, name))).collect())
+    }
+}
