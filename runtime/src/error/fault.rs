@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 
 use super::quote::{Name, Place, Quoted, clip};
+use super::wanted::ANY_VALUE;
 use crate::check::{Instance, push_key};
 
 /// The most bytes in what was expected, or in what came.
@@ -185,6 +186,7 @@ impl Fault {
                 );
             }
             (FaultKind::UnknownKey, None) => &["unknown key; expected ", expected],
+            (FaultKind::MissingKey, _) if found.is_empty() && expected == ANY_VALUE => &["missing"],
             (FaultKind::MissingKey, _) if found.is_empty() => &["missing; expected ", expected],
             (FaultKind::MissingKey, _) => {
                 &["missing; expected ", expected, ". Is it ", found, ", misspelt?"]
@@ -192,7 +194,9 @@ impl Fault {
             (FaultKind::Syntax, _) => &["not valid JSON: expected ", expected, ", got ", found],
             (FaultKind::Truncated, _) => &["the arguments were cut off before their end"],
             (FaultKind::Other, _) => &[found],
-            (FaultKind::NoMatch, _) if found.is_empty() => &["expected ", expected],
+            (FaultKind::NoMatch, _) => {
+                &["got ", found, ", which fits no allowed form; expected ", expected]
+            }
             _ => &["expected ", expected, ", got ", found],
         };
         pieces.iter().try_for_each(|piece| out.write_str(piece))?;

@@ -97,9 +97,9 @@ impl<'e> Walk<'e> {
         };
         // A key that another branch declares is no typo.
         let is_elsewhere = || rules.declares(&rules.beneath(&known), key.text());
-        let meant =
-            suggest::nearest(key.text(), rules.declared(&known).filter(|name| !object.has(name)))
-                .filter(|name| allowed(name) && !is_elsewhere());
+        let meant = suggest::nearest(key.text(), rules.declared(&known), |name| {
+            allowed(name) && !object.has(name) && !is_elsewhere()
+        });
         let fault = Fault::at(FaultKind::UnknownKey, key).finding(Quoted(key.text()));
         let fault = match meant {
             Some(name) => {
@@ -161,10 +161,8 @@ impl<'e> Walk<'e> {
         // An open object takes a misspelt key as an extra member, so the fault stays here.
         let sent = object.members().take(TRIED).map(|(key, _)| key.text());
         if !self.evaluator.is_closed(self.nodes(set.clone()))?
-            && let Some(near) = suggest::nearest(
-                key,
-                sent.filter(|name| !rules.declares(self.nodes(set.clone()), name)),
-            )
+            && let Some(near) =
+                suggest::nearest(key, sent, |name| !rules.declares(self.nodes(set.clone()), name))
         {
             fault = fault.finding(Quoted(near));
         }

@@ -1,5 +1,7 @@
 //! Why a call was refused. All of this runs only after the decoder has said no.
 
+#[cfg(test)]
+mod agreement;
 mod fault;
 mod malformed;
 mod members;

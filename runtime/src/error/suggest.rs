@@ -16,14 +16,20 @@ fn sketch(name: &str) -> (usize, u64) {
     letters(name).fold((0, 0), |(len, bits), letter| (len + 1, bits | 1 << (letter as u32 % 61)))
 }
 
-/// The first of the names that are nearest to `sent`, if any is near.
-pub(super) fn nearest<'k>(sent: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+/// The first of the `usable` names that are nearest to `sent`, if any is near.
+pub(super) fn nearest<'k>(
+    sent: &str,
+    known: impl Iterator<Item = &'k str>,
+    usable: impl Fn(&&str) -> bool,
+) -> Option<&'k str> {
     if sent.len() > LONGEST {
         return None;
     }
     let outline = sketch(sent);
     let near = known.filter_map(|name| Some((distance(sent, outline, name)?, name)));
-    near.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+    near.filter(|(_, name)| usable(name))
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
 }
 
 fn distance(sent: &str, (sent_len, sent_bits): (usize, u64), name: &str) -> Option<usize> {
@@ -64,6 +70,6 @@ pub(super) fn nearest_tool<'k>(sent: &str, known: &[&'k str]) -> Option<&'k str>
     let respelt = names().find(|name| sketch(name).0 > 0 && letters(name).eq(letters(sent)));
     respelt
         .or_else(|| names().filter(stands_in).max_by_key(|name| name.len()))
-        .or_else(|| nearest(bare?, names()))
-        .or_else(|| nearest(sent, names()))
+        .or_else(|| nearest(bare?, names(), |_| true))
+        .or_else(|| nearest(sent, names(), |_| true))
 }

@@ -29,7 +29,8 @@ pub(super) struct Doubts<'e> {
 
 enum Doubt<'e> {
     BadTag(&'e str, Vec<NodeId>),
-    Undecided(Vec<NodeId>),
+    /// The branches that fit equally well, and the whole union.
+    Undecided(Vec<NodeId>, &'e [NodeId]),
     /// The branches of a `oneOf` that all match.
     Several(Vec<NodeId>),
 }
@@ -70,7 +71,7 @@ impl<'e> Walk<'e> {
     /// `mode` is how branches are counted, which is plainly in a `oneOf` alone.
     fn choose(
         &mut self,
-        union: &[NodeId],
+        union: &'e [NodeId],
         mode: Mode,
         start: usize,
         value: Instance<'_>,
@@ -103,7 +104,7 @@ impl<'e> Walk<'e> {
                     return Ok(());
                 }
                 Selection::BadTag(key, branches) => Doubt::BadTag(key, branches),
-                Selection::Undecided(branches) => Doubt::Undecided(branches),
+                Selection::Undecided(branches) => Doubt::Undecided(branches, union),
             },
             2.. if mode == Mode::Plain => Doubt::Several(matched),
             _ => {
@@ -118,48 +119,63 @@ impl<'e> Walk<'e> {
 
     /// A failed branch that was evidently meant, since it declares a key that would be unknown.
     fn branch_for_stray_key(
-        &self,
+        &mut self,
         set: Range<usize>,
         object: Instance<'_>,
         doubts: &Doubts<'_>,
     ) -> Walked<Option<NodeId>> {
-        let (rules, nodes) = (self.evaluator.rules, self.nodes(set));
-        let is_stray =
-            |key: &str| !rules.declares(nodes, key) && !rules.declares(&doubts.possible, key);
-        if !object.members().any(|(key, _)| is_stray(key.text()))
-            || !self.refuses_stray_keys(nodes)?
-        {
+        let strays = self.stray_keys(set.clone(), object, doubts)?;
+        if strays.is_empty() {
             return Ok(None);
         }
-        for &id in nodes {
-            let node = self.evaluator.node(id)?;
+        let (rules, nodes) = (self.evaluator.rules, self.nodes(set));
+        let takes_a_stray = |branch: NodeId| {
+            let reach = rules.beneath(&[branch]);
+            !rules.each(&reach).any(rules_other_keys)
+                && strays.iter().any(|key| rules.declares(&reach, key))
+        };
+        for node in rules.each(nodes) {
             for (union, may_overlap) in [(&node.any_of, true), (&node.one_of, false)] {
-                let meant = select(rules, union, object);
-                for &branch in union.iter().filter(|branch| !nodes.contains(branch)) {
-                    let is_meant = matches!(meant, Selection::Branch(meant) if meant == branch)
-                        || may_overlap && is_plausible(rules, branch, object);
-                    let reach = if is_meant { rules.beneath(&[branch]) } else { Vec::new() };
-                    let mut keys = rules.declared(&reach).filter(|key| is_stray(key));
-                    let is_exclusive = || rules.each(&reach).any(rules_other_keys);
-                    if keys.any(|key| object.has(key)) && !is_exclusive() {
-                        return Ok(Some(branch));
-                    }
+                let selection = select(rules, union, object);
+                let is_meant = |branch| {
+                    matches!(selection, Selection::Branch(selected) if selected == branch)
+                        || may_overlap && is_plausible(rules, branch, object)
+                };
+                let mut failed = union.iter().copied().filter(|branch| !nodes.contains(branch));
+                if let Some(meant) =
+                    failed.find(|&branch| is_meant(branch) && takes_a_stray(branch))
+                {
+                    return Ok(Some(meant));
                 }
             }
         }
         Ok(None)
     }
 
-    /// Whether closing or `unevaluatedProperties: false` is all that refuses undeclared keys.
-    fn refuses_stray_keys(&self, nodes: &[NodeId]) -> Walked<bool> {
+    /// The undeclared keys that closing or `unevaluatedProperties: false` refuses.
+    fn stray_keys<'t>(
+        &mut self,
+        set: Range<usize>,
+        object: Instance<'t>,
+        doubts: &Doubts<'_>,
+    ) -> Walked<Vec<&'t str>> {
+        if !object.is_object() {
+            return Ok(Vec::new());
+        }
         let rules = self.evaluator.rules;
-        let parts = rules.each(nodes);
-        let has_own_rule = parts.clone().any(|node| {
-            node.additional_properties.is_some() || !node.pattern_properties.is_empty()
+        let mut refused = self.leftovers(set.clone(), object, doubts)?;
+        refused.retain(|(rest, _)| rules.get(*rest).is_some_and(|node| node.kinds == Kinds::NONE));
+        let nodes = self.nodes(set);
+        let closed = self.evaluator.is_closed(nodes)?;
+        let strays = object.members().filter(|(key, value)| {
+            let is_left = |left: &[Instance<'_>]| {
+                left.binary_search_by_key(&value.index, |left| left.index).is_ok()
+            };
+            (closed || refused.iter().any(|(_, left)| is_left(left)))
+                && !rules.declares(nodes, key.text())
+                && !rules.declares(&doubts.possible, key.text())
         });
-        let mut rest = parts.filter_map(|node| rules.get(node.unevaluated_properties?));
-        Ok(self.evaluator.is_closed(nodes)?
-            || !has_own_rule && rest.any(|node| node.kinds == Kinds::NONE))
+        Ok(strays.map(|(key, _)| key.text()).collect())
     }
 
     pub fn report_doubts(
@@ -180,18 +196,22 @@ impl<'e> Walk<'e> {
                         None => Fault::missing(value, key).expecting(self.listed(&tags)),
                     }
                 }
-                Doubt::Undecided(branches) if value.is_container() && !self.is_trial => {
+                Doubt::Undecided(branches, _) if value.is_container() && !self.is_trial => {
                     let wanted = self.first_faults(set.clone(), branches, value)?;
-                    Fault::at(FaultKind::NoMatch, value).expecting(wanted)
+                    Fault::at(FaultKind::NoMatch, value).expecting(wanted).finding(Found(value))
                 }
-                Doubt::Undecided(branches) => {
+                Doubt::Undecided(branches, union) => {
                     let is_open = |&id: &NodeId| rules.could(id, &|_, node| node.values.is_none());
-                    if branches.iter().any(is_open) {
-                        let fault = Fault::at(FaultKind::NoMatch, value)
-                            .expecting(self.wanted(set.clone()));
+                    if union.iter().any(is_open) {
+                        let kind = if branches.iter().any(is_open) {
+                            FaultKind::NoMatch
+                        } else {
+                            FaultKind::NotInEnum
+                        };
+                        let fault = Fault::at(kind, value).expecting(self.wanted(set.clone()));
                         fault.finding(Found(value)).suggesting(self.nearest_listed(branches, value))
                     } else {
-                        self.not_listed(branches, value)
+                        self.not_listed(union, value)
                     }
                 }
                 Doubt::Several(branches) => {
@@ -221,7 +241,7 @@ impl<'e> Walk<'e> {
 
     fn nearest_listed(&self, nodes: &[NodeId], value: Instance<'_>) -> Option<&'e str> {
         let View::String(text) = value.view() else { return None };
-        suggest::nearest(text, self.listed(nodes).0.into_iter().filter_map(Json::as_str))
+        suggest::nearest(text, self.listed(nodes).0.into_iter().filter_map(Json::as_str), |_| true)
     }
 
     fn not_listed(&self, nodes: &[NodeId], value: Instance<'_>) -> Fault {
@@ -236,7 +256,7 @@ impl<'e> Walk<'e> {
         branches: &[NodeId],
         value: Instance<'_>,
     ) -> Walked<String> {
-        let mut wanted = String::from("one of these forms:");
+        let mut wanted = String::from("one of these:");
         let room = 1100 / branches.len().min(DESCRIBED);
         for (&branch, number) in branches.iter().take(DESCRIBED).zip(1..) {
             let start = wanted.len();

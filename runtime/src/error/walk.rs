@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::quote::{Count, Found};
 use super::unions::Doubts;
-use super::wanted::{Amount, Wanted};
+use super::wanted::{ANY_VALUE, Amount, Wanted};
 use super::{Fault, FaultKind, MAX_FAULTS, malformed, suggest};
 use crate::check::{
     Broken, Evaluator, Instance, Leftovers, Limit, Limits, Mode, Slips, Tape, View,
@@ -209,9 +209,7 @@ impl<'e> Walk<'e> {
                             || rules.lists(id, name)
                     })
                 };
-                fault
-                    .finding(Found(value))
-                    .suggesting(suggest::nearest(text, listed.filter(allowed)))
+                fault.finding(Found(value)).suggesting(suggest::nearest(text, listed, allowed))
             }
             _ => fault.finding(Found(value)),
         };
@@ -226,7 +224,7 @@ impl<'e> Walk<'e> {
             {
                 let fault = Fault::at(FaultKind::Forbidden, value);
                 let fault = match Wanted::new(self.evaluator.rules, &[negated]).to_string() {
-                    any if any == "any value" => {
+                    any if any == ANY_VALUE => {
                         fault.expecting("a value that the schema's `not` does not match")
                     }
                     refused => fault.expecting(format_args!("anything but {refused}")),

@@ -8,6 +8,9 @@ use crate::check::{Mode, own_kinds};
 use crate::json::{Json, Number};
 use crate::rules::{Kinds, Node, NodeId, Rules};
 
+/// What is said of nodes that have no constraint to put in words.
+pub(super) const ANY_VALUE: &str = "any value";
+
 /// A value that passes all of `nodes`.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
@@ -93,7 +96,7 @@ impl<'a> Wanted<'a> {
         if kinds == Kinds::ALL {
             kinds = self.parts().fold(Kinds::NONE, |kinds, node| kinds | constrained_kinds(node));
             if kinds == Kinds::NONE {
-                return out.write_str("any value");
+                return out.write_str(ANY_VALUE);
             }
         }
         if kinds.names().next().is_none() {

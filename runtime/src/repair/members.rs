@@ -7,7 +7,7 @@ use super::document::Document;
 use super::mend::{Mender, distinct};
 use super::readings::{self, Reading};
 use super::spelling::respell;
-use crate::check::{Instance, Limit, push_key};
+use crate::check::{Instance, Limit, push_key, rules_other_keys};
 use crate::rules::NodeId;
 
 /// The ways to read one object.
@@ -98,8 +98,10 @@ impl<'m> Mender<'m> {
         }
         // Null is a value wherever a reading that could match takes it.
         for reading in &shape.possible {
-            let mut required = self.rules.each(reading).flat_map(|node| &node.required);
-            if (shape.best.contains(reading) || required.all(|name| object.has(name)))
+            let could_match = self.rules.each(reading).all(|node| {
+                !rules_other_keys(node) && node.required.iter().all(|name| object.has(name))
+            });
+            if (shape.best.contains(reading) || could_match)
                 && let Some(nodes) = readings::of_member(&mut self.evaluator(), reading, key)?
                 && self.evaluator().accepts(&nodes, value)?
             {
