@@ -1,0 +1,208 @@
+//! Tools that are known only at run time. A closure never sees arguments that break its schema.
+
+mod entry;
+mod error;
+pub(super) mod lower;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use entry::Entry;
+pub(super) use entry::{Decoded, Job};
+pub use error::RegistryError;
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Arguments, CallError, Context, Definitions, DefinitionsBuilder, DefinitionsError, Options,
+    Provider, Reply, ToolError, ToolInfo,
+};
+
+/// Tools that are known only at run time, each a typed closure. Clones share the closures.
+///
+/// ```
+/// use toolcast_runtime::{Context, ParameterInfo, Registry, Reply, ToolInfo};
+///
+/// #[derive(serde::Deserialize)]
+/// struct Greet {
+///     name: String,
+/// }
+///
+/// let info = ToolInfo::new("greet", "Greets someone")
+///     .with_params([("name", ParameterInfo::string().required())]);
+/// let mut registry = Registry::new();
+/// registry.register_with(info, |args: Greet, _| Ok(format!("Hello, {}", args.name).into()))?;
+///
+/// let context = Context::new();
+/// assert_eq!(registry.invoke("greet", r#"{"name":"Ada"}"#, &context)?, Reply::text("Hello, Ada"));
+/// assert!(registry.invoke("greet", r#"{"name":"Ada","loud":true}"#, &context).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Registry {
+    entries: BTreeMap<String, Arc<Entry>>,
+}
+
+impl Registry {
+    /// A registry with no tools.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the tool that the generated `Args` type `A` belongs to, with its name and schema.
+    ///
+    /// # Errors
+    /// The name is taken.
+    pub fn register<A: Arguments>(
+        &mut self,
+        tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
+    ) -> Result<(), RegistryError> {
+        self.insert(Entry::generated(entry::blocking(tool)))
+    }
+
+    /// Like [`register`](Self::register), for an async closure.
+    ///
+    /// # Errors
+    /// The name is taken.
+    pub fn register_async<A: Arguments, F>(
+        &mut self,
+        tool: impl Fn(A, Context) -> F + Send + Sync + 'static,
+    ) -> Result<(), RegistryError>
+    where
+        F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
+    {
+        self.insert(Entry::generated(entry::asynchronous(tool)))
+    }
+
+    /// Adds a tool whose arguments are any `Deserialize` type.
+    ///
+    /// Arguments must pass the schema of `info` under the strict reading, so keys that it does not
+    /// declare are refused, and then serde reads them. Nothing checks that `A` and the schema
+    /// agree, and the schema's defaults are not filled in.
+    ///
+    /// # Errors
+    /// The name is taken, or the schema holds something that cannot be enforced here.
+    pub fn register_with<A: DeserializeOwned + Send + 'static>(
+        &mut self,
+        info: ToolInfo,
+        tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
+    ) -> Result<(), RegistryError> {
+        self.insert(Entry::described(info, entry::blocking(tool))?)
+    }
+
+    /// Like [`register_with`](Self::register_with), for an async closure.
+    ///
+    /// # Errors
+    /// The name is taken, or the schema holds something that cannot be enforced here.
+    pub fn register_async_with<A: DeserializeOwned + Send + 'static, F>(
+        &mut self,
+        info: ToolInfo,
+        tool: impl Fn(A, Context) -> F + Send + Sync + 'static,
+    ) -> Result<(), RegistryError>
+    where
+        F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
+    {
+        self.insert(Entry::described(info, entry::asynchronous(tool))?)
+    }
+
+    /// Removes a tool, and says whether it was there.
+    pub fn remove(&mut self, name: &str) -> bool {
+        self.entries.remove(name).is_some()
+    }
+
+    /// Whether a tool has that name.
+    pub fn contains(&self, name: &str) -> bool {
+        self.entries.contains_key(name)
+    }
+
+    /// The tools, sorted by name.
+    pub fn tools(&self) -> impl ExactSizeIterator<Item = &ToolInfo> {
+        self.entries.values().map(|entry| &entry.info)
+    }
+
+    /// The tools as `provider` takes them. [`DefinitionsBuilder::registry`] has more choices.
+    ///
+    /// # Errors
+    /// As [`DefinitionsBuilder::build`].
+    pub fn definitions(&self, provider: Provider) -> Result<Definitions, DefinitionsError> {
+        Definitions::builder(provider).registry(self).build()
+    }
+
+    /// Decodes `arguments` and calls the tool.
+    ///
+    /// # Errors
+    /// The tool is unknown, the arguments are refused, or the tool fails. An async tool is a fatal
+    /// error here.
+    pub fn invoke(
+        &self,
+        name: &str,
+        arguments: &str,
+        context: &Context,
+    ) -> Result<Reply, ToolError> {
+        self.decode(name, arguments, &Options::new(), false)?.job.run(context)
+    }
+
+    /// Decodes `arguments` and calls the tool, async or not.
+    ///
+    /// # Errors
+    /// The tool is unknown, the arguments are refused, or the tool fails.
+    pub async fn invoke_async(
+        &self,
+        name: &str,
+        arguments: &str,
+        context: &Context,
+    ) -> Result<Reply, ToolError> {
+        let job = self.decode(name, arguments, &Options::new(), false)?.job;
+        job.run_async(context).await
+    }
+
+    pub(super) fn decode(
+        &self,
+        name: &str,
+        text: &str,
+        options: &Options,
+        keep_json: bool,
+    ) -> Result<Decoded, CallError> {
+        let entry = self.entries.get(name).ok_or_else(|| {
+            CallError::unknown_tool(name, &self.tools().map(ToolInfo::name).collect::<Vec<_>>())
+        })?;
+        (entry.decode)(text, options, keep_json)
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) -> Result<(), RegistryError> {
+        other.entries.values().try_for_each(|entry| self.insert(Arc::clone(entry)))
+    }
+
+    fn insert(&mut self, entry: impl Into<Arc<Entry>>) -> Result<(), RegistryError> {
+        let entry = entry.into();
+        if self.contains(entry.info.name()) {
+            return Err(RegistryError::duplicate(entry.info.name()));
+        }
+        self.entries.insert(entry.info.name().into(), entry);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.entries.keys()).finish()
+    }
+}
+
+impl DefinitionsBuilder {
+    /// Adds every tool of a registry.
+    pub fn registry(self, registry: &Registry) -> Self {
+        registry.entries.values().fold(self, |builder, entry| match entry.spec {
+            Some(spec) => builder.source(
+                spec.name,
+                spec.description,
+                spec.schema,
+                spec.output_schema,
+                spec.extra,
+            ),
+            None => builder.info(&entry.info),
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! The async turn, on an executor with no runtime behind it.
+
+use std::time::Duration;
+
+use super::*;
+
+fn turn() -> AsyncTurn<Tool> {
+    AsyncTurn::new(&definitions(Provider::OpenAiChat))
+}
+
+fn run(turn: &AsyncTurn<Tool>, hows: &[&str]) -> (Result<Outcome, TurnError>, Recorder) {
+    let handler = Recorder::default();
+    (block_on(turn.run(&acts(hows), &handler, &Context::new())), handler)
+}
+
+#[test]
+fn calls_run_one_at_a_time_by_default() {
+    assert_eq!(run(&turn(), &["zz", "z"]).1.log(), ["start 0", "run 0", "start 1", "run 1"]);
+}
+
+#[test]
+fn the_bound_holds_and_results_keep_their_order() {
+    let (outcome, handler) = run(&turn().concurrency(2), &["zzzzz", "z", "zz"]);
+    assert_eq!(handler.log(), ["start 0", "start 1", "run 1", "start 2", "run 2", "run 0"]);
+    assert_eq!(contents(&outcome.unwrap()), ["zzzzz", "z", "zz"]);
+}
+
+#[test]
+fn a_timeout_or_panic_fails_its_own_call() {
+    let (outcome, handler) =
+        run(&turn().timeout(Duration::from_millis(1)), &["hang", "panic", "a"]);
+    let expected = [
+        "Error: timed out after 1ms; its work may be partly done",
+        "Error: the tool failed unexpectedly",
+        "a",
+    ];
+    assert_eq!(contents(&outcome.unwrap()), expected);
+    let contexts = handler.contexts.lock().unwrap();
+    assert!(contexts[0].is_cancelled() && !contexts[2].is_cancelled());
+}
+
+#[test]
+fn extreme_settings_work() {
+    let (outcome, _) = run(&turn().concurrency(0).timeout(Duration::MAX), &["z"]);
+    assert_eq!(contents(&outcome.unwrap()), ["z"]);
+}
+
+#[test]
+fn after_a_fatal_error_running_calls_finish_and_no_more_start() {
+    let (outcome, handler) = run(&turn().concurrency(2), &["zz", "fatal", "a"]);
+    assert_eq!(handler.log(), ["start 0", "start 1", "run 1", "run 0"]);
+    assert_eq!(contents(outcome.unwrap_err().outcome().unwrap())[0], "zz");
+}
+
+#[test]
+fn cancelling_stops_a_call_that_is_running() {
+    let stop = Cancellation::new();
+    let (turn, handler, response) = (turn(), Recorder::default(), acts(&["hang", "a"]));
+    let context = Context::new().with_cancellation(stop.clone());
+    let mut running = pin!(turn.run(&response, &handler, &context));
+    assert!(running.as_mut().poll(&mut task::Context::from_waker(Waker::noop())).is_pending());
+    stop.cancel();
+    assert_eq!(block_on(running).unwrap_err().kind(), TurnErrorKind::Cancelled);
+    assert_eq!(handler.log(), ["start 0"]);
+}
+
+#[test]
+fn dropping_the_turn_cancels_its_calls() {
+    let (turn, handler, context) = (turn(), Recorder::default(), Context::new());
+    let mut task = task::Context::from_waker(Waker::noop());
+    assert!(pin!(turn.run(&acts(&["hang"]), &handler, &context)).poll(&mut task).is_pending());
+    assert!(handler.contexts.lock().unwrap()[0].is_cancelled() && !context.is_cancelled());
+}
+
+#[test]
+fn the_hook_is_awaited_and_may_refuse() {
+    let turn = turn().before(async |call| {
+        yield_now().await;
+        if call.arguments_json().contains("rm") { Err(ToolError::new("declined")) } else { Ok(()) }
+    });
+    let (outcome, handler) = run(&turn, &["rm", "ls"]);
+    assert_eq!(contents(&outcome.unwrap()), ["Error: declined", "ls"]);
+    assert_eq!(handler.log(), ["start 1", "run 1"]);
+}
