@@ -16,6 +16,7 @@ mod pattern;
 mod read;
 mod repair;
 mod rules;
+mod support;
 mod toolset;
 mod turn;
 
@@ -30,5 +31,11 @@ pub use {
 pub mod __private {
     pub use crate::toolset::ToolSpec;
     pub use crate::{check::*, entry::*, format::*, json::*, pattern::*, read::*, rules::*};
-    pub use serde;
+    pub use crate::support::{checked_reply, require_runtime};
+    pub use crate::{
+        __collection_traits as collection_traits, __deserialize_by_decoding as deserialize_by_decoding,
+        __scalar_traits as scalar_traits, __text_traits as text_traits, __word_traits as word_traits,
+        __wrapper_traits as wrapper_traits,
+    };
+    pub use serde::{self, Serialize};
 }

@@ -1,0 +1,128 @@
+//! Multiplies the unions of a conjunction out into alternatives, within a budget.
+//!
+//! An alternative is the conjunction with one branch put in each union's place, so a value that
+//! passes the whole passes at least one alternative. A union that would pass the budget, or whose
+//! branches differ in no way that a type could show, stays in place for the checker.
+
+use toolcast_runtime::__private::{Kinds, Node, NodeId};
+
+use super::Schemas;
+use crate::lower::graph::{appliers, children};
+
+/// The most alternatives that combining unions may give. A single union may have any number.
+const MAX_PRODUCT: usize = 64;
+/// Unions of shared unions double with each level, without any product.
+const MAX_ALTERNATIVES: usize = 4096;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Alternative {
+    pub nodes: Vec<NodeId>,
+    /// The branches that were chosen, outermost first.
+    pub branches: Vec<NodeId>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Split {
+    pub alternatives: Vec<Alternative>,
+    /// A `oneOf` was split, so matching two alternatives may be a fault.
+    pub exclusive: bool,
+    /// An `anyOf` was split, so a valid object may take its keys from two alternatives.
+    pub inclusive: bool,
+}
+
+impl Split {
+    fn whole(nodes: Vec<NodeId>) -> Self {
+        Self { alternatives: vec![Alternative { nodes, branches: Vec::new() }], ..Self::default() }
+    }
+
+    /// `None` past the budget.
+    fn times(self, other: &Self) -> Option<Self> {
+        let (left, right) = (self.alternatives.len(), other.alternatives.len());
+        if left * right > MAX_PRODUCT.max(left).max(right) {
+            return None;
+        }
+        let pairs = self.alternatives.iter().flat_map(|left| other.alternatives.iter().map(move |right| (left, right)));
+        let join = |(left, right): (&Alternative, &Alternative)| Alternative {
+            nodes: [&left.nodes[..], &right.nodes].concat(),
+            branches: [&left.branches[..], &right.branches].concat(),
+        };
+        Some(Self {
+            alternatives: pairs.map(join).collect(),
+            exclusive: self.exclusive || other.exclusive,
+            inclusive: self.inclusive || other.inclusive,
+        })
+    }
+}
+
+impl Schemas {
+    /// `nodes` is not empty.
+    pub fn split(&mut self, nodes: &[NodeId]) -> Split {
+        let whole = self.all_of(nodes);
+        let mut split = self.split_node(whole).unwrap_or_else(|| Split::whole(nodes.to_vec()));
+        for alternative in &mut split.alternatives {
+            alternative.nodes = self.unwrapped(&alternative.nodes);
+        }
+        split
+    }
+
+    /// `None` if the node stays as it is.
+    fn split_node(&mut self, id: NodeId) -> Option<Split> {
+        if let Some(known) = self.splits.get(&id) {
+            return known.clone();
+        }
+        let split = self.multiply(id);
+        self.splits.insert(id, split.clone());
+        split
+    }
+
+    fn multiply(&mut self, id: NodeId) -> Option<Split> {
+        if self[id].all_of.is_empty() && self[id].any_of.is_empty() && self[id].one_of.is_empty() {
+            return None;
+        }
+        let mut node = self[id].clone();
+        let mut product = Split::whole(Vec::new());
+        for conjunct in std::mem::take(&mut node.all_of) {
+            product = product.times(&self.split_node(conjunct).unwrap_or_else(|| Split::whole(vec![conjunct])))?;
+        }
+        for (branches, exclusive) in [(&mut node.any_of, false), (&mut node.one_of, true)] {
+            if self.differ_in_shape(branches) {
+                product = product.times(&self.sum(&std::mem::take(branches), exclusive)?)?;
+            }
+        }
+        if product.alternatives.iter().all(|alternative| alternative.branches.is_empty()) {
+            return None;
+        }
+        for alternative in &mut product.alternatives {
+            let all_of = std::mem::take(&mut alternative.nodes);
+            alternative.nodes = vec![self.add(Node { all_of, ..node.clone() }, id)];
+        }
+        Some(product)
+    }
+
+    fn sum(&mut self, branches: &[NodeId], exclusive: bool) -> Option<Split> {
+        let containers = branches.iter().filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
+        let inclusive = !exclusive && containers.count() > 1;
+        let mut sum = Split { alternatives: Vec::new(), exclusive, inclusive };
+        for &branch in branches {
+            let inner = self.split_node(branch).unwrap_or_else(|| Split::whole(vec![branch]));
+            sum.exclusive |= inner.exclusive;
+            sum.inclusive |= inner.inclusive;
+            for mut alternative in inner.alternatives {
+                alternative.branches.insert(0, branch);
+                sum.alternatives.push(alternative);
+            }
+            if sum.alternatives.len() > MAX_ALTERNATIVES.max(branches.len()) {
+                return None;
+            }
+        }
+        Some(sum)
+    }
+
+    fn differ_in_shape(&self, branches: &[NodeId]) -> bool {
+        let [first, others @ ..] = branches else { return false };
+        let has_shape = |id: &NodeId| self[*id].values.is_some() || !children(&self[*id]).is_empty();
+        others.is_empty()
+            || others.iter().any(|other| self.passing_kinds(&[*other]) != self.passing_kinds(&[*first]))
+            || self.reach(branches, appliers).iter().any(has_shape)
+    }
+}

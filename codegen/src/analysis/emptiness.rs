@@ -1,0 +1,107 @@
+//! Finds conjunctions that no value satisfies, and says why.
+
+use toolcast_runtime::__private::{Kinds, Node, NodeId};
+
+use super::{JSON_TYPES, Schemas};
+use crate::load::Place;
+
+/// How far to follow required members.
+const MAX_DEPTH: usize = 64;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Contradiction {
+    pub place: Place,
+    pub cause: String,
+    pub help: &'static str,
+}
+
+const SWAP: &str = "swap or widen the bounds";
+
+impl Schemas {
+    /// Why no value at all passes, where that can be seen.
+    pub fn contradiction(&mut self, nodes: &[NodeId]) -> Option<Contradiction> {
+        self.contradiction_within(nodes, MAX_DEPTH)
+    }
+
+    /// Why no value of one JSON type passes, though `type` allows it.
+    pub fn contradiction_for(&mut self, nodes: &[NodeId], kind: Kinds) -> Option<Contradiction> {
+        self.contradiction_of_kind(nodes, kind, MAX_DEPTH)
+    }
+
+    fn contradiction_within(&mut self, nodes: &[NodeId], depth: usize) -> Option<Contradiction> {
+        let place = self.notes(*nodes.first()?).place.clone();
+        let kinds = self.passing_kinds(nodes);
+        if self.values(nodes).is_some_and(|values| !values.iter().any(self.judge(nodes))) {
+            let cause = "none of its `enum` or `const` values passes its other keywords".to_owned();
+            return Some(Contradiction { place, cause, help: "an `enum` for an array's items belongs under `items`; else check `type` and the bounds" });
+        }
+        if kinds == Kinds::NONE {
+            let cause = "it allows no type of value".to_owned();
+            return Some(Contradiction { place, cause, help: "check `type` and `not`, here and in each schema that this one is combined with" });
+        }
+        let each = JSON_TYPES.into_iter().filter(|kind| kinds.overlaps(*kind));
+        let causes: Option<Vec<_>> = each.map(|kind| self.contradiction_of_kind(nodes, kind, depth)).collect();
+        causes?.into_iter().next()
+    }
+
+    fn contradiction_of_kind(&mut self, nodes: &[NodeId], kind: Kinds, depth: usize) -> Option<Contradiction> {
+        let place = self.notes(*nodes.first()?).place.clone();
+        let key = (nodes.to_vec(), kind);
+        if let Some(known) = self.contradictions.get(&key) {
+            return known.clone();
+        }
+        // A recursive schema meets itself here, and is given the benefit of the doubt.
+        self.contradictions.insert(key.clone(), None);
+        let atoms = self.atoms(nodes);
+        let crossed = |noun: &str, of: fn(&Node) -> (Option<u64>, Option<u64>)| {
+            let span = self.span(&atoms, of);
+            let max = span.max.filter(|max| span.min > *max)?;
+            let cause = format!("min{noun} {} exceeds max{noun} {max}", span.min);
+            Some(Contradiction { place: place.child(&format!("min{noun}")), cause, help: SWAP })
+        };
+        let found = match kind {
+            Kinds::STRING => crossed("Length", |node| (node.min_length, node.max_length)),
+            Kinds::ARRAY => crossed("Items", |node| (node.min_items, node.max_items)),
+            Kinds::NUMBER => self.crossed_numbers(&atoms, &place),
+            Kinds::OBJECT => crossed("Properties", |node| (node.min_properties, node.max_properties))
+                .or_else(|| self.impossible_member(nodes, &atoms, &place, depth.checked_sub(1)?)),
+            _ => None,
+        };
+        self.contradictions.insert(key, found.clone());
+        found
+    }
+
+    fn crossed_numbers(&self, atoms: &[NodeId], place: &Place) -> Option<Contradiction> {
+        let (low, high) = (self.lower_bound(atoms)?, self.upper_bound(atoms)?);
+        let low_keyword = if low.exclusive { "exclusiveMinimum" } else { "minimum" };
+        let high_keyword = if high.exclusive { "exclusiveMaximum" } else { "maximum" };
+        let from = format!("{low_keyword} {}", low.value.as_str());
+        let to = format!("{high_keyword} {}", high.value.as_str());
+        let order = low.value.numeral().compare(high.value.numeral());
+        let cause = if order.is_gt() {
+            format!("{from} exceeds {to}")
+        } else if order.is_eq() && (low.exclusive || high.exclusive) {
+            format!("no number lies between {from} and {to}")
+        } else if !self.passing_kinds(atoms).overlaps(Kinds::FRACTION) && self.whole_range(atoms).is_empty() {
+            format!("no integer lies between {from} and {to}")
+        } else {
+            return None;
+        };
+        Some(Contradiction { place: place.child(low_keyword), cause, help: SWAP })
+    }
+
+    fn impossible_member(&mut self, nodes: &[NodeId], atoms: &[NodeId], place: &Place, depth: usize) -> Option<Contradiction> {
+        self.required(nodes).iter().find_map(|key| {
+            let member = self.sure_member(atoms, key);
+            let forbids = |id: &NodeId| self[*id].kinds == Kinds::NONE;
+            if member.iter().any(forbids) {
+                return Some(Contradiction {
+                    place: place.child("required"),
+                    cause: format!("{key:?} is required, but not allowed"),
+                    help: "declare it in the `properties` beside each `additionalProperties: false`, or take it out of `required`",
+                });
+            }
+            self.contradiction_within(&member, depth)
+        })
+    }
+}

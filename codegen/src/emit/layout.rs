@@ -1,0 +1,31 @@
+//! Prints the code, with the blank lines between items that a person would leave.
+
+use proc_macro2::TokenStream;
+
+pub(super) fn print(code: TokenStream) -> Result<String, String> {
+    let file: syn::File = syn::parse2(code).map_err(|error| error.to_string())?;
+    let printed = prettyplease::unparse(&file);
+    let mut spaced = String::with_capacity(printed.len() + printed.len() / 16);
+    let mut previous = "";
+    // No literal spans lines, so a line that looks like code is code.
+    for line in printed.lines() {
+        if starts_item(line.trim_start()) && ends_item(previous, line) {
+            spaced.push('\n');
+        }
+        spaced.extend([line, "\n"]);
+        previous = line;
+    }
+    Ok(spaced)
+}
+
+fn starts_item(line: &str) -> bool {
+    let keywords = ["///", "#[", "impl", "pub ", "pub(", "fn ", "const ", "static RULES"];
+    keywords.iter().any(|keyword| line.starts_with(keyword)) || (line.starts_with("rt::") && line.contains("!("))
+}
+
+fn ends_item(previous: &str, line: &str) -> bool {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let code = previous.trim_start();
+    let both_macros = code.starts_with("rt::") && line.trim_start().starts_with("rt::");
+    indent(previous) == indent(line) && previous.ends_with(['}', ';']) && !code.starts_with("///") && !both_macros
+}

@@ -1,0 +1,233 @@
+//! Divides a position by JSON type, and puts the types of the parts together.
+
+use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
+
+use super::Shaper;
+use super::types::{Content, Form, Newtype, Origin, Type, Variant};
+use crate::analysis::{Alternative, JSON_TYPES, Position, Split};
+use crate::fallback::Cause;
+use crate::lower::graph::{appliers, children};
+
+/// What a position allows of one JSON type.
+#[derive(Debug)]
+pub(super) struct Part {
+    pub kind: Kinds,
+    /// Values that are listed one by one, and are known to pass.
+    pub constants: Vec<Variant>,
+    /// The alternatives that allow more than a list of values.
+    pub holders: Vec<Alternative>,
+    /// Something besides the holders can match, and would change the verdict on a holder's value.
+    pub contested: bool,
+    /// Every value of this type passes.
+    pub free: bool,
+}
+
+impl Part {
+    pub fn values(&self) -> Vec<Json> {
+        let constant = |variant: &Variant| if let Content::Constant(value) = &variant.content { Some(value.clone()) } else { None };
+        self.constants.iter().filter_map(constant).collect()
+    }
+
+    pub fn is_container(&self) -> bool {
+        self.kind == Kinds::OBJECT || self.kind == Kinds::ARRAY
+    }
+
+    /// Whether it takes just one variant of a union, or one type on its own.
+    pub fn is_single(&self) -> bool {
+        match self.kind {
+            Kinds::STRING => self.constants.is_empty() || self.holders.is_empty(),
+            Kinds::ARRAY | Kinds::OBJECT => self.constants.is_empty() && self.holders.len() == 1,
+            _ => true,
+        }
+    }
+}
+
+impl Shaper<'_> {
+    pub(super) fn assemble(&mut self, position: &Position, origin: &Origin) -> Option<Type> {
+        let split = self.schemas.split(&position.must);
+        let mut parts: Vec<Part> = JSON_TYPES.into_iter().filter_map(|kind| self.part(position, &split, kind)).collect();
+        // With no `type`, whatever the keywords do not speak of is allowed too.
+        let untyped = self.schemas.passing_kinds(&position.must) == Kinds::ALL;
+        if untyped && !parts.iter().any(|part| self.has_shape(part)) {
+            return Some(self.shapeless(position, &parts, origin));
+        }
+        let nullable = !untyped && parts.pop_if(|part| part.kind == Kinds::NULL).is_some();
+        let ty = match parts.as_slice() {
+            [] => return nullable.then_some(Type::Null),
+            [part] if part.is_single() => self.single(position, &split, part, origin),
+            _ => self.once((position.clone(), Kinds::ALL), origin, |shaper, key| shaper.union(key, &split, &parts, untyped, origin)),
+        };
+        Some(if nullable { ty.or_null() } else { ty })
+    }
+
+    /// The type of a part that [`Part::is_single`].
+    pub(super) fn single(&mut self, position: &Position, split: &Split, part: &Part, origin: &Origin) -> Type {
+        match (part.kind, part.holders.as_slice()) {
+            (Kinds::NULL, _) => Type::Null,
+            (Kinds::ARRAY | Kinds::OBJECT, [holder]) if holder.nodes != position.must => {
+                let must = holder.nodes.clone();
+                let mut origin = origin.clone();
+                self.adopt_definition(&must, &mut origin);
+                self.container(Position { must, approximate: false, ..position.clone() }, part.kind, &origin)
+            }
+            (Kinds::ARRAY | Kinds::OBJECT, _) => self.container(position.clone(), part.kind, origin),
+            _ => {
+                let key = (Position { must: position.must.clone(), ..Position::default() }, part.kind);
+                self.once(key, origin, |shaper, key| shaper.scalar(&key.0.must, split, part, origin))
+            }
+        }
+    }
+
+    /// The type of the objects or arrays at a position, whose unions are all left to the checker.
+    pub(super) fn container(&mut self, position: Position, kind: Kinds, origin: &Origin) -> Type {
+        self.once((position, kind), origin, |shaper, key| {
+            if kind == Kinds::OBJECT { shaper.object(key, origin) } else { shaper.array(key, origin) }
+        })
+    }
+
+    fn part(&mut self, position: &Position, split: &Split, kind: Kinds) -> Option<Part> {
+        let mut part = Part { kind, constants: Vec::new(), holders: Vec::new(), contested: false, free: false };
+        let mut rivals = 0;
+        for alternative in &split.alternatives {
+            let nodes = &alternative.nodes;
+            rivals += usize::from(self.schemas.kinds(nodes).overlaps(kind));
+            if !self.schemas.passing_kinds(nodes).overlaps(kind) || self.schemas.contradiction_for(nodes, kind).is_some() {
+                continue;
+            }
+            let listed = match kind {
+                Kinds::NULL => Some(vec![Json::Null]),
+                Kinds::BOOLEAN => Some(vec![Json::Bool(true), Json::Bool(false)]),
+                _ => self.schemas.values(nodes),
+            };
+            match listed {
+                Some(values) => self.add_constants(&mut part, alternative, values),
+                None => part.holders.push(alternative.clone()),
+            }
+        }
+        // Closing is left to the value around a loose position, so its listed objects are taken on trust.
+        if !part.constants.is_empty() && !(part.is_container() && position.is_loose()) {
+            let passes = self.schemas.judge(&position.must);
+            part.constants.retain(|variant| matches!(&variant.content, Content::Constant(value) if passes(value)));
+        }
+        part.contested = rivals > part.holders.len() && (split.exclusive || part.is_container());
+        self.simplify(&mut part, position, split);
+        (!part.constants.is_empty() || !part.holders.is_empty()).then_some(part)
+    }
+
+    fn add_constants(&self, part: &mut Part, alternative: &Alternative, mut values: Vec<Json>) {
+        values.retain(|value| Kinds::of(value).overlaps(part.kind));
+        // A branch for one value documents that value.
+        let branch = alternative.branches.last().filter(|_| values.len() == 1).map(|&id| self.schemas.notes(id));
+        for value in values {
+            if part.constants.iter().any(|known| matches!(&known.content, Content::Constant(known) if known.same_value(&value))) {
+                continue;
+            }
+            let title = branch.and_then(|notes| notes.text("title"));
+            let label = value.as_str().or(title).unwrap_or("constant").to_owned();
+            let description = branch.and_then(|notes| notes.text("description")).or(title).map(str::to_owned);
+            part.constants.push(Variant { label, description, content: Content::Constant(value) });
+        }
+    }
+
+    /// Decides whether the part is free, and merges what would be better as one checked type.
+    fn simplify(&self, part: &mut Part, position: &Position, split: &Split) {
+        let is_free = |holder: &Alternative| self.leaves_free(&holder.nodes, part.kind);
+        let undisputed = !part.contested && (!split.exclusive || part.holders.len() == 1);
+        part.free = match part.kind {
+            Kinds::NULL => true,
+            Kinds::BOOLEAN => part.constants.len() == 2,
+            Kinds::STRING | Kinds::NUMBER => undisputed && part.holders.iter().any(is_free),
+            _ => undisputed && !part.holders.is_empty() && part.holders.iter().all(is_free),
+        };
+        if part.holders.is_empty() {
+            return;
+        }
+        let merge = match part.kind {
+            Kinds::OBJECT => (part.contested && part.holders.len() == 1) || self.refine_one_struct(position, &part.holders),
+            Kinds::ARRAY => part.contested && part.holders.len() == 1,
+            _ => part.contested,
+        };
+        if merge {
+            part.constants.clear();
+        }
+        if merge && part.is_container() {
+            part.holders = vec![Alternative { nodes: position.must.clone(), branches: Vec::new() }];
+        } else if part.free && part.is_container() {
+            part.holders.truncate(1);
+        }
+    }
+
+    /// Whether the alternatives only add rules to a struct that stands around them, without
+    /// excluding one another.
+    fn refine_one_struct(&self, position: &Position, holders: &[Alternative]) -> bool {
+        let has_fields = self.schemas.atoms(&position.must).iter().any(|&id| !self.schemas[id].properties.is_empty());
+        has_fields && holders.len() > 1 && self.schemas.tag(holders).is_none() && !self.all_disjoint(holders, Kinds::OBJECT)
+    }
+
+    /// Whether the nodes let every value of `kind` pass.
+    pub(super) fn leaves_free(&self, nodes: &[NodeId], kind: Kinds) -> bool {
+        let atoms = self.schemas.atoms(nodes);
+        let anything = |id: &NodeId| self.schemas[*id] == Node::default();
+        let silent = |node: &Node| match kind {
+            Kinds::STRING => node.min_length.unwrap_or(0) == 0 && node.max_length.is_none() && node.pattern.is_none() && node.format.is_none(),
+            Kinds::NUMBER => [&node.minimum, &node.maximum, &node.exclusive_minimum, &node.exclusive_maximum, &node.multiple_of].iter().all(|bound| bound.is_none()),
+            Kinds::ARRAY => {
+                node.min_items.unwrap_or(0) == 0 && node.max_items.is_none()
+                    && node.prefix_items.iter().chain(&node.items).chain(&node.unevaluated_items).all(anything)
+            }
+            _ => {
+                (!node.closes || atoms.iter().any(|&id| self.schemas[id].additional_properties.is_some()))
+                    && node.properties.is_empty() && node.required.is_empty()
+                    && node.additional_properties.iter().chain(&node.unevaluated_properties).all(anything)
+            }
+        };
+        self.schemas.passing_kinds(nodes) & kind == kind
+            && self.inexpressible(&atoms, kind).is_none()
+            && atoms.iter().all(|&id| silent(&self.schemas[id]))
+    }
+
+    /// The first keyword among `atoms` that bears on values of `kind` and that no type expresses.
+    pub(super) fn inexpressible(&self, atoms: &[NodeId], kind: Kinds) -> Option<&'static str> {
+        let (array, object) = (kind == Kinds::ARRAY, kind == Kinds::OBJECT);
+        atoms.iter().map(|&id| &self.schemas[id]).find_map(|node| {
+            let keywords = [
+                ("oneOf", !node.one_of.is_empty()),
+                ("anyOf", !node.any_of.is_empty()),
+                ("if", node.condition.is_some()),
+                ("not", node.not.is_some_and(|not| self.schemas.kinds(&[not]).overlaps(kind))),
+                ("enum", node.values.is_some()),
+                ("uniqueItems", array && node.unique_items),
+                ("contains", array && node.contains.is_some()),
+                ("patternProperties", object && !node.pattern_properties.is_empty()),
+                ("propertyNames", object && self.schemas.restricts_names(node)),
+                ("minProperties", object && node.min_properties.unwrap_or(0) > 0),
+                ("maxProperties", object && node.max_properties.is_some()),
+                ("dependentRequired", object && !node.dependent_required.is_empty()),
+                ("dependentSchemas", object && !node.dependent_schemas.is_empty()),
+            ];
+            keywords.into_iter().find_map(|(keyword, present)| present.then_some(keyword))
+        })
+    }
+
+    fn has_shape(&self, part: &Part) -> bool {
+        let describes = |id: NodeId| match part.kind {
+            Kinds::OBJECT => !children(&self.schemas[id]).is_empty(),
+            _ => self.schemas[id].items.is_some() || !self.schemas[id].prefix_items.is_empty(),
+        };
+        let described = |holder: &Alternative| self.schemas.reach(&holder.nodes, appliers).into_iter().any(describes);
+        part.is_container() && !part.free && part.holders.iter().any(described)
+    }
+
+    /// A position with no `type` and nothing that a struct or list could be made from.
+    fn shapeless(&mut self, position: &Position, parts: &[Part], origin: &Origin) -> Type {
+        let free = parts.len() == JSON_TYPES.len() && parts.iter().all(|part| part.free);
+        self.fallbacks.push((origin.path.clone(), if free { Cause::AnyValue } else { Cause::NoType }));
+        if free || position.is_loose() {
+            return Type::Any;
+        }
+        self.once((position.clone(), Kinds::ALL), origin, |shaper, _| {
+            let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
+            Type::Named(shaper.declare(origin, &position.must, Some("constraints without a `type`"), form))
+        })
+    }
+}
