@@ -33,7 +33,11 @@ pub struct Builder {
 impl Builder {
     /// Reads every tool file under `directory`, which in a build script is relative to the package.
     pub fn new(directory: impl AsRef<Path>) -> Self {
-        Self { directory: directory.as_ref().to_owned(), name: "tools".to_owned(), settings: Settings::default() }
+        Self {
+            directory: directory.as_ref().to_owned(),
+            name: "tools".to_owned(),
+            settings: Settings::default(),
+        }
     }
 
     /// Names this toolset, for a crate that has several: `include_tools!("name")` then includes it.
@@ -98,7 +102,11 @@ impl Builder {
 
     /// Puts an attribute, such as `#[derive(Eq)]`, on one type, named as it is after any renaming.
     pub fn type_attribute(mut self, tool: &str, type_name: &str, attribute: &str) -> Self {
-        let option = ForType { tool: tool.to_owned(), name: type_name.to_owned(), value: attribute.to_owned() };
+        let option = ForType {
+            tool: tool.to_owned(),
+            name: type_name.to_owned(),
+            value: attribute.to_owned(),
+        };
         self.settings.type_attributes.push(option);
         self
     }
@@ -111,7 +119,11 @@ impl Builder {
 
     /// Renames one of a tool's nested types. The names of other types stay.
     pub fn rename_type(mut self, tool: &str, from: &str, to: &str) -> Self {
-        self.settings.type_renames.push(ForType { tool: tool.to_owned(), name: from.to_owned(), value: to.to_owned() });
+        self.settings.type_renames.push(ForType {
+            tool: tool.to_owned(),
+            name: from.to_owned(),
+            value: to.to_owned(),
+        });
         self
     }
 
@@ -134,12 +146,23 @@ impl Builder {
     /// The error is one line.
     fn try_build(&self) -> Result<(), String> {
         let directory = self.directory.to_str().filter(|path| !path.contains(['\n', '\r']));
-        let directory = directory.ok_or_else(|| format!("Cargo cannot watch {:?}: use a path of plain text", self.directory))?;
+        let directory = directory.ok_or_else(|| {
+            format!("Cargo cannot watch {:?}: use a path of plain text", self.directory)
+        })?;
         println!("cargo::rerun-if-changed={directory}");
-        if self.name.is_empty() || !self.name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter)) {
-            return Err(format!("{:?} cannot name a toolset: use letters, digits, `_` and `-`", self.name));
+        if self.name.is_empty()
+            || !self
+                .name
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter))
+        {
+            return Err(format!(
+                "{:?} cannot name a toolset: use letters, digits, `_` and `-`",
+                self.name
+            ));
         }
-        let out_dir = env::var_os("OUT_DIR").ok_or("`build` is for build scripts, which have OUT_DIR; elsewhere use `generate`")?;
+        let out_dir = env::var_os("OUT_DIR")
+            .ok_or("`build` is for build scripts, which have OUT_DIR; elsewhere use `generate`")?;
         let generated = match self.generate() {
             Ok(generated) => generated,
             Err(diagnostics) => {
@@ -152,6 +175,7 @@ impl Builder {
         if fs::read(&path).is_ok_and(|old| old == generated.code().as_bytes()) {
             return Ok(());
         }
-        fs::write(&path, generated.code()).map_err(|error| format!("cannot write {path:?}: {error}"))
+        fs::write(&path, generated.code())
+            .map_err(|error| format!("cannot write {path:?}: {error}"))
     }
 }

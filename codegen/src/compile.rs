@@ -39,11 +39,24 @@ pub(crate) struct CompiledTool {
 }
 
 /// `None` if the tool has an error.
-pub(crate) fn compile(tool: &ToolSource, file: &str, name: ToolName, index: &Index<'_>, settings: &Settings, problems: &mut Vec<Problem>) -> Option<CompiledTool> {
+pub(crate) fn compile(
+    tool: &ToolSource,
+    file: &str,
+    name: ToolName,
+    index: &Index<'_>,
+    settings: &Settings,
+    problems: &mut Vec<Problem>,
+) -> Option<CompiledTool> {
     let Lowered { graph, input, output } = lower(tool, index, settings.reading, problems)?;
     let mut schemas = Schemas::new(graph);
     let fill_defaults = settings.fills_defaults(&tool.name);
-    let shapes = shape::shape(&mut schemas, input, output, shape::Settings { reading: settings.reading, fill_defaults }, problems)?;
+    let shapes = shape::shape(
+        &mut schemas,
+        input,
+        output,
+        shape::Settings { reading: settings.reading, fill_defaults },
+        problems,
+    )?;
     let type_names = name_types(tool, &shapes, &settings.type_renames_for(&tool.name), problems);
     let (rules, rule_ids) = schemas.extract(&shapes.nodes());
     let spec = Spec {

@@ -54,7 +54,10 @@ const STACK_BYTES: usize = 256 << 20;
 
 pub(crate) fn generate(directory: &Path, settings: &Settings) -> Result<Generated, Diagnostics> {
     std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || run(directory, settings)) {
+        match std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || run(directory, settings))
+        {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             // Without threads, the caller's stack serves all but extreme schemas.
             Err(_) => run(directory, settings),
@@ -69,8 +72,11 @@ fn run(directory: &Path, settings: &Settings) -> Result<Generated, Diagnostics> 
     let index = Index::new(&loaded);
     let names = name_tools(&loaded.tools, &settings.tool_renames, &mut problems);
     let each = loaded.tools.iter().zip(names);
-    let tools: Vec<CompiledTool> =
-        each.filter_map(|(tool, name)| compile(tool, &loaded.files[tool.file].path, name, &index, settings, &mut problems)).collect();
+    let tools: Vec<CompiledTool> = each
+        .filter_map(|(tool, name)| {
+            compile(tool, &loaded.files[tool.file].path, name, &index, settings, &mut problems)
+        })
+        .collect();
     check_providers(&tools, &loaded, settings, &mut problems);
     if settings.deny_warnings {
         problems.iter_mut().for_each(|problem| problem.severity = Severity::Error);
@@ -80,29 +86,58 @@ fn run(directory: &Path, settings: &Settings) -> Result<Generated, Diagnostics> 
             Ok(code) => {
                 let fallbacks = tools.iter().flat_map(fallbacks).collect();
                 let specs = tools.into_iter().map(|tool| tool.spec).collect();
-                return Ok(Generated { code, warnings: Diagnostics::new(problems, &loaded.sources), fallbacks, specs });
+                return Ok(Generated {
+                    code,
+                    warnings: Diagnostics::new(problems, &loaded.sources),
+                    fallbacks,
+                    specs,
+                });
             }
-            Err(fault) => problems.push(Problem::general(format!("the generator failed: {fault}")).help("this is a bug in toolcast")),
+            Err(fault) => problems.push(
+                Problem::general(format!("the generator failed: {fault}"))
+                    .help("this is a bug in toolcast"),
+            ),
         }
     }
     Err(Diagnostics::new(problems, &loaded.sources))
 }
 
 fn fallbacks(tool: &CompiledTool) -> impl Iterator<Item = Fallback> {
-    tool.shapes.fallbacks.iter().map(|(path, cause)| Fallback { tool: tool.spec.name.clone(), path: path.clone(), cause: *cause })
+    tool.shapes.fallbacks.iter().map(|(path, cause)| Fallback {
+        tool: tool.spec.name.clone(),
+        path: path.clone(),
+        cause: *cause,
+    })
 }
 
 /// Runs the rewriter that will make the definitions at run time, so that it cannot fail then.
-fn check_providers(tools: &[CompiledTool], loaded: &Loaded, settings: &Settings, problems: &mut Vec<Problem>) {
+fn check_providers(
+    tools: &[CompiledTool],
+    loaded: &Loaded,
+    settings: &Settings,
+    problems: &mut Vec<Problem>,
+) {
     for &provider in &settings.providers {
-        let builder = tools.iter().map(|tool| &tool.spec).fold(Definitions::builder(provider), |builder, spec| {
-            builder.source(&spec.name, &spec.description, &spec.schema, spec.output_schema.as_deref(), &spec.extra)
-        });
+        let builder = tools.iter().map(|tool| &tool.spec).fold(
+            Definitions::builder(provider),
+            |builder, spec| {
+                builder.source(
+                    &spec.name,
+                    &spec.description,
+                    &spec.schema,
+                    spec.output_schema.as_deref(),
+                    &spec.extra,
+                )
+            },
+        );
         let Err(error) = builder.build() else { continue };
         for refusal in error.problems() {
             let message = format!("{provider} would refuse the request: {refusal}");
             let tool = loaded.tools.iter().find(|tool| Some(tool.name.as_str()) == refusal.tool());
-            let problem = tool.map_or_else(|| Problem::general(&message), |tool| Problem::error(&tool.place, &message));
+            let problem = tool.map_or_else(
+                || Problem::general(&message),
+                |tool| Problem::error(&tool.place, &message),
+            );
             problems.push(problem.help("change the schema, or exclude the tool from this toolset"));
         }
     }

@@ -2,19 +2,25 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+#[allow(missing_docs)]
 mod check;
 mod constrained;
 mod definitions;
 mod entry;
 mod error;
+#[allow(missing_docs)]
 mod format;
 mod handler;
+#[allow(missing_docs)]
 mod json;
 mod model;
 mod options;
+#[allow(missing_docs)]
 mod pattern;
+#[allow(missing_docs)]
 mod read;
 mod repair;
+#[allow(missing_docs)]
 mod rules;
 mod support;
 mod toolset;

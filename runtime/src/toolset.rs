@@ -92,6 +92,7 @@ pub trait Arguments: Decode + serde::Serialize + Send + 'static {
 
 /// All that generated code records about one tool.
 #[derive(Debug)]
+#[allow(missing_docs)]
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: &'static str,

@@ -41,7 +41,10 @@ impl Split {
         if left * right > MAX_PRODUCT.max(left).max(right) {
             return None;
         }
-        let pairs = self.alternatives.iter().flat_map(|left| other.alternatives.iter().map(move |right| (left, right)));
+        let pairs = self
+            .alternatives
+            .iter()
+            .flat_map(|left| other.alternatives.iter().map(move |right| (left, right)));
         let join = |(left, right): (&Alternative, &Alternative)| Alternative {
             nodes: [&left.nodes[..], &right.nodes].concat(),
             branches: [&left.branches[..], &right.branches].concat(),
@@ -82,7 +85,9 @@ impl Schemas {
         let mut node = self[id].clone();
         let mut product = Split::whole(Vec::new());
         for conjunct in std::mem::take(&mut node.all_of) {
-            product = product.times(&self.split_node(conjunct).unwrap_or_else(|| Split::whole(vec![conjunct])))?;
+            product = product.times(
+                &self.split_node(conjunct).unwrap_or_else(|| Split::whole(vec![conjunct])),
+            )?;
         }
         for (branches, exclusive) in [(&mut node.any_of, false), (&mut node.one_of, true)] {
             if self.differ_in_shape(branches) {
@@ -100,7 +105,9 @@ impl Schemas {
     }
 
     fn sum(&mut self, branches: &[NodeId], exclusive: bool) -> Option<Split> {
-        let containers = branches.iter().filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
+        let containers = branches
+            .iter()
+            .filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
         let inclusive = !exclusive && containers.count() > 1;
         let mut sum = Split { alternatives: Vec::new(), exclusive, inclusive };
         for &branch in branches {
@@ -120,9 +127,12 @@ impl Schemas {
 
     fn differ_in_shape(&self, branches: &[NodeId]) -> bool {
         let [first, others @ ..] = branches else { return false };
-        let has_shape = |id: &NodeId| self[*id].values.is_some() || !children(&self[*id]).is_empty();
+        let has_shape =
+            |id: &NodeId| self[*id].values.is_some() || !children(&self[*id]).is_empty();
         others.is_empty()
-            || others.iter().any(|other| self.passing_kinds(&[*other]) != self.passing_kinds(&[*first]))
+            || others
+                .iter()
+                .any(|other| self.passing_kinds(&[*other]) != self.passing_kinds(&[*first]))
             || self.reach(branches, appliers).iter().any(has_shape)
     }
 }

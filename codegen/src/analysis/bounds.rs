@@ -28,17 +28,26 @@ pub(crate) struct Bound<'g> {
 impl Schemas {
     pub fn span(&self, atoms: &[NodeId], of: fn(&Node) -> (Option<u64>, Option<u64>)) -> Span {
         let pairs = || atoms.iter().map(|&id| of(&self[id]));
-        Span { min: pairs().filter_map(|pair| pair.0).max().unwrap_or(0), max: pairs().filter_map(|pair| pair.1).min() }
+        Span {
+            min: pairs().filter_map(|pair| pair.0).max().unwrap_or(0),
+            max: pairs().filter_map(|pair| pair.1).min(),
+        }
     }
 
     pub fn lower_bound(&self, atoms: &[NodeId]) -> Option<Bound<'_>> {
-        let bounds = atoms.iter().flat_map(|&id| both(&self[id].minimum, &self[id].exclusive_minimum));
-        bounds.max_by(|a, b| a.value.numeral().compare(b.value.numeral()).then(a.exclusive.cmp(&b.exclusive)))
+        let bounds =
+            atoms.iter().flat_map(|&id| both(&self[id].minimum, &self[id].exclusive_minimum));
+        bounds.max_by(|a, b| {
+            a.value.numeral().compare(b.value.numeral()).then(a.exclusive.cmp(&b.exclusive))
+        })
     }
 
     pub fn upper_bound(&self, atoms: &[NodeId]) -> Option<Bound<'_>> {
-        let bounds = atoms.iter().flat_map(|&id| both(&self[id].maximum, &self[id].exclusive_maximum));
-        bounds.min_by(|a, b| a.value.numeral().compare(b.value.numeral()).then(b.exclusive.cmp(&a.exclusive)))
+        let bounds =
+            atoms.iter().flat_map(|&id| both(&self[id].maximum, &self[id].exclusive_maximum));
+        bounds.min_by(|a, b| {
+            a.value.numeral().compare(b.value.numeral()).then(b.exclusive.cmp(&a.exclusive))
+        })
     }
 
     /// The whole numbers within the bounds; a missing bound is the end of `i128`.
@@ -48,16 +57,27 @@ impl Schemas {
             numeral.to_integer().unwrap_or_else(|| by(numeral.to_f64()) as i128)
         };
         let low = self.lower_bound(atoms).map_or(i128::MIN, |bound| {
-            if bound.exclusive { round(bound, f64::floor).saturating_add(1) } else { round(bound, f64::ceil) }
+            if bound.exclusive {
+                round(bound, f64::floor).saturating_add(1)
+            } else {
+                round(bound, f64::ceil)
+            }
         });
         let high = self.upper_bound(atoms).map_or(i128::MAX, |bound| {
-            if bound.exclusive { round(bound, f64::ceil).saturating_sub(1) } else { round(bound, f64::floor) }
+            if bound.exclusive {
+                round(bound, f64::ceil).saturating_sub(1)
+            } else {
+                round(bound, f64::floor)
+            }
         });
         low..=high
     }
 }
 
-fn both<'g>(inclusive: &'g Option<Number>, exclusive: &'g Option<Number>) -> impl Iterator<Item = Bound<'g>> {
+fn both<'g>(
+    inclusive: &'g Option<Number>,
+    exclusive: &'g Option<Number>,
+) -> impl Iterator<Item = Bound<'g>> {
     let inclusive = inclusive.iter().map(|value| Bound { value, exclusive: false });
     inclusive.chain(exclusive.iter().map(|value| Bound { value, exclusive: true }))
 }

@@ -33,18 +33,32 @@ impl Schemas {
         let kinds = self.passing_kinds(nodes);
         if self.values(nodes).is_some_and(|values| !values.iter().any(self.judge(nodes))) {
             let cause = "none of its `enum` or `const` values passes its other keywords".to_owned();
-            return Some(Contradiction { place, cause, help: "an `enum` for an array's items belongs under `items`; else check `type` and the bounds" });
+            return Some(Contradiction {
+                place,
+                cause,
+                help: "an `enum` for an array's items belongs under `items`; else check `type` and the bounds",
+            });
         }
         if kinds == Kinds::NONE {
             let cause = "it allows no type of value".to_owned();
-            return Some(Contradiction { place, cause, help: "check `type` and `not`, here and in each schema that this one is combined with" });
+            return Some(Contradiction {
+                place,
+                cause,
+                help: "check `type` and `not`, here and in each schema that this one is combined with",
+            });
         }
         let each = JSON_TYPES.into_iter().filter(|kind| kinds.overlaps(*kind));
-        let causes: Option<Vec<_>> = each.map(|kind| self.contradiction_of_kind(nodes, kind, depth)).collect();
+        let causes: Option<Vec<_>> =
+            each.map(|kind| self.contradiction_of_kind(nodes, kind, depth)).collect();
         causes?.into_iter().next()
     }
 
-    fn contradiction_of_kind(&mut self, nodes: &[NodeId], kind: Kinds, depth: usize) -> Option<Contradiction> {
+    fn contradiction_of_kind(
+        &mut self,
+        nodes: &[NodeId],
+        kind: Kinds,
+        depth: usize,
+    ) -> Option<Contradiction> {
         let place = self.notes(*nodes.first()?).place.clone();
         let key = (nodes.to_vec(), kind);
         if let Some(known) = self.contradictions.get(&key) {
@@ -63,8 +77,11 @@ impl Schemas {
             Kinds::STRING => crossed("Length", |node| (node.min_length, node.max_length)),
             Kinds::ARRAY => crossed("Items", |node| (node.min_items, node.max_items)),
             Kinds::NUMBER => self.crossed_numbers(&atoms, &place),
-            Kinds::OBJECT => crossed("Properties", |node| (node.min_properties, node.max_properties))
-                .or_else(|| self.impossible_member(nodes, &atoms, &place, depth.checked_sub(1)?)),
+            Kinds::OBJECT => {
+                crossed("Properties", |node| (node.min_properties, node.max_properties)).or_else(
+                    || self.impossible_member(nodes, &atoms, &place, depth.checked_sub(1)?),
+                )
+            }
             _ => None,
         };
         self.contradictions.insert(key, found.clone());
@@ -82,7 +99,9 @@ impl Schemas {
             format!("{from} exceeds {to}")
         } else if order.is_eq() && (low.exclusive || high.exclusive) {
             format!("no number lies between {from} and {to}")
-        } else if !self.passing_kinds(atoms).overlaps(Kinds::FRACTION) && self.whole_range(atoms).is_empty() {
+        } else if !self.passing_kinds(atoms).overlaps(Kinds::FRACTION)
+            && self.whole_range(atoms).is_empty()
+        {
             format!("no integer lies between {from} and {to}")
         } else {
             return None;
@@ -90,7 +109,13 @@ impl Schemas {
         Some(Contradiction { place: place.child(low_keyword), cause, help: SWAP })
     }
 
-    fn impossible_member(&mut self, nodes: &[NodeId], atoms: &[NodeId], place: &Place, depth: usize) -> Option<Contradiction> {
+    fn impossible_member(
+        &mut self,
+        nodes: &[NodeId],
+        atoms: &[NodeId],
+        place: &Place,
+        depth: usize,
+    ) -> Option<Contradiction> {
         self.required(nodes).iter().find_map(|key| {
             let member = self.sure_member(atoms, key);
             let forbids = |id: &NodeId| self[*id].kinds == Kinds::NONE;

@@ -53,13 +53,24 @@ impl Schemas {
     pub fn normalise(&self, position: &Position) -> Position {
         let must = self.unwrapped(&position.must);
         let has_keys = |id: NodeId| {
-            let describes_keys = |node: &Node| !node.properties.is_empty() || !node.required.is_empty() || super::has_opener(node);
+            let describes_keys = |node: &Node| {
+                !node.properties.is_empty() || !node.required.is_empty() || super::has_opener(node)
+            };
             self.reach(&[id], subschemas).into_iter().any(|id| describes_keys(&self[id]))
         };
         let mut may = self.unwrapped(&position.may);
         may.retain(|&id| !must.contains(&id) && has_keys(id));
-        let has_default = || self.reach(&must, subschemas).into_iter().any(|id| self.notes(id).get("default").is_some());
-        Position { frozen: position.frozen && has_default(), approximate: position.approximate, must, may }
+        let has_default = || {
+            self.reach(&must, subschemas)
+                .into_iter()
+                .any(|id| self.notes(id).get("default").is_some())
+        };
+        Position {
+            frozen: position.frozen && has_default(),
+            approximate: position.approximate,
+            must,
+            may,
+        }
     }
 
     /// The schemas that the atoms' own keywords put on the member `key`.
@@ -70,7 +81,8 @@ impl Schemas {
     /// The position of the member `key`, or with `None` of any undeclared member.
     /// The answer is `None` if there can be no such member.
     pub fn member(&mut self, flat: &Flat, key: Option<&str>) -> Option<Position> {
-        let mut position = Position { frozen: flat.frozen || self.is_watched(flat, key), ..Position::default() };
+        let mut position =
+            Position { frozen: flat.frozen || self.is_watched(flat, key), ..Position::default() };
         for &atom in &flat.atoms {
             let options = options_of(&self[atom], key);
             if key.is_some() || self[atom].pattern_properties.is_empty() {
@@ -92,7 +104,9 @@ impl Schemas {
             }
         }
         for &maybe in &flat.maybes {
-            position.may.extend(options_of(&self[maybe], key).into_iter().chain(self[maybe].unevaluated_properties));
+            position.may.extend(
+                options_of(&self[maybe], key).into_iter().chain(self[maybe].unevaluated_properties),
+            );
         }
         if position.must.is_empty() && self.needs_a_describer(flat, key) {
             let describers = std::mem::take(&mut position.may);
@@ -108,7 +122,8 @@ impl Schemas {
 
     /// One node for any of `options` that some value can pass.
     fn any_possible(&mut self, options: &[NodeId]) -> Option<NodeId> {
-        let possible: Vec<NodeId> = options.iter().copied().filter(|&id| self.kinds(&[id]) != Kinds::NONE).collect();
+        let possible: Vec<NodeId> =
+            options.iter().copied().filter(|&id| self.kinds(&[id]) != Kinds::NONE).collect();
         (!possible.is_empty()).then(|| self.any_of(&possible))
     }
 
@@ -117,14 +132,20 @@ impl Schemas {
         let applying = || flat.atoms.iter().chain(&flat.maybes).map(|&id| &self[id]);
         let sealed = flat.atoms.iter().any(|&id| self[id].unevaluated_properties.is_some());
         let leaves_keys_free = |node: &Node| {
-            !node.pattern_properties.is_empty() && node.additional_properties.is_none() && node.unevaluated_properties.is_none()
+            !node.pattern_properties.is_empty()
+                && node.additional_properties.is_none()
+                && node.unevaluated_properties.is_none()
         };
         let only_requires = |node: &Node| {
-            key.is_some_and(|key| node.required.iter().any(|name| name == key) && member_of(node, key).is_empty())
+            key.is_some_and(|key| {
+                node.required.iter().any(|name| name == key) && member_of(node, key).is_empty()
+            })
         };
         // What an `if` looks at counts as evaluated, though the `if` does not describe it.
         let evaluated_by_a_test = applying().any(|node| node.unevaluated_properties.is_some())
-            && flat.tests.iter().any(|&id| !options_of(&self[id], key).is_empty() || self[id].unevaluated_properties.is_some());
+            && flat.tests.iter().any(|&id| {
+                !options_of(&self[id], key).is_empty() || self[id].unevaluated_properties.is_some()
+            });
         self.covers_keys(&flat.atoms)
             && !evaluated_by_a_test
             && (sealed || !applying().any(|node| leaves_keys_free(node) || only_requires(node)))
@@ -134,17 +155,25 @@ impl Schemas {
     fn evaluates_member(&self, atom: NodeId, key: Option<&str>) -> Option<bool> {
         self.evaluates(atom, |id, node| {
             let by_name = key.is_some_and(|key| !member_of(node, key).is_empty());
-            let by_rest = node.additional_properties.is_some() || (id != atom && node.unevaluated_properties.is_some());
+            let by_rest = node.additional_properties.is_some()
+                || (id != atom && node.unevaluated_properties.is_some());
             (by_name || by_rest, key.is_none() && !node.pattern_properties.is_empty())
         })
     }
 
     /// `judge` tells whether a node surely evaluates the child, and whether it might.
-    fn evaluates(&self, atom: NodeId, judge: impl Fn(NodeId, &Node) -> (bool, bool)) -> Option<bool> {
+    fn evaluates(
+        &self,
+        atom: NodeId,
+        judge: impl Fn(NodeId, &Node) -> (bool, bool),
+    ) -> Option<bool> {
         if self.atoms(&[atom]).into_iter().any(|id| judge(id, &self[id]).0) {
             return Some(true);
         }
-        let might = self.reach(&[atom], in_place).into_iter().any(|id| judge(id, &self[id]) != (false, false));
+        let might = self
+            .reach(&[atom], in_place)
+            .into_iter()
+            .any(|id| judge(id, &self[id]) != (false, false));
         (!might).then_some(false)
     }
 
@@ -152,14 +181,22 @@ impl Schemas {
     /// `prefixItems` and the position is that of all later items too. `None` if there can be none.
     pub fn item(&self, flat: &Flat, index: usize, onwards: bool) -> Option<Position> {
         let at = |node: &Node| node.prefix_items.get(index).copied().or(node.items);
-        let compares = |id: &NodeId| self[*id].unique_items || self[*id].contains.is_some() || self[*id].values.is_some();
-        let frozen = flat.frozen || flat.atoms.iter().any(compares) || !flat.maybes.is_empty() || !flat.tests.is_empty();
+        let compares = |id: &NodeId| {
+            self[*id].unique_items || self[*id].contains.is_some() || self[*id].values.is_some()
+        };
+        let frozen = flat.frozen
+            || flat.atoms.iter().any(compares)
+            || !flat.maybes.is_empty()
+            || !flat.tests.is_empty();
         let mut position = Position { frozen, ..Position::default() };
         for &atom in &flat.atoms {
             position.must.extend(at(&self[atom]));
             let Some(rest) = self[atom].unevaluated_items else { continue };
             let evaluated = self.evaluates(atom, |id, node| {
-                (at(node).is_some() || (id != atom && node.unevaluated_items.is_some()), node.contains.is_some())
+                (
+                    at(node).is_some() || (id != atom && node.unevaluated_items.is_some()),
+                    node.contains.is_some(),
+                )
             });
             match evaluated {
                 Some(true) => {}
@@ -168,7 +205,8 @@ impl Schemas {
             }
         }
         for node in flat.maybes.iter().map(|&id| &self[id]) {
-            let later = node.prefix_items.iter().skip(index).take(if onwards { usize::MAX } else { 1 });
+            let later =
+                node.prefix_items.iter().skip(index).take(if onwards { usize::MAX } else { 1 });
             position.may.extend(later.chain(&node.items).chain(&node.unevaluated_items));
         }
         (self.passing_kinds(&position.must) != Kinds::NONE).then_some(position)
@@ -177,25 +215,42 @@ impl Schemas {
     /// Whether some keyword depends on the presence of the member `key`.
     pub fn presence_matters(&self, flat: &Flat, key: &str) -> bool {
         let names = |node: &Node| {
-            let dependent = node.dependent_required.iter().any(|(name, others)| name == key || others.iter().any(|other| other == key));
-            dependent || node.dependent_schemas.iter().any(|(name, _)| name == key) || node.required.iter().any(|name| name == key)
+            let dependent = node
+                .dependent_required
+                .iter()
+                .any(|(name, others)| name == key || others.iter().any(|other| other == key));
+            dependent
+                || node.dependent_schemas.iter().any(|(name, _)| name == key)
+                || node.required.iter().any(|name| name == key)
         };
-        let counts = |node: &Node| node.min_properties.is_some() || node.max_properties.is_some() || self.restricts_names(node);
+        let counts = |node: &Node| {
+            node.min_properties.is_some()
+                || node.max_properties.is_some()
+                || self.restricts_names(node)
+        };
         let all = || flat.atoms.iter().chain(&flat.maybes).chain(&flat.tests).map(|&id| &self[id]);
-        flat.frozen || self.is_watched(flat, Some(key)) || all().any(|node| names(node) || counts(node))
+        flat.frozen
+            || self.is_watched(flat, Some(key))
+            || all().any(|node| names(node) || counts(node))
     }
 
     /// Whether a schema that only sometimes applies, or one that compares whole values, sees the member.
     fn is_watched(&self, flat: &Flat, key: Option<&str>) -> bool {
-        let sees = |node: &Node| !options_of(node, key).is_empty() || node.unevaluated_properties.is_some() || node.values.is_some();
-        flat.maybes.iter().chain(&flat.tests).any(|&id| sees(&self[id])) || flat.atoms.iter().any(|&id| self[id].values.is_some())
+        let sees = |node: &Node| {
+            !options_of(node, key).is_empty()
+                || node.unevaluated_properties.is_some()
+                || node.values.is_some()
+        };
+        flat.maybes.iter().chain(&flat.tests).any(|&id| sees(&self[id]))
+            || flat.atoms.iter().any(|&id| self[id].values.is_some())
     }
 
     /// Whether `propertyNames` says more than that keys are strings.
     pub fn restricts_names(&self, node: &Node) -> bool {
         node.property_names.is_some_and(|id| {
             let names = &self[id];
-            !names.kinds.overlaps(Kinds::STRING) || *names != Node { kinds: names.kinds, ..Node::default() }
+            !names.kinds.overlaps(Kinds::STRING)
+                || *names != Node { kinds: names.kinds, ..Node::default() }
         })
     }
 }
@@ -203,7 +258,10 @@ impl Schemas {
 /// What one node's `properties`, `patternProperties` and `additionalProperties` put on `key`.
 fn member_of(node: &Node, key: &str) -> Vec<NodeId> {
     let named = node.properties.iter().filter(|(name, _)| name == key).map(|(_, id)| *id);
-    let matching = node.pattern_properties.iter().filter(|(pattern, _)| pattern.is_match(key, &mut Steps::new()) == Ok(true));
+    let matching = node
+        .pattern_properties
+        .iter()
+        .filter(|(pattern, _)| pattern.is_match(key, &mut Steps::new()) == Ok(true));
     let found: Vec<NodeId> = named.chain(matching.map(|(_, id)| *id)).collect();
     if found.is_empty() { node.additional_properties.into_iter().collect() } else { found }
 }
@@ -212,6 +270,11 @@ fn member_of(node: &Node, key: &str) -> Vec<NodeId> {
 fn options_of(node: &Node, key: Option<&str>) -> Vec<NodeId> {
     match key {
         Some(key) => member_of(node, key),
-        None => node.pattern_properties.iter().map(|(_, id)| *id).chain(node.additional_properties).collect(),
+        None => node
+            .pattern_properties
+            .iter()
+            .map(|(_, id)| *id)
+            .chain(node.additional_properties)
+            .collect(),
     }
 }

@@ -91,7 +91,8 @@ impl Schemas {
             return known;
         }
         let like = all_of.iter().chain(any_of).copied().next().unwrap_or_default();
-        let id = self.add(Node { all_of: key.0.clone(), any_of: key.1.clone(), ..Node::default() }, like);
+        let id = self
+            .add(Node { all_of: key.0.clone(), any_of: key.1.clone(), ..Node::default() }, like);
         self.combined.insert(key, id);
         id
     }
@@ -114,7 +115,8 @@ impl Schemas {
             let node = &self[id];
             let is_wrapper = node.properties.is_empty()
                 && self.kinds(&node.all_of).without(node.kinds) == Kinds::NONE
-                && *node == Node { kinds: node.kinds, all_of: node.all_of.clone(), ..Node::default() };
+                && *node
+                    == Node { kinds: node.kinds, all_of: node.all_of.clone(), ..Node::default() };
             if is_wrapper && (node.all_of.len() < 2 || self.notes(id).name.is_none()) {
                 pending.extend(node.all_of.iter().rev());
             } else {

@@ -20,7 +20,9 @@ pub(crate) struct Tagged {
 
 /// Whether the node says itself what undeclared members may be, which turns closing off.
 pub(crate) fn has_opener(node: &Node) -> bool {
-    node.additional_properties.is_some() || node.unevaluated_properties.is_some() || !node.pattern_properties.is_empty()
+    node.additional_properties.is_some()
+        || node.unevaluated_properties.is_some()
+        || !node.pattern_properties.is_empty()
 }
 
 impl Schemas {
@@ -39,7 +41,14 @@ impl Schemas {
             return false;
         }
         let (a, b) = (self.atoms(a), self.atoms(b));
-        let tells_apart = |key: &String| self.disjoint_within(&self.sure_member(&a, key), &self.sure_member(&b, key), Kinds::ALL, depth - 1);
+        let tells_apart = |key: &String| {
+            self.disjoint_within(
+                &self.sure_member(&a, key),
+                &self.sure_member(&b, key),
+                Kinds::ALL,
+                depth - 1,
+            )
+        };
         self.required(&both).iter().any(tells_apart)
     }
 
@@ -61,7 +70,8 @@ impl Schemas {
             if words.is_empty() || !self.required(&alternative.nodes).contains(&key) {
                 return None;
             }
-            match groups.iter_mut().find(|(known, _)| known.iter().any(|word| words.contains(word))) {
+            match groups.iter_mut().find(|(known, _)| known.iter().any(|word| words.contains(word)))
+            {
                 Some((known, members)) if *known == words => members.push(alternative.clone()),
                 Some(_) => return None,
                 None => groups.push((words, vec![alternative.clone()])),
@@ -72,8 +82,12 @@ impl Schemas {
 
     /// Whether a value can match `nodes` and still need another branch to allow some of its keys or items.
     pub fn leans_on_others(&self, nodes: &[NodeId]) -> bool {
-        let has_unevaluated = |id: NodeId| self[id].unevaluated_properties.is_some() || self[id].unevaluated_items.is_some();
-        self.closes_here(nodes) || self.closes_beneath(nodes) || self.reach(nodes, appliers).into_iter().any(has_unevaluated)
+        let has_unevaluated = |id: NodeId| {
+            self[id].unevaluated_properties.is_some() || self[id].unevaluated_items.is_some()
+        };
+        self.closes_here(nodes)
+            || self.closes_beneath(nodes)
+            || self.reach(nodes, appliers).into_iter().any(has_unevaluated)
     }
 
     /// Whether `other`, when it matches too, may close an object that `nodes` alone leaves free-form.
@@ -82,9 +96,11 @@ impl Schemas {
         let beneath: Vec<NodeId> = applying.iter().flat_map(|&id| children(&self[id])).collect();
         let airtight_beneath = || {
             let mut seen = HashSet::new();
-            self.describes_all_children(nodes) && beneath.iter().all(|&id| self.is_airtight(id, &mut seen))
+            self.describes_all_children(nodes)
+                && beneath.iter().all(|&id| self.is_airtight(id, &mut seen))
         };
-        (!self.covers_keys(nodes) && self.closes_here(other)) || (self.closes_beneath(other) && !airtight_beneath())
+        (!self.covers_keys(nodes) && self.closes_here(other))
+            || (self.closes_beneath(other) && !airtight_beneath())
     }
 
     fn closes_here(&self, nodes: &[NodeId]) -> bool {
@@ -93,7 +109,8 @@ impl Schemas {
     }
 
     fn closes_beneath(&self, nodes: &[NodeId]) -> bool {
-        let beneath: Vec<NodeId> = self.reach(nodes, appliers).into_iter().flat_map(|id| children(&self[id])).collect();
+        let beneath: Vec<NodeId> =
+            self.reach(nodes, appliers).into_iter().flat_map(|id| children(&self[id])).collect();
         let all = self.reach(&beneath, |node| [appliers(node), children(node)].concat());
         all.into_iter().any(|id| self[id].closes && !has_opener(&self[id]))
     }
@@ -103,20 +120,30 @@ impl Schemas {
         if !seen.insert(id) || !self.passing_kinds(&[id]).overlaps(Kinds::OBJECT | Kinds::ARRAY) {
             return true;
         }
-        let beneath: Vec<NodeId> = self.reach(&[id], appliers).into_iter().flat_map(|id| children(&self[id])).collect();
-        self.describes_all_children(&[id]) && beneath.into_iter().all(|child| self.is_airtight(child, seen))
+        let beneath: Vec<NodeId> =
+            self.reach(&[id], appliers).into_iter().flat_map(|id| children(&self[id])).collect();
+        self.describes_all_children(&[id])
+            && beneath.into_iter().all(|child| self.is_airtight(child, seen))
     }
 
     /// Whether every member and item of a value that passes has a schema.
     fn describes_all_children(&self, nodes: &[NodeId]) -> bool {
         let kinds = self.passing_kinds(nodes);
         let applying = self.reach(nodes, appliers);
-        let declared = |key: &String| self.atoms(nodes).iter().any(|&id| self[id].properties.iter().any(|(name, _)| name == key));
-        let plain = |node: &Node| {
-            node.pattern_properties.is_empty() && node.unevaluated_properties.is_none() && node.required.iter().all(declared)
+        let declared = |key: &String| {
+            self.atoms(nodes)
+                .iter()
+                .any(|&id| self[id].properties.iter().any(|(name, _)| name == key))
         };
-        let members = !kinds.overlaps(Kinds::OBJECT) || (self.covers_keys(nodes) && applying.iter().all(|&id| plain(&self[id])));
-        let items = !kinds.overlaps(Kinds::ARRAY) || self.atoms(nodes).iter().any(|&id| self[id].items.is_some());
+        let plain = |node: &Node| {
+            node.pattern_properties.is_empty()
+                && node.unevaluated_properties.is_none()
+                && node.required.iter().all(declared)
+        };
+        let members = !kinds.overlaps(Kinds::OBJECT)
+            || (self.covers_keys(nodes) && applying.iter().all(|&id| plain(&self[id])));
+        let items = !kinds.overlaps(Kinds::ARRAY)
+            || self.atoms(nodes).iter().any(|&id| self[id].items.is_some());
         members && items
     }
 }

@@ -45,11 +45,16 @@ impl Schemas {
             passing: if node.implies_object { kinds & Kinds::OBJECT } else { kinds },
             values: node.values.clone(),
             required: node.required.clone(),
-            covers_keys: node.closes || node.additional_properties.is_some() || node.unevaluated_properties.is_some(),
+            covers_keys: node.closes
+                || node.additional_properties.is_some()
+                || node.unevaluated_properties.is_some(),
         };
         self.summaries(&node.all_of).for_each(|conjunct| summary.and(conjunct));
-        let outcomes: Vec<NodeId> = node.then.zip(node.otherwise).map(|(a, b)| vec![a, b]).unwrap_or_default();
-        for branches in [&node.any_of, &node.one_of, &outcomes].into_iter().filter(|list| !list.is_empty()) {
+        let outcomes: Vec<NodeId> =
+            node.then.zip(node.otherwise).map(|(a, b)| vec![a, b]).unwrap_or_default();
+        for branches in
+            [&node.any_of, &node.one_of, &outcomes].into_iter().filter(|list| !list.is_empty())
+        {
             summary.and(&Summary::either(self.summaries(branches)));
         }
         summary
@@ -113,7 +118,9 @@ impl Summary {
 
 fn narrow(values: &mut Option<Vec<Json>>, allowed: Option<&[Json]>) {
     match (values.as_mut(), allowed) {
-        (Some(values), Some(allowed)) => values.retain(|value| allowed.iter().any(|other| other.same_value(value))),
+        (Some(values), Some(allowed)) => {
+            values.retain(|value| allowed.iter().any(|other| other.same_value(value)))
+        }
         (None, _) => *values = allowed.map(<[Json]>::to_vec),
         (Some(_), None) => {}
     }

@@ -8,15 +8,29 @@ use toolcast_runtime::__private::Json;
 use super::Extras;
 use super::scope::{Expression, OPTION, Scope};
 use super::text::{code, described};
-use crate::shape::types::{Condition, Content, Field, Form, Named, Newtype, Presence, Struct, Type, TypeId, Variant};
+use crate::shape::types::{
+    Condition, Content, Field, Form, Named, Newtype, Presence, Struct, Type, TypeId, Variant,
+};
 
 /// `skeleton` is typify's declaration, which a newtype does not have.
-pub(super) fn declare(scope: &Scope<'_>, id: TypeId, skeleton: Option<syn::Item>, about: Option<&str>, extras: &Extras) -> Result<TokenStream, String> {
+pub(super) fn declare(
+    scope: &Scope<'_>,
+    id: TypeId,
+    skeleton: Option<syn::Item>,
+    about: Option<&str>,
+    extras: &Extras,
+) -> Result<TokenStream, String> {
     let (named, name) = (&scope.shapes.types[id], &scope.names[&id]);
     let (attributes, item) = match (&named.form, skeleton) {
-        (Form::Struct(record), Some(syn::Item::Struct(item))) => complete_struct(scope, record, &name.members, item),
-        (Form::Words(variants), Some(syn::Item::Enum(item))) => (quote!(), complete_enum(scope, variants, &name.members, item)),
-        (Form::Union(union), Some(syn::Item::Enum(item))) => (quote!(), complete_enum(scope, &union.variants, &name.members, item)),
+        (Form::Struct(record), Some(syn::Item::Struct(item))) => {
+            complete_struct(scope, record, &name.members, item)
+        }
+        (Form::Words(variants), Some(syn::Item::Enum(item))) => {
+            (quote!(), complete_enum(scope, variants, &name.members, item))
+        }
+        (Form::Union(union), Some(syn::Item::Enum(item))) => {
+            (quote!(), complete_enum(scope, &union.variants, &name.members, item))
+        }
         (Form::Newtype(newtype), _) => {
             let (ident, inner) = (&name.ident, scope.ty(&newtype.inner));
             let visibility = (!named.is_opaque()).then(|| quote!(pub));
@@ -24,10 +38,18 @@ pub(super) fn declare(scope: &Scope<'_>, id: TypeId, skeleton: Option<syn::Item>
         }
         _ => return Err(format!("typify did not declare `{}`", name.ident)),
     };
-    let fallback = format!("The value at {}.", code(named.origin.path.trim_start_matches("output:")));
-    let docs = described(about.or(named.origin.description.as_deref()), remark(named).as_deref(), &fallback);
+    let fallback =
+        format!("The value at {}.", code(named.origin.path.trim_start_matches("output:")));
+    let docs = described(
+        about.or(named.origin.description.as_deref()),
+        remark(named).as_deref(),
+        &fallback,
+    );
     let derives = derives(scope, named, extras);
-    let own = extras.attributes.iter().filter(|(target, _)| target.as_ref().is_none_or(|target| name.ident == target));
+    let own = extras
+        .attributes
+        .iter()
+        .filter(|(target, _)| target.as_ref().is_none_or(|target| name.ident == target));
     let own = own.map(|(_, attribute)| attribute);
     Ok(quote!(#docs #[derive(#(#derives),*)] #attributes #(#own)* #item))
 }
@@ -44,24 +66,45 @@ pub(super) fn derives_default(scope: &Scope<'_>, record: &Struct) -> bool {
 fn derives(scope: &Scope<'_>, named: &Named, extras: &Extras) -> Vec<TokenStream> {
     let ordered = ["Eq", "PartialOrd", "Ord", "Hash"];
     let (copy, more): (bool, &[&str]) = match &named.form {
-        Form::Words(_) | Form::Newtype(Newtype { inner: Type::Bool | Type::Int { .. } | Type::Uint { .. }, .. }) => (true, &ordered),
+        Form::Words(_)
+        | Form::Newtype(Newtype {
+            inner: Type::Bool | Type::Int { .. } | Type::Uint { .. }, ..
+        }) => (true, &ordered),
         Form::Newtype(Newtype { inner: Type::Number { .. }, .. }) => (true, &["PartialOrd"]),
         Form::Newtype(Newtype { inner: Type::String(_), .. }) => (false, &ordered),
         Form::Struct(record) if derives_default(scope, record) => (false, &["Default"]),
         _ => (false, &[]),
     };
-    let own: Vec<&str> = ["Debug", "Clone"].into_iter().chain(copy.then_some("Copy")).chain(["PartialEq"]).chain(more.iter().copied()).collect();
+    let own: Vec<&str> = ["Debug", "Clone"]
+        .into_iter()
+        .chain(copy.then_some("Copy"))
+        .chain(["PartialEq"])
+        .chain(more.iter().copied())
+        .collect();
     let is_new = |path: &&syn::Path| {
-        path.segments.last().is_none_or(|last| !own.iter().chain(&["Serialize", "Deserialize"]).any(|name| last.ident == name))
+        path.segments.last().is_none_or(|last| {
+            !own.iter().chain(&["Serialize", "Deserialize"]).any(|name| last.ident == name)
+        })
     };
     let serialize = matches!(named.form, Form::Struct(_)).then(|| quote!(rt::Serialize));
     let standard = own.iter().map(|name| quote::format_ident!("{name}").into_token_stream());
-    standard.chain(serialize).chain(extras.derives.iter().filter(is_new).map(ToTokens::to_token_stream)).collect()
+    standard
+        .chain(serialize)
+        .chain(extras.derives.iter().filter(is_new).map(ToTokens::to_token_stream))
+        .collect()
 }
 
 /// The struct's serde attribute, and the struct.
-fn complete_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident], item: syn::ItemStruct) -> (TokenStream, TokenStream) {
-    let denies = item.attrs.iter().any(|attribute| attribute.to_token_stream().to_string().contains("deny_unknown_fields"));
+fn complete_struct(
+    scope: &Scope<'_>,
+    record: &Struct,
+    names: &[Ident],
+    item: syn::ItemStruct,
+) -> (TokenStream, TokenStream) {
+    let denies = item
+        .attrs
+        .iter()
+        .any(|attribute| attribute.to_token_stream().to_string().contains("deny_unknown_fields"));
     let closed = denies.then(|| quote!(, deny_unknown_fields));
     let tag = record.tag.as_ref().map(|tag| {
         let (key, value) = (&tag.key, &tag.value);
@@ -87,15 +130,27 @@ fn is_option(ty: &syn::Type) -> bool {
 }
 
 /// The field's attributes, and its type.
-fn complete_field(scope: &Scope<'_>, field: &Field, name: &Ident, optional: bool) -> (TokenStream, TokenStream) {
+fn complete_field(
+    scope: &Scope<'_>,
+    field: &Field,
+    name: &Ident,
+    optional: bool,
+) -> (TokenStream, TokenStream) {
     let remark = match (&field.presence, &field.ty) {
         (Presence::Default(json), _) => Some(format!("Defaults to {}.", code(&json.to_string()))),
-        (Presence::Optional, Type::Nullable(_)) => Some("`None` if absent, and `Some(None)` if null.".to_owned()),
+        (Presence::Optional, Type::Nullable(_)) => {
+            Some("`None` if absent, and `Some(None)` if null.".to_owned())
+        }
         _ => None,
     };
-    let docs = described(field.description.as_deref(), remark.as_deref(), &format!("The member {}.", code(&field.key)));
+    let docs = described(
+        field.description.as_deref(),
+        remark.as_deref(),
+        &format!("The member {}.", code(&field.key)),
+    );
     let key = &field.key;
-    let mut options: Vec<TokenStream> = (name.unraw() != key).then(|| quote!(rename = #key)).into_iter().collect();
+    let mut options: Vec<TokenStream> =
+        (name.unraw() != key).then(|| quote!(rename = #key)).into_iter().collect();
     let mut ty = scope.ty(&field.ty);
     if optional {
         let option = scope.item(OPTION);
@@ -107,25 +162,36 @@ fn complete_field(scope: &Scope<'_>, field: &Field, name: &Ident, optional: bool
     (quote!(#docs #serde), ty)
 }
 
-fn complete_enum(scope: &Scope<'_>, variants: &[Variant], names: &[Ident], item: syn::ItemEnum) -> TokenStream {
+fn complete_enum(
+    scope: &Scope<'_>,
+    variants: &[Variant],
+    names: &[Ident],
+    item: syn::ItemEnum,
+) -> TokenStream {
     let mut declared: Vec<&syn::Variant> = item.variants.iter().collect();
     declared.sort_by_key(|variant| &variant.ident);
-    let variants = declared.into_iter().zip(variants).zip(names).map(|((declared, variant), name)| {
-        let fallback = match &variant.content {
-            Content::Constant(json) => code(&json.to_string()),
-            Content::Holds(_) => format!("The {} form.", code(&variant.label)),
-        };
-        let docs = described(variant.description.as_deref(), None, &fallback);
-        let held = variant.held().filter(|_| !declared.fields.is_empty()).map(|ty| scope.ty(ty)).map(|ty| quote!((#ty)));
-        quote!(#docs #name #held,)
-    });
+    let variants =
+        declared.into_iter().zip(variants).zip(names).map(|((declared, variant), name)| {
+            let fallback = match &variant.content {
+                Content::Constant(json) => code(&json.to_string()),
+                Content::Holds(_) => format!("The {} form.", code(&variant.label)),
+            };
+            let docs = described(variant.description.as_deref(), None, &fallback);
+            let held = variant
+                .held()
+                .filter(|_| !declared.fields.is_empty())
+                .map(|ty| scope.ty(ty))
+                .map(|ty| quote!((#ty)));
+            quote!(#docs #name #held,)
+        });
     let syn::ItemEnum { vis, ident, .. } = &item;
     quote!(#vis enum #ident { #(#variants)* })
 }
 
 /// What the type enforces that its declaration does not show.
 fn remark(named: &Named) -> Option<String> {
-    let conditions = if let Form::Newtype(newtype) = &named.form { newtype.conditions.as_slice() } else { &[] };
+    let conditions =
+        if let Form::Newtype(newtype) = &named.form { newtype.conditions.as_slice() } else { &[] };
     let phrase = |condition: &Condition| match condition {
         Condition::Pattern(source) => format!("match {}", code(source)),
         Condition::Format(format) => format!("have the format `{}`", format.name()),
@@ -134,11 +200,19 @@ fn remark(named: &Named) -> Option<String> {
         Condition::AtMost(bound) => format!("be at most {}", bound.as_str()),
         Condition::Below(bound) => format!("be below {}", bound.as_str()),
         Condition::MultipleOf(step) => format!("be a multiple of {}", step.as_str()),
-        Condition::OneOf(values) => format!("be one of {}", values.iter().map(Json::to_string).collect::<Vec<_>>().join(", ")),
+        Condition::OneOf(values) => format!(
+            "be one of {}",
+            values.iter().map(Json::to_string).collect::<Vec<_>>().join(", ")
+        ),
     };
     match named.checked {
-        Some(keyword) => Some(format!("The schema has a rule that this type does not show ({keyword}), which decoding enforces.")),
+        Some(keyword) => Some(format!(
+            "The schema has a rule that this type does not show ({keyword}), which decoding enforces."
+        )),
         None if conditions.is_empty() => None,
-        None => Some(format!("It must {}.", conditions.iter().map(phrase).collect::<Vec<_>>().join(" and "))),
+        None => Some(format!(
+            "It must {}.",
+            conditions.iter().map(phrase).collect::<Vec<_>>().join(" and ")
+        )),
     }
 }

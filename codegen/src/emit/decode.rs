@@ -6,7 +6,9 @@ use toolcast_runtime::__private::{Json, Kinds, Number};
 
 use super::scope::{ERR, Expression, NONE, OK, SOME, Scope, float, integer};
 use super::text;
-use crate::shape::types::{Arm, Choice, Condition, Content, Form, Newtype, Presence, Struct, Type, TypeId, Union, Variant};
+use crate::shape::types::{
+    Arm, Choice, Condition, Content, Form, Newtype, Presence, Struct, Type, TypeId, Union, Variant,
+};
 
 pub(super) fn decoder(scope: &Scope<'_>, id: TypeId) -> TokenStream {
     let (named, name) = (&scope.shapes.types[id], &scope.names[&id]);
@@ -19,7 +21,10 @@ pub(super) fn decoder(scope: &Scope<'_>, id: TypeId) -> TokenStream {
         Form::Union(union) => UnionDecoder { scope, union, names: &name.members }.decode(),
         Form::Newtype(newtype) => decode_newtype(scope, newtype),
     };
-    let check = named.checked.map(|_| scope.rules(&named.nodes)).map(|nodes| quote!(reader.check(&RULES, #nodes)?;));
+    let check = named
+        .checked
+        .map(|_| scope.rules(&named.nodes))
+        .map(|nodes| quote!(reader.check(&RULES, #nodes)?;));
     let ident = &name.ident;
     quote! {
         impl rt::Decode for #ident {
@@ -47,27 +52,47 @@ fn key_table<'k>(name: &str, keys: impl Iterator<Item = &'k str>) -> TokenStream
 /// A `match` on an index, whose last arm takes the rest.
 fn by_index(index: TokenStream, arms: Vec<TokenStream>) -> TokenStream {
     let last = arms.len().saturating_sub(1);
-    let patterns = (0..last).map(Literal::usize_unsuffixed).map(|at| quote!(#at)).chain([quote!(_)]);
+    let patterns =
+        (0..last).map(Literal::usize_unsuffixed).map(|at| quote!(#at)).chain([quote!(_)]);
     quote!(match #index { #(#patterns => #arms,)* })
 }
 
 fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenStream {
     // No field's name ends in `_` unless it is a keyword, so these cannot clash.
-    let local = |name: &Ident| if ["reader", "members", "key"].iter().any(|own| name == own) { format_ident!("{name}_") } else { name.clone() };
-    let mut slots: Vec<(&str, Ident)> = record.fields.iter().zip(names).map(|(field, name)| (field.key.as_str(), local(name))).collect();
+    let local = |name: &Ident| {
+        if ["reader", "members", "key"].iter().any(|own| name == own) {
+            format_ident!("{name}_")
+        } else {
+            name.clone()
+        }
+    };
+    let mut slots: Vec<(&str, Ident)> = record
+        .fields
+        .iter()
+        .zip(names)
+        .map(|(field, name)| (field.key.as_str(), local(name)))
+        .collect();
     let (none, some, ok) = (scope.item(NONE), scope.item(SOME), scope.item(OK));
-    let declarations: Vec<TokenStream> = slots.iter().map(|(_, slot)| quote!(let mut #slot = #none;)).collect();
-    let mut fills: Vec<TokenStream> = slots.iter().map(|(_, slot)| quote!(reader.fill(&mut #slot)?)).collect();
-    let mut values: Vec<TokenStream> = record.fields.iter().zip(names).zip(&slots).map(|((field, name), (_, slot))| match &field.presence {
-        Presence::Required => quote!(#name: #slot.ok_or(rt::Stop)?),
-        Presence::Optional if name == slot => quote!(#name),
-        Presence::Optional => quote!(#name: #slot),
-        Presence::Default(json) => match scope.value(&field.ty, json) {
-            Expression::Zero => quote!(#name: #slot.unwrap_or_default()),
-            Expression::Cheap(value) => quote!(#name: #slot.unwrap_or(#value)),
-            Expression::Costly(value) => quote!(#name: #slot.unwrap_or_else(|| #value)),
-        },
-    }).collect();
+    let declarations: Vec<TokenStream> =
+        slots.iter().map(|(_, slot)| quote!(let mut #slot = #none;)).collect();
+    let mut fills: Vec<TokenStream> =
+        slots.iter().map(|(_, slot)| quote!(reader.fill(&mut #slot)?)).collect();
+    let mut values: Vec<TokenStream> = record
+        .fields
+        .iter()
+        .zip(names)
+        .zip(&slots)
+        .map(|((field, name), (_, slot))| match &field.presence {
+            Presence::Required => quote!(#name: #slot.ok_or(rt::Stop)?),
+            Presence::Optional if name == slot => quote!(#name),
+            Presence::Optional => quote!(#name: #slot),
+            Presence::Default(json) => match scope.value(&field.ty, json) {
+                Expression::Zero => quote!(#name: #slot.unwrap_or_default()),
+                Expression::Cheap(value) => quote!(#name: #slot.unwrap_or(#value)),
+                Expression::Costly(value) => quote!(#name: #slot.unwrap_or_else(|| #value)),
+            },
+        })
+        .collect();
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
     if let Some(tag) = &record.tag {
         let table = word_table([tag.value.as_str()].into_iter());
@@ -132,13 +157,23 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype) -> TokenStream {
             quote!(numeral.is_multiple_of(rt::Numeral(#step)))
         }
         Condition::OneOf(values) => {
-            let values = values.iter().map(|value| value.as_number().map_or_else(|| { let flag = value.as_bool(); quote!(#flag) }, literal));
+            let values = values.iter().map(|value| {
+                value.as_number().map_or_else(
+                    || {
+                        let flag = value.as_bool();
+                        quote!(#flag)
+                    },
+                    literal,
+                )
+            });
             quote!([#(#values),*].contains(&value))
         }
     };
     let tests: Vec<TokenStream> = newtype.conditions.iter().map(&mut test).collect();
     let count = Literal::usize_unsuffixed(patterns.len());
-    let patterns = (!patterns.is_empty()).then(|| quote!(static PATTERNS: [rt::Pattern; #count] = [#(rt::Pattern::new(#patterns)),*];));
+    let patterns = (!patterns.is_empty()).then(
+        || quote!(static PATTERNS: [rt::Pattern; #count] = [#(rt::Pattern::new(#patterns)),*];),
+    );
     let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
     let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
     quote! {
@@ -177,7 +212,9 @@ impl UnionDecoder<'_> {
             let body = self.arm(arm);
             quote!(rt::Kind::#kind => { #body })
         });
-        let others = (arms.len() < crate::analysis::JSON_TYPES.len()).then(|| self.stop()).map(|stop| quote!(_ => #stop,));
+        let others = (arms.len() < crate::analysis::JSON_TYPES.len())
+            .then(|| self.stop())
+            .map(|stop| quote!(_ => #stop,));
         quote!(match reader.kind()? { #(#cases)* #others })
     }
 
@@ -187,7 +224,8 @@ impl UnionDecoder<'_> {
     }
 
     fn arm(&self, arm: &Arm) -> TokenStream {
-        let otherwise = arm.otherwise.as_ref().map_or_else(|| self.stop(), |choice| self.choice(choice));
+        let otherwise =
+            arm.otherwise.as_ref().map_or_else(|| self.stop(), |choice| self.choice(choice));
         if arm.constants.is_empty() {
             return otherwise;
         }
@@ -195,7 +233,13 @@ impl UnionDecoder<'_> {
         let (table, found) = if arm.kind == Kinds::STRING {
             (word_table(constants().filter_map(word)), quote!(reader.try_word(&WORDS)?))
         } else {
-            let text = |variant: &Variant| if let Content::Constant(json) = &variant.content { Some(text::string(&json.to_string())) } else { None };
+            let text = |variant: &Variant| {
+                if let Content::Constant(json) = &variant.content {
+                    Some(text::string(&json.to_string()))
+                } else {
+                    None
+                }
+            };
             let texts = constants().filter_map(text);
             (quote!(), quote!(reader.constant(&[#(#texts),*])?))
         };
@@ -218,12 +262,22 @@ impl UnionDecoder<'_> {
             Choice::Variant(at) => self.variant(*at),
             Choice::Tag { key, cases } => {
                 let tag = key_table("TAG", [key.as_str()].into_iter());
-                let table = word_table(cases.iter().flat_map(|(words, _)| words).map(String::as_str));
+                let table =
+                    word_table(cases.iter().flat_map(|(words, _)| words).map(String::as_str));
                 let mut start = 0;
                 let arms = cases.iter().enumerate().map(|(at, (words, case))| {
-                    let (first, last) = (Literal::usize_unsuffixed(start), Literal::usize_unsuffixed(start + words.len() - 1));
+                    let (first, last) = (
+                        Literal::usize_unsuffixed(start),
+                        Literal::usize_unsuffixed(start + words.len() - 1),
+                    );
                     start += words.len();
-                    let pattern = if at + 1 == cases.len() { quote!(_) } else if words.len() == 1 { quote!(#first) } else { quote!(#first..=#last) };
+                    let pattern = if at + 1 == cases.len() {
+                        quote!(_)
+                    } else if words.len() == 1 {
+                        quote!(#first)
+                    } else {
+                        quote!(#first..=#last)
+                    };
                     let body = self.choice(case);
                     quote!(#pattern => { #body })
                 });
@@ -231,7 +285,10 @@ impl UnionDecoder<'_> {
             }
             Choice::Keys(keys) => {
                 let table = key_table("KEYS", keys.iter().map(|(key, _)| key.as_str()));
-                let choose = by_index(quote!(reader.first_key(&KEYS)?), keys.iter().map(|(_, at)| self.variant(*at)).collect());
+                let choose = by_index(
+                    quote!(reader.first_key(&KEYS)?),
+                    keys.iter().map(|(_, at)| self.variant(*at)).collect(),
+                );
                 quote!(#table #choose)
             }
             Choice::Trial { tries, last } => {

@@ -8,7 +8,9 @@ use crate::compile::CompiledTool;
 
 pub(super) fn dispatch(tools: &[CompiledTool]) -> TokenStream {
     let methods = tools.iter().map(|tool| method(tool, |result| result));
-    let async_methods = tools.iter().map(|tool| method(tool, |result| quote!(impl ::core::future::Future<Output = #result> + Send)));
+    let async_methods = tools.iter().map(|tool| {
+        method(tool, |result| quote!(impl ::core::future::Future<Output = #result> + Send))
+    });
     let arms = tools.iter().map(|tool| arm(tool, quote!()));
     let async_arms = tools.iter().map(|tool| arm(tool, quote!(.await)));
     let lints = quote!(#[allow(clippy::missing_errors_doc, clippy::new_ret_no_self, clippy::wrong_self_convention)]);
@@ -81,7 +83,9 @@ fn arm(tool: &CompiledTool, wait: TokenStream) -> TokenStream {
     let run = quote!(H::#module(handler, args, context) #wait);
     let reply = match tool.shapes.output {
         None => run,
-        Some(output) if tool.shapes.can_be_invalid(output) => quote!(rt::checked_reply(&#run?, #module::Output::validate)),
+        Some(output) if tool.shapes.can_be_invalid(output) => {
+            quote!(rt::checked_reply(&#run?, #module::Output::validate))
+        }
         Some(_) => quote!(Reply::json(&#run?)),
     };
     quote!(Self::#variant(args) => #reply,)

@@ -20,12 +20,16 @@ pub(super) fn print(code: TokenStream) -> Result<String, String> {
 
 fn starts_item(line: &str) -> bool {
     let keywords = ["///", "#[", "impl", "pub ", "pub(", "fn ", "const ", "static RULES"];
-    keywords.iter().any(|keyword| line.starts_with(keyword)) || (line.starts_with("rt::") && line.contains("!("))
+    keywords.iter().any(|keyword| line.starts_with(keyword))
+        || (line.starts_with("rt::") && line.contains("!("))
 }
 
 fn ends_item(previous: &str, line: &str) -> bool {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let code = previous.trim_start();
     let both_macros = code.starts_with("rt::") && line.trim_start().starts_with("rt::");
-    indent(previous) == indent(line) && previous.ends_with(['}', ';']) && !code.starts_with("///") && !both_macros
+    indent(previous) == indent(line)
+        && previous.ends_with(['}', ';'])
+        && !code.starts_with("///")
+        && !both_macros
 }

@@ -14,14 +14,20 @@ pub(super) fn methods(scope: &Scope<'_>, id: TypeId) -> TokenStream {
     let (ident, nodes) = (&name.ident, scope.rules(&named.nodes));
     let (mut inherent, traits) = match &named.form {
         Form::Struct(record) => constructor(scope, ident, record, &name.members),
-        Form::Words(words) => (word_methods(words, &name.members), quote!(rt::word_traits!(#ident, RULES, #nodes);)),
-        Form::Union(union) => (quote!(), serialize_union(scope, ident, &union.variants, &name.members)),
+        Form::Words(words) => {
+            (word_methods(words, &name.members), quote!(rt::word_traits!(#ident, RULES, #nodes);))
+        }
+        Form::Union(union) => {
+            (quote!(), serialize_union(scope, ident, &union.variants, &name.members))
+        }
         Form::Newtype(newtype) => {
             let inner = scope.ty(&newtype.inner);
             let traits = match newtype.inner {
                 _ if !named.is_opaque() => quote!(rt::wrapper_traits!(#ident, #inner);),
                 Type::String(_) => quote!(rt::text_traits!(#ident, RULES, #nodes);),
-                Type::Bool | Type::Int { .. } | Type::Uint { .. } | Type::Number { .. } => quote!(rt::scalar_traits!(#ident, #inner, RULES, #nodes);),
+                Type::Bool | Type::Int { .. } | Type::Uint { .. } | Type::Number { .. } => {
+                    quote!(rt::scalar_traits!(#ident, #inner, RULES, #nodes);)
+                }
                 _ => quote!(rt::collection_traits!(#ident, #inner, RULES, #nodes);),
             };
             (quote!(), traits)
@@ -42,7 +48,12 @@ pub(super) fn methods(scope: &Scope<'_>, id: TypeId) -> TokenStream {
 }
 
 /// `new`, which takes the required fields, or `Default` if there are none.
-fn constructor(scope: &Scope<'_>, ident: &Ident, record: &Struct, names: &[Ident]) -> (TokenStream, TokenStream) {
+fn constructor(
+    scope: &Scope<'_>,
+    ident: &Ident,
+    record: &Struct,
+    names: &[Ident],
+) -> (TokenStream, TokenStream) {
     if derives_default(scope, record) {
         return (quote!(), quote!());
     }
@@ -75,7 +86,10 @@ fn constructor(scope: &Scope<'_>, ident: &Ident, record: &Struct, names: &[Ident
     }
     if parameters.is_empty() {
         let default = scope.item(DEFAULT);
-        return (quote!(), quote!(impl #default for #ident { fn default() -> Self { Self { #(#values),* } } }));
+        return (
+            quote!(),
+            quote!(impl #default for #ident { fn default() -> Self { Self { #(#values),* } } }),
+        );
     }
     let new = quote! {
         #[doc = " Takes the required fields. Any others are absent or have their defaults."]
@@ -94,15 +108,23 @@ fn word_methods(words: &[Variant], names: &[Ident]) -> TokenStream {
     }
 }
 
-fn serialize_union(scope: &Scope<'_>, ident: &Ident, variants: &[Variant], names: &[Ident]) -> TokenStream {
-    let arms = variants.iter().zip(names).map(|(variant, name)| match (&variant.content, word(variant)) {
-        (Content::Holds(_), _) => quote!(Self::#name(value) => rt::Serialize::serialize(value, serializer),),
-        (_, Some(word)) => quote!(Self::#name => serializer.serialize_str(#word),),
-        (Content::Constant(json), None) => {
-            let json = text::string(&json.to_string());
-            quote!(Self::#name => rt::serialize_constant(serializer, #json),)
-        }
-    });
+fn serialize_union(
+    scope: &Scope<'_>,
+    ident: &Ident,
+    variants: &[Variant],
+    names: &[Ident],
+) -> TokenStream {
+    let arms =
+        variants.iter().zip(names).map(|(variant, name)| match (&variant.content, word(variant)) {
+            (Content::Holds(_), _) => {
+                quote!(Self::#name(value) => rt::Serialize::serialize(value, serializer),)
+            }
+            (_, Some(word)) => quote!(Self::#name => serializer.serialize_str(#word),),
+            (Content::Constant(json), None) => {
+                let json = text::string(&json.to_string());
+                quote!(Self::#name => rt::serialize_constant(serializer, #json),)
+            }
+        });
     let result = scope.item(RESULT);
     quote! {
         impl rt::Serialize for #ident {

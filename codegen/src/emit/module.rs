@@ -32,9 +32,19 @@ pub(super) fn module(tool: &CompiledTool, extras: &Extras) -> Result<TokenStream
     let mut skeletons = skeleton::skeletons(shapes, &tool.type_names)?;
     let (mut declarations, mut impls) = (TokenStream::new(), TokenStream::new());
     for &id in &shapes.order {
-        let role = if id == shapes.input { Some("arguments") } else { (Some(id) == shapes.output).then_some("result") };
+        let role = if id == shapes.input {
+            Some("arguments")
+        } else {
+            (Some(id) == shapes.output).then_some("result")
+        };
         let about = role.map(|role| format!("The {role} of {}.", code(&spec.name)));
-        declarations.extend(declare::declare(&scope, id, skeletons.remove(&id), about.as_deref(), extras)?);
+        declarations.extend(declare::declare(
+            &scope,
+            id,
+            skeletons.remove(&id),
+            about.as_deref(),
+            extras,
+        )?);
         impls.extend([methods::methods(&scope, id), decode::decoder(&scope, id)]);
     }
     let (name, description) = (&spec.name, &spec.description);
@@ -49,7 +59,11 @@ pub(super) fn module(tool: &CompiledTool, extras: &Extras) -> Result<TokenStream
     let root = scope.rules(&shapes.types[shapes.input].nodes);
     let arguments = scope.item(Item::Runtime("Arguments"));
     let source = format!("Generated from {}.", code(&tool.file));
-    let docs = described(Some(description.as_str()).filter(|text| !text.trim().is_empty()), Some(&source), "");
+    let docs = described(
+        Some(description.as_str()).filter(|text| !text.trim().is_empty()),
+        Some(&source),
+        "",
+    );
     let (module, imports, lints) = (&tool.name.module, scope.imports(), allowed_lints());
     Ok(quote! {
         #docs #lints

@@ -43,7 +43,11 @@ pub(super) struct Scope<'t> {
 }
 
 impl<'t> Scope<'t> {
-    pub fn new(shapes: &'t Shapes, names: &'t TypeNames, rule_ids: &'t HashMap<NodeId, NodeId>) -> Self {
+    pub fn new(
+        shapes: &'t Shapes,
+        names: &'t TypeNames,
+        rule_ids: &'t HashMap<NodeId, NodeId>,
+    ) -> Self {
         let declared = names.values().map(|name| name.ident.to_string()).collect();
         Self { shapes, names, rule_ids, declared, used: RefCell::default() }
     }
@@ -66,8 +70,14 @@ impl<'t> Scope<'t> {
     /// The imports for the items named so far.
     pub fn imports(&self) -> TokenStream {
         let used = self.used.borrow();
-        let map = used.contains(&Item::BTreeMap).then(|| quote!(use ::std::collections::BTreeMap;));
-        let runtime = used.iter().filter_map(|item| if let Item::Runtime(name) = item { Some(format_ident!("{name}")) } else { None });
+        let map = used.contains(&Item::BTreeMap).then(|| {
+            quote!(
+                use ::std::collections::BTreeMap;
+            )
+        });
+        let runtime = used.iter().filter_map(|item| {
+            if let Item::Runtime(name) = item { Some(format_ident!("{name}")) } else { None }
+        });
         quote!(#map use ::toolcast_runtime::{__private as rt, #(#runtime),*};)
     }
 
@@ -100,8 +110,13 @@ impl<'t> Scope<'t> {
             Type::Number { min: None, max: None } => quote!(f64),
             &Type::STRING => self.item(STRING),
             Type::Int { min, max } => bounded("BoundedInt", signed_bounds(*min, *max)),
-            Type::Uint { min, max } => bounded("BoundedUint", unsigned_bounds(Span { min: *min, max: Some(*max) })),
-            Type::Number { min, max } => bounded("BoundedNumber", signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX))),
+            Type::Uint { min, max } => {
+                bounded("BoundedUint", unsigned_bounds(Span { min: *min, max: Some(*max) }))
+            }
+            Type::Number { min, max } => bounded(
+                "BoundedNumber",
+                signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX)),
+            ),
             Type::String(span) => bounded("BoundedString", unsigned_bounds(*span)),
             Type::List(item, span) if *span == Span::default() => generic(VEC, item),
             Type::List(item, span) => {
@@ -137,22 +152,37 @@ impl<'t> Scope<'t> {
             Expression::Cheap(quote!(#name::constant::<#whole>()))
         };
         match (ty, json, numeral.and_then(|numeral| numeral.to_integer())) {
-            (Type::Nullable(_) | Type::Any | Type::Null, Json::Null, _) | (Type::Bool, Json::Bool(false), _) => Expression::Zero,
-            (&Type::I64 | &Type::U64 | Type::Number { min: None, max: None }, _, Some(0)) => Expression::Zero,
+            (Type::Nullable(_) | Type::Any | Type::Null, Json::Null, _)
+            | (Type::Bool, Json::Bool(false), _) => Expression::Zero,
+            (&Type::I64 | &Type::U64 | Type::Number { min: None, max: None }, _, Some(0)) => {
+                Expression::Zero
+            }
             (&Type::STRING, Json::String(text), _) if text.is_empty() => Expression::Zero,
-            (Type::List(_, span), Json::Array(items), _) if items.is_empty() && *span == Span::default() => Expression::Zero,
+            (Type::List(_, span), Json::Array(items), _)
+                if items.is_empty() && *span == Span::default() =>
+            {
+                Expression::Zero
+            }
             (Type::Map(_), Json::Object(members), _) if members.is_empty() => Expression::Zero,
             (Type::Nullable(inner), ..) => {
                 let (some, value) = (self.item(SOME), self.value(inner, json));
                 let tokens = value.tokens(self);
-                if let Expression::Cheap(_) = value { Expression::Cheap(quote!(#some(#tokens))) } else { Expression::Costly(quote!(#some(#tokens))) }
+                if let Expression::Cheap(_) = value {
+                    Expression::Cheap(quote!(#some(#tokens)))
+                } else {
+                    Expression::Costly(quote!(#some(#tokens)))
+                }
             }
             (Type::Bool, ..) => Expression::Cheap(quote!(true)),
             (&Type::I64 | &Type::U64, _, Some(whole)) => Expression::Cheap(integer(whole)),
-            (Type::Number { min: None, max: None }, Json::Number(number), _) => Expression::Cheap(float(number.numeral().to_f64())),
+            (Type::Number { min: None, max: None }, Json::Number(number), _) => {
+                Expression::Cheap(float(number.numeral().to_f64()))
+            }
             (Type::Int { .. }, _, Some(whole)) => bounded("BoundedInt", whole),
             (Type::Uint { .. }, _, Some(whole)) => bounded("BoundedUint", whole),
-            (Type::Number { .. }, _, Some(whole)) if i32::try_from(whole).is_ok() => bounded("BoundedNumber", whole),
+            (Type::Number { .. }, _, Some(whole)) if i32::try_from(whole).is_ok() => {
+                bounded("BoundedNumber", whole)
+            }
             (&Type::STRING, Json::String(text), _) => Expression::Costly(quote!(#text.to_owned())),
             _ => self.word(ty, json).map(Expression::Cheap).unwrap_or_else(|| {
                 let json = text::string(&json.to_string());
@@ -164,7 +194,9 @@ impl<'t> Scope<'t> {
     fn word(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
         let Type::Named(id) = ty else { return None };
         let Form::Words(words) = &self.shapes.types[*id].form else { return None };
-        let at = words.iter().position(|word| matches!(&word.content, Content::Constant(value) if value == json))?;
+        let at = words
+            .iter()
+            .position(|word| matches!(&word.content, Content::Constant(value) if value == json))?;
         let (ident, variant) = (self.ident(*id), &self.names[id].members[at]);
         Some(quote!(#ident::#variant))
     }
@@ -197,12 +229,20 @@ pub(super) fn integer(value: i128) -> TokenStream {
         starts_group.then_some('_').into_iter().chain([digit])
     };
     let text: String = digits.chars().enumerate().flat_map(grouped).collect();
-    signed(value < 0, text.parse().unwrap_or_else(|_| Literal::u128_unsuffixed(value.unsigned_abs())))
+    signed(
+        value < 0,
+        text.parse().unwrap_or_else(|_| Literal::u128_unsuffixed(value.unsigned_abs())),
+    )
 }
 
 /// `value` is finite.
 pub(super) fn float(value: f64) -> TokenStream {
-    signed(value < 0.0, format!("{:?}", value.abs()).parse().unwrap_or_else(|_| Literal::f64_unsuffixed(value.abs())))
+    signed(
+        value < 0.0,
+        format!("{:?}", value.abs())
+            .parse()
+            .unwrap_or_else(|_| Literal::f64_unsuffixed(value.abs())),
+    )
 }
 
 fn signed(negative: bool, size: Literal) -> TokenStream {
@@ -216,6 +256,8 @@ fn signed_bounds(min: i64, max: i64) -> TokenStream {
 }
 
 fn unsigned_bounds(span: Span) -> TokenStream {
-    let bounds = std::iter::once(span.min).chain(span.max.filter(|&max| max != u64::MAX)).map(|bound| integer(bound.into()));
+    let bounds = std::iter::once(span.min)
+        .chain(span.max.filter(|&max| max != u64::MAX))
+        .map(|bound| integer(bound.into()));
     quote!(#(#bounds),*)
 }

@@ -16,7 +16,10 @@ use crate::shape::types::{Content, Form, Presence, Struct, TypeId, Variant};
 
 /// The declarations by type. Their fields and variants are in the schema's order, with
 /// placeholders for names and field types.
-pub(super) fn skeletons(shapes: &Shapes, names: &TypeNames) -> Result<HashMap<TypeId, syn::Item>, String> {
+pub(super) fn skeletons(
+    shapes: &Shapes,
+    names: &TypeNames,
+) -> Result<HashMap<TypeId, syn::Item>, String> {
     let mut settings = TypeSpaceSettings::default();
     let leaf: SchemaObject = serde_json::from_value(leaf()).map_err(|error| error.to_string())?;
     settings.with_conversion(leaf, "Leaf", std::iter::empty());
@@ -25,7 +28,9 @@ pub(super) fn skeletons(shapes: &Shapes, names: &TypeNames) -> Result<HashMap<Ty
     for &id in &shapes.order {
         let shape = match &shapes.types[id].form {
             Form::Struct(record) => record_shape(record),
-            Form::Words(variants) => json!({ "type": "string", "enum": (0..variants.len()).map(variant_key).collect::<Vec<_>>() }),
+            Form::Words(variants) => {
+                json!({ "type": "string", "enum": (0..variants.len()).map(variant_key).collect::<Vec<_>>() })
+            }
             Form::Union(union) => union_shape(&union.variants),
             Form::Newtype(_) => continue,
         };
@@ -36,9 +41,14 @@ pub(super) fn skeletons(shapes: &Shapes, names: &TypeNames) -> Result<HashMap<Ty
     }
     let mut space = TypeSpace::new(&settings);
     space.add_ref_types(definitions).map_err(|error| error.to_string())?;
-    let file: syn::File = syn::parse2(without_impls(space.to_stream())).map_err(|error| error.to_string())?;
+    let file: syn::File =
+        syn::parse2(without_impls(space.to_stream())).map_err(|error| error.to_string())?;
     let declaration = |item: syn::Item| {
-        let (syn::Item::Struct(syn::ItemStruct { ident, .. }) | syn::Item::Enum(syn::ItemEnum { ident, .. })) = &item else { return None };
+        let (syn::Item::Struct(syn::ItemStruct { ident, .. })
+        | syn::Item::Enum(syn::ItemEnum { ident, .. })) = &item
+        else {
+            return None;
+        };
         Some((*by_name.get(&ident.to_string())?, item))
     };
     Ok(file.items.into_iter().filter_map(declaration).collect())
@@ -73,7 +83,9 @@ fn variant_key(at: usize) -> String {
 fn record_shape(record: &Struct) -> Value {
     let key = |at: usize| format!("f{at:08}");
     let count = record.fields.len() + usize::from(record.extra.is_some());
-    let is_required = |at: &usize| record.fields.get(*at).is_none_or(|field| field.presence != Presence::Optional);
+    let is_required = |at: &usize| {
+        record.fields.get(*at).is_none_or(|field| field.presence != Presence::Optional)
+    };
     let properties: Map<String, Value> = (0..count).map(|at| (key(at), leaf())).collect();
     let required: Vec<String> = (0..count).filter(is_required).map(key).collect();
     let mut shape = json!({ "type": "object", "properties": properties, "required": required });

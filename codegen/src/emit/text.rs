@@ -5,53 +5,80 @@ use quote::quote;
 
 /// Doc attributes in which nothing is a doctest, a link, HTML or a hidden character.
 pub(super) fn docs(text: &str) -> TokenStream {
-    let lines = text.trim().lines().map(markdown).map(|line| if line.is_empty() { line } else { format!(" {line}") });
+    let lines = text
+        .trim()
+        .lines()
+        .map(markdown)
+        .map(|line| if line.is_empty() { line } else { format!(" {line}") });
     quote!(#(#[doc = #lines])*)
 }
 
 /// A description and then our own remark, as two paragraphs. `fallback` stands in if there is neither.
-pub(super) fn described(description: Option<&str>, remark: Option<&str>, fallback: &str) -> TokenStream {
+pub(super) fn described(
+    description: Option<&str>,
+    remark: Option<&str>,
+    fallback: &str,
+) -> TokenStream {
     let paragraphs: Vec<&str> = description.into_iter().chain(remark).collect();
     docs(&if paragraphs.is_empty() { fallback.to_owned() } else { paragraphs.join("\n\n") })
 }
 
 /// `text` as a code span for [`docs`], where it can be one.
 pub(super) fn code(text: &str) -> String {
-    let plain = !text.trim().is_empty() && !text.contains(|letter: char| letter == '`' || is_hidden(letter));
+    let plain = !text.trim().is_empty()
+        && !text.contains(|letter: char| letter == '`' || is_hidden(letter));
     if plain { format!("`{text}`") } else { format!("{text:?}") }
 }
 
 /// A literal for JSON or a pattern: raw where that reads better.
 pub(super) fn string(text: &str) -> Literal {
-    let hashes = (usize::from(text.contains('"'))..8).map(|count| "#".repeat(count)).find(|hashes| !text.contains(&format!("\"{hashes}")));
+    let hashes = (usize::from(text.contains('"'))..8)
+        .map(|count| "#".repeat(count))
+        .find(|hashes| !text.contains(&format!("\"{hashes}")));
     let raw = hashes.filter(|_| text.contains(['"', '\\']) && !text.contains(is_hidden));
-    raw.and_then(|hashes| format!("r{hashes}\"{text}\"{hashes}").parse().ok()).unwrap_or_else(|| Literal::string(text))
+    raw.and_then(|hashes| format!("r{hashes}\"{text}\"{hashes}").parse().ok())
+        .unwrap_or_else(|| Literal::string(text))
 }
 
 fn is_hidden(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    letter.is_control()
+        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 fn markdown(line: &str) -> String {
     // Indentation would start a code block, even after a list marker.
     let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
-    let visible = |letter: char| if is_hidden(letter) { letter.escape_unicode().to_string() } else { letter.to_string() };
+    let visible = |letter: char| {
+        if is_hidden(letter) { letter.escape_unicode().to_string() } else { letter.to_string() }
+    };
     let line: String = line.chars().map(visible).collect();
     let pieces: Vec<&str> = line.split('`').collect();
     let inner = pieces.get(1..pieces.len() - 1).unwrap_or_default();
     if pieces.len().is_multiple_of(2) || inner.iter().any(|piece| piece.is_empty()) {
         return prose(&line);
     }
-    let each = pieces.iter().enumerate().map(|(at, piece)| if at % 2 == 0 { prose(piece) } else { (*piece).to_owned() });
+    let each = pieces
+        .iter()
+        .enumerate()
+        .map(|(at, piece)| if at % 2 == 0 { prose(piece) } else { (*piece).to_owned() });
     each.collect::<Vec<_>>().join("`")
 }
 
 fn prose(text: &str) -> String {
     let escaped = |text: &str| -> String {
-        text.chars().flat_map(|letter| "\\`[]<>~".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+        text.chars()
+            .flat_map(|letter| {
+                "\\`[]<>~".contains(letter).then_some('\\').into_iter().chain([letter])
+            })
+            .collect()
     };
-    let Some(start) = ["http://", "https://"].iter().filter_map(|scheme| text.find(scheme)).min() else { return escaped(text) };
-    let length = text[start..].find(|letter: char| " <>\"'`\\])".contains(letter)).unwrap_or(text.len() - start);
+    let Some(start) = ["http://", "https://"].iter().filter_map(|scheme| text.find(scheme)).min()
+    else {
+        return escaped(text);
+    };
+    let length = text[start..]
+        .find(|letter: char| " <>\"'`\\])".contains(letter))
+        .unwrap_or(text.len() - start);
     let url = text[start..start + length].trim_end_matches(['.', ',', ';', '!', '?']);
     format!("{}<{url}>{}", escaped(&text[..start]), prose(&text[start + url.len()..]))
 }

@@ -13,9 +13,14 @@ pub(super) fn toolset(tools: &[CompiledTool]) -> TokenStream {
     let module = format_ident!("{TOOLSET_MODULE}");
     let modules = tools.iter().map(|tool| &tool.name.module);
     let imports = (!tools.is_empty()).then(|| quote!(use super::{#(#modules),*};));
-    let version = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    let version = [
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+    ];
     let version = version.map(|part| Literal::u64_unsuffixed(part.parse().unwrap_or_default()));
-    let (tool, call, dispatch, lints) = (tool(tools), call(tools), dispatch(tools), super::module::allowed_lints());
+    let (tool, call, dispatch, lints) =
+        (tool(tools), call(tools), dispatch(tools), super::module::allowed_lints());
     // With no tools, `Tool` and `Call` have no values, and code that takes one is unreachable.
     let empty = tools.is_empty().then(|| quote!(#[allow(unreachable_code, unused_variables)]));
     quote! {
@@ -95,7 +100,9 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
 
 fn call(tools: &[CompiledTool]) -> TokenStream {
     let (modules, variants) = identifiers(tools);
-    let docs = tools.iter().map(|tool| super::text::docs(&format!("A call to {}.", code(&tool.spec.name))));
+    let docs = tools
+        .iter()
+        .map(|tool| super::text::docs(&format!("A call to {}.", code(&tool.spec.name))));
     // A reference to an enum with no variants is not itself empty.
     let this = if tools.is_empty() { quote!(*self) } else { quote!(self) };
     let errors = quote! {

@@ -10,7 +10,12 @@ use super::{Lowerer, assertions};
 use crate::diagnostic::Problem;
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn lower_applicator(&mut self, keyword: &Keyword<'a, '_>, node: &mut Node, notes: &mut Notes) -> Result<(), Problem> {
+    pub(super) fn lower_applicator(
+        &mut self,
+        keyword: &Keyword<'a, '_>,
+        node: &mut Node,
+        notes: &mut Notes,
+    ) -> Result<(), Problem> {
         let is_list = |name: &str| matches!(keyword.schema.get(name), Some(Json::Array(_)));
         match keyword.name {
             "$ref" | "$dynamicRef" | "$recursiveRef" => {
@@ -22,8 +27,12 @@ impl<'a> Lowerer<'a, '_> {
             "oneOf" => node.one_of = self.branches(keyword)?,
             "prefixItems" => node.prefix_items = self.list(keyword)?,
             "items" if is_list("items") => {
-                if keyword.draft == Draft::V2020 || (keyword.draft == Draft::Unnamed && is_list("prefixItems")) {
-                    return Err(keyword.must_be("one schema in draft 2020-12").help("a list belongs under `prefixItems`"));
+                if keyword.draft == Draft::V2020
+                    || (keyword.draft == Draft::Unnamed && is_list("prefixItems"))
+                {
+                    return Err(keyword
+                        .must_be("one schema in draft 2020-12")
+                        .help("a list belongs under `prefixItems`"));
                 }
                 node.prefix_items = self.list(keyword)?;
             }
@@ -36,12 +45,16 @@ impl<'a> Lowerer<'a, '_> {
             "patternProperties" => {
                 for (source, site) in self.map(keyword)? {
                     match assertions::pattern(source, &site.place) {
-                        Ok(pattern) => node.pattern_properties.push((pattern, self.id(site, keyword.scope))),
+                        Ok(pattern) => {
+                            node.pattern_properties.push((pattern, self.id(site, keyword.scope)))
+                        }
                         Err(problem) => self.problems.push(problem.at_key()),
                     }
                 }
             }
-            "dependencies" | "dependentRequired" | "dependentSchemas" => self.dependencies(keyword, node)?,
+            "dependencies" | "dependentRequired" | "dependentSchemas" => {
+                self.dependencies(keyword, node)?
+            }
             name => {
                 let slot = match name {
                     "items" | "additionalItems" => &mut node.items,
@@ -54,7 +67,12 @@ impl<'a> Lowerer<'a, '_> {
                     "if" => &mut node.condition,
                     "then" => &mut node.then,
                     "else" => &mut node.otherwise,
-                    _ => return Err(Problem::error(&keyword.site.place, format!("`{name}` cannot be enforced"))),
+                    _ => {
+                        return Err(Problem::error(
+                            &keyword.site.place,
+                            format!("`{name}` cannot be enforced"),
+                        ));
+                    }
                 };
                 *slot = Some(self.id(keyword.site.clone(), keyword.scope));
             }
@@ -67,10 +85,18 @@ impl<'a> Lowerer<'a, '_> {
         let mut target = self.index.resolve(&keyword.site, reference)?;
         if keyword.name != "$ref" {
             let name = reference.split_once('#').map_or("", |(_, fragment)| fragment);
-            let anchor = |resource: usize| self.index.resources[resource].dynamic_anchors.iter().find(|(anchor, _)| *anchor == name);
+            let anchor = |resource: usize| {
+                self.index.resources[resource]
+                    .dynamic_anchors
+                    .iter()
+                    .find(|(anchor, _)| *anchor == name)
+            };
             // Only a target that is itself that dynamic anchor gives way to an outer one.
-            let is_dynamic = anchor(target.site.resource).is_some_and(|(_, site)| std::ptr::eq(site.json, target.site.json));
-            if let Some((_, outermost)) = keyword.scope.get(name).filter(|_| is_dynamic).and_then(|&outer| anchor(outer)) {
+            let is_dynamic = anchor(target.site.resource)
+                .is_some_and(|(_, site)| std::ptr::eq(site.json, target.site.json));
+            if let Some((_, outermost)) =
+                keyword.scope.get(name).filter(|_| is_dynamic).and_then(|&outer| anchor(outer))
+            {
                 target.site = outermost.clone();
             }
         }
@@ -82,9 +108,14 @@ impl<'a> Lowerer<'a, '_> {
 
     fn properties(&mut self, keyword: &Keyword<'a, '_>, node: &mut Node) -> Result<(), Problem> {
         let properties = self.map(keyword)?;
-        let flagged = properties.iter().filter(|(_, site)| site.json.get("required") == Some(&Json::Bool(true)));
+        let flagged = properties
+            .iter()
+            .filter(|(_, site)| site.json.get("required") == Some(&Json::Bool(true)));
         assertions::require(node, flagged.map(|(name, _)| (*name).to_owned()).collect());
-        node.properties = properties.into_iter().map(|(name, site)| (name.to_owned(), self.id(site, keyword.scope))).collect();
+        node.properties = properties
+            .into_iter()
+            .map(|(name, site)| (name.to_owned(), self.id(site, keyword.scope)))
+            .collect();
         Ok(())
     }
 
@@ -99,7 +130,8 @@ impl<'a> Lowerer<'a, '_> {
             } else if let Some(names) = assertions::names(site.json) {
                 node.dependent_required.push((name.to_owned(), names));
             } else {
-                self.problems.push(Problem::error(&site.place, "expected a list of property names"));
+                self.problems
+                    .push(Problem::error(&site.place, "expected a list of property names"));
             }
         }
         Ok(())
@@ -108,15 +140,21 @@ impl<'a> Lowerer<'a, '_> {
     fn branches(&mut self, keyword: &Keyword<'a, '_>) -> Result<Vec<NodeId>, Problem> {
         let branches = self.list(keyword)?;
         if branches.is_empty() {
-            return Err(keyword.must_be("a list of at least one schema").help("add a branch, or remove the keyword"));
+            return Err(keyword
+                .must_be("a list of at least one schema")
+                .help("add a branch, or remove the keyword"));
         }
         Ok(branches)
     }
 
     fn list(&mut self, keyword: &Keyword<'a, '_>) -> Result<Vec<NodeId>, Problem> {
-        let items = keyword.site.json.as_array().ok_or_else(|| keyword.must_be("a list of schemas"))?;
+        let items =
+            keyword.site.json.as_array().ok_or_else(|| keyword.must_be("a list of schemas"))?;
         let index = self.index;
-        let sites = items.iter().enumerate().map(|(at, item)| index.step(&keyword.site, &at.to_string(), item));
+        let sites = items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| index.step(&keyword.site, &at.to_string(), item));
         Ok(sites.map(|site| self.id(site, keyword.scope)).collect())
     }
 
@@ -127,6 +165,9 @@ impl<'a> Lowerer<'a, '_> {
             Json::Array(items) if items.is_empty() => &[],
             _ => return Err(keyword.must_be("an object that maps names to schemas")),
         };
-        Ok(members.iter().map(|(name, json)| (name.as_str(), self.index.step(&keyword.site, name, json))).collect())
+        Ok(members
+            .iter()
+            .map(|(name, json)| (name.as_str(), self.index.step(&keyword.site, name, json)))
+            .collect())
     }
 }

@@ -15,13 +15,17 @@ pub(super) fn lower(keyword: &Keyword<'_, '_>, node: &mut Node) -> Result<bool, 
     let flagged = |flag: &str| keyword.schema.get(flag) == Some(&Json::Bool(true));
     match keyword.name {
         "type" => node.kinds = kinds(keyword)?,
-        "enum" => restrict(node, json.as_array().ok_or_else(|| keyword.must_be("a list of values"))?),
+        "enum" => {
+            restrict(node, json.as_array().ok_or_else(|| keyword.must_be("a list of values"))?)
+        }
         "const" => restrict(node, std::slice::from_ref(json)),
         "minimum" if flagged("exclusiveMinimum") => node.exclusive_minimum = Some(number(keyword)?),
         "maximum" if flagged("exclusiveMaximum") => node.exclusive_maximum = Some(number(keyword)?),
         "minimum" => node.minimum = Some(number(keyword)?),
         "maximum" => node.maximum = Some(number(keyword)?),
-        "exclusiveMinimum" | "exclusiveMaximum" if json.as_bool().is_some() => flag_has_bound(keyword)?,
+        "exclusiveMinimum" | "exclusiveMaximum" if json.as_bool().is_some() => {
+            flag_has_bound(keyword)?
+        }
         "exclusiveMinimum" => node.exclusive_minimum = Some(number(keyword)?),
         "exclusiveMaximum" => node.exclusive_maximum = Some(number(keyword)?),
         "multipleOf" => node.multiple_of = Some(step(keyword)?),
@@ -41,13 +45,20 @@ pub(super) fn lower(keyword: &Keyword<'_, '_>, node: &mut Node) -> Result<bool, 
         "nullable" => drop(flag(keyword)?),
         // On a property, the flag is read by the object that has it.
         "required" if json.as_bool().is_some() => {}
-        "required" => require(node, names(json).ok_or_else(|| keyword.must_be("a list of property names"))?),
+        "required" => {
+            require(node, names(json).ok_or_else(|| keyword.must_be("a list of property names"))?)
+        }
         _ => return Ok(false),
     }
     Ok(true)
 }
 
-pub(super) fn format(keyword: &Keyword<'_, '_>, reading: Reading, node: &mut Node, notes: &mut Notes) -> Result<(), Problem> {
+pub(super) fn format(
+    keyword: &Keyword<'_, '_>,
+    reading: Reading,
+    node: &mut Node,
+    notes: &mut Notes,
+) -> Result<(), Problem> {
     let name = keyword.site.json.as_str().ok_or_else(|| keyword.must_be("a string"))?;
     node.format = Format::from_name(name).filter(|_| reading == Reading::Strict);
     if node.format.is_none() {
@@ -57,7 +68,9 @@ pub(super) fn format(keyword: &Keyword<'_, '_>, reading: Reading, node: &mut Nod
 }
 
 pub(super) fn pattern(source: &str, place: &Place) -> Result<Pattern, Problem> {
-    Pattern::compile(source).map_err(|why| Problem::error(place, "this pattern is not a valid ECMA-262 regular expression").help(why))
+    Pattern::compile(source).map_err(|why| {
+        Problem::error(place, "this pattern is not a valid ECMA-262 regular expression").help(why)
+    })
 }
 
 pub(super) fn names(json: &Json) -> Option<Vec<String>> {
@@ -93,14 +106,16 @@ fn kinds(keyword: &Keyword<'_, '_>) -> Result<Kinds, Problem> {
         kinds_named(name).ok_or_else(|| {
             let help = match nearest(name, Kinds::NAMED.map(|(name, _)| name)) {
                 Some(meant) => format!("did you mean \"{meant}\"?"),
-                None => "the types are string, number, integer, boolean, array, object and null".to_owned(),
+                None => "the types are string, number, integer, boolean, array, object and null"
+                    .to_owned(),
             };
             Problem::error(place, format!("{name:?} is not a type")).help(help)
         })
     };
     let site = &keyword.site;
     let Json::Array(names) = site.json else { return one(site.json, &site.place) };
-    let mut each = names.iter().enumerate().map(|(at, name)| one(name, &site.place.child(&at.to_string())));
+    let mut each =
+        names.iter().enumerate().map(|(at, name)| one(name, &site.place.child(&at.to_string())));
     each.try_fold(Kinds::NONE, |all, kinds| Ok(all | kinds?))
 }
 
@@ -119,7 +134,9 @@ fn flag(keyword: &Keyword<'_, '_>) -> Result<bool, Problem> {
 fn flag_has_bound(keyword: &Keyword<'_, '_>) -> Result<(), Problem> {
     let bound = if keyword.name == "exclusiveMinimum" { "minimum" } else { "maximum" };
     if flag(keyword)? && keyword.schema.get(bound).is_none() {
-        return Err(keyword.must_be("a number").help(format!("as a flag, it needs a `{bound}` beside it")));
+        return Err(keyword
+            .must_be("a number")
+            .help(format!("as a flag, it needs a `{bound}` beside it")));
     }
     Ok(())
 }
@@ -133,7 +150,9 @@ fn number(keyword: &Keyword<'_, '_>) -> Result<Number, Problem> {
     };
     let number = number.ok_or_else(|| keyword.must_be("a number"))?;
     if !number.numeral().to_f64().is_finite() {
-        return Err(keyword.must_be("within the range of a 64-bit float").help("leave it out for no bound"));
+        return Err(keyword
+            .must_be("within the range of a 64-bit float")
+            .help("leave it out for no bound"));
     }
     Ok(number)
 }
@@ -144,13 +163,18 @@ fn step(keyword: &Keyword<'_, '_>) -> Result<Number, Problem> {
         return Err(keyword.must_be("greater than 0"));
     }
     if step.numeral().significant_digits() > Numeral::MAX_STEP_DIGITS {
-        return Err(keyword.must_be(&format!("written with at most {} significant digits", Numeral::MAX_STEP_DIGITS)));
+        return Err(keyword.must_be(&format!(
+            "written with at most {} significant digits",
+            Numeral::MAX_STEP_DIGITS
+        )));
     }
     Ok(step)
 }
 
 fn count(keyword: &Keyword<'_, '_>) -> Result<u64, Problem> {
-    let count = number(keyword).ok().filter(|count| count.numeral().is_integer() && count.numeral().to_f64() >= 0.0);
+    let count = number(keyword)
+        .ok()
+        .filter(|count| count.numeral().is_integer() && count.numeral().to_f64() >= 0.0);
     let count = count.ok_or_else(|| keyword.must_be("a whole number, 0 or more"))?;
     Ok(count.numeral().to_integer().and_then(|count| u64::try_from(count).ok()).unwrap_or(u64::MAX))
 }

@@ -32,8 +32,11 @@ fn height(graph: &Graph, id: NodeId, depth: usize, visits: &mut [Visit]) -> Resu
         }
     };
     if depth + known.unwrap_or(1) - 1 > MAX_CHAIN {
-        return Err(Problem::error(place, format!("more than {MAX_CHAIN} schemas are nested on one value here"))
-            .help("flatten the chain of `$ref`, `allOf`, `anyOf`, `oneOf` and `if`"));
+        return Err(Problem::error(
+            place,
+            format!("more than {MAX_CHAIN} schemas are nested on one value here"),
+        )
+        .help("flatten the chain of `$ref`, `allOf`, `anyOf`, `oneOf` and `if`"));
     }
     if let Some(height) = known {
         return Ok(height);

@@ -86,7 +86,8 @@ impl Graph {
         let rules = Rules::from_nodes(table);
         move |value| {
             let text = value.to_string();
-            Checker::new(&text, Limits::DEFAULT).accepts(&rules, &roots, 0, &mut Steps::new()) == Ok(true)
+            Checker::new(&text, Limits::DEFAULT).accepts(&rules, &roots, 0, &mut Steps::new())
+                == Ok(true)
         }
     }
 }
@@ -114,8 +115,18 @@ pub(crate) fn in_place(node: &Node) -> Vec<NodeId> {
 pub(crate) fn children(node: &Node) -> Vec<NodeId> {
     let named = node.properties.iter().map(|(_, id)| id);
     let patterned = node.pattern_properties.iter().map(|(_, id)| id);
-    let rest = [&node.additional_properties, &node.unevaluated_properties, &node.items, &node.unevaluated_items];
-    named.chain(patterned).chain(&node.prefix_items).chain(rest.into_iter().flatten()).copied().collect()
+    let rest = [
+        &node.additional_properties,
+        &node.unevaluated_properties,
+        &node.items,
+        &node.unevaluated_items,
+    ];
+    named
+        .chain(patterned)
+        .chain(&node.prefix_items)
+        .chain(rest.into_iter().flatten())
+        .copied()
+        .collect()
 }
 
 pub(crate) fn subschemas(node: &Node) -> Vec<NodeId> {

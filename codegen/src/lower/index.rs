@@ -44,8 +44,22 @@ pub(crate) struct Index<'a> {
 
 /// Keywords that hold a schema or a list of them, and those that hold a map of them.
 const HOLD_SCHEMAS: [&str; 16] = [
-    "additionalItems", "additionalProperties", "allOf", "anyOf", "contains", "contentSchema", "else", "if",
-    "items", "not", "oneOf", "prefixItems", "propertyNames", "then", "unevaluatedItems", "unevaluatedProperties",
+    "additionalItems",
+    "additionalProperties",
+    "allOf",
+    "anyOf",
+    "contains",
+    "contentSchema",
+    "else",
+    "if",
+    "items",
+    "not",
+    "oneOf",
+    "prefixItems",
+    "propertyNames",
+    "then",
+    "unevaluatedItems",
+    "unevaluatedProperties",
 ];
 const HOLD_MAPS: [&str; 6] =
     ["$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"];
@@ -77,7 +91,11 @@ impl<'a> Index<'a> {
     /// The value `json`, found at `step` under `parent`.
     pub(super) fn step(&self, parent: &Site<'a>, step: &str, json: &'a Json) -> Site<'a> {
         let resource = self.by_address.get(&std::ptr::from_ref(json)).copied();
-        Site { json, place: parent.place.child(step), resource: resource.unwrap_or(parent.resource) }
+        Site {
+            json,
+            place: parent.place.child(step),
+            resource: resource.unwrap_or(parent.resource),
+        }
     }
 
     fn add_document(&mut self, schema: &'a SchemaSource, file_uri: &str) -> ResourceId {
@@ -109,7 +127,10 @@ impl<'a> Index<'a> {
                 }
                 Json::Array(list) if HOLD_SCHEMAS.contains(&keyword.as_str()) => {
                     let holder = holder();
-                    list.iter().enumerate().map(|(at, child)| self.step(&holder, &at.to_string(), child)).collect()
+                    list.iter()
+                        .enumerate()
+                        .map(|(at, child)| self.step(&holder, &at.to_string(), child))
+                        .collect()
                 }
                 Json::Object(_) if HOLD_SCHEMAS.contains(&keyword.as_str()) => vec![holder()],
                 _ => continue,
@@ -171,10 +192,13 @@ fn file_uri(path: &str) -> String {
 pub(super) fn join(base: &str, reference: &str) -> Option<String> {
     // People write file names as they are.
     let escape = |letter: char| match letter {
-        ' ' | '"' | '<' | '>' | '^' | '`' | '{' | '|' | '}' => format!("%{:02X}", u32::from(letter)),
+        ' ' | '"' | '<' | '>' | '^' | '`' | '{' | '|' | '}' => {
+            format!("%{:02X}", u32::from(letter))
+        }
         _ => letter.to_string(),
     };
     let reference: String = reference.chars().map(escape).collect();
-    let joined = IriRef::parse(reference.as_str()).ok()?.resolve_against(&Iri::parse(base).ok()?).ok()?;
+    let joined =
+        IriRef::parse(reference.as_str()).ok()?.resolve_against(&Iri::parse(base).ok()?).ok()?;
     Some(joined.normalize().into_string())
 }

@@ -16,12 +16,13 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
 
+use self::draft::{Draft, STRUCTURAL};
 use self::graph::{Graph, Notes};
 pub(crate) use self::index::Index;
 use self::index::{ResourceId, Site};
 use crate::Reading;
 use crate::diagnostic::{Problem, Severity};
-use crate::load::{Place, ToolSource};
+use crate::load::{Place, SchemaSource, ToolSource};
 
 /// Stops dynamic references and unions from multiplying without end.
 pub(crate) const MAX_NODES: usize = 200_000;
@@ -46,10 +47,22 @@ struct Lowerer<'a, 'p> {
 }
 
 /// `None` if the tool's schemas have an error.
-pub(crate) fn lower(tool: &ToolSource, index: &Index<'_>, reading: Reading, problems: &mut Vec<Problem>) -> Option<Lowered> {
+pub(crate) fn lower(
+    tool: &ToolSource,
+    index: &Index<'_>,
+    reading: Reading,
+    problems: &mut Vec<Problem>,
+) -> Option<Lowered> {
     let before = problems.len();
-    let mut lowerer =
-        Lowerer { index, reading, graph: Graph::default(), ids: HashMap::new(), pending: VecDeque::new(), problems };
+    problems.extend(properties_without_their_keyword(&tool.input));
+    let mut lowerer = Lowerer {
+        index,
+        reading,
+        graph: Graph::default(),
+        ids: HashMap::new(),
+        pending: VecDeque::new(),
+        problems,
+    };
     let mut input = lowerer.id(index.root(&tool.input), &Scope::new());
     let output = tool.output.as_ref().map(|output| lowerer.id(index.root(output), &Scope::new()));
     while let Some((id, site, scope)) = lowerer.pending.pop_front() {
@@ -66,6 +79,26 @@ pub(crate) fn lower(tool: &ToolSource, index: &Index<'_>, reading: Reading, prob
     chains::check(&graph, problems);
     let failed = problems[before..].iter().any(|problem| problem.severity == Severity::Error);
     (!failed).then_some(Lowered { graph, input, output })
+}
+
+/// Left alone, `{"city": {"type": "string"}}` is a schema of unknown keywords, and takes no arguments.
+fn properties_without_their_keyword(schema: &SchemaSource) -> Option<Problem> {
+    let members = schema.json.as_object()?;
+    let is_keyword = |name: &str| Draft::Unnamed.has(name).is_some() && name != "required";
+    let stray = |(name, value): &&(String, Json)| {
+        !STRUCTURAL.contains(&name.as_str())
+            && !name.starts_with("x-")
+            && value.get("type").and_then(Json::as_str).and_then(assertions::kinds_named).is_some()
+    };
+    let (name, _) = members
+        .iter()
+        .find(stray)
+        .filter(|_| members.iter().all(|(name, _)| name == "type" || !is_keyword(name)))?;
+    let problem = Problem::warning(
+        &schema.place.child(name),
+        format!("{name:?} looks like a parameter, but is not under `properties`"),
+    );
+    Some(problem.at_key().help("write {\"type\": \"object\", \"properties\": {...}}; as it is, the tool declares no parameters"))
 }
 
 pub(crate) fn too_large(place: &Place) -> Problem {
@@ -95,8 +128,10 @@ fn close_root(graph: &mut Graph, root: NodeId) -> NodeId {
         return root;
     }
     if graph.nodes.iter().any(|node| node.all_of.contains(&root)) {
-        let wrapper = Node { kinds: Kinds::OBJECT, closes: true, all_of: vec![root], ..Node::default() };
-        return graph.add(wrapper, Notes { references: 1, ..Notes::at(graph.notes(root).place.clone()) });
+        let wrapper =
+            Node { kinds: Kinds::OBJECT, closes: true, all_of: vec![root], ..Node::default() };
+        return graph
+            .add(wrapper, Notes { references: 1, ..Notes::at(graph.notes(root).place.clone()) });
     }
     let node = &mut graph.nodes[root as usize];
     node.kinds = node.kinds & Kinds::OBJECT;

@@ -14,18 +14,46 @@ pub(super) enum Case {
 
 /// The keywords of every edition.
 const KEYWORDS: [&str; 48] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
-    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
-    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
-    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
 ];
 
 const SYMBOLS: [(char, &str); 32] = [
-    ('!', "not"), ('"', "quote"), ('#', "hash"), ('$', "dollar"), ('%', "percent"), ('&', "and"), ('\'', "apostrophe"),
-    ('(', "open"), (')', "close"), ('*', "star"), ('+', "plus"), (',', "comma"), ('-', "minus"), ('.', "dot"),
-    ('/', "slash"), (':', "colon"), (';', "semicolon"), ('<', "less"), ('=', "equal"), ('>', "greater"),
-    ('?', "question"), ('@', "at"), ('[', "open bracket"), ('\\', "backslash"), (']', "close bracket"), ('^', "caret"),
-    ('_', "underscore"), ('`', "backtick"), ('{', "open brace"), ('|', "bar"), ('}', "close brace"), ('~', "tilde"),
+    ('!', "not"),
+    ('"', "quote"),
+    ('#', "hash"),
+    ('$', "dollar"),
+    ('%', "percent"),
+    ('&', "and"),
+    ('\'', "apostrophe"),
+    ('(', "open"),
+    (')', "close"),
+    ('*', "star"),
+    ('+', "plus"),
+    (',', "comma"),
+    ('-', "minus"),
+    ('.', "dot"),
+    ('/', "slash"),
+    (':', "colon"),
+    (';', "semicolon"),
+    ('<', "less"),
+    ('=', "equal"),
+    ('>', "greater"),
+    ('?', "question"),
+    ('@', "at"),
+    ('[', "open bracket"),
+    ('\\', "backslash"),
+    (']', "close bracket"),
+    ('^', "caret"),
+    ('_', "underscore"),
+    ('`', "backtick"),
+    ('{', "open brace"),
+    ('|', "bar"),
+    ('}', "close brace"),
+    ('~', "tilde"),
 ];
 
 /// `name` is what [`unique`] gave.
@@ -43,18 +71,22 @@ pub(super) fn unique(texts: &[&str], case: Case, reserved: &[&str]) -> Vec<Strin
     let plain: Vec<String> = texts.iter().map(|text| case.apply(text, false)).collect();
     let oddness = |at: usize| {
         let text = texts[at];
-        let symbols = text.chars().filter(|letter| !letter.is_ascii_alphanumeric() && *letter != '_').count();
+        let symbols =
+            text.chars().filter(|letter| !letter.is_ascii_alphanumeric() && *letter != '_').count();
         let padded = text.trim_matches('_') != text;
         (symbols, padded, text != plain[at] && text != plain[at].to_snake_case(), at)
     };
     let mut owners: HashMap<&str, usize> = HashMap::new();
-    for (at, name) in plain.iter().enumerate().filter(|(_, name)| !reserved.contains(&name.as_str())) {
+    for (at, name) in
+        plain.iter().enumerate().filter(|(_, name)| !reserved.contains(&name.as_str()))
+    {
         let owner = owners.entry(name).or_insert(at);
         if oddness(at) < oddness(*owner) {
             *owner = at;
         }
     }
-    let mut taken: HashSet<String> = plain.iter().cloned().chain(reserved.iter().map(|&name| name.to_owned())).collect();
+    let mut taken: HashSet<String> =
+        plain.iter().cloned().chain(reserved.iter().map(|&name| name.to_owned())).collect();
     let pick = |at: usize| {
         if owners.get(plain[at].as_str()) == Some(&at) {
             return plain[at].clone();
@@ -73,7 +105,9 @@ impl Case {
         let name = match self {
             Self::Snake(prefix) if leading_digit => format!("{prefix}_{words}"),
             Self::Snake(_) => words,
-            Self::Pascal => words.split('_').fold(String::from(if leading_digit { "V" } else { "" }), capitalised),
+            Self::Pascal => words
+                .split('_')
+                .fold(String::from(if leading_digit { "V" } else { "" }), capitalised),
         };
         // These cannot be raw identifiers.
         if ["self", "Self", "super", "crate"].contains(&name.as_str()) { name + "_" } else { name }
@@ -100,11 +134,20 @@ fn words(text: &str, spell_symbols: bool) -> String {
         let before_digit = letters.get(at + 1).is_some_and(char::is_ascii_digit);
         // A sign or comparison before a number, and the end of `C++`, carry meaning wherever they are.
         let meaningful = (at == 0 && before_digit && "+-".contains(letter))
-            || "<>".contains(letter) && letters[at + 1..].iter().find(|next| !" =".contains(**next)).is_some_and(char::is_ascii_digit)
+            || "<>".contains(letter)
+                && letters[at + 1..]
+                    .iter()
+                    .find(|next| !" =".contains(**next))
+                    .is_some_and(char::is_ascii_digit)
             || "+#".contains(letter) && at > 0 && !is_word(letters.get(at + 1));
-        let separates = "_-".contains(letter) && at > 0 && is_word(letters.get(at - 1)) && is_word(letters.get(at + 1));
+        let separates = "_-".contains(letter)
+            && at > 0
+            && is_word(letters.get(at - 1))
+            && is_word(letters.get(at + 1));
         match SYMBOLS.iter().find(|(symbol, _)| *symbol == letter) {
-            Some((_, word)) if only_symbols || meaningful || (spell_symbols && !separates) => spelt.extend([" ", word, " "]),
+            Some((_, word)) if only_symbols || meaningful || (spell_symbols && !separates) => {
+                spelt.extend([" ", word, " "])
+            }
             _ => spelt.push(letter),
         }
     }
@@ -121,12 +164,36 @@ fn words(text: &str, spell_symbols: bool) -> String {
 /// What to call one item of a list called `plural`.
 pub(crate) fn singular(plural: &str) -> String {
     let words = words(plural, false);
-    let cut = |suffix: &str, ending: &str| words.strip_suffix(suffix).filter(|stem| stem.len() > 1).map(|stem| format!("{stem}{ending}"));
-    let not_plural = ["ss", "us", "is", "as", "series", "news", "ics"].iter().any(|ending| words.ends_with(ending));
-    let irregular = [("children", "child"), ("people", "person"), ("statuses", "status"), ("aliases", "alias"), ("schemas", "schema")];
-    let regular = [("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x"), ("_list", ""), ("s", "")];
-    let irregular = irregular.iter().find_map(|(suffix, ending)| Some(format!("{}{ending}", words.strip_suffix(suffix)?)));
-    let regular = || regular.iter().filter(|_| !not_plural).find_map(|(suffix, ending)| cut(suffix, ending));
+    let cut = |suffix: &str, ending: &str| {
+        words
+            .strip_suffix(suffix)
+            .filter(|stem| stem.len() > 1)
+            .map(|stem| format!("{stem}{ending}"))
+    };
+    let not_plural = ["ss", "us", "is", "as", "series", "news", "ics"]
+        .iter()
+        .any(|ending| words.ends_with(ending));
+    let irregular = [
+        ("children", "child"),
+        ("people", "person"),
+        ("statuses", "status"),
+        ("aliases", "alias"),
+        ("schemas", "schema"),
+    ];
+    let regular = [
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("xes", "x"),
+        ("_list", ""),
+        ("s", ""),
+    ];
+    let irregular = irregular
+        .iter()
+        .find_map(|(suffix, ending)| Some(format!("{}{ending}", words.strip_suffix(suffix)?)));
+    let regular =
+        || regular.iter().filter(|_| !not_plural).find_map(|(suffix, ending)| cut(suffix, ending));
     irregular.or_else(regular).unwrap_or_else(|| format!("{words}_item"))
 }
 
@@ -137,24 +204,47 @@ mod tests {
     #[test]
     fn any_text_gives_a_readable_identifier() {
         let fields = ["Content-Type", "2fa", "self", "城市", "$ref", "", "pageID"];
-        let expected = ["content_type", "field_2fa", "self_", "cheng_shi", "ref", "empty", "page_id"];
+        let expected =
+            ["content_type", "field_2fa", "self_", "cheng_shi", "ref", "empty", "page_id"];
         assert_eq!(unique(&fields, Case::Snake("field"), &[]), expected);
         let values = ["+1", "-1", "1.5", "15", "<=", "C++", "C#", "C", "gpt-4.1", " ", "<5"];
-        let expected = ["Plus1", "Minus1", "V1_5", "V15", "LessEqual", "CPlusPlus", "CHash", "C", "Gpt4_1", "Blank", "Less5"];
+        let expected = [
+            "Plus1",
+            "Minus1",
+            "V1_5",
+            "V15",
+            "LessEqual",
+            "CPlusPlus",
+            "CHash",
+            "C",
+            "Gpt4_1",
+            "Blank",
+            "Less5",
+        ];
         assert_eq!(unique(&values, Case::Pascal, &[]), expected);
     }
 
     #[test]
     fn a_newcomer_does_not_rename_the_plain_spelling() {
         assert_eq!(unique(&["!query", "query"], Case::Snake("field"), &[]), ["not_query", "query"]);
-        assert_eq!(unique(&["_id", "id", "id_2"], Case::Snake("field"), &[]), ["underscore_id", "id", "id_2"]);
-        assert_eq!(unique(&["dryRun", "dry_run", "dry_run_2"], Case::Snake("field"), &[]), ["dry_run_3", "dry_run", "dry_run_2"]);
+        assert_eq!(
+            unique(&["_id", "id", "id_2"], Case::Snake("field"), &[]),
+            ["underscore_id", "id", "id_2"]
+        );
+        assert_eq!(
+            unique(&["dryRun", "dry_run", "dry_run_2"], Case::Snake("field"), &[]),
+            ["dry_run_3", "dry_run", "dry_run_2"]
+        );
         assert_eq!(unique(&["-date", "date"], Case::Pascal, &[]), ["MinusDate", "Date"]);
     }
 
     #[test]
     fn items_are_named_in_the_singular() {
-        let singulars = ["tags", "entries", "addresses", "status", "data", "userList", "children"].map(singular);
-        assert_eq!(singulars, ["tag", "entry", "address", "status_item", "data_item", "user", "child"]);
+        let singulars = ["tags", "entries", "addresses", "status", "data", "userList", "children"]
+            .map(singular);
+        assert_eq!(
+            singulars,
+            ["tag", "entry", "address", "status_item", "data_item", "user", "child"]
+        );
     }
 }

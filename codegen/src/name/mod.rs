@@ -19,9 +19,11 @@ use crate::shape::types::{Form, TypeId};
 /// The private module that holds `Tool`, `Call` and the handler traits.
 pub(crate) const TOOLSET_MODULE: &str = "generated_toolset";
 /// Module names that would hide something that generated code or its users need.
-const RESERVED_MODULES: [&str; 8] = ["alloc", "core", "rt", "serde", "serde_json", "std", "toolcast_runtime", TOOLSET_MODULE];
+const RESERVED_MODULES: [&str; 8] =
+    ["alloc", "core", "rt", "serde", "serde_json", "std", "toolcast_runtime", TOOLSET_MODULE];
 /// The roots, and the statics that a tuple struct's constructor would clash with.
-const RESERVED_TYPES: [&str; 9] = ["Args", "Output", "RULES", "SPEC", "KEYS", "WORDS", "TAG", "PATTERN", "PATTERNS"];
+const RESERVED_TYPES: [&str; 9] =
+    ["Args", "Output", "RULES", "SPEC", "KEYS", "WORDS", "TAG", "PATTERN", "PATTERNS"];
 
 #[derive(Debug)]
 pub(crate) struct ToolName {
@@ -40,46 +42,93 @@ pub(crate) struct TypeName {
 pub(crate) type TypeNames = HashMap<TypeId, TypeName>;
 
 /// `renames` pairs a tool's name with the text to make its identifiers from.
-pub(crate) fn name_tools(tools: &[ToolSource], renames: &[(String, String)], problems: &mut Vec<Problem>) -> Vec<ToolName> {
-    let renamed = |tool: &ToolSource| renames.iter().rev().find(|(name, _)| *name == tool.name).map(|(_, to)| to.as_str());
+pub(crate) fn name_tools(
+    tools: &[ToolSource],
+    renames: &[(String, String)],
+    problems: &mut Vec<Problem>,
+) -> Vec<ToolName> {
+    let renamed = |tool: &ToolSource| {
+        renames.iter().rev().find(|(name, _)| *name == tool.name).map(|(_, to)| to.as_str())
+    };
     let case = Case::Snake("tool");
     let texts: Vec<String> = tools
         .iter()
         .map(|tool| renamed(tool).unwrap_or(&tool.name))
-        .map(|text| if RESERVED_MODULES.contains(&case.apply(text, false).as_str()) { format!("{text}_tool") } else { text.to_owned() })
+        .map(|text| {
+            if RESERVED_MODULES.contains(&case.apply(text, false).as_str()) {
+                format!("{text}_tool")
+            } else {
+                text.to_owned()
+            }
+        })
         .collect();
-    let modules = unique(&texts.iter().map(String::as_str).collect::<Vec<_>>(), case, &RESERVED_MODULES);
+    let modules =
+        unique(&texts.iter().map(String::as_str).collect::<Vec<_>>(), case, &RESERVED_MODULES);
     for (tool, module) in tools.iter().zip(&modules) {
         if let Some(wanted) = renamed(tool).filter(|wanted| case.apply(wanted, false) != *module) {
-            let message = format!("the tool {:?} cannot be renamed to {wanted:?}: that identifier is taken", tool.name);
-            problems.push(Problem::error(&tool.place, message).help("give `rename_tool` another identifier"));
+            let message = format!(
+                "the tool {:?} cannot be renamed to {wanted:?}: that identifier is taken",
+                tool.name
+            );
+            problems.push(
+                Problem::error(&tool.place, message).help("give `rename_tool` another identifier"),
+            );
         }
     }
-    let variants = unique(&modules.iter().map(String::as_str).collect::<Vec<_>>(), Case::Pascal, &["ALL"]);
-    modules.iter().zip(&variants).map(|(module, variant)| ToolName { module: ident(module), variant: ident(variant) }).collect()
+    let variants =
+        unique(&modules.iter().map(String::as_str).collect::<Vec<_>>(), Case::Pascal, &["ALL"]);
+    modules
+        .iter()
+        .zip(&variants)
+        .map(|(module, variant)| ToolName { module: ident(module), variant: ident(variant) })
+        .collect()
 }
 
 /// `renames` pairs the name that a type would get with the one that the user wants.
-pub(crate) fn name_types(tool: &ToolSource, shapes: &Shapes, renames: &[(&str, &str)], problems: &mut Vec<Problem>) -> TypeNames {
+pub(crate) fn name_types(
+    tool: &ToolSource,
+    shapes: &Shapes,
+    renames: &[(&str, &str)],
+    problems: &mut Vec<Problem>,
+) -> TypeNames {
     let mut names = default_names(shapes);
     for &(from, to) in renames {
-        let refuse = |why: String| Problem::error(&tool.place, format!("the type `{from}` of {:?} cannot be renamed: {why}", tool.name));
-        let found = shapes.order.iter().find(|id| names[id] == from && !RESERVED_TYPES.contains(&from));
+        let refuse = |why: String| {
+            Problem::error(
+                &tool.place,
+                format!("the type `{from}` of {:?} cannot be renamed: {why}", tool.name),
+            )
+        };
+        let found =
+            shapes.order.iter().find(|id| names[id] == from && !RESERVED_TYPES.contains(&from));
         let Some(&id) = found else {
             let problem = refuse("no nested type has that name".to_owned());
             let known = nearest(from, shapes.order.iter().map(|id| names[id].as_str()));
-            problems.push(problem.help(known.map_or("`Args` and `Output` keep their names".to_owned(), |name| format!("did you mean `{name}`?"))));
+            problems.push(problem.help(
+                known.map_or("`Args` and `Output` keep their names".to_owned(), |name| {
+                    format!("did you mean `{name}`?")
+                }),
+            ));
             continue;
         };
-        if !to.starts_with(|first: char| first.is_ascii_uppercase()) || syn::parse_str::<Ident>(to).is_err() || !to.is_ascii() || to.trim() != to {
-            problems.push(refuse(format!("{to:?} is not a type name")).help("use ASCII in UpperCamelCase"));
+        if !to.starts_with(|first: char| first.is_ascii_uppercase())
+            || syn::parse_str::<Ident>(to).is_err()
+            || !to.is_ascii()
+            || to.trim() != to
+        {
+            problems.push(
+                refuse(format!("{to:?} is not a type name")).help("use ASCII in UpperCamelCase"),
+            );
         } else if RESERVED_TYPES.contains(&to) || names.values().any(|name| name == to) {
-            problems.push(refuse(format!("`{to}` is taken")).help("give `rename_type` another name"));
+            problems
+                .push(refuse(format!("`{to}` is taken")).help("give `rename_type` another name"));
         } else {
             names.insert(id, to.to_owned());
         }
     }
-    let name = |&id: &TypeId| (id, TypeName { ident: ident(&names[&id]), members: members(&shapes.types[id].form) });
+    let name = |&id: &TypeId| {
+        (id, TypeName { ident: ident(&names[&id]), members: members(&shapes.types[id].form) })
+    };
     shapes.order.iter().map(name).collect()
 }
 
@@ -92,23 +141,43 @@ fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
             _ if id == shapes.input => String::new(),
             _ if Some(id) == shapes.output => "Output".to_owned(),
             _ if prefix.is_empty() => Case::Pascal.apply(&named.origin.word, false),
-            _ => Case::Pascal.apply(&format!("{prefix} {}", Case::Snake("").apply(&named.origin.word, false)), false),
+            _ => Case::Pascal.apply(
+                &format!("{prefix} {}", Case::Snake("").apply(&named.origin.word, false)),
+                false,
+            ),
         });
     }
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
     names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
-    let mut nested: Vec<TypeId> = shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect();
+    let mut nested: Vec<TypeId> =
+        shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect();
     // Arguments come before outputs, a definition before a path, and a short path before a long one.
     let in_output = |id: TypeId| shapes.types[id].origin.path.starts_with("output:");
-    nested.sort_by_key(|&id| (in_output(id), shapes.types[id].origin.parent.is_some(), shapes.types[id].origin.path.matches('/').count()));
+    nested.sort_by_key(|&id| {
+        (
+            in_output(id),
+            shapes.types[id].origin.parent.is_some(),
+            shapes.types[id].origin.path.matches('/').count(),
+        )
+    });
     let wanted: HashSet<&str> = nested.iter().map(|&id| paths[id].as_str()).collect();
     let mut taken: HashSet<String> = RESERVED_TYPES.map(str::to_owned).into();
     for id in nested {
         let path = &paths[id];
         let is_item = shapes.types[id].origin.path.ends_with('*');
-        let varied = if in_output(id) { format!("Output{path}") } else if is_item { format!("{path}Item") } else { format!("{path}Value") };
+        let varied = if in_output(id) {
+            format!("Output{path}")
+        } else if is_item {
+            format!("{path}Item")
+        } else {
+            format!("{path}Value")
+        };
         let others = std::iter::once(varied).chain((2..).map(|number| format!("{path}{number}")));
-        let mut candidates = std::iter::once(path.clone()).chain(others.map(|name| name.replace("Self_", "Self")).filter(|name| !wanted.contains(name.as_str())));
+        let mut candidates = std::iter::once(path.clone()).chain(
+            others
+                .map(|name| name.replace("Self_", "Self"))
+                .filter(|name| !wanted.contains(name.as_str())),
+        );
         names.extend(candidates.find(|name| taken.insert(name.clone())).map(|name| (id, name)));
     }
     names
@@ -122,9 +191,11 @@ fn members(form: &Form) -> Vec<Ident> {
             let extra = record.extra.as_ref().map(|_| "extra ");
             unique(&keys.chain(extra).collect::<Vec<_>>(), Case::Snake("field"), &[])
         }
-        Form::Words(variants) | Form::Union(crate::shape::types::Union { variants, .. }) => {
-            unique(&variants.iter().map(|variant| variant.label.as_str()).collect::<Vec<_>>(), Case::Pascal, &["ALL"])
-        }
+        Form::Words(variants) | Form::Union(crate::shape::types::Union { variants, .. }) => unique(
+            &variants.iter().map(|variant| variant.label.as_str()).collect::<Vec<_>>(),
+            Case::Pascal,
+            &["ALL"],
+        ),
         Form::Newtype(_) => Vec::new(),
     };
     names.iter().map(|name| ident(name)).collect()

@@ -47,16 +47,30 @@ impl<'s> Closing<'s> {
         let schemas = self.schemas;
         let applying = schemas.reach(&[id], appliers);
         let closes = schemas.covers_keys(&[id]) && applying.iter().any(|&id| schemas[id].closes);
-        if self.shared.contains(&id) || !closes || applying.iter().any(|&id| has_opener(&schemas[id])) {
+        if self.shared.contains(&id)
+            || !closes
+            || applying.iter().any(|&id| has_opener(&schemas[id]))
+        {
             return None;
         }
         let keyword = match self.role(id) {
             Role::Alone => "additionalProperties",
-            Role::Forwards if !appliers(&schemas[id]).iter().any(|inner| self.shared.contains(inner)) => return None,
+            Role::Forwards
+                if !appliers(&schemas[id]).iter().any(|inner| self.shared.contains(inner)) =>
+            {
+                return None;
+            }
             Role::Forwards | Role::Combines => "unevaluatedProperties",
         };
-        let declared = |key: &&String| applying.iter().any(|&id| schemas[id].properties.iter().any(|(name, _)| name == *key));
-        let mut undeclared: Vec<String> = applying.iter().flat_map(|&id| &schemas[id].required).filter(|key| !declared(key)).cloned().collect();
+        let declared = |key: &&String| {
+            applying.iter().any(|&id| schemas[id].properties.iter().any(|(name, _)| name == *key))
+        };
+        let mut undeclared: Vec<String> = applying
+            .iter()
+            .flat_map(|&id| &schemas[id].required)
+            .filter(|key| !declared(key))
+            .cloned()
+            .collect();
         undeclared.sort_unstable();
         undeclared.dedup();
         Some((keyword, undeclared))
@@ -64,19 +78,27 @@ impl<'s> Closing<'s> {
 
     fn role(&self, id: NodeId) -> Role {
         let (schemas, node) = (self.schemas, &self.schemas[id]);
-        let describes = |id: &NodeId| schemas.reach(&[*id], appliers).into_iter().any(|id| !children(&schemas[id]).is_empty());
+        let describes = |id: &NodeId| {
+            schemas.reach(&[*id], appliers).into_iter().any(|id| !children(&schemas[id]).is_empty())
+        };
         let inner: Vec<NodeId> = appliers(node).into_iter().filter(describes).collect();
         if inner.is_empty() {
             return Role::Alone;
         }
         let one_at_a_time = |branches: &[NodeId]| {
-            let apart = |at: usize| branches[..at].iter().all(|&earlier| {
-                [Kinds::OBJECT, Kinds::ARRAY].into_iter().all(|kind| schemas.disjoint(&[earlier], &[branches[at]], kind))
-            });
+            let apart = |at: usize| {
+                branches[..at].iter().all(|&earlier| {
+                    [Kinds::OBJECT, Kinds::ARRAY]
+                        .into_iter()
+                        .all(|kind| schemas.disjoint(&[earlier], &[branches[at]], kind))
+                })
+            };
             appliers(node).len() == branches.len() && (0..branches.len()).all(apart)
         };
         let silent = !speaks_of_keys(node) && children(node).is_empty();
-        let forwards = (node.all_of.len() == 1 && appliers(node).len() == 1) || one_at_a_time(&node.any_of) || one_at_a_time(&node.one_of);
+        let forwards = (node.all_of.len() == 1 && appliers(node).len() == 1)
+            || one_at_a_time(&node.any_of)
+            || one_at_a_time(&node.one_of);
         if silent && forwards { Role::Forwards } else { Role::Combines }
     }
 
@@ -86,17 +108,32 @@ impl<'s> Closing<'s> {
         if appliers(&schemas[id]).is_empty() && schemas[id].pattern_properties.is_empty() {
             return Vec::new();
         }
-        let has_keys = |child: NodeId| schemas.reach(&[child], subschemas).into_iter().any(|id| speaks_of_keys(&schemas[id]));
+        let has_keys = |child: NodeId| {
+            schemas.reach(&[child], subschemas).into_iter().any(|id| speaks_of_keys(&schemas[id]))
+        };
         let mut seen: Vec<(NodeId, Option<&str>, NodeId)> = Vec::new();
         let mut clashing = Vec::new();
         for owner in schemas.reach(&[id], appliers) {
             let node = &schemas[owner];
             for child in children(node).into_iter().filter(|&child| has_keys(child)) {
-                let key = node.properties.iter().find(|(_, id)| *id == child).map(|(key, _)| key.as_str());
+                let key = node
+                    .properties
+                    .iter()
+                    .find(|(_, id)| *id == child)
+                    .map(|(key, _)| key.as_str());
                 for &(other_owner, other_key, other) in &seen {
                     let same_place = key.is_none() || other_key.is_none() || key == other_key;
-                    let together = || if owner == other_owner { !node.pattern_properties.is_empty() } else { !schemas.disjoint(&[owner], &[other_owner], Kinds::ALL) };
-                    if same_place && together() && schemas.unwrapped(&[child]) != schemas.unwrapped(&[other]) {
+                    let together = || {
+                        if owner == other_owner {
+                            !node.pattern_properties.is_empty()
+                        } else {
+                            !schemas.disjoint(&[owner], &[other_owner], Kinds::ALL)
+                        }
+                    };
+                    if same_place
+                        && together()
+                        && schemas.unwrapped(&[child]) != schemas.unwrapped(&[other])
+                    {
                         clashing.extend([child, other]);
                     }
                 }

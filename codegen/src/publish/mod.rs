@@ -24,14 +24,29 @@ type Members = Vec<(String, Json)>;
 /// Without `fills_defaults`, null and absent differ everywhere, so no default of null is shown.
 pub(crate) fn publish(schemas: &Schemas, root: NodeId, fills_defaults: bool) -> Json {
     let nodes = schemas.reach(&[root], subschemas);
-    let referred: HashSet<NodeId> = nodes.iter().flat_map(|&id| schemas[id].all_of.iter().take(schemas.notes(id).references)).copied().collect();
-    let targets: Vec<NodeId> = nodes.iter().copied().filter(|id| *id != root && referred.contains(id)).collect();
+    let referred: HashSet<NodeId> = nodes
+        .iter()
+        .flat_map(|&id| schemas[id].all_of.iter().take(schemas.notes(id).references))
+        .copied()
+        .collect();
+    let targets: Vec<NodeId> =
+        nodes.iter().copied().filter(|id| *id != root && referred.contains(id)).collect();
     let mut taken = HashSet::new();
-    let definitions = targets.iter().map(|&id| (id, definition_name(schemas.notes(id).name.as_deref(), &mut taken))).collect();
-    let printer = Printer { schemas, closing: Closing::new(schemas, &nodes), root, definitions, fills_defaults };
+    let definitions = targets
+        .iter()
+        .map(|&id| (id, definition_name(schemas.notes(id).name.as_deref(), &mut taken)))
+        .collect();
+    let printer = Printer {
+        schemas,
+        closing: Closing::new(schemas, &nodes),
+        root,
+        definitions,
+        fills_defaults,
+    };
     let mut schema = printer.body(root, true);
     if let (Json::Object(members), false) = (&mut schema, targets.is_empty()) {
-        let definitions = targets.iter().map(|id| (printer.definitions[id].as_str(), printer.body(*id, true)));
+        let definitions =
+            targets.iter().map(|id| (printer.definitions[id].as_str(), printer.body(*id, true)));
         members.push(("$defs".to_owned(), Json::object(definitions)));
     }
     schema
@@ -39,21 +54,30 @@ pub(crate) fn publish(schemas: &Schemas, root: NodeId, fills_defaults: bool) -> 
 
 /// A name that needs no escaping in a reference.
 fn definition_name(name: Option<&str>, taken: &mut HashSet<String>) -> String {
-    let safe = |letter: char| if letter.is_ascii_alphanumeric() || "_-.".contains(letter) { letter } else { '_' };
-    let base: String = name.filter(|name| !name.is_empty()).unwrap_or("Shared").chars().map(safe).collect();
-    let mut candidates = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}{number}")));
+    let safe = |letter: char| {
+        if letter.is_ascii_alphanumeric() || "_-.".contains(letter) { letter } else { '_' }
+    };
+    let base: String =
+        name.filter(|name| !name.is_empty()).unwrap_or("Shared").chars().map(safe).collect();
+    let mut candidates =
+        std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}{number}")));
     candidates.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 impl Printer<'_> {
     fn reference(&self, id: NodeId) -> Option<Json> {
-        let pointer = if id == self.root { "#".to_owned() } else { format!("#/$defs/{}", self.definitions.get(&id)?) };
+        let pointer = if id == self.root {
+            "#".to_owned()
+        } else {
+            format!("#/$defs/{}", self.definitions.get(&id)?)
+        };
         Some(Json::String(pointer))
     }
 
     /// `applies` is false beneath `if`, `not` and `contains`, where `properties` implies no type.
     fn schema(&self, id: NodeId, applies: bool) -> Json {
-        self.reference(id).map_or_else(|| self.body(id, applies), |pointer| Json::object([("$ref", pointer)]))
+        self.reference(id)
+            .map_or_else(|| self.body(id, applies), |pointer| Json::object([("$ref", pointer)]))
     }
 
     fn body(&self, id: NodeId, applies: bool) -> Json {
@@ -65,15 +89,30 @@ impl Printer<'_> {
         let mut members = Members::new();
         let referred = node.all_of.first().filter(|_| notes.references > 0);
         put(&mut members, "$ref", referred.and_then(|&target| self.reference(target)));
-        put(&mut members, "type", (kinds != Kinds::ALL).then(|| one_or_list(kinds.names().map(Json::from).collect())));
-        let shown = |(name, value): &&(String, Json)| self.fills_defaults || name != "default" || *value != Json::Null;
+        put(
+            &mut members,
+            "type",
+            (kinds != Kinds::ALL).then(|| one_or_list(kinds.names().map(Json::from).collect())),
+        );
+        let shown = |(name, value): &&(String, Json)| {
+            self.fills_defaults || name != "default" || *value != Json::Null
+        };
         members.extend(notes.annotations.iter().filter(shown).cloned());
         assertions(node, &mut members);
         self.contents(id, applies, &mut members);
-        put(&mut members, "allOf", self.list(&node.all_of[usize::from(referred.is_some())..], applies));
+        put(
+            &mut members,
+            "allOf",
+            self.list(&node.all_of[usize::from(referred.is_some())..], applies),
+        );
         put(&mut members, "anyOf", self.list(&node.any_of, applies));
         put(&mut members, "oneOf", self.list(&node.one_of, applies));
-        let single = [("not", node.not, false), ("if", node.condition, false), ("then", node.then, applies), ("else", node.otherwise, applies)];
+        let single = [
+            ("not", node.not, false),
+            ("if", node.condition, false),
+            ("then", node.then, applies),
+            ("else", node.otherwise, applies),
+        ];
         for (keyword, inner, applies) in single {
             put(&mut members, keyword, inner.map(|inner| self.schema(inner, applies)));
         }
@@ -84,31 +123,54 @@ impl Printer<'_> {
     fn contents(&self, id: NodeId, applies: bool, members: &mut Members) {
         let node = &self.schemas[id];
         let one = |inner: Option<NodeId>| inner.map(|inner| self.schema(inner, applies));
-        let rest = |inner: Option<NodeId>| one(inner).map(|schema| if schema == Json::Object(Vec::new()) { Json::Bool(true) } else { schema });
+        let rest = |inner: Option<NodeId>| {
+            one(inner).map(|schema| {
+                if schema == Json::Object(Vec::new()) { Json::Bool(true) } else { schema }
+            })
+        };
         let map = |entries: Members| (!entries.is_empty()).then_some(Json::Object(entries));
-        let named = |entries: &[(String, NodeId)]| -> Members { entries.iter().map(|(key, inner)| (key.clone(), self.schema(*inner, applies))).collect() };
+        let named = |entries: &[(String, NodeId)]| -> Members {
+            entries.iter().map(|(key, inner)| (key.clone(), self.schema(*inner, applies))).collect()
+        };
         put(members, "prefixItems", self.list(&node.prefix_items, applies));
         put(members, "items", one(node.items));
         put(members, "contains", node.contains.map(|inner| self.schema(inner, false)));
         put(members, "unevaluatedItems", rest(node.unevaluated_items));
         let (closing, undeclared) = self.closing.keyword(id).unzip();
         let mut properties = named(&node.properties);
-        properties.extend(undeclared.into_iter().flatten().map(|key| (key, Json::Object(Vec::new()))));
+        properties
+            .extend(undeclared.into_iter().flatten().map(|key| (key, Json::Object(Vec::new()))));
         let takes_nothing = closing == Some("additionalProperties");
-        put(members, "properties", map(properties).or(takes_nothing.then(|| Json::Object(Vec::new()))));
+        put(
+            members,
+            "properties",
+            map(properties).or(takes_nothing.then(|| Json::Object(Vec::new()))),
+        );
         put(members, "required", (!node.required.is_empty()).then(|| strings(&node.required)));
-        let patterns = node.pattern_properties.iter().map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, applies)));
+        let patterns = node
+            .pattern_properties
+            .iter()
+            .map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, applies)));
         put(members, "patternProperties", map(patterns.collect()));
         put(members, "additionalProperties", rest(node.additional_properties));
         put(members, "unevaluatedProperties", rest(node.unevaluated_properties));
         members.extend(closing.map(|keyword| (keyword.to_owned(), Json::Bool(false))));
         put(members, "propertyNames", one(node.property_names));
-        put(members, "dependentRequired", map(node.dependent_required.iter().map(|(key, keys)| (key.clone(), strings(keys))).collect()));
+        put(
+            members,
+            "dependentRequired",
+            map(node
+                .dependent_required
+                .iter()
+                .map(|(key, keys)| (key.clone(), strings(keys)))
+                .collect()),
+        );
         put(members, "dependentSchemas", map(named(&node.dependent_schemas)));
     }
 
     fn list(&self, nodes: &[NodeId], applies: bool) -> Option<Json> {
-        (!nodes.is_empty()).then(|| Json::Array(nodes.iter().map(|&id| self.schema(id, applies)).collect()))
+        (!nodes.is_empty())
+            .then(|| Json::Array(nodes.iter().map(|&id| self.schema(id, applies)).collect()))
     }
 }
 
@@ -135,7 +197,9 @@ fn assertions(node: &Node, members: &mut Members) {
         ("minProperties", count(node.min_properties)),
         ("maxProperties", count(node.max_properties)),
     ];
-    numbers.into_iter().for_each(|(keyword, number)| put(members, keyword, number.map(Json::Number)));
+    numbers
+        .into_iter()
+        .for_each(|(keyword, number)| put(members, keyword, number.map(Json::Number)));
     put(members, "uniqueItems", node.unique_items.then_some(Json::Bool(true)));
 }
 

@@ -14,24 +14,33 @@ const MAX_TUPLE: u64 = 12;
 impl Shaper<'_> {
     pub(super) fn array(&mut self, key: &Key, origin: &Origin) -> Type {
         let flat = self.schemas.flatten(&key.0);
-        let prefix = flat.atoms.iter().map(|&id| self.schemas[id].prefix_items.len()).max().unwrap_or(0);
+        let prefix =
+            flat.atoms.iter().map(|&id| self.schemas[id].prefix_items.len()).max().unwrap_or(0);
         let mut span = self.schemas.span(&flat.atoms, |node| (node.min_items, node.max_items));
         // One position for each item of the prefix, then one for the rest, as far as an array can get.
-        let reachable = (0..=prefix).take_while(|&index| span.max.is_none_or(|max| (index as u64) < max));
-        let items: Vec<Position> = reachable.map_while(|index| self.schemas.item(&flat, index, index == prefix)).collect();
+        let reachable =
+            (0..=prefix).take_while(|&index| span.max.is_none_or(|max| (index as u64) < max));
+        let items: Vec<Position> =
+            reachable.map_while(|index| self.schemas.item(&flat, index, index == prefix)).collect();
         if items.len() <= prefix {
             span = span.at_most(items.len() as u64);
         }
-        let is_tuple = prefix > 0 && span.max == Some(span.min) && (1..=MAX_TUPLE).contains(&span.min);
+        let is_tuple =
+            prefix > 0 && span.max == Some(span.min) && (1..=MAX_TUPLE).contains(&span.min);
         let varies = (items.len() > 1 && !is_tuple).then_some("prefixItems");
         let impossible = span.max.is_some_and(|max| span.min > max).then_some("minItems");
-        let checked = self.inexpressible(&flat.atoms, Kinds::ARRAY).or(varies).or(impossible).filter(|_| !key.0.is_loose());
+        let checked = self
+            .inexpressible(&flat.atoms, Kinds::ARRAY)
+            .or(varies)
+            .or(impossible)
+            .filter(|_| !key.0.is_loose());
         let wrapper = checked.map(|_| self.declare_ahead(key, origin, checked));
         let inner = if is_tuple {
             self.tuple(&items, span.min as usize, origin)
         } else {
             // Where the checker counts the items, a plain `Vec` is the simpler type.
-            let span = if wrapper.is_some() || impossible.is_some() { Span::default() } else { span };
+            let span =
+                if wrapper.is_some() || impossible.is_some() { Span::default() } else { span };
             self.list(&items, span, !flat.maybes.is_empty(), origin)
         };
         let Some(id) = wrapper else { return inner };
@@ -43,17 +52,30 @@ impl Shaper<'_> {
     fn tuple(&mut self, items: &[Position], length: usize, origin: &Origin) -> Type {
         let positions = items.iter().chain(items.last().into_iter().cycle()).take(length);
         let types = positions.enumerate().map(|(index, item)| {
-            let origin = Origin { word: format!("{} {index}", origin.word), path: format!("{}/{index}", origin.path), ..origin.clone() };
-            self.type_at(item, &origin, Cause::AnyValue).unwrap_or_else(|| self.nothing(item, &origin))
+            let origin = Origin {
+                word: format!("{} {index}", origin.word),
+                path: format!("{}/{index}", origin.path),
+                ..origin.clone()
+            };
+            self.type_at(item, &origin, Cause::AnyValue)
+                .unwrap_or_else(|| self.nothing(item, &origin))
         });
         Type::Tuple(types.collect())
     }
 
     fn list(&mut self, items: &[Position], span: Span, in_branches: bool, origin: &Origin) -> Type {
-        let origin = Origin { word: singular(&origin.word), path: format!("{}/*", origin.path), ..origin.clone() };
+        let origin = Origin {
+            word: singular(&origin.word),
+            path: format!("{}/*", origin.path),
+            ..origin.clone()
+        };
         let item = match items {
             [] => None,
-            [item] => self.type_at(item, &origin, if in_branches { Cause::OnlyInBranches } else { Cause::AnyItems }),
+            [item] => self.type_at(
+                item,
+                &origin,
+                if in_branches { Cause::OnlyInBranches } else { Cause::AnyItems },
+            ),
             _ => {
                 let either = self.either(items);
                 self.type_at(&either, &origin, Cause::OpenTuple)

@@ -23,13 +23,23 @@ pub(super) struct Chooser<'c, 's> {
 
 impl Shaper<'_> {
     pub(super) fn all_disjoint(&self, alternatives: &[Alternative], kind: Kinds) -> bool {
-        let before = |at: usize| alternatives[..at].iter().map(move |earlier| (earlier, &alternatives[at]));
-        (0..alternatives.len()).flat_map(before).all(|(a, b)| self.schemas.disjoint(&a.nodes, &b.nodes, kind))
+        let before =
+            |at: usize| alternatives[..at].iter().map(move |earlier| (earlier, &alternatives[at]));
+        (0..alternatives.len())
+            .flat_map(before)
+            .all(|(a, b)| self.schemas.disjoint(&a.nodes, &b.nodes, kind))
     }
 }
 
 impl<'c, 's> Chooser<'c, 's> {
-    pub fn new(shaper: &'c mut Shaper<'s>, union: &'c mut Union, id: TypeId, position: &'c Position, split: &'c Split, part: &'c Part) -> Self {
+    pub fn new(
+        shaper: &'c mut Shaper<'s>,
+        union: &'c mut Union,
+        id: TypeId,
+        position: &'c Position,
+        split: &'c Split,
+        part: &'c Part,
+    ) -> Self {
         Self { shaper, union, id, position, split, part, merged: None }
     }
 
@@ -43,10 +53,12 @@ impl<'c, 's> Chooser<'c, 's> {
     /// `tags` names the tag values that led here.
     fn among(&mut self, alternatives: &[Alternative], tags: &str) -> Choice {
         if let [only] = alternatives {
-            let label = if tags.is_empty() { self.label(only, alternatives, "") } else { tags.to_owned() };
+            let label =
+                if tags.is_empty() { self.label(only, alternatives, "") } else { tags.to_owned() };
             return Choice::Variant(self.variant(only, label, false));
         }
-        let tagged = self.shaper.schemas.tag(alternatives).filter(|_| self.part.kind == Kinds::OBJECT);
+        let tagged =
+            self.shaper.schemas.tag(alternatives).filter(|_| self.part.kind == Kinds::OBJECT);
         let Some(Tagged { key, groups }) = tagged else { return self.untagged(alternatives, tags) };
         let case = |(words, group): (Vec<String>, Vec<Alternative>)| {
             let title = self.shaper.branch_name(&group[0]).filter(|_| words.len() > 1);
@@ -60,7 +72,10 @@ impl<'c, 's> Chooser<'c, 's> {
     }
 
     fn untagged(&mut self, alternatives: &[Alternative], tags: &str) -> Choice {
-        let flats: Vec<Flat> = alternatives.iter().map(|one| self.shaper.schemas.flatten(&self.alone(one, false))).collect();
+        let flats: Vec<Flat> = alternatives
+            .iter()
+            .map(|one| self.shaper.schemas.flatten(&self.alone(one, false)))
+            .collect();
         let disjoint = self.shaper.all_disjoint(alternatives, self.part.kind);
         let needs_check = !disjoint && !self.alone_is_enough(alternatives, &flats);
         if needs_check {
@@ -68,7 +83,8 @@ impl<'c, 's> Chooser<'c, 's> {
         }
         let is_total = |one: &Alternative| self.shaper.leaves_free(&one.nodes, self.part.kind);
         let total = alternatives.iter().position(is_total);
-        let leaning = alternatives.iter().any(|one| self.shaper.schemas.leans_on_others(&one.nodes));
+        let leaning =
+            alternatives.iter().any(|one| self.shaper.schemas.leans_on_others(&one.nodes));
         let needs_merged = !disjoint && total.is_none() && self.split.inclusive && leaning;
         let keys = if needs_merged { None } else { self.own_keys(alternatives, &flats) };
         let mut tries: Vec<Try> = Vec::new();
@@ -77,7 +93,9 @@ impl<'c, 's> Chooser<'c, 's> {
             tries.push(Try { variant, nodes: one.nodes.clone(), asks_checker: false });
         }
         if let Some(keys) = keys {
-            return Choice::Keys(keys.into_iter().zip(tries).map(|(key, one)| (key, one.variant)).collect());
+            return Choice::Keys(
+                keys.into_iter().zip(tries).map(|(key, one)| (key, one.variant)).collect(),
+            );
         }
         let last = match total {
             Some(total) => tries.remove(total).variant,
@@ -93,10 +111,20 @@ impl<'c, 's> Chooser<'c, 's> {
         let (kind, exclusive) = (self.part.kind, self.split.exclusive);
         let schemas = &mut *self.shaper.schemas;
         alternatives.iter().zip(flats).enumerate().all(|(at, (one, flat))| {
-            let mut others = alternatives.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, other)| &other.nodes);
+            let mut others = alternatives
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != at)
+                .map(|(_, other)| &other.nodes);
             others.all(|other| {
-                let lacks_a_key = kind == Kinds::OBJECT && schemas.required(other).iter().any(|key| schemas.member(flat, Some(key)).is_none());
-                lacks_a_key || schemas.disjoint(&one.nodes, other, kind) || (!exclusive && !schemas.may_close(other, &one.nodes))
+                let lacks_a_key = kind == Kinds::OBJECT
+                    && schemas
+                        .required(other)
+                        .iter()
+                        .any(|key| schemas.member(flat, Some(key)).is_none());
+                lacks_a_key
+                    || schemas.disjoint(&one.nodes, other, kind)
+                    || (!exclusive && !schemas.may_close(other, &one.nodes))
             })
         })
     }
@@ -106,25 +134,37 @@ impl<'c, 's> Chooser<'c, 's> {
         let schemas = &mut *self.shaper.schemas;
         let own_key = |(at, one): (usize, &Alternative)| {
             schemas.required(&one.nodes).into_iter().find(|key| {
-                flats.iter().enumerate().all(|(other, flat)| other == at || schemas.member(flat, Some(key)).is_none())
+                flats
+                    .iter()
+                    .enumerate()
+                    .all(|(other, flat)| other == at || schemas.member(flat, Some(key)).is_none())
             })
         };
-        (self.part.kind == Kinds::OBJECT).then(|| alternatives.iter().enumerate().map(own_key).collect())?
+        (self.part.kind == Kinds::OBJECT)
+            .then(|| alternatives.iter().enumerate().map(own_key).collect())?
     }
 
     fn check_the_union(&mut self) {
         if !self.position.is_loose() {
-            self.shaper.types[self.id].checked = Some(if self.split.exclusive { "overlapping oneOf" } else { "overlapping anyOf" });
+            self.shaper.types[self.id].checked =
+                Some(if self.split.exclusive { "overlapping oneOf" } else { "overlapping anyOf" });
         }
     }
 
     fn alone(&self, alternative: &Alternative, frozen: bool) -> Position {
-        let (may, frozen) = (self.position.may.clone(), frozen || self.position.frozen || self.part.contested);
-        self.shaper.schemas.normalise(&Position { must: alternative.nodes.clone(), may, approximate: false, frozen })
+        let (may, frozen) =
+            (self.position.may.clone(), frozen || self.position.frozen || self.part.contested);
+        self.shaper.schemas.normalise(&Position {
+            must: alternative.nodes.clone(),
+            may,
+            approximate: false,
+            frozen,
+        })
     }
 
     fn variant(&mut self, alternative: &Alternative, label: String, frozen: bool) -> usize {
-        let description = alternative.branches.last().and_then(|&branch| self.shaper.description(&[branch]));
+        let description =
+            alternative.branches.last().and_then(|&branch| self.shaper.description(&[branch]));
         let mut origin = self.shaper.variant_origin(self.id, &label, description.clone());
         self.shaper.adopt_definition(&alternative.nodes, &mut origin);
         let ty = self.shaper.container(self.alone(alternative, frozen), self.part.kind, &origin);
@@ -135,18 +175,35 @@ impl<'c, 's> Chooser<'c, 's> {
         if let Some(known) = self.merged {
             return known;
         }
-        let description = Some("A value that draws on more than one of the other variants.".to_owned());
+        let description =
+            Some("A value that draws on more than one of the other variants.".to_owned());
         let label = if self.part.kind == Kinds::OBJECT { "mixed" } else { "mixed list" };
         let origin = self.shaper.variant_origin(self.id, label, description.clone());
         let ty = self.shaper.container(self.position.clone(), self.part.kind, &origin);
-        *self.merged.insert(self.union.push(Variant { label: label.to_owned(), description, content: Content::Holds(ty) }))
+        *self.merged.insert(self.union.push(Variant {
+            label: label.to_owned(),
+            description,
+            content: Content::Holds(ty),
+        }))
     }
 
     /// A title, or else what sets the alternative apart from its siblings.
     fn label(&self, one: &Alternative, siblings: &[Alternative], tags: &str) -> String {
-        let is_shared = |name: &String| siblings.iter().filter(|other| self.shaper.branch_name(other).as_ref() == Some(name)).count() > 1;
+        let is_shared = |name: &String| {
+            siblings
+                .iter()
+                .filter(|other| self.shaper.branch_name(other).as_ref() == Some(name))
+                .count()
+                > 1
+        };
         let name = self.shaper.branch_name(one).filter(|name| !is_shared(name));
-        let name = name.unwrap_or_else(|| if self.part.kind == Kinds::OBJECT { self.object_label(one, siblings) } else { self.array_label(one) });
+        let name = name.unwrap_or_else(|| {
+            if self.part.kind == Kinds::OBJECT {
+                self.object_label(one, siblings)
+            } else {
+                self.array_label(one)
+            }
+        });
         format!("{tags} {name}").trim().to_owned()
     }
 
@@ -154,17 +211,23 @@ impl<'c, 's> Chooser<'c, 's> {
         let schemas = &*self.shaper.schemas;
         let declared = |one: &Alternative| -> Vec<String> {
             let atoms = schemas.atoms(&one.nodes);
-            atoms.iter().flat_map(|&id| schemas[id].properties.iter().map(|(name, _)| name.clone())).collect()
+            atoms
+                .iter()
+                .flat_map(|&id| schemas[id].properties.iter().map(|(name, _)| name.clone()))
+                .collect()
         };
         let apart = |keys: &dyn Fn(&Alternative) -> Vec<String>| {
             let all: Vec<Vec<String>> = siblings.iter().map(keys).collect();
             let holders = |key: &String| all.iter().filter(|keys| keys.contains(key)).count();
             let own = keys(one).into_iter().find(|key| holders(key) == 1);
-            let rare: Vec<String> = keys(one).into_iter().filter(|key| holders(key) < all.len()).take(2).collect();
+            let rare: Vec<String> =
+                keys(one).into_iter().filter(|key| holders(key) < all.len()).take(2).collect();
             own.or((!rare.is_empty()).then(|| rare.join(" and ")))
         };
         let fallback = || if declared(one).is_empty() { "map" } else { "object" }.to_owned();
-        apart(&|one| schemas.required(&one.nodes)).or_else(|| apart(&declared)).unwrap_or_else(fallback)
+        apart(&|one| schemas.required(&one.nodes))
+            .or_else(|| apart(&declared))
+            .unwrap_or_else(fallback)
     }
 
     fn array_label(&self, one: &Alternative) -> String {
@@ -174,7 +237,8 @@ impl<'c, 's> Chooser<'c, 's> {
             return "tuple".to_owned();
         }
         let items: Vec<_> = atoms.iter().filter_map(|&id| schemas[id].items).collect();
-        let named = schemas.unwrapped(&items).first().and_then(|&id| schemas.notes(id).name.clone());
+        let named =
+            schemas.unwrapped(&items).first().and_then(|&id| schemas.notes(id).name.clone());
         let kinds: Vec<&str> = schemas.passing_kinds(&items).names().collect();
         let item = named.or_else(|| (kinds.len() == 1).then(|| kinds[0].to_owned()));
         format!("{} list", item.unwrap_or_default())

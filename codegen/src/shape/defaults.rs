@@ -9,8 +9,16 @@ use crate::diagnostic::Problem;
 use crate::lower::graph::subschemas;
 
 impl Shaper<'_> {
-    pub(super) fn optional(&mut self, flat: &Flat, name: &str, position: &Position, ty: &Type) -> Presence {
-        let Some((holder, default)) = self.annotation(&position.must, "default") else { return Presence::Optional };
+    pub(super) fn optional(
+        &mut self,
+        flat: &Flat,
+        name: &str,
+        position: &Position,
+        ty: &Type,
+    ) -> Presence {
+        let Some((holder, default)) = self.annotation(&position.must, "default") else {
+            return Presence::Optional;
+        };
         let default = default.clone();
         let place = self.schemas.notes(holder).place.child("default");
         let problem = if position.is_loose() {
@@ -19,14 +27,20 @@ impl Shaper<'_> {
             "breaks its own schema"
         } else if !fits(&default, ty) {
             "holds a number beyond the range of its type"
-        } else if self.schemas.presence_matters(flat, name) || self.would_recur(flat, position, &default) {
+        } else if self.schemas.presence_matters(flat, name)
+            || self.would_recur(flat, position, &default)
+        {
             return Presence::Optional;
         } else {
             return Presence::Default(default);
         };
         if default != Json::Null {
-            let warning = Problem::warning(&place, format!("the default of {name:?} {problem}, so it is ignored"));
-            self.problems.push(warning.help("correct or remove it; until then the field is an `Option`"));
+            let warning = Problem::warning(
+                &place,
+                format!("the default of {name:?} {problem}, so it is ignored"),
+            );
+            self.problems
+                .push(warning.help("correct or remove it; until then the field is an `Option`"));
         }
         Presence::Optional
     }
@@ -34,7 +48,11 @@ impl Shaper<'_> {
     /// Whether filling in the default could lead to filling it in again, without end.
     fn would_recur(&self, flat: &Flat, position: &Position, default: &Json) -> bool {
         any_within(default, &|value| value.as_object().is_some())
-            && self.schemas.reach(&position.must, subschemas).iter().any(|id| flat.atoms.contains(id) && !self.schemas[*id].properties.is_empty())
+            && self
+                .schemas
+                .reach(&position.must, subschemas)
+                .iter()
+                .any(|id| flat.atoms.contains(id) && !self.schemas[*id].properties.is_empty())
     }
 }
 

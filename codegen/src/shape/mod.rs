@@ -109,7 +109,15 @@ impl Shaper<'_> {
         let satisfiable = ty.is_some();
         match ty.unwrap_or_else(|| self.nothing(&position, &origin)) {
             Type::Named(id) if id >= first_new => (id, satisfiable),
-            inner => (self.declare(&origin, &[node], None, Form::Newtype(Newtype { inner, conditions: Vec::new() })), satisfiable),
+            inner => (
+                self.declare(
+                    &origin,
+                    &[node],
+                    None,
+                    Form::Newtype(Newtype { inner, conditions: Vec::new() }),
+                ),
+                satisfiable,
+            ),
         }
     }
 
@@ -120,9 +128,15 @@ impl Shaper<'_> {
                 .help("describe them as {\"type\": \"object\", \"properties\": {...}}, or use `Reading::Standard`");
         }
         match self.schemas.contradiction(&[root]) {
-            Some(why) => Problem::error(&why.place, format!("no call satisfies this tool: {}", why.cause)).help(why.help),
-            None => Problem::error(&place, "no call satisfies this tool: each of its branches contradicts itself or the rest")
-                .help("compare each branch's `required` and `properties` with the schema around it"),
+            Some(why) => {
+                Problem::error(&why.place, format!("no call satisfies this tool: {}", why.cause))
+                    .help(why.help)
+            }
+            None => Problem::error(
+                &place,
+                "no call satisfies this tool: each of its branches contradicts itself or the rest",
+            )
+            .help("compare each branch's `required` and `properties` with the schema around it"),
         }
     }
 
@@ -130,7 +144,9 @@ impl Shaper<'_> {
     fn type_at(&mut self, position: &Position, origin: &Origin, if_any: Cause) -> Option<Type> {
         let mut origin = Origin { description: self.description(&position.must), ..origin.clone() };
         let position = self.schemas.normalise(position);
-        self.gave_up |= self.types.len() > MAX_TYPES || self.nesting > MAX_NESTING || self.schemas.len() > MAX_NODES;
+        self.gave_up |= self.types.len() > MAX_TYPES
+            || self.nesting > MAX_NESTING
+            || self.schemas.len() > MAX_NODES;
         if position.must.is_empty() || self.gave_up {
             self.fallbacks.push((origin.path, if_any));
             return Some(Type::Any);
@@ -142,7 +158,11 @@ impl Shaper<'_> {
         self.nesting += 1;
         let ty = match self.beside_null(&position.must) {
             Some(inner) => {
-                let inner = self.type_at(&Position { must: vec![inner], ..position.clone() }, &origin, if_any);
+                let inner = self.type_at(
+                    &Position { must: vec![inner], ..position.clone() },
+                    &origin,
+                    if_any,
+                );
                 Some(inner.map_or(Type::Null, Type::or_null))
             }
             None => self.assemble(&position, &origin),
@@ -164,21 +184,26 @@ impl Shaper<'_> {
     /// The other branch, if the position is nothing but a union of it and null.
     fn beside_null(&self, nodes: &[NodeId]) -> Option<NodeId> {
         let node = &self.schemas[*nodes.first().filter(|_| nodes.len() == 1)?];
-        let is_null = |id: NodeId| self.schemas[id] == Node { kinds: Kinds::NULL, ..Node::default() };
+        let is_null =
+            |id: NodeId| self.schemas[id] == Node { kinds: Kinds::NULL, ..Node::default() };
         let other = match (&node.any_of[..], &node.one_of[..]) {
             (&[a, b], []) | ([], &[a, b]) if is_null(b) => a,
             (&[a, b], []) | ([], &[a, b]) if is_null(a) => b,
             _ => return None,
         };
-        let bare = *node == Node { any_of: node.any_of.clone(), one_of: node.one_of.clone(), ..Node::default() };
-        (bare && (node.one_of.is_empty() || !self.schemas.kinds(&[other]).overlaps(Kinds::NULL))).then_some(other)
+        let bare = *node
+            == Node { any_of: node.any_of.clone(), one_of: node.one_of.clone(), ..Node::default() };
+        (bare && (node.one_of.is_empty() || !self.schemas.kinds(&[other]).overlaps(Kinds::NULL)))
+            .then_some(other)
     }
 
     /// The nearest annotation: on the nodes, on what they refer to, or beside their null.
     fn annotation(&self, nodes: &[NodeId], keyword: &str) -> Option<(NodeId, &Json)> {
         let atoms = self.schemas.atoms(nodes);
         let own = atoms.iter().find_map(|&id| Some((id, self.schemas.notes(id).get(keyword)?)));
-        own.or_else(|| self.annotation(&[atoms.iter().find_map(|&id| self.beside_null(&[id]))?], keyword))
+        own.or_else(|| {
+            self.annotation(&[atoms.iter().find_map(|&id| self.beside_null(&[id]))?], keyword)
+        })
     }
 
     fn description(&self, nodes: &[NodeId]) -> Option<String> {
@@ -186,20 +211,36 @@ impl Shaper<'_> {
         (!text.trim().is_empty()).then(|| text.to_owned())
     }
 
-    fn declare(&mut self, origin: &Origin, nodes: &[NodeId], checked: Option<&'static str>, form: Form) -> TypeId {
+    fn declare(
+        &mut self,
+        origin: &Origin,
+        nodes: &[NodeId],
+        checked: Option<&'static str>,
+        form: Form,
+    ) -> TypeId {
         self.types.push(Named { origin: origin.clone(), nodes: nodes.to_vec(), checked, form });
         self.types.len() - 1
     }
 
     /// Declares a type before its members are shaped, so that they can refer back to it.
-    fn declare_ahead(&mut self, key: &Key, origin: &Origin, checked: Option<&'static str>) -> TypeId {
+    fn declare_ahead(
+        &mut self,
+        key: &Key,
+        origin: &Origin,
+        checked: Option<&'static str>,
+    ) -> TypeId {
         let id = self.declare(origin, &key.0.must, checked, Form::Words(Vec::new()));
         self.slots.insert(key.clone(), Slot::Known(Type::Named(id)));
         id
     }
 
     /// The type for `key`, which `build` gives the first time.
-    fn once(&mut self, key: Key, origin: &Origin, build: impl FnOnce(&mut Self, &Key) -> Type) -> Type {
+    fn once(
+        &mut self,
+        key: Key,
+        origin: &Origin,
+        build: impl FnOnce(&mut Self, &Key) -> Type,
+    ) -> Type {
         match self.slots.get(&key) {
             Some(Slot::Known(ty)) => return ty.clone(),
             Some(Slot::Open(origin)) => {
@@ -224,6 +265,11 @@ impl Shaper<'_> {
     /// A type for a required place that no value passes: the checker refuses them all.
     fn nothing(&mut self, position: &Position, origin: &Origin) -> Type {
         let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
-        Type::Named(self.declare(origin, &position.must, Some("a schema that nothing satisfies"), form))
+        Type::Named(self.declare(
+            origin,
+            &position.must,
+            Some("a schema that nothing satisfies"),
+            form,
+        ))
     }
 }

@@ -16,7 +16,10 @@ impl Shaper<'_> {
         let flat = self.schemas.flatten(&key.0);
         let checked = self.inexpressible(&flat.atoms, Kinds::OBJECT).filter(|_| !key.0.is_loose());
         let keys = self.declared_keys(&flat);
-        let extra = self.schemas.member(&flat, None).filter(|extra| self.schemas.contradiction(&extra.must).is_none());
+        let extra = self
+            .schemas
+            .member(&flat, None)
+            .filter(|extra| self.schemas.contradiction(&extra.must).is_none());
         let is_root = origin.parent.is_none() && !origin.path.contains('/');
         if let Some(values) = extra.as_ref().filter(|_| keys.is_empty() && !is_root) {
             return self.map(key, values, checked, origin);
@@ -25,21 +28,44 @@ impl Shaper<'_> {
         let required: HashSet<String> = self.schemas.required(&key.0.must).into_iter().collect();
         let mut fields = Vec::new();
         for name in keys {
-            let member = Member { owner: id, name: &name, required: required.contains(&name), open: extra.is_some() };
+            let member = Member {
+                owner: id,
+                name: &name,
+                required: required.contains(&name),
+                open: extra.is_some(),
+            };
             fields.extend(self.field(&flat, &member, key.0.is_loose()));
         }
         let extra = extra.map(|extra| {
-            let origin = Origin { parent: Some(id), word: "extra".to_owned(), path: format!("{}/*", origin.path), description: None };
-            self.type_at(&extra, &origin, Cause::ExtraMembers).unwrap_or_else(|| self.nothing(&extra, &origin))
+            let origin = Origin {
+                parent: Some(id),
+                word: "extra".to_owned(),
+                path: format!("{}/*", origin.path),
+                description: None,
+            };
+            self.type_at(&extra, &origin, Cause::ExtraMembers)
+                .unwrap_or_else(|| self.nothing(&extra, &origin))
         });
         self.types[id].form = Form::Struct(Struct { fields, extra, tag: None });
         Type::Named(id)
     }
 
-    fn map(&mut self, key: &Key, values: &Position, checked: Option<&'static str>, origin: &Origin) -> Type {
+    fn map(
+        &mut self,
+        key: &Key,
+        values: &Position,
+        checked: Option<&'static str>,
+        origin: &Origin,
+    ) -> Type {
         let wrapper = checked.map(|_| self.declare_ahead(key, origin, checked));
-        let origin = Origin { word: singular(&origin.word), path: format!("{}/*", origin.path), ..origin.clone() };
-        let values = self.type_at(values, &origin, Cause::FreeFormObject).unwrap_or_else(|| self.nothing(values, &origin));
+        let origin = Origin {
+            word: singular(&origin.word),
+            path: format!("{}/*", origin.path),
+            ..origin.clone()
+        };
+        let values = self
+            .type_at(values, &origin, Cause::FreeFormObject)
+            .unwrap_or_else(|| self.nothing(values, &origin));
         let inner = Type::Map(Box::new(values));
         let Some(id) = wrapper else { return inner };
         self.types[id].form = Form::Newtype(Newtype { inner, conditions: Vec::new() });
@@ -53,7 +79,11 @@ impl Shaper<'_> {
         let nodes = || ordered.iter().chain(&flat.maybes).map(|&id| &self.schemas[id]);
         let properties = nodes().flat_map(|node| node.properties.iter().map(|(name, _)| name));
         let mut seen = HashSet::new();
-        properties.chain(nodes().flat_map(|node| &node.required)).filter(|name| seen.insert(*name)).cloned().collect()
+        properties
+            .chain(nodes().flat_map(|node| &node.required))
+            .filter(|name| seen.insert(*name))
+            .cloned()
+            .collect()
     }
 
     fn inherited_first(&self, id: NodeId, ordered: &mut Vec<NodeId>) {
@@ -69,7 +99,11 @@ impl Shaper<'_> {
     /// `None` for a member that cannot be present, and that the struct refuses without a field.
     fn field(&mut self, flat: &Flat, member: &Member<'_>, loose: bool) -> Option<Field> {
         let Member { owner, name, required, open } = *member;
-        let path = format!("{}/{}", self.types[owner].origin.path, name.replace('~', "~0").replace('/', "~1"));
+        let path = format!(
+            "{}/{}",
+            self.types[owner].origin.path,
+            name.replace('~', "~0").replace('/', "~1")
+        );
         let origin = Origin { parent: Some(owner), word: name.to_owned(), path, description: None };
         let position = self.schemas.member(flat, Some(name));
         let described = !self.schemas.sure_member(&flat.atoms, name).is_empty();
@@ -87,8 +121,10 @@ impl Shaper<'_> {
             }
             return None;
         };
-        let presence = if required { Presence::Required } else { self.optional(flat, name, &position, &ty) };
-        let description = self.description(&position.must).or_else(|| self.description(&position.may));
+        let presence =
+            if required { Presence::Required } else { self.optional(flat, name, &position, &ty) };
+        let description =
+            self.description(&position.must).or_else(|| self.description(&position.may));
         Some(Field { key: name.to_owned(), ty, presence, description })
     }
 

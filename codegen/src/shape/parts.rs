@@ -24,7 +24,9 @@ pub(super) struct Part {
 
 impl Part {
     pub fn values(&self) -> Vec<Json> {
-        let constant = |variant: &Variant| if let Content::Constant(value) = &variant.content { Some(value.clone()) } else { None };
+        let constant = |variant: &Variant| {
+            if let Content::Constant(value) = &variant.content { Some(value.clone()) } else { None }
+        };
         self.constants.iter().filter_map(constant).collect()
     }
 
@@ -45,7 +47,8 @@ impl Part {
 impl Shaper<'_> {
     pub(super) fn assemble(&mut self, position: &Position, origin: &Origin) -> Option<Type> {
         let split = self.schemas.split(&position.must);
-        let mut parts: Vec<Part> = JSON_TYPES.into_iter().filter_map(|kind| self.part(position, &split, kind)).collect();
+        let mut parts: Vec<Part> =
+            JSON_TYPES.into_iter().filter_map(|kind| self.part(position, &split, kind)).collect();
         // With no `type`, whatever the keywords do not speak of is allowed too.
         let untyped = self.schemas.passing_kinds(&position.must) == Kinds::ALL;
         if untyped && !parts.iter().any(|part| self.has_shape(part)) {
@@ -55,25 +58,42 @@ impl Shaper<'_> {
         let ty = match parts.as_slice() {
             [] => return nullable.then_some(Type::Null),
             [part] if part.is_single() => self.single(position, &split, part, origin),
-            _ => self.once((position.clone(), Kinds::ALL), origin, |shaper, key| shaper.union(key, &split, &parts, untyped, origin)),
+            _ => self.once((position.clone(), Kinds::ALL), origin, |shaper, key| {
+                shaper.union(key, &split, &parts, untyped, origin)
+            }),
         };
         Some(if nullable { ty.or_null() } else { ty })
     }
 
     /// The type of a part that [`Part::is_single`].
-    pub(super) fn single(&mut self, position: &Position, split: &Split, part: &Part, origin: &Origin) -> Type {
+    pub(super) fn single(
+        &mut self,
+        position: &Position,
+        split: &Split,
+        part: &Part,
+        origin: &Origin,
+    ) -> Type {
         match (part.kind, part.holders.as_slice()) {
             (Kinds::NULL, _) => Type::Null,
             (Kinds::ARRAY | Kinds::OBJECT, [holder]) if holder.nodes != position.must => {
                 let must = holder.nodes.clone();
                 let mut origin = origin.clone();
                 self.adopt_definition(&must, &mut origin);
-                self.container(Position { must, approximate: false, ..position.clone() }, part.kind, &origin)
+                self.container(
+                    Position { must, approximate: false, ..position.clone() },
+                    part.kind,
+                    &origin,
+                )
             }
-            (Kinds::ARRAY | Kinds::OBJECT, _) => self.container(position.clone(), part.kind, origin),
+            (Kinds::ARRAY | Kinds::OBJECT, _) => {
+                self.container(position.clone(), part.kind, origin)
+            }
             _ => {
-                let key = (Position { must: position.must.clone(), ..Position::default() }, part.kind);
-                self.once(key, origin, |shaper, key| shaper.scalar(&key.0.must, split, part, origin))
+                let key =
+                    (Position { must: position.must.clone(), ..Position::default() }, part.kind);
+                self.once(key, origin, |shaper, key| {
+                    shaper.scalar(&key.0.must, split, part, origin)
+                })
             }
         }
     }
@@ -81,17 +101,29 @@ impl Shaper<'_> {
     /// The type of the objects or arrays at a position, whose unions are all left to the checker.
     pub(super) fn container(&mut self, position: Position, kind: Kinds, origin: &Origin) -> Type {
         self.once((position, kind), origin, |shaper, key| {
-            if kind == Kinds::OBJECT { shaper.object(key, origin) } else { shaper.array(key, origin) }
+            if kind == Kinds::OBJECT {
+                shaper.object(key, origin)
+            } else {
+                shaper.array(key, origin)
+            }
         })
     }
 
     fn part(&mut self, position: &Position, split: &Split, kind: Kinds) -> Option<Part> {
-        let mut part = Part { kind, constants: Vec::new(), holders: Vec::new(), contested: false, free: false };
+        let mut part = Part {
+            kind,
+            constants: Vec::new(),
+            holders: Vec::new(),
+            contested: false,
+            free: false,
+        };
         let mut rivals = 0;
         for alternative in &split.alternatives {
             let nodes = &alternative.nodes;
             rivals += usize::from(self.schemas.kinds(nodes).overlaps(kind));
-            if !self.schemas.passing_kinds(nodes).overlaps(kind) || self.schemas.contradiction_for(nodes, kind).is_some() {
+            if !self.schemas.passing_kinds(nodes).overlaps(kind)
+                || self.schemas.contradiction_for(nodes, kind).is_some()
+            {
                 continue;
             }
             let listed = match kind {
@@ -107,7 +139,9 @@ impl Shaper<'_> {
         // Closing is left to the value around a loose position, so its listed objects are taken on trust.
         if !part.constants.is_empty() && !(part.is_container() && position.is_loose()) {
             let passes = self.schemas.judge(&position.must);
-            part.constants.retain(|variant| matches!(&variant.content, Content::Constant(value) if passes(value)));
+            part.constants.retain(
+                |variant| matches!(&variant.content, Content::Constant(value) if passes(value)),
+            );
         }
         part.contested = rivals > part.holders.len() && (split.exclusive || part.is_container());
         self.simplify(&mut part, position, split);
@@ -117,14 +151,19 @@ impl Shaper<'_> {
     fn add_constants(&self, part: &mut Part, alternative: &Alternative, mut values: Vec<Json>) {
         values.retain(|value| Kinds::of(value).overlaps(part.kind));
         // A branch for one value documents that value.
-        let branch = alternative.branches.last().filter(|_| values.len() == 1).map(|&id| self.schemas.notes(id));
+        let branch = alternative
+            .branches
+            .last()
+            .filter(|_| values.len() == 1)
+            .map(|&id| self.schemas.notes(id));
         for value in values {
             if part.constants.iter().any(|known| matches!(&known.content, Content::Constant(known) if known.same_value(&value))) {
                 continue;
             }
             let title = branch.and_then(|notes| notes.text("title"));
             let label = value.as_str().or(title).unwrap_or("constant").to_owned();
-            let description = branch.and_then(|notes| notes.text("description")).or(title).map(str::to_owned);
+            let description =
+                branch.and_then(|notes| notes.text("description")).or(title).map(str::to_owned);
             part.constants.push(Variant { label, description, content: Content::Constant(value) });
         }
     }
@@ -143,7 +182,10 @@ impl Shaper<'_> {
             return;
         }
         let merge = match part.kind {
-            Kinds::OBJECT => (part.contested && part.holders.len() == 1) || self.refine_one_struct(position, &part.holders),
+            Kinds::OBJECT => {
+                (part.contested && part.holders.len() == 1)
+                    || self.refine_one_struct(position, &part.holders)
+            }
             Kinds::ARRAY => part.contested && part.holders.len() == 1,
             _ => part.contested,
         };
@@ -160,8 +202,15 @@ impl Shaper<'_> {
     /// Whether the alternatives only add rules to a struct that stands around them, without
     /// excluding one another.
     fn refine_one_struct(&self, position: &Position, holders: &[Alternative]) -> bool {
-        let has_fields = self.schemas.atoms(&position.must).iter().any(|&id| !self.schemas[id].properties.is_empty());
-        has_fields && holders.len() > 1 && self.schemas.tag(holders).is_none() && !self.all_disjoint(holders, Kinds::OBJECT)
+        let has_fields = self
+            .schemas
+            .atoms(&position.must)
+            .iter()
+            .any(|&id| !self.schemas[id].properties.is_empty());
+        has_fields
+            && holders.len() > 1
+            && self.schemas.tag(holders).is_none()
+            && !self.all_disjoint(holders, Kinds::OBJECT)
     }
 
     /// Whether the nodes let every value of `kind` pass.
@@ -169,16 +218,41 @@ impl Shaper<'_> {
         let atoms = self.schemas.atoms(nodes);
         let anything = |id: &NodeId| self.schemas[*id] == Node::default();
         let silent = |node: &Node| match kind {
-            Kinds::STRING => node.min_length.unwrap_or(0) == 0 && node.max_length.is_none() && node.pattern.is_none() && node.format.is_none(),
-            Kinds::NUMBER => [&node.minimum, &node.maximum, &node.exclusive_minimum, &node.exclusive_maximum, &node.multiple_of].iter().all(|bound| bound.is_none()),
+            Kinds::STRING => {
+                node.min_length.unwrap_or(0) == 0
+                    && node.max_length.is_none()
+                    && node.pattern.is_none()
+                    && node.format.is_none()
+            }
+            Kinds::NUMBER => [
+                &node.minimum,
+                &node.maximum,
+                &node.exclusive_minimum,
+                &node.exclusive_maximum,
+                &node.multiple_of,
+            ]
+            .iter()
+            .all(|bound| bound.is_none()),
             Kinds::ARRAY => {
-                node.min_items.unwrap_or(0) == 0 && node.max_items.is_none()
-                    && node.prefix_items.iter().chain(&node.items).chain(&node.unevaluated_items).all(anything)
+                node.min_items.unwrap_or(0) == 0
+                    && node.max_items.is_none()
+                    && node
+                        .prefix_items
+                        .iter()
+                        .chain(&node.items)
+                        .chain(&node.unevaluated_items)
+                        .all(anything)
             }
             _ => {
-                (!node.closes || atoms.iter().any(|&id| self.schemas[id].additional_properties.is_some()))
-                    && node.properties.is_empty() && node.required.is_empty()
-                    && node.additional_properties.iter().chain(&node.unevaluated_properties).all(anything)
+                (!node.closes
+                    || atoms.iter().any(|&id| self.schemas[id].additional_properties.is_some()))
+                    && node.properties.is_empty()
+                    && node.required.is_empty()
+                    && node
+                        .additional_properties
+                        .iter()
+                        .chain(&node.unevaluated_properties)
+                        .all(anything)
             }
         };
         self.schemas.passing_kinds(nodes) & kind == kind
@@ -214,20 +288,28 @@ impl Shaper<'_> {
             Kinds::OBJECT => !children(&self.schemas[id]).is_empty(),
             _ => self.schemas[id].items.is_some() || !self.schemas[id].prefix_items.is_empty(),
         };
-        let described = |holder: &Alternative| self.schemas.reach(&holder.nodes, appliers).into_iter().any(describes);
+        let described = |holder: &Alternative| {
+            self.schemas.reach(&holder.nodes, appliers).into_iter().any(describes)
+        };
         part.is_container() && !part.free && part.holders.iter().any(described)
     }
 
     /// A position with no `type` and nothing that a struct or list could be made from.
     fn shapeless(&mut self, position: &Position, parts: &[Part], origin: &Origin) -> Type {
         let free = parts.len() == JSON_TYPES.len() && parts.iter().all(|part| part.free);
-        self.fallbacks.push((origin.path.clone(), if free { Cause::AnyValue } else { Cause::NoType }));
+        self.fallbacks
+            .push((origin.path.clone(), if free { Cause::AnyValue } else { Cause::NoType }));
         if free || position.is_loose() {
             return Type::Any;
         }
         self.once((position.clone(), Kinds::ALL), origin, |shaper, _| {
             let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
-            Type::Named(shaper.declare(origin, &position.must, Some("constraints without a `type`"), form))
+            Type::Named(shaper.declare(
+                origin,
+                &position.must,
+                Some("constraints without a `type`"),
+                form,
+            ))
         })
     }
 }

@@ -24,18 +24,36 @@ impl Guarded {
 }
 
 impl Shaper<'_> {
-    pub(super) fn scalar(&mut self, nodes: &[NodeId], split: &Split, part: &Part, origin: &Origin) -> Type {
+    pub(super) fn scalar(
+        &mut self,
+        nodes: &[NodeId],
+        split: &Split,
+        part: &Part,
+        origin: &Origin,
+    ) -> Type {
         let listed = part.holders.is_empty();
         let mut guarded = match (part.kind, part.holders.as_slice()) {
-            (Kinds::STRING, []) => return Type::Named(self.declare(origin, nodes, None, Form::Words(part.constants.clone()))),
+            (Kinds::STRING, []) => {
+                return Type::Named(self.declare(
+                    origin,
+                    nodes,
+                    None,
+                    Form::Words(part.constants.clone()),
+                ));
+            }
             (Kinds::STRING, _) if part.free => return Type::STRING,
             (Kinds::NUMBER, _) if part.free => return Type::F64,
             (Kinds::BOOLEAN, _) if part.free => return Type::Bool,
             _ if listed => one_of(part.values()),
             // Beside a string's holder, its constants are variants of their own.
             (Kinds::STRING, [holder]) if !part.contested => self.string(&holder.nodes),
-            (Kinds::NUMBER, [holder]) if !part.contested && part.constants.is_empty() => self.number(&holder.nodes),
-            _ => Guarded { checked: Some(if split.exclusive { "oneOf" } else { "anyOf" }), ..Guarded::plain(self.widest(part)) },
+            (Kinds::NUMBER, [holder]) if !part.contested && part.constants.is_empty() => {
+                self.number(&holder.nodes)
+            }
+            _ => Guarded {
+                checked: Some(if split.exclusive { "oneOf" } else { "anyOf" }),
+                ..Guarded::plain(self.widest(part))
+            },
         };
         if guarded.checked.is_some() {
             guarded.conditions.clear();
@@ -43,7 +61,12 @@ impl Shaper<'_> {
             return guarded.inner;
         }
         let Guarded { inner, conditions, checked } = guarded;
-        Type::Named(self.declare(origin, nodes, checked, Form::Newtype(Newtype { inner, conditions })))
+        Type::Named(self.declare(
+            origin,
+            nodes,
+            checked,
+            Form::Newtype(Newtype { inner, conditions }),
+        ))
     }
 
     /// A type that holds the values of every alternative.
@@ -52,13 +75,19 @@ impl Shaper<'_> {
             return Type::STRING;
         }
         let constants = part.values().into_iter().filter_map(|value| value.as_number().cloned());
-        let constants = constants.map(|number| number.numeral().to_integer().map(|value| value..=value));
+        let constants =
+            constants.map(|number| number.numeral().to_integer().map(|value| value..=value));
         let holders = part.holders.iter().map(|holder| {
             let whole = !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION);
             whole.then(|| self.schemas.whole_range(&self.schemas.atoms(&holder.nodes)))
         });
         match holders.chain(constants).collect::<Option<Vec<_>>>() {
-            Some(ranges) if ranges.iter().all(|range| *range.start() >= 0) && ranges.iter().any(needs_u64) => Type::U64,
+            Some(ranges)
+                if ranges.iter().all(|range| *range.start() >= 0)
+                    && ranges.iter().any(needs_u64) =>
+            {
+                Type::U64
+            }
             Some(_) => Type::I64,
             None => Type::F64,
         }
@@ -68,9 +97,13 @@ impl Shaper<'_> {
         let atoms = self.schemas.atoms(nodes);
         let each = || atoms.iter().map(|&id| &self.schemas[id]);
         let formats = each().filter_map(|node| node.format).map(Condition::Format);
-        let patterns = each().filter_map(|node| node.pattern.as_ref()).map(|pattern| Condition::Pattern(pattern.source().to_owned()));
+        let patterns = each()
+            .filter_map(|node| node.pattern.as_ref())
+            .map(|pattern| Condition::Pattern(pattern.source().to_owned()));
         Guarded {
-            inner: Type::String(self.schemas.span(&atoms, |node| (node.min_length, node.max_length))),
+            inner: Type::String(
+                self.schemas.span(&atoms, |node| (node.min_length, node.max_length)),
+            ),
             conditions: formats.chain(patterns).collect(),
             checked: self.inexpressible(&atoms, Kinds::STRING),
         }
@@ -81,10 +114,14 @@ impl Shaper<'_> {
         let kinds = self.schemas.passing_kinds(nodes) & Kinds::NUMBER;
         let whole = kinds == Kinds::INTEGER;
         let steps = atoms.iter().filter_map(|&id| self.schemas[id].multiple_of.clone());
-        let steps: Vec<Condition> = steps.filter(|step| !(whole && step.numeral().to_integer() == Some(1))).map(Condition::MultipleOf).collect();
+        let steps: Vec<Condition> = steps
+            .filter(|step| !(whole && step.numeral().to_integer() == Some(1)))
+            .map(Condition::MultipleOf)
+            .collect();
         let inexpressible = self.inexpressible(&atoms, kinds);
         let wrapped = !steps.is_empty() || inexpressible.is_some();
-        let mut guarded = if whole { self.integer(&atoms, wrapped) } else { self.float(&atoms, wrapped) };
+        let mut guarded =
+            if whole { self.integer(&atoms, wrapped) } else { self.float(&atoms, wrapped) };
         guarded.conditions.extend(steps);
         guarded.checked = inexpressible.or(guarded.checked);
         guarded
@@ -103,12 +140,21 @@ impl Shaper<'_> {
             return Guarded { checked: Some("bounds beyond 64 bits"), ..Guarded::plain(plain) };
         }
         if wrapped {
-            let bound = |value: i128, limit: i128| Number::parse(&value.to_string()).filter(|_| value != limit);
-            let conditions = bound(min, floor).map(Condition::AtLeast).into_iter().chain(bound(max, ceiling).map(Condition::AtMost));
+            let bound = |value: i128, limit: i128| {
+                Number::parse(&value.to_string()).filter(|_| value != limit)
+            };
+            let conditions = bound(min, floor)
+                .map(Condition::AtLeast)
+                .into_iter()
+                .chain(bound(max, ceiling).map(Condition::AtMost));
             return Guarded { conditions: conditions.collect(), ..Guarded::plain(plain) };
         }
         // Both were clamped to the type's range above.
-        Guarded::plain(if plain == Type::U64 { Type::Uint { min: min as u64, max: max as u64 } } else { Type::Int { min: min as i64, max: max as i64 } })
+        Guarded::plain(if plain == Type::U64 {
+            Type::Uint { min: min as u64, max: max as u64 }
+        } else {
+            Type::Int { min: min as i64, max: max as i64 }
+        })
     }
 
     fn float(&self, atoms: &[NodeId], wrapped: bool) -> Guarded {
@@ -117,10 +163,18 @@ impl Shaper<'_> {
         if both().any(|bound| !compares_as_float(bound.value)) {
             return Guarded { checked: Some("bounds beyond 2^53"), ..Guarded::plain(Type::F64) };
         }
-        let whole = |value: &Number| value.numeral().to_integer().and_then(|value| i64::try_from(value).ok());
+        let whole = |value: &Number| {
+            value.numeral().to_integer().and_then(|value| i64::try_from(value).ok())
+        };
         let small = |value: &Number| value.numeral().to_f64().abs() < EXACT_FLOATS;
-        if !wrapped && both().all(|bound| !bound.exclusive && small(bound.value) && whole(bound.value).is_some()) {
-            let (min, max) = (low.and_then(|bound| whole(bound.value)), high.and_then(|bound| whole(bound.value)));
+        if !wrapped
+            && both()
+                .all(|bound| !bound.exclusive && small(bound.value) && whole(bound.value).is_some())
+        {
+            let (min, max) = (
+                low.and_then(|bound| whole(bound.value)),
+                high.and_then(|bound| whole(bound.value)),
+            );
             return Guarded::plain(Type::Number { min, max });
         }
         let low = low.map(|bound| if bound.exclusive { Condition::Above } else { Condition::AtLeast }(bound.value.clone()));
@@ -131,7 +185,8 @@ impl Shaper<'_> {
 
 fn one_of(values: Vec<Json>) -> Guarded {
     let numbers = || values.iter().filter_map(Json::as_number);
-    let integers: Option<Vec<i128>> = numbers().map(|number| number.numeral().to_integer()).collect();
+    let integers: Option<Vec<i128>> =
+        numbers().map(|number| number.numeral().to_integer()).collect();
     let inner = match integers {
         _ if numbers().next().is_none() => Type::Bool,
         Some(all) if all.iter().all(|&value| i64::try_from(value).is_ok()) => Type::I64,

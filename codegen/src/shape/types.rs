@@ -41,7 +41,10 @@ impl Type {
     pub fn parts(&self) -> Vec<&Self> {
         let mut parts = vec![self];
         match self {
-            Self::List(inner, _) | Self::Map(inner) | Self::Nullable(inner) | Self::Boxed(inner) => parts.extend(inner.parts()),
+            Self::List(inner, _)
+            | Self::Map(inner)
+            | Self::Nullable(inner)
+            | Self::Boxed(inner) => parts.extend(inner.parts()),
             Self::Tuple(items) => parts.extend(items.iter().flat_map(Self::parts)),
             _ => {}
         }
@@ -142,11 +145,17 @@ pub(crate) struct Arm {
 #[derive(Debug, Clone)]
 pub(crate) enum Choice {
     Variant(usize),
-    Tag { key: String, cases: Vec<(Vec<String>, Choice)> },
+    Tag {
+        key: String,
+        cases: Vec<(Vec<String>, Choice)>,
+    },
     /// Each variant with a required key that no other can hold.
     Keys(Vec<(String, usize)>),
     /// The first of `tries` that decodes, else `last`.
-    Trial { tries: Vec<Try>, last: usize },
+    Trial {
+        tries: Vec<Try>,
+        last: usize,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -184,7 +193,9 @@ impl Named {
     /// The types of its fields and variants.
     pub fn members(&self) -> Vec<&Type> {
         match &self.form {
-            Form::Struct(record) => record.fields.iter().map(|field| &field.ty).chain(&record.extra).collect(),
+            Form::Struct(record) => {
+                record.fields.iter().map(|field| &field.ty).chain(&record.extra).collect()
+            }
             Form::Union(union) => union.variants.iter().filter_map(Variant::held).collect(),
             Form::Newtype(newtype) => vec![&newtype.inner],
             Form::Words(_) => Vec::new(),

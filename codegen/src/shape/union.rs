@@ -17,14 +17,26 @@ impl Union {
 }
 
 impl Shaper<'_> {
-    pub(super) fn union(&mut self, key: &Key, split: &Split, parts: &[Part], untyped: bool, origin: &Origin) -> Type {
+    pub(super) fn union(
+        &mut self,
+        key: &Key,
+        split: &Split,
+        parts: &[Part],
+        untyped: bool,
+        origin: &Origin,
+    ) -> Type {
         let position = &key.0;
         let id = self.declare_ahead(key, origin, None);
         let mut union = Union::default();
         let is_other = |part: &&Part| untyped && part.free && part.is_single();
         for part in parts.iter().filter(|part| !is_other(part)) {
-            let listed = if part.is_container() || part.kind == Kinds::STRING { &part.constants[..] } else { &[] };
-            let constants: Vec<usize> = listed.iter().map(|constant| union.push(constant.clone())).collect();
+            let listed = if part.is_container() || part.kind == Kinds::STRING {
+                &part.constants[..]
+            } else {
+                &[]
+            };
+            let constants: Vec<usize> =
+                listed.iter().map(|constant| union.push(constant.clone())).collect();
             let otherwise = if part.holders.is_empty() && !constants.is_empty() {
                 None
             } else if part.is_container() && part.holders.len() > 1 {
@@ -32,27 +44,53 @@ impl Shaper<'_> {
             } else {
                 let holder = part.holders.first().filter(|_| part.holders.len() == 1);
                 let label = holder.and_then(|holder| self.branch_name(holder));
-                let label = label.unwrap_or_else(|| self.kind_label(part, !constants.is_empty()).to_owned());
-                let description = holder.and_then(|holder| self.description(&holder.branches[holder.branches.len().saturating_sub(1)..]));
+                let label = label
+                    .unwrap_or_else(|| self.kind_label(part, !constants.is_empty()).to_owned());
+                let description = holder.and_then(|holder| {
+                    self.description(&holder.branches[holder.branches.len().saturating_sub(1)..])
+                });
                 let origin = self.variant_origin(id, &label, description.clone());
                 let ty = self.single(position, split, part, &origin);
-                Some(Choice::Variant(union.push(Variant { label, description, content: Content::Holds(ty) })))
+                Some(Choice::Variant(union.push(Variant {
+                    label,
+                    description,
+                    content: Content::Holds(ty),
+                })))
             };
             union.arms.push(Arm { kind: part.kind, constants, otherwise });
         }
         if parts.iter().any(|part| is_other(&part)) {
             self.fallbacks.push((origin.path.clone(), Cause::NoType));
-            let description = Some("A value of another type, which the schema leaves free.".to_owned());
-            let other = union.push(Variant { label: "other".to_owned(), description, content: Content::Holds(Type::Any) });
-            let arm = |part: &Part| Arm { kind: part.kind, constants: Vec::new(), otherwise: Some(Choice::Variant(other)) };
+            let description =
+                Some("A value of another type, which the schema leaves free.".to_owned());
+            let other = union.push(Variant {
+                label: "other".to_owned(),
+                description,
+                content: Content::Holds(Type::Any),
+            });
+            let arm = |part: &Part| Arm {
+                kind: part.kind,
+                constants: Vec::new(),
+                otherwise: Some(Choice::Variant(other)),
+            };
             union.arms.extend(parts.iter().filter(is_other).map(arm));
         }
         self.types[id].form = Form::Union(union);
         Type::Named(id)
     }
 
-    pub(super) fn variant_origin(&self, union: TypeId, label: &str, description: Option<String>) -> Origin {
-        Origin { parent: Some(union), word: label.to_owned(), path: self.types[union].origin.path.clone(), description }
+    pub(super) fn variant_origin(
+        &self,
+        union: TypeId,
+        label: &str,
+        description: Option<String>,
+    ) -> Origin {
+        Origin {
+            parent: Some(union),
+            word: label.to_owned(),
+            path: self.types[union].origin.path.clone(),
+            description,
+        }
     }
 
     /// The name of the definition that the innermost chosen branch refers to, or its title.
@@ -60,13 +98,21 @@ impl Shaper<'_> {
         let branch = *alternative.branches.last()?;
         let target = self.schemas.unwrapped(&[branch]);
         let target = target.first().filter(|_| target.len() == 1).map(|&id| self.schemas.notes(id));
-        let name = self.schemas.notes(branch).text("title").or_else(|| target?.name.as_deref()).or_else(|| target?.text("title"));
+        let name = self
+            .schemas
+            .notes(branch)
+            .text("title")
+            .or_else(|| target?.name.as_deref())
+            .or_else(|| target?.text("title"));
         name.map(str::to_owned)
     }
 
     fn kind_label(&self, part: &Part, after_constants: bool) -> &'static str {
-        let whole = |holder: &Alternative| !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION);
-        let integers = part.holders.iter().all(whole) && part.values().iter().all(|value| Kinds::of(value) == Kinds::INTEGER);
+        let whole = |holder: &Alternative| {
+            !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION)
+        };
+        let integers = part.holders.iter().all(whole)
+            && part.values().iter().all(|value| Kinds::of(value) == Kinds::INTEGER);
         match part.kind {
             Kinds::STRING if after_constants => "custom",
             Kinds::NUMBER if integers => "integer",

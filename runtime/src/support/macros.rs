@@ -11,8 +11,13 @@ macro_rules! include_tools {
     };
     ($name:literal) => {
         ::core::include!(::core::concat!(
-            ::core::env!("OUT_DIR", "this crate needs a build.rs that calls toolcast_codegen::Builder::build"),
-            "/toolcast-", $name, ".rs"
+            ::core::env!(
+                "OUT_DIR",
+                "this crate needs a build.rs that calls toolcast_codegen::Builder::build"
+            ),
+            "/toolcast-",
+            $name,
+            ".rs"
         ));
     };
 }
@@ -22,7 +27,9 @@ macro_rules! include_tools {
 macro_rules! __deserialize_by_decoding {
     ($name:ident, $rules:ident, $nodes:expr) => {
         impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
-            fn deserialize<D: $crate::__private::serde::Deserializer<'de>>(deserializer: D) -> ::core::result::Result<Self, D::Error> {
+            fn deserialize<D: $crate::__private::serde::Deserializer<'de>>(
+                deserializer: D,
+            ) -> ::core::result::Result<Self, D::Error> {
                 $crate::__private::deserialize(deserializer, &$rules, $nodes)
             }
         }
@@ -35,7 +42,10 @@ macro_rules! __deserialize_by_decoding {
 macro_rules! __serialize_as {
     ($name:ident, $this:ident => $inner:expr) => {
         impl $crate::__private::Serialize for $name {
-            fn serialize<S: $crate::__private::serde::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {
+            fn serialize<S: $crate::__private::serde::Serializer>(
+                &self,
+                serializer: S,
+            ) -> ::core::result::Result<S::Ok, S::Error> {
                 let $this = self;
                 $crate::__private::Serialize::serialize($inner, serializer)
             }

@@ -27,7 +27,10 @@ impl Reader<'_> {
 }
 
 /// The reply for an output whose public fields can break its schema.
-pub fn checked_reply<T: Serialize>(output: &T, validate: fn(&T) -> Result<(), CallError>) -> Result<Reply, ToolError> {
+pub fn checked_reply<T: Serialize>(
+    output: &T,
+    validate: fn(&T) -> Result<(), CallError>,
+) -> Result<Reply, ToolError> {
     validate(output).map_err(broken_output)?;
     Reply::json(output)
 }
@@ -49,7 +52,11 @@ pub const fn require_runtime(generator: [u64; 3]) {
     const fn rank([major, minor, patch]: [u64; 3]) -> u64 {
         (major << 40) + (minor << 20) + patch
     }
-    let runtime = [part(env!("CARGO_PKG_VERSION_MAJOR")), part(env!("CARGO_PKG_VERSION_MINOR")), part(env!("CARGO_PKG_VERSION_PATCH"))];
+    let runtime = [
+        part(env!("CARGO_PKG_VERSION_MAJOR")),
+        part(env!("CARGO_PKG_VERSION_MINOR")),
+        part(env!("CARGO_PKG_VERSION_PATCH")),
+    ];
     assert!(
         rank(generator) <= rank(runtime),
         concat!(

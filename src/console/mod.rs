@@ -1,0 +1,152 @@
+//! The console's commands, for any toolset.
+//!
+//! Exit status: 0 if all went well, 1 if a call was refused, 2 if the command itself could not run.
+
+mod input;
+mod replay;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use toolcast_runtime::__private::Json;
+use toolcast_runtime::{Definitions, Options, Provider, Toolset};
+
+/// Tries calls against the tools in schemas/.
+#[derive(Parser)]
+#[command(name = "toolcast", version)]
+struct Console {
+    #[command(subcommand)]
+    command: Command,
+    /// Repair slips that have one possible meaning, and report each
+    #[arg(long, global = true)]
+    lenient: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Name the tools
+    List,
+    /// Print a tool's JSON Schema, as it is enforced
+    Schema {
+        /// The tool's name
+        name: String,
+    },
+    /// Print a call's typed value, or the error that the model would get
+    Call {
+        /// The tool's name
+        name: String,
+        /// JSON text, or - to read standard input
+        #[arg(allow_hyphen_values = true)]
+        arguments: String,
+    },
+    /// Check a JSON Lines log of `name` and `arguments`, and sum up by tool
+    Replay {
+        /// The log, or - to read standard input
+        file: PathBuf,
+    },
+    /// Print the array that goes in a request's `tools`
+    Definitions {
+        /// openai-chat, openai-responses, anthropic, gemini, bedrock, ollama or mcp
+        #[arg(long)]
+        provider: Provider,
+        /// Use the provider's strict mode for the tools that allow it
+        #[arg(long)]
+        strict: bool,
+    },
+}
+
+/// Whether every call was accepted, or why the command could not run.
+type Outcome = Result<bool, Box<dyn Error>>;
+
+pub fn run<T: Toolset>() -> ExitCode {
+    let console = Console::parse();
+    let options = if console.lenient { Options::lenient() } else { Options::new() };
+    let out = &mut io::stdout().lock();
+    let outcome = match console.command {
+        Command::List => list::<T>(out),
+        Command::Schema { name } => schema::<T>(&name, out),
+        Command::Call { name, arguments } => call::<T>(&name, arguments, &options, out),
+        Command::Replay { file } => replay::replay::<T>(&file, &options, out),
+        Command::Definitions { provider, strict } => definitions::<T>(provider, strict, out),
+    };
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            // A reader such as `head` has all that it wants.
+            if error
+                .downcast_ref::<io::Error>()
+                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
+            {
+                eprintln!("error: {error}");
+            }
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// `text` with anything that a terminal would act on made visible.
+fn printable(text: &str) -> String {
+    let show = |letter: char| {
+        if "\"'\\".contains(letter) {
+            letter.to_string()
+        } else {
+            letter.escape_debug().to_string()
+        }
+    };
+    text.chars().map(show).collect()
+}
+
+fn list<T: Toolset>(out: &mut impl Write) -> Outcome {
+    for tool in T::ALL {
+        writeln!(out, "{}", printable(tool.name()))?;
+    }
+    Ok(true)
+}
+
+fn schema<T: Toolset>(name: &str, out: &mut impl Write) -> Outcome {
+    let Some(tool) = T::from_name(name) else {
+        // Parsing a call gives the message for an unknown tool, with its suggestion.
+        return T::parse_with(name, "{}", &Options::new()).map(|_| false).map_err(Into::into);
+    };
+    writeln!(out, "{:#}", Json::parse(tool.schema())?)?;
+    Ok(true)
+}
+
+fn call<T: Toolset>(
+    name: &str,
+    arguments: String,
+    options: &Options,
+    out: &mut impl Write,
+) -> Outcome {
+    let arguments = if arguments == "-" { input::read("-".as_ref())? } else { arguments };
+    match T::parse_with(name, &arguments, options) {
+        Ok((call, repairs)) => {
+            repairs.iter().for_each(|repair| eprintln!("repaired: {repair}"));
+            writeln!(out, "{call:#?}")?;
+            Ok(true)
+        }
+        Err(error) => {
+            writeln!(out, "{error}")?;
+            Ok(false)
+        }
+    }
+}
+
+fn definitions<T: Toolset>(provider: Provider, strict: bool, out: &mut impl Write) -> Outcome {
+    let definitions = Definitions::builder(provider).strict(strict).tools(T::ALL).build()?;
+    for tool in definitions.tools() {
+        let name = printable(tool.name());
+        if let Some(alias) = tool.alias() {
+            eprintln!("note: {name} is sent as {alias}");
+        }
+        if let Some(reason) = tool.why_not_strict().filter(|_| strict) {
+            eprintln!("note: {name} is not strict: {}", printable(reason));
+        }
+    }
+    writeln!(out, "{definitions:#}")?;
+    Ok(true)
+}
