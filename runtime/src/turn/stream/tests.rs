@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::Assembler;
 use crate::Provider::{self, Anthropic, Bedrock, Gemini, Ollama, OpenAiChat, OpenAiResponses};
-use crate::turn::tests::run;
-use crate::{Ending, TurnErrorKind};
+use crate::turn::tests::{Recorder, Tool, run};
+use crate::{Context, Definitions, Ending, Options, Toolset, Turn, TurnErrorKind};
 
 /// The response, and the text that was shown on the way.
 fn assemble(provider: Provider, lines: &str) -> (String, String) {
@@ -27,6 +27,43 @@ fn check(provider: Provider, lines: &str, own_message: &Value) {
         broken_off.push(line).unwrap();
     }
     assert_eq!(broken_off.finish().unwrap_err().kind(), TurnErrorKind::Malformed);
+    check_with_odd_values(provider, lines);
+}
+
+/// With any one value of any event replaced, the stream is refused or still assembles into JSON.
+fn check_with_odd_values(provider: Provider, lines: &str) {
+    let turn = Turn::<Tool>::new(&Definitions::of::<Tool>(provider).unwrap());
+    let parse = |line: &str| line.trim().trim_start_matches("data:").parse().ok();
+    let stream = Value::Array(lines.lines().filter_map(parse).collect());
+    for pointer in pointers(&stream) {
+        for odd in [json!(null), json!(-1), json!(""), json!([]), json!([0]), json!({})] {
+            let mut stream = stream.clone();
+            *stream.pointer_mut(&pointer).unwrap() = odd;
+            let mut assembler = Assembler::new(provider);
+            let mut events = stream.as_array().unwrap().iter();
+            let refused = events.any(|event| assembler.push(&event.to_string()).is_err());
+            let Ok(response) = assembler.finish() else { continue };
+            assert!(!refused && response.parse::<Value>().is_ok(), "{pointer}: {response}");
+            let handler = Recorder::default();
+            if turn.run(&response, &handler, &Context::new()).is_err() {
+                assert!(handler.log().is_empty(), "{pointer}: {response}");
+            }
+        }
+    }
+}
+
+/// The pointer to every value inside `value`.
+fn pointers(value: &Value) -> Vec<String> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Array(items) => (0..).map(|index| format!("{index}")).zip(items).collect(),
+        Value::Object(members) => members.keys().cloned().zip(members.values()).collect(),
+        _ => Vec::new(),
+    };
+    let below = |(step, child): (String, &Value)| {
+        let rests = pointers(child).into_iter().chain([String::new()]);
+        rests.map(move |rest| format!("/{step}{rest}"))
+    };
+    children.into_iter().flat_map(below).collect()
 }
 
 #[test]
@@ -100,8 +137,6 @@ fn anthropic_blocks_keep_their_thinking_and_signature() {
 
 #[test]
 fn broken_input_is_judged_as_sent_and_replayed_as_an_empty_object() {
-    use crate::{Options, Toolset, turn::tests::Tool};
-
     let (outcome, log) = run(Anthropic, &assemble(Anthropic, &ANTHROPIC.replace("2}\"", "\"")).0);
     let refusal = Tool::parse_with("add", r#"{"a":1"#, &Options::new()).unwrap_err();
     assert_eq!(outcome.calls()[0].result().unwrap_err().to_string(), refusal.to_string());
