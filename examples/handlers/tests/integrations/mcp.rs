@@ -1,0 +1,107 @@
+//! The MCP server with each kind of handler, driven as JSON-RPC over a pipe.
+
+use handlers::tools::Tool;
+use handlers::{Async, Blocking};
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+use tokio::sync::mpsc;
+use toolcast_runtime::mcp::Server;
+use toolcast_runtime::mcp::rmcp::ServiceExt;
+use toolcast_runtime::{AsyncTurn, Definitions, Provider, ToolError, Turn};
+
+fn definitions() -> Definitions {
+    Definitions::of::<Tool>(Provider::Mcp).unwrap()
+}
+
+struct Client(BufReader<DuplexStream>);
+
+impl Client {
+    async fn of(server: Server) -> Self {
+        let (ours, theirs) = tokio::io::duplex(1 << 16);
+        tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
+        let mut client = Self(BufReader::new(ours));
+        let params = json!({"protocolVersion": "2025-11-25", "capabilities": {},
+            "clientInfo": {"name": "test", "version": "0"}});
+        client.send(json!({"id": 0, "method": "initialize", "params": params})).await;
+        client.receive().await;
+        client.send(json!({"method": "notifications/initialized"})).await;
+        client
+    }
+
+    async fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        self.0.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+    }
+
+    async fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.0.read_line(&mut line).await.unwrap();
+        line.parse().unwrap()
+    }
+
+    /// Makes a call, and gives the first message that comes back.
+    async fn call(&mut self, name: &str, arguments: Value) -> Value {
+        let params = json!({"name": name, "arguments": arguments, "_meta": {"progressToken": "p"}});
+        self.send(json!({"id": 1, "method": "tools/call", "params": params})).await;
+        self.receive().await
+    }
+}
+
+#[tokio::test]
+async fn the_last_progress_comes_before_the_result() {
+    for server in [
+        Server::new(AsyncTurn::<Tool>::new(&definitions()), Async),
+        Server::blocking(Turn::<Tool>::new(&definitions()), Blocking),
+    ] {
+        let mut client = Client::of(server.unwrap()).await;
+        let notice = client.call("wait", json!({"tenths": 1})).await;
+        assert_eq!(notice["params"], json!({"progressToken": "p", "progress": 1.0, "total": 1.0}));
+        assert_eq!(client.receive().await["result"]["content"][0]["text"], "done");
+    }
+}
+
+#[tokio::test]
+async fn the_clients_cancellation_reaches_the_context() {
+    let (sender, mut contexts) = mpsc::unbounded_channel();
+    let also = sender.clone();
+    let turn = Turn::<Tool>::new(&definitions())
+        .before(move |call| Ok(sender.send(call.context().clone())?));
+    let async_turn = AsyncTurn::<Tool>::new(&definitions()).before(move |call| {
+        std::future::ready(also.send(call.context().clone()).map_err(Into::into))
+    });
+    for server in [Server::new(async_turn, Async), Server::blocking(turn, Blocking)] {
+        let mut client = Client::of(server.unwrap()).await;
+        client.call("wait", json!({"tenths": 6000})).await;
+        let context = contexts.recv().await.unwrap();
+        assert_eq!((context.call_id(), context.is_cancelled()), (Some("1"), false));
+        client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 1}})).await;
+        let patience = std::time::Duration::from_secs(60);
+        tokio::time::timeout(patience, context.cancelled()).await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn each_failure_has_its_own_form() {
+    let turn =
+        Turn::<Tool>::new(&definitions()).max_result_bytes(5).before(|call| match call.name() {
+            "wait" => Err(ToolError::fatal("a secret")),
+            _ => Ok(()),
+        });
+    let mut client = Client::of(Server::blocking(turn, Blocking).unwrap()).await;
+    assert_eq!(client.call("nap", json!({})).await["error"]["code"], -32602);
+    assert_eq!(client.call("wait", json!({"tenths": 0})).await["result"]["isError"], true);
+
+    let fatal = client.call("wait", json!({})).await;
+    assert!(fatal["error"]["code"] == -32603 && !fatal.to_string().contains("a sec"));
+
+    let cut =
+        client.call("convert_length", json!({"value": 1, "from": "foot", "to": "foot"})).await;
+    assert!(cut["result"]["isError"] == true && cut["result"]["structuredContent"].is_null());
+}
+
+#[test]
+fn definitions_for_another_provider_are_refused() {
+    let turn = Turn::<Tool>::new(&Definitions::of::<Tool>(Provider::Gemini).unwrap());
+    let error = Server::blocking(turn, Blocking).unwrap_err();
+    assert_eq!(error.to_string(), "the definitions are for gemini, not mcp");
+}

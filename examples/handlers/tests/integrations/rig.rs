@@ -1,0 +1,53 @@
+//! The toolset as rig's tools.
+
+use handlers::Async;
+use handlers::tools::{Call, Tool};
+use serde_json::json;
+use toolcast_runtime::rig::rig_core::message::ToolResultContent;
+use toolcast_runtime::rig::rig_core::tool::{PortableDynamicTool, ToolErrorKind};
+use toolcast_runtime::{AsyncTurn, Context, Definitions, Provider, ToolError, rig};
+
+fn turn(provider: Provider) -> AsyncTurn<Tool> {
+    AsyncTurn::new(&Definitions::of::<Tool>(provider).unwrap())
+}
+
+fn tool(turn: AsyncTurn<Tool>, name: &str) -> PortableDynamicTool {
+    let tools = rig::tools(turn, Async, Context::new()).unwrap();
+    tools.into_iter().find(|tool| tool.name() == name).unwrap()
+}
+
+#[test]
+fn definitions_for_any_provider_become_rigs() {
+    for &provider in Provider::ALL {
+        let definition = tool(turn(provider), "colour_swatch").definition();
+        assert!(definition.description.starts_with("Draws one pixel of a colour."), "{provider}");
+        assert_eq!(definition.parameters["required"], json!(["colour"]), "{provider}");
+    }
+}
+
+#[tokio::test]
+async fn json_and_images_keep_their_kind() {
+    let arguments = json!({"value": 2, "from": "kilometre", "to": "metre"});
+    let output = tool(turn(Provider::Gemini), "convert_length").execute(arguments).await.unwrap();
+    assert_eq!(output.as_json(), Some(&json!({"value": 2000.0})));
+
+    let swatch = tool(turn(Provider::Anthropic), "colour_swatch");
+    let output = swatch.execute(json!({"colour": "#ff8800"})).await.unwrap();
+    let [ToolResultContent::Text(_), ToolResultContent::Image(image)] = output.as_content() else {
+        panic!("{output:?}");
+    };
+    assert!(image.media_type.is_some());
+}
+
+#[tokio::test]
+async fn the_model_sees_a_refusal_but_not_a_fatal_error() {
+    let error = tool(turn(Provider::OpenAiChat), "wait").execute(json!({"tenths": 0})).await;
+    let (error, refusal) =
+        (error.unwrap_err(), Call::parse("wait", r#"{"tenths":0}"#).unwrap_err());
+    assert_eq!(error.kind(), ToolErrorKind::InvalidArgs);
+    assert_eq!(error.model_feedback(), Some(&*refusal.to_string()));
+
+    let failing = turn(Provider::OpenAiChat).before(async |_| Err(ToolError::fatal("a secret")));
+    let error = tool(failing, "wait").execute(json!({})).await.unwrap_err();
+    assert_eq!((error.message(), error.model_feedback()), ("a secret", Some("the tool failed")));
+}
