@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::read::{Decode, Decoded, Reader};
+use crate::read::{Decode, Reader};
 use crate::rules::{NodeId, Rules};
 use crate::{CallError, Context, Options, Repair, Reply, ToolError, ToolInfo};
 
@@ -62,7 +62,7 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn spec(self) -> &'static ToolSpec;
 
     #[doc(hidden)]
-    fn decode(self, reader: &mut Reader<'_>) -> Decoded<Self::Call>;
+    fn decode(self, reader: &mut Reader<'_>) -> Result<Self::Call, CallError>;
 }
 
 /// A toolset whose generated `Handler` trait `H` implements.

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::writer::Writer;
 use super::{Schema, decode_text};
 use crate::check::Limits;
+use crate::read::{Reader, Stop};
 use crate::toolset::ToolSpec;
 use crate::{Arguments, CallError, Options, Repair, Toolset, repair};
 
@@ -55,12 +56,32 @@ fn unknown_tool<T: Toolset>(name: &str) -> CallError {
 
 #[inline]
 fn decode_call<T: Toolset>(tool: T, text: &str, limits: Limits) -> Result<T::Call, CallError> {
-    decode_text(
-        text,
-        limits,
-        |reader| tool.decode(reader),
-        |limit| schema(tool.spec()).explain(text, limits, limit),
-    )
+    let mut reader = Reader::new(text, limits);
+    match reader.begin() {
+        Ok(()) => tool.decode(&mut reader),
+        Err(Stop) => Err(refusal(&reader, tool.spec())),
+    }
+}
+
+/// One arm of [`Toolset::decode`]: reads the rest of the text as one tool's arguments.
+///
+/// Each arm gives the final result, because converting it later would copy a `Call` as large as
+/// the largest tool's.
+#[inline]
+pub fn call<A: Arguments, C>(
+    reader: &mut Reader<'_>,
+    variant: impl FnOnce(A) -> C,
+) -> Result<C, CallError> {
+    match A::decode(reader) {
+        Ok(arguments) if reader.is_finished() => Ok(variant(arguments)),
+        _ => Err(refusal(reader, A::spec())),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refusal(reader: &Reader<'_>, spec: &ToolSpec) -> CallError {
+    schema(spec).explain(reader.text(), reader.limits, reader.limit())
 }
 
 fn with_repairs<T>(

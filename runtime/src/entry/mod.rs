@@ -11,7 +11,7 @@ mod transcode;
 mod value;
 mod writer;
 
-pub use call::{from_value, parse, parse_arguments, parse_with};
+pub use call::{call, from_value, parse, parse_arguments, parse_with};
 pub use constant::{default_value, serialize_constant};
 pub use names::NameIndex;
 pub(crate) use value::deserialize_plain;

@@ -64,8 +64,14 @@ impl Toolset for Tool {
         &SPEC
     }
 
-    fn decode(self, reader: &mut Reader<'_>) -> Decoded<Note> {
-        reader.read()
+    fn decode(self, reader: &mut Reader<'_>) -> Result<Note, CallError> {
+        call(reader, |note| note)
+    }
+}
+
+impl crate::Arguments for Note {
+    fn spec() -> &'static ToolSpec {
+        Tool.spec()
     }
 }
 

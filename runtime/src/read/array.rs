@@ -25,7 +25,7 @@ impl Reader<'_> {
                 break;
             }
         }
-        if self.text.len() > SHORT_TEXT && 2 * items.len() < items.capacity() {
+        if self.input.len() > SHORT_TEXT && 2 * items.len() < items.capacity() {
             items.shrink_to_fit();
         }
         Ok(items)
@@ -35,7 +35,7 @@ impl Reader<'_> {
     fn guess_length(&self, item_size: usize, most: usize) -> usize {
         // A call has few arrays at its top level, but may have any number further down.
         let is_nested = self.depth > 2;
-        let bytes = GUESS_BYTES.min(4 * (self.text.len() - self.at));
+        let bytes = GUESS_BYTES.min(4 * (self.input.len() - self.at));
         (bytes / item_size.max(1)).clamp(1, if is_nested { 4 } else { GUESS_BYTES }).min(most)
     }
 }

@@ -43,6 +43,20 @@ impl<'a> Memory<'a> {
     }
 }
 
+impl Drop for Memory<'_> {
+    /// Keeps the code that frees the notes out of every call's way.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn free(_: Box<Notes<'_>>) {}
+
+        if let Some(notes) = self.notes.take() {
+            free(notes);
+        }
+    }
+}
+
 /// The state to go back to if a trial parse fails.
 struct Trial {
     at: usize,
@@ -94,7 +108,7 @@ impl Reader<'_> {
         let table = std::ptr::from_ref(rules).addr();
         let checker = match &mut self.memory.notes.get_or_insert_default().checker {
             Some((served, checker)) if *served == table => checker,
-            other => &mut other.insert((table, Checker::new(self.text, self.limits))).1,
+            other => &mut other.insert((table, Checker::new(self.input.0, self.limits))).1,
         };
         let verdict = checker.accepts(rules, nodes, self.at, &mut self.memory.steps);
         verdict.map_err(|limit| self.hit(limit, self.at))
@@ -109,7 +123,7 @@ impl Reader<'_> {
     /// The offset of the string that ends at the reader's position, or else that position.
     #[cold]
     fn last_string_start(&self) -> usize {
-        let Some([before @ .., b'"']) = self.bytes().get(..self.at) else { return self.at };
+        let Some([before @ .., b'"']) = self.input.bytes().get(..self.at) else { return self.at };
         // Inside a string every quote follows a backslash, and the opening one never does.
         let opens = |&at: &usize| before[at] == b'"' && !before[..at].ends_with(b"\\");
         (0..before.len()).rfind(opens).unwrap_or(self.at)

@@ -1,14 +1,14 @@
 //! Counts the values of a long text before it is decoded, so that decoding need not.
 
-use super::reader::skip_space;
-use super::string::skip_string;
+use super::input::Input;
 use crate::check::{Limit, MAX_DEPTH};
 
 /// Where the text holds more than `most` values, or nests too deep before that.
 /// Containers count and keys do not. Nothing is validated.
-pub(super) fn first_past_limit(bytes: &[u8], most: usize) -> Option<(Limit, usize)> {
+pub(super) fn first_past_limit(input: Input<'_>, most: usize) -> Option<(Limit, usize)> {
+    let bytes = input.bytes();
     if most == 0 {
-        return Some((Limit::Values, skip_space(bytes, 0)));
+        return Some((Limit::Values, input.token(0)));
     }
     if introducers(bytes) < most {
         return None;
@@ -17,7 +17,7 @@ pub(super) fn first_past_limit(bytes: &[u8], most: usize) -> Option<(Limit, usiz
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'"' => {
-                at = skip_string(bytes, at)?;
+                at = input.skip_string(at)?;
                 continue;
             }
             b'[' | b'{' if depth == MAX_DEPTH => return Some((Limit::Depth, at)),
@@ -27,10 +27,10 @@ pub(super) fn first_past_limit(bytes: &[u8], most: usize) -> Option<(Limit, usiz
         }
         at += 1;
         if is_introducer(byte) {
-            at = skip_space(bytes, at);
+            at = input.token(at);
             values += usize::from(!matches!(bytes.get(at), None | Some(b']' | b'}')));
             if values > most {
-                return Some((Limit::Values, member_value(bytes, at).unwrap_or(at)));
+                return Some((Limit::Values, member_value(input, at).unwrap_or(at)));
             }
         }
     }
@@ -50,10 +50,10 @@ fn introducers(bytes: &[u8]) -> usize {
 }
 
 /// The offset of the value, if a key is at `at`.
-fn member_value(bytes: &[u8], at: usize) -> Option<usize> {
-    if bytes.get(at) != Some(&b'"') {
+fn member_value(input: Input<'_>, at: usize) -> Option<usize> {
+    if input.byte(at) != b'"' {
         return None;
     }
-    let colon = skip_space(bytes, skip_string(bytes, at)?);
-    (bytes.get(colon) == Some(&b':')).then(|| skip_space(bytes, colon + 1))
+    let colon = input.token(input.skip_string(at)?);
+    (input.byte(colon) == b':').then(|| input.token(colon + 1))
 }

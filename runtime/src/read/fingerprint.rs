@@ -1,50 +1,73 @@
 //! A quick hash of names, which gives the same result at compile time and at run time.
 
-/// The ends of a name, and a digest of what lies between them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A name's bytes as four words that may overlap. A long name's middle is folded into one.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Fingerprint {
-    first: u64,
-    last: u64,
+    words: [u64; 4],
     length: usize,
 }
 
 impl Fingerprint {
     /// Names up to this long are equal if their fingerprints are.
-    pub(crate) const EXACT: usize = 16;
+    pub(crate) const EXACT: usize = 32;
 
+    // Lengths cannot be predicted, so all from 8 to 32 take one path.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn of(name: &str) -> Self {
         let bytes = name.as_bytes();
         let length = bytes.len();
-        if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            let mut first = u64::from_le_bytes(*first);
-            let mut rest = bytes.split_at(8).1;
-            while let Some((middle, after @ [_, ..])) = rest.split_first_chunk() {
-                first = mix(first, MULTIPLIER) ^ u64::from_le_bytes(*middle);
-                rest = after;
+        let words = if length >= 8 {
+            let step = if length < 16 { length - 8 } else { 8 };
+            let mut second = word(bytes, step);
+            let mut at = 16;
+            while at + 16 < length {
+                second = mix(second ^ SALTS[0], MULTIPLIER) ^ word(bytes, at);
+                at += 8;
             }
-            return Self { first, last: u64::from_le_bytes(*last), length };
-        }
-        let (first, last) = match (bytes.first_chunk(), bytes.last_chunk()) {
-            (Some(first), Some(last)) => (u32::from_le_bytes(*first), u32::from_le_bytes(*last)),
-            _ if length == 0 => (0, 0),
-            _ => (u32::from_le_bytes([bytes[0], bytes[length / 2], bytes[length - 1], 0]), 0),
+            [word(bytes, 0), second, word(bytes, length - 8 - step), word(bytes, length - 8)]
+        } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            [u32::from_le_bytes(*first) as u64, 0, 0, u32::from_le_bytes(*last) as u64]
+        } else if let ([first, ..], [.., last]) = (bytes, bytes) {
+            [*first as u64, bytes[length / 2] as u64, 0, *last as u64]
+        } else {
+            [0; 4]
         };
-        Self { first: first as u64, last: last as u64, length }
+        Self { words, length }
     }
 
+    /// 32 bits, which each seed spreads differently.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) const fn hash(self, seed: u64) -> usize {
-        let ends = mix(self.first ^ FIRST_SALT, self.last ^ LAST_SALT);
-        (ends.wrapping_add(self.length as u64).wrapping_mul(MULTIPLIER.wrapping_mul(2 * seed + 1))
-            >> 32) as usize
+    pub(crate) const fn hash(&self, seed: u64) -> usize {
+        let [a, b, c, d] = self.words;
+        let mixed = mix(a ^ SALTS[0], d ^ SALTS[1]) ^ mix(b ^ SALTS[2], c ^ SALTS[3]);
+        let multiplier = MULTIPLIER.wrapping_mul(2 * seed + 1);
+        ((mixed ^ self.length as u64).wrapping_mul(multiplier) >> 32) as usize
     }
 }
 
-// The fractions of the golden ratio and of pi. Neither salt is UTF-8, so no name cancels one.
+impl PartialEq for Fingerprint {
+    // Word by word, since a wider comparison would have to go through memory.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn eq(&self, other: &Self) -> bool {
+        let differs = |index: usize| self.words[index] ^ other.words[index];
+        self.length == other.length
+            && (differs(0) | differs(1) == 0)
+            && (differs(2) | differs(3) == 0)
+    }
+}
+
+// The fractions of the golden ratio and of pi.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-const FIRST_SALT: u64 = 0x243f_6a88_85a3_08d3;
-const LAST_SALT: u64 = 0x1319_8a2e_0370_7344;
+const SALTS: [u64; 4] =
+    [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344, 0xa409_3822_299f_31d0, 0x082e_fa98_ec4e_6c89];
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+const fn word(bytes: &[u8], at: usize) -> u64 {
+    match bytes.split_at(at).1.first_chunk() {
+        Some(chunk) => u64::from_le_bytes(*chunk),
+        None => 0,
+    }
+}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 const fn mix(a: u64, b: u64) -> u64 {

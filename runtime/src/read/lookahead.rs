@@ -1,7 +1,6 @@
 //! Looking into an object, without consuming it, for the member that selects a union's branch.
 //! What is skipped is not validated, since decoding follows.
 
-use super::string::skip_string;
 use super::{Decoded, Reader, Stop, Word};
 use crate::check::{Limit, MAX_DEPTH};
 
@@ -14,7 +13,7 @@ impl Reader<'_> {
         self.peeking(|reader| {
             let mut members = reader.object()?;
             while members.advance(reader)? {
-                if let Some(end) = reader.literal(key) {
+                if let Some(end) = reader.input.literal(reader.at, key) {
                     reader.advance_to(end);
                     return reader.word(words);
                 }
@@ -34,10 +33,12 @@ impl Reader<'_> {
         self.peeking(|reader| {
             let mut members = reader.object()?;
             while members.advance(reader)? {
-                match reader.known_key(keys)? {
-                    Some(index) => return Ok(index),
-                    None => reader.skip_value()?,
+                let (index, value) = reader.input.key(reader.at, keys).ok_or(Stop)?;
+                if let Some(index) = index {
+                    return Ok(index);
                 }
+                reader.at = value;
+                reader.skip_value()?;
             }
             Err(Stop)
         })
@@ -52,7 +53,7 @@ impl Reader<'_> {
 
     fn skip_value(&mut self) -> Decoded<()> {
         match self.peek() {
-            b'"' => self.at = skip_string(self.bytes(), self.at).ok_or(Stop)?,
+            b'"' => self.at = self.input.skip_string(self.at).ok_or(Stop)?,
             b'[' | b'{' => self.at = self.container_end(self.at, self.depth)?,
             _ => {
                 while !matches!(self.peek(), b',' | b'}' | 0) {
@@ -71,11 +72,11 @@ impl Reader<'_> {
         if let Some(&end) = self.memory.notes().and_then(|notes| notes.ends.get(&start)) {
             return Ok(end);
         }
-        let bytes = self.bytes();
+        let bytes = self.input.bytes();
         let mut at = start + 1;
         loop {
             at = match bytes.get(at).ok_or(Stop)? {
-                b'"' => skip_string(bytes, at).ok_or(Stop)?,
+                b'"' => self.input.skip_string(at).ok_or(Stop)?,
                 b'[' | b'{' => {
                     let end = self.container_end(at, depth + 1)?;
                     if end - at >= LARGE {

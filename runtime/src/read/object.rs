@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, btree_map};
 
 use serde_json::{Map, Value, map};
 
+use super::input::{Input, unlikely};
 use super::word::find;
 use super::{Decode, Decoded, Reader, Stop, Word, require};
 
@@ -47,7 +48,14 @@ impl Members {
         }
         let index = match self.expected_key(reader, keys) {
             Some(index) => index,
-            None => reader.known_key(keys)?.ok_or(Stop)?,
+            None => {
+                unlikely();
+                let Some((Some(index), value)) = reader.input.key(reader.at, keys) else {
+                    return Err(Stop);
+                };
+                reader.at = value;
+                index
+            }
         };
         self.expected = index + 1;
         Ok(Some(index))
@@ -64,7 +72,11 @@ impl Members {
         while self.advance(reader)? {
             let key = match self.expected_key(reader, keys) {
                 Some(index) => Ok(index),
-                None => reader.any_key(keys)?,
+                None => {
+                    let (key, value) = reader.input.open_key(reader.at, keys).ok_or(Stop)?;
+                    reader.at = value;
+                    key
+                }
             };
             match key {
                 Ok(index) => {
@@ -89,7 +101,7 @@ impl Members {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn expected_key(&self, reader: &mut Reader<'_>, keys: &[Word]) -> Option<usize> {
-        let end = reader.literal(keys.get(self.expected)?)?;
+        let end = reader.input.literal(reader.at, keys.get(self.expected)?)?;
         reader.advance_to(end);
         Some(self.expected)
     }
@@ -127,35 +139,44 @@ impl Reader<'_> {
         Ok(map)
     }
 
-    /// Reads a key and its colon, and gives its index if it is one of `keys`.
-    #[inline(never)]
-    pub(super) fn known_key(&mut self, keys: &[Word]) -> Decoded<Option<usize>> {
-        if let Some((index, end)) = self.any_literal(keys) {
-            self.advance_to(end);
-            return Ok(Some(index));
+    pub(super) fn colon(&mut self) -> Decoded<()> {
+        self.at = self.input.after_colon(self.at).ok_or(Stop)?;
+        Ok(())
+    }
+}
+
+// Each of these reads the key at `at`, and also gives the offset of its value.
+impl Input<'_> {
+    /// The key's index, if it is one of `keys`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn key(self, at: usize, keys: &[Word]) -> Option<(Option<usize>, usize)> {
+        match self.any_literal(at, keys) {
+            Some((index, end)) => Some((Some(index), self.token(end))),
+            None => self.spelt_key(at, keys),
         }
-        let index = self.with_str(|key| find(keys, &key))?;
-        self.colon()?;
-        Ok(index)
     }
 
-    /// Like [`Reader::known_key`], but keeps the text of an unknown key.
+    #[cold]
     #[inline(never)]
-    fn any_key(&mut self, keys: &[Word]) -> Decoded<Result<usize, String>> {
-        if let Some((index, end)) = self.any_literal(keys) {
-            self.advance_to(end);
-            return Ok(Ok(index));
+    fn spelt_key(self, at: usize, keys: &[Word]) -> Option<(Option<usize>, usize)> {
+        let (index, end) = self.with_str(at, |key| find(keys, &key))?;
+        Some((index, self.after_colon(end)?))
+    }
+
+    /// The key's index, or its text if it is not one of `keys`.
+    #[inline(never)]
+    fn open_key(self, at: usize, keys: &[Word]) -> Option<(Result<usize, String>, usize)> {
+        if let Some((index, end)) = self.any_literal(at, keys) {
+            return Some((Ok(index), self.token(end)));
         }
-        let key = self.with_str(|key| find(keys, &key).ok_or_else(|| key.into_owned()))?;
-        self.colon()?;
-        Ok(key)
+        let (key, end) =
+            self.with_str(at, |key| find(keys, &key).ok_or_else(|| key.into_owned()))?;
+        Some((key, self.after_colon(end)?))
     }
 
     #[inline]
-    pub(super) fn colon(&mut self) -> Decoded<()> {
-        self.advance_to(self.at);
-        require(self.peek() == b':')?;
-        self.advance_to(self.at + 1);
-        Ok(())
+    fn after_colon(self, at: usize) -> Option<usize> {
+        let colon = self.token(at);
+        (self.byte(colon) == b':').then(|| self.token(colon + 1))
     }
 }

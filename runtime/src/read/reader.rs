@@ -1,15 +1,16 @@
 //! The reader's position and limits, and the punctuation between values.
 
 use super::choice::Memory;
+use super::input::{Input, unlikely};
 use super::{Decode, Decoded, Stop, count, require};
 use crate::check::{Limit, Limits, MAX_DEPTH};
 
 /// A position in one JSON text.
 pub struct Reader<'a> {
-    pub(super) text: &'a str,
+    pub(super) input: Input<'a>,
     pub(super) at: usize,
     pub(super) depth: usize,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
     /// The limit that ended the call, and the offset of the value that hit it.
     pub(super) limit: Option<(Limit, usize)>,
     pub(super) memory: Memory<'a>,
@@ -29,14 +30,14 @@ pub enum Kind {
 impl<'a> Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(text: &'a str, limits: Limits) -> Self {
-        Self { text, at: 0, depth: 0, limits, limit: None, memory: Memory::new() }
+        Self { input: Input(text), at: 0, depth: 0, limits, limit: None, memory: Memory::new() }
     }
 
     /// Enforces the limits on the whole text, and moves to its value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn begin(&mut self) -> Decoded<()> {
         // Each value but the first takes two bytes or more, so short texts need no counting.
-        if self.text.len() > self.limits.bytes || self.text.len() / 2 >= self.limits.values {
+        if self.input.len() > self.limits.bytes || self.input.len() / 2 >= self.limits.values {
             self.measure()?;
         }
         self.advance_to(0);
@@ -45,10 +46,10 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn measure(&mut self) -> Decoded<()> {
-        if self.text.len() > self.limits.bytes {
+        if self.input.len() > self.limits.bytes {
             return Err(self.hit(Limit::Bytes, 0));
         }
-        match count::first_past_limit(self.bytes(), self.limits.values) {
+        match count::first_past_limit(self.input, self.limits.values) {
             Some((limit, offset)) => Err(self.hit(limit, offset)),
             None => Ok(()),
         }
@@ -57,7 +58,11 @@ impl<'a> Reader<'a> {
     /// Whether only white space is left.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_finished(&self) -> bool {
-        self.at == self.text.len() || skip_space(self.bytes(), self.at) == self.text.len()
+        self.at == self.input.len() || self.input.skip_space(self.at) == self.input.len()
+    }
+
+    pub(crate) fn text(&self) -> &'a str {
+        self.input.0
     }
 
     /// The limit that stopped the decoder, if one did, with the offset of the value.
@@ -66,6 +71,7 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
+    #[inline]
     pub(super) fn hit(&mut self, limit: Limit, offset: usize) -> Stop {
         self.limit.get_or_insert((limit, offset));
         Stop
@@ -108,7 +114,7 @@ impl<'a> Reader<'a> {
     /// Consumes `null` if it is next.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn null(&mut self) -> bool {
-        let found = self.eight_at(self.at) as u32 == u32::from_le_bytes(*b"null");
+        let found = self.input.eight(self.at) as u32 == u32::from_le_bytes(*b"null");
         if found {
             self.at += 4;
         }
@@ -118,7 +124,7 @@ impl<'a> Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn boolean(&mut self) -> Decoded<bool> {
         // Which of the two comes cannot be predicted, so nothing branches on it.
-        let window = self.eight_at(self.at);
+        let window = self.input.eight(self.at);
         let is_false = window as u8 == b'f';
         let last_four = (window >> (8 * u32::from(is_false))) as u32;
         let expected = [*b"true", *b"alse"].map(u32::from_le_bytes)[usize::from(is_false)];
@@ -156,7 +162,8 @@ impl<'a> Reader<'a> {
             if self.close(bracket) {
                 return Ok(false);
             }
-            self.at = skip_space(self.bytes(), self.at);
+            unlikely();
+            self.at = self.input.skip_space(self.at);
             if self.peek() != b',' {
                 return require(self.close(bracket)).map(|()| false);
             }
@@ -168,79 +175,11 @@ impl<'a> Reader<'a> {
     /// Moves to the first byte from `at` on that is not white space.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance_to(&mut self, at: usize) {
-        self.at = if self.byte_at(at) > b' ' {
-            at
-        } else if self.byte_at(at) == b' ' && self.byte_at(at + 1) > b' ' {
-            at + 1
-        } else {
-            skip_space(self.bytes(), at)
-        };
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn bytes(&self) -> &'a [u8] {
-        self.text.as_bytes()
+        self.at = self.input.token(at);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn peek(&self) -> u8 {
-        self.byte_at(self.at)
+        self.input.byte(self.at)
     }
-
-    /// Past the end, this and the wider reads give zeros, which no token holds.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn byte_at(&self, at: usize) -> u8 {
-        if at < self.text.len() { self.bytes()[at] } else { 0 }
-    }
-
-    /// Eight bytes, the first in the lowest place.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn eight_at(&self, at: usize) -> u64 {
-        let bytes = self.bytes();
-        if let Some(chunk) = super::simd::chunk_at(bytes, at) {
-            return u64::from_le_bytes(*chunk);
-        }
-        match bytes.last_chunk() {
-            Some(last) if at < bytes.len() => {
-                u64::from_le_bytes(*last) >> (8 * (at + 8 - bytes.len()))
-            }
-            _ => padded(bytes, at) as u64,
-        }
-    }
-
-    /// Sixteen bytes, the first in the lowest place.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn sixteen_at(&self, at: usize) -> u128 {
-        let bytes = self.bytes();
-        if let Some(chunk) = super::simd::chunk_at(bytes, at) {
-            return u128::from_le_bytes(*chunk);
-        }
-        match bytes.last_chunk() {
-            Some(last) if at < bytes.len() => {
-                u128::from_le_bytes(*last) >> (8 * (at + 16 - bytes.len()))
-            }
-            _ => padded(bytes, at),
-        }
-    }
-}
-
-/// The few bytes from `at` on, of a text too short for a wide read.
-#[cold]
-fn padded(bytes: &[u8], at: usize) -> u128 {
-    let rest = bytes.get(at..).unwrap_or_default();
-    rest.iter().rev().fold(0, |window, &byte| window << 8 | u128::from(byte))
-}
-
-/// The offset of the first byte from `at` on that is not white space.
-#[inline(never)]
-pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
-        at += 1;
-        // Indentation goes eight spaces at a time.
-        if let Some(chunk) = super::simd::chunk_at(bytes, at) {
-            let others = u64::from_le_bytes(*chunk) ^ u64::from_le_bytes([b' '; 8]);
-            at += others.trailing_zeros() as usize / 8;
-        }
-    }
-    at
 }

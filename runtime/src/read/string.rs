@@ -2,35 +2,17 @@
 
 use std::borrow::Cow;
 
+use super::input::{Input, unlikely};
 use super::simd::{self, Scratch, SmallString};
-use super::{Decoded, Reader, Stop, require};
+use super::{Decoded, Reader, Stop};
 
 impl Reader<'_> {
-    /// Where the string's content starts, and where it ends if it has no escapes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn scan_string(&self) -> Decoded<(usize, Option<usize>)> {
-        require(self.peek() == b'"')?;
-        let start = self.at + 1;
-        let end = simd::find_special(self.bytes(), start);
-        Ok((start, (self.byte_at(end) == b'"').then_some(end)))
-    }
-
     /// Reads a string and lends its content to `take`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn with_str<R>(&mut self, take: impl FnOnce(Cow<'_, str>) -> R) -> Decoded<R> {
-        let (start, Some(end)) = self.scan_string()? else { return self.with_escaped(take) };
-        self.at = end + 1;
-        Ok(take(Cow::Borrowed(self.text.get(start..end).ok_or(Stop)?)))
-    }
-
-    // Out of line, so that the scratch buffer is never part of a recursive decoder's frame.
-    #[inline(never)]
-    fn with_escaped<R>(&mut self, take: impl FnOnce(Cow<'_, str>) -> R) -> Decoded<R> {
-        let mut scratch = Scratch::new();
-        let rest = self.text.get(self.at + 1..).ok_or(Stop)?;
-        let (content, length) = simd::unescape(rest, &mut scratch).ok_or(Stop)?;
-        self.at += 1 + length;
-        Ok(take(content))
+        let (taken, end) = self.input.with_str(self.at, take).ok_or(Stop)?;
+        self.at = end;
+        Ok(taken)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -41,39 +23,82 @@ impl Reader<'_> {
     /// Reads a string of `least..=most` code points.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn small_string(&mut self, least: usize, most: usize) -> Decoded<SmallString> {
-        if let (start, Some(end)) = self.scan_string()?
+        let (input, start) = (self.input, self.at + 1);
+        if let Some(end) = input.plain_end(self.at)
             && settles(end - start, least, most)
         {
             self.at = end + 1;
-            return SmallString::slice(self.text, start, end).ok_or(Stop);
+            return SmallString::slice(input.0, start, end).ok_or(Stop);
         }
-        self.counted_string(least, most)
+        unlikely();
+        let (text, end) = input.counted_string(self.at, least, most).ok_or(Stop)?;
+        self.at = end;
+        Ok(text)
+    }
+}
+
+impl Input<'_> {
+    /// The offset of the closing quote, if a string without escapes is at `at`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plain_end(self, at: usize) -> Option<usize> {
+        if self.byte(at) != b'"' {
+            return None;
+        }
+        let end = simd::find_special(self.bytes(), at + 1);
+        (self.byte(end) == b'"').then_some(end)
+    }
+
+    /// What `take` makes of the content of the string at `at`, and the offset past the string.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn with_str<R>(
+        self,
+        at: usize,
+        take: impl FnOnce(Cow<'_, str>) -> R,
+    ) -> Option<(R, usize)> {
+        let Some(end) = self.plain_end(at) else {
+            unlikely();
+            return self.with_escaped(at, take);
+        };
+        Some((take(Cow::Borrowed(self.0.get(at + 1..end)?)), end + 1))
+    }
+
+    // Out of line, so that the scratch buffer is never part of a recursive decoder's frame.
+    #[inline(never)]
+    fn with_escaped<R>(
+        self,
+        at: usize,
+        take: impl FnOnce(Cow<'_, str>) -> R,
+    ) -> Option<(R, usize)> {
+        let mut scratch = Scratch::new();
+        let (content, length) = simd::unescape(self.0.get(at..)?.strip_prefix('"')?, &mut scratch)?;
+        Some((take(content), at + 1 + length))
     }
 
     #[inline(never)]
-    fn counted_string(&mut self, least: usize, most: usize) -> Decoded<SmallString> {
-        self.with_str(|content| {
+    fn counted_string(self, at: usize, least: usize, most: usize) -> Option<(SmallString, usize)> {
+        let (text, end) = self.with_escaped(at, |content| {
             let fits = settles(content.len(), least, most)
                 || (least..=most).contains(&content.chars().count());
-            require(fits).map(|()| SmallString::from(content))
-        })?
+            fits.then(|| SmallString::from(content))
+        })?;
+        Some((text?, end))
+    }
+
+    /// The offset just past the string that opens at `at`, which is not validated.
+    pub(super) fn skip_string(self, mut at: usize) -> Option<usize> {
+        loop {
+            at = simd::find_special(self.bytes(), at + 1);
+            match self.bytes().get(at)? {
+                b'"' => return Some(at + 1),
+                b'\\' => at += 1,
+                _ => {}
+            }
+        }
     }
 }
 
 /// Whether any text of that many bytes has `least..=most` code points.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn settles(bytes: usize, least: usize, most: usize) -> bool {
-    bytes <= most && bytes.div_ceil(4) >= least
-}
-
-/// The offset just past the string that opens at `at`, which is not validated.
-pub(super) fn skip_string(bytes: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        at = simd::find_special(bytes, at + 1);
-        match bytes.get(at)? {
-            b'"' => return Some(at + 1),
-            b'\\' => at += 1,
-            _ => {}
-        }
-    }
+    bytes <= most && bytes >= least.saturating_mul(4).saturating_sub(3)
 }

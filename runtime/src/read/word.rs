@@ -3,7 +3,8 @@
 //! A word is first compared with the input as a literal, quotes included. Only if that fails is
 //! the input read as a string, which may hold escapes, and looked up by its hash.
 
-use super::{Decoded, Fingerprint, Kind, Reader, Stop};
+use super::input::{Input, unlikely};
+use super::{Decoded, Fingerprint, Reader, Stop};
 
 /// Lists up to this long are tried literal by literal before they are searched by hash.
 const FEW: usize = 16;
@@ -114,52 +115,48 @@ impl Reader<'_> {
     /// Like [`Reader::word`], but any other value is `None` and is not consumed.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn try_word(&mut self, words: &[Word]) -> Decoded<Option<usize>> {
-        match self.any_literal(words) {
-            Some((index, end)) => {
-                self.at = end;
-                Ok(Some(index))
-            }
-            None => self.spelt_word(words),
-        }
+        let found = self.input.any_literal(self.at, words).or_else(|| {
+            unlikely();
+            self.input.spelt_word(self.at, words)
+        });
+        Ok(found.map(|(index, end)| {
+            self.at = end;
+            index
+        }))
     }
+}
 
+impl Input<'_> {
     #[inline(never)]
-    fn spelt_word(&mut self, words: &[Word]) -> Decoded<Option<usize>> {
-        if self.kind()? != Kind::String {
-            return Ok(None);
-        }
-        let start = self.at;
-        let found = self.with_str(|text| find(words, &text))?;
-        if found.is_none() {
-            self.at = start;
-        }
-        Ok(found)
+    fn spelt_word(self, at: usize, words: &[Word]) -> Option<(usize, usize)> {
+        let (index, end) = self.with_str(at, |text| find(words, &text))?;
+        Some((index?, end))
     }
 
-    /// Where `word`'s literal ends, if it is next.
+    /// Where `word`'s literal ends, if it is at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn literal(&self, word: &Word) -> Option<usize> {
-        if word.starts(self.sixteen_at(self.at)) { self.rest_of_literal(word) } else { None }
+    pub(super) fn literal(self, at: usize, word: &Word) -> Option<usize> {
+        if word.starts(self.sixteen(at)) { self.rest_of_literal(at, word) } else { None }
     }
 
-    /// The index of the word whose literal is next, and where it ends. `None` decides nothing.
+    /// The index of the word whose literal is at `at`, and where it ends. `None` decides nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn any_literal(&self, list: &[Word]) -> Option<(usize, usize)> {
+    pub(super) fn any_literal(self, at: usize, list: &[Word]) -> Option<(usize, usize)> {
         if list.len() > FEW {
             return None;
         }
         // Which word comes cannot be predicted, so the loop never ends early.
-        let window = self.sixteen_at(self.at);
+        let window = self.sixteen(at);
         let mut found = usize::MAX;
         for (index, word) in list.iter().enumerate() {
             found = std::hint::select_unpredictable(word.starts(window), index, found);
         }
-        Some((found, self.rest_of_literal(list.get(found)?)?))
+        Some((found, self.rest_of_literal(at, list.get(found)?)?))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn rest_of_literal(&self, word: &Word) -> Option<usize> {
-        let end = self.at + word.length;
+    fn rest_of_literal(self, at: usize, word: &Word) -> Option<usize> {
+        let end = at + word.length;
         if word.length <= 16 {
             return Some(end);
         }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::read::{Decoded, Reader};
+use crate::CallError;
+use crate::read::Reader;
 use crate::toolset::ToolSpec;
 use crate::{Context, Dispatch, DispatchAsync, Reply, ToolError, Toolset};
 
@@ -28,7 +29,7 @@ impl Toolset for NoTools {
         match self {}
     }
 
-    fn decode(self, _: &mut Reader<'_>) -> Decoded<Self> {
+    fn decode(self, _: &mut Reader<'_>) -> Result<Self, CallError> {
         match self {}
     }
 }

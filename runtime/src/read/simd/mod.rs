@@ -15,7 +15,7 @@ mod native;
 )))]
 use portable as native;
 
-#[allow(dead_code, reason = "where there is a vector back end, this is only its oracle")]
+#[allow(dead_code, reason = "where there is a vector back end, most of this is only its oracle")]
 mod portable;
 mod small;
 #[allow(dead_code, reason = "the portable back end has no shuffles")]
@@ -24,13 +24,15 @@ mod squeeze;
 mod tests;
 mod unescape;
 
+pub(super) use native::{digit_values, non_digits};
+pub(super) use portable::eight_digits;
 pub(crate) use small::SmallString;
 pub(super) use unescape::{Scratch, unescape};
 
 /// The `N` bytes at `at`, if there are that many.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
-    // One comparison in the caller's loop, where slicing takes two.
+    // One comparison with a bound that the caller's loop keeps, where slicing takes two.
     if at < bytes.len().saturating_sub(N - 1) {
         // SAFETY: `at + N <= bytes.len()`, and an array of bytes needs no alignment.
         Some(unsafe { &*bytes.as_ptr().add(at).cast() })

@@ -3,7 +3,8 @@
 use std::arch::aarch64::*;
 use std::mem::MaybeUninit;
 
-use super::squeeze::{self, Classes, ESCAPES, KEEP, MEANINGS, Shuffles};
+pub(in crate::read) use super::portable::digit_values;
+use super::squeeze::{self, Classes, ESCAPES, MEANINGS, PACKINGS, Shuffles};
 use super::unescape::{Output, Progress};
 
 const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
@@ -16,6 +17,15 @@ pub(super) fn specials(block: &[u8; 16]) -> u32 {
     unsafe { bit_mask(vorrq_u8(quotes_and_controls(bytes), backslashes(bytes)), vdupq_n_u8(0)) }
 }
 
+/// A bit for each byte of `block` that is no digit.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(in crate::read) fn non_digits(block: &[u8; 16]) -> u32 {
+    // SAFETY: this module is compiled only with NEON.
+    unsafe {
+        bit_mask(vcgtq_u8(vsubq_u8(load(block), vdupq_n_u8(b'0')), vdupq_n_u8(9)), vdupq_n_u8(0))
+    }
+}
+
 #[inline]
 pub(super) fn unescape_blocks(input: &[u8], output: &mut Output) -> Progress {
     squeeze::unescape_blocks(Neon, input, output)
@@ -25,47 +35,43 @@ pub(super) fn unescape_blocks(input: &[u8], output: &mut Output) -> Progress {
 struct Neon;
 
 impl Shuffles for Neon {
+    type Block = [uint8x16_t; 2];
+
     #[inline(always)]
-    fn classify(self, block: &[u8; 32]) -> Classes {
-        let [low, high] = halves(block);
-        // SAFETY: this module is compiled only with NEON.
+    fn translate(self, window: &[u8; 33]) -> (Self::Block, Classes) {
+        // SAFETY: this module is compiled only with NEON. The loads read 16 bytes of `window` at
+        // offsets of at most 17.
         unsafe {
-            let escapes = |bytes| vceqq_u8(bytes, look_up(&ESCAPES, bytes));
-            Classes {
-                backslashes: bit_mask(backslashes(low), backslashes(high)),
-                quotes_and_controls: bit_mask(quotes_and_controls(low), quotes_and_controls(high)),
-                escapes: bit_mask(escapes(low), escapes(high)),
-            }
+            let half = |at: usize| {
+                let (bytes, next) =
+                    (vld1q_u8(window.as_ptr().add(at)), vld1q_u8(window.as_ptr().add(at + 1)));
+                let backslashes = backslashes(bytes);
+                let unknown = vbicq_u8(backslashes, vceqq_u8(next, look_up(&ESCAPES, next)));
+                let stops = vorrq_u8(quotes_and_controls(bytes), unknown);
+                (vbslq_u8(backslashes, look_up(&MEANINGS, next), bytes), backslashes, stops)
+            };
+            let (low, high) = (half(0), half(16));
+            (
+                [low.0, high.0],
+                Classes { backslashes: bit_mask(low.1, high.1), stops: bit_mask(low.2, high.2) },
+            )
         }
     }
 
     #[inline(always)]
-    fn squeeze(
-        self,
-        block: &[u8; 32],
-        escaped: u32,
-        dropped: u32,
-        output: &mut [MaybeUninit<u8>; 32],
-    ) {
-        let [low, high] = halves(block);
-        let [second, third, fourth] = squeeze::group_offsets(dropped);
-        let (escaped, dropped) = (escaped.to_le_bytes(), dropped.to_le_bytes());
-        // SAFETY: this module is compiled only with NEON. Each store writes 8 bytes at an offset
-        // of at most 24, so it stays within `output`.
-        unsafe {
-            let translate = |bytes, group: usize| {
-                let spread = vcombine_u8(vdup_n_u8(escaped[group]), vdup_n_u8(escaped[group + 1]));
-                vbslq_u8(vtstq_u8(spread, load(&BITS)), look_up(&MEANINGS, bytes), bytes)
-            };
-            let pack = |bytes, group: usize| {
-                vtbl1_u8(bytes, vcreate_u8(KEEP[usize::from(dropped[group])]))
-            };
-            let (low, high) = (translate(low, 0), translate(high, 2));
-            let output = output.as_mut_ptr().cast::<u8>();
-            vst1_u8(output, pack(vget_low_u8(low), 0));
-            vst1_u8(output.add(second), pack(vget_high_u8(low), 1));
-            vst1_u8(output.add(third), pack(vget_low_u8(high), 2));
-            vst1_u8(output.add(fourth), pack(vget_high_u8(high), 3));
+    fn squeeze(self, block: Self::Block, kept: u32, output: &mut [MaybeUninit<u8>; 32]) {
+        for group in 0..4 {
+            let written = squeeze::kept_before(kept, group);
+            let kept = (kept >> (8 * group)) as u8;
+            // SAFETY: this module is compiled only with NEON. The store writes 8 bytes at an
+            // offset of at most 24, so it stays in `output`.
+            unsafe {
+                let order = vcreate_u8(PACKINGS[group % 2][usize::from(kept)]);
+                vst1_u8(
+                    output.as_mut_ptr().add(written).cast(),
+                    vqtbl1_u8(block[group / 2], order),
+                );
+            }
         }
     }
 }
@@ -74,12 +80,6 @@ impl Shuffles for Neon {
 fn load(block: &[u8; 16]) -> uint8x16_t {
     // SAFETY: this module is compiled only with NEON, and the load reads exactly `block`.
     unsafe { vld1q_u8(block.as_ptr()) }
-}
-
-#[inline(always)]
-fn halves(block: &[u8; 32]) -> [uint8x16_t; 2] {
-    let ([low, high], _) = block.as_chunks() else { unreachable!("32 is twice 16") };
-    [load(low), load(high)]
 }
 
 #[inline]

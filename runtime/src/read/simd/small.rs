@@ -1,6 +1,8 @@
 //! A string that is kept inline when it is short.
 
 use std::borrow::Cow;
+use std::num::NonZeroU64;
+use std::ops::Range;
 
 use super::chunk_at;
 
@@ -12,14 +14,30 @@ pub(crate) struct SmallString(Repr);
 
 #[derive(Clone)]
 enum Repr {
-    /// `bytes[start..end]` is UTF-8. The rest is whatever surrounded it and is never shown: a copy
-    /// of fixed size is much quicker than an exact one.
+    /// The `span` of `bytes` is UTF-8. The rest is whatever surrounded it and is never shown: a
+    /// copy of fixed size is much quicker than an exact one.
     Inline {
-        start: u8,
-        end: u8,
+        span: Span,
         bytes: Block,
     },
     Heap(String),
+}
+
+/// A start and an end in one word. Narrower fields would stall the wide reads that move the string.
+#[derive(Clone, Copy)]
+struct Span(NonZeroU64);
+
+impl Span {
+    #[inline(always)]
+    const fn new(start: usize, end: usize) -> Self {
+        Self(NonZeroU64::new((1 << 16 | start << 8 | end) as u64).expect("a bit is set"))
+    }
+
+    #[inline(always)]
+    fn range(self) -> Range<usize> {
+        let [end, start, ..] = self.0.get().to_le_bytes();
+        start.into()..end.into()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +46,7 @@ struct Block([u8; INLINE]);
 
 impl SmallString {
     pub(crate) const EMPTY: Self =
-        Self(Repr::Inline { start: 0, end: 0, bytes: Block([0; INLINE]) });
+        Self(Repr::Inline { span: Span::new(0, 0), bytes: Block([0; INLINE]) });
 
     /// A copy of `text[start..end]`, if that is a slice of it.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -42,14 +60,14 @@ impl SmallString {
             Some(block) => Block(*block),
             None => padded(text),
         };
-        Some(Self(Repr::Inline { start: (start - from) as u8, end: (end - from) as u8, bytes }))
+        Some(Self(Repr::Inline { span: Span::new(start - from, end - from), bytes }))
     }
 
     #[inline]
     pub(crate) fn as_str(&self) -> &str {
         match &self.0 {
-            Repr::Inline { start, end, bytes } => {
-                let content = &bytes.0[usize::from(*start)..usize::from(*end)];
+            Repr::Inline { span, bytes } => {
+                let content = &bytes.0[span.range()];
                 // SAFETY: these bytes were copied from a `str`, and nothing changes them.
                 unsafe { str::from_utf8_unchecked(content) }
             }
@@ -77,7 +95,7 @@ impl From<Cow<'_, str>> for SmallString {
     fn from(text: Cow<'_, str>) -> Self {
         Self(match text {
             Cow::Borrowed(text) if text.len() <= INLINE => {
-                Repr::Inline { start: 0, end: text.len() as u8, bytes: padded(text) }
+                Repr::Inline { span: Span::new(0, text.len()), bytes: padded(text) }
             }
             text => Repr::Heap(text.into_owned()),
         })

@@ -1,34 +1,30 @@
 //! Unescaping 32 bytes a step without a branch for each escape, where there are byte shuffles.
 //!
-//! A step finds the backslashes that start an escape, translates the bytes after them, and
-//! squeezes the backslashes out.
+//! A step replaces every backslash by what it would mean as the start of an escape. It then works
+//! out which of them do start one, and squeezes out the bytes that follow those.
 
 use std::mem::MaybeUninit;
 
 use super::chunk_at;
 use super::unescape::{Output, Progress};
+use crate::read::input::unlikely;
 
 /// One bit for each byte of a block.
 pub(super) struct Classes {
     pub(super) backslashes: u32,
-    pub(super) quotes_and_controls: u32,
-    /// The bytes that are in [`ESCAPES`].
-    pub(super) escapes: u32,
+    /// Quotes, control bytes, and backslashes before a byte that is not in [`ESCAPES`].
+    pub(super) stops: u32,
 }
 
 /// What a processor brings to the algorithm.
 pub(super) trait Shuffles: Copy {
-    fn classify(self, block: &[u8; 32]) -> Classes;
+    type Block;
 
-    /// Writes the bytes of `block` that are not `dropped` to the start of `output`, with
-    /// [`MEANINGS`] in place of those that are `escaped`.
-    fn squeeze(
-        self,
-        block: &[u8; 32],
-        escaped: u32,
-        dropped: u32,
-        output: &mut [MaybeUninit<u8>; 32],
-    );
+    /// The first 32 bytes, with each backslash replaced by the next byte's entry in [`MEANINGS`].
+    fn translate(self, window: &[u8; 33]) -> (Self::Block, Classes);
+
+    /// Writes the bytes of `block` that are `kept` to the start of `output`.
+    fn squeeze(self, block: Self::Block, kept: u32, output: &mut [MaybeUninit<u8>; 32]);
 }
 
 /// The bytes that may follow a backslash, each at the index that its two nibbles fold to.
@@ -48,27 +44,28 @@ const fn by_folded_nibbles(values: &[u8; 7]) -> [u8; 16] {
     table
 }
 
-/// For each set of dropped bytes in a group of eight, the shuffle that packs the others.
-pub(super) static KEEP: [u64; 256] = {
-    let (mut table, mut dropped) = ([0; 256], 0);
-    while dropped < 256 {
+/// For the lower and the upper eight of 16 bytes, and each set of them to keep, the shuffle that
+/// packs that set. The spare entry lets any other be loaded as 16 bytes.
+pub(super) static PACKINGS: [[u64; 257]; 2] = {
+    let (mut tables, mut kept) = ([[0; 257]; 2], 0);
+    while kept < 256 {
         let mut byte = 8;
         while byte > 0 {
             byte -= 1;
-            if dropped >> byte & 1 == 0 {
-                table[dropped] = table[dropped] << 8 | byte;
+            if kept >> byte & 1 == 1 {
+                tables[0][kept] = tables[0][kept] << 8 | byte;
+                tables[1][kept] = tables[1][kept] << 8 | (8 + byte);
             }
         }
-        dropped += 1;
+        kept += 1;
     }
-    table
+    tables
 };
 
-/// Where the second, third and fourth groups of eight start once packed: at most 8, 16 and 24.
+/// How many bytes are kept before a group of eight: at most 24 before the last.
 #[inline(always)]
-pub(super) fn group_offsets(dropped: u32) -> [usize; 3] {
-    let kept = |before: u32| (!dropped & ((1 << before) - 1)).count_ones() as usize;
-    [kept(8), kept(16), kept(24)]
+pub(super) fn kept_before(kept: u32, group: usize) -> usize {
+    (kept & ((1 << (8 * group)) - 1)).count_ones() as usize
 }
 
 /// The backslashes that start an escape: in each run, the first, the third and so on.
@@ -89,27 +86,31 @@ pub(super) fn unescape_blocks(
     output: &mut Output,
 ) -> Progress {
     let (mut read, mut written) = (0, 0);
-    // One if the last block ended in the middle of an escape.
+    // One if the last block ended on the backslash of an escape.
     let mut carry = 0;
-    while let (Some(block), Some(room)) =
-        (chunk_at(input, read), output[written..].first_chunk_mut())
-    {
-        let classes = shuffles.classify(block);
-        let starts = escape_starts(classes.backslashes & !carry);
-        let escaped = starts << 1 | carry;
-        shuffles.squeeze(block, escaped, starts, room);
-        let stops = (classes.quotes_and_controls & !escaped) | (escaped & !classes.escapes);
+    // A block never grows, so this much input has room.
+    let input = &input[..input.len().min(output.len() + 1)];
+    while let Some(window) = chunk_at(input, read) {
+        // SAFETY: `written <= read`, and `read + 32 < input.len() <= output.len() + 1`.
+        let room = unsafe { &mut *output.as_mut_ptr().add(written).cast() };
+        let (block, classes) = shuffles.translate(window);
+        let mut starts = classes.backslashes;
+        // Few blocks have two backslashes in a row, and only those must wait for the block before.
+        if starts & (starts << 1 | carry) != 0 {
+            unlikely();
+            starts = escape_starts(starts & !carry);
+        }
+        let kept = !(starts << 1 | carry);
+        shuffles.squeeze(block, kept, room);
+        let stops = classes.stops & kept;
         if stops != 0 {
             let stop = stops.trailing_zeros();
-            written += (!starts & ((1 << stop) - 1)).count_ones() as usize;
-            read += stop as usize;
-            carry = escaped >> stop & 1;
-            break;
+            let count = (kept & ((1 << stop) - 1)).count_ones();
+            return Progress { read: read + stop as usize, written: written + count as usize };
         }
-        written += (!starts).count_ones() as usize;
+        written += kept.count_ones() as usize;
         read += 32;
         carry = starts >> 31;
     }
-    // An escape that was begun is handed back whole.
-    Progress { read: read - carry as usize, written }
+    Progress { read: read + carry as usize, written }
 }

@@ -19,12 +19,16 @@ fn agree(content: &str, after: usize) {
 #[test]
 fn every_byte_is_classified_in_every_lane() {
     for (byte, lane) in (0..=255).flat_map(|byte| (0..16).map(move |lane| (byte, lane))) {
-        for filler in [b'a', b'"', 0, 0xff] {
+        for filler in [b'7', b'"', 0, 0xff] {
             let mut block = [filler; 16];
             block[lane] = byte;
             let expected = (0..16).map(|at| u32::from(is_special(block[at])) << at).sum::<u32>();
             assert_eq!(portable::specials(&block), expected, "{block:?}");
             assert_eq!(native::specials(&block), expected, "{block:?}");
+            let expected =
+                (0..16).map(|at| u32::from(!block[at].is_ascii_digit()) << at).sum::<u32>();
+            assert_eq!(portable::non_digits(&block), expected, "{block:?}");
+            assert_eq!(native::non_digits(&block), expected, "{block:?}");
         }
     }
 }

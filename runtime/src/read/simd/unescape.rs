@@ -9,8 +9,8 @@ use std::mem::MaybeUninit;
 use super::{chunk_at, is_special, native, specials};
 
 const CAPACITY: usize = 8192;
-/// Room for a block.
-const MARGIN: usize = 32;
+/// Enough for a back end to take a step.
+const MARGIN: usize = 33;
 
 pub(super) type Output = [MaybeUninit<u8>];
 
@@ -59,14 +59,20 @@ pub(super) fn unescape_with<'s>(
         match *input.get(read)? {
             b'"' => break,
             b'\\' => {
-                let (character, length) = escape(&input[read..])?;
-                let mut encoded = [0; 4];
-                let size = character.encode_utf8(&mut encoded).len();
-                buffer[written..written + 4].copy_from_slice(&encoded.map(MaybeUninit::new));
+                let (character, length) = escape(input, read)?;
+                let (encoded, size) = utf8(character);
+                buffer[written..written + 4]
+                    .copy_from_slice(&encoded.to_le_bytes().map(MaybeUninit::new));
                 read += length;
                 written += size;
             }
             ..b' ' => return None,
+            // In text that is mostly `\u` escapes, a lone byte between them is not worth a block.
+            byte if input.get(read + 1) == Some(&b'\\') => {
+                buffer[written].write(byte);
+                read += 1;
+                written += 1;
+            }
             _ => {
                 let (rest, room) = (&input[read..], &mut buffer[written..]);
                 let progress =
@@ -135,11 +141,29 @@ fn copy_last(input: &[u8], output: &mut Output) -> Progress {
     Progress { read: at, written: at }
 }
 
-/// The character that the escape at the start of `input` stands for, and the escape's length.
+/// The UTF-8 of `character`, first byte lowest, and its length. `char::encode_utf8` writes single
+/// bytes, which stall the wider read that follows.
 #[inline(always)]
-fn escape(input: &[u8]) -> Option<(char, usize)> {
-    let byte = match *input.get(1)? {
-        b'u' => return unicode_escape(input),
+fn utf8(character: char) -> (u32, usize) {
+    let code = u32::from(character);
+    let six = |shift: u32| 0x80 | (code >> shift & 0x3f);
+    match code {
+        0x800..0x1_0000 => (0xe0 | code >> 12 | six(6) << 8 | six(0) << 16, 3),
+        ..0x80 => (code, 1),
+        0x80..0x800 => (0xc0 | code >> 6 | six(0) << 8, 2),
+        _ => (0xf0 | code >> 18 | six(12) << 8 | six(6) << 16 | six(0) << 24, 4),
+    }
+}
+
+/// The character that the escape at `at` stands for, and the escape's length.
+#[inline(always)]
+fn escape(input: &[u8], at: usize) -> Option<(char, usize)> {
+    if let Some(unit) = code_unit(input, at) {
+        return char::from_u32(unit)
+            .map(|character| (character, 6))
+            .or_else(|| surrogate_pair(unit, code_unit(input, at + 6)?));
+    }
+    let byte = match *input.get(at + 1)? {
         byte @ (b'"' | b'\\' | b'/') => byte,
         b'b' => 0x08,
         b'f' => 0x0c,
@@ -151,16 +175,10 @@ fn escape(input: &[u8]) -> Option<(char, usize)> {
     Some((char::from(byte), 2))
 }
 
-#[inline(always)]
-fn unicode_escape(input: &[u8]) -> Option<(char, usize)> {
-    let first = code_unit(input, 0)?;
-    if let Some(character) = char::from_u32(first) {
-        return Some((character, 6));
-    }
-    let (high @ 0xd800..0xdc00, low @ 0xdc00..0xe000) = (first, code_unit(input, 6)?) else {
-        return None;
-    };
-    Some((char::from_u32(0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00))?, 12))
+#[inline]
+fn surrogate_pair(high: u32, low: u32) -> Option<(char, usize)> {
+    let (0xd800..0xdc00, 0xdc00..0xe000) = (high, low) else { return None };
+    Some((char::from_u32(0x1_0000 + ((high - 0xd800) << 10) + (low - 0xdc00))?, 12))
 }
 
 /// The value of the `\uXXXX` at `at`. A bad digit puts it past every character.
