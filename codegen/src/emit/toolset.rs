@@ -91,8 +91,8 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
             fn of(call: &Call) -> Self { call.tool() }
             fn spec(self) -> &'static rt::ToolSpec { match self { #(Self::#variants => &#modules::SPEC,)* } }
             #[inline]
-            fn decode(self, reader: &mut rt::Reader<'_>) -> rt::Decoded<Call> {
-                match self { #(Self::#variants => reader.variant(Call::#variants),)* }
+            fn decode(self, reader: &mut rt::Reader<'_>) -> Result<Call, CallError> {
+                match self { #(Self::#variants => rt::call(reader, Call::#variants, &#modules::SPEC),)* }
             }
         }
     }

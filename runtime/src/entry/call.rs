@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::writer::Writer;
 use super::{Schema, decode_text};
 use crate::check::Limits;
-use crate::read::{Reader, Stop};
+use crate::read::{Decode, Reader, Stop};
 use crate::toolset::ToolSpec;
 use crate::{Arguments, CallError, Options, Repair, Toolset, repair};
 
@@ -68,13 +68,14 @@ fn decode_call<T: Toolset>(tool: T, text: &str, limits: Limits) -> Result<T::Cal
 /// Each arm gives the final result, because converting it later would copy a `Call` as large as
 /// the largest tool's.
 #[inline]
-pub fn call<A: Arguments, C>(
+pub fn call<A: Decode, C>(
     reader: &mut Reader<'_>,
     variant: impl FnOnce(A) -> C,
+    spec: &ToolSpec,
 ) -> Result<C, CallError> {
     match A::decode(reader) {
         Ok(arguments) if reader.is_finished() => Ok(variant(arguments)),
-        _ => Err(refusal(reader, A::spec())),
+        _ => Err(refusal(reader, spec)),
     }
 }
 

@@ -65,13 +65,7 @@ impl Toolset for Tool {
     }
 
     fn decode(self, reader: &mut Reader<'_>) -> Result<Note, CallError> {
-        call(reader, |note| note)
-    }
-}
-
-impl crate::Arguments for Note {
-    fn spec() -> &'static ToolSpec {
-        Tool.spec()
+        call(reader, |note| note, self.spec())
     }
 }
 

@@ -81,10 +81,10 @@ impl Toolset for Tool {
         if self == Self::Act { &ACT } else { &ADD }
     }
 
-    fn decode(self, reader: &mut Reader<'_>) -> Decoded<Call> {
+    fn decode(self, reader: &mut Reader<'_>) -> Result<Call, CallError> {
         match self {
-            Self::Act => Value::decode(reader).map(Call::Act),
-            Self::Add => Add::decode(reader).map(Call::Add),
+            Self::Act => crate::entry::call(reader, Call::Act, &ACT),
+            Self::Add => crate::entry::call(reader, Call::Add, &ADD),
         }
     }
 }
