@@ -55,26 +55,15 @@ const SCHEMA_KEYWORDS: [&str; 16] = [
     "const",
 ];
 
-pub(super) enum Contents<'a> {
-    /// A target for `$ref`.
-    Definitions,
-    Tools(Vec<Declared<'a>>),
-}
-
-impl<'a> Contents<'a> {
-    pub fn into_tools(self) -> Vec<Declared<'a>> {
-        if let Self::Tools(tools) = self { tools } else { Vec::new() }
-    }
-}
-
+/// A file of shared definitions has no tools, and needs none.
 pub(super) fn read<'a>(
     root: Value<'a>,
     stem: &'a str,
     wanted: &dyn Fn(&str) -> bool,
     problems: &mut Vec<Problem>,
-) -> Contents<'a> {
+) -> Vec<Declared<'a>> {
     if stem.starts_with('_') || holds_only_definitions(root.json) {
-        return Contents::Definitions;
+        return Vec::new();
     }
     let before = problems.len();
     let mut search = Search { tools: Vec::new(), wanted, problems };
@@ -97,7 +86,7 @@ pub(super) fn read<'a>(
     if tools.is_empty() && !has_error {
         problems.push(no_tool(&root));
     }
-    Contents::Tools(tools)
+    tools
 }
 
 struct Search<'a, 'b> {

@@ -27,7 +27,6 @@ use std::path::Path;
 use toolcast_runtime::__private::Json;
 
 use crate::diagnostic::Problem;
-use collection::Contents;
 use document::{Document, Duplicate, Flaw};
 use place::FileId;
 use value::Value;
@@ -66,8 +65,6 @@ pub(crate) struct SourceFile {
     pub path: String,
     /// The whole file, as a target for `$ref`; JSON Lines and YAML streams are an array.
     pub root: SchemaSource,
-    /// Whether it holds shared definitions instead of tools.
-    pub shared: bool,
 }
 
 #[derive(Debug, Default)]
@@ -134,10 +131,8 @@ impl Loader<'_> {
     fn add_tools(&mut self, file: Found, id: FileId, json: Json) -> Vec<Range<usize>> {
         let place = Place::root(id);
         let root = Value { json: &json, place: place.clone() };
-        let contents = collection::read(root, file.stem(), self.wanted, self.problems);
-        let shared = matches!(contents, Contents::Definitions);
         let mut unchecked = Vec::new();
-        for declared in contents.into_tools() {
+        for declared in collection::read(root, file.stem(), self.wanted, self.problems) {
             let is_wanted = (self.wanted)(declared.name);
             if !is_wanted {
                 unchecked.push(self.loaded.sources.locate(&declared.whole.place).value);
@@ -161,7 +156,7 @@ impl Loader<'_> {
             }
         }
         let root = SchemaSource { json, place };
-        self.loaded.files.push(SourceFile { path: file.relative, root, shared });
+        self.loaded.files.push(SourceFile { path: file.relative, root });
         unchecked
     }
 

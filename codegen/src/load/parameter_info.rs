@@ -95,7 +95,7 @@ impl<'a> Fields<'a> {
             is_sound.then_some(field)
         };
         let is_set = |field: &Member<'a>| !field.value.is_empty();
-        let fields = Self {
+        let mut fields = Self {
             data_type: keep(data_type, check_type).filter(is_set),
             elem_info: keep(elem_info, |_| None),
             sub_params: keep(sub_params, check_members).filter(is_set),
@@ -104,20 +104,24 @@ impl<'a> Fields<'a> {
             required: keep(required, check_required)
                 .is_some_and(|field| *field.value.json == Json::Bool(true)),
         };
-        fields.check_fit(&type_name, problems);
+        fields.remove_misfits(&type_name, problems);
         Box::new(fields)
     }
 
-    fn check_fit(&self, type_name: &str, problems: &mut Vec<Problem>) {
+    /// A field on the wrong type is reported here and then left out, so that it causes no second problem.
+    fn remove_misfits(&mut self, type_name: &str, problems: &mut Vec<Problem>) {
         let actual = match type_name {
             "" => "has no type".to_owned(),
             name if TYPES.contains(&name) => format!("has the type `{name}`"),
             _ => return,
         };
-        let needs =
-            [(&self.elem_info, "array"), (&self.sub_params, "object"), (&self.values, "string")];
+        let needs = [
+            (&mut self.elem_info, "array"),
+            (&mut self.sub_params, "object"),
+            (&mut self.values, "string"),
+        ];
         for (field, needed) in needs {
-            let Some(field) = field.as_ref().filter(|_| type_name != needed) else { continue };
+            let Some(field) = field.take_if(|_| type_name != needed) else { continue };
             let key = field.key;
             let help = match (needed, type_name) {
                 ("object" | "string", "array") => {

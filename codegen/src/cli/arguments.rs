@@ -1,0 +1,180 @@
+//! Reads the command line. A parsing library would be compiled for every user's build script too.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use toolcast_codegen::{Builder, Provider, Reading};
+
+pub const HELP: &str = include_str!("help.txt");
+
+pub enum Command {
+    Help,
+    Version,
+    Run(Box<Builder>, Action),
+}
+
+pub enum Action {
+    Report { lists_fallbacks: bool },
+    Print,
+    Write(PathBuf),
+    Compare(PathBuf),
+}
+
+/// A flag with its values: `Builder` cannot take it until the directory is known.
+struct Given {
+    flag: &'static Flag,
+    values: Vec<OsString>,
+}
+
+struct Flag {
+    name: &'static str,
+    /// What the help calls each value.
+    values: &'static [&'static str],
+    effect: Effect,
+}
+
+enum Effect {
+    Fallbacks,
+    Out,
+    Check,
+    Sets(fn(Builder, &[&str]) -> Result<Builder, String>),
+}
+
+const fn option(
+    name: &'static str,
+    values: &'static [&'static str],
+    set: fn(Builder, &[&str]) -> Result<Builder, String>,
+) -> Flag {
+    Flag { name, values, effect: Effect::Sets(set) }
+}
+
+static FLAGS: &[Flag] = &[
+    Flag { name: "--fallbacks", values: &[], effect: Effect::Fallbacks },
+    Flag { name: "--out", values: &["FILE"], effect: Effect::Out },
+    Flag { name: "--check", values: &[], effect: Effect::Check },
+    option("--reading", &["strict|standard"], |builder, values| match values[0] {
+        "strict" => Ok(builder.reading(Reading::Strict)),
+        "standard" => Ok(builder.reading(Reading::Standard)),
+        other => Err(format!("unknown reading {other:?}; expected strict or standard")),
+    }),
+    option("--deny-warnings", &[], |builder, _| Ok(builder.deny_warnings())),
+    option("--keep-optional", &[], |builder, _| Ok(builder.keep_optional())),
+    option("--provider", &["PROVIDER"], |builder, values| {
+        Ok(builder.provider(values[0].parse::<Provider>().map_err(|error| error.to_string())?))
+    }),
+    option("--include", &["TOOL"], |builder, values| Ok(builder.include(values[0]))),
+    option("--exclude", &["TOOL"], |builder, values| Ok(builder.exclude(values[0]))),
+    option("--keep-optional-for", &["TOOL"], |builder, values| {
+        Ok(builder.keep_optional_for(values[0]))
+    }),
+    option("--rename-tool", &["TOOL", "NAME"], |builder, values| {
+        Ok(builder.rename_tool(values[0], values[1]))
+    }),
+    option("--rename-type", &["TOOL", "FROM", "TO"], |builder, values| {
+        Ok(builder.rename_type(values[0], values[1], values[2]))
+    }),
+    option("--derive", &["PATH"], |builder, values| Ok(builder.derive(values[0]))),
+    option("--attribute", &["ATTRIBUTE"], |builder, values| Ok(builder.attribute(values[0]))),
+    option("--type-attribute", &["TOOL", "TYPE", "ATTRIBUTE"], |builder, values| {
+        Ok(builder.type_attribute(values[0], values[1], values[2]))
+    }),
+];
+
+/// `words` leaves out the program's name. Flags can stand anywhere before a `--`.
+pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, String> {
+    let (mut operands, mut flags) = (Vec::new(), Vec::new());
+    while let Some(word) = words.next() {
+        match word.to_str() {
+            Some("-h" | "--help") => return Ok(Command::Help),
+            Some("-V" | "--version") => return Ok(Command::Version),
+            Some("--") => operands.extend(&mut words),
+            Some(text) if text.starts_with('-') => flags.push(flag(text, &mut words)?),
+            _ => operands.push(word),
+        }
+    }
+    let mut operands = operands.into_iter();
+    let command = operands.next().ok_or("expected a command: `check` or `generate`")?;
+    let command = match command.to_str() {
+        Some("help") => return Ok(Command::Help),
+        Some(command @ ("check" | "generate")) => command,
+        _ => return Err(format!("unknown command {command:?}; expected `check` or `generate`")),
+    };
+    let directory =
+        operands.next().ok_or_else(|| format!("`{command}` needs the directory of tool files"))?;
+    match operands.next() {
+        Some(extra) => Err(format!("unexpected {extra:?}; `{command}` takes one directory")),
+        None => assemble(command, Builder::new(directory), flags),
+    }
+}
+
+/// Reads `--name VALUE...` or `--name=VALUE ...`.
+fn flag(word: &str, rest: impl Iterator<Item = OsString>) -> Result<Given, String> {
+    let (name, joined) = match word.split_once('=') {
+        Some((name, value)) => (name, Some(OsString::from(value))),
+        None => (word, None),
+    };
+    let flag = FLAGS.iter().find(|flag| flag.name == name).ok_or_else(|| unknown_flag(name))?;
+    if flag.values.is_empty() && joined.is_some() {
+        return Err(format!("`{name}` takes no value"));
+    }
+    // A forgotten value must not swallow the next flag.
+    let rest = rest.take_while(|word| !word.as_encoded_bytes().starts_with(b"--"));
+    let values: Vec<_> = joined.into_iter().chain(rest).take(flag.values.len()).collect();
+    if values.len() < flag.values.len() {
+        return Err(format!("expected `{name} {}`", flag.values.join(" ")));
+    }
+    Ok(Given { flag, values })
+}
+
+fn unknown_flag(name: &str) -> String {
+    let distances = FLAGS.iter().map(|flag| (strsim::osa_distance(name, flag.name), flag.name));
+    match distances.min().filter(|(distance, _)| *distance <= 3) {
+        Some((_, meant)) => format!("unknown option {name:?}; did you mean `{meant}`?"),
+        None => format!("unknown option {name:?}"),
+    }
+}
+
+fn assemble(command: &str, mut builder: Builder, flags: Vec<Given>) -> Result<Command, String> {
+    let (mut lists_fallbacks, mut compares, mut out) = (false, false, None);
+    for Given { flag, values } in flags {
+        match (&flag.effect, command) {
+            (Effect::Sets(set), _) => {
+                let texts: Option<Vec<_>> = values.iter().map(|value| value.to_str()).collect();
+                let texts = texts.ok_or_else(|| format!("`{}` takes UTF-8 text", flag.name))?;
+                builder = set(builder, &texts)?;
+            }
+            (Effect::Fallbacks, "check") => lists_fallbacks = true,
+            (Effect::Check, "generate") => compares = true,
+            (Effect::Out, "generate") if out.is_some() => return Err("`--out` is repeated".into()),
+            (Effect::Out, "generate") => out = values.into_iter().next(),
+            _ => return Err(format!("`{}` is not an option of `{command}`", flag.name)),
+        }
+    }
+    let action = match out {
+        None if command == "check" => Action::Report { lists_fallbacks },
+        None => return Err("`generate` needs `--out FILE`".into()),
+        Some(file) if file == "-" && compares => {
+            return Err("`--check` needs a file, not `--out -`".into());
+        }
+        Some(file) if file == "-" => Action::Print,
+        Some(file) if compares => Action::Compare(file.into()),
+        Some(file) => Action::Write(file.into()),
+    };
+    Ok(Command::Run(Box::new(builder), action))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_has_every_flag_and_provider() {
+        for flag in FLAGS {
+            let usage = format!("\n  {} {}", flag.name, flag.values.join(" "));
+            assert!(HELP.contains(&usage), "{usage}");
+        }
+        for provider in Provider::ALL {
+            assert!(HELP.contains(provider.name()), "{provider}");
+        }
+    }
+}

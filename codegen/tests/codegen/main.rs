@@ -1,0 +1,7 @@
+//! The generator as its users meet it: through `Builder`, and through the command line.
+
+mod cli;
+mod diagnostics;
+mod folder;
+mod options;
+mod output;

@@ -1,0 +1,57 @@
+//! Options that choose tools, name nothing, or ask for a provider's rules.
+
+use insta::assert_snapshot;
+use toolcast_codegen::{Builder, Provider};
+
+use crate::folder::{Folder, PING, TIDE};
+
+fn tools(builder: Builder) -> Vec<String> {
+    builder.generate().unwrap().tools().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_tool_that_is_left_out_is_not_checked() {
+    let broken = r#"{"properties": {"x": {"type": "strng"}}}"#;
+    let folder = Folder::new(&[("tide.json", TIDE), ("ping.yaml", PING), ("broken.json", broken)]);
+    assert!(folder.builder().generate().is_err());
+    assert_eq!(tools(folder.builder().exclude("broken")), ["get_tide", "ping"]);
+    assert_eq!(tools(folder.builder().include("ping")), ["ping"]);
+}
+
+#[test]
+fn options_that_name_nothing() {
+    assert_snapshot!(Folder::new(&[("tide.json", TIDE)]).errors(|builder| {
+        builder
+            .exclude("get_tides")
+            .keep_optional_for("update_issue")
+            .rename_tool("GetTide", "tide")
+            .rename_type("get_tide", "Units", "Measure")
+            .type_attribute("get_tide", "Arguments", "#[non_exhaustive]")
+    }));
+}
+
+#[test]
+fn options_that_are_not_rust() {
+    assert_snapshot!(Folder::new(&[("tide.json", TIDE)]).errors(|builder| {
+        builder
+            .derive("Eq, Hash")
+            .attribute("non_exhaustive")
+            .rename_type("get_tide", "Unit", "a b")
+    }));
+}
+
+#[test]
+fn provider_refusals() {
+    let many: String = (0..129).map(|number| format!("{{\"name\": \"t{number}\"}}\n")).collect();
+    let folder = Folder::new(&[("many.jsonl", &many)]);
+    assert_snapshot!(folder.errors(|builder| builder.provider(Provider::OpenAiChat)));
+    assert_eq!(tools(folder.builder().provider(Provider::OpenAiChat).exclude("t0")).len(), 128);
+}
+
+#[test]
+fn provider_refusal_of_one_tool() {
+    let folder = Folder::new(&[("list.json", r#"{"type": "array"}"#)]);
+    assert_snapshot!(folder.errors(|builder| {
+        builder.reading(toolcast_codegen::Reading::Standard).provider(Provider::Anthropic)
+    }));
+}

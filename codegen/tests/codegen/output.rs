@@ -1,0 +1,66 @@
+//! The code depends on the tools alone.
+
+use crate::folder::{Folder, PING, TIDE};
+
+/// Has what a generator keeps in maps: shared definitions, unions, patterns and recursion.
+const ROUTE: &str = r##"
+name: plan_route
+inputSchema:
+  type: object
+  properties:
+    from: { $ref: "_common.json#/$defs/port" }
+    to: { $ref: "_common.json#/$defs/port" }
+    legs: { type: array, items: { $ref: "#/$defs/leg" } }
+    notes: { type: object }
+    code: { type: string, pattern: "^[A-Z]{3}$", not: { const: XXX } }
+  $defs:
+    leg:
+      oneOf:
+        - { properties: { kind: { const: sail }, knots: { type: number } }, required: [kind] }
+        - { properties: { kind: { const: wait }, then: { $ref: "#/$defs/leg" } }, required: [kind] }
+"##;
+const COMMON: &str = r#"{"$defs": {"port": {"properties": {"name": {"type": "string"}}}}}"#;
+const FILES: [(&str, &str); 4] =
+    [("route.yaml", ROUTE), ("_common.json", COMMON), ("tide.json", TIDE), ("ping.yaml", PING)];
+
+fn code(files: &[(&str, &str)]) -> String {
+    Folder::new(files).builder().generate().unwrap().code().to_owned()
+}
+
+#[test]
+fn the_same_files_give_the_same_bytes_in_any_folder() {
+    let first = code(&FILES);
+    assert!(first.contains("pub mod plan_route {"));
+    let mut files = FILES;
+    for _ in 0..files.len() {
+        files.rotate_left(1);
+        assert_eq!(code(&files), first);
+    }
+}
+
+#[test]
+fn line_ends_change_nothing() {
+    let windows = FILES.map(|(path, text)| (path, text.replace('\n', "\r\n")));
+    assert_eq!(code(&windows.each_ref().map(|(path, text)| (*path, text.as_str()))), code(&FILES));
+}
+
+#[test]
+fn a_new_tool_leaves_the_module_of_another_as_it_was() {
+    let alone = code(&[("tide.json", TIDE)]);
+    let module = &alone[alone.find("pub mod get_tide {").unwrap()..];
+    assert!(code(&FILES).contains(&module[..module.find("\n}\n").unwrap()]));
+}
+
+#[test]
+fn an_empty_directory_gives_an_empty_toolset() {
+    let generated = Folder::new(&[]).builder().generate().unwrap();
+    assert_eq!(generated.tools().len(), 0);
+    assert!(generated.warnings().is_empty());
+    assert!(generated.code().contains("pub enum Tool {}"));
+}
+
+#[test]
+fn a_missing_directory_is_an_error() {
+    let builder = toolcast_codegen::Builder::new(Folder::new(&[]).path("shemas"));
+    assert!(builder.generate().unwrap_err().to_string().contains("shemas"));
+}
