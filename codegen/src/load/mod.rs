@@ -9,6 +9,7 @@ mod document;
 mod encoding;
 mod json;
 mod parameter_info;
+mod pasted;
 mod place;
 mod sources;
 mod tool;
@@ -114,7 +115,7 @@ impl Loader<'_> {
             (None, Syntax::Json) => json::parse(&text),
             (None, Syntax::Yaml) => yaml::parse(&text),
         };
-        match document {
+        match document.map_err(|flaw| pasted::explain_fence(flaw, &text)) {
             Ok(Document { root, duplicates }) => {
                 let id = self.loaded.sources.add(&file.path, text, root.outline);
                 Some((id, root.json, duplicates))

@@ -33,6 +33,20 @@ fn json_syntax() {
 }
 
 #[test]
+fn pasted_text() {
+    let json = report("json", &["```json\n{\"name\": \"a\"}\n```"]);
+    let yaml = report(
+        "yaml",
+        &[
+            "```yaml\nname: a\n```",
+            "name:\u{a0}a\ndescription: b",
+            "properties:\n\u{a0}\u{a0}port: {type: string}",
+        ],
+    );
+    assert_snapshot!(format!("{json}\n\n{yaml}"));
+}
+
+#[test]
 fn yaml_syntax() {
     assert_snapshot!(report(
         "yaml",

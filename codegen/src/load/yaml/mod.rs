@@ -8,13 +8,14 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_runtime::__private::Json;
 
 use super::document::{Document, Duplicate, Flaw, Members, Node, Span, lower_first};
+use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
 use super::{MAX_BYTES, MAX_DEPTH};
 
 /// What a repeated value costs besides its text: about the memory that it takes.
 const BYTES_PER_VALUE: usize = 64;
 
 pub(super) fn parse(text: &str) -> Result<Document, Flaw> {
-    let events = read_events(text)?;
+    let events = read_events(text).map_err(|flaw| explain_space(flaw, text))?;
     let mut composer = Composer {
         events: &events,
         position: 0,
@@ -114,6 +115,10 @@ impl<'a> Composer<'a> {
                 break end;
             }
             let (key, style, span) = self.key()?;
+            // Read as part of the key, such an indent would move the member out of its schema.
+            if key.starts_with(NO_BREAK_SPACE) && style == ScalarStyle::Plain {
+                return Err(no_break_space(span.start));
+            }
             if key == "<<" && style == ScalarStyle::Plain {
                 merged.extend(self.value(depth)?.into_items());
             } else {
