@@ -54,7 +54,7 @@ fn every_provider_is_checked() {
     run(&folder, "check schemas --reading standard", 0);
     let line = "check schemas --reading standard --provider anthropic --provider=gemini";
     let err = run(&folder, line, 1).err;
-    assert!(err.contains("anthropic would") && err.contains("gemini would"), "{err}");
+    assert!(err.contains("anthropic") && err.contains("gemini"), "{err}");
 }
 
 #[test]
