@@ -9,10 +9,8 @@ Object = dict[str, Any]
 OPENAI = ("openai-chat", "openai-responses")
 CLAUDE = ("anthropic", "bedrock")
 
-ONE = (
-    "items contains not if then else additionalProperties propertyNames "
-    "unevaluatedItems unevaluatedProperties"
-).split()
+ONE = ("items", "contains", "unevaluatedItems", "not", "if", "then", "else")
+ONE_FOR_MEMBERS = ("additionalProperties", "unevaluatedProperties", "propertyNames")
 LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
 MAPS = ("properties", "patternProperties", "dependentSchemas", "$defs")
 
@@ -56,7 +54,7 @@ def offers(provider: str, tools: list[Object]) -> list[Offer]:
 
 
 def children(schema: Object) -> Iterator[Any]:
-    yield from (schema[key] for key in ONE if key in schema)
+    yield from (schema[key] for key in ONE + ONE_FOR_MEMBERS if key in schema)
     for key in LISTS:
         yield from schema.get(key, [])
     for key in MAPS:

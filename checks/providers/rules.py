@@ -14,7 +14,7 @@ NAMES = {
     "ollama": r"(?s).+",
 }
 COUNTS = {"openai-chat": range(129), "gemini": range(513), "bedrock": range(1, 1 << 32)}
-FORMATS = set("date-time time date duration email hostname ipv4 ipv6 uuid".split())
+FORMATS = {"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 
 OLLAMA_ROOT = {"type", "properties", "required", "items", "$defs"}
 OLLAMA = {"type", "description", "enum", "anyOf", "properties", "required", "items"}

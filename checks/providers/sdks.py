@@ -78,6 +78,11 @@ def faults(provider: str, tools: list[Object], choices: list[object]) -> Iterato
         return
     tool_type, choice_type = TYPES[provider]
     for tool in tools:
-        yield from attempt(round_trip, tool_type, tool)
+        # MCP allows annotations of a server's own, which its SDK drops, but no null.
+        hints = tool.get("annotations", {})
+        if None in hints.values():
+            yield f"{tool['name']}: an annotation is null"
+        known = {key: hint for key, hint in hints.items() if key == "title" or key.endswith("Hint")}
+        yield from attempt(round_trip, tool_type, tool | {"annotations": known} if hints else tool)
     for choice in choices:
         yield from attempt(round_trip, choice_type, choice)

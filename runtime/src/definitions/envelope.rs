@@ -69,7 +69,14 @@ pub(super) fn mcp_members(extra: &Json) -> Result<Members, String> {
     for (key, wanted, fits) in KNOWN {
         match extra.get(key) {
             None | Some(Json::Null) => {}
-            Some(value) if fits(value) => members.push((key, value.clone())),
+            Some(value) if fits(value) => {
+                let mut value = value.clone();
+                // Some servers write an unset hint as null, which MCP's schema does not allow.
+                if let ("annotations", Json::Object(hints)) = (key, &mut value) {
+                    hints.retain(|(_, hint)| *hint != Json::Null);
+                }
+                members.push((key, value));
+            }
             Some(_) => return Err(format!("its `{key}` must be {wanted}")),
         }
     }

@@ -56,7 +56,7 @@ fn deep_schemas_keep_their_constraints_until_they_are_refused() {
         format!(r#"{{"properties":{{"x":{open}{{"maxLength":77}}{}}}}}"#, "}".repeat(levels))
     };
     for &provider in Provider::ALL {
-        assert!(build(provider, true, &nested(254)).unwrap().json().contains("77"));
+        assert!(build(provider, true, &nested(509)).unwrap().json().contains("77"));
     }
     let error = build(Provider::Mcp, false, &nested(100_000)).unwrap_err();
     assert!(error.to_string().contains("levels deep"));

@@ -12,8 +12,8 @@ fn named(provider: Provider, names: &[impl AsRef<str>]) -> Result<Definitions, D
 
 #[test]
 fn each_provider_gets_its_envelope_and_only_mcp_the_other_members() {
-    let extra = r#"{"title":"Tide","annotations":{"readOnlyHint":true},"icons":[{"src":"a.png"}],
-        "_meta":{"v":1},"category":"sea"}"#;
+    let extra = r#"{"title":"Tide","annotations":{"readOnlyHint":true,"openWorldHint":null},
+        "icons":[{"src":"a.png"}],"_meta":{"v":1},"category":"sea"}"#;
     let schema = r#"{"type":"object","properties":{"port":{"type":"string"}}}"#;
     let lines = Provider::ALL.iter().map(|&provider| {
         let builder = Definitions::builder(provider);
