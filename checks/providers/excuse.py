@@ -125,7 +125,8 @@ def is_stated(offer: Offer, error: ValidationError) -> bool:
 
 def descriptions(offer: Offer, path: list[str | int]) -> str:
     """All that the definition says about the value at `path` and about those that hold it."""
-    texts, level = [offer.description or ""], [offer.schema]
+    texts = [offer.description or ""]
+    level: list[Any] = [offer.schema]
     for step in [*path, None]:
         applying = [each for schema in level for each in in_place(offer.schema, schema)]
         texts += [schema.get("description", "") for schema in applying]

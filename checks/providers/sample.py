@@ -89,7 +89,7 @@ class Sampler:
         if schema.get("format") in FORMATTED:
             return FORMATTED[schema["format"]]
         if "pattern" in schema and r"\p" not in schema["pattern"]:
-            return Xeger(self.random).xeger(schema["pattern"])
+            return str(Xeger(self.random).xeger(schema["pattern"]))
         return self.random.choice(TEXTS).ljust(int(schema.get("minLength", 0)), "x")
 
     def number(self, schema: Object, *, whole: bool) -> int | float:

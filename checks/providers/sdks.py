@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any
 
 import anthropic.types
-import botocore.exceptions
-import botocore.session
-import botocore.validate
+import botocore.exceptions  # type: ignore[import-untyped]
+import botocore.session  # type: ignore[import-untyped]
+import botocore.validate  # type: ignore[import-untyped]
 import mcp.types
 import openai.types.chat
 import openai.types.responses
