@@ -2,7 +2,8 @@
 
 use super::{Decode, Decoded, Reader, Stop};
 
-/// The most that is reserved on a guess. Common allocators serve this much from a thread's cache.
+/// The most that a guess reserves, unless more text is left: common allocators serve this much from
+/// a thread's cache.
 const GUESS_BYTES: usize = 1024;
 /// In a text longer than this, spare room is given back, since it could add up.
 const SHORT_TEXT: usize = 4096;
@@ -35,7 +36,8 @@ impl Reader<'_> {
     fn guess_length(&self, item_size: usize, most: usize) -> usize {
         // A call has few arrays at its top level, but may have any number further down.
         let is_nested = self.depth > 2;
-        let bytes = GUESS_BYTES.min(4 * (self.input.len() - self.at));
+        let unread = (self.input.len() - self.at).min(SHORT_TEXT);
+        let bytes = (4 * unread).min(GUESS_BYTES).max(unread);
         (bytes / item_size.max(1)).clamp(1, if is_nested { 4 } else { GUESS_BYTES }).min(most)
     }
 }

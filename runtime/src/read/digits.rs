@@ -23,7 +23,14 @@ const POWERS: [u64; MOST_DIGITS + 1] = {
 const LEAST: [u64; 9] = [u64::MAX, 0, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
 
 /// Eight bytes of this keep the values of the last few digits of eight, or of the first few.
-const DIGIT_MASKS: [u8; 24] = *b"\0\0\0\0\0\0\0\0\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\0\0\0\0\0\0\0\0";
+const DIGIT_MASKS: [u8; 56] = {
+    let (mut masks, mut at) = ([0; 56], 24);
+    while at < 48 {
+        masks[at] = 0x0f;
+        at += 1;
+    }
+    masks
+};
 
 /// The top bit of each byte that is no digit, up to the first: a carry may spoil those after it.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -95,14 +102,45 @@ impl Input<'_> {
         }
         let (whole, fraction) = simd::digit_values(
             [simd::chunk_at(window, point)?, simd::chunk_at(window, point + 9)?],
-            [simd::chunk_at(&DIGIT_MASKS, count)?, simd::chunk_at(&DIGIT_MASKS, 16 - places)?],
+            [simd::chunk_at(&DIGIT_MASKS, 16 + count)?, simd::chunk_at(&DIGIT_MASKS, 48 - places)?],
         );
         if whole < LEAST[count] || !ends_number(window[8 + end]) {
             return None;
         }
         // Both are exact as floats, so their quotient is rounded correctly.
-        let magnitude = (whole * POWERS[8] + fraction) as i64 as f64 / 1e8;
-        Some((with_sign(magnitude, is_negative), at + end))
+        let scale = [1e8, -1e8][usize::from(is_negative)];
+        Some(((whole * POWERS[8] + fraction) as i64 as f64 / scale, at + end))
+    }
+
+    /// A number with at most seven digits before its point and 19 after it: a float printed in full.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn full_float(self, at: usize) -> Option<(f64, usize)> {
+        // The number starts at the window's 25th byte.
+        let window: &[u8; 56] = simd::chunk_at(self.bytes(), at.wrapping_sub(24))?;
+        let is_negative = window[24] == b'-';
+        let others = simd::non_digits(simd::chunk_at(window, 24)?)
+            | simd::non_digits(simd::chunk_at(window, 40)?) << 16;
+        let others = others ^ u32::from(is_negative);
+        let point = (others | 1 << 31).trailing_zeros() as usize;
+        let end = (others & others.wrapping_sub(1) | 1 << 31).trailing_zeros() as usize;
+        let count @ ..8 = point.wrapping_sub(is_negative.into()) else { return None };
+        let places @ 1..=MOST_DIGITS = end.wrapping_sub(point + 1) else { return None };
+        let (digits, mask) =
+            (|at| simd::chunk_at(window, at), |at| simd::chunk_at(&DIGIT_MASKS, at));
+        let (whole, high) = simd::digit_values(
+            [digits(point + 16)?, digits(end)?],
+            [mask(16 + count)?, mask(places)?],
+        );
+        let (middle, low) = simd::digit_values(
+            [digits(end + 8)?, digits(end + 16)?],
+            [mask(places + 8)?, mask(places + 16)?],
+        );
+        if window[24 + point] != b'.' || whole < LEAST[count] || !ends_number(window[24 + end]) {
+            return None;
+        }
+        let fraction = high * POWERS[16] + middle * POWERS[8] + low;
+        let digits = whole.checked_mul(POWERS[places])?.checked_add(fraction)?;
+        Some((with_sign(quotient(digits, POWERS[places]), is_negative), at + end))
     }
 
     /// An integer of at most 19 digits.

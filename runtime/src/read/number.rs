@@ -96,7 +96,8 @@ impl<'a> Input<'a> {
     /// The nearest float, which may be infinite.
     #[inline(never)]
     fn any_float(self, at: usize) -> Option<(f64, usize)> {
-        self.plain_float(at)
+        self.full_float(at)
+            .or_else(|| self.plain_float(at))
             .or_else(|| self.numeral(at).map(|numeral| (numeral.to_f64(), at + numeral.0.len())))
     }
 

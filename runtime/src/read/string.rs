@@ -17,7 +17,15 @@ impl Reader<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn string(&mut self) -> Decoded<String> {
-        self.with_str(|content| content.into_owned())
+        if self.peek() == b'"'
+            && let Some(text) = simd::short_string(self.input.0, self.at + 1)
+        {
+            self.at += text.len() + 2;
+            return Ok(text);
+        }
+        let (text, end) = self.input.long_string(self.at).ok_or(Stop)?;
+        self.at = end;
+        Ok(text)
     }
 
     /// Reads a string of `least..=most` code points.
@@ -60,6 +68,11 @@ impl Input<'_> {
             return self.with_escaped(at, take);
         };
         Some((take(Cow::Borrowed(self.0.get(at + 1..end)?)), end + 1))
+    }
+
+    #[inline(never)]
+    fn long_string(self, at: usize) -> Option<(String, usize)> {
+        self.with_str(at, |content| content.into_owned())
     }
 
     // Out of line, so that the scratch buffer is never part of a recursive decoder's frame.

@@ -60,6 +60,24 @@ pub(super) fn find_special(bytes: &[u8], mut at: usize) -> usize {
     find_special_near_end(bytes, at)
 }
 
+/// The text from `start` to the next quote, if it is plain and shorter than 16 bytes. One block is
+/// both searched and copied, so nothing branches on the length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn short_string(text: &str, start: usize) -> Option<String> {
+    let bytes = text.as_bytes();
+    let from = start.min(bytes.len().checked_sub(16)?);
+    let (block, skipped) = (chunk_at(bytes, from)?, (start - from) % 16);
+    let found = std::num::NonZero::new(native::specials(block) >> skipped)?;
+    let length = found.trailing_zeros() as usize;
+    if bytes.get(start + length) != Some(&b'"') || !text.is_char_boundary(start) {
+        return None;
+    }
+    let mut content = Vec::from((u128::from_le_bytes(*block) >> (8 * skipped)).to_le_bytes());
+    content.truncate(length);
+    // SAFETY: these are the bytes of `text` from a character's start up to a quote.
+    Some(unsafe { String::from_utf8_unchecked(content) })
+}
+
 /// A bit for each special byte of `block`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn specials(block: &[u8; 32]) -> u32 {

@@ -119,3 +119,18 @@ fn small_strings_hold_exactly_their_slice() {
         assert_eq!(SmallString::from(std::borrow::Cow::Borrowed(&*text)).into_string(), *text);
     }
 }
+
+#[test]
+fn short_strings_are_copied_from_every_offset() {
+    for (before, length, after) in (0..20 * 20 * 20).map(|n| (n / 400, n / 20 % 20, n % 20)) {
+        let content = "é".repeat(length / 2) + &"x".repeat(length % 2);
+        let text: Box<str> =
+            format!("{}{content}\"{}", "\"".repeat(before), "z".repeat(after)).into();
+        let is_short = length < 16 && text.len() >= 16;
+        assert_eq!(short_string(&text, before), is_short.then_some(content), "{text:?}");
+    }
+    let text = "é\"and no end to this\\";
+    for start in [1, 10, text.len(), text.len() + 1] {
+        assert_eq!(short_string(text, start), None);
+    }
+}

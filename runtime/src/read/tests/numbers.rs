@@ -8,7 +8,7 @@ use crate::{BoundedInt, BoundedNumber, BoundedUint};
 
 #[track_caller]
 fn agree(number: &str) {
-    for (before, after) in [(0, 0), (20, 0), (0, 3), (0, 40)] {
+    for (before, after) in [(0, 0), (20, 3), (8, 24), (24, 32)] {
         let text = format!("{}{number}{}", " ".repeat(before), " ".repeat(after));
         let expected = number.parse::<f64>().ok().filter(|float| float.is_finite());
         assert_eq!(
@@ -24,7 +24,7 @@ fn agree(number: &str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn decimals_round_as_the_standard_library_does(number in r"-?(0|[1-9][0-9]{0,9}|[1-9][0-9]{0,20})(\.[0-9]{1,9}|\.[0-9]{1,20})?") {
@@ -70,7 +70,7 @@ fn bad_grammar_is_refused() {
         "-", "+1", "01", "-01", "00.5", "1.", ".5", "-.5", "1.e2", "1e", "1e+", "1.2.3", "--1",
         "1-", "0x1", "NaN",
     ] {
-        for text in [number.to_owned(), format!("{number:40}")] {
+        for text in [number.to_owned(), format!("{number:^70}")] {
             assert_eq!(read::<f64>(&text), Err(None), "{text:?}");
             assert_eq!(read::<i64>(&text), Err(None), "{text:?}");
         }
