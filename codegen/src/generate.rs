@@ -132,13 +132,14 @@ fn check_providers(
         );
         let Err(error) = builder.build() else { continue };
         for refusal in error.problems() {
-            let message = format!("{provider} would refuse the request: {refusal}");
+            let message = refusal.to_string();
             let tool = loaded.tools.iter().find(|tool| Some(tool.name.as_str()) == refusal.tool());
-            let problem = tool.map_or_else(
-                || Problem::general(&message),
-                |tool| Problem::error(&tool.place, &message),
-            );
-            problems.push(problem.help("change the schema, or exclude the tool from this toolset"));
+            problems.push(match tool {
+                Some(tool) => Problem::error(&tool.place, message)
+                    .help("change the schema, or exclude the tool from this toolset"),
+                None => Problem::general(message)
+                    .help("exclude some tools, or divide them among toolsets"),
+            });
         }
     }
 }

@@ -38,8 +38,7 @@ pub(super) fn declare(
         }
         _ => return Err(format!("typify did not declare `{}`", name.ident)),
     };
-    let fallback =
-        format!("The value at {}.", code(named.origin.path.trim_start_matches("output:")));
+    let fallback = whereabouts(named);
     let docs = described(
         about.or(named.origin.description.as_deref()),
         remark(named).as_deref(),
@@ -59,7 +58,7 @@ pub(super) fn derives_default(scope: &Scope<'_>, record: &Struct) -> bool {
     record.fields.iter().all(|field| match &field.presence {
         Presence::Required => false,
         Presence::Optional => true,
-        Presence::Default(json) => matches!(scope.value(&field.ty, json), Expression::Zero),
+        Presence::Default(json) => matches!(scope.value(&field.ty, json), Expression::Zero(_)),
     })
 }
 
@@ -143,11 +142,7 @@ fn complete_field(
         }
         _ => None,
     };
-    let docs = described(
-        field.description.as_deref(),
-        remark.as_deref(),
-        &format!("The member {}.", code(&field.key)),
-    );
+    let docs = described(field.description.as_deref(), remark.as_deref(), "");
     let key = &field.key;
     let mut options: Vec<TokenStream> =
         (name.unraw() != key).then(|| quote!(rename = #key)).into_iter().collect();
@@ -174,7 +169,7 @@ fn complete_enum(
         declared.into_iter().zip(variants).zip(names).map(|((declared, variant), name)| {
             let fallback = match &variant.content {
                 Content::Constant(json) => code(&json.to_string()),
-                Content::Holds(_) => format!("The {} form.", code(&variant.label)),
+                Content::Holds(_) => String::new(),
             };
             let docs = described(variant.description.as_deref(), None, &fallback);
             let held = variant
@@ -186,6 +181,19 @@ fn complete_enum(
         });
     let syn::ItemEnum { vis, ident, .. } = &item;
     quote!(#vis enum #ident { #(#variants)* })
+}
+
+fn whereabouts(named: &Named) -> String {
+    let place = match named.origin.path.trim_start_matches("output:") {
+        "" => "The whole value".to_owned(),
+        path => format!("The value at {}", code(path)),
+    };
+    match &named.form {
+        Form::Struct(Struct { tag: Some(tag), .. }) => {
+            format!("{place}, when its {} is {}.", code(&tag.key), code(&tag.value))
+        }
+        _ => format!("{place}."),
+    }
 }
 
 /// What the type enforces that its declaration does not show.

@@ -87,7 +87,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
             Presence::Optional if name == slot => quote!(#name),
             Presence::Optional => quote!(#name: #slot),
             Presence::Default(json) => match scope.value(&field.ty, json) {
-                Expression::Zero => quote!(#name: #slot.unwrap_or_default()),
+                Expression::Zero(_) => quote!(#name: #slot.unwrap_or_default()),
                 Expression::Cheap(value) => quote!(#name: #slot.unwrap_or(#value)),
                 Expression::Costly(value) => quote!(#name: #slot.unwrap_or_else(|| #value)),
             },

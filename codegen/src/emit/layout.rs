@@ -8,11 +8,23 @@ pub(super) fn print(code: TokenStream) -> Result<String, String> {
     let mut spaced = String::with_capacity(printed.len() + printed.len() / 16);
     let mut previous = "";
     // No literal spans lines, so a line that looks like code is code.
-    for line in printed.lines() {
-        if starts_item(line.trim_start()) && ends_item(previous, line) {
+    let mut lines = printed.lines();
+    while let Some(line) = lines.next() {
+        let code = line.trim_start();
+        if starts_item(code) && ends_item(previous, line) {
             spaced.push('\n');
         }
-        spaced.extend([line, "\n"]);
+        if code == "#[allow(" {
+            let lints: Vec<&str> =
+                lines.by_ref().map(str::trim).take_while(|lint| *lint != ")]").collect();
+            spaced.extend([line, &lints.join(" "), ")]\n"]);
+        } else if code.starts_with("rt::") && code.contains("!(") {
+            // prettyplease prints a macro's arguments token by token.
+            spaced
+                .extend([&line.replace("& [", "&[").replace(" < ", "<").replace(" >", ">"), "\n"]);
+        } else {
+            spaced.extend([line, "\n"]);
+        }
         previous = line;
     }
     Ok(spaced)

@@ -75,7 +75,8 @@ fn constructor(
                 quote!(#name: #none)
             }
             Presence::Default(json) => {
-                let value = scope.value(&field.ty, json).tokens(scope);
+                let value = scope.value(&field.ty, json);
+                let value = value.tokens();
                 quote!(#name: #value)
             }
         });

@@ -8,11 +8,11 @@ use super::text::{code, described, string};
 use super::{Extras, declare, decode, methods, skeleton};
 use crate::compile::CompiledTool;
 
-/// Lints that follow from what a schema says, not from how the code is written.
+/// Lints that follow from what a schema says, and matters of taste that users could not act on.
 pub(super) fn allowed_lints() -> TokenStream {
     quote! {
         #[allow(
-            dead_code,
+            dead_code, missing_docs, unreachable_pub, clippy::pedantic,
             clippy::approx_constant,
             clippy::disallowed_names,
             clippy::doc_lazy_continuation,

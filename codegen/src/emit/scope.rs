@@ -152,22 +152,29 @@ impl<'t> Scope<'t> {
             Expression::Cheap(quote!(#name::constant::<#whole>()))
         };
         match (ty, json, numeral.and_then(|numeral| numeral.to_integer())) {
-            (Type::Nullable(_) | Type::Any | Type::Null, Json::Null, _)
-            | (Type::Bool, Json::Bool(false), _) => Expression::Zero,
-            (&Type::I64 | &Type::U64 | Type::Number { min: None, max: None }, _, Some(0)) => {
-                Expression::Zero
+            (Type::Nullable(_) | Type::Any | Type::Null, Json::Null, _) => {
+                Expression::Zero(self.empty(ty))
             }
-            (&Type::STRING, Json::String(text), _) if text.is_empty() => Expression::Zero,
+            (Type::Bool, Json::Bool(false), _) => Expression::Zero(quote!(false)),
+            (&Type::I64 | &Type::U64, _, Some(0)) => Expression::Zero(integer(0)),
+            (Type::Number { min: None, max: None }, _, Some(0)) => Expression::Zero(float(0.0)),
+            (&Type::STRING, Json::String(text), _) if text.is_empty() => {
+                Expression::Zero(self.empty(ty))
+            }
             (Type::List(_, span), Json::Array(items), _)
                 if items.is_empty() && *span == Span::default() =>
             {
-                Expression::Zero
+                Expression::Zero(self.empty(ty))
             }
-            (Type::Map(_), Json::Object(members), _) if members.is_empty() => Expression::Zero,
+            (Type::Map(_), Json::Object(members), _) if members.is_empty() => {
+                Expression::Zero(self.empty(ty))
+            }
             (Type::Nullable(inner), ..) => {
                 let (some, value) = (self.item(SOME), self.value(inner, json));
-                let tokens = value.tokens(self);
-                if let Expression::Cheap(_) = value {
+                let tokens = value.tokens();
+                if !matches!(value, Expression::Costly(_))
+                    && !matches!(**inner, Type::String(_) | Type::List(..) | Type::Map(_))
+                {
                     Expression::Cheap(quote!(#some(#tokens)))
                 } else {
                     Expression::Costly(quote!(#some(#tokens)))
@@ -191,6 +198,19 @@ impl<'t> Scope<'t> {
         }
     }
 
+    /// Null, or the empty string, list or map.
+    fn empty(&self, ty: &Type) -> TokenStream {
+        let (path, rest) = match ty {
+            Type::Null => return quote!(()),
+            Type::Nullable(_) => return self.item(NONE),
+            Type::Any => (self.item(Item::Runtime("Value")), quote!(Null)),
+            Type::List(..) => (self.item(VEC), quote!(new())),
+            Type::Map(values) => (self.map(values), quote!(new())),
+            _ => (self.item(STRING), quote!(new())),
+        };
+        quote!(#path::#rest)
+    }
+
     fn word(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
         let Type::Named(id) = ty else { return None };
         let Form::Words(words) = &self.shapes.types[*id].form else { return None };
@@ -205,20 +225,15 @@ impl<'t> Scope<'t> {
 /// An expression, by what it costs to evaluate.
 pub(super) enum Expression {
     /// The type's own `Default`.
-    Zero,
+    Zero(TokenStream),
     Cheap(TokenStream),
     Costly(TokenStream),
 }
 
 impl Expression {
-    pub fn tokens(&self, scope: &Scope<'_>) -> TokenStream {
-        match self {
-            Self::Zero => {
-                let default = scope.item(DEFAULT);
-                quote!(#default::default())
-            }
-            Self::Cheap(tokens) | Self::Costly(tokens) => tokens.clone(),
-        }
+    pub fn tokens(&self) -> &TokenStream {
+        let (Self::Zero(tokens) | Self::Cheap(tokens) | Self::Costly(tokens)) = self;
+        tokens
     }
 }
 

@@ -11,7 +11,15 @@ use crate::name::TOOLSET_MODULE;
 /// The items live in a module of their own, so that no name of the including module can shadow theirs.
 pub(super) fn toolset(tools: &[CompiledTool]) -> TokenStream {
     let module = format_ident!("{TOOLSET_MODULE}");
-    let modules = tools.iter().map(|tool| &tool.name.module);
+    // A plain import would also bring in the function of that name.
+    let import = |name: &Ident| {
+        if name == "dispatch" || name == "dispatch_async" {
+            quote!(#name::{self})
+        } else {
+            quote!(#name)
+        }
+    };
+    let modules = tools.iter().map(|tool| import(&tool.name.module));
     let imports = (!tools.is_empty()).then(|| quote!(use super::{#(#modules),*};));
     let version = [
         env!("CARGO_PKG_VERSION_MAJOR"),

@@ -161,6 +161,16 @@ fn words(text: &str, spell_symbols: bool) -> String {
     }
 }
 
+/// A type's name from its parent's and a word. `locker_id` under `Locker` gives `LockerId`.
+pub(super) fn joined(parent: &str, word: &str) -> String {
+    let words = words(word, false);
+    let repeats =
+        |(at, _): &(usize, &str)| parent.ends_with(&Case::Pascal.apply(&words[..*at], false));
+    let rest =
+        words.rmatch_indices('_').find(repeats).map_or(words.as_str(), |(at, _)| &words[at + 1..]);
+    rest.split('_').fold(parent.trim_end_matches('_').to_owned(), capitalised)
+}
+
 /// What to call one item of a list called `plural`.
 pub(crate) fn singular(plural: &str) -> String {
     let words = words(plural, false);
@@ -236,6 +246,13 @@ mod tests {
             ["dry_run_3", "dry_run", "dry_run_2"]
         );
         assert_eq!(unique(&["-date", "date"], Case::Pascal, &[]), ["MinusDate", "Date"]);
+    }
+
+    #[test]
+    fn a_path_does_not_stutter() {
+        assert_eq!(joined("DeliveryLocker", "locker_id"), "DeliveryLockerId");
+        assert_eq!(joined("Filter", "filter"), "FilterFilter");
+        assert_eq!(joined("V1", "2fa"), "V1_2fa");
     }
 
     #[test]

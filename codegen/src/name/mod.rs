@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::Ident;
 
 pub(crate) use self::ident::singular;
-use self::ident::{Case, ident, unique};
+use self::ident::{Case, ident, joined, unique};
 use crate::diagnostic::{Problem, nearest};
 use crate::load::ToolSource;
 use crate::shape::Shapes;
@@ -141,10 +141,7 @@ fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
             _ if id == shapes.input => String::new(),
             _ if Some(id) == shapes.output => "Output".to_owned(),
             _ if prefix.is_empty() => Case::Pascal.apply(&named.origin.word, false),
-            _ => Case::Pascal.apply(
-                &format!("{prefix} {}", Case::Snake("").apply(&named.origin.word, false)),
-                false,
-            ),
+            _ => joined(prefix, &named.origin.word),
         });
     }
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
