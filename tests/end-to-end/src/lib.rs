@@ -1,0 +1,32 @@
+//! The toolsets under test. The crate's root holds `web_search` alone, for the manual's snippets.
+//!
+//! A description that became a doctest, a link or a warning would fail this crate's build or tests.
+#![forbid(unsafe_code)]
+#![deny(warnings, missing_docs)]
+
+toolcast_runtime::include_tools!();
+
+/// One tool for each kind of type.
+pub mod shop {
+    toolcast_runtime::include_tools!("shop");
+}
+
+/// Some of the same tools, under the builder's options.
+pub mod options {
+    toolcast_runtime::include_tools!("options");
+}
+
+/// Names that are not identifiers, or that Rust already uses, beside a shadowed prelude.
+pub mod names {
+    #![allow(dead_code)]
+    struct Option;
+    struct Result;
+    struct Vec;
+    struct String;
+    toolcast_runtime::include_tools!("names");
+}
+
+/// Text that looks like code.
+pub mod text {
+    toolcast_runtime::include_tools!("text");
+}
