@@ -21,6 +21,7 @@ const VACANT: usize = usize::MAX;
 const EFFORT: usize = 4096;
 
 impl<const SLOTS: usize> NameIndex<SLOTS> {
+    /// Indexes `names`, which are distinct.
     pub const fn new(names: &'static [&'static str]) -> Self {
         assert!(SLOTS.is_power_of_two() && SLOTS >= 2 && SLOTS >= 2 * names.len());
         let (mut best, mut fewest) = Self::with_seed(names, 0);

@@ -29,8 +29,10 @@ fn spellings(name: &str) -> [String; 2] {
     [Value::from(name).to_string(), format!("\"{escaped}\"")]
 }
 
-/// The value of each known key, and the other members if `is_open`.
-fn members(text: &str, is_open: bool) -> Outcome<([Option<u64>; 12], BTreeMap<String, bool>)> {
+/// The value of each known key, and the other members.
+type Record = ([Option<u64>; 12], BTreeMap<String, bool>);
+
+fn members(text: &str, is_open: bool) -> Outcome<Record> {
     run(text, Limits::DEFAULT, |reader| {
         let (mut slots, mut extra) = ([None; 12], BTreeMap::new());
         let mut members = reader.object()?;
