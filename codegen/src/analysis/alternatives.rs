@@ -4,6 +4,8 @@
 //! passes the whole passes at least one alternative. A union that would pass the budget, or whose
 //! branches differ in no way that a type could show, stays in place for the checker.
 
+use std::collections::HashSet;
+
 use toolcast_runtime::__private::{Kinds, Node, NodeId};
 
 use super::Schemas;
@@ -11,8 +13,9 @@ use crate::lower::graph::{appliers, children};
 
 /// The most alternatives that combining unions may give. A single union may have any number.
 const MAX_PRODUCT: usize = 64;
-/// Unions of shared unions double with each level, without any product.
-const MAX_ALTERNATIVES: usize = 4096;
+/// Unions of shared unions double with each level, without any product. This is the most
+/// alternatives that they may give for each branch that is written.
+const MAX_SHARING: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Alternative {
@@ -91,7 +94,7 @@ impl Schemas {
         }
         for (branches, exclusive) in [(&mut node.any_of, false), (&mut node.one_of, true)] {
             if self.differ_in_shape(branches) {
-                product = product.times(&self.sum(&std::mem::take(branches), exclusive)?)?;
+                product = product.times(&self.sum(&std::mem::take(branches), exclusive))?;
             }
         }
         if product.alternatives.iter().all(|alternative| alternative.branches.is_empty()) {
@@ -104,25 +107,30 @@ impl Schemas {
         Some(product)
     }
 
-    fn sum(&mut self, branches: &[NodeId], exclusive: bool) -> Option<Split> {
+    fn sum(&mut self, branches: &[NodeId], exclusive: bool) -> Split {
         let containers = branches
             .iter()
             .filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
         let inclusive = !exclusive && containers.count() > 1;
+        let mut inner: Vec<Option<Split>> =
+            branches.iter().map(|&branch| self.split_node(branch)).collect();
+        let nested = || inner.iter().flatten().flat_map(|split| &split.alternatives);
+        let written: HashSet<&NodeId> =
+            nested().flat_map(|one| &one.branches).chain(branches).collect();
+        if nested().count() > MAX_PRODUCT.max(MAX_SHARING * written.len()) {
+            inner.fill(None);
+        }
         let mut sum = Split { alternatives: Vec::new(), exclusive, inclusive };
-        for &branch in branches {
-            let inner = self.split_node(branch).unwrap_or_else(|| Split::whole(vec![branch]));
+        for (&branch, inner) in branches.iter().zip(inner) {
+            let inner = inner.unwrap_or_else(|| Split::whole(vec![branch]));
             sum.exclusive |= inner.exclusive;
             sum.inclusive |= inner.inclusive;
             for mut alternative in inner.alternatives {
                 alternative.branches.insert(0, branch);
                 sum.alternatives.push(alternative);
             }
-            if sum.alternatives.len() > MAX_ALTERNATIVES.max(branches.len()) {
-                return None;
-            }
         }
-        Some(sum)
+        sum
     }
 
     fn differ_in_shape(&self, branches: &[NodeId]) -> bool {

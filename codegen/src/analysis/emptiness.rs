@@ -3,6 +3,7 @@
 use toolcast_runtime::__private::{Kinds, Node, NodeId};
 
 use super::{JSON_TYPES, Schemas};
+use crate::diagnostic::nearest;
 use crate::load::Place;
 
 /// How far to follow required members.
@@ -12,7 +13,7 @@ const MAX_DEPTH: usize = 64;
 pub(crate) struct Contradiction {
     pub place: Place,
     pub cause: String,
-    pub help: &'static str,
+    pub help: String,
 }
 
 const SWAP: &str = "swap or widen the bounds";
@@ -31,21 +32,35 @@ impl Schemas {
     fn contradiction_within(&mut self, nodes: &[NodeId], depth: usize) -> Option<Contradiction> {
         let place = self.notes(*nodes.first()?).place.clone();
         let kinds = self.passing_kinds(nodes);
-        if self.values(nodes).is_some_and(|values| !values.iter().any(self.judge(nodes))) {
+        let atoms = self.atoms(nodes);
+        let declared =
+            || atoms.iter().map(|&id| self[id].kinds).filter(|kinds| *kinds != Kinds::ALL);
+        let typed = declared().fold(Kinds::ALL, |all, kinds| all & kinds);
+        if let Some(values) =
+            self.values(nodes).filter(|values| !values.iter().any(self.judge(nodes)))
+        {
             let cause = "none of its `enum` or `const` values passes its other keywords".to_owned();
-            return Some(Contradiction {
-                place,
-                cause,
-                help: "an `enum` for an array's items belongs under `items`; else check `type` and the bounds",
-            });
+            let listed = values.iter().fold(Kinds::NONE, |all, value| all | Kinds::of(value));
+            let help = if values.is_empty() || typed == Kinds::NONE || typed.overlaps(listed) {
+                "compare the values with the keywords beside them".to_owned()
+            } else if typed.overlaps(Kinds::ARRAY) {
+                "an `enum` for an array's items belongs under `items`".to_owned()
+            } else {
+                format!("`type` is {}, but the list has {}", in_words(typed), values[0])
+            };
+            return Some(Contradiction { place, cause, help });
         }
         if kinds == Kinds::NONE {
-            let cause = "it allows no type of value".to_owned();
-            return Some(Contradiction {
-                place,
-                cause,
-                help: "check `type` and `not`, here and in each schema that this one is combined with",
-            });
+            let mut pairs = declared().flat_map(|a| declared().map(move |b| (a, b)));
+            let cause = match pairs
+                .find(|&(a, b)| a != Kinds::NONE && b != Kinds::NONE && !a.overlaps(b))
+            {
+                Some((a, b)) => format!("it has to be both {} and {}", in_words(a), in_words(b)),
+                None => "it allows no type of value".to_owned(),
+            };
+            let help =
+                "check `type` and `not`, here and in each schema that this one is combined with";
+            return Some(Contradiction { place, cause, help: help.to_owned() });
         }
         let each = JSON_TYPES.into_iter().filter(|kind| kinds.overlaps(*kind));
         let causes: Option<Vec<_>> =
@@ -71,7 +86,11 @@ impl Schemas {
             let span = self.span(&atoms, of);
             let max = span.max.filter(|max| span.min > *max)?;
             let cause = format!("min{noun} {} exceeds max{noun} {max}", span.min);
-            Some(Contradiction { place: place.child(&format!("min{noun}")), cause, help: SWAP })
+            Some(Contradiction {
+                place: place.child(&format!("min{noun}")),
+                cause,
+                help: SWAP.to_owned(),
+            })
         };
         let found = match kind {
             Kinds::STRING => crossed("Length", |node| (node.min_length, node.max_length)),
@@ -106,7 +125,7 @@ impl Schemas {
         } else {
             return None;
         };
-        Some(Contradiction { place: place.child(low_keyword), cause, help: SWAP })
+        Some(Contradiction { place: place.child(low_keyword), cause, help: SWAP.to_owned() })
     }
 
     fn impossible_member(
@@ -120,13 +139,28 @@ impl Schemas {
             let member = self.sure_member(atoms, key);
             let forbids = |id: &NodeId| self[*id].kinds == Kinds::NONE;
             if member.iter().any(forbids) {
-                return Some(Contradiction {
-                    place: place.child("required"),
-                    cause: format!("{key:?} is required, but not allowed"),
-                    help: "declare it in the `properties` beside each `additionalProperties: false`, or take it out of `required`",
-                });
+                return Some(self.required_but_forbidden(atoms, key, place));
             }
             self.contradiction_within(&member, depth)
         })
     }
+
+    fn required_but_forbidden(&self, atoms: &[NodeId], key: &str, place: &Place) -> Contradiction {
+        let holder = atoms.iter().find(|&&id| self[id].required.iter().any(|name| name == key));
+        let declared =
+            atoms.iter().flat_map(|&id| &self[id].properties).map(|(name, _)| name.as_str());
+        let help = match nearest(key, declared).filter(|meant| *meant != key) {
+            Some(meant) => format!("did you mean {meant:?}?"),
+            None => "declare it in the `properties` beside each `additionalProperties: false`, or take it out of `required`".to_owned(),
+        };
+        Contradiction {
+            place: holder.map_or(place, |&id| &self.notes(id).place).child("required"),
+            cause: format!("{key:?} is required, but not allowed"),
+            help,
+        }
+    }
+}
+
+fn in_words(kinds: Kinds) -> String {
+    kinds.names().collect::<Vec<_>>().join(" or ")
 }

@@ -3,7 +3,7 @@
 use toolcast_runtime::__private::{Kinds, Node, NodeId, Steps};
 
 use super::Schemas;
-use crate::lower::graph::{appliers, in_place, subschemas};
+use crate::lower::graph::{appliers, evaluators, in_place, subschemas};
 
 /// The schemas at one place in a value.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
@@ -171,7 +171,7 @@ impl Schemas {
             return Some(true);
         }
         let might = self
-            .reach(&[atom], in_place)
+            .reach(&[atom], evaluators)
             .into_iter()
             .any(|id| judge(id, &self[id]) != (false, false));
         (!might).then_some(false)

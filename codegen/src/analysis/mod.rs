@@ -7,6 +7,7 @@
 mod alternatives;
 mod bounds;
 mod emptiness;
+mod identity;
 mod members;
 mod overlap;
 mod summary;
@@ -19,6 +20,7 @@ use toolcast_runtime::__private::{Kinds, Node, NodeId};
 pub(crate) use self::alternatives::{Alternative, Split};
 pub(crate) use self::bounds::Span;
 pub(crate) use self::emptiness::Contradiction;
+pub(crate) use self::identity::Identity;
 pub(crate) use self::members::{Flat, Position};
 pub(crate) use self::overlap::{Tagged, has_opener};
 use self::summary::Summary;

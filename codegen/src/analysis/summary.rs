@@ -1,8 +1,10 @@
 //! What a node says about a value once the subschemas on that same value are taken into account.
 
+use std::collections::HashSet;
+
 use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
 
-use super::Schemas;
+use super::{Identity, Schemas};
 use crate::lower::graph::in_place;
 
 #[derive(Debug, Clone)]
@@ -102,9 +104,16 @@ impl Summary {
         let covers_keys = objects.clone().all(|branch| branch.covers_keys);
         let mut required = objects.next().map(|first| first.required.clone()).unwrap_or_default();
         objects.for_each(|branch| required.retain(|key| branch.required.contains(key)));
-        let values = branches.clone().try_fold(Vec::new(), |mut all, branch| {
-            add_new(&mut all, branch.values.as_deref()?);
-            Some(all)
+        let lists: Option<Vec<&[Json]>> =
+            branches.clone().map(|branch| branch.values.as_deref()).collect();
+        let mut seen = HashSet::new();
+        let values = lists.map(|lists| {
+            lists
+                .into_iter()
+                .flatten()
+                .filter(|value| seen.insert(Identity::of(value)))
+                .cloned()
+                .collect()
         });
         Self {
             kinds: branches.clone().fold(Kinds::NONE, |all, branch| all | branch.kinds),
@@ -119,14 +128,15 @@ impl Summary {
 fn narrow(values: &mut Option<Vec<Json>>, allowed: Option<&[Json]>) {
     match (values.as_mut(), allowed) {
         (Some(values), Some(allowed)) => {
-            values.retain(|value| allowed.iter().any(|other| other.same_value(value)))
+            let allowed: HashSet<Identity<'_>> = allowed.iter().map(Identity::of).collect();
+            values.retain(|value| allowed.contains(&Identity::of(value)));
         }
         (None, _) => *values = allowed.map(<[Json]>::to_vec),
         (Some(_), None) => {}
     }
 }
 
-fn add_new<T: Clone + PartialEq>(list: &mut Vec<T>, more: &[T]) {
+fn add_new(list: &mut Vec<String>, more: &[String]) {
     let known = list.len();
     for item in more {
         if !list[..known].contains(item) {

@@ -108,6 +108,11 @@ impl<'a> Lowerer<'a, '_> {
 
     fn properties(&mut self, keyword: &Keyword<'a, '_>, node: &mut Node) -> Result<(), Problem> {
         let properties = self.map(keyword)?;
+        if let Some(problem) =
+            properties.iter().find_map(|(name, site)| misplaced_keyword(name, site))
+        {
+            return Err(problem);
+        }
         let flagged = properties
             .iter()
             .filter(|(_, site)| site.json.get("required") == Some(&Json::Bool(true)));
@@ -170,4 +175,19 @@ impl<'a> Lowerer<'a, '_> {
             .map(|(name, json)| (name.as_str(), self.index.step(&keyword.site, name, json)))
             .collect())
     }
+}
+
+/// A whole schema pasted inside `properties` turns its keywords into parameters.
+fn misplaced_keyword(name: &str, site: &Site<'_>) -> Option<Problem> {
+    let is_misplaced = match site.json {
+        Json::String(value) => name == "$schema" || (name == "type" && value == "object"),
+        Json::Array(_) => name == "required",
+        _ => false,
+    };
+    let message = format!("`{name}` is a keyword, but inside `properties` it declares a parameter");
+    is_misplaced.then(|| {
+        Problem::error(&site.place, message)
+            .at_key()
+            .help("move it up one level, beside `properties`")
+    })
 }

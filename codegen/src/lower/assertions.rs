@@ -104,10 +104,19 @@ fn kinds(keyword: &Keyword<'_, '_>) -> Result<Kinds, Problem> {
         let name = if *json == Json::Null { Some("null") } else { json.as_str() };
         let name = name.ok_or_else(|| keyword.must_be("a type's name, or a list of them"))?;
         kinds_named(name).ok_or_else(|| {
+            let format =
+                nearest(name, ["date-time", "date", "time", "duration", "email", "uri", "uuid"]);
             let help = match nearest(name, Kinds::NAMED.map(|(name, _)| name)) {
                 Some(meant) => format!("did you mean \"{meant}\"?"),
-                None => "the types are string, number, integer, boolean, array, object and null"
-                    .to_owned(),
+                None => match format {
+                    Some(format) => {
+                        format!("write {{\"type\": \"string\", \"format\": \"{format}\"}}")
+                    }
+                    None => {
+                        "the types are string, number, integer, boolean, array, object and null"
+                            .to_owned()
+                    }
+                },
             };
             Problem::error(place, format!("{name:?} is not a type")).help(help)
         })

@@ -132,7 +132,8 @@ pub(super) fn near_miss(keyword: &str) -> Option<&'static str> {
     shortened.or_else(|| {
         CONSTRAINTS.iter().map(|(name, ..)| *name).find(|name| {
             let typos = usize::from(name.len() >= 4) + usize::from(name.len() >= 12);
-            strsim::osa_distance(&written, &fold(name)) <= typos && keyword != "note"
+            strsim::osa_distance(&written, &fold(name)) <= typos
+                && !["note", "_def"].contains(&keyword)
         })
     })
 }

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use toolcast_runtime::__private::{Checker, Json, Limits, Node, NodeId, Rules, Steps};
+use toolcast_runtime::__private::serde::{Serialize, Serializer};
+use toolcast_runtime::__private::{
+    Checker, Decode, Decoded, Json, Limits, Node, NodeId, Reader, Rules, Steps, Stop, validate,
+};
 
 use crate::load::Place;
 
@@ -90,6 +93,35 @@ impl Graph {
                 == Ok(true)
         }
     }
+
+    /// Why `value` does not pass, as a call would be told.
+    pub fn first_fault(&self, nodes: &[NodeId], value: &Json) -> Option<String> {
+        let (table, moved) = self.extract(nodes);
+        let roots: Vec<NodeId> = nodes.iter().map(|id| moved[id]).collect();
+        let error = validate(&Refused(value), &Rules::from_nodes(table), &roots).err()?;
+        let fault = error.faults().first()?;
+        let place = if fault.pointer().is_empty() {
+            String::new()
+        } else {
+            format!("at {:?}, ", fault.pointer())
+        };
+        Some(format!("{place}expected {}", fault.expected()?))
+    }
+}
+
+/// A value whose decoder refuses everything, so that the runtime explains it.
+struct Refused<'v>(&'v Json);
+
+impl Serialize for Refused<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl Decode for Refused<'_> {
+    fn decode(_: &mut Reader<'_>) -> Decoded<Self> {
+        Err(Stop)
+    }
 }
 
 /// The subschemas that apply to a value whenever `node` does.
@@ -104,10 +136,17 @@ pub(crate) fn appliers(node: &Node) -> Vec<NodeId> {
     lists.chain(&node.then).chain(&node.otherwise).chain(dependent).copied().collect()
 }
 
+/// The subschemas whose members and items may count as evaluated by `node`.
+pub(crate) fn evaluators(node: &Node) -> Vec<NodeId> {
+    let mut all = appliers(node);
+    all.extend(node.condition);
+    all
+}
+
 /// Every subschema that is evaluated on the same value as `node`.
 pub(crate) fn in_place(node: &Node) -> Vec<NodeId> {
-    let mut all = appliers(node);
-    all.extend(node.condition.iter().chain(&node.not));
+    let mut all = evaluators(node);
+    all.extend(node.not);
     all
 }
 

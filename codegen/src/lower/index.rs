@@ -144,7 +144,8 @@ impl<'a> Index<'a> {
         let draft = self.resources[site.resource].draft;
         let text = |keyword: &str| json.get(keyword).and_then(Json::as_str);
         let mut anchors = vec![text("$anchor"), text("$dynamicAnchor")];
-        if let Some(id) = text(draft.id_keyword()).filter(|_| !draft.ignores_siblings_in(json)) {
+        let id = text(draft.id_keyword()).or_else(|| text(Draft::named_by(json)?.id_keyword()));
+        if let Some(id) = id.filter(|_| !draft.ignores_siblings_in(json)) {
             let (address, fragment) = id.split_once('#').unwrap_or((id, ""));
             if !address.is_empty() {
                 self.add_id(site, address);
@@ -153,7 +154,8 @@ impl<'a> Index<'a> {
         }
         let resource = &mut self.resources[site.resource];
         resource.anchors.extend(anchors.into_iter().flatten().map(|name| (name, site.clone())));
-        let recursive = json.get("$recursiveAnchor") == Some(&Json::Bool(true));
+        let recursive = json.get("$recursiveAnchor") == Some(&Json::Bool(true))
+            && std::ptr::eq(resource.root.json, json);
         if let Some(name) = text("$dynamicAnchor").or(recursive.then_some("")) {
             resource.dynamic_anchors.push((name, site.clone()));
         }

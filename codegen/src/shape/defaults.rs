@@ -6,7 +6,6 @@ use super::Shaper;
 use super::types::{Presence, Type};
 use crate::analysis::{Flat, Position};
 use crate::diagnostic::Problem;
-use crate::lower::graph::subschemas;
 
 impl Shaper<'_> {
     pub(super) fn optional(
@@ -24,12 +23,13 @@ impl Shaper<'_> {
         let problem = if position.is_loose() {
             return Presence::Optional;
         } else if !self.schemas.judge(&position.must)(&default) {
-            "breaks its own schema"
+            match self.schemas.first_fault(&position.must, &default) {
+                Some(fault) => format!("breaks its own schema ({fault})"),
+                None => "breaks its own schema".to_owned(),
+            }
         } else if !fits(&default, ty) {
-            "holds a number beyond the range of its type"
-        } else if self.schemas.presence_matters(flat, name)
-            || self.would_recur(flat, position, &default)
-        {
+            "holds a number beyond the range of its type".to_owned()
+        } else if self.schemas.presence_matters(flat, name) {
             return Presence::Optional;
         } else {
             return Presence::Default(default);
@@ -43,16 +43,6 @@ impl Shaper<'_> {
                 .push(warning.help("correct or remove it; until then the field is an `Option`"));
         }
         Presence::Optional
-    }
-
-    /// Whether filling in the default could lead to filling it in again, without end.
-    fn would_recur(&self, flat: &Flat, position: &Position, default: &Json) -> bool {
-        any_within(default, &|value| value.as_object().is_some())
-            && self
-                .schemas
-                .reach(&position.must, subschemas)
-                .iter()
-                .any(|id| flat.atoms.contains(id) && !self.schemas[*id].properties.is_empty())
     }
 }
 

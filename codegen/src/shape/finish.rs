@@ -12,6 +12,7 @@ pub(super) fn finish(
     output: Option<TypeId>,
     mut fallbacks: Vec<(String, Cause)>,
 ) -> Shapes {
+    super::expansion::drop_runaway_defaults(&mut types);
     for id in 0..types.len() {
         let Form::Union(mut union) = types[id].form.clone() else { continue };
         for choice in union.arms.iter_mut().filter_map(|arm| arm.otherwise.as_mut()) {

@@ -7,6 +7,7 @@
 mod array;
 mod choice;
 mod defaults;
+mod expansion;
 mod finish;
 mod object;
 mod parts;
@@ -27,6 +28,8 @@ use crate::lower::{MAX_NODES, too_large};
 
 const MAX_TYPES: usize = 20_000;
 const MAX_NESTING: usize = 2_000;
+/// A type that is written with more parts gets a name, or tuples of shared tuples would double with each level.
+const MAX_PARTS: usize = 32;
 
 #[derive(Debug)]
 pub(crate) struct Shapes {
@@ -92,7 +95,13 @@ pub(crate) fn shape(
     }
     let output = output.map(|output| shaper.root(output, "output:", true).0);
     if shaper.gave_up {
-        shaper.problems.push(too_large(&place));
+        let problem = if shaper.schemas.len() > MAX_NODES {
+            too_large(&place)
+        } else {
+            Problem::error(&place, format!("this schema needs more than {MAX_TYPES} types, or types nested {MAX_NESTING} levels deep"))
+                .help("split the tool, or combine fewer recursive schemas under `allOf`")
+        };
+        shaper.problems.push(problem);
         return None;
     }
     Some(finish::finish(shaper.types, args, output, shaper.fallbacks))
@@ -125,7 +134,7 @@ impl Shaper<'_> {
         let place = self.schemas.notes(root).place.clone();
         if !self.schemas.passing_kinds(&[root]).overlaps(Kinds::OBJECT) {
             return Problem::error(&place.child("type"), "no call satisfies this tool: its arguments must be an object")
-                .help("describe them as {\"type\": \"object\", \"properties\": {...}}, or use `Reading::Standard`");
+                .help("describe them as {\"type\": \"object\", \"properties\": {...}}, or use the standard reading");
         }
         match self.schemas.contradiction(&[root]) {
             Some(why) => {
@@ -254,6 +263,11 @@ impl Shaper<'_> {
             Some(Slot::Known(Type::Named(id))) if ty != Type::Named(*id) => {
                 self.types[*id].form = Form::Newtype(Newtype { inner: ty, conditions: Vec::new() });
                 Type::Named(*id)
+            }
+            _ if ty.parts().len() > MAX_PARTS => {
+                let id = self.declare_ahead(&key, origin, None);
+                self.types[id].form = Form::Newtype(Newtype { inner: ty, conditions: Vec::new() });
+                Type::Named(id)
             }
             _ => {
                 self.slots.insert(key, Slot::Known(ty.clone()));

@@ -9,6 +9,7 @@ use super::{Key, Shaper};
 use crate::analysis::{Flat, Position};
 use crate::diagnostic::Problem;
 use crate::fallback::Cause;
+use crate::lower::graph::evaluators;
 use crate::name::singular;
 
 impl Shaper<'_> {
@@ -77,7 +78,14 @@ impl Shaper<'_> {
         let mut ordered = Vec::new();
         flat.atoms.iter().for_each(|&id| self.inherited_first(id, &mut ordered));
         let nodes = || ordered.iter().chain(&flat.maybes).map(|&id| &self.schemas[id]);
-        let properties = nodes().flat_map(|node| node.properties.iter().map(|(name, _)| name));
+        // What an `if` names escapes `unevaluatedProperties`, so it is not like any other extra member.
+        let sealed = nodes().any(|node| node.unevaluated_properties.is_some());
+        let conditions: Vec<NodeId> =
+            nodes().filter_map(|node| node.condition).filter(|_| sealed).collect();
+        let tests =
+            self.schemas.reach(&conditions, evaluators).into_iter().map(|id| &self.schemas[id]);
+        let properties =
+            nodes().chain(tests).flat_map(|node| node.properties.iter().map(|(name, _)| name));
         let mut seen = HashSet::new();
         properties
             .chain(nodes().flat_map(|node| &node.required))

@@ -1,10 +1,12 @@
 //! Divides a position by JSON type, and puts the types of the parts together.
 
+use std::collections::HashMap;
+
 use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
 
 use super::Shaper;
 use super::types::{Content, Form, Newtype, Origin, Type, Variant};
-use crate::analysis::{Alternative, JSON_TYPES, Position, Split};
+use crate::analysis::{Alternative, Identity, JSON_TYPES, Position, Split};
 use crate::fallback::Cause;
 use crate::lower::graph::{appliers, children};
 
@@ -117,7 +119,7 @@ impl Shaper<'_> {
             contested: false,
             free: false,
         };
-        let mut rivals = 0;
+        let (mut rivals, mut lists) = (0, Vec::new());
         for alternative in &split.alternatives {
             let nodes = &alternative.nodes;
             rivals += usize::from(self.schemas.kinds(nodes).overlaps(kind));
@@ -132,40 +134,75 @@ impl Shaper<'_> {
                 _ => self.schemas.values(nodes),
             };
             match listed {
-                Some(values) => self.add_constants(&mut part, alternative, values),
+                Some(mut values) => {
+                    values.retain(|value| Kinds::of(value).overlaps(kind));
+                    lists.push((alternative, values));
+                }
                 None => part.holders.push(alternative.clone()),
             }
         }
-        // Closing is left to the value around a loose position, so its listed objects are taken on trust.
-        if !part.constants.is_empty() && !(part.is_container() && position.is_loose()) {
-            let passes = self.schemas.judge(&position.must);
-            part.constants.retain(
-                |variant| matches!(&variant.content, Content::Constant(value) if passes(value)),
-            );
-        }
+        let has_rivals = split.exclusive && rivals > lists.len();
+        part.constants = self.constants(&part, position, &lists, has_rivals);
         part.contested = rivals > part.holders.len() && (split.exclusive || part.is_container());
         self.simplify(&mut part, position, split);
         (!part.constants.is_empty() || !part.holders.is_empty()).then_some(part)
     }
 
-    fn add_constants(&self, part: &mut Part, alternative: &Alternative, mut values: Vec<Json>) {
-        values.retain(|value| Kinds::of(value).overlaps(part.kind));
-        // A branch for one value documents that value.
-        let branch = alternative
-            .branches
-            .last()
-            .filter(|_| values.len() == 1)
-            .map(|&id| self.schemas.notes(id));
-        for value in values {
-            if part.constants.iter().any(|known| matches!(&known.content, Content::Constant(known) if known.same_value(&value))) {
-                continue;
-            }
-            let title = branch.and_then(|notes| notes.text("title"));
-            let label = value.as_str().or(title).unwrap_or("constant").to_owned();
-            let description =
-                branch.and_then(|notes| notes.text("description")).or(title).map(str::to_owned);
-            part.constants.push(Variant { label, description, content: Content::Constant(value) });
+    /// The listed values that pass, once each. With `has_rivals`, an unlisted `oneOf` branch may match them too.
+    fn constants(
+        &self,
+        part: &Part,
+        position: &Position,
+        lists: &[(&Alternative, Vec<Json>)],
+        has_rivals: bool,
+    ) -> Vec<Variant> {
+        let mut mentions = HashMap::new();
+        for value in lists.iter().flat_map(|(_, values)| values) {
+            *mentions.entry(Identity::of(value)).or_insert(0) += 1;
         }
+        let (mut constants, mut judge) = (Vec::new(), None);
+        for (alternative, values) in lists {
+            // Asking the checker about each value of a long list would take quadratic time.
+            let is_plain = !has_rivals
+                && !part.is_container()
+                && self.only_lists(&alternative.nodes, part.kind);
+            // A branch for one value documents that value.
+            let branch = alternative
+                .branches
+                .last()
+                .filter(|_| values.len() == 1)
+                .map(|&id| self.schemas.notes(id));
+            for value in values {
+                let Some(mentions) = mentions.remove(&Identity::of(value)) else { continue };
+                let passes = if is_plain && mentions == 1 {
+                    self.schemas.passing_kinds(&alternative.nodes).overlaps(Kinds::of(value))
+                } else {
+                    // Closing is left to the value around a loose position, so its listed objects are taken on trust.
+                    (part.is_container() && position.is_loose())
+                        || judge.get_or_insert_with(|| self.schemas.judge(&position.must))(value)
+                };
+                let title = branch.and_then(|notes| notes.text("title"));
+                let label = value.as_str().or(title).unwrap_or("constant").to_owned();
+                let description =
+                    branch.and_then(|notes| notes.text("description")).or(title).map(str::to_owned);
+                constants.extend(passes.then(|| Variant {
+                    label,
+                    description,
+                    content: Content::Constant(value.clone()),
+                }));
+            }
+        }
+        constants
+    }
+
+    /// Whether nothing but `type` and lists of values bears on strings or numbers.
+    fn only_lists(&self, nodes: &[NodeId], kind: Kinds) -> bool {
+        let is_list = |node: &Node| {
+            let (kinds, values, all_of) = (node.kinds, node.values.clone(), node.all_of.clone());
+            *node == Node { kinds, values, all_of, ..Node::default() }
+        };
+        kind.overlaps(Kinds::STRING | Kinds::NUMBER)
+            && self.schemas.atoms(nodes).into_iter().all(|id| is_list(&self.schemas[id]))
     }
 
     /// Decides whether the part is free, and merges what would be better as one checked type.
@@ -277,7 +314,8 @@ impl Shaper<'_> {
                 ("minProperties", object && node.min_properties.unwrap_or(0) > 0),
                 ("maxProperties", object && node.max_properties.is_some()),
                 ("dependentRequired", object && !node.dependent_required.is_empty()),
-                ("dependentSchemas", object && !node.dependent_schemas.is_empty()),
+                // These never apply to an array, but the positions of its items count on a check.
+                ("dependentSchemas", (object || array) && !node.dependent_schemas.is_empty()),
             ];
             keywords.into_iter().find_map(|(keyword, present)| present.then_some(keyword))
         })

@@ -111,8 +111,9 @@ impl Shaper<'_> {
 
     fn number(&self, nodes: &[NodeId]) -> Guarded {
         let atoms = self.schemas.atoms(nodes);
-        let kinds = self.schemas.passing_kinds(nodes) & Kinds::NUMBER;
-        let whole = kinds == Kinds::INTEGER;
+        let whole = self.schemas.passing_kinds(nodes) & Kinds::NUMBER == Kinds::INTEGER;
+        // A float holds integers too, even where only fractions pass.
+        let kinds = if whole { Kinds::INTEGER } else { Kinds::NUMBER };
         let steps = atoms.iter().filter_map(|&id| self.schemas[id].multiple_of.clone());
         let steps: Vec<Condition> = steps
             .filter(|step| !(whole && step.numeral().to_integer() == Some(1)))
@@ -193,8 +194,11 @@ fn one_of(values: Vec<Json>) -> Guarded {
         Some(all) if all.iter().all(|&value| value >= 0) => Type::U64,
         _ => Type::F64,
     };
-    let checked = (inner == Type::F64 && !numbers().all(compares_as_float)).then_some("enum");
-    Guarded { inner, conditions: vec![Condition::OneOf(values)], checked }
+    if inner == Type::F64 && !numbers().all(compares_as_float) {
+        // No primitive holds all of them without rounding one.
+        return Guarded { checked: Some("enum"), ..Guarded::plain(Type::Any) };
+    }
+    Guarded { conditions: vec![Condition::OneOf(values)], ..Guarded::plain(inner) }
 }
 
 /// Whether the bounds ask for more than `i64` holds. No bound at all does not.

@@ -1,0 +1,83 @@
+//! Bounds what filling in one default can set off, since a default's own members have defaults too.
+
+use toolcast_runtime::__private::Json;
+
+use super::types::{Form, Named, Presence, Type};
+
+/// The most members that other defaults may add to one default.
+const MAX_ADDED: usize = 1_000;
+/// The most defaults that may be filled in one within another.
+const MAX_NESTED: usize = 16;
+
+/// Leaves a member optional where its default would grow without end, or double with each level.
+pub(super) fn drop_runaway_defaults(types: &mut [Named]) {
+    let mut runaways = Vec::new();
+    for (owner, named) in types.iter().enumerate() {
+        let Form::Struct(record) = &named.form else { continue };
+        for (at, field) in record.fields.iter().enumerate() {
+            if let Presence::Default(default) = &field.presence
+                && !(Filling { types, added: 0, visits: 0 }).ends(&field.ty, default, 0)
+            {
+                runaways.push((owner, at));
+            }
+        }
+    }
+    for (owner, at) in runaways {
+        if let Form::Struct(record) = &mut types[owner].form {
+            record.fields[at].presence = Presence::Optional;
+        }
+    }
+}
+
+/// Unions within unions are tried every way, which has to stop somewhere.
+const MAX_VISITS: usize = 1_000_000;
+
+struct Filling<'t> {
+    types: &'t [Named],
+    added: usize,
+    visits: usize,
+}
+
+impl Filling<'_> {
+    /// Whether decoding `value` stays within bounds, whichever variant of a union it takes.
+    fn ends(&mut self, ty: &Type, value: &Json, nested: usize) -> bool {
+        self.visits += 1;
+        if self.added > MAX_ADDED || nested > MAX_NESTED || self.visits > MAX_VISITS {
+            return false;
+        }
+        match (ty, value) {
+            (Type::Nullable(inner) | Type::Boxed(inner), _) => self.ends(inner, value, nested),
+            (Type::List(inner, _), Json::Array(items)) => {
+                items.iter().all(|item| self.ends(inner, item, nested))
+            }
+            (Type::Tuple(inner), Json::Array(items)) => {
+                inner.iter().zip(items).all(|(ty, item)| self.ends(ty, item, nested))
+            }
+            (Type::Map(inner), Json::Object(members)) => {
+                members.iter().all(|(_, member)| self.ends(inner, member, nested))
+            }
+            (Type::Named(id), Json::Array(_) | Json::Object(_)) => {
+                self.named_ends(&self.types[*id], value, nested)
+            }
+            _ => true,
+        }
+    }
+
+    fn named_ends(&mut self, named: &Named, value: &Json, nested: usize) -> bool {
+        let Form::Struct(record) = &named.form else {
+            return named.members().into_iter().all(|ty| self.ends(ty, value, nested));
+        };
+        let Some(members) = value.as_object() else { return true };
+        let is_extra = |key: &str| record.fields.iter().all(|field| field.key != key);
+        let mut extra = members.iter().filter(|(key, _)| is_extra(key));
+        record.fields.iter().all(|field| match (value.get(&field.key), &field.presence) {
+            (Some(member), _) => self.ends(&field.ty, member, nested),
+            (None, Presence::Default(default)) => {
+                self.added += 1;
+                self.ends(&field.ty, default, nested + 1)
+            }
+            (None, _) => true,
+        }) && extra
+            .all(|(_, member)| record.extra.as_ref().is_none_or(|ty| self.ends(ty, member, nested)))
+    }
+}
