@@ -1,0 +1,4 @@
+- { name: value, inputSchema: {} }
+- { name: string, inputSchema: { type: string } }
+- { name: number, inputSchema: { type: number } }
+- { name: integer, inputSchema: { type: integer } }
