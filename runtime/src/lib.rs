@@ -3,7 +3,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | include the code that `toolcast-codegen` generated | [`include_tools!`] |
-//! | read a field that has bounds | [`BoundedString`], [`BoundedInt`], [`BoundedNumber`], [`BoundedVec`] |
+//! | read a field that has bounds or a format | [`BoundedString`], [`BoundedInt`], [`BoundedNumber`], [`BoundedVec`], [`formats`] |
 //! | see why a call was refused, or mend it | [`CallError`], [`Options`] |
 //! | write a handler | [`Context`], [`Reply`], [`ToolError`] |
 //! | offer tools to a model | [`Definitions`] |
@@ -47,7 +47,7 @@ mod read;
 mod rules;
 
 pub use constrained::{
-    BoundedInt, BoundedNumber, BoundedString, BoundedUint, BoundedVec, ConstraintError,
+    BoundedInt, BoundedNumber, BoundedString, BoundedUint, BoundedVec, ConstraintError, formats,
 };
 pub use definitions::{
     Definition, DefinitionProblem, Definitions, DefinitionsBuilder, DefinitionsError,

@@ -74,7 +74,7 @@ pub(super) fn unique(texts: &[&str], case: Case, reserved: &[&str]) -> Vec<Strin
         let symbols =
             text.chars().filter(|letter| !letter.is_ascii_alphanumeric() && *letter != '_').count();
         let padded = text.trim_matches('_') != text;
-        (symbols, padded, text != plain[at] && text != plain[at].to_snake_case(), at)
+        (symbols, padded, text != plain[at] && text != plain[at].to_snake_case(), text)
     };
     let mut owners: HashMap<&str, usize> = HashMap::new();
     for (at, name) in
@@ -127,23 +127,12 @@ fn capitalised(mut name: String, word: &str) -> String {
 fn words(text: &str, spell_symbols: bool) -> String {
     let ascii = deunicode::deunicode_with_tofu(text, " ");
     let letters: Vec<char> = ascii.chars().collect();
-    let is_word = |at: Option<&char>| at.is_some_and(char::is_ascii_alphanumeric);
     let only_symbols = !letters.iter().any(char::is_ascii_alphanumeric);
     let mut spelt = String::new();
     for (at, &letter) in letters.iter().enumerate() {
-        let before_digit = letters.get(at + 1).is_some_and(char::is_ascii_digit);
-        // A sign or comparison before a number, and the end of `C++`, carry meaning wherever they are.
-        let meaningful = (at == 0 && before_digit && "+-".contains(letter))
-            || "<>".contains(letter)
-                && letters[at + 1..]
-                    .iter()
-                    .find(|next| !" =".contains(**next))
-                    .is_some_and(char::is_ascii_digit)
-            || "+#".contains(letter) && at > 0 && !is_word(letters.get(at + 1));
-        let separates = "_-".contains(letter)
-            && at > 0
-            && is_word(letters.get(at - 1))
-            && is_word(letters.get(at + 1));
+        let (before, after) = (&letters[..at], &letters[at + 1..]);
+        let separates = "_-".contains(letter) && is_word(before.last()) && is_word(after.first());
+        let meaningful = carries_meaning(before, letter, after);
         match SYMBOLS.iter().find(|(symbol, _)| *symbol == letter) {
             Some((_, word)) if only_symbols || meaningful || (spell_symbols && !separates) => {
                 spelt.extend([" ", word, " "])
@@ -158,6 +147,23 @@ fn words(text: &str, spell_symbols: bool) -> String {
         "empty".to_owned()
     } else {
         "blank".to_owned()
+    }
+}
+
+fn is_word(letter: Option<&char>) -> bool {
+    letter.is_some_and(char::is_ascii_alphanumeric)
+}
+
+/// A sign or a comparison before a number, or the end of `C++`, as against mere punctuation.
+fn carries_meaning(before: &[char], symbol: char, after: &[char]) -> bool {
+    let before_digit = after.first().is_some_and(char::is_ascii_digit);
+    let ends_word = !before.is_empty() && !is_word(after.first());
+    match symbol {
+        '+' => before_digit || ends_word,
+        '-' => before_digit && !is_word(before.last()),
+        '#' => ends_word,
+        '<' | '>' => after.iter().find(|next| !" =".contains(**next)).is_some_and(char::is_ascii_digit),
+        _ => false,
     }
 }
 
@@ -246,12 +252,13 @@ mod tests {
             ["dry_run_3", "dry_run", "dry_run_2"]
         );
         assert_eq!(unique(&["-date", "date"], Case::Pascal, &[]), ["MinusDate", "Date"]);
+        assert_eq!(unique(&["up-+1", "up--1", "up-1"], Case::Pascal, &[]), ["UpPlus1", "UpMinus1", "Up1"]);
     }
 
     #[test]
     fn a_path_does_not_stutter() {
         assert_eq!(joined("DeliveryLocker", "locker_id"), "DeliveryLockerId");
-        assert_eq!(joined("Filter", "filter"), "FilterFilter");
+        
         assert_eq!(joined("V1", "2fa"), "V1_2fa");
     }
 

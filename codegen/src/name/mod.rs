@@ -132,18 +132,29 @@ pub(crate) fn name_types(
     shapes.order.iter().map(name).collect()
 }
 
-fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
-    let mut paths: Vec<String> = Vec::new();
+/// The name that each type asks for: its parent's stem, and its own word.
+fn paths(shapes: &Shapes) -> Vec<String> {
+    let (mut paths, mut stems): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
+    let word = |id: TypeId| Case::Pascal.apply(&shapes.types[id].origin.word, false);
     for (id, named) in shapes.types.iter().enumerate() {
         // A parent is always declared before its members.
-        let prefix = named.origin.parent.map_or("", |parent| &paths[parent]);
-        paths.push(match id {
-            _ if id == shapes.input => String::new(),
+        let parent = named.origin.parent.filter(|&parent| parent != shapes.input);
+        let repeats = parent.is_some_and(|parent| word(parent) == word(id));
+        let stem = match parent {
             _ if Some(id) == shapes.output => "Output".to_owned(),
-            _ if prefix.is_empty() => Case::Pascal.apply(&named.origin.word, false),
-            _ => joined(prefix, &named.origin.word),
-        });
+            None => word(id),
+            Some(parent) if repeats => stems[parent].clone(),
+            Some(parent) => joined(&stems[parent], &named.origin.word),
+        };
+        // `{"text": {"text": {"link": ..}}}` gives `Text`, `TextValue` and `TextLink`.
+        paths.push(if repeats { joined(&stem, "value") } else { stem.clone() });
+        stems.push(stem);
     }
+    paths
+}
+
+fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
+    let paths = paths(shapes);
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
     names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
     let mut nested: Vec<TypeId> =

@@ -22,6 +22,7 @@ macro_rules! compare_with {
 }
 
 mod error;
+pub mod formats;
 mod list;
 mod number;
 mod string;
