@@ -28,6 +28,11 @@ struct Tally {
 
 pub(super) fn replay<T: Toolset>(file: &Path, options: &Options, out: &mut impl Write) -> Outcome {
     let log = input::read(file)?;
+    match log.trim_start().chars().next() {
+        None => return Err("the log has no calls".into()),
+        Some('[') => return Err("the log is a JSON array; write it as JSON Lines, one call a line, as `jq -c '.[]'` does".into()),
+        Some(_) => {}
+    }
     let mut tallies: BTreeMap<String, Tally> = BTreeMap::new();
     let mut unreadable = 0;
     // A raw line end cannot be part of a JSON value's text, whichever system wrote it.

@@ -40,6 +40,7 @@ pub(super) fn methods(scope: &Scope<'_>, id: TypeId) -> TokenStream {
             #[doc = ""]
             #[doc = " # Errors"]
             #[doc = " The faults that decoding this value would give."]
+            #[inline]
             pub fn validate(&self) -> #result<(), #error> { rt::validate(self, &RULES, #nodes) }
         });
     }
@@ -94,6 +95,7 @@ fn constructor(
     }
     let new = quote! {
         #[doc = " Takes the required fields. Any others are absent or have their defaults."]
+        #[inline]
         pub fn new(#(#parameters),*) -> Self { Self { #(#values),* } }
     };
     (new, quote!())

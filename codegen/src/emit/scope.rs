@@ -118,6 +118,10 @@ impl<'t> Scope<'t> {
                 signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX)),
             ),
             Type::String(span) => bounded("BoundedString", unsigned_bounds(*span)),
+            Type::Formatted(format) => {
+                let (module, name) = (runtime("formats"), format_ident!("{format:?}"));
+                quote!(#module::#name)
+            }
             Type::List(item, span) if *span == Span::default() => generic(VEC, item),
             Type::List(item, span) => {
                 let (item, bounds) = (self.ty(item), unsigned_bounds(*span));

@@ -162,7 +162,9 @@ fn carries_meaning(before: &[char], symbol: char, after: &[char]) -> bool {
         '+' => before_digit || ends_word,
         '-' => before_digit && !is_word(before.last()),
         '#' => ends_word,
-        '<' | '>' => after.iter().find(|next| !" =".contains(**next)).is_some_and(char::is_ascii_digit),
+        '<' | '>' => {
+            after.iter().find(|next| !" =".contains(**next)).is_some_and(char::is_ascii_digit)
+        }
         _ => false,
     }
 }
@@ -252,13 +254,16 @@ mod tests {
             ["dry_run_3", "dry_run", "dry_run_2"]
         );
         assert_eq!(unique(&["-date", "date"], Case::Pascal, &[]), ["MinusDate", "Date"]);
-        assert_eq!(unique(&["up-+1", "up--1", "up-1"], Case::Pascal, &[]), ["UpPlus1", "UpMinus1", "Up1"]);
+        assert_eq!(
+            unique(&["up-+1", "up--1", "up-1"], Case::Pascal, &[]),
+            ["UpPlus1", "UpMinus1", "Up1"]
+        );
     }
 
     #[test]
     fn a_path_does_not_stutter() {
         assert_eq!(joined("DeliveryLocker", "locker_id"), "DeliveryLockerId");
-        
+
         assert_eq!(joined("V1", "2fa"), "V1_2fa");
     }
 

@@ -62,18 +62,33 @@ impl<'s> Closing<'s> {
             }
             Role::Forwards | Role::Combines => "unevaluatedProperties",
         };
-        let declared = |key: &&String| {
-            applying.iter().any(|&id| schemas[id].properties.iter().any(|(name, _)| name == *key))
-        };
-        let mut undeclared: Vec<String> = applying
-            .iter()
-            .flat_map(|&id| &schemas[id].required)
-            .filter(|key| !declared(key))
-            .cloned()
-            .collect();
+        let mut undeclared = Vec::new();
+        for owner in applying {
+            let required = schemas[owner].required.iter();
+            undeclared.extend(required.filter(|key| !self.declare(&[id, owner], key)).cloned());
+        }
         undeclared.sort_unstable();
         undeclared.dedup();
         Some((keyword, undeclared))
+    }
+
+    /// Whether `key` is a property whenever `nodes` apply: their own, or of each branch of a union.
+    fn declare(&self, nodes: &[NodeId], key: &str) -> bool {
+        let schemas = self.schemas;
+        let has_key = |nodes: &[NodeId]| {
+            schemas
+                .atoms(nodes)
+                .into_iter()
+                .any(|id| schemas[id].properties.iter().any(|(name, _)| name == key))
+        };
+        let in_each = |branches: &[NodeId]| {
+            !branches.is_empty() && branches.iter().all(|&branch| has_key(&[branch]))
+        };
+        has_key(nodes)
+            || schemas
+                .atoms(nodes)
+                .into_iter()
+                .any(|id| in_each(&schemas[id].any_of) || in_each(&schemas[id].one_of))
     }
 
     fn role(&self, id: NodeId) -> Role {

@@ -93,7 +93,7 @@ pub(crate) fn shape(
         shaper.problems.push(problem);
         return None;
     }
-    let output = output.map(|output| shaper.root(output, "output:", true).0);
+    let output = output.map(|output| shaper.root(output, "output:", !settings.fill_defaults).0);
     if shaper.gave_up {
         let problem = if shaper.schemas.len() > MAX_NODES {
             too_large(&place)

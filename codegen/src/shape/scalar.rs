@@ -59,6 +59,10 @@ impl Shaper<'_> {
             guarded.conditions.clear();
         } else if guarded.conditions.is_empty() {
             return guarded.inner;
+        } else if let (&Type::STRING, &[Condition::Format(format)]) =
+            (&guarded.inner, &guarded.conditions[..])
+        {
+            return Type::Formatted(format);
         }
         let Guarded { inner, conditions, checked } = guarded;
         Type::Named(self.declare(

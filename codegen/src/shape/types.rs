@@ -12,10 +12,21 @@ pub(crate) enum Type {
     Any,
     Null,
     Bool,
-    Int { min: i64, max: i64 },
-    Uint { min: u64, max: u64 },
-    Number { min: Option<i64>, max: Option<i64> },
+    Int {
+        min: i64,
+        max: i64,
+    },
+    Uint {
+        min: u64,
+        max: u64,
+    },
+    Number {
+        min: Option<i64>,
+        max: Option<i64>,
+    },
     String(Span),
+    /// A string whose only constraint is its format.
+    Formatted(Format),
     List(Box<Type>, Span),
     Tuple(Vec<Type>),
     Map(Box<Type>),

@@ -73,6 +73,14 @@ fn replay_reads_a_log_as_windows_saves_it() {
 }
 
 #[test]
+fn replay_says_when_a_file_is_no_log() {
+    for (log, cause) in [("\n", "no calls"), ("[\n{}\n]", "JSON Lines")] {
+        let (status, _, error) = console(&["replay", "-"], log.as_bytes());
+        assert_eq!((status, error.contains(cause)), (2, true), "{error}");
+    }
+}
+
+#[test]
 fn replay_goes_on_past_a_line_that_it_cannot_read() {
     let (status, out, _) =
         console(&["replay", "-"], format!("{{\"name\":\"a\"}}\n{LOG}").as_bytes());

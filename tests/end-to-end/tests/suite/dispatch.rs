@@ -34,7 +34,7 @@ impl Handler for Shop {
         args: place_order::Args,
         _: &Context,
     ) -> Result<place_order::Output, ToolError> {
-        let total = place_order::OutputMoney::new((100 * args.lines[0].quantity.get()).try_into()?);
+        let total = place_order::Money::new((100 * args.lines[0].quantity.get()).try_into()?);
         let refund = args.tip.map(|_| total.clone());
         Ok(place_order::Output { refund, ..place_order::Output::new(7, total) })
     }
@@ -86,7 +86,7 @@ fn each_kind_of_reply_is_serialised_once() {
     assert_eq!(run("find_items", r#"{"query":"lamp"}"#).unwrap(), r#"no "lamp" here"#);
     assert_eq!(run("count", r#"{"a":true}"#).unwrap(), r#"{"flags":1}"#);
     let order = run("place_order", r#"{"lines":[{"sku":"AB-1","quantity":3}]}"#).unwrap();
-    assert_eq!(order, r#"{"id":7,"total":{"cents":300}}"#);
+    assert_eq!(order, r#"{"id":7,"total":{"cents":300,"currency":"EUR"}}"#);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use toolcast_end_to_end::shop::{Call, count, edit_order, find_items, place_order, track};
 use toolcast_end_to_end::web_search;
-use toolcast_runtime::{BoundedInt, BoundedString, BoundedVec, CallError, Map};
+use toolcast_runtime::{BoundedInt, BoundedString, BoundedVec, CallError, Map, formats};
 
 /// Parses a call, and checks that it comes back whole from its own JSON.
 macro_rules! parse {
@@ -61,7 +61,7 @@ fn a_tagged_union_with_shared_fields_is_an_enum() {
     let Some(place_order::Payment::Invoice(invoice)) = args.payment else {
         panic!("not an invoice")
     };
-    assert_eq!(invoice.email, "till@example.com");
+    assert_eq!(invoice.email, formats::Email::try_from("till@example.com").unwrap());
     assert_eq!(
         (invoice.amount.cents.get(), invoice.amount.currency),
         (250, place_order::MoneyCurrency::Eur)

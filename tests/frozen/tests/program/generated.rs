@@ -71,7 +71,7 @@ fn types_and_names() -> Result<(), ToolError> {
         lot: Some(BoundedUint::<1>::new(u64::MAX)?),
         spacing: Some(sow::Spacing::try_from(20)?),
         code: Some("K-1".parse::<sow::Code>()?),
-        on: Some(sow::On::try_from("2026-04-01")?),
+        on: Some(toolcast_runtime::formats::Date::try_from("2026-04-01")?),
         bed: Some(sow::Bed {
             soil: sow::Soil::Loam,
             corner: Some((1, 2)),
