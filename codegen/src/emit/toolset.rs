@@ -60,7 +60,7 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
     let (modules, variants) = identifiers(tools);
     let names: Vec<&str> = tools.iter().map(|tool| tool.spec.name.as_str()).collect();
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
-    let slots = Literal::usize_unsuffixed((2 * tools.len()).max(2).next_power_of_two());
+    let slots = Literal::usize_unsuffixed((4 * tools.len()).max(2).next_power_of_two());
     quote! {
         #[doc = " One of the tools."]
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -21,6 +21,7 @@ pub mod edit {
         ///
         /// # Errors
         /// The faults that decoding this value would give.
+        #[inline]
         pub fn validate(&self) -> Result<(), CallError> {
             rt::validate(self, &RULES, &[0])
         }
@@ -92,6 +93,7 @@ pub mod find_seeds {
 
     impl Args {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(query: impl Into<String>) -> Self {
             Self {
                 kinds: None,
@@ -103,6 +105,7 @@ pub mod find_seeds {
         ///
         /// # Errors
         /// The faults that decoding this value would give.
+        #[inline]
         pub fn validate(&self) -> Result<(), CallError> {
             rt::validate(self, &RULES, &[0])
         }
@@ -188,6 +191,7 @@ pub mod rest {
         ///
         /// # Errors
         /// The faults that decoding this value would give.
+        #[inline]
         pub fn validate(&self) -> Result<(), CallError> {
             rt::validate(self, &RULES, &[0])
         }
@@ -231,7 +235,7 @@ pub mod sow {
     use ::std::collections::BTreeMap;
     use ::toolcast_runtime::{
         __private as rt, Arguments, BoundedInt, BoundedNumber, BoundedString,
-        BoundedUint, BoundedVec, CallError, Map, Value,
+        BoundedUint, BoundedVec, CallError, Map, Value, formats,
     };
 
     /// The arguments of `sow`.
@@ -252,7 +256,7 @@ pub mod sow {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub code: Option<Code>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub on: Option<On>,
+        pub on: Option<formats::Date>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub bed: Option<Bed>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -278,10 +282,6 @@ pub mod sow {
     /// It must match `^[A-Z]-\d+$`.
     #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Code(String);
-
-    /// It must have the format `date`.
-    #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct On(String);
 
     /// The value at `/bed`.
     #[derive(Debug, Clone, PartialEq, rt::Serialize)]
@@ -416,6 +416,7 @@ pub mod sow {
 
     impl Args {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(crop: BoundedString<1, 40>) -> Self {
             Self {
                 crop,
@@ -440,6 +441,7 @@ pub mod sow {
         ///
         /// # Errors
         /// The faults that decoding this value would give.
+        #[inline]
         pub fn validate(&self) -> Result<(), CallError> {
             rt::validate(self, &RULES, &[0])
         }
@@ -545,17 +547,6 @@ pub mod sow {
         }
     }
 
-    rt::text_traits!(On, RULES, &[7]);
-    rt::deserialize_by_decoding!(On, RULES, &[7]);
-
-    impl rt::Decode for On {
-        fn decode(reader: &mut rt::Reader<'_>) -> rt::Decoded<Self> {
-            let value: String = reader.read()?;
-            rt::require(rt::Format::Date.matches(&value))?;
-            Ok(Self(value))
-        }
-    }
-
     impl Default for Bed {
         fn default() -> Self {
             Self {
@@ -639,6 +630,7 @@ pub mod sow {
 
     impl CareItemFeed {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(dose: Weight) -> Self {
             Self { dose }
         }
@@ -668,6 +660,7 @@ pub mod sow {
 
     impl Weight {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(grams: WeightGrams) -> Self {
             Self { grams }
         }
@@ -765,6 +758,7 @@ pub mod sow {
 
     impl NeighbourPlant {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(plant: impl Into<String>) -> Self {
             Self { plant: plant.into() }
         }
@@ -788,6 +782,7 @@ pub mod sow {
 
     impl NeighbourNot {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(not: Box<Neighbour>) -> Self {
             Self { not }
         }
@@ -836,6 +831,7 @@ pub mod sow {
 
     impl SourceShop {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(shop: impl Into<String>) -> Self {
             Self { shop: shop.into() }
         }
@@ -859,6 +855,7 @@ pub mod sow {
 
     impl SourceSwap {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(from: Box<Source>) -> Self {
             Self { from }
         }
@@ -920,6 +917,7 @@ pub mod sow {
 
     impl Output {
         /// Takes the required fields. Any others are absent or have their defaults.
+        #[inline]
         pub fn new(seeds: i64) -> Self {
             Self { seeds, litres: None }
         }
@@ -928,6 +926,7 @@ pub mod sow {
         ///
         /// # Errors
         /// The faults that decoding this value would give.
+        #[inline]
         pub fn validate(&self) -> Result<(), CallError> {
             rt::validate(self, &RULES, &[44])
         }
@@ -1012,7 +1011,7 @@ mod generated_toolset {
         /// The tool that the model calls `name`.
         #[inline]
         pub fn from_name(name: &str) -> Option<Self> {
-            static INDEX: rt::NameIndex<8> = rt::NameIndex::new(
+            static INDEX: rt::NameIndex<16> = rt::NameIndex::new(
                 &["edit-plot", "find_seeds", "rest", "sow"],
             );
             Self::ALL.get(INDEX.find(name)?).copied()
