@@ -1,0 +1,1 @@
+toolcast_runtime::include_tools!();

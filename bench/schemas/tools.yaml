@@ -1,0 +1,172 @@
+- name: find_notes
+  description: Searches the user's notes.
+  inputSchema:
+    type: object
+    properties:
+      text: { type: string, minLength: 1, maxLength: 400 }
+      count: { type: integer, minimum: 1, maximum: 50, default: 5 }
+      order: { type: string, enum: [best, newest, oldest] }
+    required: [text]
+    additionalProperties: false
+
+- name: send_invoice
+  description: Bills a customer.
+  inputSchema:
+    type: object
+    properties:
+      subject: { type: string, minLength: 1, maxLength: 120 }
+      message: { type: string, maxLength: 1500 }
+      customer_id: { type: integer, minimum: 1, maximum: 4000000000 }
+      terms: { type: string, enum: [prepaid, on_receipt, net_30, net_60] }
+      language: { type: string, enum: [en, de, fr, ja] }
+      tax_rate: { type: number, minimum: 0, maximum: 1 }
+      draft: { type: boolean }
+      remind: { type: boolean }
+      labels:
+        type: array
+        items: { type: string, minLength: 1, maxLength: 24 }
+        maxItems: 8
+      site:
+        type: object
+        properties:
+          company: { type: string, minLength: 1, maxLength: 80 }
+          town: { type: string, minLength: 1, maxLength: 50 }
+          postcode: { type: string, minLength: 4, maxLength: 12 }
+          latitude: { type: number, minimum: -90, maximum: 90 }
+          longitude: { type: number, minimum: -180, maximum: 180 }
+        required: [company, town, postcode, latitude, longitude]
+        additionalProperties: false
+      lines:
+        type: array
+        items:
+          type: object
+          properties:
+            code: { type: string, minLength: 1, maxLength: 16 }
+            work: { type: string, minLength: 1, maxLength: 100 }
+            hours: { type: integer, minimum: 1, maximum: 500 }
+            rate: { type: number, minimum: 0, maximum: 10000 }
+            taxed: { type: boolean }
+          required: [code, work, hours, rate, taxed]
+          additionalProperties: false
+        minItems: 1
+        maxItems: 40
+      footer: { type: string, maxLength: 300 }
+    required: [subject, message, customer_id, terms, language, tax_rate, draft, remind, labels, site, lines]
+    additionalProperties: false
+
+- name: save_source
+  description: Saves a file.
+  inputSchema:
+    type: object
+    properties:
+      file: { type: string, minLength: 1, maxLength: 1024 }
+      source: { type: string, maxLength: 12000000 }
+    required: [file, source]
+    additionalProperties: false
+
+- name: record_samples
+  description: Stores a sensor's readings.
+  inputSchema:
+    type: object
+    properties:
+      counts:
+        type: array
+        items: { type: integer, minimum: -100000000, maximum: 100000000 }
+        minItems: 1
+        maxItems: 2000
+      levels:
+        type: array
+        items: { type: number, minimum: -1000000, maximum: 1000000 }
+        minItems: 1
+        maxItems: 2000
+    required: [counts, levels]
+    additionalProperties: false
+
+- name: drive_browser
+  description: Runs steps in a browser.
+  inputSchema:
+    type: object
+    properties:
+      steps:
+        type: array
+        minItems: 1
+        items:
+          oneOf:
+            - type: object
+              properties:
+                action: { const: click }
+                x: { type: integer, minimum: 0, maximum: 8192 }
+                y: { type: integer, minimum: 0, maximum: 8192 }
+              required: [action, x, y]
+              additionalProperties: false
+            - type: object
+              properties:
+                action: { const: fill }
+                field: { type: string, minLength: 1, maxLength: 200 }
+                text: { type: string }
+              required: [action, field, text]
+              additionalProperties: false
+            - type: object
+              properties:
+                action: { const: scroll }
+                direction: { type: string, enum: [up, down] }
+                pages: { type: number, minimum: 0, maximum: 100 }
+              required: [action, direction, pages]
+              additionalProperties: false
+            - type: object
+              properties:
+                action: { const: capture }
+                whole_page: { type: boolean }
+              required: [action]
+              additionalProperties: false
+    required: [steps]
+    additionalProperties: false
+
+- name: book_room
+  description: Books a meeting room.
+  inputSchema:
+    type: object
+    properties:
+      id: { type: string, format: uuid }
+      room: { type: string, pattern: '^[A-Z]{2,4}-[0-9]{3}$' }
+      slug: { type: string, pattern: '^[a-z0-9]+(-[a-z0-9]+)*$' }
+      start: { type: string, format: date-time }
+      last_day: { type: string, format: date }
+      agenda: { type: string, format: uri }
+      screen: { type: string, format: ipv4 }
+      phone: { type: string, pattern: '^\+[1-9]\d{7,14}$' }
+      guests:
+        type: array
+        items: { type: string, format: email }
+    required: [id, room, slug, start, last_day, agenda, screen, phone, guests]
+    additionalProperties: false
+
+- name: track_event
+  description: Records an event with any details.
+  inputSchema:
+    type: object
+    properties:
+      event: { type: string, minLength: 1, maxLength: 60 }
+      details: { type: object }
+      previous: {}
+    required: [event, details, previous]
+    additionalProperties: false
+
+- name: import_stock
+  description: Loads a table of any length.
+  inputSchema:
+    type: object
+    properties:
+      rows:
+        type: array
+        items:
+          type: object
+          properties:
+            part: { type: string, minLength: 1, maxLength: 16 }
+            remark: { type: string }
+            held: { type: integer, minimum: 0 }
+            weight: { type: number, minimum: 0 }
+          required: [part, remark, held, weight]
+          additionalProperties: false
+    required: [rows]
+    additionalProperties: false

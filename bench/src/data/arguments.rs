@@ -1,0 +1,203 @@
+//! Arguments for each tool in `schemas/`.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use super::Json;
+use super::prose::{self, pick, word, words};
+
+macro_rules! object {
+    ($($key:ident: $value:expr),* $(,)?) => {
+        Json::Object(vec![$((stringify!($key).to_owned(), $value.into())),*])
+    };
+}
+
+fn list<T: Into<Json>>(
+    random: &mut Rng,
+    count: RangeInclusive<usize>,
+    item: impl Fn(&mut Rng) -> T,
+) -> Json {
+    Json::Array((0..random.usize(count)).map(|_| item(random).into()).collect())
+}
+
+fn decimal(random: &mut Rng, low: f64, high: f64, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    ((low + random.f64() * (high - low)) * scale).round() / scale
+}
+
+pub fn find_notes(random: &mut Rng) -> Json {
+    let mut call = object! { text: words(random, 4..=11) };
+    if random.u8(..7) > 0 {
+        call = call.with("count", random.u8(1..=30));
+    }
+    if random.u8(..7) > 0 {
+        call = call.with("order", pick(random, &["best", "newest", "oldest"]));
+    }
+    call
+}
+
+pub fn send_invoice(random: &mut Rng) -> Json {
+    let message = match random.u8(..3) {
+        0 => format!("{}\n\n\"{}\" {}", words(random, 3..=8), word(random), words(random, 4..=10)),
+        _ => words(random, 8..=20),
+    };
+    let call = object! {
+        subject: words(random, 3..=6),
+        message: message,
+        customer_id: random.u32(100..900_000_000),
+        terms: pick(random, &["prepaid", "on_receipt", "net_30", "net_60"]),
+        language: pick(random, &["en", "de", "fr", "ja"]),
+        tax_rate: decimal(random, 0.0, 0.3, 2),
+        draft: random.bool(),
+        remind: random.bool(),
+        labels: list(random, 1..=4, word),
+        site: object! {
+            company: words(random, 2..=4),
+            town: pick(random, &["Leeds", "Tromsø", "Buenos Aires", "大阪", "Lyon", "Kraków"]),
+            postcode: random.u32(1000..100_000).to_string(),
+            latitude: decimal(random, -90.0, 90.0, 4),
+            longitude: decimal(random, -180.0, 180.0, 4),
+        },
+        lines: list(random, 6..=9, invoice_line),
+    };
+    if random.bool() { call.with("footer", words(random, 3..=8)) } else { call }
+}
+
+fn invoice_line(random: &mut Rng) -> Json {
+    object! {
+        code: format!("JOB-{}", random.u32(10..500_000)),
+        work: words(random, 1..=4),
+        hours: random.u8(1..=40),
+        rate: decimal(random, 15.0, 250.0, 2),
+        taxed: random.u8(..4) > 0,
+    }
+}
+
+pub fn save_source(random: &mut Rng) -> Json {
+    let bytes = random.usize(1000..7000);
+    source_of(random, bytes)
+}
+
+pub fn source_of(random: &mut Rng, bytes: usize) -> Json {
+    object! {
+        file: format!("app/{}/{}.py", word(random), word(random)),
+        source: prose::source(random, bytes),
+    }
+}
+
+pub fn save_chinese(random: &mut Rng) -> Json {
+    let clauses = random.usize(5..40);
+    object! { file: format!("{}.md", word(random)), source: prose::chinese(random, clauses) }
+}
+
+pub fn record_samples(random: &mut Rng) -> Json {
+    let count = |random: &mut Rng| {
+        let size = 10_i32.pow(random.u32(1..=7));
+        random.i32(-size / 4..size)
+    };
+    // One in eight has all the digits of a computed result.
+    let level = |random: &mut Rng| {
+        let (size, places) = (10_f64.powi(random.i32(0..=4)), random.i32(1..=6));
+        match random.u8(..8) {
+            0 => random.f64() * size,
+            _ => decimal(random, -size / 3.0, size, places),
+        }
+    };
+    object! { counts: list(random, 180..=220, count), levels: list(random, 180..=220, level) }
+}
+
+pub fn drive_browser(random: &mut Rng) -> Json {
+    let step = |random: &mut Rng| match random.u8(..4) {
+        0 => object! { action: "click", x: random.u16(..1920), y: random.u16(..1080) },
+        1 => {
+            object! { action: "fill", field: format!("#{}", word(random)), text: words(random, 1..=8) }
+        }
+        2 => object! {
+            action: "scroll",
+            direction: pick(random, &["up", "down"]),
+            pages: decimal(random, 0.0, 5.0, 1),
+        },
+        _ => object! { action: "capture", whole_page: random.bool() },
+    };
+    object! { steps: list(random, 6..=16, step) }
+}
+
+pub fn book_room(random: &mut Rng) -> Json {
+    let date = |random: &mut Rng| format!("2031-{:02}-{:02}", random.u8(1..=12), random.u8(1..=28));
+    let email = |random: &mut Rng| {
+        format!("{}.{}@{}.example.org", word(random), word(random), word(random))
+    };
+    let hex = |length| (0..length).map(|_| random.digit(16)).collect::<String>();
+    let id = [8, 4, 4, 4, 12].map(hex).join("-");
+    object! {
+        id: id,
+        room: format!("{}-{}", pick(random, &["HQ", "LAB", "WEST"]), random.u16(100..1000)),
+        slug: format!("{}-{}-{}", word(random), word(random), random.u8(..)),
+        start: format!("{}T{:02}:30:00{}", date(random), random.u8(..24), pick(random, &["Z", "+01:00"])),
+        last_day: date(random),
+        agenda: format!("https://wiki.example.org/{}/{}?rev={}", word(random), word(random), random.u16(..)),
+        screen: format!("192.0.2.{}", random.u8(..)),
+        phone: format!("+4420{}", random.u32(10_000_000..100_000_000)),
+        guests: list(random, 2..=6, email),
+    }
+}
+
+pub fn track_event(random: &mut Rng) -> Json {
+    object! { event: word(random), details: any_object(random, 6..=12, 2), previous: anything(random, 2) }
+}
+
+fn any_object(random: &mut Rng, size: RangeInclusive<usize>, depth: u8) -> Json {
+    (0..random.usize(size))
+        .fold(object! {}, |all, _| all.with(word(random), anything(random, depth)))
+}
+
+fn anything(random: &mut Rng, depth: u8) -> Json {
+    match random.u8(..if depth == 0 { 7 } else { 9 }) {
+        0 => ().into(),
+        1 => random.bool().into(),
+        2 => random.u32(..100_000).into(),
+        3 => decimal(random, 0.0, 100.0, 2).into(),
+        4..=6 => words(random, 1..=5).into(),
+        7 => list(random, 1..=5, |random| anything(random, depth - 1)),
+        _ => any_object(random, 2..=5, depth - 1),
+    }
+}
+
+/// Rows that come to about `bytes`, each with an escaped string.
+pub fn import_stock(random: &mut Rng, bytes: usize) -> Json {
+    let row = |random: &mut Rng| {
+        object! {
+            part: format!("P-{}", random.u32(..1_000_000)),
+            remark: format!("{}\n{}", words(random, 2..=5), words(random, 2..=5)),
+            held: random.u16(..),
+            weight: decimal(random, 0.0, 90.0, 3),
+        }
+    };
+    object! { rows: list(random, bytes / 108..=bytes / 108, row) }
+}
+
+/// A search with one fault.
+pub fn bad_search(random: &mut Rng) -> Json {
+    let call = find_notes(random);
+    match random.u8(..3) {
+        0 => call.with("count", random.u16(51..1000)),
+        1 => call.with("count", "many"),
+        _ => call.with("order", "latest"),
+    }
+}
+
+/// An invoice with up to three faults.
+pub fn bad_invoice(random: &mut Rng) -> Json {
+    (0..random.u8(1..=3)).fold(send_invoice(random), |call, _| match random.u8(..5) {
+        0 => call.with("tax_rate", random.u8(5..25)),
+        1 => call.with("terms", "net_45"),
+        2 => call.with("draft", "yes"),
+        3 => call.with("subject", ""),
+        _ => {
+            let mut lines: Vec<_> = (0..6).map(|_| invoice_line(random)).collect();
+            lines.insert(random.usize(..=6), invoice_line(random).with("hours", 0));
+            call.with("lines", Json::Array(lines))
+        }
+    })
+}
