@@ -1,0 +1,3 @@
+$defs:
+  forest: { $anchor: forest, type: array, items: { $ref: _tree.yaml } }
+  "odd/name~ %": { type: boolean }

@@ -1,0 +1,42 @@
+# Each of these once went wrong.
+- name: a_key_that_only_an_if_names_is_evaluated
+  inputSchema: { if: { properties: { c: { type: integer } } }, unevaluatedProperties: { type: string } }
+  accepts: [{ c: 6 }, { c: x, d: x }]
+  refuses: [{ c: null }, { d: 6 }]
+- name: nothing_under_not_is_evaluated
+  inputSchema:
+    properties:
+      list: { type: array, not: { type: string, items: true }, unevaluatedItems: { type: integer } }
+  accepts: [{ list: [1] }]
+  refuses: [{ list: [x] }]
+- name: dependent_schemas_evaluate_no_item
+  inputSchema:
+    properties:
+      list: { type: array, dependentSchemas: { a: { items: true } }, unevaluatedItems: { type: integer } }
+  accepts: [{ list: [1] }]
+  refuses: [{ list: [x] }]
+- name: a_default_that_contains_itself_through_a_union_is_not_filled_in
+  inputSchema:
+    properties: { node: { $ref: "#/$defs/node" } }
+    $defs:
+      node: { type: [object, string], properties: { next: { $ref: "#/$defs/node", default: {} } }, anyOf: [{ type: object }, { type: string }] }
+  accepts: [{ node: {} }, { node: { next: x } }]
+- name: a_recursive_default_that_ends_is_filled_in
+  inputSchema: { type: [object, "null"], properties: { next: { $ref: "#", default: { next: null } } } }
+  fills: [[{}, { next: { next: null } }]]
+- name: a_float_can_exclude_integers
+  inputSchema: { properties: { n: { type: number, not: { type: integer } } } }
+  accepts: [{ n: 1.5 }]
+  refuses: [{ n: 1 }, { n: 1.0 }]
+- name: a_default_does_not_turn_one_variant_into_another
+  inputSchema:
+    anyOf:
+      - { properties: { a: { type: integer } }, required: [a] }
+      - { properties: { a: { type: integer, default: 1 } } }
+  accepts: [{}, { a: 2 }]
+- name: a_default_that_no_other_variant_notices_is_filled_in
+  inputSchema:
+    anyOf:
+      - { properties: { a: { type: string, maxLength: 1 } }, required: [a] }
+      - { properties: { a: { type: string }, b: { type: integer, default: 1 } }, required: [a] }
+  fills: [[{ a: long }, { a: long, b: 1 }]]
