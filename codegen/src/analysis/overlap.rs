@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
 
 use super::{Alternative, Schemas};
-use crate::lower::graph::{appliers, children};
+use crate::lower::graph::{appliers, children, subschemas};
 
 /// How deep to look for a member that tells two objects apart.
 const MAX_DEPTH: usize = 3;
@@ -101,6 +101,32 @@ impl Schemas {
         };
         (!self.covers_keys(nodes) && self.closes_here(other))
             || (self.closes_beneath(other) && !airtight_beneath())
+    }
+
+    /// The properties at or beneath `nodes` that may have a default.
+    pub fn defaulted_keys(&self, nodes: &[NodeId]) -> HashSet<String> {
+        let has_default = |id: NodeId| {
+            self.reach(&[id], appliers)
+                .into_iter()
+                .any(|id| self.notes(id).get("default").is_some())
+        };
+        let properties =
+            self.reach(nodes, subschemas).into_iter().flat_map(|id| &self[id].properties);
+        properties.filter(|(_, id)| has_default(*id)).map(|(key, _)| key.clone()).collect()
+    }
+
+    /// Whether a value that fails `nodes` may pass once some of `keys` are added to objects within it.
+    pub fn may_pass_once_added(&self, nodes: &[NodeId], keys: &HashSet<String>) -> bool {
+        let is_container = |value: &Json| Kinds::of(value).overlaps(Kinds::OBJECT | Kinds::ARRAY);
+        self.reach(nodes, subschemas).into_iter().map(|id| &self[id]).any(|node| {
+            let dependent = node.dependent_required.iter().flat_map(|(_, needed)| needed);
+            node.required.iter().chain(dependent).any(|key| keys.contains(key))
+                || node.values.iter().flatten().any(is_container)
+                || node.min_properties.is_some()
+                || node.not.or(node.condition).or(node.contains).is_some()
+                || !node.one_of.is_empty()
+                || !node.dependent_schemas.is_empty()
+        })
     }
 
     fn closes_here(&self, nodes: &[NodeId]) -> bool {

@@ -88,8 +88,12 @@ impl<'c, 's> Chooser<'c, 's> {
         let needs_merged = !disjoint && total.is_none() && self.split.inclusive && leaning;
         let keys = if needs_merged { None } else { self.own_keys(alternatives, &flats) };
         let mut tries: Vec<Try> = Vec::new();
-        for one in alternatives {
-            let variant = self.variant(one, self.label(one, alternatives, tags), needs_check);
+        for (at, one) in alternatives.iter().enumerate() {
+            let frozen = needs_check
+                || (!disjoint
+                    && keys.is_none()
+                    && self.defaults_could_divert(at, alternatives, &flats));
+            let variant = self.variant(one, self.label(one, alternatives, tags), frozen);
             tries.push(Try { variant, nodes: one.nodes.clone(), asks_checker: false });
         }
         if let Some(keys) = keys {
@@ -127,6 +131,32 @@ impl<'c, 's> Chooser<'c, 's> {
                     || (!exclusive && !schemas.may_close(other, &one.nodes))
             })
         })
+    }
+
+    /// Whether a value of the alternative `at`, once its defaults are filled in, could be read as an earlier one.
+    fn defaults_could_divert(
+        &mut self,
+        at: usize,
+        alternatives: &[Alternative],
+        flats: &[Flat],
+    ) -> bool {
+        let (kind, schemas) = (self.part.kind, &mut *self.shaper.schemas);
+        let defaulted = schemas.defaulted_keys(&alternatives[at].nodes);
+        !defaulted.is_empty()
+            && (0..at).any(|earlier| {
+                let mut lacks_a_key = |holder: usize, needer: usize| {
+                    let required = schemas.required(&alternatives[needer].nodes);
+                    kind == Kinds::OBJECT
+                        && required
+                            .iter()
+                            .any(|key| schemas.member(&flats[holder], Some(key)).is_none())
+                };
+                let nodes = &alternatives[earlier].nodes;
+                !lacks_a_key(at, earlier)
+                    && !lacks_a_key(earlier, at)
+                    && !schemas.disjoint(nodes, &alternatives[at].nodes, kind)
+                    && schemas.may_pass_once_added(nodes, &defaulted)
+            })
     }
 
     /// For each alternative, a required key that no other can hold.
