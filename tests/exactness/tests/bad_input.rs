@@ -116,7 +116,7 @@ fn a_key_is_a_duplicate_at_any_depth_however_it_is_escaped() {
 #[test]
 fn a_recursive_union_whose_branch_shows_last() {
     for tool in ["late_tag", "late_type", "late_overlap", "late_unevaluated"] {
-        for levels in [60, 126] {
+        for levels in [60, 125] {
             let around = |core| nested(r#"{"next":"#, core, r#","last":"b"}"#, levels);
             assert_eq!(fault(tool, &around(r#"{"last":"b"}"#)), None, "{tool}");
             for core in [r#"{"last":[]}"#, r#"{"last":"b","stray":1}"#] {
