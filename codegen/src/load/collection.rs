@@ -2,12 +2,12 @@
 
 use toolcast_runtime::__private::Json;
 
-use super::parameter_info;
 use super::tool::{self, Declared, Form, is_name};
 use super::value::{Member, Value, fold};
+use super::{misplaced, parameter_info};
 use crate::diagnostic::{Problem, Severity, nearest};
 
-const ENVELOPES: [&str; 7] = [
+const ENVELOPES: [&str; 9] = [
     "tools",
     "functions",
     "result",
@@ -15,6 +15,8 @@ const ENVELOPES: [&str; 7] = [
     "tool_config",
     "functionDeclarations",
     "function_declarations",
+    "contributes",
+    "languageModelTools",
 ];
 const WRAPPERS: [&str; 3] = ["function", "toolSpec", "tool_spec"];
 
@@ -72,6 +74,8 @@ pub(super) fn read<'a>(
     } else if !search.recognise(&root) {
         if declares_parameters(&root) {
             search.problems.push(nameless(&root));
+        } else if let Some(problem) = buried_in_file(&root) {
+            search.problems.push(problem);
         } else if let Some(form) = bare_form(root.json) {
             search.tools.push(Declared {
                 name: stem,
@@ -100,7 +104,10 @@ impl<'a> Search<'a, '_> {
     fn entry(&mut self, value: &Value<'a>) {
         match value.json {
             Json::Array(_) => value.items().for_each(|item| self.entry(&item)),
-            Json::Object(_) if self.recognise(value) || is_marker(value) => {}
+            Json::Object(_) if self.recognise(value) => {}
+            Json::Object(_) if is_marker(value) => {
+                self.problems.extend(value.members().find_map(|m| misplaced::buried_tool(&m)));
+            }
             Json::Object(_) => self.problems.push(nameless(value)),
             _ => self.problems.push(not_a_tool(value)),
         }
@@ -109,8 +116,28 @@ impl<'a> Search<'a, '_> {
     /// Reads an envelope or a named tool. `false` if the value is neither.
     fn recognise(&mut self, value: &Value<'a>) -> bool {
         let lists = enclosed(value);
-        lists.iter().for_each(|list| self.entry(list));
+        for list in &lists {
+            if is_keyed_by_name(list.json) {
+                list.members().for_each(|member| self.keyed(member));
+            } else {
+                self.entry(list);
+            }
+        }
         !lists.is_empty() || self.tool(value)
+    }
+
+    /// Reads a tool that is named after its key, unless it has a name of its own.
+    fn keyed(&mut self, Member { key: name, value: whole }: Member<'a>) {
+        if self.tool(&whole) {
+            return;
+        }
+        let members = tool_members(&whole);
+        if name.trim().is_empty() || members.iter().any(|member| is_name(member.key)) {
+            self.problems.push(nameless(&whole));
+        } else {
+            let (place, form) = (whole.place.clone(), Form::Members(members));
+            self.tools.push(Declared { name, place, whole, form });
+        }
     }
 
     fn tool(&mut self, whole: &Value<'a>) -> bool {
@@ -131,7 +158,8 @@ impl<'a> Search<'a, '_> {
         } else if may_skip && kind == "custom" {
             let message = format!("`{text}` takes free text instead of JSON, and is skipped");
             let skipped = Problem::warning(&place, message).help("give it a schema, or exclude it");
-            self.problems.push(members.iter().find_map(tool::stray_parameters).unwrap_or(skipped));
+            self.problems
+                .push(members.iter().find_map(misplaced::stray_parameters).unwrap_or(skipped));
         } else if !(may_skip && is_built_in_type(kind)) {
             let form = Form::Members(members);
             self.tools.push(Declared { name: text, place, whole: whole.clone(), form });
@@ -151,6 +179,7 @@ fn enclosed<'a>(value: &Value<'a>) -> Vec<Value<'a>> {
         Json::Array(items) => {
             !is_named || items.is_empty() || items.iter().any(|item| item.as_object().is_some())
         }
+        _ if is_keyed_by_name(json) => true,
         _ => is_envelope(json) || !is_named && json.get("name").and_then(Json::as_str).is_some(),
     };
     let lists =
@@ -160,7 +189,23 @@ fn enclosed<'a>(value: &Value<'a>) -> Vec<Value<'a>> {
 
 fn is_envelope(json: &Json) -> bool {
     let mut inner = ENVELOPES.iter().filter_map(|key| json.get(key));
-    inner.any(|inner| inner.as_array().is_some() || is_envelope(inner))
+    inner.any(|inner| inner.as_array().is_some() || is_keyed_by_name(inner) || is_envelope(inner))
+}
+
+/// Whether `json` is a map from names to tools, at least one of which has a schema.
+fn is_keyed_by_name(json: &Json) -> bool {
+    let members = json.as_object().unwrap_or_default();
+    let is_tool = |(key, value): &(String, Json)| {
+        !WRAPPERS.contains(&key.as_str()) && tool::has_schema(value)
+    };
+    members.iter().all(|(_, value)| value.as_object().is_some()) && members.iter().any(is_tool)
+}
+
+/// A tool under an unknown key of a file that is not itself a schema.
+fn buried_in_file(root: &Value<'_>) -> Option<Problem> {
+    let mut unknown = root.members().filter(|member| !SCHEMA_KEYWORDS.contains(&member.key));
+    let is_schema = tool::is_schema(root.json) || root.get("properties").is_some();
+    if is_schema { None } else { unknown.find_map(|member| misplaced::buried_tool(&member)) }
 }
 
 /// The members inside `function` or `toolSpec`, then those beside it.
@@ -182,7 +227,7 @@ fn is_built_in_type(kind: &str) -> bool {
     let is_date = |text: &str| text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit());
     kind.rsplit_once('_').is_some_and(|(_, last)| is_date(last))
         || kind.starts_with("tool_search_tool")
-        || kind == "builtin_function"
+        || matches!(kind, "builtin_function" | "provider" | "provider-defined")
 }
 
 /// Whether a nameless entry is a provider's own: `{"type": "web_search"}`, `{"googleSearch": {}}`.
@@ -190,7 +235,7 @@ fn is_marker(entry: &Value<'_>) -> bool {
     if let Some(kind) = entry.json.get("type").and_then(Json::as_str) {
         let is_wrapper = WRAPPERS.iter().any(|key| entry.json.get(key).is_some());
         let is_function = is_wrapper || nearest(kind, ["function", "custom"]).is_some();
-        return !is_function && !tool::is_schema(entry.json);
+        return !is_function && !tool::is_schema(entry.json) && !tool::has_schema(entry.json);
     }
     let set: Vec<_> = entry.members().filter(|member| !member.value.is_null()).collect();
     let is_switch = |Member { key, value }: &Member<'_>| {

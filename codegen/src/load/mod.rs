@@ -8,6 +8,7 @@ mod collection;
 mod document;
 mod encoding;
 mod json;
+mod misplaced;
 mod parameter_info;
 mod pasted;
 mod place;

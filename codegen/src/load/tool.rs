@@ -3,27 +3,13 @@
 use toolcast_runtime::__private::Json;
 
 use super::value::{Member, Value, fold};
-use super::{Place, SchemaSource, ToolSource, arguments, parameter_info};
-use crate::diagnostic::{Problem, nearest};
+use super::{Place, SchemaSource, ToolSource, arguments, misplaced, parameter_info};
+use crate::diagnostic::Problem;
 
-const SCHEMA_KEYS: [&str; 5] =
+pub(super) const SCHEMA_KEYS: [&str; 5] =
     ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"];
 const OUTPUT_KEYS: [&str; 4] =
     ["outputSchema", "output_schema", "responseJsonSchema", "response_json_schema"];
-
-/// Where other frameworks keep parameters, folded.
-const FOREIGN_KEYS: [&str; 10] = [
-    "args",
-    "argsschema",
-    "input",
-    "inputs",
-    "inputparameters",
-    "parameterdefinitions",
-    "parametersschema",
-    "paramsoneof",
-    "properties",
-    "schema",
-];
 
 /// A tool that has been found, and not yet checked.
 pub(super) struct Declared<'a> {
@@ -134,7 +120,10 @@ impl<'a> Reader<'a, '_> {
         }
         let member = self.only(given, "parameters")?;
         if is_schema_key(member.key) {
-            return self.schema(&member);
+            let schema = self.schema(&member)?;
+            let beside = |other| misplaced::keyword_beside(other, member.key, &schema.json);
+            self.problems.extend(self.members.iter().filter_map(beside));
+            return Some(schema);
         }
         let Member { key, value } = &member;
         let problem = match (*key, value.json) {
@@ -171,9 +160,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn schema(&mut self, member: &Member<'a>) -> Option<SchemaSource> {
-        // Bedrock's form is `{"json": SCHEMA}`, which as a schema would say nothing.
-        let is_wrapped = member.value.json.as_object().is_some_and(|members| members.len() == 1);
-        let inner = member.value.get("json").filter(|_| is_wrapped);
+        let inner = unwrapped(member.value.json).and_then(|(key, _)| member.value.get(key));
         let schema = inner.as_ref().unwrap_or(&member.value);
         let help = match schema.json {
             Json::Object(_) | Json::Bool(_) => return Some(schema.to_source()),
@@ -188,7 +175,9 @@ impl<'a> Reader<'a, '_> {
 
     /// A tool has no parameters only if nothing left in it looks meant for them.
     fn no_parameters(&mut self, name: &Place) -> Option<SchemaSource> {
-        if let Some(problem) = self.members.iter().find_map(stray_parameters) {
+        let stray =
+            |member| misplaced::stray_parameters(member).or_else(|| misplaced::buried_tool(member));
+        if let Some(problem) = self.members.iter().find_map(stray) {
             self.problems.push(problem);
             return None;
         }
@@ -223,24 +212,18 @@ pub(super) fn is_schema(json: &Json) -> bool {
     TYPES.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// The error for a member that looks meant to hold the parameters, under a key that does not.
-pub(super) fn stray_parameters(member: &Member<'_>) -> Option<Problem> {
-    let Member { key, value } = member;
-    let folded = fold(key);
-    let is_about_output =
-        ["output", "response", "result", "return"].iter().any(|word| folded.contains(word));
-    if is_about_output || !matches!(value.json, Json::Object(_) | Json::Array(_)) {
-        return None;
-    }
-    let known = SCHEMA_KEYS.into_iter().chain(["params", "json_schema", "arguments"]);
-    let is_foreign = FOREIGN_KEYS.contains(&folded.as_str()) && !value.is_empty();
-    let help = match nearest(key, known) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None if is_foreign || is_schema(value.json) && value.get("properties").is_some() => {
-            "put the whole schema under `inputSchema`; for no parameters, give that `{}`".to_owned()
-        }
-        None => return None,
-    };
-    let message = format!("`{key}` is not a parameters key, so this tool would have no parameters");
-    Some(member.error(message).help(help))
+/// Whether `json` has a parameters key that evidently holds an object's schema.
+pub(super) fn has_schema(json: &Json) -> bool {
+    let mut members = json.as_object().unwrap_or_default().iter();
+    members.any(|(key, value)| {
+        let schema = unwrapped(value).map_or(value, |(_, inner)| inner);
+        is_schema_key(key) && is_schema(schema) && schema.get("properties").is_some()
+    })
+}
+
+/// Bedrock writes `{"json": SCHEMA}` and the AI SDK `{"jsonSchema": SCHEMA}`, which as schemas
+/// would say nothing.
+fn unwrapped(json: &Json) -> Option<&(String, Json)> {
+    let [only] = json.as_object()? else { return None };
+    matches!(only.0.as_str(), "json" | "jsonSchema").then_some(only)
 }

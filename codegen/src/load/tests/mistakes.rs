@@ -91,6 +91,21 @@ fn tools() {
 }
 
 #[test]
+fn nothing_is_passed_over_in_silence() {
+    let texts = [
+        r#"{"name": "a", "server": {"tools": [{"name": "x", "parameters": @}]}}"#,
+        r#"[{"name": "b"}, {"type": "tool", "tool": {"name": "x", "parameters": @}}]"#,
+        r#"[{"name": "c"}, {"type": "remote", "id": "x", "parameters": @}]"#,
+        r#"{"type": "plugin", "api": [{"name": "x", "parameters": @}]}"#,
+        r#"{"name": "e", "parameters": @, "required": ["port"]}"#,
+        r#"{"name": "f", "parameters": {}, "properties": {"port": {"type": "string"}}}"#,
+        r#"{"name": "g", "parameters": {"required": ["port"]}, "required": ["port"]}"#,
+    ];
+    let schema = r#"{"type": "object", "properties": {}}"#;
+    assert_snapshot!(report("json", &texts.map(|text| text.replace('@', schema))));
+}
+
+#[test]
 fn parameter_info() {
     let text = r#"{
   "name": "search",

@@ -17,6 +17,9 @@ fn every_providers_shape_gives_the_same_tool() {
         r#"{"name":"a","description":"d","parameters":null,"parametersJsonSchema":@}"#,
         r#"{"name":"a","description":"d","parameters_json_schema":@}"#,
         r#"{"toolSpec":{"name":"a","description":"d","inputSchema":{"json":@}}}"#,
+        r#"{"name":"a","description":"d","inputSchema":{"jsonSchema":@}}"#,
+        r#"{"tools":{"a":{"description":"d","inputSchema":@}}}"#,
+        r#"{"name":"server","tools":{"key":{"name":"a","description":"d","inputSchema":@}}}"#,
         r#"{"name":"a","desc":"d","has_params_one_of":true,"json_schema":@}"#,
         r#"{"Name":"a","Desc":"d","Extra":null,"Params":null,"JSONSchema":@}"#,
         r#"{"name":"a","description":"d","inputSchema":@,"parameters":@}"#,
@@ -97,6 +100,9 @@ fn collections_are_opened() {
             "toolConfig":{"functionCallingConfig":{"mode":"ANY"}}}"#,
         r#"[{"function_declarations":[B,A]},{"function_declarations":null,"code_execution":{}}]"#,
         r#"[B,{"type":"web_search"},{"type":"bash_20250124","name":"bash"},{"type":"mcp","x":1},A]"#,
+        r#"{"name":"extension","contributes":{"commands":[],"languageModelTools":[B,A]}}"#,
+        r#"{"result":{"tools":{"b":{},"a":{"parameters":{"type":"object","properties":{}}}}}}"#,
+        r#"[B,A,{"type":"provider-defined","name":"web_search","args":{"uses":1}}]"#,
         r#"[{"type":"namespace","name":"crm","tools":[B]},[A]]"#,
     ];
     for text in collections {
