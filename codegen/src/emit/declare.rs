@@ -80,10 +80,13 @@ fn derives(scope: &Scope<'_>, named: &Named, extras: &Extras) -> Vec<TokenStream
         .chain(["PartialEq"])
         .chain(more.iter().copied())
         .collect();
+    // A struct with no required field has `Default`, whether derived or written out.
+    let has_default = matches!(&named.form, Form::Struct(record)
+        if record.fields.iter().all(|field| !matches!(field.presence, Presence::Required)));
+    let written = ["Serialize", "Deserialize"].into_iter().chain(has_default.then_some("Default"));
+    let present: Vec<&str> = own.iter().copied().chain(written).collect();
     let is_new = |path: &&syn::Path| {
-        path.segments.last().is_none_or(|last| {
-            !own.iter().chain(&["Serialize", "Deserialize"]).any(|name| last.ident == name)
-        })
+        path.segments.last().is_none_or(|last| !present.iter().any(|name| last.ident == name))
     };
     let serialize = matches!(named.form, Form::Struct(_)).then(|| quote!(rt::Serialize));
     let standard = own.iter().map(|name| quote::format_ident!("{name}").into_token_stream());

@@ -64,23 +64,21 @@ fn markdown(line: &str) -> String {
     each.collect::<Vec<_>>().join("`")
 }
 
-fn prose(text: &str) -> String {
-    let escaped = |text: &str| -> String {
-        text.chars()
-            .flat_map(|letter| {
-                "\\`[]<>~".contains(letter).then_some('\\').into_iter().chain([letter])
-            })
-            .collect()
-    };
-    let Some(start) = ["http://", "https://"].iter().filter_map(|scheme| text.find(scheme)).min()
-    else {
-        return escaped(text);
-    };
-    let length = text[start..]
-        .find(|letter: char| " <>\"'`\\])".contains(letter))
-        .unwrap_or(text.len() - start);
-    let url = text[start..start + length].trim_end_matches(['.', ',', ';', '!', '?']);
-    format!("{}<{url}>{}", escaped(&text[..start]), prose(&text[start + url.len()..]))
+fn prose(mut text: &str) -> String {
+    let is_url = |text: &str| text.starts_with("http://") || text.starts_with("https://");
+    let mut prose = String::with_capacity(text.len());
+    while let Some(letter) = text.chars().next() {
+        if is_url(text) {
+            let end = text.find(|letter: char| " <>\"'`\\])".contains(letter));
+            let url = text[..end.unwrap_or(text.len())].trim_end_matches(['.', ',', ';', '!', '?']);
+            prose.extend(["<", url, ">"]);
+            text = &text[url.len()..];
+        } else {
+            prose.extend("\\`[]<>~".contains(letter).then_some('\\').into_iter().chain([letter]));
+            text = &text[letter.len_utf8()..];
+        }
+    }
+    prose
 }
 
 #[cfg(test)]
@@ -94,6 +92,12 @@ mod tests {
         assert_eq!(markdown("-      ~~~"), r"- \~\~\~");
         assert_eq!(markdown("\tsee https://example.com/a_b."), "see <https://example.com/a_b>.");
         assert_eq!(markdown("a\u{202e}b"), r"a\\u{202e}b");
+    }
+
+    #[test]
+    fn a_line_may_hold_any_number_of_links() {
+        let links = markdown(&"https://a.example ".repeat(50_000));
+        assert_eq!(links, "<https://a.example> ".repeat(50_000).trim_end());
     }
 
     #[test]
