@@ -56,6 +56,9 @@ const SYMBOLS: [(char, &str); 32] = [
     ('~', "tilde"),
 ];
 
+const MIXED_CASE: [(&str, &str); 4] =
+    [("IPv4", "Ipv4"), ("IPv6", "Ipv6"), ("OAuth", "Oauth"), ("GraphQL", "Graphql")];
+
 /// `name` is what [`unique`] gave.
 pub(super) fn ident(name: &str) -> Ident {
     let make = if KEYWORDS.contains(&name) { Ident::new_raw } else { Ident::new };
@@ -65,8 +68,8 @@ pub(super) fn ident(name: &str) -> Ident {
 /// One identifier for each text, none of them `reserved`.
 ///
 /// Where texts clash, the one that is already spelt as the identifier keeps it, wherever it
-/// stands, so adding `!query` does not rename `query`. The others have their symbols spelt out,
-/// and get a number if that is not enough.
+/// stands, so adding `!query` does not rename `query`. The others have their symbols or their capitals spelt
+/// out, and get a number if that is not enough.
 pub(super) fn unique(texts: &[&str], case: Case, reserved: &[&str]) -> Vec<String> {
     let plain: Vec<String> = texts.iter().map(|text| case.apply(text, false)).collect();
     let oddness = |at: usize| {
@@ -74,7 +77,8 @@ pub(super) fn unique(texts: &[&str], case: Case, reserved: &[&str]) -> Vec<Strin
         let symbols =
             text.chars().filter(|letter| !letter.is_ascii_alphanumeric() && *letter != '_').count();
         let padded = text.trim_matches('_') != text;
-        (symbols, padded, text != plain[at] && text != plain[at].to_snake_case(), text)
+        let respelt = text != plain[at] && text != plain[at].to_snake_case();
+        (symbols, padded, respelt, is_upper(text), text)
     };
     let mut owners: HashMap<&str, usize> = HashMap::new();
     for (at, name) in
@@ -87,15 +91,31 @@ pub(super) fn unique(texts: &[&str], case: Case, reserved: &[&str]) -> Vec<Strin
     }
     let mut taken: HashSet<String> =
         plain.iter().cloned().chain(reserved.iter().map(|&name| name.to_owned())).collect();
+    let mut last_numbers: HashMap<&str, usize> = HashMap::new();
     let pick = |at: usize| {
         if owners.get(plain[at].as_str()) == Some(&at) {
             return plain[at].clone();
         }
-        let numbered = (2..).map(|number| case.apply(&format!("{} {number}", plain[at]), false));
-        let mut candidates = std::iter::once(case.apply(texts[at], true)).chain(numbered);
+        let last = last_numbers.entry(&plain[at]).or_insert(1);
+        let numbered = std::iter::repeat_with(|| {
+            *last += 1;
+            case.apply(&format!("{} {last}", plain[at]), false)
+        });
+        let owner = owners.get(plain[at].as_str()).map(|&owner| texts[owner]);
+        let upper = owner
+            .filter(|owner| {
+                is_upper(texts[at]) && *owner != texts[at] && owner.eq_ignore_ascii_case(texts[at])
+            })
+            .map(|_| case.apply(&format!("{} upper", plain[at]), false));
+        let mut candidates =
+            std::iter::once(case.apply(texts[at], true)).chain(upper).chain(numbered);
         candidates.find(|name| taken.insert(name.clone())).unwrap_or_default()
     };
     (0..texts.len()).map(pick).collect()
+}
+
+fn is_upper(text: &str) -> bool {
+    !text.contains(char::is_lowercase)
 }
 
 impl Case {
@@ -124,8 +144,8 @@ fn capitalised(mut name: String, word: &str) -> String {
 }
 
 /// Lower-case ASCII words joined by `_`; never empty.
-fn words(text: &str, spell_symbols: bool) -> String {
-    let ascii = deunicode::deunicode_with_tofu(text, " ");
+pub(super) fn words(text: &str, spell_symbols: bool) -> String {
+    let ascii = whole_acronyms(&deunicode::deunicode_with_tofu(text, " "));
     let letters: Vec<char> = ascii.chars().collect();
     let only_symbols = !letters.iter().any(char::is_ascii_alphanumeric);
     let mut spelt = String::new();
@@ -150,11 +170,34 @@ fn words(text: &str, spell_symbols: bool) -> String {
     }
 }
 
+/// Respells acronyms that have a small letter, which would be split before it: `IDs` as `IDS_`.
+fn whole_acronyms(ascii: &str) -> String {
+    let text = MIXED_CASE.iter().fold(ascii.to_owned(), |text, (from, to)| text.replace(from, to));
+    let letters = text.as_bytes();
+    let mut whole = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let ends_word = !letters.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        // In `XMLAsText` and `IPIsSet` the last capital starts a word.
+        let follows_acronym = matches!(
+            letters[..at],
+            [.., first, last] if first.is_ascii_uppercase() && last.is_ascii_uppercase()
+        ) && (!text[..at].ends_with(['A', 'I'])
+            || ["API", "URI"].iter().any(|known| text[..at].ends_with(known)));
+        if letter == 's' && ends_word && follows_acronym {
+            whole.push('S');
+            whole.extend(letters.get(at + 1).is_some_and(u8::is_ascii_uppercase).then_some('_'));
+        } else {
+            whole.push(letter);
+        }
+    }
+    whole
+}
+
 fn is_word(letter: Option<&char>) -> bool {
     letter.is_some_and(char::is_ascii_alphanumeric)
 }
 
-/// A sign or a comparison before a number, or the end of `C++`, as against mere punctuation.
+/// A sign or a comparison before a number, or the end of `C++` or `date<`, as against mere punctuation.
 fn carries_meaning(before: &[char], symbol: char, after: &[char]) -> bool {
     let before_digit = after.first().is_some_and(char::is_ascii_digit);
     let ends_word = !before.is_empty() && !is_word(after.first());
@@ -162,6 +205,13 @@ fn carries_meaning(before: &[char], symbol: char, after: &[char]) -> bool {
         '+' => before_digit || ends_word,
         '-' => before_digit && !is_word(before.last()),
         '#' => ends_word,
+        '=' => {
+            after.is_empty()
+                && matches!(before, [.., letter, '<' | '>'] if letter.is_ascii_alphanumeric())
+        }
+        '<' | '>' if matches!(after, [] | ['=']) => {
+            is_word(before.last()) && !before.contains(&'<')
+        }
         '<' | '>' => {
             after.iter().find(|next| !" =".contains(**next)).is_some_and(char::is_ascii_digit)
         }
@@ -177,42 +227,6 @@ pub(super) fn joined(parent: &str, word: &str) -> String {
     let rest =
         words.rmatch_indices('_').find(repeats).map_or(words.as_str(), |(at, _)| &words[at + 1..]);
     rest.split('_').fold(parent.trim_end_matches('_').to_owned(), capitalised)
-}
-
-/// What to call one item of a list called `plural`.
-pub(crate) fn singular(plural: &str) -> String {
-    let words = words(plural, false);
-    let cut = |suffix: &str, ending: &str| {
-        words
-            .strip_suffix(suffix)
-            .filter(|stem| stem.len() > 1)
-            .map(|stem| format!("{stem}{ending}"))
-    };
-    let not_plural = ["ss", "us", "is", "as", "series", "news", "ics"]
-        .iter()
-        .any(|ending| words.ends_with(ending));
-    let irregular = [
-        ("children", "child"),
-        ("people", "person"),
-        ("statuses", "status"),
-        ("aliases", "alias"),
-        ("schemas", "schema"),
-    ];
-    let regular = [
-        ("ies", "y"),
-        ("sses", "ss"),
-        ("ches", "ch"),
-        ("shes", "sh"),
-        ("xes", "x"),
-        ("_list", ""),
-        ("s", ""),
-    ];
-    let irregular = irregular
-        .iter()
-        .find_map(|(suffix, ending)| Some(format!("{}{ending}", words.strip_suffix(suffix)?)));
-    let regular =
-        || regular.iter().filter(|_| !not_plural).find_map(|(suffix, ending)| cut(suffix, ending));
-    irregular.or_else(regular).unwrap_or_else(|| format!("{words}_item"))
 }
 
 #[cfg(test)]
@@ -268,12 +282,35 @@ mod tests {
     }
 
     #[test]
-    fn items_are_named_in_the_singular() {
-        let singulars = ["tags", "entries", "addresses", "status", "data", "userList", "children"]
-            .map(singular);
+    fn an_acronym_stays_one_word() {
+        let fields = [
+            "userIDs",
+            "imageURLsByID",
+            "IPv4Address",
+            "useOAuth2",
+            "HTTPServer",
+            "isAString",
+            "XMLAsText",
+        ];
+        let expected = [
+            "user_ids",
+            "image_urls_by_id",
+            "ipv4_address",
+            "use_oauth2",
+            "http_server",
+            "is_a_string",
+            "xml_as_text",
+        ];
+        assert_eq!(unique(&fields, Case::Snake("field"), &[]), expected);
+    }
+
+    #[test]
+    fn case_and_comparisons_tell_names_apart() {
+        assert_eq!(unique(&["1m", "1M"], Case::Pascal, &[]), ["V1m", "V1mUpper"]);
+        assert_eq!(unique(&["GET", "get"], Case::Pascal, &[]), ["GetUpper", "Get"]);
         assert_eq!(
-            singulars,
-            ["tag", "entry", "address", "status_item", "data_item", "user", "child"]
+            unique(&["sent<", "sent>", "sent>=", "<b>"], Case::Snake("field"), &[]),
+            ["sent_less", "sent_greater", "sent_greater_equal", "b"]
         );
     }
 }

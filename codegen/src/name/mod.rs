@@ -4,13 +4,14 @@
 //! module. So adding a tool, a property or an enum value renames nothing unless two names clash.
 
 mod ident;
+mod singular;
 
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::Ident;
 
-pub(crate) use self::ident::singular;
 use self::ident::{Case, ident, joined, unique};
+pub(crate) use self::singular::singular;
 use crate::diagnostic::{Problem, nearest};
 use crate::load::ToolSource;
 use crate::shape::Shapes;
@@ -24,6 +25,9 @@ const RESERVED_MODULES: [&str; 8] =
 /// The roots, and the statics that a tuple struct's constructor would clash with.
 const RESERVED_TYPES: [&str; 9] =
     ["Args", "Output", "RULES", "SPEC", "KEYS", "WORDS", "TAG", "PATTERN", "PATTERNS"];
+/// A type of such a name would hide the prelude's from whoever imports the module's items.
+const PRELUDE: [&str; 9] =
+    ["Box", "Err", "None", "Ok", "Option", "Result", "Some", "String", "Vec"];
 
 #[derive(Debug)]
 pub(crate) struct ToolName {
@@ -135,6 +139,7 @@ pub(crate) fn name_types(
 /// The name that each type asks for: its parent's stem, and its own word.
 fn paths(shapes: &Shapes) -> Vec<String> {
     let (mut paths, mut stems): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
+    let short_names = unqualified(shapes);
     let word = |id: TypeId| Case::Pascal.apply(&shapes.types[id].origin.word, false);
     for (id, named) in shapes.types.iter().enumerate() {
         // A parent is always declared before its members.
@@ -142,7 +147,7 @@ fn paths(shapes: &Shapes) -> Vec<String> {
         let repeats = parent.is_some_and(|parent| word(parent) == word(id));
         let stem = match parent {
             _ if Some(id) == shapes.output => "Output".to_owned(),
-            None => word(id),
+            None => short_names.get(&id).cloned().unwrap_or_else(|| word(id)),
             Some(parent) if repeats => stems[parent].clone(),
             Some(parent) => joined(&stems[parent], &named.origin.word),
         };
@@ -151,6 +156,22 @@ fn paths(shapes: &Shapes) -> Vec<String> {
         stems.push(stem);
     }
     paths
+}
+
+/// `PodSpec` for the definition `io.k8s.v1.PodSpec`, unless another definition ends the same.
+fn unqualified(shapes: &Shapes) -> HashMap<TypeId, String> {
+    let mut by_ending: HashMap<String, Vec<TypeId>> = HashMap::new();
+    for (id, named) in
+        shapes.types.iter().enumerate().filter(|(_, named)| named.origin.parent.is_none())
+    {
+        let last = named.origin.word.rsplit('.').next().unwrap_or_default();
+        if last.starts_with(|first: char| first.is_ascii_uppercase()) {
+            by_ending.entry(Case::Pascal.apply(last, false)).or_default().push(id);
+        }
+    }
+    let word = |id: &TypeId| &shapes.types[*id].origin.word;
+    by_ending.retain(|_, ids| ids.iter().all(|id| word(id) == word(&ids[0])));
+    by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect()
 }
 
 fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
@@ -169,7 +190,8 @@ fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
         )
     });
     let wanted: HashSet<&str> = nested.iter().map(|&id| paths[id].as_str()).collect();
-    let mut taken: HashSet<String> = RESERVED_TYPES.map(str::to_owned).into();
+    let mut taken: HashSet<String> =
+        RESERVED_TYPES.into_iter().chain(PRELUDE).map(str::to_owned).collect();
     for id in nested {
         let path = &paths[id];
         let is_item = shapes.types[id].origin.path.ends_with('*');

@@ -3,5 +3,6 @@
 mod cli;
 mod diagnostics;
 mod folder;
+mod names;
 mod options;
 mod output;
