@@ -22,3 +22,12 @@ pub fn now() -> u64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_nanos() as u64
 }
+
+/// What timing nothing takes. Reading this clock is a system call, which shows in a short pass.
+pub fn overhead() -> u64 {
+    let nothing = |_| {
+        let start = now();
+        now() - start
+    };
+    (0..100).map(nothing).min().unwrap_or(0)
+}

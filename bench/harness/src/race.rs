@@ -86,6 +86,7 @@ pub fn race(
 ///
 /// Contestants take turns, so that a busy moment spoils a round and not one of them.
 pub fn best_times(contestants: &mut [Contestant], calls: &[Call], rounds: u32) -> Vec<f64> {
+    let overhead = clock::overhead();
     let mut calls = calls.to_vec();
     let mut random = fastrand::Rng::with_seed(0);
     let mut best = vec![f64::INFINITY; contestants.len()];
@@ -96,7 +97,8 @@ pub fn best_times(contestants: &mut [Contestant], calls: &[Call], rounds: u32) -
                 random.shuffle(&mut calls);
                 let start = clock::now();
                 assert!((contestant.pass)(&calls, None), "{} failed on a call", contestant.name);
-                *best = best.min((clock::now() - start) as f64 / calls.len() as f64);
+                let elapsed = (clock::now() - start).saturating_sub(overhead);
+                *best = best.min(elapsed as f64 / calls.len() as f64);
             }
         }
     }
