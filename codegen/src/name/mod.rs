@@ -15,7 +15,7 @@ pub(crate) use self::singular::singular;
 use crate::diagnostic::{Problem, nearest};
 use crate::load::ToolSource;
 use crate::shape::Shapes;
-use crate::shape::types::{Form, TypeId};
+use crate::shape::types::{Form, Type, TypeId};
 
 /// The private module that holds `Tool`, `Call` and the handler traits.
 pub(crate) const TOOLSET_MODULE: &str = "generated_toolset";
@@ -139,8 +139,9 @@ pub(crate) fn name_types(
 /// The name that each type asks for: its parent's stem, and its own word.
 fn paths(shapes: &Shapes) -> Vec<String> {
     let (mut paths, mut stems): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-    let short_names = unqualified(shapes);
-    let word = |id: TypeId| Case::Pascal.apply(&shapes.types[id].origin.word, false);
+    let (short_names, variants) = (unqualified(shapes), respelt_variants(shapes));
+    let text = |id: TypeId| variants.get(&id).unwrap_or(&shapes.types[id].origin.word);
+    let word = |id: TypeId| Case::Pascal.apply(text(id), false);
     for (id, named) in shapes.types.iter().enumerate() {
         // A parent is always declared before its members.
         let parent = named.origin.parent.filter(|&parent| parent != shapes.input);
@@ -149,13 +150,31 @@ fn paths(shapes: &Shapes) -> Vec<String> {
             _ if Some(id) == shapes.output => "Output".to_owned(),
             None => short_names.get(&id).cloned().unwrap_or_else(|| word(id)),
             Some(parent) if repeats => stems[parent].clone(),
-            Some(parent) => joined(&stems[parent], &named.origin.word),
+            Some(parent) => joined(&stems[parent], text(id)),
         };
         // `{"text": {"text": {"link": ..}}}` gives `Text`, `TextValue` and `TextLink`.
         paths.push(if repeats { joined(&stem, "value") } else { stem.clone() });
         stems.push(stem);
     }
     paths
+}
+
+/// The types of variants that a clash has renamed, each with the new name, which it follows.
+fn respelt_variants(shapes: &Shapes) -> HashMap<TypeId, String> {
+    let mut respelt = HashMap::new();
+    for (union, named) in shapes.types.iter().enumerate() {
+        let Form::Union(form) = &named.form else { continue };
+        for (variant, name) in form.variants.iter().zip(members(&named.form)) {
+            let held = variant.held().map(Type::parts).unwrap_or_default();
+            let Some(&&Type::Named(id)) = held.last() else { continue };
+            let origin = &shapes.types[id].origin;
+            let is_own = origin.parent == Some(union) && origin.word == variant.label;
+            if is_own && name != Case::Pascal.apply(&variant.label, false) {
+                respelt.insert(id, name.to_string());
+            }
+        }
+    }
+    respelt
 }
 
 /// `PodSpec` for the definition `io.k8s.v1.PodSpec`, unless another definition ends the same.
@@ -195,7 +214,7 @@ fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
     for id in nested {
         let path = &paths[id];
         let is_item = shapes.types[id].origin.path.ends_with('*');
-        let varied = if in_output(id) {
+        let varied = if in_output(id) && path != "Output" {
             format!("Output{path}")
         } else if is_item {
             format!("{path}Item")

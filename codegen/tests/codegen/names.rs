@@ -28,6 +28,16 @@ $defs: { port.v1.Berth: { enum: [a] }, port.v1.Ship: { enum: [b] }, port.v2.Ship
 }
 
 #[test]
+fn a_variants_struct_is_named_after_the_variant() {
+    let branch =
+        |tag| format!("{{properties: {{by: {{const: '{tag}'}}, n: {{}}}}, required: [by]}}");
+    let schema =
+        format!("properties: {{sort: {{oneOf: [{}, {}]}}}}", branch("date"), branch("-date"));
+    let generated = Folder::new(&[("tool.yaml", &schema)]).builder().generate().unwrap();
+    assert!(generated.code().contains("MinusDate(SortMinusDate)"));
+}
+
+#[test]
 fn default_is_not_derived_where_it_is_written_out() {
     let folder = Folder::with_properties(r#""limit": {"type": "integer", "default": 5}"#);
     let generated = folder.builder().derive("Default").generate().unwrap();
