@@ -7,10 +7,11 @@ from functools import cache
 from typing import Any
 
 import anthropic.types
-import botocore.exceptions  # type: ignore[import-untyped]
-import botocore.session  # type: ignore[import-untyped]
-import botocore.validate  # type: ignore[import-untyped]
+import botocore.exceptions
+import botocore.session
+import botocore.validate
 import mcp.types
+import ollama
 import openai.types.chat
 import openai.types.responses
 import openai.types.responses.response_create_params
@@ -30,10 +31,9 @@ TYPES: dict[str, tuple[Any, Any]] = {
     ),
     "anthropic": (anthropic.types.ToolParam, anthropic.types.ToolChoiceParam),
     "gemini": (genai.Tool, genai.FunctionCallingConfig),
-    # Ollama has no SDK here, and takes the shape of Chat Completions.
-    "ollama": (openai.types.chat.ChatCompletionFunctionToolParam, None),
     "mcp": (mcp.types.Tool, None),
 }
+OLLAMA_SERVER_ONLY = {"anyOf", "properties", "required"}
 
 
 @cache
@@ -60,6 +60,17 @@ def bedrock(config: Object) -> None:
     botocore.validate.validate_parameters(request, converse())
 
 
+def ollama_tool(tool: Object) -> None:
+    """The package drops three keywords of a property that Ollama's server keeps."""
+    function = tool["function"]
+    properties = {
+        name: {key: it for key, it in schema.items() if key not in OLLAMA_SERVER_ONLY}
+        for name, schema in function["parameters"]["properties"].items()
+    }
+    parameters = function["parameters"] | {"properties": properties}
+    round_trip(ollama.Tool, tool | {"function": function | {"parameters": parameters}})
+
+
 def attempt(check: Callable[..., None], *arguments: object) -> Iterator[str]:
     try:
         with warnings.catch_warnings():
@@ -75,6 +86,12 @@ def faults(provider: str, tools: list[Object], choices: list[object]) -> Iterato
         yield from attempt(bedrock, {"tools": tools})
         for choice in choices:
             yield from attempt(bedrock, {"tools": tools[:1], "toolChoice": choice})
+        return
+    if provider == "ollama":
+        for tool in tools:
+            yield from attempt(ollama_tool, tool)
+        if choices:
+            yield "Ollama has no tool choice"
         return
     tool_type, choice_type = TYPES[provider]
     for tool in tools:

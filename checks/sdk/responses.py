@@ -143,6 +143,22 @@ def gemini() -> Sample:
     )
 
 
+def ollama() -> Sample:
+    """The package's calls have no ids."""
+    calls = [{"function": {"name": name, "arguments": arguments}} for _, name, arguments in CALLS]
+    role = {"role": "assistant"}
+    message = {**role, "thinking": "Hm.", "content": "On it.", "tool_calls": calls}
+    deltas: list[Object] = [{"thinking": "Hm."}, {"content": "On "}, {"content": "it."}]
+    deltas += [{"tool_calls": [call]} for call in calls]
+    end = {"model": "m", "done": True, "done_reason": "stop"}
+    lines = [{"model": "m", "done": False, "message": {**role, **delta}} for delta in deltas]
+    return Sample(
+        {**end, "message": message},
+        [*lines, {**end, "message": {**role, "content": ""}}],
+        [message],
+    )
+
+
 def bedrock() -> Sample:
     reasoning = {"text": "Hm.", "signature": SIGNATURE}
     content: list[Object] = [{"reasoningContent": {"reasoningText": reasoning}}]

@@ -15,6 +15,7 @@ import botocore.exceptions
 import botocore.session
 import botocore.validate
 import mcp.types
+import ollama
 import openai.types.chat
 import openai.types.responses
 from google.genai import types as genai
@@ -50,6 +51,15 @@ def pydantic_type(kind: Any) -> Check:
 def gemini_content(value: Object) -> None:
     """This SDK forbids unknown members itself, and rewrites base64, so it only has to read."""
     genai.Content.model_validate_json(json.dumps(value))
+
+
+def ollama_message(value: Object) -> None:
+    """This client wraps each image before it makes a `Message`."""
+    images = [ollama.Image(value=image) for image in value.get("images", [])]
+    message = ollama.Message.model_validate(value | {"images": images} if images else value)
+    read = message.model_dump(mode="json", exclude_unset=True)
+    if read != value:
+        raise ValueError(f"the SDK reads {value} as {read}")
 
 
 def bedrock_shape(name: str) -> Check:
@@ -109,6 +119,17 @@ PROVIDERS = {
             for block in sent[0]["content"]
         ],
     ),
+    "ollama": Provider(
+        responses.ollama(),
+        pydantic_type(ollama.ChatResponse),
+        pydantic_type(ollama.ChatResponse),
+        ollama_message,
+        lambda sent: [
+            (id_, m["content"].startswith("Error: "))
+            for m, (id_, name, _) in zip(sent, CALLS, strict=True)
+            if m["tool_name"] == name
+        ],
+    ),
 }
 
 
@@ -126,7 +147,7 @@ def replay(command: list[str], lines: list[Object]) -> list[Object]:
 def expect_refusal(check: Check, message: Object) -> None:
     """Shows that `check` looks as deep as the results, by misspelling the id of each."""
     text = json.dumps(message)
-    for key in ("tool_call_id", "call_id", "tool_use_id", "toolUseId", "id"):
+    for key in ("tool_call_id", "call_id", "tool_use_id", "toolUseId", "id", "tool_name"):
         text = text.replace(f'"{key}"', '"misspelt"')
     try:
         check(json.loads(text))

@@ -7,6 +7,7 @@ use super::{
     Definition, DefinitionProblem, Definitions, DefinitionsError, Mode, Provider, alias, envelope,
 };
 use crate::json::Json;
+use crate::toolset::ToolSpec;
 use crate::{ParamsOneOf, ToolInfo, Toolset};
 
 /// Chooses the tools of a [`Definitions`].
@@ -44,14 +45,16 @@ impl DefinitionsBuilder {
 
     /// Adds generated tools: `Tool::ALL`, or any slice of them. A repeated tool counts once.
     pub fn tools<T: Toolset>(self, tools: &[T]) -> Self {
-        tools.iter().map(|tool| tool.spec()).fold(self, |builder, spec| {
-            builder.source(spec.name, spec.description, spec.schema, spec.output_schema, spec.extra)
-        })
+        tools.iter().map(|tool| tool.spec()).fold(self, Self::spec)
+    }
+
+    pub(crate) fn spec(self, spec: &ToolSpec) -> Self {
+        self.source(spec.name, spec.description, spec.schema, spec.output_schema, spec.extra)
     }
 
     /// Adds a tool that is known only at run time. Its schema may be in any dialect that a schema
-    /// file may, with references to any place within it. Arguments that it does not declare are
-    /// shown as refused, unless it allows them.
+    /// file may, with references to any place within it. Top-level arguments that it does not
+    /// declare are shown as refused, unless it allows them.
     ///
     /// ```
     /// use toolcast_runtime::{Definitions, ParameterInfo, Provider, ToolInfo};

@@ -106,7 +106,8 @@ impl Definitions {
     }
 
     fn offered(&self, name: &str) -> Result<&Definition, DefinitionsError> {
-        self.get(name).ok_or_else(|| DefinitionProblem::of_tool(name, "is not offered").into())
+        let absent = || DefinitionsError::of(DefinitionProblem::of_tool(name, "is not offered"));
+        self.get(name).ok_or_else(absent)
     }
 
     fn lacks(&self, what: &str) -> DefinitionsError {
@@ -115,5 +116,5 @@ impl Definitions {
 }
 
 fn problem(message: String) -> DefinitionsError {
-    DefinitionProblem::of_request(message).into()
+    DefinitionsError::of(DefinitionProblem::of_request(message))
 }

@@ -14,10 +14,8 @@ impl DefinitionsError {
     pub fn problems(&self) -> &[DefinitionProblem] {
         &self.problems
     }
-}
 
-impl From<DefinitionProblem> for DefinitionsError {
-    fn from(problem: DefinitionProblem) -> Self {
+    pub(super) fn of(problem: DefinitionProblem) -> Self {
         Self { problems: vec![problem] }
     }
 }

@@ -21,6 +21,7 @@ use serde::{Serialize, Serializer};
 pub use builder::DefinitionsBuilder;
 pub use error::{DefinitionProblem, DefinitionsError};
 pub use provider::{ParseProviderError, Provider};
+pub(crate) use rewrite::normalised;
 
 use crate::Toolset;
 use crate::json::Json;

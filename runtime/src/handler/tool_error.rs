@@ -10,7 +10,8 @@ type Boxed = Box<dyn Error + Send + Sync>;
 /// A tool's failure. The model sees its text and can try again, unless it is [fatal](Self::fatal).
 ///
 /// `?` makes one from any error. For that reason it cannot implement [`Error`] itself, but `?`
-/// also turns it into a `Box<dyn Error>`.
+/// also turns it into a `Box<dyn Error>`. Types that do not implement [`Error`] either, such as a
+/// boxed error or `anyhow::Error`, take `.map_err(ToolError::new)`.
 ///
 /// ```
 /// use toolcast_runtime::{Reply, ToolError};

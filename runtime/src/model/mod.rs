@@ -8,4 +8,5 @@ mod wire;
 mod tests;
 
 pub use parameter::{DataType, ParameterInfo, ParamsOneOf};
+pub(crate) use tool::to_value;
 pub use tool::{ToolChoice, ToolInfo};

@@ -117,7 +117,8 @@ impl ToolInfo {
     }
 }
 
-fn to_value(json: Json) -> Value {
+/// A number too large for a `Value` becomes the nearest that is not.
+pub(crate) fn to_value(json: Json) -> Value {
     match json {
         Json::Null => Value::Null,
         Json::Bool(value) => value.into(),

@@ -26,7 +26,7 @@ pub enum TurnErrorKind {
     Provider,
     /// A handler or the hook gave a [fatal](ToolError::fatal) error.
     Fatal,
-    /// The context was cancelled before every call had finished.
+    /// The context was cancelled, and the response is not the model's last.
     Cancelled,
 }
 

@@ -35,7 +35,8 @@ impl Outcome {
         &self.text
     }
 
-    /// Whether the model waits for nothing. [`ending`](Self::ending) says whether it got to finish.
+    /// Whether the response has no function call and is not paused. [`ending`](Self::ending) says
+    /// whether the model got to finish.
     pub fn is_done(&self) -> bool {
         self.calls.is_empty() && self.ending != Ending::Paused
     }
@@ -58,7 +59,8 @@ pub enum Ending {
     /// The model finished, with or without calls.
     #[default]
     Complete,
-    /// A limit cut it off. A call that may be incomplete was answered with an error, and not run.
+    /// A limit, or a stop sequence in a call, cut it off. A call that may be incomplete was
+    /// answered with an error, and not run.
     CutOff,
     /// The provider paused a long turn. Send the messages back to resume it.
     Paused,

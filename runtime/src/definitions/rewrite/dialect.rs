@@ -9,6 +9,12 @@ pub(super) fn respell(schema: &mut Members) -> Result<(), String> {
     if let Some(key) = ["$dynamicRef", "$recursiveRef"].into_iter().find(|key| schema.has(key)) {
         return Err(format!("it uses `{key}`, which cannot be resolved here"));
     }
+    if !schema.get("required").is_none_or(is_requirement) {
+        return Err("its `required` is not an array of strings".to_owned());
+    }
+    if schema.get("dependencies").is_some_and(|it| it.as_object().is_none()) {
+        return Err("its `dependencies` is not an object".to_owned());
+    }
     schema.take_all(&["$schema", "$id", "$comment", "$defs", "definitions", "$vocabulary"]);
     schema.take_all(&["$anchor", "$dynamicAnchor", "$recursiveAnchor"]);
     type_names(schema)?;
@@ -45,6 +51,14 @@ fn type_names(schema: &mut Members) -> Result<(), String> {
     }
     *written = if names.len() == 1 { names.remove(0) } else { Json::Array(names) };
     Ok(())
+}
+
+/// A list of names, a flag, or the `null` that Go writes for an empty list.
+fn is_requirement(required: &Json) -> bool {
+    match required {
+        Json::Array(names) => names.iter().all(|name| name.as_str().is_some()),
+        other => matches!(other, Json::Bool(_) | Json::Null),
+    }
 }
 
 /// `required: true` on a property. The flag is dropped when the property's own turn comes.

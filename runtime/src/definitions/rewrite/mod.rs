@@ -65,6 +65,13 @@ pub(super) struct Rewritten {
     pub(super) description: String,
 }
 
+/// The schema in `text` as draft 2020-12 whose every reference is `#/$defs/NAME`. A registry
+/// enforces this form, so that it cannot disagree with the definitions about a dialect.
+pub(crate) fn normalised(text: &str) -> Result<Json, String> {
+    let document = read::document(text)?;
+    Ok(whole::with_definitions(document.root.clone(), &document))
+}
+
 /// A schema that has been read, with dialects normalised.
 #[derive(Debug)]
 pub(super) struct Schema(Document);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::dialect;
 use super::document::Document;
-use super::schema::{DEFS, Holds, Members, holds, map, subschemas_mut};
+use super::schema::{DEFS, Holds, Members, holds, map, subschemas, subschemas_mut};
 use crate::json::Json;
 
 /// Twice what a schema file may have, since normalising it can wrap each level in another.
@@ -65,6 +65,9 @@ impl<'a> Targets<'a> {
                 Json::Object(_) => {}
                 _ => return Err("a subschema is neither an object nor a boolean".to_owned()),
             }
+            if self.moves_the_base(schema) {
+                return Err("a subschema has both its own `$id` and references".to_owned());
+            }
             let mut members = Members::from(std::mem::take(schema));
             dialect::respell(&mut members)?;
             if let Some(key) = misshapen(&members) {
@@ -79,6 +82,12 @@ impl<'a> Targets<'a> {
         Ok(())
     }
 
+    /// References are looked up from the root, which is wrong beneath another resource's `$id`.
+    fn moves_the_base(&self, schema: &Json) -> bool {
+        let id = schema.get("$id").filter(|&id| Some(id) != self.raw.get("$id"));
+        id.and_then(Json::as_str).is_some_and(|id| !id.starts_with('#')) && has_reference(schema)
+    }
+
     fn name(&mut self, reference: &str) -> Result<String, String> {
         if let Some(name) = self.names.get(reference) {
             return Ok(name.clone());
@@ -86,9 +95,10 @@ impl<'a> Targets<'a> {
         let missing = || format!("the reference {reference:?} leads nowhere in the schema");
         let (stem, target) = self.find(reference).ok_or_else(missing)?;
         let stem = stem.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-        let mut name = stem.clone();
+        let (mut name, mut number) = (stem.clone(), self.taken.len());
         while name.is_empty() || !self.taken.insert(name.clone()) {
-            name = format!("{stem}_{}", self.taken.len() + name.len());
+            number += 1;
+            name = format!("{stem}_{number}");
         }
         self.names.insert(reference.to_owned(), name.clone());
         self.pending.push_back((name.clone(), target));
@@ -119,6 +129,10 @@ impl<'a> Targets<'a> {
     }
 }
 
+fn has_reference(schema: &Json) -> bool {
+    schema.get("$ref").is_some() || subschemas(schema).into_iter().any(has_reference)
+}
+
 /// A keyword whose value no provider would take, and that the rewriter could only drop.
 fn misshapen(schema: &Members) -> Option<&str> {
     let fits = |key: &str, value: &Json| match (key, holds(key)) {
@@ -140,7 +154,7 @@ fn anchored<'a>(root: &'a Json, anchor: &str) -> Option<&'a Json> {
         if next.get("$anchor").and_then(Json::as_str).or(old_style) == Some(anchor) {
             return Some(next);
         }
-        pending.extend(super::schema::subschemas(next));
+        pending.extend(subschemas(next));
         pending.extend(map(next.get("definitions")).iter().map(|(_, schema)| schema));
     }
     None

@@ -61,3 +61,18 @@ fn deep_schemas_keep_their_constraints_until_they_are_refused() {
     let error = build(Provider::Mcp, false, &nested(100_000)).unwrap_err();
     assert!(error.to_string().contains("levels deep"));
 }
+
+#[test]
+fn targets_whose_names_clash_each_get_their_own() {
+    let names =
+        ["a", "a_2", "a_3", "a_4", "a_5", "a_6", "a_7", "a_8", "a_9", "a_10", "a_12", "a_13"];
+    for count in 1..=names.len() {
+        let link = |name: &&str| json!({ "$ref": format!("#/$defs/{name}") });
+        let mut items: Vec<_> = names[..count].iter().map(link).collect();
+        items.push(json!({"$ref": "#/definitions/a"}));
+        let defs: Value = names.iter().map(|name| (*name, true)).collect();
+        let schema = json!({"prefixItems": items, "$defs": defs, "definitions": {"a": false}});
+        let normal = crate::definitions::normalised(&schema.to_string()).unwrap();
+        assert_eq!(normal.get("$defs").unwrap().as_object().unwrap().len(), count + 1);
+    }
+}

@@ -1,14 +1,16 @@
 //! Turns a schema given at run time into the checker's table, under the strict reading.
 //!
-//! It reads self-contained draft 2020-12, without the generator's dialects. Every keyword is
-//! enforced, an annotation, or an error.
+//! It reads the same normal form as the definitions do. Every keyword is enforced, an annotation,
+//! or an error.
 
 use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
+use crate::definitions::normalised;
 use crate::format::Format;
 use crate::json::{Json, Number, Numeral};
+use crate::model::to_value;
 use crate::pattern::Pattern;
 use crate::rules::{Kinds, Node, NodeId, Rules};
 
@@ -20,7 +22,9 @@ const MAX_CHAIN: usize = 64;
 
 type Lowered<T> = Result<T, String>;
 
-pub(in crate::turn) fn lower(document: &Value) -> Lowered<Rules> {
+pub(in crate::turn) fn lower(schema: &Value) -> Lowered<Rules> {
+    let normal = normalised(&schema.to_string()).map_err(|it| format!("in its schema, {it}"))?;
+    let document = &to_value(normal);
     let mut table = Table { document, ids: HashMap::new(), found: Vec::new() };
     let all_of = vec![table.id(String::new(), document)];
     let mut nodes = vec![Node { kinds: Kinds::OBJECT, closes: true, all_of, ..Node::default() }];
@@ -58,9 +62,6 @@ impl<'a> Table<'a> {
                     assertion(&mut node, keyword, value)
                         .and_then(|()| self.applicator(&mut node, &at, keyword, value))
                         .map_err(|problem| format!("`{at}` in its schema {problem}"))?;
-                }
-                if members.get("nullable") == Some(&Value::Bool(true)) {
-                    node.kinds = node.kinds | Kinds::NULL;
                 }
                 node.closes = !node.properties.is_empty();
                 node.implies_object =
@@ -107,10 +108,6 @@ impl<'a> Table<'a> {
                 let found = pointer.and_then(|at| Some((at, self.document.pointer(at)?)));
                 let (pointer, target) = found.ok_or("must be a JSON pointer into this schema")?;
                 node.all_of.push(self.id(pointer.into(), target));
-            }
-            "$id" if at == "/$id" => {}
-            "$id" | "$dynamicRef" | "$recursiveRef" | "dependencies" | "additionalItems" => {
-                return Err("is supported only in schema files".into());
             }
             _ => {}
         }

@@ -195,13 +195,7 @@ impl DefinitionsBuilder {
     /// Adds every tool of a registry.
     pub fn registry(self, registry: &Registry) -> Self {
         registry.entries.values().fold(self, |builder, entry| match entry.spec {
-            Some(spec) => builder.source(
-                spec.name,
-                spec.description,
-                spec.schema,
-                spec.output_schema,
-                spec.extra,
-            ),
+            Some(spec) => builder.spec(spec),
             None => builder.info(&entry.info),
         })
     }

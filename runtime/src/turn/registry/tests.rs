@@ -99,15 +99,36 @@ fn each_keyword_is_enforced() {
 }
 
 #[test]
+fn dialects_mean_what_the_definitions_say() {
+    for (schema, good, bad) in [
+        (json!({"type": "STRING", "enum": ["a"], "nullable": true}), "null", "\"b\""),
+        (json!({"$ref": "#/definitions/a%20b", "nullable": true}), "null", "1.5"),
+        (json!({"type": "dict", "properties": {"a": {"required": true}}}), r#"{"a":1}"#, "{}"),
+        (json!({"items": [{"type": "int"}], "additionalItems": false}), "[1]", "[1,2]"),
+        (json!({"dependencies": {"a": ["b"]}}), r#"{"b":1}"#, r#"{"a":1}"#),
+        (json!({"minimum": 1, "exclusiveMinimum": true}), "2", "1"),
+        (json!({"$id": "#/properties/v", "$ref": "#whole"}), "1", "1.5"),
+    ] {
+        let definitions = json!({"a b": {"$anchor": "whole", "type": "integer"}});
+        let registry =
+            with_schema(json!({"properties": {"v": schema}, "definitions": definitions})).unwrap();
+        assert_eq!(fault(&registry, &format!(r#"{{"v":{good}}}"#)), None, "{schema}");
+        assert!(fault(&registry, &format!(r#"{{"v":{bad}}}"#)).is_some(), "{schema}");
+    }
+}
+
+#[test]
 fn what_cannot_be_enforced_is_refused() {
     for schema in [
-        json!({"type": "dict"}),
+        json!({"type": "text"}),
         json!({"$ref": "other.json"}),
         json!({"$ref": "#/$defs/missing"}),
         json!({"$ref": "#"}),
-        json!({"items": [true]}),
-        json!({"dependencies": {}}),
-        json!({"exclusiveMinimum": true}),
+        json!({"$dynamicRef": "#a"}),
+        json!({"properties": {"a": {"$id": "a.json", "items": {"$ref": "#"}}}}),
+        json!({"required": "a"}),
+        json!({"required": ["a", 1]}),
+        json!({"dependencies": ["a"]}),
         json!({"multipleOf": 0}),
         json!({"pattern": "("}),
     ] {

@@ -5,6 +5,7 @@ use super::Format;
 use super::draft::Draft;
 use crate::turn::TurnError;
 use crate::turn::raw::{Object, list, object};
+use crate::turn::wire::gemini::is_piece;
 
 #[derive(Debug, Default)]
 pub(super) struct Stream {
@@ -47,8 +48,7 @@ impl Format for Stream {
 
 impl Stream {
     fn push_part(&mut self, part: &Object<'_>) -> Result<(), TurnError> {
-        let call = part.object("functionCall")?;
-        if call.is_true("willContinue") || call.json("partialArgs").is_some() {
+        if is_piece(&part.object("functionCall")?) {
             return Err(TurnError::malformed(
                 "calls in pieces are not supported: turn `streamFunctionCallArguments` off",
             ));

@@ -80,7 +80,9 @@ fn the_call_that_a_limit_may_have_cut_is_not_run() {
         (OpenAiChat, "length"),
         (OpenAiResponses, "max_output_tokens"),
         (Anthropic, "max_tokens"),
+        (Anthropic, "stop_sequence"),
         (Gemini, "MAX_TOKENS"),
+        (Bedrock, "stop_sequence"),
         (Bedrock, "model_context_window_exceeded"),
         (Ollama, "length"),
     ] {
@@ -89,6 +91,16 @@ fn the_call_that_a_limit_may_have_cut_is_not_run() {
         assert_eq!((outcome.ending(), outcome.stop_reason()), (Ending::CutOff, Some(reason)));
         let error = outcome.calls()[1].result().unwrap_err();
         assert_eq!(error.to_string(), CallError::truncated("add").to_string());
+    }
+}
+
+#[test]
+fn a_piece_of_a_gemini_call_is_not_run() {
+    for (call, flag) in [("functionCall", "willContinue"), ("function_call", "will_continue")] {
+        let part = json!({call: {"name": "add", "args": {"a": 1}, flag: true}});
+        let response = json!({"candidates": [{"content": {"parts": [part]}}]});
+        let (outcome, log) = run(Gemini, &response.to_string());
+        assert_eq!((outcome.calls().len(), log.len()), (1, 0), "{flag}");
     }
 }
 
@@ -140,6 +152,8 @@ fn a_response_with_no_calls_is_done_unless_paused() {
         (outcome.is_done(), outcome.messages().len())
     };
     assert_eq!([with("end_turn"), with("pause_turn")], [(true, 1), (false, 1)]);
+    let stopped = r#"{"content":[{"type":"text","text":"Hi"}],"stop_reason":"stop_sequence"}"#;
+    assert_eq!(run(Anthropic, stopped).0.ending(), Ending::Complete);
     let (empty, _) = run(Gemini, r#"{"candidates":[{"finishReason":"MALFORMED_FUNCTION_CALL"}]}"#);
     assert_eq!((empty.ending(), empty.messages().len()), (Ending::Blocked, 0));
 }
@@ -189,11 +203,13 @@ fn what_is_not_a_response_is_an_error() {
             "<html>",
             "[1]",
             r#"{"choices":[]} x"#,
+            r#"{"message":{"content":"Hi"},"done":false,"output":1}"#,
             r#"{"tool":"add","arguments":{"a":1}}"#,
             r#"{"tool":"sub","tool":"add","args":{"a":1}}"#,
         ] {
             assert_eq!(kind(text), TurnErrorKind::Malformed, "{provider}: {text}");
         }
         assert_eq!(kind(r#"{"error":{"message":"overloaded"}}"#), TurnErrorKind::Provider);
+        assert_eq!(kind(r#"[{"error":{"code":429}}]"#), TurnErrorKind::Provider);
     }
 }

@@ -209,3 +209,15 @@ fn contents(outcome: &Outcome) -> Vec<String> {
     };
     outcome.messages()[1..].iter().map(content).collect()
 }
+
+#[test]
+fn public_types_can_be_printed_and_shared_between_threads() {
+    macro_rules! shareable {
+        ($($name:ty),*) => {$( is_shareable::<$name>(); )*};
+    }
+    fn is_shareable<T: std::fmt::Debug + Send + Sync + Unpin + 'static>() {}
+
+    shareable!(Turn<Tool>, AsyncTurn<Tool>, PendingCall<Tool>, Outcome, TurnError, Assembler);
+    shareable!(Definitions, DefinitionsBuilder, DefinitionsError, Registry, RegistryError);
+    shareable!(Context, Cancellation, Reply, ToolError, CallError, Repair, Options, ToolInfo);
+}

@@ -13,8 +13,8 @@ const COMMON_IMAGES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image
 pub(in crate::turn) struct Answer<'a> {
     pub reply: Cow<'a, Reply>,
     pub verdict: Verdict,
-    /// The cap fell in a reply that held JSON, which no longer fits any output schema.
-    pub lost_json: bool,
+    /// The cap fell in a reply that held a JSON object, which no longer fits any output schema.
+    pub lost_object: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,10 +49,10 @@ impl<'a> Answer<'a> {
             Err(_) => Verdict::UnknownTool,
         };
         match cut(&reply, max_bytes) {
-            None => Self { reply, verdict, lost_json: false },
+            None => Self { reply, verdict, lost_object: false },
             Some(short) => {
-                let lost_json = json_of(&reply).is_some() && json_of(&short).is_none();
-                Self { reply: Cow::Owned(short), verdict, lost_json }
+                let lost_object = object_of(&reply).is_some() && object_of(&short).is_none();
+                Self { reply: Cow::Owned(short), verdict, lost_object }
             }
         }
     }
@@ -66,9 +66,9 @@ impl<'a> Answer<'a> {
         if self.is_error() { format!("Error: {}", self.reply).into() } else { self.reply.to_text() }
     }
 
-    /// The reply's JSON, if exactly one part is JSON.
-    pub fn json(&self) -> Option<&str> {
-        json_of(&self.reply)
+    /// The reply's JSON, if exactly one part is JSON and that is an object.
+    pub fn object(&self) -> Option<&str> {
+        object_of(&self.reply)
     }
 
     pub fn has_images(&self) -> bool {
@@ -115,12 +115,12 @@ fn common_image(part: &ReplyPart) -> Option<(&str, &[u8])> {
     }
 }
 
-fn json_of(reply: &Reply) -> Option<&str> {
+fn object_of(reply: &Reply) -> Option<&str> {
     let mut all = reply.parts().iter().filter_map(|part| match part {
         ReplyPart::Json { json } => Some(json.as_str()),
         _ => None,
     });
-    all.next().filter(|_| all.next().is_none())
+    all.next().filter(|json| json.starts_with('{') && all.next().is_none())
 }
 
 fn size(part: &ReplyPart) -> usize {
@@ -180,8 +180,15 @@ mod tests {
 
     #[test]
     fn cut_json_is_sent_as_text() {
-        let reply = Reply::json(&[100, 200]).unwrap();
+        let reply = Reply::from(serde_json::json!({"n": 100}));
         let answer = Answer::new(Ok(&reply), true, 4);
-        assert!(answer.lost_json && answer.json().is_none());
+        assert!(answer.lost_object && answer.object().is_none());
+    }
+
+    #[test]
+    fn only_an_object_is_structured() {
+        let reply = Reply::json(&[100, 200]).unwrap();
+        assert_eq!(Answer::new(Ok(&reply), true, usize::MAX).object(), None);
+        assert!(!Answer::new(Ok(&reply), true, 4).lost_object);
     }
 }

@@ -24,14 +24,20 @@ pub(super) fn read<'a>(response: &Object<'a>) -> Result<Received<'a>, TurnError>
         }
     }
     let reason = response.text("stop_reason");
-    let ending = match &*reason {
+    let ends_in_call = blocks.last().is_some_and(|block| block.text("type") == "tool_use");
+    Ok(received.ended(ending(&reason, ends_in_call), &reason, ends_in_call))
+}
+
+/// Bedrock has these reasons too.
+pub(super) fn ending(reason: &str, ends_in_call: bool) -> Ending {
+    match reason {
+        // The sequence may have come in the middle of the call's arguments.
+        "stop_sequence" if ends_in_call => Ending::CutOff,
         "" | "tool_use" | "end_turn" | "stop_sequence" => Ending::Complete,
         "max_tokens" | "model_context_window_exceeded" => Ending::CutOff,
         "pause_turn" => Ending::Paused,
         _ => Ending::Blocked,
-    };
-    let ends_in_call = blocks.last().is_some_and(|block| block.text("type") == "tool_use");
-    Ok(received.ended(ending, &reason, ends_in_call))
+    }
 }
 
 pub(super) fn write(answers: &[(&WireCall<'_>, Answer<'_>)]) -> Vec<String> {

@@ -1,9 +1,9 @@
 //! Bedrock's Converse.
 
 use super::answer::Block;
-use super::{Answer, Received, WireCall};
+use super::{Answer, Received, WireCall, anthropic};
+use crate::turn::TurnError;
 use crate::turn::raw::{Object, list, object};
-use crate::turn::{Ending, TurnError};
 
 pub(super) fn read<'a>(response: &Object<'a>) -> Result<Received<'a>, TurnError> {
     if let (None, Some(error)) = (response.json("output"), response.json("message")) {
@@ -29,12 +29,7 @@ pub(super) fn read<'a>(response: &Object<'a>) -> Result<Received<'a>, TurnError>
         }
     }
     let reason = response.text("stopReason");
-    let ending = match &*reason {
-        "" | "tool_use" | "end_turn" | "stop_sequence" => Ending::Complete,
-        "max_tokens" | "model_context_window_exceeded" => Ending::CutOff,
-        _ => Ending::Blocked,
-    };
-    Ok(received.ended(ending, &reason, ends_in_call))
+    Ok(received.ended(anthropic::ending(&reason, ends_in_call), &reason, ends_in_call))
 }
 
 pub(super) fn write(answers: &[(&WireCall<'_>, Answer<'_>)]) -> Vec<String> {

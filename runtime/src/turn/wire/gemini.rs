@@ -27,7 +27,7 @@ pub(super) fn read<'a>(response: &Object<'a>) -> Result<Received<'a>, TurnError>
             let call = Object::parse(call)?;
             ends_in_call = true;
             received.calls.push(WireCall {
-                incomplete: call.is_true("willContinue") || call.json("partialArgs").is_some(),
+                incomplete: is_piece(&call),
                 ..WireCall::new(call.json("id"), call.text("name"), call.json("args"))
             });
         } else if !part.is_true("thought") {
@@ -43,6 +43,12 @@ pub(super) fn read<'a>(response: &Object<'a>) -> Result<Received<'a>, TurnError>
         _ => Ending::Blocked,
     };
     Ok(received.ended(ending, &reason, ends_in_call))
+}
+
+/// Whether `call` is one of the pieces that Vertex can stream.
+pub(in crate::turn) fn is_piece(call: &Object<'_>) -> bool {
+    ["willContinue", "will_continue"].iter().any(|key| call.is_true(key))
+        || ["partialArgs", "partial_args"].iter().any(|key| call.json(key).is_some())
 }
 
 pub(super) fn write(answers: &[(&WireCall<'_>, Answer<'_>)]) -> Vec<String> {

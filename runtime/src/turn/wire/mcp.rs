@@ -33,13 +33,14 @@ pub(super) fn write(answers: &[(&WireCall<'_>, Answer<'_>)]) -> Vec<String> {
     answers.iter().map(response).collect()
 }
 
-/// A `CallToolResult`. One that lost its JSON is an error, since it cannot fit an output schema.
+/// A `CallToolResult`. One that lost its object is an error, since it cannot fit an output schema.
+/// Clients from before 2026 refuse a result whose `structuredContent` is not an object.
 pub(in crate::turn) fn result(answer: &Answer<'_>) -> String {
     object()
         .text("resultType", "complete")
         .json("content", list(answer.reply.parts().iter().map(block)))
-        .optional("structuredContent", answer.json())
-        .json("isError", (answer.is_error() || answer.lost_json).to_string())
+        .optional("structuredContent", answer.object())
+        .json("isError", (answer.is_error() || answer.lost_object).to_string())
         .end()
 }
 

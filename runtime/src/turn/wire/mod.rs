@@ -4,7 +4,7 @@ pub(super) mod answer;
 mod anthropic;
 mod bedrock;
 mod chat;
-mod gemini;
+pub(super) mod gemini;
 pub(super) mod mcp;
 mod ollama;
 mod plain;
@@ -47,7 +47,10 @@ pub(super) struct WireCall<'a> {
 
 pub(super) fn read(provider: Provider, response: &str) -> Result<(Received<'_>, Write), TurnError> {
     if response.trim_start().starts_with('[') {
-        return Ok((plain::read(response, &Object::parse_list(response)?)?, plain::write));
+        let calls = Object::parse_list(response)?;
+        // Google's servers may put their error in an array.
+        calls.iter().try_for_each(refuse_error)?;
+        return Ok((plain::read(response, &calls)?, plain::write));
     }
     let object = Object::parse(response)?;
     if object.json("tool").is_some() {

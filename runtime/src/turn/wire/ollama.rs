@@ -6,6 +6,11 @@ use crate::turn::{Ending, TurnError};
 
 pub(super) fn read<'a>(response: &Object<'a>) -> Result<Received<'a>, TurnError> {
     let message = Object::parse(response.require("message")?)?;
+    if response.json("done") == Some("false") {
+        return Err(TurnError::malformed(
+            "it is one line of a stream: use an `Assembler`, or ask for `\"stream\": false`",
+        ));
+    }
     let reason = response.text("done_reason");
     let ending = if reason == "length" { Ending::CutOff } else { Ending::Complete };
     Ok(chat::read_message(&message)?.ended(ending, &reason, true))
