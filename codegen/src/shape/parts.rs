@@ -226,7 +226,8 @@ impl Shaper<'_> {
             Kinds::ARRAY => part.contested && part.holders.len() == 1,
             _ => part.contested,
         };
-        if merge {
+        // The one type for numbers is chosen to hold the constants too.
+        if merge && part.kind != Kinds::NUMBER {
             part.constants.clear();
         }
         if merge && part.is_container() {

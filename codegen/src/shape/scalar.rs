@@ -93,7 +93,10 @@ impl Shaper<'_> {
                 Type::U64
             }
             Some(_) => Type::I64,
-            None => Type::F64,
+            None if part.values().iter().filter_map(Json::as_number).all(compares_as_float) => {
+                Type::F64
+            }
+            None => Type::Any,
         }
     }
 

@@ -40,3 +40,10 @@
       - { properties: { a: { type: string, maxLength: 1 } }, required: [a] }
       - { properties: { a: { type: string }, b: { type: integer, default: 1 } }, required: [a] }
   fills: [[{ a: long }, { a: long, b: 1 }]]
+- name: a_listed_fraction_beside_integers_is_held
+  inputSchema:
+    properties:
+      n: { oneOf: [{ const: 0.5 }, { type: integer }] }
+      m: { oneOf: [{ const: 9007199254740993 }, { type: number, maximum: 0 }] }
+  accepts: [{ n: 0.5 }, { n: 1 }, { m: 9007199254740993 }, { m: -0.5 }]
+  refuses: [{ n: 1.5 }, { m: 9007199254740992 }]
