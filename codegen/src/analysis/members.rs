@@ -87,6 +87,10 @@ impl Schemas {
             let options = options_of(&self[atom], key);
             if key.is_some() || self[atom].pattern_properties.is_empty() {
                 position.must.extend(options);
+            } else if let [(pattern, every)] = &self[atom].pattern_properties[..]
+                && ["", ".*", "^.*"].contains(&pattern.source())
+            {
+                position.must.push(*every);
             } else {
                 // Which of the patterns a key matches is only known at run time.
                 position.approximate = true;

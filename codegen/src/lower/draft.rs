@@ -124,8 +124,10 @@ pub(super) fn near_miss(keyword: &str) -> Option<&'static str> {
     let fold = |word: &str| word.to_lowercase().replace(['_', '-', ' ', '$'], "");
     let written = fold(keyword);
     let shortened = match written.as_str() {
-        "min" => Some("minimum"),
-        "max" => Some("maximum"),
+        "min" | "ge" => Some("minimum"),
+        "max" | "le" => Some("maximum"),
+        "gt" => Some("exclusiveMinimum"),
+        "lt" => Some("exclusiveMaximum"),
         "regex" => Some("pattern"),
         _ => None,
     };
@@ -133,7 +135,7 @@ pub(super) fn near_miss(keyword: &str) -> Option<&'static str> {
         CONSTRAINTS.iter().map(|(name, ..)| *name).find(|name| {
             let typos = usize::from(name.len() >= 4) + usize::from(name.len() >= 12);
             strsim::osa_distance(&written, &fold(name)) <= typos
-                && !["note", "_def"].contains(&keyword)
+                && !["note", "when", "_def"].contains(&keyword)
         })
     })
 }

@@ -145,6 +145,8 @@ impl<'a> Index<'a> {
         let text = |keyword: &str| json.get(keyword).and_then(Json::as_str);
         let mut anchors = vec![text("$anchor"), text("$dynamicAnchor")];
         let id = text(draft.id_keyword()).or_else(|| text(Draft::named_by(json)?.id_keyword()));
+        // Jackson writes draft 4's keyword, and names no draft.
+        let id = id.or(text("id").filter(|id| id.starts_with("urn:jsonschema:")));
         if let Some(id) = id.filter(|_| !draft.ignores_siblings_in(json)) {
             let (address, fragment) = id.split_once('#').unwrap_or((id, ""));
             if !address.is_empty() {

@@ -72,6 +72,9 @@ impl<'a> Index<'a> {
             let synonym = synonym.filter(|_| ["$defs", "definitions"].contains(&step));
             return Err(match synonym.or_else(|| nearest(step, keys)) {
                 Some(key) => format!("there is no {step:?}; did you mean {key:?}?"),
+                None if ["$defs", "definitions"].contains(&step) => format!(
+                    "there is no {step:?}; `#` is the outermost schema, so move nested definitions there"
+                ),
                 None => format!("there is no {step:?}"),
             });
         };

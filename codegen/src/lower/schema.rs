@@ -48,7 +48,8 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         let alone = !draft.ignores_siblings_in(site.json);
-        let has = |keyword: &str| site.json.get(keyword).is_some_and(|value| *value != Json::Null);
+        let has =
+            |keyword: &str| site.json.get(keyword).is_some_and(|value| !is_absent(keyword, value));
         if self.reading == Reading::Strict && alone {
             node.implies_object = has("properties") && !has("type");
             node.closes = !node.properties.is_empty();
@@ -71,10 +72,7 @@ impl<'a> Lowerer<'a, '_> {
         let ignored = |why: String| {
             Problem::warning(&site.place, format!("`{name}` is not enforced: {why}")).at_key()
         };
-        // Go and Python write an absent keyword as null.
-        if STRUCTURAL.contains(name)
-            || (*site.json == Json::Null && !["const", "default"].contains(name))
-        {
+        if STRUCTURAL.contains(name) || is_absent(name, site.json) {
             return Ok(());
         }
         match draft.has(name) {
@@ -152,6 +150,15 @@ impl<'a> Lowerer<'a, '_> {
             .graph
             .add(Node { kinds: Kinds::NULL, ..Node::default() }, Notes::at(notes.place.clone()));
         Node { any_of: vec![value, null], ..Node::default() }
+    }
+}
+
+/// Go and Python write an absent keyword as null, and Go an absent type as the empty string.
+fn is_absent(keyword: &str, value: &Json) -> bool {
+    match keyword {
+        "const" | "default" => false,
+        "type" if value.as_str() == Some("") => true,
+        _ => *value == Json::Null,
     }
 }
 

@@ -184,7 +184,9 @@ impl Shaper<'_> {
     /// A type that comes from one named definition takes its name and its description.
     fn adopt_definition(&self, nodes: &[NodeId], origin: &mut Origin) {
         let [only] = nodes else { return };
-        if let Some(name) = &self.schemas.notes(*only).name {
+        // Zod numbers the definitions that have no name.
+        let name = self.schemas.notes(*only).name.as_ref();
+        if let Some(name) = name.filter(|name| !name.starts_with("__schema")) {
             (origin.parent, origin.word) = (None, name.clone());
             origin.description = self.description(nodes).or(origin.description.take());
         }

@@ -98,13 +98,15 @@ impl Shaper<'_> {
         let branch = *alternative.branches.last()?;
         let target = self.schemas.unwrapped(&[branch]);
         let target = target.first().filter(|_| target.len() == 1).map(|&id| self.schemas.notes(id));
-        let name = self
-            .schemas
-            .notes(branch)
-            .text("title")
-            .or_else(|| target?.name.as_deref())
-            .or_else(|| target?.text("title"));
-        name.map(str::to_owned)
+        let names = [
+            self.schemas.notes(branch).text("title"),
+            target.and_then(|target| target.name.as_deref()),
+            target.and_then(|target| target.text("title")),
+        ];
+        // Neither a sentence nor one of Zod's numbered definitions makes a name.
+        let is_name =
+            |name: &&str| name.split_whitespace().count() <= 5 && !name.starts_with("__schema");
+        names.into_iter().flatten().find(is_name).map(str::to_owned)
     }
 
     fn kind_label(&self, part: &Part, after_constants: bool) -> &'static str {
