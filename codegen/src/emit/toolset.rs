@@ -72,8 +72,8 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
             #[doc = " The tool that the model calls `name`."]
             #[inline]
             pub fn from_name(name: &str) -> Option<Self> {
-                static INDEX: rt::NameIndex<#slots> = rt::NameIndex::new(&[#(#names),*]);
-                Self::ALL.get(INDEX.find(name)?).copied()
+                static INDEX: rt::NameIndex<Tool, #slots> = rt::NameIndex::new(&[#(#names),*], Tool::ALL);
+                INDEX.find(name)
             }
             #[doc = " The name that the model calls."]
             pub fn name(self) -> &'static str { Toolset::name(self) }

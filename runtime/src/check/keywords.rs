@@ -40,7 +40,7 @@ pub(crate) fn item_node(node: &Node, position: usize) -> Option<NodeId> {
     node.prefix_items.get(position).copied().or(node.items)
 }
 
-fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
+pub(super) fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
     (min.unwrap_or(0)..=max.unwrap_or(u64::MAX)).contains(&(count as u64))
 }
 

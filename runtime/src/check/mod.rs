@@ -6,6 +6,7 @@ mod equal;
 mod evaluate;
 #[cfg(test)]
 pub(crate) mod fixture;
+mod glance;
 mod keywords;
 mod memory;
 mod outline;
@@ -17,6 +18,7 @@ mod unevaluated;
 
 pub(crate) use close::{Leftovers, rules_other_keys};
 pub(crate) use evaluate::{Evaluator, Mode};
+pub(crate) use glance::Glance;
 pub(crate) use keywords::{Broken, contains_enough, item_node, own_kinds, required_keys};
 pub(crate) use memory::Memory;
 pub(crate) use scan::{Flaw, Slips, Syntax, skip_space};

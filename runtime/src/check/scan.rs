@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::tape::{Instance, Tag, Tape, Token};
 use super::{Limit, Limits, MAX_DEPTH};
+use crate::read::find_special;
 
 /// Why text is not one JSON value within the limits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,7 +63,7 @@ impl Tape<'_> {
         if self.text.len() > limits.bytes.min(u32::MAX as usize) {
             return Err(Flaw::Limit(Limit::Bytes));
         }
-        self.tokens.reserve((self.text.len().saturating_sub(offset) / 8 + 4).min(256));
+        self.tokens.reserve((self.text.len().saturating_sub(offset) / 6 + 4).min(256));
         Scanner { tape: self, at: offset, slips }.run(limits.values)
     }
 
@@ -224,14 +225,22 @@ impl Scanner<'_, '_> {
         Ok(())
     }
 
+    #[inline]
     fn string(&mut self) -> Result<(), Flaw> {
-        let (text, start, kept) = (self.tape.text, self.at, self.tape.unescaped.len());
-        self.at = plain_end(text.as_bytes(), start + 1);
+        let start = self.at;
+        self.at = find_special(self.tape.text.as_bytes(), start + 1);
         if self.byte()? == b'"' {
             self.push(Tag::Plain, start, self.at - start - 1, start + 1);
             self.at += 1;
             return Ok(());
         }
+        self.escaped_string(start)
+    }
+
+    /// The rest of the string at `start`, from its first byte that does not stand for itself.
+    #[inline(never)]
+    fn escaped_string(&mut self, start: usize) -> Result<(), Flaw> {
+        let (text, kept) = (self.tape.text, self.tape.unescaped.len());
         let mut run = start + 1;
         loop {
             self.tape.unescaped.push_str(&text[run..self.at]);
@@ -249,7 +258,7 @@ impl Scanner<'_, '_> {
             };
             self.tape.unescaped.push(character);
             run = self.at;
-            self.at = plain_end(text.as_bytes(), run);
+            self.at = find_special(text.as_bytes(), run);
         }
         self.push(Tag::Escaped, start, self.tape.unescaped.len() - kept, kept);
         self.at += 1;
@@ -303,22 +312,6 @@ impl Scanner<'_, '_> {
     }
 }
 
-/// The offset of the first quote, backslash or control character from `at` on, or the end.
-fn plain_end(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);
-    while let Some(chunk) = bytes[at..].first_chunk() {
-        let word = u64::from_le_bytes(*chunk);
-        let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-        let stops = below(word, 0x20) | equal(b'"') | equal(b'\\');
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    at + bytes[at..].iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | 0..0x20)).count()
-}
-
 fn repeated_key(container: Instance<'_>) -> Option<Instance<'_>> {
     let mut keys = container.members().map(|(key, _)| key);
     if container.is_object() && container.len() > 32 {
@@ -328,11 +321,11 @@ fn repeated_key(container: Instance<'_>) -> Option<Instance<'_>> {
     // A key is compared with the earlier ones only if one of them had the same bit.
     let mut bits = 0_u64;
     keys.clone().find(|key| {
-        let text = key.text();
-        let bit = 1 << ((text.len() * 7 + usize::from(text.bytes().last().unwrap_or(0))) % 64);
+        let text = key.bytes();
+        let bit = 1 << ((text.len() * 7 + usize::from(text.last().copied().unwrap_or(0))) % 64);
         let suspect = bits & bit != 0;
         bits |= bit;
         let mut earlier = keys.clone().take_while(|other| other.index < key.index);
-        suspect && earlier.any(|other| other.text() == text)
+        suspect && earlier.any(|other| other.bytes() == text)
     })
 }

@@ -1,6 +1,7 @@
 //! A JSON value as a flat list of tokens in text order, which borrows the text.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use crate::json::Numeral;
 use crate::rules::Kinds;
@@ -81,6 +82,11 @@ impl<'t> Instance<'t> {
         Self { tape: self.tape, index }
     }
 
+    pub(super) fn tag(self) -> Tag {
+        self.token().tag
+    }
+
+    #[inline]
     pub fn view(self) -> View<'t> {
         match self.token().tag {
             Tag::Null => View::Null,
@@ -94,14 +100,28 @@ impl<'t> Instance<'t> {
     }
 
     /// A string's content or another scalar's spelling. A container has none.
+    #[inline]
     pub fn text(self) -> &'t str {
+        let (source, range) = self.content();
+        &source[range]
+    }
+
+    /// [`Instance::text`], without looking for the boundaries of characters.
+    #[inline]
+    pub(super) fn bytes(self) -> &'t [u8] {
+        let (source, range) = self.content();
+        &source.as_bytes()[range]
+    }
+
+    #[inline]
+    fn content(self) -> (&'t str, Range<usize>) {
         let Token { tag, len, link, .. } = self.token();
-        let source = match tag {
-            Tag::Array | Tag::Object => return "",
-            Tag::Escaped => &self.tape.unescaped,
-            _ => self.tape.text,
-        };
-        &source[link as usize..][..len as usize]
+        let range = link as usize..link as usize + len as usize;
+        match tag {
+            Tag::Array | Tag::Object => ("", 0..0),
+            Tag::Escaped => (&self.tape.unescaped, range),
+            _ => (self.tape.text, range),
+        }
     }
 
     pub fn kind(self) -> Kinds {
@@ -167,7 +187,9 @@ impl<'t> Instance<'t> {
     }
 
     pub fn get(self, name: &str) -> Option<Self> {
-        let found = self.members().find(|(key, _)| key.len() == name.len() && key.text() == name);
+        let found = self
+            .members()
+            .find(|(key, _)| key.len() == name.len() && key.bytes() == name.as_bytes());
         found.map(|(_, value)| value)
     }
 
@@ -198,6 +220,9 @@ impl<'t> Instance<'t> {
 /// Extends a JSON pointer to a member.
 pub(crate) fn push_key(pointer: &mut String, key: &str) {
     pointer.push('/');
+    if !key.bytes().any(|byte| byte == b'~' || byte == b'/') {
+        return pointer.push_str(key);
+    }
     for character in key.chars() {
         match character {
             '~' => pointer.push_str("~0"),

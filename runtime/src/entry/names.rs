@@ -2,32 +2,33 @@
 
 use crate::read::Fingerprint;
 
-/// The positions of some names. `SLOTS` is a power of two, at least twice their number.
+/// A value for each of some names. `SLOTS` is a power of two, at least twice their number.
 #[derive(Debug)]
-pub struct NameIndex<const SLOTS: usize> {
-    names: &'static [&'static str],
+pub struct NameIndex<T, const SLOTS: usize> {
     seed: u64,
-    slots: [Slot; SLOTS],
+    slots: [Slot<T>; SLOTS],
 }
 
+// The value is in the slot, since each load on the way to it delays the jump to a decoder.
 #[derive(Debug, Clone, Copy)]
-struct Slot {
+#[repr(align(64))]
+struct Slot<T> {
     fingerprint: Fingerprint,
-    position: usize,
+    name: &'static str,
+    value: Option<T>,
 }
 
-const VACANT: usize = usize::MAX;
 /// About how many insertions may be spent on looking for a seed with fewer collisions.
 const EFFORT: usize = 4096;
 
-impl<const SLOTS: usize> NameIndex<SLOTS> {
-    /// Indexes `names`, which are distinct.
-    pub const fn new(names: &'static [&'static str]) -> Self {
+impl<T: Copy, const SLOTS: usize> NameIndex<T, SLOTS> {
+    /// Pairs `names`, which are distinct, with `values`.
+    pub const fn new(names: &[&'static str], values: &[T]) -> Self {
         assert!(SLOTS.is_power_of_two() && SLOTS >= 2 && SLOTS >= 2 * names.len());
-        let (mut best, mut fewest) = Self::with_seed(names, 0);
+        let (mut best, mut fewest) = Self::with_seed(names, values, 0);
         let mut seed = 1;
         while fewest > 0 && seed * names.len() < EFFORT {
-            let (index, collisions) = Self::with_seed(names, seed as u64);
+            let (index, collisions) = Self::with_seed(names, values, seed as u64);
             if collisions < fewest {
                 (best, fewest) = (index, collisions);
             }
@@ -36,34 +37,34 @@ impl<const SLOTS: usize> NameIndex<SLOTS> {
         best
     }
 
-    const fn with_seed(names: &'static [&'static str], seed: u64) -> (Self, usize) {
-        let mut slots = [Slot { fingerprint: Fingerprint::of(""), position: VACANT }; SLOTS];
+    const fn with_seed(names: &[&'static str], values: &[T], seed: u64) -> (Self, usize) {
+        let mut slots = [Slot { fingerprint: Fingerprint::of(""), name: "", value: None }; SLOTS];
         let (mut position, mut collisions) = (0, 0);
         while position < names.len() {
-            let fingerprint = Fingerprint::of(names[position]);
+            let name = names[position];
+            let fingerprint = Fingerprint::of(name);
             let mut at = fingerprint.hash(seed) % SLOTS;
-            while slots[at].position != VACANT {
+            while slots[at].value.is_some() {
                 at = (at + 1) % SLOTS;
                 collisions += 1;
             }
-            slots[at] = Slot { fingerprint, position };
+            slots[at] = Slot { fingerprint, name, value: Some(values[position]) };
             position += 1;
         }
-        (Self { names, seed, slots }, collisions)
+        (Self { seed, slots }, collisions)
     }
 
-    /// The position of `name` in the list that the index was made from.
     #[inline]
-    pub fn find(&self, name: &str) -> Option<usize> {
+    pub fn find(&self, name: &str) -> Option<T> {
         let fingerprint = Fingerprint::of(name);
         let mut at = fingerprint.hash(self.seed);
         loop {
             let slot = &self.slots[at % SLOTS];
-            let candidate = self.names.get(slot.position)?;
+            let value = slot.value?;
             if slot.fingerprint == fingerprint
-                && (name.len() <= Fingerprint::EXACT || *candidate == name)
+                && (name.len() <= Fingerprint::EXACT || slot.name == name)
             {
-                return Some(slot.position);
+                return Some(value);
             }
             at = at % SLOTS + 1;
         }

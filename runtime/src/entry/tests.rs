@@ -188,10 +188,10 @@ fn five_thousand_similar_names_are_indexed_at_compile_time() {
         }
         names
     };
-    static INDEX: NameIndex<16384> = NameIndex::new(&NAMES);
+    static INDEX: NameIndex<&str, 16384> = NameIndex::new(&NAMES, &NAMES);
     static WORDS: [Word; 5000] = crate::read::words(NAMES);
     for (position, name) in NAMES.iter().enumerate() {
-        assert_eq!(INDEX.find(name), Some(position));
+        assert_eq!(INDEX.find(name), Some(*name));
         assert_eq!(INDEX.find(&name.replace("get", "set")), None);
         assert_eq!(
             Reader::new(&format!("{name:?}"), Limits::DEFAULT).word(&WORDS).ok(),
@@ -202,10 +202,10 @@ fn five_thousand_similar_names_are_indexed_at_compile_time() {
 
 #[test]
 fn names_of_every_length_are_told_apart() {
-    static EMPTY: NameIndex<2> = NameIndex::new(&[]);
+    static EMPTY: NameIndex<(), 2> = NameIndex::new(&[], &[]);
     assert_eq!(EMPTY.find(""), None);
     let names: Vec<&str> = (0..40).map(|length| &*"a".repeat(length).leak()).collect();
-    let index = NameIndex::<128>::new(names.clone().leak());
+    let index = NameIndex::<usize, 128>::new(&names, &Vec::from_iter(0..40));
     for (length, name) in names.into_iter().enumerate() {
         assert_eq!(index.find(name), Some(length));
         for at in 0..length {

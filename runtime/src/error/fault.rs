@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 
-use super::quote::{Name, Place, Quoted, clip};
+use super::quote::{Found, Name, Place, Quoted, clip};
 use super::wanted::ANY_VALUE;
 use crate::check::{Instance, push_key};
 
@@ -129,6 +129,18 @@ impl Fault {
         self
     }
 
+    pub(super) fn expecting_text(mut self, expected: &str) -> Self {
+        self.expected = self.append_with(|text| text.write_str(expected));
+        self
+    }
+
+    /// What came is `value`, after a few words.
+    pub(super) fn finding_value(mut self, lead: &str, value: Instance<'_>) -> Self {
+        self.found =
+            self.append_with(|text| text.write_str(lead).and_then(|()| Found(value).write(text)));
+        self
+    }
+
     pub(super) fn finding(mut self, found: impl Display) -> Self {
         self.found = self.append(found);
         self
@@ -153,8 +165,12 @@ impl Fault {
     }
 
     fn append(&mut self, part: impl Display) -> Range<usize> {
+        self.append_with(|text| write!(text, "{part}"))
+    }
+
+    fn append_with(&mut self, write: impl FnOnce(&mut String) -> fmt::Result) -> Range<usize> {
         let start = self.text.len();
-        let _ = write!(self.text, "{part}");
+        let _ = write(&mut self.text);
         clip(&mut self.text, start + MAX_PART);
         start..self.text.len()
     }

@@ -36,9 +36,23 @@ impl<'e> Walk<'e> {
         let closed = !standing.unsure
             && !may_be_open
             && self.evaluator.is_closed(self.nodes(set.clone()))?;
-        let leftovers = self.leftovers(set.clone(), object, doubts)?;
+        let alone = match *self.nodes(set.clone()) {
+            [only] if self.glance.is_plain(only) => Some(only),
+            _ => None,
+        };
+        let leftovers =
+            if alone.is_some() { Vec::new() } else { self.leftovers(set.clone(), object, doubts)? };
         for (key, value) in object.members() {
             let name = key.text();
+            let declared = alone.and_then(|id| rules.property(id, name));
+            if let Some(child) = declared.filter(|_| !value.is_null() && doubts.possible.is_empty())
+            {
+                if !self.glance.clears(child, value) {
+                    self.evaluator.apply(Some(child), set.end);
+                    self.visit(set.end, value, Standing { optional: false, ..standing })?;
+                }
+                continue;
+            }
             self.evaluator.push_member_set(set.clone(), name, value, &leftovers)?;
             let unsure = rules.declares(&doubts.possible, name);
             let refused =

@@ -131,7 +131,10 @@ impl CallError {
         let size: usize = faults.iter().map(|fault| fault.size() + 64).sum();
         let mut heading = String::with_capacity(MAX_MESSAGE.min(size + 96));
         let _ = match tool {
-            Some(tool) => write!(heading, "Invalid arguments for {}:", Name(tool)),
+            Some(tool) => {
+                heading.push_str("Invalid arguments for ");
+                Name(tool).write(&mut heading).and_then(|()| heading.write_char(':'))
+            }
             None => heading.write_str("Invalid value:"),
         };
         Self::under(heading, faults, more)

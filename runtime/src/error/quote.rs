@@ -37,8 +37,8 @@ fn is_hidden(character: char) -> bool {
 
 /// Writes about `room` characters of `text`, with a backslash before each of `special`.
 fn escape(out: &mut impl Write, text: &str, mut room: usize, special: [char; 2]) -> fmt::Result {
-    let plain = |byte: u8| matches!(byte, b' '..=b'~') && !special.contains(&char::from(byte));
-    if text.len() <= room && text.bytes().all(plain) {
+    let plain = |byte: u8| matches!(byte, b' '..=b'~') & !special.contains(&char::from(byte));
+    if text.len() <= room && text.bytes().fold(true, |all, byte| all & plain(byte)) {
         return out.write_str(text);
     }
     for character in text.chars() {
@@ -96,19 +96,19 @@ impl Display for Escaped<'_> {
     }
 }
 
-impl Display for Quoted<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_char('"')?;
-        escape(formatter, self.0, QUOTED, ['"', '\\'])?;
-        formatter.write_char('"')
+impl Quoted<'_> {
+    fn write(&self, out: &mut impl Write) -> fmt::Result {
+        out.write_char('"')?;
+        escape(out, self.0, QUOTED, ['"', '\\'])?;
+        out.write_char('"')
     }
 }
 
-impl Display for Name<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_char('`')?;
-        escape(formatter, self.0, 128, ['`'; 2])?;
-        formatter.write_char('`')
+impl Name<'_> {
+    pub fn write(&self, out: &mut impl Write) -> fmt::Result {
+        out.write_char('`')?;
+        escape(out, self.0, 128, ['`'; 2])?;
+        out.write_char('`')
     }
 }
 
@@ -136,19 +136,13 @@ impl<'a> Place<'a> {
     }
 }
 
-impl Display for Place<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(formatter)
-    }
-}
-
-impl Display for Found<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Found<'_> {
+    pub fn write(&self, out: &mut impl Write) -> fmt::Result {
         match self.0.view() {
-            View::String(text) => Quoted(text).fmt(formatter),
-            View::Array => formatter.write_str("an array"),
-            View::Object => formatter.write_str("an object"),
-            _ => Escaped(self.0.text(), QUOTED).fmt(formatter),
+            View::String(text) => Quoted(text).write(out),
+            View::Array => out.write_str("an array"),
+            View::Object => out.write_str("an object"),
+            _ => escape(out, self.0.text(), QUOTED, ['\n'; 2]),
         }
     }
 }
@@ -158,3 +152,16 @@ impl Display for Count {
         write!(formatter, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
     }
 }
+
+// `write` skips the formatter, which is most of the cost of a short message.
+macro_rules! display_by_writing {
+    ($($name:ident),*) => {$(
+        impl Display for $name<'_> {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.write(formatter)
+            }
+        }
+    )*};
+}
+
+display_by_writing!(Quoted, Name, Place, Found);

@@ -13,7 +13,12 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
 
 /// How many letters a name has, and a bit for each. It rules out most pairs without allocating.
 fn sketch(name: &str) -> (usize, u64) {
-    letters(name).fold((0, 0), |(len, bits), letter| (len + 1, bits | 1 << (letter as u32 % 61)))
+    let add = |(len, bits): (usize, u64), letter: char| (len + 1, bits | 1 << (letter as u32 % 61));
+    if name.is_ascii() {
+        let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+        return letters.map(|letter| letter.to_ascii_lowercase().into()).fold((0, 0), add);
+    }
+    letters(name).fold((0, 0), add)
 }
 
 /// The first of the `usable` names that are nearest to `sent`, if any is near.

@@ -8,7 +8,7 @@ use super::unions::Doubts;
 use super::wanted::{ANY_VALUE, Amount, Wanted};
 use super::{Fault, FaultKind, MAX_FAULTS, malformed, suggest};
 use crate::check::{
-    Broken, Evaluator, Instance, Leftovers, Limit, Limits, Mode, Slips, Tape, View,
+    Broken, Evaluator, Glance, Instance, Leftovers, Limit, Limits, Mode, Slips, Tape, View,
     contains_enough, unevaluated_node,
 };
 use crate::rules::{Kinds, NodeId};
@@ -21,6 +21,7 @@ pub(super) struct Walk<'e> {
     pub faults: Vec<Fault>,
     /// Whether this looks for just the first fault of one branch of a union.
     pub is_trial: bool,
+    pub glance: Glance<'e>,
     limits: Limits,
     more: bool,
 }
@@ -50,7 +51,8 @@ pub(super) struct Standing {
 
 impl<'e> Walk<'e> {
     pub fn new(evaluator: Evaluator<'e>, limits: Limits) -> Self {
-        Self { evaluator, faults: Vec::new(), is_trial: false, limits, more: false }
+        let glance = Glance::new(evaluator.rules);
+        Self { evaluator, glance, faults: Vec::new(), is_trial: false, limits, more: false }
     }
 
     pub fn run(&mut self, nodes: &[NodeId], root: Instance<'_>) {
@@ -110,8 +112,14 @@ impl<'e> Walk<'e> {
 
     /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
     pub fn visit(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
-        let walked =
-            if start == self.top() { Ok(()) } else { self.inspect(start, value, standing) };
+        let walked = match self.evaluator.memory.applied[start..] {
+            [] => Ok(()),
+            [only] if self.glance.clears(only, value) => Ok(()),
+            [only] if !value.is_container() && self.glance.is_plain(only) => {
+                self.inspect_scalar(only, value, standing)
+            }
+            _ => self.inspect(start, value, standing),
+        };
         self.evaluator.memory.applied.truncate(start);
         match walked {
             Err(Halt::Limit(limit)) if !self.is_trial => {
@@ -122,10 +130,21 @@ impl<'e> Walk<'e> {
         }
     }
 
+    /// A scalar under one plain node, which is on top, can only break a keyword of that node.
+    fn inspect_scalar(&mut self, id: NodeId, value: Instance<'_>, standing: Standing) -> Walked {
+        let broken = self.evaluator.broken_keyword(id, value, Mode::Strict)?;
+        broken.map_or(Ok(()), |broken| {
+            self.report_keyword(broken, self.top() - 1..self.top(), value, standing)
+        })
+    }
+
     fn inspect(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
         let given = start..self.top();
         let mut doubts = Doubts::default();
-        self.gather(start, value, &mut doubts)?;
+        let is_plain = matches!(*self.nodes(given.clone()), [only] if self.glance.is_plain(only));
+        if !is_plain {
+            self.gather(start, value, &mut doubts)?;
+        }
         let set = start..self.top();
         let broken = match self.broken_keyword(set.clone(), value)? {
             _ if doubts.wrong_type => Some(Broken::Type),
@@ -140,8 +159,10 @@ impl<'e> Walk<'e> {
                 return Ok(());
             }
         }
-        self.report_doubts(set.clone(), value, &doubts)?;
-        self.report_negations(set.clone(), value)?;
+        if !is_plain {
+            self.report_doubts(set.clone(), value, &doubts)?;
+            self.report_negations(set.clone(), value)?;
+        }
         match value.view() {
             View::Array => self.inspect_items(set, value, &doubts, standing),
             View::Object => self.inspect_members(set, value, &doubts, standing),
@@ -181,7 +202,11 @@ impl<'e> Walk<'e> {
             Broken::Pattern => FaultKind::Pattern,
             Broken::Format => FaultKind::Format,
         };
-        let fault = Fault::at(kind, value).expecting(self.wanted(set));
+        let wanted = self.wanted(set);
+        let fault = match wanted.remembered() {
+            Some(wording) => Fault::at(kind, value).expecting_text(wording),
+            None => Fault::at(kind, value).expecting(wanted),
+        };
         let size = |noun| Count(value.len() as u64, noun);
         let fault = match (kind, value.view()) {
             (FaultKind::WrongLength, View::String(text)) => {
@@ -199,7 +224,7 @@ impl<'e> Walk<'e> {
                 let quoted = kind_in_string(text).is_some_and(could_be);
                 let advice =
                     if quoted { "Send the value itself, not a string that holds it." } else { "" };
-                fault.finding(format_args!("the string {}", Found(value))).advising(advice)
+                fault.finding_value("the string ", value).advising(advice)
             }
             (FaultKind::NotInEnum, View::String(text)) => {
                 let listed = rules.listed_strings(nodes);
@@ -209,9 +234,9 @@ impl<'e> Walk<'e> {
                             || rules.lists(id, name)
                     })
                 };
-                fault.finding(Found(value)).suggesting(suggest::nearest(text, listed, allowed))
+                fault.finding_value("", value).suggesting(suggest::nearest(text, listed, allowed))
             }
-            _ => fault.finding(Found(value)),
+            _ => fault.finding_value("", value),
         };
         self.add(fault)
     }

@@ -11,6 +11,8 @@ use crate::rules::{Kinds, Node, NodeId, Rules};
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";
 
+const DEPTH: u8 = 3;
+
 /// A value that passes all of `nodes`.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
@@ -27,7 +29,14 @@ struct Literal<'a>(&'a Json);
 
 impl<'a> Wanted<'a> {
     pub fn new(rules: &'a Rules, nodes: &'a [NodeId]) -> Self {
-        Self { rules, nodes, depth: 3 }
+        Self { rules, nodes, depth: DEPTH }
+    }
+
+    /// The words for a single node, which are kept: a model tends to make the same mistake again.
+    pub fn remembered(&self) -> Option<&'a str> {
+        let (&[only], DEPTH) = (self.nodes, self.depth) else { return None };
+        let digest = self.rules.digests().get(only as usize)?;
+        Some(digest.wording.get_or_init(|| Afresh(*self).to_string()))
     }
 
     fn inner<'b>(&'b self, nodes: &'b [NodeId]) -> Wanted<'b> {
@@ -259,6 +268,24 @@ fn constrained_kinds(node: &Node) -> Kinds {
 
 impl Display for Wanted<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self.remembered() {
+            Some(wording) => out.write_str(wording),
+            None => self.write_with_conjuncts(out),
+        }
+    }
+}
+
+/// The same words, worked out anew.
+struct Afresh<'a>(Wanted<'a>);
+
+impl Display for Afresh<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        self.0.write_with_conjuncts(out)
+    }
+}
+
+impl Wanted<'_> {
+    fn write_with_conjuncts(&self, out: &mut Formatter<'_>) -> fmt::Result {
         if self.parts().all(|node| node.all_of.is_empty()) {
             return self.write(out);
         }

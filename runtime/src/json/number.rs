@@ -44,12 +44,15 @@ impl Numeral<'_> {
 
     /// The nearest `f64`, which is infinite past its range.
     pub fn to_f64(self) -> f64 {
-        fast_float2::parse(self.0).unwrap_or(f64::NAN)
+        match self.0.parse::<u32>() {
+            Ok(small) => small.into(),
+            Err(_) => fast_float2::parse(self.0).unwrap_or(f64::NAN),
+        }
     }
 
     /// Whether the value is whole, whatever its size.
     pub fn is_integer(self) -> bool {
-        Decimal::new(self.0).exponent >= 0
+        self.0.bytes().all(|byte| byte != b'.' && byte < b'E') || Decimal::new(self.0).exponent >= 0
     }
 
     /// The exact value, if it is whole and within `i64::MIN..=u64::MAX`.
@@ -66,7 +69,9 @@ impl Numeral<'_> {
 
     /// A total order by value, in which `-0`, `0` and `0.0` are equal.
     pub fn compare(self, other: Numeral<'_>) -> Ordering {
-        self.hash_key().cmp(&other.hash_key())
+        // Rounding keeps the order, so only numbers with one nearest float need their exact keys.
+        let rough = self.to_f64().partial_cmp(&other.to_f64()).unwrap_or(Ordering::Equal);
+        rough.then_with(|| self.hash_key().cmp(&other.hash_key()))
     }
 
     /// A key that hashes, compares and sorts as [`Numeral::compare`] does.

@@ -28,6 +28,13 @@ pub(super) struct Notes<'a> {
     failures: HashSet<(usize, TypeId)>,
 }
 
+impl Notes<'_> {
+    #[inline(never)]
+    fn has_failed(&self, at: usize, target: TypeId) -> bool {
+        self.failures.contains(&(at, target))
+    }
+}
+
 impl<'a> Memory<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new() -> Self {
@@ -67,6 +74,7 @@ struct Trial {
 
 impl Reader<'_> {
     /// Reads a `T` if the next value is one; otherwise consumes nothing. A limit still stops.
+    #[inline]
     pub fn attempt<T: Decode + 'static>(&mut self) -> Decoded<Option<T>> {
         let Some(trial) = self.begin_trial(TypeId::of::<T>()) else { return Ok(None) };
         match T::decode(self) {
@@ -76,11 +84,10 @@ impl Reader<'_> {
     }
 
     /// `None` if the trial is known to fail.
-    #[cfg_attr(not(debug_assertions), inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_trial(&mut self, target: TypeId) -> Option<Trial> {
         self.memory.attempts = self.memory.attempts.wrapping_add(1);
-        let has_failed =
-            self.memory.notes().is_some_and(|notes| notes.failures.contains(&(self.at, target)));
+        let has_failed = self.memory.notes().is_some_and(|notes| notes.has_failed(self.at, target));
         (!has_failed).then_some(Trial {
             at: self.at,
             depth: self.depth,

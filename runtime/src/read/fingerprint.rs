@@ -39,9 +39,10 @@ impl Fingerprint {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) const fn hash(&self, seed: u64) -> usize {
         let [a, b, c, d] = self.words;
-        let mixed = mix(a ^ SALTS[0], d ^ SALTS[1]) ^ mix(b ^ SALTS[2], c ^ SALTS[3]);
-        let multiplier = MULTIPLIER.wrapping_mul(2 * seed + 1);
-        ((mixed ^ self.length as u64).wrapping_mul(multiplier) >> 32) as usize
+        // The salt is ready before the words are, so the seed and the length add no latency.
+        let salt = MULTIPLIER.wrapping_mul(seed << 16 ^ self.length as u64);
+        let mixed = mix(a ^ SALTS[0] ^ salt, d ^ SALTS[1]) ^ mix(b ^ SALTS[2], c ^ SALTS[3] ^ salt);
+        mixed as u32 as usize
     }
 }
 

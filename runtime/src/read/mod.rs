@@ -27,5 +27,5 @@ pub use decode::{Decode, Decoded, Stop, require};
 pub(crate) use fingerprint::Fingerprint;
 pub use object::{Extra, Members};
 pub use reader::{Kind, Reader};
-pub(crate) use simd::SmallString;
+pub(crate) use simd::{SmallString, find_special};
 pub use word::{Word, keys, words};

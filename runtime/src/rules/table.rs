@@ -1,8 +1,8 @@
 //! The table as generated code holds it: text that is read on first use.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use super::digest::{Digest, Names};
 use super::{Node, NodeId, stored};
 
 /// Lists up to this long are scanned, and longer ones are hashed.
@@ -13,25 +13,18 @@ const SCANNED: usize = 24;
 pub struct Rules {
     text: &'static str,
     nodes: OnceLock<Vec<Node>>,
-    indexes: OnceLock<Vec<OnceLock<Box<Index>>>>,
-}
-
-/// The names in a node that has many.
-#[derive(Debug)]
-struct Index {
-    properties: HashMap<String, NodeId>,
-    strings: HashSet<String>,
+    digests: OnceLock<Vec<Digest>>,
 }
 
 impl Rules {
     /// `text` is what [`Rules::write`] gave.
     pub const fn new(text: &'static str) -> Self {
-        Self { text, nodes: OnceLock::new(), indexes: OnceLock::new() }
+        Self { text, nodes: OnceLock::new(), digests: OnceLock::new() }
     }
 
     /// A table that is already in memory.
     pub fn from_nodes(nodes: Vec<Node>) -> Self {
-        Self { text: "", nodes: nodes.into(), indexes: OnceLock::new() }
+        Self { text: "", nodes: nodes.into(), digests: OnceLock::new() }
     }
 
     /// A compact JSON array with one object a node.
@@ -48,7 +41,7 @@ impl Rules {
     pub(crate) fn property(&self, id: NodeId, key: &str) -> Option<NodeId> {
         let properties = &self.nodes().get(id as usize)?.properties;
         if properties.len() > SCANNED {
-            return self.index(id).properties.get(key).copied();
+            return self.names(id).properties.get(key).copied();
         }
         properties.iter().find(|(name, _)| name == key).map(|&(_, child)| child)
     }
@@ -56,22 +49,20 @@ impl Rules {
     /// Whether the `enum` of node `id` has the string `text`.
     pub(crate) fn lists(&self, id: NodeId, text: &str) -> bool {
         match self.nodes().get(id as usize).and_then(|node| node.values.as_ref()) {
-            Some(values) if values.len() > SCANNED => self.index(id).strings.contains(text),
+            Some(values) if values.len() > SCANNED => self.names(id).strings.contains(text),
             Some(values) => values.iter().any(|value| value.as_str() == Some(text)),
             None => false,
         }
     }
 
-    fn index(&self, id: NodeId) -> &Index {
-        let nodes = self.nodes();
-        let indexes = self.indexes.get_or_init(|| nodes.iter().map(|_| OnceLock::new()).collect());
-        indexes[id as usize].get_or_init(|| {
-            let node = &nodes[id as usize];
-            let strings = node.values.iter().flatten().filter_map(|value| value.as_str());
-            Box::new(Index {
-                properties: node.properties.iter().cloned().collect(),
-                strings: strings.map(str::to_owned).collect(),
-            })
-        })
+    /// One for each node.
+    pub(crate) fn digests(&self) -> &[Digest] {
+        self.digests.get_or_init(|| self.nodes().iter().map(Digest::of).collect())
+    }
+
+    fn names(&self, id: NodeId) -> &Names {
+        self.digests()[id as usize]
+            .names
+            .get_or_init(|| Box::new(Names::of(&self.nodes()[id as usize])))
     }
 }

@@ -49,7 +49,7 @@ fn is_special(byte: u8) -> bool {
 
 /// The offset of the first quote, backslash or control byte from `at` on, or else the length.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn find_special(bytes: &[u8], mut at: usize) -> usize {
+pub(crate) fn find_special(bytes: &[u8], mut at: usize) -> usize {
     while let Some(block) = chunk_at(bytes, at) {
         let found = specials(block);
         if found != 0 {
@@ -72,7 +72,8 @@ pub(super) fn short_string(text: &str, start: usize) -> Option<String> {
     if bytes.get(start + length) != Some(&b'"') || !text.is_char_boundary(start) {
         return None;
     }
-    let mut content = Vec::from((u128::from_le_bytes(*block) >> (8 * skipped)).to_le_bytes());
+    let content: Box<[u8]> = Box::new((u128::from_le_bytes(*block) >> (8 * skipped)).to_le_bytes());
+    let mut content = content.into_vec();
     content.truncate(length);
     // SAFETY: these are the bytes of `text` from a character's start up to a quote.
     Some(unsafe { String::from_utf8_unchecked(content) })
