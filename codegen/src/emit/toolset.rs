@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
+use toolcast_runtime::__private::best_seed;
 
 use super::dispatch::dispatch;
 use super::text::{code, described};
@@ -60,7 +61,9 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
     let (modules, variants) = identifiers(tools);
     let names: Vec<&str> = tools.iter().map(|tool| tool.spec.name.as_str()).collect();
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
-    let slots = Literal::usize_unsuffixed((4 * tools.len()).max(2).next_power_of_two());
+    let slots = (4 * tools.len()).max(2).next_power_of_two();
+    let (seed, slots) =
+        (Literal::u64_unsuffixed(best_seed(&names, slots)), Literal::usize_unsuffixed(slots));
     quote! {
         #[doc = " One of the tools."]
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,7 +75,7 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
             #[doc = " The tool that the model calls `name`."]
             #[inline]
             pub fn from_name(name: &str) -> Option<Self> {
-                static INDEX: rt::NameIndex<Tool, #slots> = rt::NameIndex::new(&[#(#names),*], Tool::ALL);
+                static INDEX: rt::NameIndex<Tool, #slots> = rt::NameIndex::new(#seed, &[#(#names),*], Tool::ALL);
                 INDEX.find(name)
             }
             #[doc = " The name that the model calls."]
@@ -143,6 +146,8 @@ fn call(tools: &[CompiledTool]) -> TokenStream {
             #[doc = " The tool that is called."]
             pub fn tool(&self) -> Tool { match #this { #(Self::#variants(_) => Tool::#variants,)* } }
             #[doc = " The arguments as compact JSON, with defaults filled in and absent members left out."]
+            // Inline, so that a program that never calls it compiles no serialiser.
+            #[inline]
             pub fn arguments_json(&self) -> String { rt::to_json(self) }
         }
 

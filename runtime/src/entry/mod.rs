@@ -13,7 +13,7 @@ mod writer;
 
 pub use call::{call, from_value, parse, parse_arguments, parse_with};
 pub use constant::{default_value, serialize_constant};
-pub use names::NameIndex;
+pub use names::{NameIndex, best_seed};
 pub(crate) use value::deserialize_plain;
 pub use value::{constrain, deserialize, to_json, validate};
 

@@ -19,39 +19,40 @@ struct Slot<T> {
 }
 
 /// About how many insertions may be spent on looking for a seed with fewer collisions.
-const EFFORT: usize = 4096;
+const EFFORT: usize = 1 << 14;
+
+/// A seed that spreads `names` well over `slots`. The generator looks for it, since the compiler
+/// evaluates constants far too slowly. Any seed gives right answers.
+pub fn best_seed(names: &[&str], slots: usize) -> u64 {
+    let fingerprints: Vec<Fingerprint> = names.iter().map(|name| Fingerprint::of(name)).collect();
+    let collisions = |&seed: &u64| {
+        let mut taken = vec![false; slots];
+        fingerprints
+            .iter()
+            .filter(|name| std::mem::replace(&mut taken[name.hash(seed) % slots], true))
+            .count()
+    };
+    let seeds = 0..(EFFORT / names.len().max(64)) as u64;
+    seeds.min_by_key(collisions).unwrap_or(0)
+}
 
 impl<T: Copy, const SLOTS: usize> NameIndex<T, SLOTS> {
     /// Pairs `names`, which are distinct, with `values`.
-    pub const fn new(names: &[&'static str], values: &[T]) -> Self {
+    pub const fn new(seed: u64, names: &[&'static str], values: &[T]) -> Self {
         assert!(SLOTS.is_power_of_two() && SLOTS >= 2 && SLOTS >= 2 * names.len());
-        let (mut best, mut fewest) = Self::with_seed(names, values, 0);
-        let mut seed = 1;
-        while fewest > 0 && seed * names.len() < EFFORT {
-            let (index, collisions) = Self::with_seed(names, values, seed as u64);
-            if collisions < fewest {
-                (best, fewest) = (index, collisions);
-            }
-            seed += 1;
-        }
-        best
-    }
-
-    const fn with_seed(names: &[&'static str], values: &[T], seed: u64) -> (Self, usize) {
         let mut slots = [Slot { fingerprint: Fingerprint::of(""), name: "", value: None }; SLOTS];
-        let (mut position, mut collisions) = (0, 0);
+        let mut position = 0;
         while position < names.len() {
             let name = names[position];
             let fingerprint = Fingerprint::of(name);
             let mut at = fingerprint.hash(seed) % SLOTS;
             while slots[at].value.is_some() {
                 at = (at + 1) % SLOTS;
-                collisions += 1;
             }
             slots[at] = Slot { fingerprint, name, value: Some(values[position]) };
             position += 1;
         }
-        (Self { seed, slots }, collisions)
+        Self { seed, slots }
     }
 
     #[inline]

@@ -188,7 +188,7 @@ fn five_thousand_similar_names_are_indexed_at_compile_time() {
         }
         names
     };
-    static INDEX: NameIndex<&str, 16384> = NameIndex::new(&NAMES, &NAMES);
+    static INDEX: NameIndex<&str, 16384> = NameIndex::new(0, &NAMES, &NAMES);
     static WORDS: [Word; 5000] = crate::read::words(NAMES);
     for (position, name) in NAMES.iter().enumerate() {
         assert_eq!(INDEX.find(name), Some(*name));
@@ -202,10 +202,11 @@ fn five_thousand_similar_names_are_indexed_at_compile_time() {
 
 #[test]
 fn names_of_every_length_are_told_apart() {
-    static EMPTY: NameIndex<(), 2> = NameIndex::new(&[], &[]);
+    static EMPTY: NameIndex<(), 2> = NameIndex::new(0, &[], &[]);
     assert_eq!(EMPTY.find(""), None);
     let names: Vec<&str> = (0..40).map(|length| &*"a".repeat(length).leak()).collect();
-    let index = NameIndex::<usize, 128>::new(&names, &Vec::from_iter(0..40));
+    let index =
+        NameIndex::<usize, 128>::new(best_seed(&names, 128), &names, &Vec::from_iter(0..40));
     for (length, name) in names.into_iter().enumerate() {
         assert_eq!(index.find(name), Some(length));
         for at in 0..length {

@@ -41,9 +41,12 @@ const fn list<const N: usize>(texts: &[&'static str; N], ending: &[u8]) -> [Word
     let mut index = 0;
     while index < N {
         list[index].spell(texts[index], ending);
-        let home = home(texts[index], N);
-        list[index].chain = list[home].bucket;
-        list[home].bucket = index as u32;
+        // The compiler evaluates this slowly, and a short list needs no hashes.
+        if N > FEW {
+            let home = home(texts[index], N);
+            list[index].chain = list[home].bucket;
+            list[home].bucket = index as u32;
+        }
         index += 1;
     }
     list
@@ -62,29 +65,27 @@ impl Word {
     const fn spell(&mut self, text: &'static str, ending: &[u8]) {
         self.text = text;
         let text = text.as_bytes();
-        let (text_length, length) = (text.len(), 1 + text.len() + ending.len());
+        let length = 1 + text.len() + ending.len();
         if length > 32 {
             return;
         }
-        let (mut head, mut mask, mut tail, mut at) = (0, 0, 0, 0);
-        while at < length {
-            let byte = if at == 0 {
-                b'"'
-            } else if at > text_length {
-                ending[at - 1 - text_length]
-            } else if let byte @ (b' ' | b'!' | b'#'..=b'[' | b']'..) = text[at - 1] {
-                byte
-            } else {
+        // The literal starts in the middle, so that there are always 16 bytes before its end.
+        let mut literal = [0; 48];
+        literal[16] = b'"';
+        let (mut rest, mut at) = (text, 17);
+        while let [byte, later @ ..] = rest {
+            if matches!(byte, ..b' ' | b'"' | b'\\') {
                 return;
-            };
-            if at < 16 {
-                head |= (byte as u128) << (8 * at);
-                mask |= 0xff << (8 * at);
             }
-            tail = tail >> 8 | (byte as u128) << 120;
+            (literal[at], rest) = (*byte, later);
             at += 1;
         }
-        (self.head, self.mask, self.tail, self.length) = (head, mask, tail, length);
+        literal[at] = ending[0];
+        literal[15 + length] = ending[ending.len() - 1];
+        self.head = sixteen_at(&literal, 16);
+        self.mask = if length < 16 { (1 << (8 * length)) - 1 } else { u128::MAX };
+        self.tail = if length > 16 { sixteen_at(&literal, length) } else { 0 };
+        self.length = length;
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -93,8 +94,18 @@ impl Word {
     }
 }
 
+const fn sixteen_at(bytes: &[u8], at: usize) -> u128 {
+    match bytes.split_at(at).1.first_chunk() {
+        Some(chunk) => u128::from_le_bytes(*chunk),
+        None => 0,
+    }
+}
+
 /// The index of the word whose text is `text`.
 pub(super) fn find(list: &[Word], text: &str) -> Option<usize> {
+    if list.len() <= FEW {
+        return list.iter().position(|word| word.text == text);
+    }
     let mut index = list.get(home(text, list.len()))?.bucket as usize;
     loop {
         let word = list.get(index)?;

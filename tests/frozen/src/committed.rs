@@ -1011,10 +1011,11 @@ mod generated_toolset {
         /// The tool that the model calls `name`.
         #[inline]
         pub fn from_name(name: &str) -> Option<Self> {
-            static INDEX: rt::NameIndex<16> = rt::NameIndex::new(
+            static INDEX: rt::NameIndex<Tool, 16> = rt::NameIndex::new(
                 &["edit-plot", "find_seeds", "rest", "sow"],
+                Tool::ALL,
             );
-            Self::ALL.get(INDEX.find(name)?).copied()
+            INDEX.find(name)
         }
 
         /// The name that the model calls.
