@@ -29,8 +29,13 @@ pub(crate) fn publish(schemas: &Schemas, root: NodeId, fills_defaults: bool) -> 
         .flat_map(|&id| schemas[id].all_of.iter().take(schemas.notes(id).references))
         .copied()
         .collect();
-    let targets: Vec<NodeId> =
-        nodes.iter().copied().filter(|id| *id != root && referred.contains(id)).collect();
+    let tests =
+        nodes.iter().flat_map(|&id| [schemas[id].not, schemas[id].condition, schemas[id].contains]);
+    let tested: HashSet<NodeId> =
+        schemas.reach(&tests.flatten().collect::<Vec<_>>(), subschemas).into_iter().collect();
+    // Beneath a test the root means less than it does as the root, so there it needs a definition too.
+    let is_target = |id: &NodeId| referred.contains(id) && (*id != root || tested.contains(id));
+    let targets: Vec<NodeId> = nodes.iter().copied().filter(is_target).collect();
     let mut taken = HashSet::new();
     let definitions = targets
         .iter()
@@ -45,8 +50,9 @@ pub(crate) fn publish(schemas: &Schemas, root: NodeId, fills_defaults: bool) -> 
     };
     let mut schema = printer.body(root, true);
     if let (Json::Object(members), false) = (&mut schema, targets.is_empty()) {
-        let definitions =
-            targets.iter().map(|id| (printer.definitions[id].as_str(), printer.body(*id, true)));
+        let definitions = targets
+            .iter()
+            .map(|id| (printer.definitions[id].as_str(), printer.body(*id, !tested.contains(id))));
         members.push(("$defs".to_owned(), Json::object(definitions)));
     }
     schema
@@ -65,8 +71,8 @@ fn definition_name(name: Option<&str>, taken: &mut HashSet<String>) -> String {
 }
 
 impl Printer<'_> {
-    fn reference(&self, id: NodeId) -> Option<Json> {
-        let pointer = if id == self.root {
+    fn reference(&self, id: NodeId, applies: bool) -> Option<Json> {
+        let pointer = if id == self.root && applies {
             "#".to_owned()
         } else {
             format!("#/$defs/{}", self.definitions.get(&id)?)
@@ -76,7 +82,7 @@ impl Printer<'_> {
 
     /// `applies` is false beneath `if`, `not` and `contains`, where `properties` implies no type.
     fn schema(&self, id: NodeId, applies: bool) -> Json {
-        self.reference(id)
+        self.reference(id, applies)
             .map_or_else(|| self.body(id, applies), |pointer| Json::object([("$ref", pointer)]))
     }
 
@@ -88,7 +94,7 @@ impl Printer<'_> {
         }
         let mut members = Members::new();
         let referred = node.all_of.first().filter(|_| notes.references > 0);
-        put(&mut members, "$ref", referred.and_then(|&target| self.reference(target)));
+        put(&mut members, "$ref", referred.and_then(|&target| self.reference(target, applies)));
         put(
             &mut members,
             "type",

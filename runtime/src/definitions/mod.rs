@@ -69,7 +69,7 @@ impl Definitions {
     }
 
     /// The request's `tools` array as compact JSON. `{:#}` displays it indented.
-    pub fn json(&self) -> &str {
+    pub fn as_json(&self) -> &str {
         &self.0.text
     }
 

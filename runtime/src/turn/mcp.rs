@@ -132,7 +132,7 @@ impl Server {
         if provider != Provider::Mcp {
             return Err(ServerError(format!("the definitions are for {provider}, not mcp")));
         }
-        let tools: Vec<Tool> = serde_json::from_str(plan.definitions.json())
+        let tools: Vec<Tool> = serde_json::from_str(plan.definitions.as_json())
             .map_err(|error| ServerError(format!("rmcp cannot read the definitions: {error}")))?;
         let config = ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("toolcast", env!("CARGO_PKG_VERSION")));

@@ -57,7 +57,7 @@ fn declarations(definitions: &Definitions) -> serde_json::Result<Vec<(String, St
         "/inputSchema/json",
         "/inputSchema",
     ];
-    let all: Value = serde_json::from_str(definitions.json())?;
+    let all: Value = serde_json::from_str(definitions.as_json())?;
     let entries = all.pointer("/0/functionDeclarations").unwrap_or(&all).as_array();
     let declaration = |entry: &Value| {
         let tool = entry.get("function").or(entry.get("toolSpec")).unwrap_or(entry);

@@ -1012,6 +1012,7 @@ mod generated_toolset {
         #[inline]
         pub fn from_name(name: &str) -> Option<Self> {
             static INDEX: rt::NameIndex<Tool, 16> = rt::NameIndex::new(
+                1,
                 &["edit-plot", "find_seeds", "rest", "sow"],
                 Tool::ALL,
             );
@@ -1151,6 +1152,7 @@ mod generated_toolset {
         }
 
         /// The arguments as compact JSON, with defaults filled in and absent members left out.
+        #[inline]
         pub fn arguments_json(&self) -> String {
             rt::to_json(self)
         }

@@ -22,8 +22,8 @@ fn references_that_double_at_each_level_are_not_inlined() {
     for schema in schemas {
         for &provider in Provider::ALL {
             let definitions = build(provider, true, &schema).unwrap();
-            assert!(definitions.json().len() < 4 * schema.len(), "{provider}");
-            assert!(definitions.json().contains("77"), "{provider}");
+            assert!(definitions.as_json().len() < 4 * schema.len(), "{provider}");
+            assert!(definitions.as_json().contains("77"), "{provider}");
             assert!(!definitions.tools()[0].is_strict(), "{provider}");
         }
     }
@@ -56,7 +56,7 @@ fn deep_schemas_keep_their_constraints_until_they_are_refused() {
         format!(r#"{{"properties":{{"x":{open}{{"maxLength":77}}{}}}}}"#, "}".repeat(levels))
     };
     for &provider in Provider::ALL {
-        assert!(build(provider, true, &nested(509)).unwrap().json().contains("77"));
+        assert!(build(provider, true, &nested(509)).unwrap().as_json().contains("77"));
     }
     let error = build(Provider::Mcp, false, &nested(100_000)).unwrap_err();
     assert!(error.to_string().contains("levels deep"));

@@ -18,7 +18,7 @@ fn each_provider_gets_its_envelope_and_only_mcp_the_other_members() {
     let lines = Provider::ALL.iter().map(|&provider| {
         let builder = Definitions::builder(provider);
         let built = builder.source("tide", "Next tide.", schema, Some(schema), extra).build();
-        format!("{provider}\n{}\n", built.unwrap().json())
+        format!("{provider}\n{}\n", built.unwrap().as_json())
     });
     insta::assert_snapshot!("envelopes", lines.collect::<String>());
 }
@@ -34,7 +34,7 @@ fn provider_names_round_trip() {
 #[test]
 fn the_text_does_not_depend_on_the_order_given() {
     let one = named(Provider::Mcp, &["b", "a", "c", "a"]).unwrap();
-    assert_eq!(one.json(), named(Provider::Mcp, &["c", "b", "a"]).unwrap().json());
+    assert_eq!(one.as_json(), named(Provider::Mcp, &["c", "b", "a"]).unwrap().as_json());
     assert_eq!(one.wire_names().collect::<Vec<_>>(), ["a", "b", "c"]);
 }
 
@@ -42,7 +42,7 @@ fn the_text_does_not_depend_on_the_order_given() {
 fn members_keep_their_order_and_numbers_their_digits() {
     let schema = r#"{"type":"object","properties":{"z":{"maximum":1.10},"a":{"minimum":-2}}}"#;
     let definitions = build(Provider::Mcp, false, schema).unwrap();
-    assert!(definitions.json().contains(schema));
+    assert!(definitions.as_json().contains(schema));
     assert!(serde_json::to_string(&definitions).unwrap().contains(&schema.replace("1.10", "1.1")));
 }
 
@@ -97,14 +97,14 @@ fn the_number_of_tools_is_limited() {
         assert_eq!(named(provider, &names[..=most]).unwrap_err().problems()[0].tool(), None);
     }
     assert!(named(Provider::Bedrock, &names[..0]).is_err());
-    assert_eq!(named(Provider::Gemini, &names[..0]).unwrap().json(), "[]");
+    assert_eq!(named(Provider::Gemini, &names[..0]).unwrap().as_json(), "[]");
 }
 
 #[test]
 fn mcp_gets_an_output_schema_only_for_an_object() {
     let builder = Definitions::builder(Provider::Mcp);
     let built = builder.source("t", "", "{}", Some(r#"{"type":"array"}"#), "{}").build();
-    assert!(!built.unwrap().json().contains("outputSchema"));
+    assert!(!built.unwrap().as_json().contains("outputSchema"));
 }
 
 #[test]

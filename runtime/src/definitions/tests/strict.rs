@@ -9,11 +9,11 @@ fn why_not(provider: Provider, schema: &str) -> Option<String> {
     let definitions = build(provider, true, schema).unwrap();
     let tool = &definitions.tools()[0];
     assert_eq!(tool.is_strict(), tool.why_not_strict().is_none());
-    assert_eq!(tool.is_strict(), definitions.json().contains(r#""strict":true"#));
+    assert_eq!(tool.is_strict(), definitions.as_json().contains(r#""strict":true"#));
     let null_is_absent = definitions.resolve("tool").unwrap().null_is_absent;
     assert_eq!(null_is_absent, tool.is_strict() && provider.is_openai());
     if !tool.is_strict() {
-        assert_eq!(definitions.json(), build(provider, false, schema).unwrap().json());
+        assert_eq!(definitions.as_json(), build(provider, false, schema).unwrap().as_json());
     }
     tool.why_not_strict().map(str::to_owned)
 }

@@ -28,7 +28,7 @@ fn generated_arguments_bring_their_name_and_schema() {
         r#"{"a":1}"#
     );
     assert!(registry.invoke("add", r#"{"a":101}"#, &Context::new()).is_err());
-    assert!(registry.definitions(Provider::Mcp).unwrap().json().contains(r#""maximum":100"#));
+    assert!(registry.definitions(Provider::Mcp).unwrap().as_json().contains(r#""maximum":100"#));
 
     assert!(registry.register(|_: Add, _| Ok(Reply::empty())).unwrap_err().is_duplicate());
     assert!(registry.remove("add"));
