@@ -121,6 +121,10 @@ impl Schemas {
                 position.may = describers;
             }
         }
+        // A default from one pattern's schema could break another's.
+        let is_rival =
+            |id: &NodeId| !position.must.contains(id) && self.kinds(&[*id]) != Kinds::NONE;
+        position.frozen |= position.may.iter().any(is_rival);
         (self.passing_kinds(&position.must) != Kinds::NONE).then_some(position)
     }
 

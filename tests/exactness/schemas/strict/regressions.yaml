@@ -47,3 +47,14 @@
       m: { oneOf: [{ const: 9007199254740993 }, { type: number, maximum: 0 }] }
   accepts: [{ n: 0.5 }, { n: 1 }, { m: 9007199254740993 }, { m: -0.5 }]
   refuses: [{ n: 1.5 }, { m: 9007199254740992 }]
+- name: a_default_stays_out_of_keys_that_its_pattern_misses
+  inputSchema:
+    patternProperties: { "^x": { properties: { b: { default: 1 } } } }
+    additionalProperties: { properties: { c: {} } }
+  accepts: [{ a: {} }]
+- name: a_default_does_not_break_the_schema_of_a_pattern
+  inputSchema:
+    allOf:
+      - additionalProperties: { properties: { b: { default: 1 } } }
+      - patternProperties: { "^x": { maxProperties: 0 } }
+  accepts: [{ x: {} }]
