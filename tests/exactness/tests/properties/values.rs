@@ -44,6 +44,11 @@ fn draw<'s>(
 ) -> Value {
     let mut next = 0;
     while let Some(&schema) = schemas.get(next) {
+        // Repeats would multiply at each level of a recursive schema.
+        if schemas[..next].iter().any(|earlier| std::ptr::eq(*earlier, schema)) {
+            schemas.remove(next);
+            continue;
+        }
         next += 1;
         schemas.extend(schema["$ref"].as_str().and_then(|target| root.pointer(&target[1..])));
         schemas.extend(list(&schema["allOf"]));
