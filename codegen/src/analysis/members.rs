@@ -60,6 +60,8 @@ impl Schemas {
         };
         let mut may = self.unwrapped(&position.may);
         may.retain(|&id| !must.contains(&id) && has_keys(id));
+        // Their order means nothing, and each order would get types of its own.
+        may.sort_unstable();
         let has_default = || {
             self.reach(&must, subschemas)
                 .into_iter()

@@ -255,7 +255,23 @@ impl<'c, 's> Chooser<'c, 's> {
             own.or((!rare.is_empty()).then(|| rare.join(" and ")))
         };
         let fallback = || if declared(one).is_empty() { "map" } else { "object" }.to_owned();
+        // A number or a boolean can tag an object too.
+        let constants = |one: &Alternative| -> Vec<String> {
+            let atoms = schemas.atoms(&one.nodes);
+            let constant = |key: String| match schemas
+                .values(&schemas.sure_member(&atoms, &key))?
+                .as_slice()
+            {
+                [only] => Some(format!(
+                    "{key} {}",
+                    only.as_str().map_or_else(|| only.to_string(), str::to_owned)
+                )),
+                _ => None,
+            };
+            schemas.required(&one.nodes).into_iter().filter_map(constant).collect()
+        };
         apart(&|one| schemas.required(&one.nodes))
+            .or_else(|| apart(&constants))
             .or_else(|| apart(&declared))
             .unwrap_or_else(fallback)
     }

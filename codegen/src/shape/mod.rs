@@ -53,7 +53,10 @@ type Key = (Position, Kinds);
 
 enum Slot {
     /// A list or map is being shaped. If it turns out to contain itself, it needs a name.
-    Open(Origin),
+    Open {
+        origin: Origin,
+        types_before: usize,
+    },
     Known(Type),
 }
 
@@ -111,7 +114,7 @@ impl Shaper<'_> {
     /// A named type of its own for a root, and whether any value passes.
     fn root(&mut self, node: NodeId, path: &str, frozen: bool) -> (TypeId, bool) {
         let position = Position { must: vec![node], frozen, ..Position::default() };
-        let word = if path.is_empty() { "value" } else { "output value" };
+        let word = if path.is_empty() { "value" } else { "output" };
         let origin = Origin { word: word.to_owned(), path: path.to_owned(), ..Origin::default() };
         let first_new = self.types.len();
         let ty = self.type_at(&position, &origin, Cause::AnyValue);
@@ -195,8 +198,12 @@ impl Shaper<'_> {
     /// The other branch, if the position is nothing but a union of it and null.
     fn beside_null(&self, nodes: &[NodeId]) -> Option<NodeId> {
         let node = &self.schemas[*nodes.first().filter(|_| nodes.len() == 1)?];
-        let is_null =
-            |id: NodeId| self.schemas[id] == Node { kinds: Kinds::NULL, ..Node::default() };
+        let is_null = |id: NodeId| {
+            let node = &self.schemas[id];
+            self.schemas.kinds(&[id]) == Kinds::NULL
+                && *node
+                    == Node { kinds: node.kinds, values: node.values.clone(), ..Node::default() }
+        };
         let other = match (&node.any_of[..], &node.one_of[..]) {
             (&[a, b], []) | ([], &[a, b]) if is_null(b) => a,
             (&[a, b], []) | ([], &[a, b]) if is_null(a) => b,
@@ -254,12 +261,17 @@ impl Shaper<'_> {
     ) -> Type {
         match self.slots.get(&key) {
             Some(Slot::Known(ty)) => return ty.clone(),
-            Some(Slot::Open(origin)) => {
+            Some(Slot::Open { origin, types_before }) if *types_before == self.types.len() => {
                 let origin = origin.clone();
                 return Type::Named(self.declare_ahead(&key, &origin, None));
             }
-            None => self.slots.insert(key.clone(), Slot::Open(origin.clone())),
-        };
+            // A type declared on the way here may already break the cycle, as a struct with a list of itself does.
+            Some(Slot::Open { .. }) | None => {}
+        }
+        self.slots.insert(
+            key.clone(),
+            Slot::Open { origin: origin.clone(), types_before: self.types.len() },
+        );
         let ty = build(self, &key);
         match self.slots.get(&key) {
             Some(Slot::Known(Type::Named(id))) if ty != Type::Named(*id) => {

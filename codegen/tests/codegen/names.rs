@@ -47,3 +47,42 @@ fn default_is_not_derived_where_it_is_written_out() {
         0
     );
 }
+
+fn code(file: &str) -> String {
+    Folder::new(&[("tool.yaml", file)]).builder().generate().unwrap().code().to_owned()
+}
+
+#[test]
+fn a_list_that_recurs_through_a_struct_needs_no_name() {
+    let tree = "{properties: {kids: {type: array, items: {$ref: '#/$defs/Tree'}}}}";
+    let code = code(&format!(
+        "{{type: object, $ref: '#/$defs/Tree', required: [kids], $defs: {{Tree: {tree}}}}}"
+    ));
+    assert!(
+        code.contains("pub kids: Vec<Tree>,") && code.contains("pub kids: Option<Vec<Tree>>,"),
+        "{code}"
+    );
+}
+
+#[test]
+fn a_definition_beside_a_constant_null_keeps_its_name() {
+    let nullable = "{anyOf: [{$ref: '#/$defs/Tide'}, {const: null, nullable: true}]}";
+    assert_eq!(
+        type_names(&format!("{{properties: {{a: {nullable}}}, $defs: {{Tide: {{enum: [low]}}}}}}")),
+        ["Tide"]
+    );
+}
+
+#[test]
+fn a_number_that_tags_an_object_names_its_variant() {
+    let branch =
+        |version| format!("{{properties: {{version: {{const: {version}}}}}, required: [version]}}");
+    let code = code(&format!("properties: {{body: {{oneOf: [{}, {}]}}}}", branch(1), branch(2)));
+    assert!(code.contains("Version2(BodyVersion2)"), "{code}");
+}
+
+#[test]
+fn an_output_that_is_a_list_has_items() {
+    let code = code("{name: t, outputSchema: {type: array, items: {properties: {a: {}}}}}");
+    assert!(code.contains("pub struct Output(pub Vec<OutputItem>);"), "{code}");
+}
