@@ -31,9 +31,17 @@ const DRAFTS: [Draft; 5] = [
 
 fn main() -> Outcome {
     println!("cargo::rerun-if-env-changed=TOOLCAST_SUITE");
-    let suite =
-        PathBuf::from(env::var_os("TOOLCAST_SUITE").ok_or("start this with checks/conformance")?);
-    let tests = Some(suite.join("tests")).filter(|tests| tests.is_dir()).unwrap_or(suite.clone());
+    // Without a suite the runner still compiles, so that it can be linted.
+    let table = match env::var_os("TOOLCAST_SUITE") {
+        Some(suite) => groups(Path::new(&suite))?,
+        None => "const GROUPS: &[Group] = &[];".to_owned(),
+    };
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("groups.rs"), table)?)
+}
+
+fn groups(suite: &Path) -> Outcome<String> {
+    let tests =
+        Some(suite.join("tests")).filter(|tests| tests.is_dir()).unwrap_or(suite.to_owned());
     let remotes = Some(suite.join("remotes")).filter(|remotes| remotes.is_dir());
     for watched in remotes.iter().chain([&tests]) {
         println!("cargo::rerun-if-changed={}", watched.display());
@@ -71,10 +79,7 @@ fn main() -> Outcome {
     if table.is_empty() {
         return Err(format!("{} has no folder such as tests/draft7", suite.display()).into());
     }
-    Ok(fs::write(
-        out.join("groups.rs"),
-        format!("{modules}const GROUPS: &[Group] = &[\n{table}];\n"),
-    )?)
+    Ok(format!("{modules}const GROUPS: &[Group] = &[\n{table}];\n"))
 }
 
 enum Built {

@@ -26,11 +26,16 @@ enum Subject {
 
 include!(concat!(env!("OUT_DIR"), "/groups.rs"));
 
+#[allow(dead_code, reason = "unused without a suite")]
 fn decode<T: Toolset>(text: &str) -> Option<String> {
     parse::<T>("case", text).ok().map(|call| to_json(&call))
 }
 
 fn main() -> ExitCode {
+    if GROUPS.is_empty() {
+        eprintln!("there is no suite to run: start this with checks/conformance");
+        return ExitCode::from(2);
+    }
     let mut all_passed = true;
     for groups in GROUPS.chunk_by(|a, b| a.draft == b.draft) {
         let (mut passed, mut failures) = (0, Vec::new());
