@@ -60,6 +60,7 @@ struct Options {
 enum Section {
     Calls,
     Log,
+    Paths,
     Shapes,
     Rejections,
     Run,
@@ -78,6 +79,7 @@ impl Section {
             Self::Log => {
                 sections::log(options.log.as_ref()?, options.log_schemas.as_ref()?, options)
             }
+            Self::Paths => sections::paths(options),
             Self::Shapes => sections::shapes(options),
             Self::Rejections => sections::rejections(options),
             Self::Run => sections::run(options),

@@ -53,10 +53,13 @@ impl Report {
     }
 
     fn judge(&mut self, subject: &str, ratio: f64, target: &str, holds: bool) -> String {
-        let verdict =
-            format!("{ratio:.2}× ({target}: {})", if holds { "holds" } else { "**missed**" });
-        self.targets.push(Target { subject: subject.to_owned(), verdict: verdict.clone(), holds });
-        verdict
+        let cell = format!("{ratio:.2}×");
+        self.targets.push(Target {
+            subject: subject.to_owned(),
+            verdict: format!("{cell}, for {target}"),
+            holds,
+        });
+        cell
     }
 }
 
@@ -96,7 +99,10 @@ mod tests {
     #[test]
     fn a_target_is_judged_before_rounding() {
         let mut report = Report::default();
-        assert_eq!(report.at_least("a", 1.999, 2.0), "2.00× (≥ 2: **missed**)");
-        assert_eq!(report.at_most("b", 1.999, 2.0), "2.00× (≤ 2: holds)");
+        assert_eq!(
+            [report.at_least("a", 1.999, 2.0), report.at_most("b", 1.999, 2.0)],
+            ["2.00×"; 2]
+        );
+        assert!(!report.targets[0].holds && report.targets[1].holds);
     }
 }

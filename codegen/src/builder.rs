@@ -6,6 +6,7 @@ use std::{env, fs};
 use toolcast_runtime::Provider;
 
 use crate::generate::generate;
+use crate::mapping::{Mapping, Subject};
 use crate::settings::{ForType, Settings};
 use crate::{Diagnostics, Generated, Reading};
 
@@ -64,7 +65,7 @@ impl Builder {
         self
     }
 
-    /// Keeps every optional member an `Option`, instead of filling in its default.
+    /// Makes every optional member a plain `Option`, whatever its default.
     pub fn keep_optional(mut self) -> Self {
         self.settings.keep_all_optional = true;
         self
@@ -73,6 +74,18 @@ impl Builder {
     /// As [`keep_optional`](Self::keep_optional) for one tool, such as one that updates a record.
     pub fn keep_optional_for(mut self, tool: &str) -> Self {
         self.settings.keep_optional.push(tool.to_owned());
+        self
+    }
+
+    /// Generates the typed view that `Live::partial` gives while a call to `tool` is being written.
+    pub fn partial(mut self, tool: &str) -> Self {
+        self.settings.partial.push(tool.to_owned());
+        self
+    }
+
+    /// As [`partial`](Self::partial), for every tool.
+    pub fn partial_all(mut self) -> Self {
+        self.settings.all_partial = true;
         self
     }
 
@@ -127,12 +140,46 @@ impl Builder {
         self
     }
 
+    /// Uses the type at `path`, such as `uuid::Uuid`, for every string or number of this `format`.
+    ///
+    /// The schema is still enforced first. The type then reads the value with `Deserialize`, and a
+    /// refusal is a fault at that place. It must also be `Serialize`, `Debug`, `Clone`, `PartialEq`,
+    /// `Send` and `Sync`.
+    pub fn map_format(self, format: &str, path: &str) -> Self {
+        self.map(Subject::Format(format.to_owned()), path)
+    }
+
+    /// As [`map_format`](Self::map_format), wherever `$ref` leads to the definition called `name`.
+    pub fn map_definition(self, name: &str, path: &str) -> Self {
+        self.map(Subject::Definition(name.to_owned()), path)
+    }
+
+    /// As [`map_format`](Self::map_format), for one place in the arguments of `tool`, which is `*`
+    /// for every tool that has the place.
+    ///
+    /// `pointer` is a JSON pointer with `*` for any item or undeclared member, such as `/rows/*/id`.
+    /// A place in the output starts with `output:`.
+    pub fn map_place(self, tool: &str, pointer: &str, path: &str) -> Self {
+        self.map(Subject::Place { tool: tool.to_owned(), pointer: pointer.to_owned() }, path)
+    }
+
+    fn map(mut self, subject: Subject, path: &str) -> Self {
+        self.settings.mappings.push(Mapping { subject, path: path.to_owned() });
+        self
+    }
+
+    /// Lets a handler leave methods out. Their calls go to one method, `fallback`, which it must have.
+    pub fn handler_fallback(mut self) -> Self {
+        self.settings.handler_fallback = true;
+        self
+    }
+
     /// Gives the code, and prints and writes nothing.
     ///
     /// # Errors
     /// Every problem in the files and the options, warnings included.
     pub fn generate(&self) -> Result<Generated, Diagnostics> {
-        generate(&self.directory, &self.settings)
+        generate(&self.directory, &self.settings, &mut Vec::new())
     }
 
     /// For build scripts: writes the code to `OUT_DIR` for `include_tools!`, and has Cargo run the
@@ -145,11 +192,7 @@ impl Builder {
 
     /// The error is one line.
     fn try_build(&self) -> Result<(), String> {
-        let directory = self.directory.to_str().filter(|path| !path.contains(['\n', '\r']));
-        let directory = directory.ok_or_else(|| {
-            format!("Cargo cannot watch {:?}: use a path of plain text", self.directory)
-        })?;
-        println!("cargo::rerun-if-changed={directory}");
+        watch(&self.directory)?;
         if self.name.is_empty()
             || !self
                 .name
@@ -163,7 +206,11 @@ impl Builder {
         }
         let out_dir = env::var_os("OUT_DIR")
             .ok_or("`build` is for build scripts, which have OUT_DIR; elsewhere use `generate`")?;
-        let generated = match self.generate() {
+        let mut links = Vec::new();
+        let generated = generate(&self.directory, &self.settings, &mut links);
+        // In a directory, Cargo passes over a link whose target has gone. On its own, it counts as changed.
+        links.iter().try_for_each(|link| watch(link))?;
+        let generated = match generated {
             Ok(generated) => generated,
             Err(diagnostics) => {
                 print!("{}", diagnostics.cargo_directives());
@@ -178,4 +225,12 @@ impl Builder {
         fs::write(&path, generated.code())
             .map_err(|error| format!("cannot write {path:?}: {error}"))
     }
+}
+
+fn watch(path: &Path) -> Result<(), String> {
+    let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
+    let text =
+        text.ok_or_else(|| format!("Cargo cannot watch {path:?}: use a path of plain text"))?;
+    println!("cargo::rerun-if-changed={text}");
+    Ok(())
 }

@@ -1,18 +1,17 @@
-//! Takes one tool through lowering, shaping and naming, to all that the emitter needs.
+//! Takes one tool through shaping, naming and printing, to all that the emitter needs.
 
-use std::collections::HashMap;
-
-use toolcast_runtime::__private::{Json, NodeId, Rules};
+use toolcast_runtime::__private::{Json, Printed, print};
 
 use crate::analysis::Schemas;
 use crate::diagnostic::Problem;
-use crate::emit::Extras;
-use crate::load::ToolSource;
-use crate::lower::{Index, Lowered, lower};
+use crate::lowering::{Places, Roots};
+use crate::mapping::Outcomes;
 use crate::name::{ToolName, TypeNames, name_types};
-use crate::publish::publish;
-use crate::settings::Settings;
+use crate::settings::{Extras, Settings};
+use crate::shape::boxing::MAX_INLINE;
+use crate::shape::types::TypeId;
 use crate::shape::{self, Shapes};
+use crate::source::ToolSource;
 
 /// A tool as the generated code records it, for checks that run without compiling that code.
 #[doc(hidden)]
@@ -21,10 +20,9 @@ pub struct Spec {
     pub name: String,
     pub description: String,
     pub schema: String,
+    pub offered: Option<String>,
     pub output_schema: Option<String>,
     pub extra: String,
-    pub rules: String,
-    pub root: Vec<NodeId>,
 }
 
 pub(crate) struct CompiledTool {
@@ -33,41 +31,85 @@ pub(crate) struct CompiledTool {
     pub name: ToolName,
     pub shapes: Shapes,
     pub type_names: TypeNames,
-    /// Where each node that the code refers to stands in the tool's rules.
-    pub rule_ids: HashMap<NodeId, NodeId>,
+    pub roots: Roots,
     pub extras: Extras,
+    /// Whether it has a typed view for `Live`.
+    pub has_partial: bool,
 }
 
-/// `None` if the tool has an error.
-pub(crate) fn compile(
-    tool: &ToolSource,
-    file: &str,
-    name: ToolName,
-    index: &Index<'_>,
-    settings: &Settings,
-    problems: &mut Vec<Problem>,
-) -> Option<CompiledTool> {
-    let Lowered { graph, input, output } = lower(tool, index, settings.reading, problems)?;
-    let mut schemas = Schemas::new(graph);
-    let fill_defaults = settings.fills_defaults(&tool.name);
-    let shapes = shape::shape(
-        &mut schemas,
-        input,
-        output,
-        shape::Settings { reading: settings.reading, fill_defaults },
-        problems,
-    )?;
-    let type_names = name_types(tool, &shapes, &settings.type_renames_for(&tool.name), problems);
-    let (rules, rule_ids) = schemas.extract(&shapes.nodes());
-    let spec = Spec {
-        name: tool.name.clone(),
-        description: tool.description.clone(),
-        schema: publish(&schemas, input, fill_defaults).to_string(),
-        output_schema: output.map(|output| publish(&schemas, output, true).to_string()),
-        extra: Json::Object(tool.extra.clone()).to_string(),
-        rules: Rules::write(&rules),
-        root: shapes.types[shapes.input].nodes.iter().map(|id| rule_ids[id]).collect(),
-    };
-    let extras = settings.extras_for(tool, &type_names, problems);
-    Some(CompiledTool { spec, file: file.to_owned(), name, shapes, type_names, rule_ids, extras })
+impl CompiledTool {
+    /// Whether `Call` holds the arguments in a box.
+    pub fn boxes_arguments(&self) -> bool {
+        self.is_large(self.shapes.input)
+    }
+
+    /// Whether the arguments or the output would make a frame large.
+    pub fn has_large_values(&self) -> bool {
+        self.boxes_arguments() || self.shapes.output.is_some_and(|output| self.is_large(output))
+    }
+
+    fn is_large(&self, id: TypeId) -> bool {
+        self.shapes.types[id].size > MAX_INLINE
+    }
+}
+
+/// What the tools of one toolset are compiled with.
+pub(crate) struct Compiler<'c> {
+    pub schemas: Schemas,
+    pub places: Places,
+    pub settings: &'c Settings,
+    pub outcomes: Outcomes,
+}
+
+impl Compiler<'_> {
+    /// `None` if the tool has an error.
+    pub fn compile(
+        &mut self,
+        tool: &ToolSource,
+        file: &str,
+        name: ToolName,
+        roots: Roots,
+        problems: &mut Vec<Problem>,
+    ) -> Option<CompiledTool> {
+        let (Self { schemas, places, settings, outcomes }, Roots { input, output }) = (self, roots);
+        let fill_defaults = settings.fills_defaults(&tool.name);
+        let mut found = Vec::new();
+        let shapes = shape::shape(
+            schemas,
+            roots,
+            shape::Settings {
+                tool: &tool.name,
+                reading: settings.reading,
+                fill_defaults,
+                mappings: &settings.mappings,
+            },
+            outcomes,
+            &mut found,
+        );
+        problems.extend(found.into_iter().map(|problem| places.cite(problem)));
+        let shapes = shapes?;
+        let type_names =
+            name_types(tool, &shapes, &settings.type_renames_for(&tool.name), problems);
+        let Printed { plain, exact } = print(schemas, input, fill_defaults);
+        let spec = Spec {
+            name: tool.name.clone(),
+            description: tool.description.clone(),
+            schema: exact.as_ref().unwrap_or(&plain).to_string(),
+            offered: exact.map(|_| plain.to_string()),
+            output_schema: output.map(|output| print(schemas, output, true).plain.to_string()),
+            extra: Json::Object(tool.extra.clone()).to_string(),
+        };
+        let known = type_names.values().map(|name| name.ident.to_string()).collect();
+        let extras = settings.extras_for(tool, known, problems);
+        Some(CompiledTool {
+            spec,
+            file: file.to_owned(),
+            name,
+            shapes,
+            type_names,
+            roots,
+            extras,
+            has_partial: settings.has_partial(&tool.name),
+        })
+    }
 }

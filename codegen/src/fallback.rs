@@ -23,6 +23,7 @@ pub(crate) enum Cause {
     NoType,
     OnlyInBranches,
     OpenTuple,
+    Tangled,
 }
 
 impl Fallback {
@@ -54,6 +55,7 @@ impl Fallback {
             Cause::NoType => "the schema has constraints but no type",
             Cause::OnlyInBranches => "only branches that may not apply describe it",
             Cause::OpenTuple => "the tuple is open to items of any type",
+            Cause::Tangled => "the tool's schemas combine in too many ways",
         }
     }
 }

@@ -1,17 +1,21 @@
-//! The whole pipeline, from a directory to code: load, then compile each tool, then emit.
+//! The whole pipeline, from a directory to code: load, lower, compile each tool, share, and emit.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toolcast_runtime::Definitions;
 
-use crate::compile::{CompiledTool, Spec, compile};
+use crate::analysis::Schemas;
+use crate::compile::{CompiledTool, Compiler, Spec};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
-use crate::emit::emit;
+use crate::emit::{FALLBACK_METHOD, Toolset, emit};
 use crate::fallback::Fallback;
-use crate::load::{Loaded, load};
-use crate::lower::Index;
+use crate::lowering::lower;
+use crate::mapping::Outcomes;
 use crate::name::name_tools;
+use crate::rules::{Table, tables};
 use crate::settings::Settings;
+use crate::share::share;
+use crate::source::{Loaded, load};
 
 /// The code for a directory of tools.
 #[derive(Debug, Clone)]
@@ -19,7 +23,7 @@ pub struct Generated {
     code: String,
     warnings: Diagnostics,
     fallbacks: Vec<Fallback>,
-    specs: Vec<Spec>,
+    specs: Vec<(Spec, Table)>,
 }
 
 impl Generated {
@@ -40,11 +44,11 @@ impl Generated {
 
     /// The names of the tools, sorted.
     pub fn tools(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.specs.iter().map(|spec| spec.name.as_str())
+        self.specs.iter().map(|(spec, _)| spec.name.as_str())
     }
 
     #[doc(hidden)]
-    pub fn specs(&self) -> impl Iterator<Item = &Spec> {
+    pub fn specs(&self) -> impl Iterator<Item = &(Spec, Table)> {
         self.specs.iter()
     }
 }
@@ -52,54 +56,107 @@ impl Generated {
 /// Enough for the deepest schemas that the limits allow, in a debug build. Unused pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;
 
-pub(crate) fn generate(directory: &Path, settings: &Settings) -> Result<Generated, Diagnostics> {
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || run(directory, settings))
-        {
+/// `links` gets the symbolic links under the directory, whatever the outcome.
+pub(crate) fn generate(
+    directory: &Path,
+    settings: &Settings,
+    links: &mut Vec<PathBuf>,
+) -> Result<Generated, Diagnostics> {
+    let work = || {
+        let mut problems = Vec::new();
+        let loaded = load(directory, &|name| settings.wants(name), &mut problems);
+        (run(&loaded, settings, problems), loaded.links)
+    };
+    let outcome;
+    (outcome, *links) = std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             // Without threads, the caller's stack serves all but extreme schemas.
-            Err(_) => run(directory, settings),
+            Err(_) => work(),
         }
-    })
+    });
+    outcome
 }
 
-fn run(directory: &Path, settings: &Settings) -> Result<Generated, Diagnostics> {
-    let mut problems = Vec::new();
-    let loaded = load(directory, &|name| settings.wants(name), &mut problems);
-    settings.check(&loaded.found, &mut problems);
-    let index = Index::new(&loaded);
-    let names = name_tools(&loaded.tools, &settings.tool_renames, &mut problems);
-    let each = loaded.tools.iter().zip(names);
-    let tools: Vec<CompiledTool> = each
-        .filter_map(|(tool, name)| {
-            compile(tool, &loaded.files[tool.file].path, name, &index, settings, &mut problems)
-        })
-        .collect();
-    check_providers(&tools, &loaded, settings, &mut problems);
+fn run(
+    loaded: &Loaded,
+    settings: &Settings,
+    mut problems: Vec<Problem>,
+) -> Result<Generated, Diagnostics> {
+    let (mut tools, schemas) = compile_all(loaded, settings, &mut problems);
+    check_providers(&tools, loaded, settings, &mut problems);
     if settings.deny_warnings {
         problems.iter_mut().for_each(|problem| problem.severity = Severity::Error);
     }
-    if problems.iter().all(|problem| problem.severity == Severity::Warning) {
-        match emit(&tools) {
-            Ok(code) => {
-                let fallbacks = tools.iter().flat_map(fallbacks).collect();
-                let specs = tools.into_iter().map(|tool| tool.spec).collect();
-                return Ok(Generated {
-                    code,
-                    warnings: Diagnostics::new(problems, &loaded.sources),
-                    fallbacks,
-                    specs,
-                });
-            }
-            Err(fault) => problems.push(
-                Problem::general(format!("the generator failed: {fault}"))
-                    .help("this is a bug in toolcast"),
-            ),
+    if has_errors(&problems) {
+        return Err(Diagnostics::new(problems, &loaded.sources));
+    }
+    // Nothing here can see that a crate has taken this advice, so it is never an error.
+    problems.extend(recursion_warning(&tools, loaded));
+    let shared = share(&mut tools, &schemas);
+    let tables = tables(&tools, &shared, &schemas);
+    let has_fallback = settings.handler_fallback;
+    match emit(&Toolset { tools: &tools, shared: &shared, tables: &tables, has_fallback }) {
+        Ok(code) => Ok(Generated {
+            code,
+            warnings: Diagnostics::new(problems, &loaded.sources),
+            fallbacks: tools.iter().flat_map(fallbacks).collect(),
+            specs: tools.into_iter().map(|tool| tool.spec).zip(tables.tools).collect(),
+        }),
+        Err(fault) => {
+            let problem = Problem::general(format!("the generator failed: {fault}"));
+            problems.push(problem.help("this is a bug in toolcast"));
+            Err(Diagnostics::new(problems, &loaded.sources))
         }
     }
-    Err(Diagnostics::new(problems, &loaded.sources))
+}
+
+fn has_errors(problems: &[Problem]) -> bool {
+    problems.iter().any(|problem| problem.severity == Severity::Error)
+}
+
+/// The tools that have no error, and their graph.
+fn compile_all(
+    loaded: &Loaded,
+    settings: &Settings,
+    problems: &mut Vec<Problem>,
+) -> (Vec<CompiledTool>, Schemas) {
+    settings.check(&loaded.found, problems);
+    let (graph, roots, places) = lower(loaded, settings.reading, problems);
+    let mut compiler =
+        Compiler { schemas: Schemas::new(graph), places, settings, outcomes: Outcomes::default() };
+    let names = name_tools(&loaded.tools, &settings.tool_renames, problems);
+    let mut tools = Vec::new();
+    for ((tool, name), roots) in loaded.tools.iter().zip(names).zip(roots) {
+        if settings.handler_fallback && name.module == FALLBACK_METHOD {
+            let message = format!("the method for {:?} would be the handler's fallback", tool.name);
+            problems.push(
+                Problem::error(&tool.place, message).help("give it another with `rename_tool`"),
+            );
+        }
+        let file = &loaded.files[tool.file].path;
+        tools.extend(roots.and_then(|roots| compiler.compile(tool, file, name, roots, problems)));
+    }
+    // A tool with an error may be where a mapping applies.
+    if !has_errors(problems) {
+        settings.check_mappings(&compiler.outcomes, problems);
+    }
+    (tools, compiler.schemas)
+}
+
+/// `tools` are all that were loaded.
+fn recursion_warning(tools: &[CompiledTool], loaded: &Loaded) -> Option<Problem> {
+    let limits = tools.iter().zip(&loaded.tools);
+    let limits = limits.filter_map(|(tool, source)| Some((tool.shapes.recursion_limit()?, source)));
+    let (limit, tool) = limits.max_by_key(|(limit, _)| *limit)?;
+    let message = format!(
+        "the types of {:?} lie too deep within each other for the compiler's default limit",
+        tool.name
+    );
+    let help = format!(
+        "start the crate, and any that handles its calls, with #![recursion_limit = \"{limit}\"]"
+    );
+    Some(Problem::warning(&tool.place, message).help(help))
 }
 
 fn fallbacks(tool: &CompiledTool) -> impl Iterator<Item = Fallback> {
@@ -124,7 +181,7 @@ fn check_providers(
                 builder.source(
                     &spec.name,
                     &spec.description,
-                    &spec.schema,
+                    spec.offered.as_ref().unwrap_or(&spec.schema),
                     spec.output_schema.as_deref(),
                     &spec.extra,
                 )

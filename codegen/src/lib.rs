@@ -18,13 +18,17 @@ mod diagnostic;
 mod emit;
 mod fallback;
 mod generate;
-mod load;
-mod lower;
+mod ident;
+mod lowering;
+mod mapping;
 mod name;
-mod publish;
+#[doc(hidden)]
+pub mod revision;
+mod rules;
 mod settings;
 mod shape;
-mod walk;
+mod share;
+mod source;
 
 pub use builder::Builder;
 #[doc(hidden)]
@@ -32,5 +36,6 @@ pub use compile::Spec;
 pub use diagnostic::Diagnostics;
 pub use fallback::Fallback;
 pub use generate::Generated;
-pub use settings::Reading;
-pub use toolcast_runtime::Provider;
+#[doc(hidden)]
+pub use rules::Table;
+pub use toolcast_runtime::{Provider, Reading};

@@ -1,25 +1,14 @@
 //! The options of one run, and the mistakes that can be made in them.
 
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
-use toolcast_runtime::Provider;
+use syn::punctuated::Punctuated;
+use toolcast_runtime::{Provider, Reading};
 
-use crate::diagnostic::{Problem, nearest};
-use crate::emit::Extras;
-use crate::load::ToolSource;
-use crate::name::TypeNames;
-
-/// How a schema is read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum Reading {
-    /// JSON Schema, and also: the arguments are an object, objects that declare properties are
-    /// closed, and the common formats are asserted.
-    #[default]
-    Strict,
-    /// Exactly JSON Schema: any root, open objects, and formats as annotations.
-    Standard,
-}
+use crate::diagnostic::{Problem, misspelt};
+use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject};
+use crate::source::ToolSource;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
@@ -28,7 +17,11 @@ pub(crate) struct Settings {
     pub excluded: Vec<String>,
     pub keep_all_optional: bool,
     pub keep_optional: Vec<String>,
+    pub all_partial: bool,
+    pub partial: Vec<String>,
     pub deny_warnings: bool,
+    pub handler_fallback: bool,
+    pub mappings: Vec<Mapping>,
     pub providers: Vec<Provider>,
     pub derives: Vec<String>,
     pub attributes: Vec<String>,
@@ -45,6 +38,22 @@ pub(crate) struct ForType {
     pub value: String,
 }
 
+/// What the user adds to one tool's types: each for the type of that name, or for all.
+pub(crate) struct Extras(Vec<(Option<String>, Extra)>);
+
+pub(crate) enum Extra {
+    /// A trait that is asked for twice is derived once, so these stand apart from other attributes.
+    Derive(syn::Path),
+    Attribute(TokenStream),
+}
+
+impl Extras {
+    pub fn of(&self, name: &syn::Ident) -> impl Iterator<Item = &Extra> {
+        let own = self.0.iter().filter(move |(it, _)| it.as_ref().is_none_or(|it| name == it));
+        own.map(|(_, extra)| extra)
+    }
+}
+
 impl Settings {
     pub fn wants(&self, tool: &str) -> bool {
         let lists = |names: &[String]| names.iter().any(|name| name == tool);
@@ -53,6 +62,10 @@ impl Settings {
 
     pub fn fills_defaults(&self, tool: &str) -> bool {
         !self.keep_all_optional && !self.keep_optional.iter().any(|name| name == tool)
+    }
+
+    pub fn has_partial(&self, tool: &str) -> bool {
+        self.all_partial || self.partial.iter().any(|name| name == tool)
     }
 
     pub fn type_renames_for(&self, tool: &str) -> Vec<(&str, &str)> {
@@ -65,15 +78,21 @@ impl Settings {
         let by_type =
             self.type_renames.iter().chain(&self.type_attributes).map(|option| &option.tool);
         let renamed = self.tool_renames.iter().map(|(tool, _)| tool);
+        let mapped = self.mappings.iter().filter_map(|mapping| match &mapping.subject {
+            Subject::Place { tool, .. } if tool != EVERY_TOOL => Some(tool),
+            _ => None,
+        });
         let named = self
             .included
             .iter()
             .chain(&self.excluded)
             .chain(&self.keep_optional)
+            .chain(&self.partial)
             .chain(renamed)
+            .chain(mapped)
             .chain(by_type);
         for name in named.filter(|name| !found.contains(name)) {
-            let help = nearest(name, found.iter().map(String::as_str))
+            let help = misspelt(name, found.iter().map(String::as_str))
                 .map(|meant| format!("did you mean {meant:?}?"));
             let problem = Problem::general(format!(
                 "an option names the tool {name:?}, which no file defines"
@@ -83,6 +102,7 @@ impl Settings {
                     .help(help.unwrap_or_else(|| "use the name that the model calls".to_owned())),
             );
         }
+        problems.extend(self.mappings.iter().filter_map(Mapping::problem));
         for derive in
             self.derives.iter().filter(|derive| syn::parse_str::<syn::Path>(derive).is_err())
         {
@@ -101,18 +121,30 @@ impl Settings {
         }
     }
 
+    /// Reports the mappings that have applied nowhere, unless their tool is left out.
+    pub fn check_mappings(&self, outcomes: &Outcomes, problems: &mut Vec<Problem>) {
+        let is_wanted = |mapping: &Mapping| match &mapping.subject {
+            Subject::Place { tool, .. } => tool == EVERY_TOOL || self.wants(tool),
+            _ => true,
+        };
+        let wanted = self.mappings.iter().enumerate().filter(|(_, it)| is_wanted(it));
+        let unused = wanted.filter(|(at, _)| !outcomes.applied.contains(at));
+        problems.extend(unused.map(|(at, mapping)| mapping.unused(outcomes.found.contains(&at))));
+    }
+
+    /// `known` names the types of `tool`.
     pub fn extras_for(
         &self,
         tool: &ToolSource,
-        names: &TypeNames,
+        mut known: Vec<String>,
         problems: &mut Vec<Problem>,
     ) -> Extras {
-        let mut attributes: Vec<_> =
-            self.attributes.iter().filter_map(|text| Some((None, attribute(text)?))).collect();
+        let derives =
+            self.derives.iter().filter_map(|it| syn::parse_str(it).ok()).map(Extra::Derive);
+        let attributes = self.attributes.iter().filter_map(|text| attribute(text)).flatten();
+        let mut extras: Vec<_> = derives.chain(attributes).map(|extra| (None, extra)).collect();
+        known.sort_unstable();
         for option in self.type_attributes.iter().filter(|option| option.tool == tool.name) {
-            let mut known: Vec<String> =
-                names.values().map(|name| name.ident.to_string()).collect();
-            known.sort_unstable();
             if !known.contains(&option.name) {
                 let message = format!(
                     "an attribute is for the type `{}`, which {:?} does not have",
@@ -123,20 +155,24 @@ impl Settings {
                         .help(format!("its types are {}", known.join(", "))),
                 );
             }
-            attributes
-                .extend(attribute(&option.value).map(|tokens| (Some(option.name.clone()), tokens)));
+            let own = attribute(&option.value).into_iter().flatten();
+            extras.extend(own.map(|extra| (Some(option.name.clone()), extra)));
         }
-        Extras {
-            derives: self.derives.iter().filter_map(|derive| syn::parse_str(derive).ok()).collect(),
-            attributes,
-        }
+        Extras(extras)
     }
 }
 
-fn attribute(text: &str) -> Option<proc_macro2::TokenStream> {
+fn attribute(text: &str) -> Option<Vec<Extra>> {
     let attributes = syn::Attribute::parse_outer
         .parse_str(text)
         .ok()
         .filter(|attributes| !attributes.is_empty())?;
-    Some(attributes.iter().flat_map(ToTokens::to_token_stream).collect())
+    let extras = |attribute: &syn::Attribute| {
+        let paths = attribute.parse_args_with(Punctuated::<_, syn::Token![,]>::parse_terminated);
+        match paths.ok().filter(|_| attribute.path().is_ident("derive")) {
+            Some(paths) => paths.into_iter().map(Extra::Derive).collect(),
+            None => vec![Extra::Attribute(attribute.to_token_stream())],
+        }
+    };
+    Some(attributes.iter().flat_map(extras).collect())
 }

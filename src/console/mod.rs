@@ -3,14 +3,17 @@
 //! Exit status: 0 if all went well, 1 if a call was refused, 2 if the command itself could not run.
 
 mod input;
+mod log;
+mod output;
 mod replay;
+mod watch;
 
-use std::error::Error;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use output::{Outcome, excerpt, printable, write_lines};
 use toolcast_runtime::__private::Json;
 use toolcast_runtime::{Definitions, Options, Provider, Toolset};
 
@@ -42,14 +45,26 @@ enum Command {
         #[arg(allow_hyphen_values = true)]
         arguments: String,
     },
-    /// Check a JSON Lines log of `name` and `arguments`, and sum up by tool
+    /// Check a log of `name` and `arguments`, and sum up by tool and by repair
     Replay {
-        /// The log, or - to read standard input
+        /// The log, as JSON Lines or a JSON array, or - to read standard input
         file: PathBuf,
+    },
+    /// Read a provider's stream, saved or piped, and show each call filling in
+    Watch {
+        /// The stream, or - to read standard input
+        #[arg(default_value = "-")]
+        file: PathBuf,
+        /// The provider that sent it
+        #[arg(long)]
+        provider: Provider,
+        /// The tools were offered in strict mode
+        #[arg(long)]
+        strict: bool,
     },
     /// Print the array that goes in a request's `tools`
     Definitions {
-        /// openai-chat, openai-responses, anthropic, gemini, bedrock, ollama or mcp
+        /// openai-chat, openai-responses, anthropic, gemini, gemini-interactions, bedrock, ollama or mcp
         #[arg(long)]
         provider: Provider,
         /// Use the provider's strict mode for the tools that allow it
@@ -58,11 +73,8 @@ enum Command {
     },
 }
 
-/// Whether every call was accepted, or why the command could not run.
-type Outcome = Result<bool, Box<dyn Error>>;
-
 pub fn run<T: Toolset>() -> ExitCode {
-    let console = Console::parse();
+    let console = parse_arguments();
     let options = if console.lenient { Options::lenient() } else { Options::new() };
     let out = &mut io::stdout().lock();
     let outcome = match console.command {
@@ -70,6 +82,9 @@ pub fn run<T: Toolset>() -> ExitCode {
         Command::Schema { name } => schema::<T>(&name, out),
         Command::Call { name, arguments } => call::<T>(&name, arguments, &options, out),
         Command::Replay { file } => replay::replay::<T>(&file, &options, out),
+        Command::Watch { file, provider, strict } => {
+            watch::watch::<T>(&file, provider, strict, options, out)
+        }
         Command::Definitions { provider, strict } => definitions::<T>(provider, strict, out),
     };
     match outcome {
@@ -81,23 +96,19 @@ pub fn run<T: Toolset>() -> ExitCode {
                 .downcast_ref::<io::Error>()
                 .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
             {
-                eprintln!("error: {error}");
+                let _ = write_lines(&mut io::stderr(), format_args!("error: {error}"));
             }
             ExitCode::from(2)
         }
     }
 }
 
-/// `text` with anything that a terminal would act on made visible.
-fn printable(text: &str) -> String {
-    let show = |letter: char| {
-        if "\"'\\".contains(letter) {
-            letter.to_string()
-        } else {
-            letter.escape_debug().to_string()
-        }
-    };
-    text.chars().map(show).collect()
+/// clap quotes arguments as they are, so its error is made again from printable ones.
+fn parse_arguments() -> Console {
+    Console::try_parse().unwrap_or_else(|error| {
+        let shown = std::env::args_os().map(|it| excerpt(&it.to_string_lossy(), 400));
+        Console::try_parse_from(shown).err().unwrap_or(error).exit()
+    })
 }
 
 fn list<T: Toolset>(out: &mut impl Write) -> Outcome {
@@ -112,7 +123,7 @@ fn schema<T: Toolset>(name: &str, out: &mut impl Write) -> Outcome {
         // Parsing a call gives the message for an unknown tool, with its suggestion.
         return T::parse_with(name, "{}", &Options::new()).map(|_| false).map_err(Into::into);
     };
-    writeln!(out, "{:#}", Json::parse(tool.schema())?)?;
+    write_lines(out, format_args!("{:#}", Json::parse(tool.schema())?))?;
     Ok(true)
 }
 
@@ -147,6 +158,6 @@ fn definitions<T: Toolset>(provider: Provider, strict: bool, out: &mut impl Writ
             eprintln!("note: {name} is not strict: {}", printable(reason));
         }
     }
-    writeln!(out, "{definitions:#}")?;
+    write_lines(out, format_args!("{definitions:#}"))?;
     Ok(true)
 }

@@ -3,11 +3,35 @@
 use toolcast_codegen::Builder;
 
 fn main() {
-    Builder::new("schemas/search").deny_warnings().build();
-    for name in ["shop", "text"] {
-        Builder::new(format!("schemas/{name}")).name(name).deny_warnings().build();
+    Builder::new("schemas/search").partial("web_search").deny_warnings().build();
+    for name in ["shop", "text", "before", "after"] {
+        Builder::new(format!("schemas/{name}")).name(name).partial_all().deny_warnings().build();
     }
-    let mut names = Builder::new("schemas/names").name("names").deny_warnings();
+    let forge = Builder::new("schemas/forge").name("forge").handler_fallback().deny_warnings();
+    forge
+        .partial("open_issue")
+        .type_attribute("ship", "To", "#[derive(Eq, Hash)]")
+        .type_attribute("bill", "Billing", "#[derive(Clone, std::cmp::Eq)]")
+        .build();
+    Builder::new("schemas/mapped")
+        .name("mapped")
+        .map_format("uuid", "uuid::Uuid")
+        .map_format("date-time", "jiff::Timestamp")
+        .map_format("uri", "url::Url")
+        .map_format("double", "f64")
+        .map_format("uint64", "u64")
+        .map_definition("Money", "crate::Price")
+        .map_place("*", "/room", "u64")
+        .map_place("book", "/seats", "usize")
+        .map_place("book", "/guests/*/age", "u8")
+        .map_place("book", "/escort/age", "u8")
+        .map_place("book", "/child/age", "u8")
+        .map_place("book", "/floors", "std::collections::BTreeMap<u8, String>")
+        .map_place("book", "output:/room", "u16")
+        .partial_all()
+        .deny_warnings()
+        .build();
+    let mut names = Builder::new("schemas/names").name("names").partial_all().deny_warnings();
     for name in ["Option", "Result", "Some", "None", "Ok", "Err", "String", "Vec"] {
         names = names.rename_type("prelude", &format!("{name}Value"), name);
     }
@@ -17,6 +41,7 @@ fn main() {
         .include("edit_order")
         .include("find_items")
         .keep_optional_for("edit_order")
+        .partial("find_items")
         .rename_tool("find_items", "catalogue")
         .rename_type("find_items", "FiltersStatus", "Status")
         .derive("Eq")

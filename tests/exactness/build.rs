@@ -4,6 +4,8 @@
 
 #[allow(unused_imports, reason = "the tests use the rest")]
 mod random;
+#[path = "schemas/wide.rs"]
+mod wide;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -18,14 +20,20 @@ fn main() {
     let seeds = first..first + setting("TOOLCAST_SCHEMAS", 60);
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
     Builder::new("schemas/bad_input").name("bad_input").build();
+    let wide = out.join("wide");
+    fs::create_dir_all(&wide).expect("OUT_DIR is writable");
+    fs::write(wide.join("tools.json"), wide::tools().to_string()).expect("OUT_DIR is writable");
+    let wide = Builder::new(wide).generate().unwrap_or_else(|diagnostics| panic!("{diagnostics}"));
+    fs::write(out.join("toolcast-wide.rs"), wide.code()).expect("OUT_DIR is writable");
     let random = write_tools(&out.join("random"), seeds.clone());
     for (name, reading) in [("strict", Reading::Strict), ("standard", Reading::Standard)] {
-        let code = generate_random(Builder::new(&random).reading(reading), seeds.clone());
+        let code =
+            generate_random(Builder::new(&random).reading(reading).partial_all(), seeds.clone());
         fs::write(out.join(format!("random-{name}.rs")), code).expect("OUT_DIR is writable");
         // The cases are odd on purpose, so their warnings are not shown.
         let directory = format!("schemas/{name}");
         println!("cargo::rerun-if-changed={directory}");
-        let cases = Builder::new(directory).reading(reading).generate();
+        let cases = Builder::new(directory).reading(reading).partial_all().generate();
         let cases = cases.unwrap_or_else(|diagnostics| panic!("{diagnostics}"));
         fs::write(out.join(format!("toolcast-{name}.rs")), cases.code())
             .expect("OUT_DIR is writable");
@@ -52,28 +60,34 @@ fn write_tools(directory: &Path, seeds: Range<u64>) -> PathBuf {
 }
 
 /// The toolset, then a `subjects!` call that lists its modules and the seeds that no call satisfies.
+///
+/// A few schemas have a bound beside another type, which the strict reading refuses. They are left out.
 fn generate_random(builder: Builder, seeds: Range<u64>) -> String {
-    let (generated, refused) = match builder.generate() {
-        Ok(generated) => (generated, Vec::new()),
+    let (generated, refused, misfits) = match builder.generate() {
+        Ok(generated) => (generated, Vec::new(), Vec::new()),
         Err(diagnostics) => {
             let report = diagnostics.to_string();
-            // The line after the message names the file.
-            let places: Vec<&str> = report
-                .split("error: no call satisfies")
-                .skip(1)
-                .filter_map(|rest| rest.lines().nth(1))
-                .collect();
-            let is_refused =
-                |seed: &u64| places.iter().any(|line| line.contains(&format!("s{seed}.json:")));
-            let refused: Vec<u64> = seeds.clone().filter(is_refused).collect();
-            let builder =
-                refused.iter().fold(builder, |builder, seed| builder.exclude(&format!("s{seed}")));
-            (builder.generate().unwrap_or_else(|diagnostics| panic!("{diagnostics}")), refused)
+            let refused = seeds_with_error(&report, "no call satisfies", seeds.clone());
+            let misfits = seeds_with_error(&report, "` bounds a", seeds.clone());
+            let builder = (refused.iter().chain(&misfits))
+                .fold(builder, |builder, seed| builder.exclude(&format!("s{seed}")));
+            let generated = builder.generate();
+            (generated.unwrap_or_else(|diagnostics| panic!("{diagnostics}")), refused, misfits)
         }
     };
+    assert!(misfits.len() <= 1 + seeds.clone().count() / 10, "too many are left out: {misfits:?}");
     let mut code = format!("{}\nsubjects!({refused:?}", generated.code());
-    for seed in seeds.filter(|seed| !refused.contains(seed)) {
+    for seed in seeds.filter(|seed| !refused.contains(seed) && !misfits.contains(seed)) {
         write!(code, ", {seed} s{seed}").expect("a string grows");
     }
     code + ");\n"
+}
+
+fn seeds_with_error(report: &str, message: &str, seeds: Range<u64>) -> Vec<u64> {
+    // The line after the message names the file.
+    let places: Vec<&str> = (report.lines().zip(report.lines().skip(1)))
+        .filter(|(line, _)| line.starts_with("error: ") && line.contains(message))
+        .map(|(_, place)| place)
+        .collect();
+    seeds.filter(|seed| places.iter().any(|it| it.contains(&format!("s{seed}.json:")))).collect()
 }

@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         eprintln!("{problems}");
         std::process::exit(1)
     });
-    let tools = generated.specs().map(|spec| {
+    let tools = generated.specs().map(|(spec, _)| {
         let schema: serde_json::Value = serde_json::from_str(&spec.schema)?;
         Ok(serde_json::json!({"name": spec.name, "description": spec.description, "inputSchema": schema}))
     });

@@ -6,5 +6,5 @@ mod peers;
 mod race;
 
 pub use agreement::same_value;
-pub use peers::{Parser, Recompiling, Structs, Validating, parsers};
+pub use peers::{Parser, Recompiling, SerdeJson, Sonic, Structs, Validating, parsers};
 pub use race::{Call, Contestant, Output, best_times, disagreement, race};

@@ -44,6 +44,15 @@ impl Validating {
         Self(compiled.collect())
     }
 
+    /// Parses and validates, and makes no typed value.
+    pub fn accepts(&self, call: &Call) -> bool {
+        let value = serde_json::from_str(&call.text).ok();
+        self.0
+            .get(call.name.as_str())
+            .zip(value)
+            .is_some_and(|(schema, value)| schema.is_valid(&value))
+    }
+
     /// The pointer and the message of each error.
     pub fn errors(&self, call: &Call) -> Option<Vec<(String, String)>> {
         let value = serde_json::from_str(&call.text).ok()?;
@@ -86,7 +95,7 @@ fn validate<T: DeserializeOwned>(validator: &Validator, text: &str) -> Result<T,
     if validator.is_valid(&value) { serde_json::from_value(value).map_err(drop) } else { Err(()) }
 }
 
-struct SerdeJson;
+pub struct SerdeJson;
 
 impl Parser for SerdeJson {
     fn parse<T: DeserializeOwned>(&mut self, call: &Call) -> Result<T, ()> {
@@ -94,7 +103,7 @@ impl Parser for SerdeJson {
     }
 }
 
-struct Sonic;
+pub struct Sonic;
 
 impl Parser for Sonic {
     fn parse<T: DeserializeOwned>(&mut self, call: &Call) -> Result<T, ()> {

@@ -20,6 +20,11 @@ pub struct Call {
 pub struct Output<'a>(Option<&'a mut Value>);
 
 impl Output<'_> {
+    /// For a result that is only a step on the way.
+    pub fn unused() -> Self {
+        Self(None)
+    }
+
     /// Tells whether there is a result.
     #[inline]
     pub fn take<T: Serialize, E>(self, result: &Result<T, E>) -> bool {

@@ -3,11 +3,13 @@
 mod arguments;
 mod prose;
 mod text;
+mod traffic;
 
 pub use arguments::*;
 use fastrand::Rng;
 use harness::Call;
 pub use text::{Json, Style};
+pub use traffic::Traffic;
 
 /// Enough calls that the processor cannot learn them.
 pub const POOL: usize = 300;

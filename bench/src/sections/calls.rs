@@ -17,7 +17,7 @@ type Floors = [f64; 2];
 /// A name, a tool, its arguments and the targets.
 type Workload = (&'static str, &'static str, fn(&mut fastrand::Rng) -> Json, Floors);
 
-const WORKLOADS: [Workload; 4] = [
+pub(super) const WORKLOADS: [Workload; 4] = [
     ("small", "find_notes", data::find_notes, [6.0, 2.0]),
     ("mixed", "send_invoice", data::send_invoice, [9.0, 2.5]),
     ("code", "save_source", data::save_source, [5.5, 3.0]),

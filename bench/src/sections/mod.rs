@@ -2,6 +2,7 @@
 
 mod calls;
 mod names;
+mod paths;
 mod rejections;
 mod run;
 mod shapes;
@@ -10,6 +11,7 @@ mod sizes;
 pub use calls::{calls, log};
 use harness::{Call, Contestant};
 pub use names::names;
+pub use paths::paths;
 pub use rejections::rejections;
 pub use run::run;
 pub use shapes::shapes;

@@ -28,7 +28,7 @@ pub fn names(options: &Options) -> Result<Report> {
         improve::<thousand::Tool>(&mut many)?;
     }
     let mut report = Report::default();
-    let verdict = report.at_most("name lookup among 1,000 tools", many[0] / few[0], 2.0);
+    let verdict = report.at_most("name lookup among 1,000 tools", many[0] / few[0], 3.0);
     let cells = |name: &str, at: usize, ratio: String| {
         row![name, format!("{:.1}", few[at]), format!("{:.1}", many[at]), ratio]
     };

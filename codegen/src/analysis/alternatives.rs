@@ -8,30 +8,13 @@ use std::collections::HashSet;
 
 use toolcast_runtime::__private::{Kinds, Node, NodeId};
 
-use super::Schemas;
-use crate::lower::graph::{appliers, children};
+use super::schemas::{Alternative, Schemas, Split};
 
 /// The most alternatives that combining unions may give. A single union may have any number.
 const MAX_PRODUCT: usize = 64;
 /// Unions of shared unions double with each level, without any product. This is the most
 /// alternatives that they may give for each branch that is written.
 const MAX_SHARING: usize = 4;
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Alternative {
-    pub nodes: Vec<NodeId>,
-    /// The branches that were chosen, outermost first.
-    pub branches: Vec<NodeId>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Split {
-    pub alternatives: Vec<Alternative>,
-    /// A `oneOf` was split, so matching two alternatives may be a fault.
-    pub exclusive: bool,
-    /// An `anyOf` was split, so a valid object may take its keys from two alternatives.
-    pub inclusive: bool,
-}
 
 impl Split {
     fn whole(nodes: Vec<NodeId>) -> Self {
@@ -136,11 +119,11 @@ impl Schemas {
     fn differ_in_shape(&self, branches: &[NodeId]) -> bool {
         let [first, others @ ..] = branches else { return false };
         let has_shape =
-            |id: &NodeId| self[*id].values.is_some() || !children(&self[*id]).is_empty();
+            |id: &NodeId| self[*id].values.is_some() || !self[*id].children().is_empty();
         others.is_empty()
             || others
                 .iter()
                 .any(|other| self.passing_kinds(&[*other]) != self.passing_kinds(&[*first]))
-            || self.reach(branches, appliers).iter().any(has_shape)
+            || self.reach(branches, Node::appliers).iter().any(has_shape)
     }
 }

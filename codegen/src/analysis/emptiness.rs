@@ -1,20 +1,11 @@
 //! Finds conjunctions that no value satisfies, and says why.
 
-use toolcast_runtime::__private::{Kinds, Node, NodeId};
+use toolcast_runtime::__private::{Kinds, Location, Node, NodeId, misspelt};
 
-use super::{JSON_TYPES, Schemas};
-use crate::diagnostic::nearest;
-use crate::load::Place;
+use super::schemas::{Contradiction, JSON_TYPES, Schemas};
 
 /// How far to follow required members.
 const MAX_DEPTH: usize = 64;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Contradiction {
-    pub place: Place,
-    pub cause: String,
-    pub help: String,
-}
 
 const SWAP: &str = "swap or widen the bounds";
 
@@ -30,14 +21,15 @@ impl Schemas {
     }
 
     fn contradiction_within(&mut self, nodes: &[NodeId], depth: usize) -> Option<Contradiction> {
-        let place = self.notes(*nodes.first()?).place.clone();
+        let location = self.notes(*nodes.first()?).location.clone();
         let kinds = self.passing_kinds(nodes);
         let atoms = self.atoms(nodes);
         let declared =
             || atoms.iter().map(|&id| self[id].kinds).filter(|kinds| *kinds != Kinds::ALL);
         let typed = declared().fold(Kinds::ALL, |all, kinds| all & kinds);
-        if let Some(values) =
-            self.values(nodes).filter(|values| !values.iter().any(self.judge(nodes)))
+        if let Some(values) = self
+            .values(nodes)
+            .filter(|values| !values.iter().any(|value| self.accepts(nodes, value)))
         {
             let cause = "none of its `enum` or `const` values passes its other keywords".to_owned();
             let listed = values.iter().fold(Kinds::NONE, |all, value| all | Kinds::of(value));
@@ -48,7 +40,7 @@ impl Schemas {
             } else {
                 format!("`type` is {}, but the list has {}", in_words(typed), values[0])
             };
-            return Some(Contradiction { place, cause, help });
+            return Some(Contradiction { location, cause, help });
         }
         if kinds == Kinds::NONE {
             let mut pairs = declared().flat_map(|a| declared().map(move |b| (a, b)));
@@ -60,7 +52,7 @@ impl Schemas {
             };
             let help =
                 "check `type` and `not`, here and in each schema that this one is combined with";
-            return Some(Contradiction { place, cause, help: help.to_owned() });
+            return Some(Contradiction { location, cause, help: help.to_owned() });
         }
         let each = JSON_TYPES.into_iter().filter(|kind| kinds.overlaps(*kind));
         let causes: Option<Vec<_>> =
@@ -74,7 +66,7 @@ impl Schemas {
         kind: Kinds,
         depth: usize,
     ) -> Option<Contradiction> {
-        let place = self.notes(*nodes.first()?).place.clone();
+        let location = self.notes(*nodes.first()?).location.clone();
         let key = (nodes.to_vec(), kind);
         if let Some(known) = self.contradictions.get(&key) {
             return known.clone();
@@ -87,7 +79,7 @@ impl Schemas {
             let max = span.max.filter(|max| span.min > *max)?;
             let cause = format!("min{noun} {} exceeds max{noun} {max}", span.min);
             Some(Contradiction {
-                place: place.child(&format!("min{noun}")),
+                location: location.child(&format!("min{noun}")),
                 cause,
                 help: SWAP.to_owned(),
             })
@@ -95,10 +87,10 @@ impl Schemas {
         let found = match kind {
             Kinds::STRING => crossed("Length", |node| (node.min_length, node.max_length)),
             Kinds::ARRAY => crossed("Items", |node| (node.min_items, node.max_items)),
-            Kinds::NUMBER => self.crossed_numbers(&atoms, &place),
+            Kinds::NUMBER => self.crossed_numbers(&atoms, &location),
             Kinds::OBJECT => {
                 crossed("Properties", |node| (node.min_properties, node.max_properties)).or_else(
-                    || self.impossible_member(nodes, &atoms, &place, depth.checked_sub(1)?),
+                    || self.impossible_member(nodes, &atoms, &location, depth.checked_sub(1)?),
                 )
             }
             _ => None,
@@ -107,7 +99,7 @@ impl Schemas {
         found
     }
 
-    fn crossed_numbers(&self, atoms: &[NodeId], place: &Place) -> Option<Contradiction> {
+    fn crossed_numbers(&self, atoms: &[NodeId], location: &Location) -> Option<Contradiction> {
         let (low, high) = (self.lower_bound(atoms)?, self.upper_bound(atoms)?);
         let low_keyword = if low.exclusive { "exclusiveMinimum" } else { "minimum" };
         let high_keyword = if high.exclusive { "exclusiveMaximum" } else { "maximum" };
@@ -125,36 +117,41 @@ impl Schemas {
         } else {
             return None;
         };
-        Some(Contradiction { place: place.child(low_keyword), cause, help: SWAP.to_owned() })
+        Some(Contradiction { location: location.child(low_keyword), cause, help: SWAP.to_owned() })
     }
 
     fn impossible_member(
         &mut self,
         nodes: &[NodeId],
         atoms: &[NodeId],
-        place: &Place,
+        location: &Location,
         depth: usize,
     ) -> Option<Contradiction> {
         self.required(nodes).iter().find_map(|key| {
             let member = self.sure_member(atoms, key);
             let forbids = |id: &NodeId| self[*id].kinds == Kinds::NONE;
             if member.iter().any(forbids) {
-                return Some(self.required_but_forbidden(atoms, key, place));
+                return Some(self.required_but_forbidden(atoms, key, location));
             }
             self.contradiction_within(&member, depth)
         })
     }
 
-    fn required_but_forbidden(&self, atoms: &[NodeId], key: &str, place: &Place) -> Contradiction {
+    fn required_but_forbidden(
+        &self,
+        atoms: &[NodeId],
+        key: &str,
+        location: &Location,
+    ) -> Contradiction {
         let holder = atoms.iter().find(|&&id| self[id].required.iter().any(|name| name == key));
         let declared =
             atoms.iter().flat_map(|&id| &self[id].properties).map(|(name, _)| name.as_str());
-        let help = match nearest(key, declared).filter(|meant| *meant != key) {
+        let help = match misspelt(key, declared).filter(|meant| *meant != key) {
             Some(meant) => format!("did you mean {meant:?}?"),
             None => "declare it in the `properties` beside each `additionalProperties: false`, or take it out of `required`".to_owned(),
         };
         Contradiction {
-            place: holder.map_or(place, |&id| &self.notes(id).place).child("required"),
+            location: holder.map_or(location, |&id| &self.notes(id).location).child("required"),
             cause: format!("{key:?} is required, but not allowed"),
             help,
         }

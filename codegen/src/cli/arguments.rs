@@ -1,8 +1,9 @@
-//! Reads the command line. A parsing library would be compiled for every user's build script too.
+//! Reads the command line. Users' build scripts compile its parser too, so that is a small one.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use lexopt::{Arg, Parser};
 use toolcast_codegen::{Builder, Provider, Reading};
 
 pub const HELP: &str = include_str!("help.txt");
@@ -59,6 +60,8 @@ static FLAGS: &[Flag] = &[
     }),
     option("--deny-warnings", &[], |builder, _| Ok(builder.deny_warnings())),
     option("--keep-optional", &[], |builder, _| Ok(builder.keep_optional())),
+    option("--partial-all", &[], |builder, _| Ok(builder.partial_all())),
+    option("--handler-fallback", &[], |builder, _| Ok(builder.handler_fallback())),
     option("--provider", &["PROVIDER"], |builder, values| {
         Ok(builder.provider(values[0].parse::<Provider>().map_err(|error| error.to_string())?))
     }),
@@ -67,11 +70,21 @@ static FLAGS: &[Flag] = &[
     option("--keep-optional-for", &["TOOL"], |builder, values| {
         Ok(builder.keep_optional_for(values[0]))
     }),
+    option("--partial", &["TOOL"], |builder, values| Ok(builder.partial(values[0]))),
     option("--rename-tool", &["TOOL", "NAME"], |builder, values| {
         Ok(builder.rename_tool(values[0], values[1]))
     }),
     option("--rename-type", &["TOOL", "FROM", "TO"], |builder, values| {
         Ok(builder.rename_type(values[0], values[1], values[2]))
+    }),
+    option("--map-format", &["FORMAT", "TYPE"], |builder, values| {
+        Ok(builder.map_format(values[0], values[1]))
+    }),
+    option("--map-definition", &["NAME", "TYPE"], |builder, values| {
+        Ok(builder.map_definition(values[0], values[1]))
+    }),
+    option("--map-place", &["TOOL", "POINTER", "TYPE"], |builder, values| {
+        Ok(builder.map_place(values[0], values[1], values[2]))
     }),
     option("--derive", &["PATH"], |builder, values| Ok(builder.derive(values[0]))),
     option("--attribute", &["ATTRIBUTE"], |builder, values| Ok(builder.attribute(values[0]))),
@@ -81,23 +94,30 @@ static FLAGS: &[Flag] = &[
 ];
 
 /// `words` leaves out the program's name. Flags can stand anywhere before a `--`.
-pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, String> {
-    let (mut operands, mut flags) = (Vec::new(), Vec::new());
-    while let Some(word) = words.next() {
-        match word.to_str() {
-            Some("-h" | "--help") => return Ok(Command::Help),
-            Some("-V" | "--version") => return Ok(Command::Version),
-            Some("--") => operands.extend(&mut words),
-            Some(text) if text.starts_with('-') => flags.push(flag(text, &mut words)?),
-            _ => operands.push(word),
+pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Command, String> {
+    let (mut parser, mut operands, mut flags) = (Parser::from_args(words), Vec::new(), Vec::new());
+    while let Some(word) =
+        parser.next().map_err(|error| error.to_string().escape_debug().to_string())?
+    {
+        match word {
+            Arg::Short('h') | Arg::Long("help") => return Ok(Command::Help),
+            Arg::Short('V') | Arg::Long("version") => return Ok(Command::Version),
+            Arg::Short(letter) => return Err(unknown_flag(&format!("-{letter}"))),
+            Arg::Long(name) => flags.push(flag(&format!("--{name}"), &mut parser)?),
+            Arg::Value(operand) => operands.push(operand),
         }
     }
     let mut operands = operands.into_iter();
-    let command = operands.next().ok_or("expected a command: `check` or `generate`")?;
+    let command = operands.next().ok_or("expected a command: `check`, `generate` or `diff`")?;
     let command = match command.to_str() {
         Some("help") => return Ok(Command::Help),
         Some(command @ ("check" | "generate")) => command,
-        _ => return Err(format!("unknown command {command:?}; expected `check` or `generate`")),
+        Some("diff") => return Err("`diff` comes before its options".into()),
+        _ => {
+            return Err(format!(
+                "unknown command {command:?}; expected `check`, `generate` or `diff`"
+            ));
+        }
     };
     let directory =
         operands.next().ok_or_else(|| format!("`{command}` needs the directory of tool files"))?;
@@ -107,18 +127,17 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Strin
     }
 }
 
-/// Reads `--name VALUE...` or `--name=VALUE ...`.
-fn flag(word: &str, rest: impl Iterator<Item = OsString>) -> Result<Given, String> {
-    let (name, joined) = match word.split_once('=') {
-        Some((name, value)) => (name, Some(OsString::from(value))),
-        None => (word, None),
-    };
+/// Reads the values of `--name VALUE...` or `--name=VALUE ...`.
+fn flag(name: &str, parser: &mut Parser) -> Result<Given, String> {
     let flag = FLAGS.iter().find(|flag| flag.name == name).ok_or_else(|| unknown_flag(name))?;
+    let joined = parser.optional_value();
     if flag.values.is_empty() && joined.is_some() {
         return Err(format!("`{name}` takes no value"));
     }
     // A forgotten value must not swallow the next flag.
-    let rest = rest.take_while(|word| !word.as_encoded_bytes().starts_with(b"--"));
+    let rest = std::iter::from_fn(|| {
+        parser.try_raw_args()?.next_if(|word| !word.as_encoded_bytes().starts_with(b"--"))
+    });
     let values: Vec<_> = joined.into_iter().chain(rest).take(flag.values.len()).collect();
     if values.len() < flag.values.len() {
         return Err(format!("expected `{name} {}`", flag.values.join(" ")));

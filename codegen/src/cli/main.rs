@@ -1,11 +1,13 @@
-//! The command line: `check` and `generate`, on the library's public API.
+//! The command line: `check` and `generate`, on the library's public API, and `diff`.
 //!
 //! Problems and progress go to standard error; only what was asked for goes to standard output.
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod diff;
 mod output;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,17 +21,20 @@ enum Failure {
     File(String),
     Schemas(Diagnostics),
     Stale(String),
+    Diff(diff::Failure),
 }
 
 fn main() -> ExitCode {
-    let command = arguments::parse(std::env::args_os().skip(1)).map_err(Failure::Usage);
-    let outcome = command.and_then(|command| match command {
-        Command::Help => print(HELP),
-        Command::Version => print(concat!("toolcast-codegen ", env!("CARGO_PKG_VERSION"), "\n")),
-        Command::Run(builder, action) => run(&builder, action),
-    });
+    let mut words = std::env::args_os().skip(1).peekable();
+    let outcome = match words.next_if(|word| word == "diff") {
+        Some(_) => diff::run(words).map_err(Failure::Diff).and_then(|report| {
+            print(&report.text).map(|()| ExitCode::from(u8::from(report.is_breaking)))
+        }),
+        None => obey(words).map(|()| ExitCode::SUCCESS),
+    };
     let (status, message) = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
+        Ok(status) => return status,
+        Err(Failure::Diff(failure)) => (2, failure.to_string()),
         Err(Failure::Schemas(diagnostics)) => (1, diagnostics.to_string()),
         Err(Failure::Stale(why)) => {
             (1, format!("error: {why}\n  = help: run this command again without `--check`"))
@@ -41,6 +46,14 @@ fn main() -> ExitCode {
     };
     say(&message);
     ExitCode::from(status)
+}
+
+fn obey(words: impl Iterator<Item = OsString>) -> Result<(), Failure> {
+    match arguments::parse(words).map_err(Failure::Usage)? {
+        Command::Help => print(HELP),
+        Command::Version => print(concat!("toolcast-codegen ", env!("CARGO_PKG_VERSION"), "\n")),
+        Command::Run(builder, action) => run(&builder, action),
+    }
 }
 
 fn run(builder: &Builder, action: Action) -> Result<(), Failure> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use toolcast_runtime::__private::is_hidden;
+
 /// How many characters of a long line are kept before the span, of the span, and after it.
 const BEFORE: usize = 50;
 const MARKED: usize = 50;
@@ -62,14 +64,6 @@ fn escape(text: &str) -> String {
         }
     }
     escaped
-}
-
-/// Controls, line separators, and the characters that take no room or reorder their neighbours.
-fn is_hidden(character: char) -> bool {
-    character.is_control()
-        || matches!(character,
-            '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}'
-            | '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
 }
 
 fn head(text: &str, characters: usize) -> &str {

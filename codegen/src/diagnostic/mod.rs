@@ -1,68 +1,19 @@
-//! Problems in schema files: kept as data, and rendered last.
+//! Problems in schema files, and the places that they cite: kept as data, and rendered last.
 
 mod excerpt;
+mod outline;
+mod place;
+mod problem;
 mod render;
 mod report;
-mod suggest;
+mod sources;
 
 #[cfg(test)]
 mod tests;
 
-use crate::load::Place;
-
+pub(crate) use outline::{Outline, Span};
+pub(crate) use place::{FileId, Place};
+pub(crate) use problem::Problem;
 pub use report::Diagnostics;
-pub(crate) use suggest::nearest;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Severity {
-    Warning,
-    Error,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Problem {
-    pub severity: Severity,
-    pub message: String,
-    pub place: Option<Place>,
-    pub help: Option<String>,
-    is_at_key: bool,
-    /// Other places, each with its label.
-    related: Vec<(Place, String)>,
-}
-
-impl Problem {
-    pub fn error(place: &Place, message: impl Into<String>) -> Self {
-        Self { place: Some(place.clone()), ..Self::general(message) }
-    }
-
-    pub fn warning(place: &Place, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(place, message) }
-    }
-
-    /// An error about the build's options or the directory, which has no place in a file.
-    pub fn general(message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            message: message.into(),
-            place: None,
-            help: None,
-            is_at_key: false,
-            related: Vec::new(),
-        }
-    }
-
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-
-    /// Points at the member's key instead of its value.
-    pub fn at_key(self) -> Self {
-        Self { is_at_key: true, ..self }
-    }
-
-    /// Cites a second place.
-    pub fn also(mut self, place: &Place, label: impl Into<String>) -> Self {
-        self.related.push((place.clone(), label.into()));
-        self
-    }
-}
+pub(crate) use sources::Sources;
+pub(crate) use toolcast_runtime::__private::{Severity, misspelt};

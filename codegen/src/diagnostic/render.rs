@@ -5,8 +5,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::excerpt::{Excerpt, printable};
+use super::sources::{Location, Sources};
 use super::{Problem, Severity};
-use crate::load::{Location, Sources};
 
 /// Wide enough that the renderer never trims what `Excerpt` has kept.
 const WIDTH: usize = 2000;

@@ -4,8 +4,8 @@ use std::error::Error;
 use std::fmt;
 
 use super::render::render;
+use super::sources::Sources;
 use super::{Problem, Severity};
-use crate::load::Sources;
 
 /// Past this many, the rest are only counted.
 const MAX_SHOWN: usize = 500;

@@ -1,8 +1,7 @@
 use insta::assert_snapshot;
 
-use super::{Diagnostics, Problem, nearest};
-use crate::load::Place;
-use crate::load::tests::Run;
+use super::{Diagnostics, Place, Problem, misspelt};
+use crate::source::tests::Run;
 
 const TOOL: &str = "{
 \t\"name\": \"search\",
@@ -80,10 +79,10 @@ fn diagnostics_are_an_error_that_reads_well_unwrapped() {
 #[test]
 fn only_a_close_word_is_suggested() {
     let known = ["maxLength", "minLength", "type", "if"];
-    assert_eq!(nearest("max_length", known), Some("maxLength"));
-    assert_eq!(nearest("minLenght", known), Some("minLength"));
-    assert_eq!(nearest("tpye", known), Some("type"));
+    assert_eq!(misspelt("max_length", known), Some("maxLength"));
+    assert_eq!(misspelt("minLenght", known), Some("minLength"));
+    assert_eq!(misspelt("tpye", known), Some("type"));
     for far in ["id", "title", "length", ""] {
-        assert_eq!(nearest(far, known), None, "{far}");
+        assert_eq!(misspelt(far, known), None, "{far}");
     }
 }

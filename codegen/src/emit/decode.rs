@@ -2,34 +2,60 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::{Json, Kinds, Number};
+use toolcast_runtime::__private::{Json, Kinds, MAX_OFFERED, Number};
 
-use super::scope::{ERR, Expression, NONE, OK, SOME, Scope, float, integer};
+use super::construct::default_function;
+use super::contents::Entry;
+use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer};
 use super::text;
+use crate::rules::variant_rule;
 use crate::shape::types::{
-    Arm, Choice, Condition, Content, Form, Newtype, Presence, Struct, Type, TypeId, Union, Variant,
+    Arm, Choice, Condition, Constant, Content, Field, Form, Newtype, Presence, Struct, Type, Union,
+    Variant,
 };
 
-pub(super) fn decoder(scope: &Scope<'_>, id: TypeId) -> TokenStream {
-    let (named, name) = (&scope.shapes.types[id], &scope.names[&id]);
+pub(super) fn decoder(scope: &Scope<'_>, entry: &Entry<'_>) -> TokenStream {
+    let (named, name) = (entry.named(), entry.name());
     let body = match &named.form {
         Form::Struct(record) => decode_struct(scope, record, &name.members),
         Form::Words(words) => {
-            let (table, ok) = (word_table(words.iter().filter_map(word)), scope.item(OK));
-            quote!(#table #ok(Self::ALL[reader.word(&WORDS)?]))
+            let table = word_table(words.iter().filter_map(word));
+            quote!(#table reader.word_of(&WORDS, Self::ALL))
         }
-        Form::Union(union) => UnionDecoder { scope, union, names: &name.members }.decode(),
+        Form::Union(union) => {
+            UnionDecoder { scope, ident: &name.ident, union, names: &name.members }.decode()
+        }
         Form::Newtype(newtype) => decode_newtype(scope, newtype),
     };
-    let check = named
-        .checked
-        .map(|_| scope.rules(&named.nodes))
-        .map(|nodes| quote!(reader.check(&RULES, #nodes)?;));
+    let check = named.checked.map(|_| quote!(reader.check::<Self>()?;));
+    let body = match named.frame {
+        Some(frame) => {
+            let frame = integer(frame as i128);
+            quote!(reader.with_frame(#frame, |reader| { #body }))
+        }
+        None => body,
+    };
+    // A decoder with one caller is inlined anyway, which builds its value in place.
+    let inline = (entry.is_shared() && is_small(&named.form))
+        .then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     let ident = &name.ident;
     quote! {
         impl rt::Decode for #ident {
+            #inline
             fn decode(reader: &mut rt::Reader<'_>) -> rt::Decoded<Self> { #check #body }
         }
+    }
+}
+
+/// Whether its decoder is short, and calls no other generated one.
+fn is_small(form: &Form) -> bool {
+    const FEW: usize = 4;
+    match form {
+        Form::Words(words) => words.len() <= FEW,
+        Form::Struct(Struct { fields, extra: None, .. }) => {
+            fields.len() <= FEW && fields.iter().all(|field| field.ty.is_text_or_number())
+        }
+        _ => false,
     }
 }
 
@@ -60,76 +86,107 @@ fn by_index(index: TokenStream, arms: Vec<TokenStream>) -> TokenStream {
 fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenStream {
     // No field's name ends in `_` unless it is a keyword, so these cannot clash.
     let local = |name: &Ident| {
-        if ["reader", "members", "key"].iter().any(|own| name == own) {
-            format_ident!("{name}_")
-        } else {
-            name.clone()
-        }
+        let is_taken = ["reader", "members"].iter().any(|own| name == own);
+        if is_taken { format_ident!("{name}_") } else { name.clone() }
     };
-    let mut slots: Vec<(&str, Ident)> = record
-        .fields
-        .iter()
-        .zip(names)
-        .map(|(field, name)| (field.key.as_str(), local(name)))
-        .collect();
+    let slots: Vec<Ident> = names.iter().map(local).collect();
+    let fields = || record.fields.iter().zip(names).zip(&slots);
     let (none, some, ok) = (scope.item(NONE), scope.item(SOME), scope.item(OK));
-    let declarations: Vec<TokenStream> =
-        slots.iter().map(|(_, slot)| quote!(let mut #slot = #none;)).collect();
-    let mut fills: Vec<TokenStream> =
-        slots.iter().map(|(_, slot)| quote!(reader.fill(&mut #slot)?)).collect();
-    let mut values: Vec<TokenStream> = record
-        .fields
-        .iter()
-        .zip(names)
-        .zip(&slots)
-        .map(|((field, name), (_, slot))| match &field.presence {
-            Presence::Required => quote!(#name: #slot.ok_or(rt::Stop)?),
-            Presence::Optional if name == slot => quote!(#name),
-            Presence::Optional => quote!(#name: #slot),
-            Presence::Default(json) => match scope.value(&field.ty, json) {
-                Expression::Zero(_) => quote!(#name: #slot.unwrap_or_default()),
-                Expression::Cheap(value) => quote!(#name: #slot.unwrap_or(#value)),
-                Expression::Costly(value) => quote!(#name: #slot.unwrap_or_else(|| #value)),
-            },
-        })
-        .collect();
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-    if let Some(tag) = &record.tag {
-        let table = word_table([tag.value.as_str()].into_iter());
-        before.extend(quote!(#table let mut tagged_ = false;));
-        after.extend(quote!(rt::require(tagged_)?;));
-        slots.insert(tag.after, (&tag.key, format_ident!("tagged_")));
-        fills.insert(tag.after, quote!(reader.fill_tag(&WORDS, &mut tagged_)?));
+    for ((field, _), slot) in fields() {
+        if field.ty.has_own() {
+            let carrier = scope.carrier(&field.ty);
+            before.extend(quote!(let mut #slot = #none::<#carrier>;));
+            after.extend(quote!(let #slot = rt::Carrier::unload(#slot);));
+        } else {
+            before.extend(quote!(let mut #slot = #none;));
+        }
+    }
+    let mut values: Vec<TokenStream> =
+        fields().map(|((field, name), slot)| field_value(field, name, slot)).collect();
+    if !record.constants.is_empty() {
+        let count = Literal::usize_unsuffixed(record.constants.len());
+        before.extend(quote!(let mut seen_ = [false; #count];));
+        after.extend(quote!(rt::require(seen_ == [true; #count])?;));
     }
     let next = match (&record.extra, names.last()) {
         (Some(extra), Some(name)) => {
             let map = scope.map(extra);
-            before.extend(quote!(let mut #name = #map::new();));
-            values.push(quote!(#name));
-            quote!(members.next_open(reader, &KEYS, &mut #name)?)
+            if extra.has_own() {
+                let carrier = scope.carrier(extra);
+                before.extend(quote!(let mut #name = #map::<_, #carrier>::new();));
+                values.push(quote!(#name: rt::Carrier::unload(#name)));
+            } else {
+                before.extend(quote!(let mut #name = #map::new();));
+                values.push(quote!(#name));
+            }
+            quote!(members.next_open(reader, &mut #name)?)
         }
-        _ => quote!(members.next(reader, &KEYS)?),
+        _ => quote!(members.next(reader)?),
     };
-    let read_members = match fills.as_slice() {
-        [] => quote!(rt::require(#next.is_none())?;),
-        [fill] => quote!(while #next.is_some() { #fill; }),
+    let fills = fields().map(|(_, slot)| quote!(members.fill(reader, &mut #slot)));
+    let fills = record.interleave(fills.collect(), fill_constant);
+    let read_members = match fills.len() {
+        0 => quote!(rt::require(!#next)?;),
+        // With `next` last, the optimiser leads each slot straight to what follows it.
+        1..=MAX_OFFERED => quote!(loop { #(#fills;)* if !#next { break; } }),
         _ => {
-            let fill = by_index(quote!(key), fills);
-            quote!(while let #some(key) = #next { #fill })
+            let fill = by_index(quote!(members.jump()), fills);
+            quote!(while #next { #fill })
         }
     };
-    let keys = key_table("KEYS", slots.iter().map(|(key, _)| *key));
+    // One pattern for all that is required compiles in linear time.
+    let required = fields().filter(|((field, _), _)| field.presence == Presence::Required);
+    let (required, err) = (Vec::from_iter(required.map(|(_, slot)| slot)), scope.item(ERR));
+    after.extend(match required.as_slice() {
+        [] => quote!(),
+        [slot] => quote!(let #some(#slot) = #slot else { return #err(rt::Stop) };),
+        slots => quote!(let (#(#some(#slots)),*) = (#(#slots),*) else { return #err(rt::Stop) };),
+    });
+    let keys = record.fields.iter().map(|field| field.key.clone()).collect();
+    let keys = record.interleave(keys, |_, constant| constant.key.clone());
+    let keys = key_table("KEYS", keys.iter().map(String::as_str));
     quote! {
-        #keys #before #(#declarations)*
-        let mut members = reader.object()?;
+        #keys #before
+        let mut members = reader.slots(&KEYS)?;
         #read_members #after
         #ok(Self { #(#values),* })
     }
 }
 
+fn field_value(field: &Field, name: &Ident, slot: &Ident) -> TokenStream {
+    match &field.presence {
+        Presence::Required | Presence::Optional if name == slot => quote!(#name),
+        Presence::Required | Presence::Optional => quote!(#name: #slot),
+        Presence::NullIsAbsent => quote!(#name: #slot.flatten()),
+        Presence::Default(_) => {
+            let default = default_function(name);
+            quote!(#name: rt::defaulted(#slot, Self::#default))
+        }
+    }
+}
+
+fn fill_constant(at: usize, constant: &Constant) -> TokenStream {
+    let at = Literal::usize_unsuffixed(at);
+    if let Some(word) = constant.value.as_str() {
+        return quote!(members.fill_tag(reader, const { &rt::words([#word]) }, &mut seen_[#at]));
+    }
+    let json = text::string(&constant.value.to_string());
+    quote!(members.fill_constant(reader, #json, &mut seen_[#at]))
+}
+
+/// Decodes a `ty`, and hands it to the constructor `wrap`.
+fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream {
+    if !ty.has_own() {
+        return quote!(reader.variant(#wrap));
+    }
+    let carrier = scope.carrier(ty);
+    quote!(reader.variant(|value: #carrier| #wrap(rt::Carrier::unload(value))))
+}
+
 fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype) -> TokenStream {
     if newtype.conditions.is_empty() {
-        return quote!(reader.variant(Self));
+        return decode_into(scope, &newtype.inner, &quote!(Self));
     }
     let literal = |number: &Number| match number.numeral().to_integer() {
         Some(whole) if newtype.inner != Type::F64 => integer(whole),
@@ -190,6 +247,7 @@ fn compare(operator: TokenStream, bound: TokenStream) -> TokenStream {
 
 struct UnionDecoder<'u> {
     scope: &'u Scope<'u>,
+    ident: &'u Ident,
     union: &'u Union,
     names: &'u [Ident],
 }
@@ -251,8 +309,8 @@ impl UnionDecoder<'_> {
 
     fn variant(&self, at: usize) -> TokenStream {
         let name = &self.names[at];
-        match self.union.variants[at].content {
-            Content::Holds(_) => quote!(reader.variant(Self::#name)),
+        match &self.union.variants[at].content {
+            Content::Holds(ty) => decode_into(self.scope, ty, &quote!(Self::#name)),
             Content::Constant(_) => quote!(reader.only_member().map(|()| Self::#name)),
         }
     }
@@ -295,11 +353,16 @@ impl UnionDecoder<'_> {
                 let (some, ok) = (self.scope.item(SOME), self.scope.item(OK));
                 let tries = tries.iter().map(|one| {
                     let (name, decode) = (&self.names[one.variant], self.variant(one.variant));
-                    if one.asks_checker {
-                        let nodes = self.scope.rules(&one.nodes);
-                        quote!(if reader.fits(&RULES, #nodes)? { return #decode; })
-                    } else {
-                        quote!(if let #some(value) = reader.attempt()? { return #ok(Self::#name(value)); })
+                    match self.union.variants[one.variant].held() {
+                        _ if one.asks_checker => {
+                            let rule = variant_rule(self.ident, name);
+                            quote!(if reader.fits(&RULES, RULES.nodes(#rule))? { return #decode; })
+                        }
+                        Some(ty) if ty.has_own() => {
+                            let (carrier, value) = (self.scope.carrier(ty), quote!(rt::Carrier::unload(value)));
+                            quote!(if let #some(value) = reader.attempt::<#carrier>()? { return #ok(Self::#name(#value)); })
+                        }
+                        _ => quote!(if let #some(value) = reader.attempt()? { return #ok(Self::#name(value)); }),
                     }
                 });
                 let last = self.variant(*last);

@@ -1,19 +1,46 @@
 //! The handler traits, and the `match` that calls them.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
-use super::toolset::tool_docs;
+use super::text::{code, described};
 use crate::compile::CompiledTool;
 
-pub(super) fn dispatch(tools: &[CompiledTool]) -> TokenStream {
-    let methods = tools.iter().map(|tool| method(tool, |result| result));
-    let async_methods = tools.iter().map(|tool| {
-        method(tool, |result| quote!(impl ::core::future::Future<Output = #result> + Send))
+/// The method that takes the calls for which a handler has none.
+pub(crate) const FALLBACK_METHOD: &str = "fallback";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Blocking,
+    Async,
+}
+
+impl Manner {
+    fn returning(self, output: &TokenStream) -> TokenStream {
+        let result = quote!(Result<#output, ToolError>);
+        match self {
+            Self::Blocking => result,
+            Self::Async => quote!(impl ::core::future::Future<Output = #result> + Send),
+        }
+    }
+}
+
+pub(super) fn dispatch(tools: &[CompiledTool], has_fallback: bool) -> TokenStream {
+    let fallback = has_fallback.then(|| format_ident!("{FALLBACK_METHOD}"));
+    let [methods, async_methods] = [Manner::Blocking, Manner::Async].map(|manner| {
+        let methods = tools.iter().map(|tool| method(tool, manner, fallback.as_ref()));
+        let returns = manner.returning(&quote!(Reply));
+        let fallback = fallback.iter().map(|name| {
+            quote! {
+                #[doc = " Takes each call whose own method is left out. For a tool with an output schema, reply with that JSON."]
+                fn #name(&self, call: Call, context: &Context) -> #returns;
+            }
+        });
+        quote!(#(#fallback)* #(#methods)*)
     });
-    let arms = tools.iter().map(|tool| arm(tool, quote!()));
-    let async_arms = tools.iter().map(|tool| arm(tool, quote!(.await)));
-    let lints = quote!(#[allow(clippy::missing_errors_doc, clippy::new_ret_no_self, clippy::wrong_self_convention)]);
+    let [run, run_async] = [Manner::Blocking, Manner::Async].map(|manner| run(tools, manner));
+    let (modules, outputs) = (tools.iter().map(|tool| &tool.name.module), tools.iter().map(output));
+    let fallback = fallback.iter();
     let handler_errors = quote! {
         #[doc = ""]
         #[doc = " # Errors"]
@@ -26,23 +53,23 @@ pub(super) fn dispatch(tools: &[CompiledTool]) -> TokenStream {
     };
     quote! {
         #[doc = " Runs the tools: one method for each."]
-        #lints
-        pub trait Handler { #(#methods)* }
+        pub trait Handler { #methods }
 
         #[doc = " Runs the tools asynchronously: one method for each, which can be written as an `async fn`."]
-        #lints
-        pub trait AsyncHandler: Sync { #(#async_methods)* }
+        pub trait AsyncHandler: Sync { #async_methods }
+
+        rt::shared_handlers!(#(#modules: #outputs),* #(; #fallback)*);
 
         impl Call {
             #[doc = " Runs the handler's method for this call."]
             #handler_errors
             pub fn dispatch<H: Handler + ?Sized>(self, handler: &H, context: &Context) -> Result<Reply, ToolError> {
-                match self { #(#arms)* }
+                #run
             }
             #[doc = " Runs the handler's method for this call."]
             #handler_errors
             pub async fn dispatch_async<H: AsyncHandler + ?Sized>(self, handler: &H, context: &Context) -> Result<Reply, ToolError> {
-                match self { #(#async_arms)* }
+                #run_async
             }
         }
 
@@ -71,22 +98,63 @@ pub(super) fn dispatch(tools: &[CompiledTool]) -> TokenStream {
     }
 }
 
-fn method(tool: &CompiledTool, returns: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
-    let (module, docs) = (&tool.name.module, tool_docs(tool));
-    let output = if tool.shapes.output.is_some() { quote!(#module::Output) } else { quote!(Reply) };
-    let returns = returns(quote!(Result<#output, ToolError>));
-    quote!(#docs fn #module(&self, args: #module::Args, context: &Context) -> #returns;)
+/// A tool's description, for its methods.
+fn tool_docs(tool: &CompiledTool) -> TokenStream {
+    let description = Some(tool.spec.description.as_str()).filter(|text| !text.trim().is_empty());
+    described(description, None, &format!("The tool {}.", code(&tool.spec.name)))
 }
 
-fn arm(tool: &CompiledTool, wait: TokenStream) -> TokenStream {
+fn output(tool: &CompiledTool) -> TokenStream {
+    let module = &tool.name.module;
+    if tool.shapes.output.is_some() { quote!(#module::Output) } else { quote!(Reply) }
+}
+
+fn method(tool: &CompiledTool, manner: Manner, fallback: Option<&Ident>) -> TokenStream {
+    let (module, variant, docs) = (&tool.name.module, &tool.name.variant, tool_docs(tool));
+    let returns = manner.returning(&output(tool));
+    let signature =
+        quote!(#docs fn #module(&self, args: #module::Args, context: &Context) -> #returns);
+    let Some(fallback) = fallback else { return quote!(#signature;) };
+    let args = if tool.boxes_arguments() { quote!(Box::new(args)) } else { quote!(args) };
+    let handler = if manner == Manner::Async { quote!(AsyncHandler) } else { quote!(Handler) };
+    let reply = quote!(#handler::#fallback(self, Call::#variant(#args), context));
+    match (tool.shapes.output, manner) {
+        (None, _) => quote!(#signature { #reply }),
+        (Some(_), Manner::Blocking) => quote!(#signature { rt::output_of(#reply) }),
+        (Some(_), Manner::Async) => {
+            quote!(#signature { async move { rt::output_of(#reply.await) } })
+        }
+    }
+}
+
+/// The body of `dispatch`.
+fn run(tools: &[CompiledTool], manner: Manner) -> TokenStream {
+    if tools.is_empty() {
+        return quote!(match self {});
+    }
+    let arms = tools.iter().map(|tool| arm(tool, manner));
+    quote! {
+        let reply = match self { #(#arms)* };
+        reply.map_err(rt::handler_error)
+    }
+}
+
+fn arm(tool: &CompiledTool, manner: Manner) -> TokenStream {
     let (module, variant) = (&tool.name.module, &tool.name.variant);
-    let run = quote!(H::#module(handler, args, context) #wait);
+    let args = if tool.boxes_arguments() { quote!(*args) } else { quote!(args) };
+    let wait = (manner == Manner::Async).then(|| quote!(.await));
+    let run = quote!(H::#module(handler, #args, context) #wait);
     let reply = match tool.shapes.output {
         None => run,
         Some(output) if tool.shapes.can_be_invalid(output) => {
-            quote!(rt::checked_reply(&#run?, #module::Output::validate))
+            quote!(rt::checked_reply(#run, #module::Output::validate))
         }
-        Some(_) => quote!(Reply::json(&#run?)),
+        Some(_) => quote!(rt::json_reply(#run)),
+    };
+    let reply = match manner {
+        _ if !tool.has_large_values() => reply,
+        Manner::Blocking => quote!(rt::apart(|| #reply)),
+        Manner::Async => quote!(rt::apart(|| Box::pin(async move { #reply })).await),
     };
     quote!(Self::#variant(args) => #reply,)
 }

@@ -1,39 +1,42 @@
 //! What each type offers besides decoding: constructors, accessors and standard traits.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
+use toolcast_runtime::__private::Format;
 
-use super::declare::derives_default;
+use super::construct::constructors;
+use super::contents::Entry;
 use super::decode::word;
-use super::scope::{DEFAULT, INTO, Item, NONE, RESULT, STRING, Scope};
-use super::text;
-use crate::shape::types::{Content, Form, Presence, Struct, Type, TypeId, Variant};
+use super::scope::{Item, RESULT, Scope};
+use super::serialize::{serialize_struct, serialize_union};
+use crate::shape::types::{Form, Type, Variant};
 
-pub(super) fn methods(scope: &Scope<'_>, id: TypeId) -> TokenStream {
-    let (named, name) = (&scope.shapes.types[id], &scope.names[&id]);
-    let (ident, nodes) = (&name.ident, scope.rules(&named.nodes));
+pub(super) fn methods(scope: &Scope<'_>, entry: &Entry<'_>) -> TokenStream {
+    let (named, name) = (entry.named(), entry.name());
+    let ident = &name.ident;
     let (mut inherent, traits) = match &named.form {
-        Form::Struct(record) => constructor(scope, ident, record, &name.members),
+        Form::Struct(record) => {
+            let (functions, traits) = constructors(scope, ident, record, &name.members);
+            let serialize = serialize_struct(ident, record, &name.members);
+            (functions, quote!(#traits #serialize))
+        }
         Form::Words(words) => {
-            (word_methods(words, &name.members), quote!(rt::word_traits!(#ident, RULES, #nodes);))
+            (word_methods(words, &name.members), quote!(rt::word_traits!(#ident);))
         }
         Form::Union(union) => {
             (quote!(), serialize_union(scope, ident, &union.variants, &name.members))
         }
-        Form::Newtype(newtype) => {
-            let inner = scope.ty(&newtype.inner);
-            let traits = match newtype.inner {
-                _ if !named.is_opaque() => quote!(rt::wrapper_traits!(#ident, #inner);),
-                Type::String(_) => quote!(rt::text_traits!(#ident, RULES, #nodes);),
-                Type::Bool | Type::Int { .. } | Type::Uint { .. } | Type::Number { .. } => {
-                    quote!(rt::scalar_traits!(#ident, #inner, RULES, #nodes);)
-                }
-                _ => quote!(rt::collection_traits!(#ident, #inner, RULES, #nodes);),
-            };
-            (quote!(), traits)
-        }
+        Form::Newtype(newtype) => match &newtype.inner {
+            inner if !named.is_opaque() => (quote!(), wrapper(ident, inner)),
+            Type::String(_) => (quote!(), text_traits(ident, newtype.format())),
+            inner if inner.is_text_or_number() => {
+                let inner = scope.ty(inner);
+                (quote!(), quote!(rt::scalar_traits!(#ident, #inner);))
+            }
+            inner => collection(scope, ident, inner),
+        },
     };
-    if id == scope.shapes.input || Some(id) == scope.shapes.output {
+    if entry.is_root {
         let (result, error) = (scope.item(RESULT), scope.item(Item::Runtime("CallError")));
         inherent.extend(quote! {
             #[doc = " Checks the whole schema, including rules that span fields."]
@@ -41,64 +44,47 @@ pub(super) fn methods(scope: &Scope<'_>, id: TypeId) -> TokenStream {
             #[doc = " # Errors"]
             #[doc = " The faults that decoding this value would give."]
             #[inline]
-            pub fn validate(&self) -> #result<(), #error> { rt::validate(self, &RULES, #nodes) }
+            pub fn validate(&self) -> #result<(), #error> { rt::validate(self) }
         });
     }
     let inherent = (!inherent.is_empty()).then(|| quote!(impl #ident { #inherent }));
-    quote!(#inherent #traits rt::deserialize_by_decoding!(#ident, RULES, #nodes);)
+    quote!(#inherent #traits)
 }
 
-/// `new`, which takes the required fields, or `Default` if there are none.
-fn constructor(
-    scope: &Scope<'_>,
-    ident: &Ident,
-    record: &Struct,
-    names: &[Ident],
-) -> (TokenStream, TokenStream) {
-    if derives_default(scope, record) {
-        return (quote!(), quote!());
-    }
-    let (mut parameters, mut values) = (Vec::new(), Vec::new());
-    for (field, name) in record.fields.iter().zip(names) {
-        values.push(match &field.presence {
-            Presence::Required if field.ty == Type::STRING => {
-                let (into, string) = (scope.item(INTO), scope.item(STRING));
-                parameters.push(quote!(#name: impl #into<#string>));
-                quote!(#name: #name.into())
-            }
-            Presence::Required => {
-                let ty = scope.ty(&field.ty);
-                parameters.push(quote!(#name: #ty));
-                quote!(#name)
-            }
-            Presence::Optional => {
-                let none = scope.item(NONE);
-                quote!(#name: #none)
-            }
-            Presence::Default(json) => {
-                let value = scope.value(&field.ty, json);
-                let value = value.tokens();
-                quote!(#name: #value)
-            }
-        });
-    }
-    if let (Some(extra), Some(name)) = (&record.extra, names.last()) {
-        let map = scope.map(extra);
-        values.push(quote!(#name: #map::new()));
-    }
-    if parameters.is_empty() {
-        let default = scope.item(DEFAULT);
-        return (
-            quote!(),
-            quote!(impl #default for #ident { fn default() -> Self { Self { #(#values),* } } }),
-        );
-    }
-    let new = quote! {
-        #[doc = " Takes the required fields. Any others are absent or have their defaults."]
+fn text_traits(ident: &Ident, format: Option<Format>) -> TokenStream {
+    let Some(format) = format else { return quote!(rt::text_traits!(#ident);) };
+    let (name, order) = (format_ident!("{format:?}"), format.has_order().then(|| quote!(, Ord)));
+    quote!(rt::format_traits!(#ident, #name #order);)
+}
+
+/// The traits of a newtype that only gives a type a name.
+fn wrapper(ident: &Ident, inner: &Type) -> TokenStream {
+    let floats = inner.has_float().then(|| quote!(, with_floats));
+    quote!(rt::wrapper_traits!(#ident #floats);)
+}
+
+/// The methods and the traits of a newtype that guards anything but a string, a float or an integer.
+fn collection(scope: &Scope<'_>, ident: &Ident, inner: &Type) -> (TokenStream, TokenStream) {
+    let (result, error) = (scope.item(RESULT), scope.item(Item::Runtime("ConstraintError")));
+    let (wrapper, inner) = (wrapper(ident, inner), scope.ty(inner));
+    let methods = quote! {
+        #[doc = " The plain value."]
         #[inline]
-        pub fn new(#(#parameters),*) -> Self { Self { #(#values),* } }
+        pub fn into_inner(self) -> #inner { self.0 }
     };
-    (new, quote!())
+    let traits = quote! {
+        impl ::core::convert::TryFrom<#inner> for #ident {
+            type Error = #error;
+            #[inline]
+            fn try_from(value: #inner) -> #result<Self, #error> { rt::constrain(&value) }
+        }
+        impl ::core::cmp::PartialEq<#inner> for #ident {
+            #[inline]
+            fn eq(&self, other: &#inner) -> bool { self.0 == *other }
+        }
+        #wrapper
+    };
+    (methods, traits)
 }
 
 fn word_methods(words: &[Variant], names: &[Ident]) -> TokenStream {
@@ -107,31 +93,7 @@ fn word_methods(words: &[Variant], names: &[Ident]) -> TokenStream {
         #[doc = " Every value, in the schema's order."]
         pub const ALL: &[Self] = &[#(Self::#names),*];
         #[doc = " The value as it is written in JSON."]
+        #[inline]
         pub const fn as_str(self) -> &'static str { match self { #(Self::#names => #texts,)* } }
-    }
-}
-
-fn serialize_union(
-    scope: &Scope<'_>,
-    ident: &Ident,
-    variants: &[Variant],
-    names: &[Ident],
-) -> TokenStream {
-    let arms =
-        variants.iter().zip(names).map(|(variant, name)| match (&variant.content, word(variant)) {
-            (Content::Holds(_), _) => {
-                quote!(Self::#name(value) => rt::Serialize::serialize(value, serializer),)
-            }
-            (_, Some(word)) => quote!(Self::#name => serializer.serialize_str(#word),),
-            (Content::Constant(json), None) => {
-                let json = text::string(&json.to_string());
-                quote!(Self::#name => rt::serialize_constant(serializer, #json),)
-            }
-        });
-    let result = scope.item(RESULT);
-    quote! {
-        impl rt::Serialize for #ident {
-            fn serialize<S: rt::serde::Serializer>(&self, serializer: S) -> #result<S::Ok, S::Error> { match self { #(#arms)* } }
-        }
     }
 }

@@ -1,80 +1,151 @@
-//! The module of one tool.
+//! The module of one tool, and that of the types which tools share.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 
-use super::scope::{Item, Scope};
+use super::construct::{has_required_twin, required_twin};
+use super::contents::{Contents, Entry, Toolset};
+use super::declare::declare;
+use super::decode::decoder;
+use super::drafts::drafts;
+use super::methods::methods;
+use super::partial::{partial_twin, root_alias};
+use super::scope::{Item, NONE, SOME, Scope};
 use super::text::{code, described, string};
-use super::{Extras, declare, decode, methods, skeleton};
+use super::typified::{Written, typify};
 use crate::compile::CompiledTool;
+use crate::name::SHARED_MODULE;
+use crate::rules::Table;
+use crate::shape::types::Form;
 
-/// Lints that follow from what a schema says, and matters of taste that users could not act on.
-pub(super) fn allowed_lints() -> TokenStream {
-    quote! {
-        #[allow(
-            dead_code, missing_docs, unreachable_pub, clippy::pedantic,
-            clippy::approx_constant,
-            clippy::disallowed_names,
-            clippy::doc_lazy_continuation,
-            clippy::enum_variant_names,
-            clippy::large_enum_variant,
-            clippy::module_inception,
-            clippy::too_many_arguments,
-            clippy::type_complexity,
-            clippy::upper_case_acronyms
-        )]
+pub(super) fn modules(toolset: &Toolset<'_>) -> Result<TokenStream, String> {
+    let contents = toolset.contents();
+    let mut written = typify(&drafts(&contents))?.into_iter();
+    let mut modules = TokenStream::new();
+    for (at, contents) in contents.iter().enumerate() {
+        let types = types(contents, &mut written);
+        modules.extend(match toolset.tools.get(at) {
+            Some(tool) => tool_module(tool, contents, &types, &toolset.tables.tools[at]),
+            None if types.is_empty() => continue,
+            None => shared_module(contents, &types, &toolset.tables.shared),
+        });
     }
+    Ok(modules)
 }
 
-pub(super) fn module(tool: &CompiledTool, extras: &Extras) -> Result<TokenStream, String> {
-    let (shapes, spec) = (&tool.shapes, &tool.spec);
-    let scope = Scope::new(shapes, &tool.type_names, &tool.rule_ids);
-    let mut skeletons = skeleton::skeletons(shapes, &tool.type_names)?;
-    let (mut declarations, mut impls) = (TokenStream::new(), TokenStream::new());
-    for &id in &shapes.order {
-        let role = if id == shapes.input {
-            Some("arguments")
-        } else {
-            (Some(id) == shapes.output).then_some("result")
-        };
-        let about = role.map(|role| format!("The {role} of {}.", code(&spec.name)));
-        declarations.extend(declare::declare(
-            &scope,
-            id,
-            skeletons.remove(&id),
-            about.as_deref(),
-            extras,
-        )?);
-        impls.extend([methods::methods(&scope, id), decode::decoder(&scope, id)]);
-    }
-    let (name, description) = (&spec.name, &spec.description);
-    let (schema, extra, rules) = (string(&spec.schema), string(&spec.extra), string(&spec.rules));
-    let output_schema = match spec.output_schema.as_deref().map(string) {
-        Some(schema) => {
-            let some = scope.item(super::scope::SOME);
-            quote!(#some(#schema))
-        }
-        None => scope.item(super::scope::NONE),
+/// Each type that the module declares, with its impls beside it.
+fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Written>) -> TokenStream {
+    let one = |(entry, written): (&Entry<'_>, Written)| {
+        let (scope, ident) = (contents.scope(entry), &entry.name().ident);
+        let (declaration, conversions) = declare(entry, written);
+        let (methods, decoder) = (methods(&scope, entry), decoder(&scope, entry));
+        let arguments = (entry.id == entry.tool.shapes.input).then(|| {
+            let arguments = scope.item(Item::Runtime("Arguments"));
+            quote!(impl #arguments for #ident { #[inline] fn spec() -> &'static rt::ToolSpec { &SPEC } })
+        });
+        quote!(#declaration #methods rt::described_by!(#ident, RULES); #decoder #conversions #arguments)
     };
-    let root = scope.rules(&shapes.types[shapes.input].nodes);
-    let arguments = scope.item(Item::Runtime("Arguments"));
+    contents.declared.iter().zip(written).map(one).collect()
+}
+
+fn tool_module(
+    tool: &CompiledTool,
+    contents: &Contents<'_>,
+    types: &TokenStream,
+    table: &Table,
+) -> TokenStream {
+    let (spec, imports) = (&tool.spec, &contents.imports);
+    let (name, description) = (&spec.name, &spec.description);
+    let (schema, extra, names) = (string(&spec.schema), string(&spec.extra), string(&table.names));
+    let [offered, output_schema] = [&spec.offered, &spec.output_schema].map(|text| match text {
+        Some(text) => {
+            let (some, text) = (imports.item(SOME), string(text));
+            quote!(#some(#text))
+        }
+        None => imports.item(NONE),
+    });
+    let rules = if contents.borrowed.is_empty() {
+        let nodes = string(&table.nodes);
+        quote!(rt::Rules::named(#names, #nodes))
+    } else {
+        let shared = format_ident!("{SHARED_MODULE}");
+        quote!(rt::Rules::within(&super::#shared::RULES, #names))
+    };
     let source = format!("Generated from {}.", code(&tool.file));
     let docs = described(
         Some(description.as_str()).filter(|text| !text.trim().is_empty()),
         Some(&source),
         "",
     );
-    let (module, imports, lints) = (&tool.name.module, scope.imports(), allowed_lints());
-    Ok(quote! {
-        #docs #lints
+    let scope = Scope { shapes: &tool.shapes, names: &tool.type_names, imports };
+    let twins = twin_modules(contents, tool.has_partial.then(|| root_alias(&scope)).flatten());
+    let borrowed = re_exports(contents, &quote!(super), None, |_| true);
+    let (module, imports) = (&tool.name.module, imports.declarations());
+    quote! {
+        #docs
         pub mod #module {
-            #imports #declarations #impls
-            impl #arguments for Args { fn spec() -> &'static rt::ToolSpec { &SPEC } }
+            #imports #borrowed #types #twins
             pub(super) static SPEC: rt::ToolSpec = rt::ToolSpec {
-                name: #name, description: #description, schema: #schema, output_schema: #output_schema,
-                extra: #extra, rules: &RULES, root: #root,
+                name: #name, description: #description, schema: #schema, offered: #offered,
+                output_schema: #output_schema, extra: #extra, rules: &RULES,
             };
-            static RULES: rt::Rules = rt::Rules::new(#rules);
+            static RULES: rt::Rules = #rules;
         }
-    })
+    }
+}
+
+fn shared_module(contents: &Contents<'_>, types: &TokenStream, table: &Table) -> TokenStream {
+    let (module, twins) = (format_ident!("{SHARED_MODULE}"), twin_modules(contents, None));
+    let (imports, names, nodes) =
+        (contents.imports.declarations(), string(&table.names), string(&table.nodes));
+    quote! {
+        #[doc = " The types that several tools share. Each of those tools re-exports them."]
+        mod #module {
+            #imports #types #twins
+            pub(super) static RULES: rt::Rules = rt::Rules::named(#names, #nodes);
+        }
+    }
+}
+
+/// The modules `required` and `partial`, where they have anything in them.
+fn twin_modules(contents: &Contents<'_>, root_alias: Option<TokenStream>) -> TokenStream {
+    let twins = |twin: fn(&Scope<'_>, &Entry<'_>) -> Option<TokenStream>| -> TokenStream {
+        contents.declared.iter().filter_map(|entry| twin(&contents.scope(entry), entry)).collect()
+    };
+    let outside = quote!(super::super);
+    let is_made_in_two_steps = |entry: &Entry<'_>| matches!(&entry.named().form, Form::Struct(record) if has_required_twin(record));
+    let mut required = re_exports(contents, &outside, Some("required"), is_made_in_two_steps);
+    required.extend(twins(required_twin));
+    let required = (!required.is_empty()).then(|| {
+        quote! {
+            #[doc = " Each struct here converts `into` its namesake, whose other members are then absent."]
+            pub mod required { #required }
+        }
+    });
+    let views: TokenStream = root_alias.into_iter().chain([twins(partial_twin)]).collect();
+    let partial = (!views.is_empty()).then(|| {
+        let borrowed = re_exports(contents, &outside, Some("partial"), |entry| entry.has_twin);
+        quote! {
+            #[doc = " The arguments while they are being written. Each struct has its namesake's members, as far as they have come."]
+            pub mod partial { use super::rt::partial as fill; #borrowed #views }
+        }
+    });
+    quote!(#required #partial)
+}
+
+/// Re-exports the `wanted` ones among the shared types, or their twins in `module`, under the tool's names.
+fn re_exports(
+    contents: &Contents<'_>,
+    toolset: &TokenStream,
+    module: Option<&str>,
+    wanted: impl Fn(&Entry<'_>) -> bool,
+) -> TokenStream {
+    let path = [SHARED_MODULE].into_iter().chain(module).map(|name| format_ident!("{name}"));
+    let renamed = |entry: &Entry<'_>| {
+        let (shared, own) = (&entry.shared_names[&entry.id].ident, &entry.name().ident);
+        if shared == own { own.to_token_stream() } else { quote!(#shared as #own) }
+    };
+    let names: Vec<TokenStream> =
+        contents.borrowed.iter().filter(|entry| wanted(entry)).map(renamed).collect();
+    if names.is_empty() { quote!() } else { quote!(pub use #toolset #(::#path)*::{#(#names),*};) }
 }

@@ -1,14 +1,12 @@
-//! How types, values and rules are spelt inside one tool's module.
+//! How types and values are spelt inside one module.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::{Json, NodeId};
+use toolcast_runtime::__private::{Json, Span};
 
-use super::text;
-use crate::analysis::Span;
 use crate::name::TypeNames;
 use crate::shape::Shapes;
 use crate::shape::types::{Content, Form, Type, TypeId};
@@ -31,44 +29,64 @@ pub(super) const ERR: Item = Item::Prelude("result::Result", "Err");
 pub(super) const STRING: Item = Item::Prelude("string", "String");
 pub(super) const DEFAULT: Item = Item::Prelude("default", "Default");
 pub(super) const INTO: Item = Item::Prelude("convert", "Into");
-const VEC: Item = Item::Prelude("vec", "Vec");
-const BOX: Item = Item::Prelude("boxed", "Box");
+pub(super) const FROM: Item = Item::Prelude("convert", "From");
+pub(super) const DEFAULTED: Item = Item::Runtime("Defaulted");
+pub(super) const VEC: Item = Item::Prelude("vec", "Vec");
+pub(super) const BOX: Item = Item::Prelude("boxed", "Box");
 
+/// The items that one module has named so far.
+pub(super) struct Imports {
+    /// The names of the module's own types.
+    declared: BTreeSet<String>,
+    used: RefCell<BTreeSet<Item>>,
+    is_inner: Cell<bool>,
+}
+
+/// One tool's types, as one module spells them.
+#[derive(Clone, Copy)]
 pub(super) struct Scope<'t> {
     pub shapes: &'t Shapes,
     pub names: &'t TypeNames,
-    rule_ids: &'t HashMap<NodeId, NodeId>,
-    declared: BTreeSet<String>,
-    used: RefCell<BTreeSet<Item>>,
+    pub imports: &'t Imports,
 }
 
-impl<'t> Scope<'t> {
-    pub fn new(
-        shapes: &'t Shapes,
-        names: &'t TypeNames,
-        rule_ids: &'t HashMap<NodeId, NodeId>,
-    ) -> Self {
-        let declared = names.values().map(|name| name.ident.to_string()).collect();
-        Self { shapes, names, rule_ids, declared, used: RefCell::default() }
+impl Imports {
+    pub fn new(declared: BTreeSet<String>) -> Self {
+        Self { declared, used: RefCell::default(), is_inner: Cell::new(false) }
     }
 
     pub fn item(&self, item: Item) -> TokenStream {
-        let (module, name) = match item {
-            Item::Prelude(module, name) => (format!("std::{module}"), name),
-            Item::Runtime(name) => ("toolcast_runtime".to_owned(), name),
-            Item::BTreeMap => ("std::collections".to_owned(), "BTreeMap"),
+        let (Item::Prelude(_, name) | Item::Runtime(name)) = item else {
+            return self.spell(item, "BTreeMap");
         };
-        let ident = format_ident!("{name}");
-        if self.declared.contains(name) {
-            let module = module.split("::").map(|segment| format_ident!("{segment}"));
-            return quote!(#(::#module)*::#ident);
-        }
-        self.used.borrow_mut().insert(item);
-        quote!(#ident)
+        self.spell(item, name)
     }
 
-    /// The imports for the items named so far.
-    pub fn imports(&self) -> TokenStream {
+    fn spell(&self, item: Item, name: &str) -> TokenStream {
+        if self.declared.contains(name) {
+            let path = match item {
+                Item::Prelude(module, _) => format!("::std::{module}::{name}"),
+                Item::Runtime(_) => format!("::toolcast_runtime::{name}"),
+                Item::BTreeMap => format!("::std::collections::{name}"),
+            };
+            return path.parse().unwrap_or_default();
+        }
+        self.used.borrow_mut().insert(item);
+        let is_outside = self.is_inner.get() && !matches!(item, Item::Prelude(..));
+        let name = Ident::new(name, proc_macro2::Span::call_site());
+        if is_outside { quote!(super::#name) } else { quote!(#name) }
+    }
+
+    /// Runs `spell` for a module inside this one.
+    pub fn inside<T>(&self, spell: impl FnOnce() -> T) -> T {
+        self.is_inner.set(true);
+        let tokens = spell();
+        self.is_inner.set(false);
+        tokens
+    }
+
+    /// The `use` declarations.
+    pub fn declarations(&self) -> TokenStream {
         let used = self.used.borrow();
         let map = used.contains(&Item::BTreeMap).then(|| {
             quote!(
@@ -80,21 +98,52 @@ impl<'t> Scope<'t> {
         });
         quote!(#map use ::toolcast_runtime::{__private as rt, #(#runtime),*};)
     }
+}
+
+impl Scope<'_> {
+    pub fn item(&self, item: Item) -> TokenStream {
+        self.imports.item(item)
+    }
 
     pub fn ident(&self, id: TypeId) -> &Ident {
         &self.names[&id].ident
     }
 
-    /// The nodes, as a slice of indices into the module's `RULES`.
-    pub fn rules(&self, nodes: &[NodeId]) -> TokenStream {
-        let ids = nodes.iter().map(|id| Literal::u32_unsuffixed(self.rule_ids[id]));
-        quote!(&[#(#ids),*])
+    /// What the decoder reads for `ty`: the runtime's carrier of it, if it has a user's own type.
+    pub fn carrier(&self, ty: &Type) -> TokenStream {
+        let rt = if self.imports.is_inner.get() { quote!(super::rt) } else { quote!(rt) };
+        match ty {
+            Type::Own { guard, .. } => {
+                // An `f64` would refuse the long integers that the user's type is there to hold.
+                let guard = match **guard {
+                    Type::Number { min, max } => {
+                        let bounds =
+                            signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX));
+                        quote!(#rt::NumberWithin<#bounds>)
+                    }
+                    _ if guard.has_own() => self.carrier(guard),
+                    _ => self.ty(guard),
+                };
+                let own = self.ty(ty);
+                quote!(#rt::Own<#own, #guard>)
+            }
+            _ if ty.has_own() => self.composed(ty, &|inner| self.carrier(inner)),
+            _ => {
+                let ty = self.ty(ty);
+                quote!(#rt::Itself<#ty>)
+            }
+        }
     }
 
     pub fn ty(&self, ty: &Type) -> TokenStream {
+        self.composed(ty, &|inner| self.ty(inner))
+    }
+
+    /// `ty`, with the types inside it as `spell` gives them.
+    fn composed(&self, ty: &Type, spell: &dyn Fn(&Type) -> TokenStream) -> TokenStream {
         let runtime = |name| self.item(Item::Runtime(name));
         let generic = |item: Item, inner: &Type| {
-            let (outer, inner) = (self.item(item), self.ty(inner));
+            let (outer, inner) = (self.item(item), spell(inner));
             quote!(#outer<#inner>)
         };
         let bounded = |name, bounds: TokenStream| {
@@ -108,8 +157,9 @@ impl<'t> Scope<'t> {
             &Type::I64 => quote!(i64),
             &Type::U64 => quote!(u64),
             Type::Number { min: None, max: None } => quote!(f64),
+            Type::IntOrFloat => runtime("Number"),
             &Type::STRING => self.item(STRING),
-            Type::Int { min, max } => bounded("BoundedInt", signed_bounds(*min, *max)),
+            Type::Int { min, max, .. } => bounded("BoundedInt", signed_bounds(*min, *max)),
             Type::Uint { min, max } => {
                 bounded("BoundedUint", unsigned_bounds(Span { min: *min, max: Some(*max) }))
             }
@@ -124,23 +174,25 @@ impl<'t> Scope<'t> {
             }
             Type::List(item, span) if *span == Span::default() => generic(VEC, item),
             Type::List(item, span) => {
-                let (item, bounds) = (self.ty(item), unsigned_bounds(*span));
+                let (item, bounds) = (spell(item), unsigned_bounds(*span));
                 bounded("BoundedVec", quote!(#item, #bounds))
             }
             Type::Tuple(items) => {
-                let items = items.iter().map(|item| self.ty(item));
+                let items = items.iter().map(spell);
                 quote!((#(#items,)*))
             }
             Type::Map(values) => {
-                let (map, key, values) = (self.map(values), self.item(STRING), self.ty(values));
+                let (map, key, values) = (self.map(values), self.item(STRING), spell(values));
                 quote!(#map<#key, #values>)
             }
             Type::Nullable(inner) => generic(OPTION, inner),
             Type::Boxed(inner) => generic(BOX, inner),
             Type::Named(id) => {
-                let ident = self.ident(*id);
-                quote!(#ident)
+                let (outside, ident) =
+                    (self.imports.is_inner.get().then(|| quote!(super::)), self.ident(*id));
+                quote!(#outside #ident)
             }
+            Type::Own { path, .. } => path.parse().unwrap_or_default(),
         }
     }
 
@@ -148,71 +200,29 @@ impl<'t> Scope<'t> {
         self.item(if *values == Type::Any { Item::Runtime("Map") } else { Item::BTreeMap })
     }
 
-    /// An expression of type `ty` for a default that is known to be valid.
-    pub fn value(&self, ty: &Type, json: &Json) -> Expression {
+    /// A constant expression of type `ty` for a default that is known to be valid, if it has one.
+    pub fn constant(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
         let numeral = json.as_number().map(|number| number.numeral());
         let bounded = |name, whole: i128| {
             let (name, whole) = (self.item(Item::Runtime(name)), integer(whole));
-            Expression::Cheap(quote!(#name::constant::<#whole>()))
+            quote!(#name::constant::<#whole>())
         };
-        match (ty, json, numeral.and_then(|numeral| numeral.to_integer())) {
-            (Type::Nullable(_) | Type::Any | Type::Null, Json::Null, _) => {
-                Expression::Zero(self.empty(ty))
-            }
-            (Type::Bool, Json::Bool(false), _) => Expression::Zero(quote!(false)),
-            (&Type::I64 | &Type::U64, _, Some(0)) => Expression::Zero(integer(0)),
-            (Type::Number { min: None, max: None }, _, Some(0)) => Expression::Zero(float(0.0)),
-            (&Type::STRING, Json::String(text), _) if text.is_empty() => {
-                Expression::Zero(self.empty(ty))
-            }
-            (Type::List(_, span), Json::Array(items), _)
-                if items.is_empty() && *span == Span::default() =>
-            {
-                Expression::Zero(self.empty(ty))
-            }
-            (Type::Map(_), Json::Object(members), _) if members.is_empty() => {
-                Expression::Zero(self.empty(ty))
-            }
+        Some(match (ty, json, numeral.and_then(|numeral| numeral.to_integer())) {
+            (Type::Nullable(_), Json::Null, _) => self.item(NONE),
             (Type::Nullable(inner), ..) => {
-                let (some, value) = (self.item(SOME), self.value(inner, json));
-                let tokens = value.tokens();
-                if !matches!(value, Expression::Costly(_))
-                    && !matches!(**inner, Type::String(_) | Type::List(..) | Type::Map(_))
-                {
-                    Expression::Cheap(quote!(#some(#tokens)))
-                } else {
-                    Expression::Costly(quote!(#some(#tokens)))
-                }
+                let (value, some) = (self.constant(inner, json)?, self.item(SOME));
+                quote!(#some(#value))
             }
-            (Type::Bool, ..) => Expression::Cheap(quote!(true)),
-            (&Type::I64 | &Type::U64, _, Some(whole)) => Expression::Cheap(integer(whole)),
-            (Type::Number { min: None, max: None }, Json::Number(number), _) => {
-                Expression::Cheap(float(number.numeral().to_f64()))
-            }
+            (Type::Bool, Json::Bool(flag), _) => quote!(#flag),
+            (&Type::I64 | &Type::U64 | Type::Own { .. }, _, Some(whole)) => integer(whole),
+            (Type::Number { min: None, max: None }, ..) => float(numeral?.to_f64()),
             (Type::Int { .. }, _, Some(whole)) => bounded("BoundedInt", whole),
             (Type::Uint { .. }, _, Some(whole)) => bounded("BoundedUint", whole),
             (Type::Number { .. }, _, Some(whole)) if i32::try_from(whole).is_ok() => {
                 bounded("BoundedNumber", whole)
             }
-            (&Type::STRING, Json::String(text), _) => Expression::Costly(quote!(#text.to_owned())),
-            _ => self.word(ty, json).map(Expression::Cheap).unwrap_or_else(|| {
-                let json = text::string(&json.to_string());
-                Expression::Costly(quote!(rt::default_value(#json)))
-            }),
-        }
-    }
-
-    /// Null, or the empty string, list or map.
-    fn empty(&self, ty: &Type) -> TokenStream {
-        let (path, rest) = match ty {
-            Type::Null => return quote!(()),
-            Type::Nullable(_) => return self.item(NONE),
-            Type::Any => (self.item(Item::Runtime("Value")), quote!(Null)),
-            Type::List(..) => (self.item(VEC), quote!(new())),
-            Type::Map(values) => (self.map(values), quote!(new())),
-            _ => (self.item(STRING), quote!(new())),
-        };
-        quote!(#path::#rest)
+            _ => self.word(ty, json)?,
+        })
     }
 
     fn word(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
@@ -223,21 +233,6 @@ impl<'t> Scope<'t> {
             .position(|word| matches!(&word.content, Content::Constant(value) if value == json))?;
         let (ident, variant) = (self.ident(*id), &self.names[id].members[at]);
         Some(quote!(#ident::#variant))
-    }
-}
-
-/// An expression, by what it costs to evaluate.
-pub(super) enum Expression {
-    /// The type's own `Default`.
-    Zero(TokenStream),
-    Cheap(TokenStream),
-    Costly(TokenStream),
-}
-
-impl Expression {
-    pub fn tokens(&self) -> &TokenStream {
-        let (Self::Zero(tokens) | Self::Cheap(tokens) | Self::Costly(tokens)) = self;
-        tokens
     }
 }
 

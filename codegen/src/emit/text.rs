@@ -2,25 +2,42 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use toolcast_runtime::__private::is_hidden;
 
 /// Doc attributes in which nothing is a doctest, a link, HTML or a hidden character.
 pub(super) fn docs(text: &str) -> TokenStream {
-    let lines = text
-        .trim()
-        .lines()
-        .map(markdown)
-        .map(|line| if line.is_empty() { line } else { format!(" {line}") });
+    let text = inert(text);
+    let lines = doc_lines(&text);
     quote!(#(#[doc = #lines])*)
 }
 
+/// `text` as [`docs`] shows it.
+pub(super) fn inert(text: &str) -> String {
+    text.trim().lines().map(markdown).collect::<Vec<_>>().join("\n")
+}
+
+/// The value of each attribute, for text that is already [`inert`].
+pub(super) fn doc_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(|line| if line.is_empty() { String::new() } else { format!(" {line}") })
+}
+
 /// A description and then our own remark, as two paragraphs. `fallback` stands in if there is neither.
+pub(super) fn paragraphs(
+    description: Option<&str>,
+    remark: Option<&str>,
+    fallback: &str,
+) -> String {
+    let paragraphs: Vec<&str> = description.into_iter().chain(remark).collect();
+    if paragraphs.is_empty() { fallback.to_owned() } else { paragraphs.join("\n\n") }
+}
+
+/// The [`docs`] of those [`paragraphs`].
 pub(super) fn described(
     description: Option<&str>,
     remark: Option<&str>,
     fallback: &str,
 ) -> TokenStream {
-    let paragraphs: Vec<&str> = description.into_iter().chain(remark).collect();
-    docs(&if paragraphs.is_empty() { fallback.to_owned() } else { paragraphs.join("\n\n") })
+    docs(&paragraphs(description, remark, fallback))
 }
 
 /// `text` as a code span for [`docs`], where it can be one.
@@ -40,12 +57,25 @@ pub(super) fn string(text: &str) -> Literal {
         .unwrap_or_else(|| Literal::string(text))
 }
 
-fn is_hidden(letter: char) -> bool {
-    letter.is_control()
-        || matches!(letter, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+/// Whether [`markdown`] would leave `line` as it is. Most lines are so, and a build script is not optimised.
+fn is_plain(line: &str) -> bool {
+    let mut rest = line.as_bytes();
+    loop {
+        rest = match rest {
+            [] => return !line.starts_with(' '),
+            [b' '] | [b' ', b' ', ..] | [b':', b'/', ..] => return false,
+            [b'\\' | b'`' | b'[' | b']' | b'<' | b'>', ..] => return false,
+            [b' '..b'~', later @ ..] => later,
+            _ => return false,
+        };
+    }
 }
 
 fn markdown(line: &str) -> String {
+    if is_plain(line) { line.to_owned() } else { escaped(line) }
+}
+
+fn escaped(line: &str) -> String {
     // Indentation would start a code block, even after a list marker.
     let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
     let visible = |letter: char| {
@@ -92,6 +122,16 @@ mod tests {
         assert_eq!(markdown("-      ~~~"), r"- \~\~\~");
         assert_eq!(markdown("\tsee https://example.com/a_b."), "see <https://example.com/a_b>.");
         assert_eq!(markdown("a\u{202e}b"), r"a\\u{202e}b");
+    }
+
+    #[test]
+    fn a_plain_line_needs_no_escape() {
+        let letters = || (0..=0xa0_u8).map(char::from);
+        let pairs = letters().flat_map(|a| letters().map(move |b| format!("{a}{b}")));
+        for line in pairs.flat_map(|pair| [format!("http{pair}/a"), format!("a{pair}b"), pair]) {
+            assert_eq!(markdown(&line), escaped(&line), "{line:?}");
+        }
+        assert!(is_plain("The owner (a user, or an org): it's \"free\" text."));
     }
 
     #[test]

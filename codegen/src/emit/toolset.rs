@@ -2,70 +2,80 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::best_seed;
+use toolcast_runtime::__private::{best_seed, name_slot};
 
+use super::contents::Toolset;
 use super::dispatch::dispatch;
-use super::text::{code, described};
+use super::module::modules;
+use super::partial::partial_enum;
+use super::text::code;
 use crate::compile::CompiledTool;
 use crate::name::TOOLSET_MODULE;
 
 /// The items live in a module of their own, so that no name of the including module can shadow theirs.
-pub(super) fn toolset(tools: &[CompiledTool]) -> TokenStream {
-    let module = format_ident!("{TOOLSET_MODULE}");
-    // A plain import would also bring in the function of that name.
-    let import = |name: &Ident| {
-        if name == "dispatch" || name == "dispatch_async" {
-            quote!(#name::{self})
-        } else {
-            quote!(#name)
-        }
-    };
-    let modules = tools.iter().map(|tool| import(&tool.name.module));
-    let imports = (!tools.is_empty()).then(|| quote!(use super::{#(#modules),*};));
-    let version = [
-        env!("CARGO_PKG_VERSION_MAJOR"),
-        env!("CARGO_PKG_VERSION_MINOR"),
-        env!("CARGO_PKG_VERSION_PATCH"),
-    ];
-    let version = version.map(|part| Literal::u64_unsuffixed(part.parse().unwrap_or_default()));
-    let (tool, call, dispatch, lints) =
-        (tool(tools), call(tools), dispatch(tools), super::module::allowed_lints());
+pub(super) fn toolset(toolset: &Toolset<'_>, version: &str) -> Result<TokenStream, String> {
+    let tools = toolset.tools;
+    let outer = format_ident!("{TOOLSET_MODULE}");
+    // The import of a function brings in the module of that name too.
+    let names = tools.iter().map(|tool| &tool.name.module);
+    let names = names.filter(|name| *name != "dispatch" && *name != "dispatch_async");
+    let modules = modules(toolset)?;
+    let (partial, view_items) = partial_enum(tools);
+    let partial_name = partial.is_some().then(|| quote!(Partial,));
+    let (tool, call, dispatch, lints) = (
+        tool(tools, &view_items),
+        call(tools),
+        dispatch(tools, toolset.has_fallback),
+        allowed_lints(),
+    );
     // With no tools, `Tool` and `Call` have no values, and code that takes one is unreachable.
     let empty = tools.is_empty().then(|| quote!(#[allow(unreachable_code, unused_variables)]));
-    quote! {
+    Ok(quote! {
+        ::toolcast_runtime::__private::generated_by!(#version);
         #[allow(unused_imports)]
-        pub use self::#module::{AsyncHandler, Call, Handler, Tool, dispatch, dispatch_async};
+        pub use self::#outer::{AsyncHandler, Call, Handler, #partial_name Tool, dispatch, dispatch_async, #(#names),*};
         #lints #empty
-        mod #module {
+        mod #outer {
             use ::toolcast_runtime::{
                 __private as rt, CallError, Context, Dispatch, DispatchAsync, Options, Repair, Reply, ToolError, ToolInfo, Toolset, Value,
             };
-            #imports
-            const _: () = rt::require_runtime([#(#version),*]);
-            #tool #call #dispatch
+            #modules #tool #call #partial #dispatch
         }
-    }
+    })
 }
 
-/// A tool's description, for its variants and methods.
-pub(super) fn tool_docs(tool: &CompiledTool) -> TokenStream {
-    let description = Some(tool.spec.description.as_str()).filter(|text| !text.trim().is_empty());
-    described(description, None, &format!("The tool {}.", code(&tool.spec.name)))
+/// Lints that follow from what a schema says, and matters of taste that users could not act on.
+fn allowed_lints() -> TokenStream {
+    quote! {
+        #[allow(
+            dead_code, missing_docs, unreachable_pub, unused_imports, clippy::pedantic,
+            clippy::approx_constant,
+            clippy::disallowed_names,
+            clippy::doc_lazy_continuation,
+            clippy::enum_variant_names,
+            clippy::large_enum_variant,
+            clippy::match_single_binding,
+            clippy::module_inception,
+            clippy::new_ret_no_self,
+            clippy::single_match,
+            clippy::type_complexity,
+            clippy::upper_case_acronyms,
+            clippy::wrong_self_convention
+        )]
+    }
 }
 
 fn identifiers(tools: &[CompiledTool]) -> (Vec<&Ident>, Vec<&Ident>) {
     tools.iter().map(|tool| (&tool.name.module, &tool.name.variant)).unzip()
 }
 
-fn tool(tools: &[CompiledTool]) -> TokenStream {
+fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
     let (modules, variants) = identifiers(tools);
     let names: Vec<&str> = tools.iter().map(|tool| tool.spec.name.as_str()).collect();
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
-    let slots = (4 * tools.len()).max(2).next_power_of_two();
-    let (seed, slots) =
-        (Literal::u64_unsuffixed(best_seed(&names, slots)), Literal::usize_unsuffixed(slots));
+    let from_name = from_name(&names, &variants);
     quote! {
-        #[doc = " One of the tools."]
+        #[doc = " One of the tools. It is parsed from, and serialises as, its name."]
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Tool { #(#docs #variants,)* }
 
@@ -74,10 +84,7 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
             pub const ALL: &[Self] = &[#(Self::#variants),*];
             #[doc = " The tool that the model calls `name`."]
             #[inline]
-            pub fn from_name(name: &str) -> Option<Self> {
-                static INDEX: rt::NameIndex<Tool, #slots> = rt::NameIndex::new(#seed, &[#(#names),*], Tool::ALL);
-                INDEX.find(name)
-            }
+            pub fn from_name(name: &str) -> Option<Self> { #from_name }
             #[doc = " The name that the model calls."]
             pub fn name(self) -> &'static str { Toolset::name(self) }
             #[doc = " What the tool does; empty if its file does not say."]
@@ -94,14 +101,18 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { formatter.pad(self.name()) }
         }
 
+        rt::tool_traits!(Tool);
+
         impl Toolset for Tool {
             type Call = Call;
+            #view_items
             const ALL: &'static [Self] = Tool::ALL;
             #[inline]
             fn from_name(name: &str) -> Option<Self> { Tool::from_name(name) }
             fn of(call: &Call) -> Self { call.tool() }
             fn spec(self) -> &'static rt::ToolSpec { match self { #(Self::#variants => &#modules::SPEC,)* } }
-            #[inline]
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode(self, reader: &mut rt::Reader<'_>) -> Result<Call, CallError> {
                 match self { #(Self::#variants => rt::call(reader, Call::#variants, &#modules::SPEC),)* }
             }
@@ -109,8 +120,30 @@ fn tool(tools: &[CompiledTool]) -> TokenStream {
     }
 }
 
+/// Up to so many names a plain `match` is quickest, since their lengths tell most of them apart.
+const FEW_NAMES: usize = 32;
+
+fn from_name(names: &[&str], variants: &[&Ident]) -> TokenStream {
+    if names.len() <= FEW_NAMES {
+        return quote!(match name { #(#names => Some(Self::#variants),)* _ => None });
+    }
+    let slots = (2 * names.len()).next_power_of_two();
+    let seed = best_seed(names, slots);
+    let taken = names.iter().map(|name| Literal::usize_unsuffixed(name_slot(name, seed, slots)));
+    let (seed, slots) = (Literal::u64_unsuffixed(seed), Literal::usize_unsuffixed(slots));
+    quote! {
+        const SEED: u64 = #seed;
+        const SLOTS: usize = #slots;
+        match rt::name_slot(name, SEED, SLOTS) { #(#taken if name == #names => Some(Self::#variants),)* _ => None }
+    }
+}
+
 fn call(tools: &[CompiledTool]) -> TokenStream {
-    let (modules, variants) = identifiers(tools);
+    let (_, variants) = identifiers(tools);
+    let arguments = tools.iter().map(|tool| {
+        let module = &tool.name.module;
+        if tool.boxes_arguments() { quote!(Box<#module::Args>) } else { quote!(#module::Args) }
+    });
     let docs = tools
         .iter()
         .map(|tool| super::text::docs(&format!("A call to {}.", code(&tool.spec.name))));
@@ -124,7 +157,7 @@ fn call(tools: &[CompiledTool]) -> TokenStream {
     quote! {
         #[doc = " A call whose arguments have passed their tool's schema. It serialises as those arguments."]
         #[derive(Debug, Clone, PartialEq)]
-        pub enum Call { #(#docs #variants(#modules::Args),)* }
+        pub enum Call { #(#docs #variants(#arguments),)* }
 
         impl Call {
             #[doc = " Decodes and validates the JSON text `arguments`, in one pass."]
@@ -145,14 +178,14 @@ fn call(tools: &[CompiledTool]) -> TokenStream {
             }
             #[doc = " The tool that is called."]
             pub fn tool(&self) -> Tool { match #this { #(Self::#variants(_) => Tool::#variants,)* } }
-            #[doc = " The arguments as compact JSON, with defaults filled in and absent members left out."]
+            #[doc = " The arguments as compact JSON, as they were sent: no default is added."]
             // Inline, so that a program that never calls it compiles no serialiser.
             #[inline]
             pub fn arguments_json(&self) -> String { rt::to_json(self) }
         }
 
         impl rt::Serialize for Call {
-            fn serialize<S: rt::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            fn serialize<S: rt::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 match #this { #(Self::#variants(args) => args.serialize(serializer),)* }
             }
         }

@@ -3,25 +3,38 @@
 //! A type is named after its definition, or else after the path to it, and lives in its tool's
 //! module. So adding a tool, a property or an enum value renames nothing unless two names clash.
 
-mod ident;
-mod singular;
+mod clash;
+mod outline;
 
-use std::collections::{HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use proc_macro2::Ident;
 
-use self::ident::{Case, ident, joined, unique};
-pub(crate) use self::singular::singular;
-use crate::diagnostic::{Problem, nearest};
-use crate::load::ToolSource;
+use self::clash::{Ladder, digest, hash, respellings, settle, spellings};
+use self::outline::{Outlines, canonical};
+use crate::diagnostic::{Problem, misspelt};
+use crate::ident::{Case, ident, joined};
 use crate::shape::Shapes;
-use crate::shape::types::{Form, Type, TypeId};
+use crate::shape::types::{Content, Form, Type, TypeId, Union, Variant};
+use crate::source::ToolSource;
 
 /// The private module that holds `Tool`, `Call` and the handler traits.
 pub(crate) const TOOLSET_MODULE: &str = "generated_toolset";
+/// The private module that holds the types which tools share.
+pub(crate) const SHARED_MODULE: &str = "generated_types";
 /// Module names that would hide something that generated code or its users need.
-const RESERVED_MODULES: [&str; 8] =
-    ["alloc", "core", "rt", "serde", "serde_json", "std", "toolcast_runtime", TOOLSET_MODULE];
+const RESERVED_MODULES: [&str; 9] = [
+    "alloc",
+    "core",
+    "rt",
+    "serde",
+    "serde_json",
+    "std",
+    "toolcast_runtime",
+    TOOLSET_MODULE,
+    SHARED_MODULE,
+];
 /// The roots, and the statics that a tuple struct's constructor would clash with.
 const RESERVED_TYPES: [&str; 9] =
     ["Args", "Output", "RULES", "SPEC", "KEYS", "WORDS", "TAG", "PATTERN", "PATTERNS"];
@@ -45,6 +58,38 @@ pub(crate) struct TypeName {
 
 pub(crate) type TypeNames = HashMap<TypeId, TypeName>;
 
+/// What digests are made from. Only a clash needs them.
+struct Marks<'m> {
+    tool: &'m ToolSource,
+    shapes: &'m Shapes,
+    outlines: OnceCell<Outlines>,
+    edition: OnceCell<u32>,
+}
+
+impl<'m> Marks<'m> {
+    fn new(tool: &'m ToolSource, shapes: &'m Shapes) -> Self {
+        Self { tool, shapes, outlines: OnceCell::new(), edition: OnceCell::new() }
+    }
+
+    fn outline(&self, ty: &Type) -> u64 {
+        self.outlines.get_or_init(|| Outlines::new(&self.shapes.types)).of(ty)
+    }
+
+    /// A hash of the tool's schemas, which depends on the order of their branches.
+    fn edition(&self) -> u32 {
+        let schemas = std::iter::once(&self.tool.input).chain(&self.tool.output);
+        *self
+            .edition
+            .get_or_init(|| hash(&String::from_iter(schemas.map(|it| canonical(&it.json)))))
+    }
+
+    /// The last rung. Things that get this far are numbered by position, so their name must not
+    /// outlive an edit that could move them.
+    fn last_resort(&self, identity: &str) -> String {
+        digest(&format!("{identity} {}", self.edition()))
+    }
+}
+
 /// `renames` pairs a tool's name with the text to make its identifiers from.
 pub(crate) fn name_tools(
     tools: &[ToolSource],
@@ -66,8 +111,7 @@ pub(crate) fn name_tools(
             }
         })
         .collect();
-    let modules =
-        unique(&texts.iter().map(String::as_str).collect::<Vec<_>>(), case, &RESERVED_MODULES);
+    let modules = unique(&texts, case, &RESERVED_MODULES);
     for (tool, module) in tools.iter().zip(&modules) {
         if let Some(wanted) = renamed(tool).filter(|wanted| case.apply(wanted, false) != *module) {
             let message = format!(
@@ -79,13 +123,16 @@ pub(crate) fn name_tools(
             );
         }
     }
-    let variants =
-        unique(&modules.iter().map(String::as_str).collect::<Vec<_>>(), Case::Pascal, &["ALL"]);
+    let variants = unique(&modules, Case::Pascal, &[]);
     modules
         .iter()
         .zip(&variants)
         .map(|(module, variant)| ToolName { module: ident(module), variant: ident(variant) })
         .collect()
+}
+
+fn unique(texts: &[String], case: Case, reserved: &[&str]) -> Vec<String> {
+    settle(texts.iter().map(|text| spellings(text, case)).collect(), reserved)
 }
 
 /// `renames` pairs the name that a type would get with the one that the user wants.
@@ -95,7 +142,8 @@ pub(crate) fn name_types(
     renames: &[(&str, &str)],
     problems: &mut Vec<Problem>,
 ) -> TypeNames {
-    let mut names = default_names(shapes);
+    let marks = Marks::new(tool, shapes);
+    let mut names = default_names(shapes, &marks);
     for &(from, to) in renames {
         let refuse = |why: String| {
             Problem::error(
@@ -107,7 +155,7 @@ pub(crate) fn name_types(
             shapes.order.iter().find(|id| names[id] == from && !RESERVED_TYPES.contains(&from));
         let Some(&id) = found else {
             let problem = refuse("no nested type has that name".to_owned());
-            let known = nearest(from, shapes.order.iter().map(|id| names[id].as_str()));
+            let known = misspelt(from, shapes.order.iter().map(|id| names[id].as_str()));
             problems.push(problem.help(
                 known.map_or("`Args` and `Output` keep their names".to_owned(), |name| {
                     format!("did you mean `{name}`?")
@@ -131,15 +179,40 @@ pub(crate) fn name_types(
         }
     }
     let name = |&id: &TypeId| {
-        (id, TypeName { ident: ident(&names[&id]), members: members(&shapes.types[id].form) })
+        (id, TypeName { ident: ident(&names[&id]), members: members(shapes, &marks, id) })
     };
     shapes.order.iter().map(name).collect()
 }
 
+/// Names the shared types, each given by its first use. No program sees these names but in the
+/// compiler's messages and in `Debug`, since each tool re-exports a type under its own.
+pub(crate) fn name_shared<'t>(
+    firsts: impl Iterator<Item = (&'t str, &'t Shapes, &'t TypeNames, TypeId)>,
+) -> Vec<Ident> {
+    fn wanted(shapes: &Shapes, names: &TypeNames, id: TypeId) -> String {
+        let origin = &shapes.types[id].origin;
+        let own = names.get(&id).filter(|_| origin.is_definition && Some(id) != shapes.output);
+        match (own, origin.identity(), origin.parent.filter(|&it| it != shapes.input)) {
+            (Some(own), ..) => own.ident.to_string(),
+            (_, Some(identity), _) => Case::Pascal.apply(identity, false),
+            (.., Some(parent)) => joined(&wanted(shapes, names, parent), &origin.word),
+            _ => Case::Pascal.apply(&origin.word, false),
+        }
+    }
+    let ladder = |(tool, shapes, names, id)| {
+        let name = wanted(shapes, names, id);
+        Ladder::new(name.clone(), move || {
+            vec![joined(name.trim_end_matches('_'), &format!("of {tool}"))]
+        })
+    };
+    let settled = settle(firsts.map(ladder).collect(), &[RESERVED_TYPES, PRELUDE].concat());
+    settled.iter().map(|name| ident(name)).collect()
+}
+
 /// The name that each type asks for: its parent's stem, and its own word.
-fn paths(shapes: &Shapes) -> Vec<String> {
+fn paths(shapes: &Shapes, marks: &Marks<'_>) -> Vec<String> {
     let (mut paths, mut stems): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-    let (short_names, variants) = (unqualified(shapes), respelt_variants(shapes));
+    let (short_names, variants) = (unqualified(shapes), respelt_variants(shapes, marks));
     let text = |id: TypeId| variants.get(&id).unwrap_or(&shapes.types[id].origin.word);
     let word = |id: TypeId| Case::Pascal.apply(text(id), false);
     for (id, named) in shapes.types.iter().enumerate() {
@@ -160,11 +233,11 @@ fn paths(shapes: &Shapes) -> Vec<String> {
 }
 
 /// The types of variants that a clash has renamed, each with the new name, which it follows.
-fn respelt_variants(shapes: &Shapes) -> HashMap<TypeId, String> {
+fn respelt_variants(shapes: &Shapes, marks: &Marks<'_>) -> HashMap<TypeId, String> {
     let mut respelt = HashMap::new();
     for (union, named) in shapes.types.iter().enumerate() {
         let Form::Union(form) = &named.form else { continue };
-        for (variant, name) in form.variants.iter().zip(members(&named.form)) {
+        for (variant, name) in form.variants.iter().zip(members(shapes, marks, union)) {
             let held = variant.held().map(Type::parts).unwrap_or_default();
             let Some(&&Type::Named(id)) = held.last() else { continue };
             let origin = &shapes.types[id].origin;
@@ -193,59 +266,58 @@ fn unqualified(shapes: &Shapes) -> HashMap<TypeId, String> {
     by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect()
 }
 
-fn default_names(shapes: &Shapes) -> HashMap<TypeId, String> {
-    let paths = paths(shapes);
+fn default_names(shapes: &Shapes, marks: &Marks<'_>) -> HashMap<TypeId, String> {
+    let paths = paths(shapes, marks);
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
     names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
-    let mut nested: Vec<TypeId> =
+    let nested: Vec<TypeId> =
         shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect();
-    // Arguments come before outputs, a definition before a path, and a short path before a long one.
-    let in_output = |id: TypeId| shapes.types[id].origin.path.starts_with("output:");
-    nested.sort_by_key(|&id| {
-        (
-            in_output(id),
-            shapes.types[id].origin.parent.is_some(),
-            shapes.types[id].origin.path.matches('/').count(),
-        )
-    });
-    let wanted: HashSet<&str> = nested.iter().map(|&id| paths[id].as_str()).collect();
-    let mut taken: HashSet<String> =
-        RESERVED_TYPES.into_iter().chain(PRELUDE).map(str::to_owned).collect();
-    for id in nested {
-        let path = &paths[id];
-        let is_item = shapes.types[id].origin.path.ends_with('*');
-        let varied = if in_output(id) && path != "Output" {
-            format!("Output{path}")
-        } else if is_item {
-            format!("{path}Item")
-        } else {
-            format!("{path}Value")
+    let others = &|id: TypeId| {
+        let (origin, stem) = (&shapes.types[id].origin, paths[id].trim_end_matches('_'));
+        let role = match origin.parent {
+            None if origin.path.starts_with("output:") => format!("Output{stem}"),
+            None => format!("Args{stem}"),
+            Some(_) if origin.path.ends_with('*') => format!("{stem}Item"),
+            Some(_) => format!("{stem}Value"),
         };
-        let others = std::iter::once(varied).chain((2..).map(|number| format!("{path}{number}")));
-        let mut candidates = std::iter::once(path.clone()).chain(
-            others
-                .map(|name| name.replace("Self_", "Self"))
-                .filter(|name| !wanted.contains(name.as_str())),
-        );
-        names.extend(candidates.find(|name| taken.insert(name.clone())).map(|name| (id, name)));
-    }
+        let place = if origin.path.is_empty() { "args" } else { &origin.path };
+        let placed = format!("{stem}At{}", Case::Pascal.apply(&place.replace('*', "item"), false));
+        let identity =
+            format!("{} {} {}", origin.word, origin.path, marks.outline(&Type::Named(id)));
+        let digested = joined(stem, &digest(&identity));
+        vec![role, placed, digested, joined(stem, &marks.last_resort(&identity))]
+    };
+    let reserved = [RESERVED_TYPES, PRELUDE].concat();
+    let ladder = |&id: &TypeId| Ladder::new(paths[id].clone(), move || others(id));
+    let settled = settle(nested.iter().map(ladder).collect(), &reserved);
+    names.extend(nested.into_iter().zip(settled));
     names
 }
 
-fn members(form: &Form) -> Vec<Ident> {
-    let names = match form {
+fn members(shapes: &Shapes, marks: &Marks<'_>, id: TypeId) -> Vec<Ident> {
+    let ladders = match &shapes.types[id].form {
         Form::Struct(record) => {
-            let keys = record.fields.iter().map(|field| field.key.as_str());
-            // Spelt so that a property of that name wins.
-            let extra = record.extra.as_ref().map(|_| "extra ");
-            unique(&keys.chain(extra).collect::<Vec<_>>(), Case::Snake("field"), &[])
+            let fields = record.fields.iter().map(|it| spellings(&it.key, Case::Snake("field")));
+            let extra = |_| Ladder::new("extra".into(), || vec!["extra_members".into()]);
+            fields.chain(record.extra.as_ref().map(extra)).collect()
         }
-        Form::Words(variants) | Form::Union(crate::shape::types::Union { variants, .. }) => unique(
-            &variants.iter().map(|variant| variant.label.as_str()).collect::<Vec<_>>(),
-            Case::Pascal,
-            &["ALL"],
-        ),
+        Form::Words(variants) | Form::Union(Union { variants, .. }) => {
+            let others = |variant: &Variant| {
+                let identity = match &variant.content {
+                    Content::Constant(json) => canonical(json),
+                    Content::Holds(ty) => format!("{} {}", variant.label, marks.outline(ty)),
+                };
+                let mut names = respellings(&variant.label, Case::Pascal, &identity);
+                if variant.held().is_some() {
+                    let last = format!("{} {}", variant.label, marks.last_resort(&identity));
+                    names.push(Case::Pascal.apply(&last, false));
+                }
+                names
+            };
+            let best = |variant: &Variant| Case::Pascal.apply(&variant.label, false);
+            variants.iter().map(|it| Ladder::new(best(it), move || others(it))).collect()
+        }
         Form::Newtype(_) => Vec::new(),
     };
-    names.iter().map(|name| ident(name)).collect()
+    settle(ladders, &["ALL"]).iter().map(|name| ident(name)).collect()
 }

@@ -1,12 +1,12 @@
 //! The types of arrays: lists and tuples.
 
-use toolcast_runtime::__private::Kinds;
+use toolcast_runtime::__private::{Kinds, Span};
 
+use super::shaper::{Key, Shaper};
+use super::singular::singular;
 use super::types::{Form, Newtype, Origin, Type};
-use super::{Key, Shaper};
-use crate::analysis::{Position, Span};
+use crate::analysis::Position;
 use crate::fallback::Cause;
-use crate::name::singular;
 
 /// The standard library's traits stop at this length.
 const MAX_TUPLE: u64 = 12;
@@ -95,6 +95,6 @@ impl Shaper<'_> {
         }
         let options: Vec<_> = items.iter().map(|item| self.schemas.all_of(&item.must)).collect();
         let may = items.iter().flat_map(|item| item.may.clone()).collect();
-        Position { must: vec![self.schemas.any_of(&options)], may, approximate: true, frozen: true }
+        Position { must: vec![self.schemas.any_of(&options)], may, approximate: true }
     }
 }

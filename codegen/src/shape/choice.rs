@@ -6,8 +6,8 @@
 
 use toolcast_runtime::__private::Kinds;
 
-use super::Shaper;
 use super::parts::Part;
+use super::shaper::Shaper;
 use super::types::{Choice, Content, Try, TypeId, Union, Variant};
 use crate::analysis::{Alternative, Flat, Position, Split, Tagged};
 
@@ -55,7 +55,7 @@ impl<'c, 's> Chooser<'c, 's> {
         if let [only] = alternatives {
             let label =
                 if tags.is_empty() { self.label(only, alternatives, "") } else { tags.to_owned() };
-            return Choice::Variant(self.variant(only, label, false));
+            return Choice::Variant(self.variant(only, label));
         }
         let tagged =
             self.shaper.schemas.tag(alternatives).filter(|_| self.part.kind == Kinds::OBJECT);
@@ -72,13 +72,10 @@ impl<'c, 's> Chooser<'c, 's> {
     }
 
     fn untagged(&mut self, alternatives: &[Alternative], tags: &str) -> Choice {
-        let flats: Vec<Flat> = alternatives
-            .iter()
-            .map(|one| self.shaper.schemas.flatten(&self.alone(one, false)))
-            .collect();
+        let flats: Vec<Flat> =
+            alternatives.iter().map(|one| self.shaper.schemas.flatten(&self.alone(one))).collect();
         let disjoint = self.shaper.all_disjoint(alternatives, self.part.kind);
-        let needs_check = !disjoint && !self.alone_is_enough(alternatives, &flats);
-        if needs_check {
+        if !disjoint && !self.alone_is_enough(alternatives, &flats) {
             self.check_the_union();
         }
         let is_total = |one: &Alternative| self.shaper.leaves_free(&one.nodes, self.part.kind);
@@ -88,12 +85,8 @@ impl<'c, 's> Chooser<'c, 's> {
         let needs_merged = !disjoint && total.is_none() && self.split.inclusive && leaning;
         let keys = if needs_merged { None } else { self.own_keys(alternatives, &flats) };
         let mut tries: Vec<Try> = Vec::new();
-        for (at, one) in alternatives.iter().enumerate() {
-            let frozen = needs_check
-                || (!disjoint
-                    && keys.is_none()
-                    && self.defaults_could_divert(at, alternatives, &flats));
-            let variant = self.variant(one, self.label(one, alternatives, tags), frozen);
+        for one in alternatives {
+            let variant = self.variant(one, self.label(one, alternatives, tags));
             tries.push(Try { variant, nodes: one.nodes.clone(), asks_checker: false });
         }
         if let Some(keys) = keys {
@@ -133,32 +126,6 @@ impl<'c, 's> Chooser<'c, 's> {
         })
     }
 
-    /// Whether a value of the alternative `at`, once its defaults are filled in, could be read as an earlier one.
-    fn defaults_could_divert(
-        &mut self,
-        at: usize,
-        alternatives: &[Alternative],
-        flats: &[Flat],
-    ) -> bool {
-        let (kind, schemas) = (self.part.kind, &mut *self.shaper.schemas);
-        let defaulted = schemas.defaulted_keys(&alternatives[at].nodes);
-        !defaulted.is_empty()
-            && (0..at).any(|earlier| {
-                let mut lacks_a_key = |holder: usize, needer: usize| {
-                    let required = schemas.required(&alternatives[needer].nodes);
-                    kind == Kinds::OBJECT
-                        && required
-                            .iter()
-                            .any(|key| schemas.member(&flats[holder], Some(key)).is_none())
-                };
-                let nodes = &alternatives[earlier].nodes;
-                !lacks_a_key(at, earlier)
-                    && !lacks_a_key(earlier, at)
-                    && !schemas.disjoint(nodes, &alternatives[at].nodes, kind)
-                    && schemas.may_pass_once_added(nodes, &defaulted)
-            })
-    }
-
     /// For each alternative, a required key that no other can hold.
     fn own_keys(&mut self, alternatives: &[Alternative], flats: &[Flat]) -> Option<Vec<String>> {
         let schemas = &mut *self.shaper.schemas;
@@ -181,23 +148,18 @@ impl<'c, 's> Chooser<'c, 's> {
         }
     }
 
-    fn alone(&self, alternative: &Alternative, frozen: bool) -> Position {
-        let (may, frozen) =
-            (self.position.may.clone(), frozen || self.position.frozen || self.part.contested);
-        self.shaper.schemas.normalise(&Position {
-            must: alternative.nodes.clone(),
-            may,
-            approximate: false,
-            frozen,
-        })
+    fn alone(&self, alternative: &Alternative) -> Position {
+        let (must, may) = (alternative.nodes.clone(), self.position.may.clone());
+        self.shaper.schemas.normalise(&Position { must, may, approximate: false })
     }
 
-    fn variant(&mut self, alternative: &Alternative, label: String, frozen: bool) -> usize {
+    fn variant(&mut self, alternative: &Alternative, label: String) -> usize {
         let description =
             alternative.branches.last().and_then(|&branch| self.shaper.description(&[branch]));
         let mut origin = self.shaper.variant_origin(self.id, &label, description.clone());
         self.shaper.adopt_definition(&alternative.nodes, &mut origin);
-        let ty = self.shaper.container(self.alone(alternative, frozen), self.part.kind, &origin);
+        let ty = self.shaper.container(self.alone(alternative), self.part.kind, &origin);
+        let ty = self.shaper.by_branch(alternative, ty);
         self.union.push(Variant { label, description, content: Content::Holds(ty) })
     }
 

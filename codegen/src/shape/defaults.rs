@@ -1,36 +1,30 @@
-//! Decides which optional members are filled in with their default.
+//! Decides which optional members read as their default when they are absent.
 
-use toolcast_runtime::__private::Json;
+use toolcast_runtime::__private::{Json, Number};
 
-use super::Shaper;
-use super::types::{Presence, Type};
-use crate::analysis::{Flat, Position};
-use crate::diagnostic::Problem;
+use super::shaper::Shaper;
+use super::types::{Form, Presence, Type};
+use crate::analysis::Position;
+use toolcast_runtime::__private::Problem;
 
 impl Shaper<'_> {
-    pub(super) fn optional(
-        &mut self,
-        flat: &Flat,
-        name: &str,
-        position: &Position,
-        ty: &Type,
-    ) -> Presence {
+    pub(super) fn optional(&mut self, name: &str, position: &Position, ty: &Type) -> Presence {
         let Some((holder, default)) = self.annotation(&position.must, "default") else {
             return Presence::Optional;
         };
         let default = default.clone();
-        let place = self.schemas.notes(holder).place.child("default");
-        let problem = if position.is_loose() {
+        let place = self.schemas.notes(holder).location.child("default");
+        let problem = if position.is_loose() || !self.reads_defaults {
             return Presence::Optional;
-        } else if !self.schemas.judge(&position.must)(&default) {
+        } else if !self.schemas.accepts(&position.must, &default) {
             match self.schemas.first_fault(&position.must, &default) {
                 Some(fault) => format!("breaks its own schema ({fault})"),
                 None => "breaks its own schema".to_owned(),
             }
-        } else if !fits(&default, ty) {
-            "holds a number beyond the range of its type".to_owned()
-        } else if self.schemas.presence_matters(flat, name) {
-            return Presence::Optional;
+        } else if !self.fits(&default, ty) {
+            "holds a number that its type cannot keep".to_owned()
+        } else if default == Json::Null && matches!(ty, Type::Nullable(_)) {
+            return Presence::NullIsAbsent;
         } else {
             return Presence::Default(default);
         };
@@ -44,23 +38,33 @@ impl Shaper<'_> {
         }
         Presence::Optional
     }
+
+    /// The checker knows nothing of Rust's ranges. Inside a struct or a union, a number has to fit
+    /// whichever type it meets.
+    fn fits(&self, default: &Json, ty: &Type) -> bool {
+        let mut leaf = ty.parts().pop().filter(|_| !has_tuple(ty));
+        if let Some(&Type::Named(id)) = leaf
+            && let Form::Newtype(newtype) = &self.types[id].form
+        {
+            leaf = Some(&newtype.inner);
+        }
+        let beyond = |value: &Json| {
+            let Some(numeral) = value.as_number().map(Number::numeral) else { return false };
+            let is_signed = numeral.to_integer().is_some_and(|exact| i64::try_from(exact).is_ok());
+            match leaf {
+                Some(Type::Int { .. }) => !is_signed,
+                Some(Type::Uint { .. }) => numeral.to_integer().is_none(),
+                Some(Type::Number { .. }) => numeral.held_as_f64().is_err(),
+                Some(Type::Any | Type::IntOrFloat) => numeral.held_as_value().is_err(),
+                _ => numeral.held_as_f64().is_err() || (numeral.is_integer() && !is_signed),
+            }
+        };
+        !any_within(default, &beyond)
+    }
 }
 
-/// The checker knows nothing of Rust's ranges.
-fn fits(default: &Json, ty: &Type) -> bool {
-    let beyond = |value: &Json| {
-        let Some(numeral) = value.as_number().map(|number| number.numeral()) else { return false };
-        match (ty, numeral.to_integer()) {
-            (Type::Number { .. } | Type::Any, _) => !numeral.to_f64().is_finite(),
-            (Type::Uint { .. }, exact) => exact.is_none(),
-            (_, Some(exact)) => i64::try_from(exact).is_err(),
-            (_, None) => numeral.is_integer() || !numeral.to_f64().is_finite(),
-        }
-    };
-    match ty {
-        Type::Nullable(inner) => fits(default, inner),
-        _ => !any_within(default, &beyond),
-    }
+fn has_tuple(ty: &Type) -> bool {
+    ty.parts().iter().any(|part| matches!(part, Type::Tuple(_)))
 }
 
 fn any_within(value: &Json, test: &dyn Fn(&Json) -> bool) -> bool {

@@ -1,22 +1,25 @@
-//! Bounds what filling in one default can set off, since a default's own members have defaults too.
+//! Bounds what one default reads as. Its own members have defaults too, and `==` and `Debug` visit
+//! them all. Reading it must also never fail, which a user's own type within it could make it do.
 
-use toolcast_runtime::__private::Json;
+use toolcast_runtime::__private::{Json, Kinds};
 
-use super::types::{Form, Named, Presence, Type};
+use super::own::is_held;
+use super::types::{Content, Form, Named, Presence, Type};
 
 /// The most members that other defaults may add to one default.
 const MAX_ADDED: usize = 1_000;
-/// The most defaults that may be filled in one within another.
+/// The most defaults that may stand one within another.
 const MAX_NESTED: usize = 16;
 
-/// Leaves a member optional where its default would grow without end, or double with each level.
+/// Leaves a member optional where its default would grow without end, double with each level, or
+/// give a user's type a value that it might refuse.
 pub(super) fn drop_runaway_defaults(types: &mut [Named]) {
     let mut runaways = Vec::new();
     for (owner, named) in types.iter().enumerate() {
         let Form::Struct(record) = &named.form else { continue };
         for (at, field) in record.fields.iter().enumerate() {
             if let Presence::Default(default) = &field.presence
-                && !(Filling { types, added: 0, visits: 0 }).ends(&field.ty, default, 0)
+                && !(Expansion { types, added: 0, visits: 0 }).ends(&field.ty, default, 0)
             {
                 runaways.push((owner, at));
             }
@@ -32,20 +35,26 @@ pub(super) fn drop_runaway_defaults(types: &mut [Named]) {
 /// Unions within unions are tried every way, which has to stop somewhere.
 const MAX_VISITS: usize = 1_000_000;
 
-struct Filling<'t> {
+struct Expansion<'t> {
     types: &'t [Named],
     added: usize,
     visits: usize,
 }
 
-impl Filling<'_> {
-    /// Whether decoding `value` stays within bounds, whichever variant of a union it takes.
+impl Expansion<'_> {
+    /// Whether `value` stays within bounds, whichever variant of a union it takes.
     fn ends(&mut self, ty: &Type, value: &Json, nested: usize) -> bool {
         self.visits += 1;
         if self.added > MAX_ADDED || nested > MAX_NESTED || self.visits > MAX_VISITS {
             return false;
         }
         match (ty, value) {
+            (Type::Nullable(_), Json::Null) => true,
+            // A nested default is judged at its own field, and another JSON type goes to another variant.
+            (Type::Own { guard, .. }, _) => {
+                let is_read = guard.kinds(&|_| Kinds::ALL).overlaps(Kinds::of(value));
+                nested > 0 || !is_read || is_held(ty, value)
+            }
             (Type::Nullable(inner) | Type::Boxed(inner), _) => self.ends(inner, value, nested),
             (Type::List(inner, _), Json::Array(items)) => {
                 items.iter().all(|item| self.ends(inner, item, nested))
@@ -56,14 +65,20 @@ impl Filling<'_> {
             (Type::Map(inner), Json::Object(members)) => {
                 members.iter().all(|(_, member)| self.ends(inner, member, nested))
             }
-            (Type::Named(id), Json::Array(_) | Json::Object(_)) => {
-                self.named_ends(&self.types[*id], value, nested)
-            }
+            (Type::Named(id), _) => self.named_ends(&self.types[*id], value, nested),
             _ => true,
         }
     }
 
     fn named_ends(&mut self, named: &Named, value: &Json, nested: usize) -> bool {
+        if let Form::Union(union) = &named.form
+            && union
+                .variants
+                .iter()
+                .any(|it| matches!(&it.content, Content::Constant(json) if json == value))
+        {
+            return true;
+        }
         let Form::Struct(record) = &named.form else {
             return named.members().into_iter().all(|ty| self.ends(ty, value, nested));
         };

@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Kinds, NodeId};
+use toolcast_runtime::__private::{Kinds, Node, NodeId, push_key};
 
+use super::shaper::{Key, Shaper};
+use super::singular::singular;
 use super::types::{Field, Form, Newtype, Origin, Presence, Struct, Type, TypeId};
-use super::{Key, Shaper};
 use crate::analysis::{Flat, Position};
-use crate::diagnostic::Problem;
 use crate::fallback::Cause;
-use crate::lower::graph::evaluators;
-use crate::name::singular;
+use toolcast_runtime::__private::Problem;
 
 impl Shaper<'_> {
     pub(super) fn object(&mut self, key: &Key, origin: &Origin) -> Type {
@@ -38,16 +37,11 @@ impl Shaper<'_> {
             fields.extend(self.field(&flat, &member, key.0.is_loose()));
         }
         let extra = extra.map(|extra| {
-            let origin = Origin {
-                parent: Some(id),
-                word: "extra".to_owned(),
-                path: format!("{}/*", origin.path),
-                description: None,
-            };
+            let origin = Origin::within(id, "extra", format!("{}/*", origin.path));
             self.type_at(&extra, &origin, Cause::ExtraMembers)
                 .unwrap_or_else(|| self.nothing(&extra, &origin))
         });
-        self.types[id].form = Form::Struct(Struct { fields, extra, tag: None });
+        self.types[id].form = Form::Struct(Struct { fields, extra, constants: Vec::new() });
         Type::Named(id)
     }
 
@@ -82,8 +76,11 @@ impl Shaper<'_> {
         let sealed = nodes().any(|node| node.unevaluated_properties.is_some());
         let conditions: Vec<NodeId> =
             nodes().filter_map(|node| node.condition).filter(|_| sealed).collect();
-        let tests =
-            self.schemas.reach(&conditions, evaluators).into_iter().map(|id| &self.schemas[id]);
+        let tests = self
+            .schemas
+            .reach(&conditions, Node::evaluators)
+            .into_iter()
+            .map(|id| &self.schemas[id]);
         let properties =
             nodes().chain(tests).flat_map(|node| node.properties.iter().map(|(name, _)| name));
         let mut seen = HashSet::new();
@@ -107,12 +104,9 @@ impl Shaper<'_> {
     /// `None` for a member that cannot be present, and that the struct refuses without a field.
     fn field(&mut self, flat: &Flat, member: &Member<'_>, loose: bool) -> Option<Field> {
         let Member { owner, name, required, open } = *member;
-        let path = format!(
-            "{}/{}",
-            self.types[owner].origin.path,
-            name.replace('~', "~0").replace('/', "~1")
-        );
-        let origin = Origin { parent: Some(owner), word: name.to_owned(), path, description: None };
+        let mut path = self.types[owner].origin.path.clone();
+        push_key(&mut path, name);
+        let origin = Origin::within(owner, name, path);
         let position = self.schemas.member(flat, Some(name));
         let described = !self.schemas.sure_member(&flat.atoms, name).is_empty();
         let if_any = match &position {
@@ -130,7 +124,7 @@ impl Shaper<'_> {
             return None;
         };
         let presence =
-            if required { Presence::Required } else { self.optional(flat, name, &position, &ty) };
+            if required { Presence::Required } else { self.optional(name, &position, &ty) };
         let description =
             self.description(&position.must).or_else(|| self.description(&position.may));
         Some(Field { key: name.to_owned(), ty, presence, description })
@@ -144,7 +138,7 @@ impl Shaper<'_> {
         }
         if let Some(why) = self.schemas.contradiction(&nodes) {
             let message = format!("no value satisfies the property {name:?}: {}", why.cause);
-            self.problems.push(Problem::warning(&why.place, message).help(why.help));
+            self.problems.push(Problem::warning(&why.location, message).help(why.help));
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
+use toolcast_runtime::__private::{Identity, Json, Kinds, Node, NodeId};
 
-use super::Shaper;
-use super::types::{Content, Form, Newtype, Origin, Type, Variant};
-use crate::analysis::{Alternative, Identity, JSON_TYPES, Position, Split};
+use super::shaper::Shaper;
+use super::types::{Content, Origin, Type, Variant};
+use crate::analysis::{Alternative, JSON_TYPES, Position, Split, for_every_key};
 use crate::fallback::Cause;
-use crate::lower::graph::{appliers, children};
 
 /// What a position allows of one JSON type.
 #[derive(Debug)]
@@ -18,6 +17,8 @@ pub(super) struct Part {
     pub constants: Vec<Variant>,
     /// The alternatives that allow more than a list of values.
     pub holders: Vec<Alternative>,
+    /// The alternative that lists all the constants, if only one does.
+    pub lister: Option<Alternative>,
     /// Something besides the holders can match, and would change the verdict on a holder's value.
     pub contested: bool,
     /// Every value of this type passes.
@@ -34,6 +35,15 @@ impl Part {
 
     pub fn is_container(&self) -> bool {
         self.kind == Kinds::OBJECT || self.kind == Kinds::ARRAY
+    }
+
+    /// The one alternative that the part's own type stands for. A number's type holds the constants too.
+    pub fn sole(&self) -> Option<&Alternative> {
+        match self.holders.as_slice() {
+            [] if !self.is_container() && self.kind != Kinds::NULL => self.lister.as_ref(),
+            [only] if self.kind != Kinds::NUMBER || self.constants.is_empty() => Some(only),
+            _ => None,
+        }
     }
 
     /// Whether it takes just one variant of a union, or one type on its own.
@@ -75,7 +85,7 @@ impl Shaper<'_> {
         part: &Part,
         origin: &Origin,
     ) -> Type {
-        match (part.kind, part.holders.as_slice()) {
+        let ty = match (part.kind, part.holders.as_slice()) {
             (Kinds::NULL, _) => Type::Null,
             (Kinds::ARRAY | Kinds::OBJECT, [holder]) if holder.nodes != position.must => {
                 let must = holder.nodes.clone();
@@ -97,7 +107,8 @@ impl Shaper<'_> {
                     shaper.scalar(&key.0.must, split, part, origin)
                 })
             }
-        }
+        };
+        self.by_part(part, ty)
     }
 
     /// The type of the objects or arrays at a position, whose unions are all left to the checker.
@@ -116,6 +127,7 @@ impl Shaper<'_> {
             kind,
             constants: Vec::new(),
             holders: Vec::new(),
+            lister: None,
             contested: false,
             free: false,
         };
@@ -143,6 +155,8 @@ impl Shaper<'_> {
         }
         let has_rivals = split.exclusive && rivals > lists.len();
         part.constants = self.constants(&part, position, &lists, has_rivals);
+        let mut listers = lists.iter().filter(|(_, values)| !values.is_empty());
+        part.lister = listers.next().filter(|_| listers.next().is_none()).map(|it| it.0.clone());
         part.contested = rivals > part.holders.len() && (split.exclusive || part.is_container());
         self.simplify(&mut part, position, split);
         (!part.constants.is_empty() || !part.holders.is_empty()).then_some(part)
@@ -160,7 +174,7 @@ impl Shaper<'_> {
         for value in lists.iter().flat_map(|(_, values)| values) {
             *mentions.entry(Identity::of(value)).or_insert(0) += 1;
         }
-        let (mut constants, mut judge) = (Vec::new(), None);
+        let mut constants = Vec::new();
         for (alternative, values) in lists {
             // Asking the checker about each value of a long list would take quadratic time.
             let is_plain = !has_rivals
@@ -179,7 +193,7 @@ impl Shaper<'_> {
                 } else {
                     // Closing is left to the value around a loose position, so its listed objects are taken on trust.
                     (part.is_container() && position.is_loose())
-                        || judge.get_or_insert_with(|| self.schemas.judge(&position.must))(value)
+                        || self.schemas.accepts(&position.must, value)
                 };
                 let title = branch.and_then(|notes| notes.text("title"));
                 let label = value.as_str().or(title).unwrap_or("constant").to_owned();
@@ -226,8 +240,10 @@ impl Shaper<'_> {
             Kinds::ARRAY => part.contested && part.holders.len() == 1,
             _ => part.contested,
         };
-        // The one type for numbers is chosen to hold the constants too.
-        if merge && part.kind != Kinds::NUMBER {
+        // The one type for numbers is chosen to hold the constants too. A user's type may refuse them.
+        let keeps_constants =
+            part.kind == Kinds::NUMBER || (part.kind == Kinds::STRING && self.is_mapped(part));
+        if merge && !keeps_constants {
             part.constants.clear();
         }
         if merge && part.is_container() {
@@ -285,6 +301,7 @@ impl Shaper<'_> {
                 (!node.closes
                     || atoms.iter().any(|&id| self.schemas[id].additional_properties.is_some()))
                     && node.properties.is_empty()
+                    && node.pattern_properties.is_empty()
                     && node.required.is_empty()
                     && node
                         .additional_properties
@@ -301,6 +318,11 @@ impl Shaper<'_> {
     /// The first keyword among `atoms` that bears on values of `kind` and that no type expresses.
     pub(super) fn inexpressible(&self, atoms: &[NodeId], kind: Kinds) -> Option<&'static str> {
         let (array, object) = (kind == Kinds::ARRAY, kind == Kinds::OBJECT);
+        let is_sealed =
+            || self.schemas.each(atoms).any(|node| node.unevaluated_properties.is_some());
+        let is_map = |node: &Node| {
+            for_every_key(node).is_some() && node.additional_properties.is_none() && !is_sealed()
+        };
         atoms.iter().map(|&id| &self.schemas[id]).find_map(|node| {
             let keywords = [
                 ("oneOf", !node.one_of.is_empty()),
@@ -310,7 +332,10 @@ impl Shaper<'_> {
                 ("enum", node.values.is_some()),
                 ("uniqueItems", array && node.unique_items),
                 ("contains", array && node.contains.is_some()),
-                ("patternProperties", object && !node.pattern_properties.is_empty()),
+                (
+                    "patternProperties",
+                    object && !node.pattern_properties.is_empty() && !is_map(node),
+                ),
                 ("propertyNames", object && self.schemas.restricts_names(node)),
                 ("minProperties", object && node.min_properties.unwrap_or(0) > 0),
                 ("maxProperties", object && node.max_properties.is_some()),
@@ -324,11 +349,11 @@ impl Shaper<'_> {
 
     fn has_shape(&self, part: &Part) -> bool {
         let describes = |id: NodeId| match part.kind {
-            Kinds::OBJECT => !children(&self.schemas[id]).is_empty(),
+            Kinds::OBJECT => !self.schemas[id].children().is_empty(),
             _ => self.schemas[id].items.is_some() || !self.schemas[id].prefix_items.is_empty(),
         };
         let described = |holder: &Alternative| {
-            self.schemas.reach(&holder.nodes, appliers).into_iter().any(describes)
+            self.schemas.reach(&holder.nodes, Node::appliers).into_iter().any(describes)
         };
         part.is_container() && !part.free && part.holders.iter().any(described)
     }
@@ -338,17 +363,10 @@ impl Shaper<'_> {
         let free = parts.len() == JSON_TYPES.len() && parts.iter().all(|part| part.free);
         self.fallbacks
             .push((origin.path.clone(), if free { Cause::AnyValue } else { Cause::NoType }));
-        if free || position.is_loose() {
-            return Type::Any;
+        if free {
+            Type::Any
+        } else {
+            self.checked_value(position, origin, "constraints without a `type`")
         }
-        self.once((position.clone(), Kinds::ALL), origin, |shaper, _| {
-            let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
-            Type::Named(shaper.declare(
-                origin,
-                &position.must,
-                Some("constraints without a `type`"),
-                form,
-            ))
-        })
     }
 }

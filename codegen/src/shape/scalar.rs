@@ -2,10 +2,10 @@
 
 use toolcast_runtime::__private::{Json, Kinds, NodeId, Number};
 
-use super::Shaper;
 use super::parts::Part;
+use super::shaper::Shaper;
 use super::types::{Condition, Form, Newtype, Origin, Type};
-use crate::analysis::Split;
+use crate::analysis::{Alternative, Split};
 
 /// Up to here every whole number is an `f64`, so comparing floats is comparing the text.
 const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
@@ -42,7 +42,7 @@ impl Shaper<'_> {
                 ));
             }
             (Kinds::STRING, _) if part.free => return Type::STRING,
-            (Kinds::NUMBER, _) if part.free => return Type::F64,
+            (Kinds::NUMBER, _) if part.free => return self.widest(part),
             (Kinds::BOOLEAN, _) if part.free => return Type::Bool,
             _ if listed => one_of(part.values()),
             // Beside a string's holder, its constants are variants of their own.
@@ -81,9 +81,11 @@ impl Shaper<'_> {
         let constants = part.values().into_iter().filter_map(|value| value.as_number().cloned());
         let constants =
             constants.map(|number| number.numeral().to_integer().map(|value| value..=value));
+        let is_whole = |holder: &Alternative| {
+            !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION)
+        };
         let holders = part.holders.iter().map(|holder| {
-            let whole = !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION);
-            whole.then(|| self.schemas.whole_range(&self.schemas.atoms(&holder.nodes)))
+            is_whole(holder).then(|| self.schemas.whole_range(&self.schemas.atoms(&holder.nodes)))
         });
         match holders.chain(constants).collect::<Option<Vec<_>>>() {
             Some(ranges)
@@ -93,10 +95,12 @@ impl Shaper<'_> {
                 Type::U64
             }
             Some(_) => Type::I64,
-            None if part.values().iter().filter_map(Json::as_number).all(compares_as_float) => {
+            None if !part.holders.iter().any(is_whole)
+                && part.values().iter().filter_map(Json::as_number).all(compares_as_float) =>
+            {
                 Type::F64
             }
-            None => Type::Any,
+            None => Type::IntOrFloat,
         }
     }
 
@@ -161,7 +165,8 @@ impl Shaper<'_> {
         Guarded::plain(if plain == Type::U64 {
             Type::Uint { min: min as u64, max: max as u64 }
         } else {
-            Type::Int { min: min as i64, max: max as i64 }
+            let is_natural = min >= 0 && *range.end() == i128::MAX;
+            Type::Int { min: min as i64, max: max as i64, is_natural }
         })
     }
 
@@ -203,7 +208,7 @@ fn one_of(values: Vec<Json>) -> Guarded {
     };
     if inner == Type::F64 && !numbers().all(compares_as_float) {
         // No primitive holds all of them without rounding one.
-        return Guarded { checked: Some("enum"), ..Guarded::plain(Type::Any) };
+        return Guarded { checked: Some("enum"), ..Guarded::plain(Type::IntOrFloat) };
     }
     Guarded { conditions: vec![Condition::OneOf(values)], ..Guarded::plain(inner) }
 }

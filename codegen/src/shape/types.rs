@@ -1,10 +1,26 @@
 //! The Rust types of one tool, before they have names.
 
+use std::collections::HashSet;
+
 use toolcast_runtime::__private::{Format, Json, Kinds, NodeId, Number};
 
-use crate::analysis::Span;
+use crate::fallback::Cause;
+use toolcast_runtime::__private::Span;
 
-/// An index into [`super::Shapes::types`].
+#[derive(Debug)]
+pub(crate) struct Shapes {
+    pub types: Vec<Named>,
+    /// The types to emit, each before those that it uses.
+    pub order: Vec<TypeId>,
+    /// Those of them that values hold. The others only guard a user's own types.
+    pub held: HashSet<TypeId>,
+    pub input: TypeId,
+    pub output: Option<TypeId>,
+    /// The places that use the checker or hold a `Value`, as pointers.
+    pub fallbacks: Vec<(String, Cause)>,
+}
+
+/// An index into [`Shapes::types`].
 pub(crate) type TypeId = usize;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +31,8 @@ pub(crate) enum Type {
     Int {
         min: i64,
         max: i64,
+        /// Whether the schema allows every `u64` from `min` up.
+        is_natural: bool,
     },
     Uint {
         min: u64,
@@ -24,6 +42,8 @@ pub(crate) enum Type {
         min: Option<i64>,
         max: Option<i64>,
     },
+    /// An integer where one is sent, and otherwise a float.
+    IntOrFloat,
     String(Span),
     /// A string whose only constraint is its format.
     Formatted(Format),
@@ -33,10 +53,15 @@ pub(crate) enum Type {
     Nullable(Box<Type>),
     Boxed(Box<Type>),
     Named(TypeId),
+    /// A user's own type, by its path. The text must first pass the decoder of `guard`.
+    Own {
+        path: String,
+        guard: Box<Type>,
+    },
 }
 
 impl Type {
-    pub const I64: Self = Self::Int { min: i64::MIN, max: i64::MAX };
+    pub const I64: Self = Self::Int { min: i64::MIN, max: i64::MAX, is_natural: false };
     pub const U64: Self = Self::Uint { min: 0, max: u64::MAX };
     pub const F64: Self = Self::Number { min: None, max: None };
     pub const STRING: Self = Self::String(Span { min: 0, max: None });
@@ -48,7 +73,93 @@ impl Type {
         }
     }
 
-    /// This type and those that it is written with, not looking inside named types.
+    /// Whether it holds an `f64` that no type of ours wraps, and that our trait can write.
+    pub fn has_float(&self) -> bool {
+        self.parts().contains(&&Self::F64) || (self.has_own() && !self.has_foreign())
+    }
+
+    /// Whether it holds a user's own type other than `f64`.
+    pub fn has_foreign(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Own { path, .. } if path != "f64"))
+    }
+
+    /// Whether it is a string, a boolean, or a number of one Rust type.
+    pub fn is_text_or_number(&self) -> bool {
+        matches!(
+            self,
+            Self::String(_)
+                | Self::Bool
+                | Self::Int { .. }
+                | Self::Uint { .. }
+                | Self::Number { .. }
+        )
+    }
+
+    pub fn has_own(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Own { .. }))
+    }
+
+    /// The JSON types of its values, given those of each named type.
+    pub fn kinds(&self, named: &dyn Fn(TypeId) -> Kinds) -> Kinds {
+        match self {
+            Self::Any => Kinds::ALL,
+            Self::Null => Kinds::NULL,
+            Self::Bool => Kinds::BOOLEAN,
+            Self::Int { .. } | Self::Uint { .. } | Self::Number { .. } | Self::IntOrFloat => {
+                Kinds::NUMBER
+            }
+            Self::String(_) | Self::Formatted(_) => Kinds::STRING,
+            Self::List(..) | Self::Tuple(_) => Kinds::ARRAY,
+            Self::Map(_) => Kinds::OBJECT,
+            Self::Nullable(inner) => inner.kinds(named) | Kinds::NULL,
+            Self::Boxed(inner) | Self::Own { guard: inner, .. } => inner.kinds(named),
+            Self::Named(id) => named(*id),
+        }
+    }
+
+    /// What kind of type it is, in a word.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Any => "any",
+            Self::Null => "null",
+            Self::Bool => "boolean",
+            Self::Int { .. } | Self::Uint { .. } => "integer",
+            Self::Number { .. } | Self::IntOrFloat => "number",
+            Self::String(_) => "string",
+            Self::Formatted(format) => format.name(),
+            Self::List(..) | Self::Tuple(_) => "array",
+            Self::Map(_) => "map",
+            Self::Nullable(inner) | Self::Boxed(inner) => inner.word(),
+            Self::Named(_) => "named",
+            Self::Own { guard, .. } => guard.word(),
+        }
+    }
+
+    /// The named types among its parts and its guards.
+    pub fn named(&self) -> Vec<TypeId> {
+        let ids = |part: &Self| match part {
+            Self::Named(id) => vec![*id],
+            Self::Own { guard, .. } => guard.named(),
+            _ => Vec::new(),
+        };
+        self.parts().into_iter().flat_map(ids).collect()
+    }
+
+    /// Puts `id(it)` in the place of each of [`Type::named`].
+    pub fn renumber(&mut self, id: &impl Fn(TypeId) -> TypeId) {
+        match self {
+            Self::Named(old) => *old = id(*old),
+            Self::List(inner, _)
+            | Self::Map(inner)
+            | Self::Nullable(inner)
+            | Self::Boxed(inner)
+            | Self::Own { guard: inner, .. } => inner.renumber(id),
+            Self::Tuple(items) => items.iter_mut().for_each(|item| item.renumber(id)),
+            _ => {}
+        }
+    }
+
+    /// This type and those that it is written with, not looking inside named types or guards.
     pub fn parts(&self) -> Vec<&Self> {
         let mut parts = vec![self];
         match self {
@@ -72,6 +183,21 @@ pub(crate) struct Origin {
     /// A JSON pointer into the value, with `*` for any item or extra member.
     pub path: String,
     pub description: Option<String>,
+    /// Whether `word` is the name of a definition, or is made from one.
+    pub is_definition: bool,
+    pub title: Option<String>,
+}
+
+impl Origin {
+    /// A member or a variant of `parent`.
+    pub fn within(parent: TypeId, word: &str, path: String) -> Self {
+        Self { parent: Some(parent), word: word.to_owned(), path, ..Self::default() }
+    }
+
+    /// What other tools may know the same type by.
+    pub fn identity(&self) -> Option<&str> {
+        if self.is_definition { Some(&self.word) } else { self.title.as_deref() }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -81,6 +207,10 @@ pub(crate) struct Named {
     pub nodes: Vec<NodeId>,
     /// The keyword for which the decoder first runs the checker on `nodes`.
     pub checked: Option<&'static str>,
+    /// The stack that each level of it counts for, if values could pass the limit.
+    pub frame: Option<usize>,
+    /// About its `size_of`, on a 64-bit machine.
+    pub size: usize,
     pub form: Form,
 }
 
@@ -98,16 +228,16 @@ pub(crate) struct Struct {
     pub fields: Vec<Field>,
     /// The type of undeclared members, if the object is open.
     pub extra: Option<Type>,
-    pub tag: Option<Tag>,
+    pub constants: Vec<Constant>,
 }
 
-/// A constant member that selects a union's variant, and so needs no field.
+/// A required member with one possible value, which needs no field.
 #[derive(Debug, Clone)]
-pub(crate) struct Tag {
+pub(crate) struct Constant {
     pub key: String,
-    pub value: String,
-    /// How many fields come before it in the schema.
-    pub after: usize,
+    pub value: Json,
+    /// Its place among the struct's fields and constants, in the schema's order.
+    pub position: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -122,6 +252,8 @@ pub(crate) struct Field {
 pub(crate) enum Presence {
     Required,
     Optional,
+    /// Nullable, with the default `null`: one `Option` stands for both.
+    NullIsAbsent,
     Default(Json),
 }
 
@@ -195,10 +327,55 @@ pub(crate) enum Condition {
     OneOf(Vec<Json>),
 }
 
+impl Newtype {
+    /// The format that says which of its texts are equal.
+    pub fn format(&self) -> Option<Format> {
+        self.conditions.iter().find_map(|condition| match condition {
+            Condition::Format(format) => Some(*format),
+            _ => None,
+        })
+    }
+}
+
 impl Named {
     /// A newtype that guards nothing has a public field.
     pub fn is_opaque(&self) -> bool {
         matches!(&self.form, Form::Newtype(newtype) if self.checked.is_some() || !newtype.conditions.is_empty())
+    }
+
+    /// Whether no value of it is an array or an object.
+    pub fn is_scalar(&self) -> bool {
+        let nests = |ty: &&Type| {
+            matches!(
+                ty,
+                Type::Any
+                    | Type::List(..)
+                    | Type::Tuple(_)
+                    | Type::Map(_)
+                    | Type::Named(_)
+                    | Type::Own { .. }
+            )
+        };
+        !matches!(self.form, Form::Struct(_))
+            && !self.members().iter().flat_map(|ty| ty.parts()).any(|ty| nests(&ty))
+    }
+
+    /// The trials of a union.
+    pub fn tries(&self) -> Vec<&Try> {
+        if let Form::Union(union) = &self.form { union.tries() } else { Vec::new() }
+    }
+
+    /// The named types that its members are written with.
+    pub fn uses(&self) -> Vec<TypeId> {
+        self.members().into_iter().flat_map(Type::named).collect()
+    }
+
+    /// Its members but for extra ones, which lie in a map.
+    pub fn inline_members(&self) -> Vec<&Type> {
+        match &self.form {
+            Form::Struct(record) => record.fields.iter().map(|field| &field.ty).collect(),
+            _ => self.members(),
+        }
     }
 
     /// The types of its fields and variants.
@@ -211,6 +388,75 @@ impl Named {
             Form::Newtype(newtype) => vec![&newtype.inner],
             Form::Words(_) => Vec::new(),
         }
+    }
+}
+
+impl Form {
+    /// The types of its fields and variants, in the order of [`Named::members`].
+    pub fn members_mut(&mut self) -> Vec<&mut Type> {
+        match self {
+            Self::Struct(Struct { fields, extra, .. }) => {
+                fields.iter_mut().map(|field| &mut field.ty).chain(extra).collect()
+            }
+            Self::Union(union) => {
+                let contents = union.variants.iter_mut().map(|variant| &mut variant.content);
+                contents
+                    .filter_map(|it| if let Content::Holds(ty) = it { Some(ty) } else { None })
+                    .collect()
+            }
+            Self::Newtype(newtype) => vec![&mut newtype.inner],
+            Self::Words(_) => Vec::new(),
+        }
+    }
+}
+
+impl Struct {
+    /// One item for each field and each constant, in the schema's order.
+    pub fn interleave<T>(
+        &self,
+        mut fields: Vec<T>,
+        item: impl Fn(usize, &Constant) -> T,
+    ) -> Vec<T> {
+        for (at, constant) in self.constants.iter().enumerate() {
+            fields.insert(constant.position, item(at, constant));
+        }
+        fields
+    }
+}
+
+impl Choice {
+    /// This choice and those beneath it.
+    fn each(&self) -> Vec<&Self> {
+        let Self::Tag { cases, .. } = self else { return vec![self] };
+        std::iter::once(self).chain(cases.iter().flat_map(|(_, case)| case.each())).collect()
+    }
+
+    fn tries_mut(&mut self) -> Vec<&mut Try> {
+        match self {
+            Self::Tag { cases, .. } => {
+                cases.iter_mut().flat_map(|(_, it)| it.tries_mut()).collect()
+            }
+            Self::Trial { tries, .. } => tries.iter_mut().collect(),
+            Self::Variant(_) | Self::Keys(_) => Vec::new(),
+        }
+    }
+}
+
+impl Union {
+    pub fn choices(&self) -> Vec<&Choice> {
+        self.arms.iter().filter_map(|arm| arm.otherwise.as_ref()).flat_map(Choice::each).collect()
+    }
+
+    pub fn tries(&self) -> Vec<&Try> {
+        let lists = self.choices().into_iter().filter_map(|choice| {
+            if let Choice::Trial { tries, .. } = choice { Some(tries) } else { None }
+        });
+        lists.flatten().collect()
+    }
+
+    pub fn tries_mut(&mut self) -> Vec<&mut Try> {
+        let choices = self.arms.iter_mut().filter_map(|arm| arm.otherwise.as_mut());
+        choices.flat_map(Choice::tries_mut).collect()
     }
 }
 

@@ -4,8 +4,8 @@ use toolcast_runtime::__private::Kinds;
 
 use super::choice::Chooser;
 use super::parts::Part;
+use super::shaper::{Key, Shaper};
 use super::types::{Arm, Choice, Content, Form, Origin, Type, TypeId, Union, Variant};
-use super::{Key, Shaper};
 use crate::analysis::{Alternative, Split};
 use crate::fallback::Cause;
 
@@ -30,7 +30,8 @@ impl Shaper<'_> {
         let mut union = Union::default();
         let is_other = |part: &&Part| untyped && part.free && part.is_single();
         for part in parts.iter().filter(|part| !is_other(part)) {
-            let listed = if part.is_container() || part.kind == Kinds::STRING {
+            let is_own_list = part.holders.is_empty() && self.is_mapped(part);
+            let listed = if part.is_container() || (part.kind == Kinds::STRING && !is_own_list) {
                 &part.constants[..]
             } else {
                 &[]
@@ -43,12 +44,11 @@ impl Shaper<'_> {
                 Some(Chooser::new(self, &mut union, id, position, split, part).choose())
             } else {
                 let holder = part.holders.first().filter(|_| part.holders.len() == 1);
+                let holder = if is_own_list { part.sole() } else { holder };
                 let label = holder.and_then(|holder| self.branch_name(holder));
                 let label = label
                     .unwrap_or_else(|| self.kind_label(part, !constants.is_empty()).to_owned());
-                let description = holder.and_then(|holder| {
-                    self.description(&holder.branches[holder.branches.len().saturating_sub(1)..])
-                });
+                let description = holder.and_then(|holder| self.description(holder.source()));
                 let origin = self.variant_origin(id, &label, description.clone());
                 let ty = self.single(position, split, part, &origin);
                 Some(Choice::Variant(union.push(Variant {
@@ -86,10 +86,8 @@ impl Shaper<'_> {
         description: Option<String>,
     ) -> Origin {
         Origin {
-            parent: Some(union),
-            word: label.to_owned(),
-            path: self.types[union].origin.path.clone(),
             description,
+            ..Origin::within(union, label, self.types[union].origin.path.clone())
         }
     }
 

@@ -43,7 +43,7 @@ fn errors_fail_and_warnings_do_when_denied() {
     let folder = Folder::with_properties(r#""port": {"type": "strng"}"#);
     assert!(run(&folder, "check schemas", 1).err.contains("tool.json:2:18"));
 
-    let folder = Folder::with_properties(r#""port": {"type": "string", "maxlength": 4}"#);
+    let folder = Folder::with_properties(r#""port": {"type": "string", "default": 4}"#);
     assert!(run(&folder, "check schemas", 0).err.starts_with("warning: "));
     assert!(run(&folder, "check schemas --deny-warnings", 1).err.starts_with("error: "));
 }

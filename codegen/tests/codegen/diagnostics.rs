@@ -77,7 +77,7 @@ required: [limit]
 #[test]
 fn impossible_optional_properties() {
     let members = r#""port": {"type": "string", "minLength": 9, "maxLength": 3},
-"days": {"type": "integer", "enum": ["1", "2"]},
+"days": {"type": "integer", "enum": ["one", "two"]},
 "unit": {"allOf": [{"type": "string"}, {"type": "number"}]}"#;
     assert_snapshot!(warnings(members));
 }
@@ -95,7 +95,7 @@ fn impossible_tools() {
 
 #[test]
 fn near_miss_keyword() {
-    assert_snapshot!(warnings(NEAR_MISS));
+    assert_snapshot!(errors(NEAR_MISS));
 }
 
 #[test]
@@ -108,8 +108,9 @@ fn invalid_defaults() {
 
 #[test]
 fn parameters_outside_properties() {
-    let tool = r#"{"name": "get_tide", "parameters": {"port": {"type": "string"}}}"#;
-    assert_snapshot!(Folder::new(&[("tool.json", tool)]).warnings());
+    let tool =
+        r#"{"name": "get_tide", "parameters": {"port": {"type": "string", "minLength": 1}}}"#;
+    assert_snapshot!(Folder::new(&[("tool.json", tool)]).errors(identity));
 }
 
 #[test]
@@ -131,6 +132,6 @@ fn one_run_reports_every_stage_and_file() {
 
 #[test]
 fn denied_warnings_fail_the_build() {
-    let folder = Folder::with_properties(NEAR_MISS);
+    let folder = Folder::with_properties(r#""port": {"type": "string", "default": 4}"#);
     assert_snapshot!(folder.errors(|builder| builder.deny_warnings()));
 }

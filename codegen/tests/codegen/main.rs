@@ -3,6 +3,7 @@
 mod cli;
 mod diagnostics;
 mod folder;
+mod mapping;
 mod names;
 mod options;
 mod output;

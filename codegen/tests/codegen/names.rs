@@ -4,7 +4,7 @@ use crate::folder::Folder;
 
 fn type_names(schema: &str) -> Vec<String> {
     let generated = Folder::new(&[("tool.yaml", schema)]).builder().generate().unwrap();
-    let module = generated.code().split("\n}\n").next().unwrap();
+    let module = generated.code().split("\n    }\n").next().unwrap();
     let names = module.lines().filter_map(|line| line.trim().strip_prefix("pub enum "));
     names.map(|name| name.trim_end_matches(" {").to_owned()).collect()
 }
@@ -85,4 +85,51 @@ fn a_number_that_tags_an_object_names_its_variant() {
 fn an_output_that_is_a_list_has_items() {
     let code = code("{name: t, outputSchema: {type: array, items: {properties: {a: {}}}}}");
     assert!(code.contains("pub struct Output(pub Vec<OutputItem>);"), "{code}");
+}
+
+/// The variants, in order, of a recursive union of objects that differ only in their member `m`.
+fn variants(members: [&str; 2]) -> Vec<String> {
+    let [a, b] = members
+        .map(|m| format!("{{properties: {{m: {m}, next: {{$ref: '#/$defs/U'}}}}, required: [m]}}"));
+    let code = code(&format!(
+        "{{properties: {{u: {{$ref: '#/$defs/U'}}}}, $defs: {{U: {{oneOf: [{a}, {b}]}}}}}}"
+    ));
+    let body = code.split("pub enum U {").nth(1).unwrap().split('}').next().unwrap();
+    let lines = body.lines().map(str::trim).filter(|line| line.starts_with("Object"));
+    let variants: Vec<String> = lines.map(str::to_owned).collect();
+    assert_eq!(variants.len(), 2, "{body}");
+    variants
+}
+
+#[test]
+fn a_variant_keeps_its_name_when_branches_are_swapped() {
+    for (form, a, b) in [
+        ("{type: string, pattern: '@'}", "^a", "^b"),
+        ("{type: string, maxLength: @}", "1", "2"),
+        ("{type: integer, minimum: @}", "1", "2"),
+        ("{type: number, exclusiveMaximum: @}", "0.5", "1.5"),
+        ("{type: array, maxItems: @}", "1", "2"),
+        ("{properties: {k: {const: @}, up: {$ref: '#/$defs/U'}}, required: [k]}", "a", "b"),
+    ] {
+        let (a, b) = (form.replace('@', a), form.replace('@', b));
+        let mut swapped = variants([&b, &a]);
+        swapped.reverse();
+        assert_eq!(variants([&a, &b]), swapped, "{form}");
+    }
+}
+
+#[test]
+fn a_digest_ignores_annotations_and_the_order_of_keys() {
+    let other = "{properties: {c: {}}}";
+    assert_eq!(
+        variants(["{properties: {a: {enum: [x, y]}, b: {}}}", other]),
+        variants(["{description: d, properties: {b: {}, a: {enum: [y, x]}}}", other])
+    );
+}
+
+#[test]
+fn variants_that_only_the_checker_tells_apart_lose_their_names_when_swapped() {
+    let (a, b) = ("{type: string, not: {const: a}}", "{type: string, not: {const: b}}");
+    let (before, after) = (variants([a, b]), variants([b, a]));
+    assert!(before[0] != after[0] && before[1] != after[1], "{before:?}");
 }

@@ -55,3 +55,43 @@ fn provider_refusal_of_one_tool() {
         builder.reading(toolcast_codegen::Reading::Standard).provider(Provider::Anthropic)
     }));
 }
+
+#[test]
+fn mappings_that_apply_nowhere() {
+    assert_snapshot!(Folder::new(&[("tide.json", TIDE)]).errors(|builder| {
+        builder
+            .map_format("uuid", "uuid::Uuid")
+            .map_definition("Port", "crate::Port")
+            .map_place("get_tide", "/day", "u8")
+            .map_place("*", "days", "u8")
+    }));
+}
+
+#[test]
+fn a_mapped_type_needs_its_whole_path() {
+    for path in ["Uuid", "Box<Unit>", "super::Id", "u8; fn f() {}", ""] {
+        let errors =
+            Folder::new(&[("tide.json", TIDE)]).errors(|it| it.map_place("*", "/days", path));
+        assert!(errors.contains("by its whole path"), "{errors}");
+    }
+}
+
+#[test]
+fn no_tool_can_be_the_handlers_fallback() {
+    let folder = Folder::new(&[("fallback.yaml", "name: fallback")]);
+    assert_eq!(tools(folder.builder()), ["fallback"]);
+    assert!(folder.errors(Builder::handler_fallback).contains("rename_tool"));
+}
+
+#[test]
+fn deep_types_come_with_the_recursion_limit_that_they_need() {
+    let nested = |levels| {
+        let wrap = |inner, _| {
+            format!(r#""next": {{"type": "array", "items": {{"properties": {{{inner}}}}}}}"#)
+        };
+        Folder::with_properties(&(0..levels).fold(r#""end": {}"#.to_owned(), wrap))
+    };
+    assert_eq!(nested(20).warnings(), "");
+    assert!(nested(30).warnings().contains(r#"#![recursion_limit = "512"]"#));
+    assert!(nested(30).builder().deny_warnings().generate().is_ok());
+}

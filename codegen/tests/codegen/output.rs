@@ -48,7 +48,7 @@ fn line_ends_change_nothing() {
 fn a_new_tool_leaves_the_module_of_another_as_it_was() {
     let alone = code(&[("tide.json", TIDE)]);
     let module = &alone[alone.find("pub mod get_tide {").unwrap()..];
-    assert!(code(&FILES).contains(&module[..module.find("\n}\n").unwrap()]));
+    assert!(code(&FILES).contains(&module[..module.find("\n    }\n").unwrap()]));
 }
 
 #[test]
@@ -63,4 +63,12 @@ fn an_empty_directory_gives_an_empty_toolset() {
 fn a_missing_directory_is_an_error() {
     let builder = toolcast_codegen::Builder::new(Folder::new(&[]).path("shemas"));
     assert!(builder.generate().unwrap_err().to_string().contains("shemas"));
+}
+
+#[test]
+fn schemas_that_combine_without_end_are_left_to_the_checker() {
+    let folder = Folder::new(&[("tangled.json", include_str!("tangled.json"))]);
+    let generated = folder.builder().generate().unwrap();
+    assert!(generated.code().matches("impl rt::Decode for").count() < 100);
+    assert!(generated.fallbacks().iter().any(|it| it.reason().contains("too many ways")));
 }

@@ -1,118 +1,136 @@
-//! An agent loop on `async-openai`, for any server that speaks Chat Completions.
+//! An agent loop on `async-openai`, for any server that speaks Chat Completions. Writing a file
+//! needs the user's approval: the program saves its state and exits, and goes on when it is run again.
 
+mod desk;
+mod model;
 mod tools {
     toolcast_runtime::include_tools!();
 }
 
 use std::error::Error;
-use std::io::{self, Write};
+use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use async_openai::Client;
-use async_openai::config::OpenAIConfig;
-use clap::Parser;
-use futures_util::StreamExt;
-use serde::Serialize;
-use serde_json::value::RawValue;
+use clap::{ArgGroup, Parser};
+use serde::{Deserialize, Serialize};
 use toolcast_runtime::{
-    Assembler, AsyncTurn, Context, Definitions, Ending, Message, Provider, Reply, ToolError,
+    AsyncTurn, Context, Decision, Definitions, Message, Provider, Round, ToolError,
 };
 
-use crate::tools::{AsyncHandler, Tool, compound_interest};
+use crate::desk::Desk;
+use crate::model::Request;
+use crate::tools::{Call, Tool};
 
 const PROVIDER: Provider = Provider::OpenAiChat;
 const MAX_TURNS: usize = 10;
 
-/// Answers a question with a model and a calculator. A key, if needed, is read from AGENT_API_KEY.
+/// Answers a question with a model, a calculator and files. A key, if needed, is read from AGENT_API_KEY.
 #[derive(Parser)]
+#[command(group = ArgGroup::new("start").required(true))]
 struct Arguments {
     /// The server's address, up to `/chat/completions`
     #[arg(long)]
     base_url: String,
     #[arg(long)]
     model: String,
-    /// Print the answer as it comes
+    /// Show the answer and files as they come, and stop a bad call early
     #[arg(long)]
     stream: bool,
-    question: String,
+    /// Where the conversation waits for an approval
+    #[arg(long, default_value = "paused.json")]
+    state: PathBuf,
+    /// Go on, and run the call that waits
+    #[arg(long, group = "start")]
+    approve: bool,
+    /// Go on without running it
+    #[arg(long, group = "start")]
+    decline: bool,
+    #[arg(group = "start")]
+    question: Option<String>,
 }
 
-/// Our own request type, so that the assistant's messages go back exactly as they came.
-#[derive(Serialize)]
-struct Request<'a> {
-    model: &'a str,
-    messages: &'a [Message],
-    tools: &'a Definitions,
-    stream: bool,
-}
-
-struct Calculator;
-
-impl AsyncHandler for Calculator {
-    async fn compound_interest(
-        &self,
-        args: compound_interest::Args,
-        _: &Context,
-    ) -> Result<Reply, ToolError> {
-        let growth = (1.0 + args.rate.get()).powi(args.years.get().try_into()?);
-        Ok(format!("{:.2}", args.principal.get() * growth).into())
-    }
+#[derive(Serialize, Deserialize)]
+struct State {
+    messages: Vec<Message>,
+    round: Option<Round>,
 }
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
-    let Arguments { base_url, model, stream, question } = Arguments::parse();
-    let client = connect(&base_url)?;
+    let arguments = Arguments::parse();
+    let client = model::connect(&arguments.base_url)?;
     let tools = Definitions::of::<Tool>(PROVIDER)?;
-    let turn = AsyncTurn::<Tool>::new(&tools).concurrency(4).timeout(Duration::from_secs(30));
+    let turn = AsyncTurn::<Tool>::new(&tools).timeout(Duration::from_secs(30));
+    let turn = turn.decide(async |pending| match pending.call() {
+        Some(Call::WriteFile(_)) => Decision::Defer,
+        _ => Decision::Allow,
+    });
 
-    let mut messages = vec![Message::user(PROVIDER, &question)];
+    let State { mut messages, mut round } = start(&arguments)?;
     for _ in 0..MAX_TURNS {
-        let request = Request { model: &model, messages: &messages, tools: &tools, stream };
-        let response = send(&client, &request).await?;
-        let outcome = turn.run(&response, &Calculator, &Context::new()).await?;
-        if !outcome.text().is_empty() {
-            println!("{}", if stream { "" } else { outcome.text() });
+        let request = Request {
+            model: &arguments.model,
+            messages: &messages,
+            tools: &tools,
+            stream: arguments.stream,
+        };
+        let round = match round.take() {
+            Some(round) => round,
+            None => {
+                let round = model::ask(&client, &request, &turn).await?;
+                print!("{}", if round.text().is_empty() { "" } else { "\n" });
+                round
+            }
+        };
+        match turn.resume(round, &Desk, &Context::new()).await {
+            Ok(outcome) if outcome.is_done() => return Ok(()),
+            Ok(outcome) => messages.extend(outcome.into_messages()),
+            Err(error) => return pause(messages, error.into_round()?, &arguments),
         }
-        if outcome.is_done() {
-            return match outcome.ending() {
-                Ending::Complete => Ok(()),
-                ending => Err(format!("the answer ended early: {ending:?}").into()),
-            };
-        }
-        messages.extend(outcome.into_messages());
     }
     Err(format!("no answer after {MAX_TURNS} turns").into())
 }
 
-/// Sets each thing that the library would take from the environment, so that the user's OpenAI
-/// key never goes to another server.
-fn connect(base_url: &str) -> Result<Client<OpenAIConfig>, Box<dyn Error>> {
-    if base_url.starts_with("https:") && !cfg!(feature = "https") {
-        return Err("build with `--features https` to reach that address".into());
+fn start(arguments: &Arguments) -> Result<State, Box<dyn Error>> {
+    let path = &arguments.state;
+    if let Some(question) = &arguments.question {
+        if path.exists() {
+            return Err(format!(
+                "a conversation waits in {}: pass --approve or --decline",
+                path.display()
+            )
+            .into());
+        }
+        return Ok(State { messages: vec![Message::user(PROVIDER, question)], round: None });
     }
-    let config = OpenAIConfig::new()
-        .with_api_base(base_url.trim_end_matches('/'))
-        .with_api_key(std::env::var("AGENT_API_KEY").unwrap_or_default())
-        .with_org_id("")
-        .with_project_id("");
-    Ok(Client::with_config(config))
+    let mut state: State = serde_json::from_str(&fs::read_to_string(path)?)?;
+    // One answer must not be good for two runs.
+    fs::rename(path, path.with_extension("resumed"))?;
+    for call in state.round.iter_mut().flat_map(Round::deferred) {
+        if arguments.approve {
+            call.approve();
+        } else {
+            call.resolve(Err(ToolError::new("the user declined")));
+        }
+    }
+    Ok(state)
 }
 
-/// The whole response, as JSON text.
-async fn send(
-    client: &Client<OpenAIConfig>,
-    request: &Request<'_>,
-) -> Result<String, Box<dyn Error>> {
-    if !request.stream {
-        let response: Box<RawValue> = client.chat().create_byot(request).await?;
-        return Ok(response.get().into());
+fn pause(
+    messages: Vec<Message>,
+    mut round: Round,
+    arguments: &Arguments,
+) -> Result<(), Box<dyn Error>> {
+    for call in round.deferred() {
+        println!(
+            "{} {} waits for --approve or --decline",
+            call.name(),
+            model::printable(call.arguments())
+        );
     }
-    let mut chunks = client.chat().create_stream_byot::<_, Box<RawValue>>(request).await?;
-    let mut assembler = Assembler::new(PROVIDER);
-    while let Some(chunk) = chunks.next().await {
-        print!("{}", assembler.push(chunk?.get())?);
-        io::stdout().flush()?;
-    }
-    Ok(assembler.finish()?)
+    Ok(fs::write(
+        &arguments.state,
+        serde_json::to_string(&State { messages, round: Some(round) })?,
+    )?)
 }

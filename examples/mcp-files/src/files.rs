@@ -41,7 +41,7 @@ impl Handler for Files {
 
     fn write_file(&self, args: write_file::Args, _: &Context) -> Result<Reply, ToolError> {
         let path = Path::new(&*args.path);
-        self.write(path, &args.content, args.overwrite).map_err(at(path))?;
+        self.write(path, &args.content, *args.overwrite).map_err(at(path))?;
         Ok(format!("wrote {} bytes", args.content.len()).into())
     }
 
@@ -175,7 +175,8 @@ fn image_type(path: &Path) -> Option<&'static str> {
     }
 }
 
-/// Says which path an error is about.
+/// Shows the model an error, which `?` would hide. The path is its own, and the system's text
+/// names no other.
 fn at(path: &Path) -> impl Fn(io::Error) -> ToolError {
     move |error| ToolError::new(format!("{}: {error}", path.display()))
 }

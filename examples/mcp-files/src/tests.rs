@@ -20,7 +20,7 @@ fn setup() -> (TempDir, Files) {
 
 fn call(files: &Files, tool: &str, arguments: Value) -> Result<String, String> {
     let result = dispatch(files, tool, &arguments.to_string(), &Context::new());
-    result.map(|reply| reply.to_string()).map_err(|error| error.to_string())
+    result.map(|reply| reply.to_string()).map_err(|error| error.for_model().to_string())
 }
 
 #[test]
@@ -41,6 +41,14 @@ fn a_file_is_replaced_only_when_asked() {
     assert_eq!(read(), "two");
     let listed = call(&files, "list_directory", json!({"path": "a"})).unwrap();
     assert_eq!(listed, r#"{"entries":[{"name":"b","kind":"file"}]}"#);
+}
+
+#[test]
+fn the_model_learns_that_a_file_is_missing_but_not_where_the_directory_is() {
+    let (outer, files) = setup();
+    let told = call(&files, "read_file", json!({"path": "tides.csv"})).unwrap_err();
+    assert!(told.starts_with("tides.csv: ") && told.contains("(os error 2)"), "{told}");
+    assert!(!told.contains(outer.path().to_str().unwrap()));
 }
 
 #[test]

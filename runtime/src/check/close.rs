@@ -3,23 +3,15 @@
 
 use std::ops::Range;
 
-use super::Limit;
-use super::evaluate::{Evaluator, Mode};
-use super::keywords::item_node;
-use super::tape::Instance;
+use super::evaluate::Evaluator;
 use super::unevaluated::{unconditional, unevaluated_node};
-use crate::rules::{Node, NodeId};
+use crate::json::{Instance, Limit};
+use crate::schema::{Child, Mode, NodeId};
 
 /// An `unevaluated*` node, with the values that are left to it.
 pub(crate) type Leftovers<'t> = Vec<(NodeId, Vec<Instance<'t>>)>;
 
-/// Whether `node` says itself what becomes of undeclared keys.
-pub(crate) fn rules_other_keys(node: &Node) -> bool {
-    node.additional_properties.or(node.unevaluated_properties).is_some()
-        || !node.pattern_properties.is_empty()
-}
-
-impl Evaluator<'_> {
+impl<'e> Evaluator<'e> {
     /// Whether `value` passes all of `nodes`, closing included.
     pub fn accepts(&mut self, nodes: &[NodeId], value: Instance<'_>) -> Result<bool, Limit> {
         for &id in nodes {
@@ -29,7 +21,8 @@ impl Evaluator<'_> {
         }
         let set = self.memory.applied.len();
         nodes.iter().for_each(|&id| self.apply(Some(id), set));
-        self.closes(set, value)
+        let passed = self.closes(set, value)?;
+        self.spend(0).map(|()| passed)
     }
 
     /// Whether every closed object in `value` has only declared keys. Pops the set `applied[set..]`.
@@ -41,7 +34,7 @@ impl Evaluator<'_> {
             known
         } else {
             let since = self.memory.work;
-            self.memory.work += value.len() as u64;
+            self.spend(value.len())?;
             let passed = self.content_closes(set, value)?;
             self.memory.applied.truncate(given);
             self.memory.keep_closing(set, value, since, passed);
@@ -57,14 +50,15 @@ impl Evaluator<'_> {
             self.apply_in_place(self.memory.applied[end], container, start)?;
             end += 1;
         }
-        let closed = self.is_closed(&self.memory.applied[start..end])?;
+        let closed = self.graph.is_closed(&self.memory.applied[start..end]);
+        self.spend(container.len().saturating_mul(end - start) / 4)?;
         let leftovers = self.leftovers(start..end, container, &[])?;
         for (key, value) in container.members() {
-            if closed && !self.rules.declares(&self.memory.applied[start..end], key.text()) {
+            if closed && !self.graph.declares(&self.memory.applied[start..end], key.text()) {
                 return Ok(false);
             }
             if value.is_container() {
-                self.push_member_set(start..end, key.text(), value, &leftovers)?;
+                self.push_set(start..end, Child::Member(key.text()), value, &leftovers)?;
                 if !self.closes(end, value)? {
                     return Ok(false);
                 }
@@ -72,7 +66,7 @@ impl Evaluator<'_> {
         }
         for (position, item) in container.items().enumerate() {
             if item.is_container() {
-                self.push_item_set(start..end, position, item, &leftovers)?;
+                self.push_set(start..end, Child::Item(position), item, &leftovers)?;
                 if !self.closes(end, item)? {
                     return Ok(false);
                 }
@@ -88,9 +82,10 @@ impl Evaluator<'_> {
         value: Instance<'_>,
         set: usize,
     ) -> Result<(), Limit> {
-        let node = self.node(id)?;
+        let node = self.node(id);
+        self.spend_on_look_ups(node.dependent_schemas.len(), value)?;
         unconditional(node, value).for_each(|part| self.apply(Some(part), set));
-        for &branch in node.any_of.iter().chain(&node.one_of) {
+        for branch in self.candidates(id, value) {
             if self.matches(branch, value, Mode::Strict)? {
                 self.apply(Some(branch), set);
             }
@@ -102,17 +97,18 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// Whether an object that exactly `nodes` apply to is closed.
-    pub fn is_closed(&self, nodes: &[NodeId]) -> Result<bool, Limit> {
-        let mut closed = false;
-        for &id in nodes {
-            let node = self.node(id)?;
-            if rules_other_keys(node) {
-                return Ok(false);
-            }
-            closed |= node.closes;
-        }
-        Ok(closed)
+    /// The branches of the unions of node `id` that `value` could match.
+    pub fn candidates(
+        &self,
+        id: NodeId,
+        value: Instance<'_>,
+    ) -> impl Iterator<Item = NodeId> + use<'e> {
+        let (graph, node) = (self.graph, self.node(id));
+        [&node.any_of, &node.one_of]
+            .map(|union| graph.candidates(id, union, value))
+            .into_iter()
+            .flatten()
+            .copied()
     }
 
     /// What the nodes of `set` leave to their `unevaluated*`. Branches in `assumed` count as matching.
@@ -125,48 +121,30 @@ impl Evaluator<'_> {
         let mut leftovers = Vec::new();
         for position in set {
             let id = self.memory.applied[position];
-            if let Some(rest) = unevaluated_node(self.node(id)?, container) {
+            if let Some(rest) = unevaluated_node(self.node(id), container) {
                 leftovers.push((rest, self.unevaluated(id, container, Mode::Strict, assumed)?));
             }
         }
         Ok(leftovers)
     }
 
-    /// Pushes the set for one member of the object whose set, `outer`, is on top.
-    pub fn push_member_set(
+    /// The one step from a value to its child: pushes the set for `child`, whose value is `value`,
+    /// of the container whose set, `outer`, is on top.
+    pub fn push_set(
         &mut self,
         outer: Range<usize>,
-        key: &str,
+        child: Child<'_>,
         value: Instance<'_>,
         leftovers: &Leftovers<'_>,
     ) -> Result<(), Limit> {
         for position in outer.clone() {
-            self.apply_to_member(self.memory.applied[position], key, outer.end)?;
+            self.step(self.memory.applied[position], child, outer.end)?;
         }
-        self.apply_leftovers(leftovers, value, outer.end);
-        Ok(())
-    }
-
-    /// Pushes the set for one item of the array whose set, `outer`, is on top.
-    pub fn push_item_set(
-        &mut self,
-        outer: Range<usize>,
-        position: usize,
-        item: Instance<'_>,
-        leftovers: &Leftovers<'_>,
-    ) -> Result<(), Limit> {
-        for index in outer.clone() {
-            self.apply(item_node(self.node(self.memory.applied[index])?, position), outer.end);
-        }
-        self.apply_leftovers(leftovers, item, outer.end);
-        Ok(())
-    }
-
-    fn apply_leftovers(&mut self, leftovers: &Leftovers<'_>, value: Instance<'_>, set: usize) {
         for (rest, values) in leftovers {
             if values.binary_search_by_key(&value.index, |left| left.index).is_ok() {
-                self.apply(Some(*rest), set);
+                self.apply(Some(*rest), outer.end);
             }
         }
+        Ok(())
     }
 }

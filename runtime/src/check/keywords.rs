@@ -1,13 +1,11 @@
 //! The keywords that look at a value itself, and those that hand its content to other nodes.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
 
-use super::Limit;
-use super::equal::Hashes;
-use super::evaluate::{Evaluator, Mode};
-use super::tape::{Instance, View};
-use crate::json::{Number, Numeral};
-use crate::rules::{Kinds, Node, NodeId};
+use super::evaluate::Evaluator;
+use crate::json::{Hashes, Instance, Kinds, Limit, Number, Numeral, View};
+use crate::schema::{Child, Mode, Node, NodeId};
 
 /// What a value breaks, among the keywords that need no other node.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,26 +19,12 @@ pub(crate) enum Broken {
     Format,
 }
 
-/// The types that `node` itself lets through.
-pub(crate) fn own_kinds(node: &Node, mode: Mode) -> Kinds {
-    if node.implies_object && mode == Mode::Strict {
-        node.kinds & Kinds::OBJECT
-    } else {
-        node.kinds
-    }
-}
-
 /// Whether `count` items are enough for `contains`, and not too many.
 pub(crate) fn contains_enough(node: &Node, count: usize) -> bool {
     within(count, node.min_contains.or(Some(1)), node.max_contains)
 }
 
-/// The node for the item at `position`, `unevaluatedItems` aside.
-pub(crate) fn item_node(node: &Node, position: usize) -> Option<NodeId> {
-    node.prefix_items.get(position).copied().or(node.items)
-}
-
-pub(super) fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
+pub(crate) fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
     (min.unwrap_or(0)..=max.unwrap_or(u64::MAX)).contains(&(count as u64))
 }
 
@@ -67,15 +51,19 @@ impl Evaluator<'_> {
         value: Instance<'_>,
         mode: Mode,
     ) -> Result<Option<Broken>, Limit> {
-        let node = self.node(id)?;
+        let node = self.node(id);
         let view = value.view();
-        self.memory.work += value.len() as u64 / 32;
-        let kinds = own_kinds(node, mode);
+        let kinds = node.own_kinds(mode);
         if kinds != Kinds::ALL && !kinds.overlaps(value.kind()) {
             return Ok(Some(Broken::Type));
         }
-        if node.values.is_some() && !self.rules.enum_allows(id, value) {
-            return Ok(Some(Broken::Enum));
+        if let Some(values) = &node.values {
+            let tokens = (value.end() - value.index) as usize;
+            let is_hashed = matches!(view, View::String(_) | View::Number(_));
+            self.spend(if is_hashed { 1 } else { values.len().saturating_mul(tokens) / 8 })?;
+            if !self.graph.enum_allows(id, value) {
+                return Ok(Some(Broken::Enum));
+            }
         }
         let size = |min, max| (!within(value.len(), min, max)).then_some(Broken::Length);
         Ok(match view {
@@ -111,18 +99,19 @@ impl Evaluator<'_> {
         if !value.is_container() {
             return Ok(true);
         }
-        self.memory.work += value.len() as u64;
+        self.spend(value.len())?;
         let passed = if value.is_array() {
-            self.items_match(self.node(id)?, value, mode)?
+            self.items_match(id, value, mode)?
         } else {
             self.members_match(id, value, mode)?
         };
         Ok(passed && self.unevaluated_match(id, value, mode)?)
     }
 
-    fn items_match(&mut self, node: &Node, array: Instance<'_>, mode: Mode) -> Result<bool, Limit> {
+    fn items_match(&mut self, id: NodeId, array: Instance<'_>, mode: Mode) -> Result<bool, Limit> {
+        let node = self.node(id);
         for (position, item) in array.items().enumerate() {
-            let Some(child) = item_node(node, position) else { break };
+            let Some(child) = self.graph.item(id, position) else { break };
             if !self.matches(child, item, mode)? {
                 return Ok(false);
             }
@@ -132,7 +121,7 @@ impl Evaluator<'_> {
         {
             return Ok(false);
         }
-        Ok(!node.unique_items || self.repeated_item(array).is_none())
+        Ok(!node.unique_items || self.repeated_item(array)?.is_none())
     }
 
     /// How many items of `array` count towards `contains`.
@@ -145,9 +134,9 @@ impl Evaluator<'_> {
     }
 
     /// The positions of the first two items that are equal.
-    pub fn repeated_item(&mut self, array: Instance<'_>) -> Option<(usize, usize)> {
-        self.memory.work += u64::from(array.end() - array.index);
-        Hashes::repeated_item(&mut self.memory.hashes, array)
+    pub fn repeated_item(&mut self, array: Instance<'_>) -> Result<Option<(usize, usize)>, Limit> {
+        self.spend((array.end() - array.index) as usize / 2)?;
+        Ok(Hashes::repeated_item(&mut self.memory.hashes, array))
     }
 
     fn members_match(
@@ -156,8 +145,9 @@ impl Evaluator<'_> {
         object: Instance<'_>,
         mode: Mode,
     ) -> Result<bool, Limit> {
-        let node = self.node(id)?;
-        if !required_keys(node, object).all(|(key, _)| object.has(key)) {
+        let node = self.node(id);
+        self.spend_on_required(node, object)?;
+        if !missing_keys(node, object).is_empty() {
             return Ok(false);
         }
         let set = self.memory.applied.len();
@@ -166,7 +156,7 @@ impl Evaluator<'_> {
                 Some(names) => self.matches(names, key, mode)?,
                 None => true,
             };
-            self.apply_to_member(id, key.text(), set)?;
+            self.step(id, Child::Member(key.text()), set)?;
             for position in set..self.memory.applied.len() {
                 passed = passed && self.matches(self.memory.applied[position], value, mode)?;
             }
@@ -178,40 +168,47 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    /// Adds to the set `applied[set..]` what node `id` asks of the member `key`,
-    /// `unevaluatedProperties` aside, and says whether it asks anything.
-    pub fn apply_to_member(&mut self, id: NodeId, key: &str, set: usize) -> Result<bool, Limit> {
-        let node = self.node(id)?;
-        let declared = self.rules.property(id, key);
-        let mut found = declared.is_some();
-        self.apply(declared, set);
-        for (pattern, child) in &node.pattern_properties {
-            if self.finds(pattern, key)? {
-                found = true;
-                self.apply(Some(*child), set);
-            }
-        }
-        if !found {
-            self.apply(node.additional_properties, set);
-        }
-        Ok(found || node.additional_properties.is_some())
+    /// Counts the work of [`missing_keys`].
+    pub fn spend_on_required(&mut self, node: &Node, object: Instance<'_>) -> Result<(), Limit> {
+        let dependent: usize = node.dependent_required.iter().map(|(_, keys)| 1 + keys.len()).sum();
+        let keys = node.required.len() + dependent;
+        self.spend(if keys == 0 { 0 } else { keys + object.len() })
+    }
+
+    /// Adds to the set `applied[set..]` what node `id` asks of `child`, `unevaluated*` aside, and
+    /// says whether it asks anything.
+    pub fn step(&mut self, id: NodeId, child: Child<'_>, set: usize) -> Result<bool, Limit> {
+        let (graph, this) = (self.graph, RefCell::new(self));
+        let finds = |pattern: &_, key: &str| this.borrow_mut().finds(pattern, key);
+        let found =
+            graph.step(id, child, finds, |inner| this.borrow_mut().apply(Some(inner), set))?;
+        this.into_inner().spend(1).map(|()| found)
     }
 
     /// Adds a node to the set `applied[set..]`.
     pub fn apply(&mut self, id: Option<NodeId>, set: usize) {
-        if let Some(id) = id.filter(|id| !self.memory.applied[set..].contains(id)) {
-            self.memory.applied.push(id);
+        let applied = &self.memory.applied[set..];
+        let (searched, id) = (applied.len(), id.filter(|id| !applied.contains(id)));
+        // Past the budget the set is left short, and whoever asks about it next is refused.
+        if searched < 32 || self.spend(searched / 32).is_ok() {
+            self.memory.applied.extend(id);
         }
     }
 }
 
-/// The keys that `node` requires of `object`, each with the key that calls for it, if one does.
-pub(crate) fn required_keys<'n>(
+/// The keys that `node` requires and `object` lacks, each with the key that calls for it, if one does.
+pub(crate) fn missing_keys<'n>(
     node: &'n Node,
     object: Instance<'_>,
-) -> impl Iterator<Item = (&'n str, Option<&'n str>)> {
-    let triggered = node.dependent_required.iter().filter(move |(cause, _)| object.has(cause));
+) -> Vec<(&'n str, Option<&'n str>)> {
+    if node.dependent_required.is_empty() && node.required.len() <= 8 {
+        let absent = node.required.iter().filter(|key| !object.has(key));
+        return absent.map(|key| (key.as_str(), None)).collect();
+    }
+    let members = object.index_members();
+    let triggered = node.dependent_required.iter().filter(|(cause, _)| members.has(cause));
     let dependent = triggered
         .flat_map(|(cause, keys)| keys.iter().map(move |key| (key.as_str(), Some(cause.as_str()))));
-    node.required.iter().map(|key| (key.as_str(), None)).chain(dependent)
+    let required = node.required.iter().map(|key| (key.as_str(), None)).chain(dependent);
+    required.filter(|(key, _)| !members.has(key)).collect()
 }

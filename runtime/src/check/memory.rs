@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::equal::Hashes;
-use super::evaluate::{Frame, Goal};
-use super::tape::Instance;
-use crate::rules::NodeId;
+use super::frame::{Frame, Goal};
+use crate::json::Hashes;
+use crate::json::Instance;
+use crate::schema::NodeId;
 
 /// In units of about one node applied to one value.
 const WORTH_KEEPING: u64 = 64;

@@ -2,15 +2,18 @@
 
 use proptest::prelude::*;
 
+use super::checker::State;
 use super::fixture::{on_small_stack, standard, strict, verdict};
 use super::*;
+use crate::json::{Flaw, Limit, Limits, Slips, Tape};
+use crate::schema::{Graph, Mode, Rules, Steps};
 
 #[track_caller]
 fn assert_verdicts(schema: &str, accepted: &[&str], refused: &[&str]) {
-    let rules = strict(schema);
+    let graph = strict(schema);
     for (texts, expected) in [(accepted, true), (refused, false)] {
         for text in texts {
-            assert_eq!(verdict(&rules, text), Ok(expected), "{text}");
+            assert_eq!(verdict(&graph, text), Ok(expected), "{text}");
         }
     }
 }
@@ -128,10 +131,10 @@ fn an_implied_object_never_changes_how_branches_are_counted() {
 
 #[test]
 fn long_lists_of_names_are_looked_up() {
-    let schema = format!(r#"{{"properties":{{{}}}}}"#, joined(50, |n| format!(r#""k{n}":1"#)));
-    let names = format!(r#"{{"enum":[{}]}}"#, joined(50, |n| format!(r#""v{n}""#)));
+    let properties = joined(50, |n| format!(r##""k{n}":{{"$ref":"#/$defs/v"}}"##));
+    let names = joined(50, |n| format!(r#""v{n}""#));
     assert_verdicts(
-        &format!("[{schema},{names}]"),
+        &format!(r#"{{"properties":{{{properties}}},"$defs":{{"v":{{"enum":[{names}]}}}}}}"#),
         &[r#"{"k49":"v49"}"#],
         &[r#"{"k50":"v0"}"#, r#"{"k0":"v50"}"#],
     );
@@ -159,7 +162,7 @@ fn limits_are_exact() {
     assert_eq!(scan(&nested(127)), Ok(()));
     assert_eq!(scan(&nested(128)), Err(Flaw::Limit(Limit::Depth)));
     let within = |bytes, values| {
-        Checker::new(r#"{"a":[1]}"#, Limits { bytes, values }).accepts(
+        Checker::new(r#"{"a":[1]}"#, Limits { bytes, values, ..Limits::DEFAULT }).accepts(
             &strict("{}"),
             &[0],
             0,
@@ -174,33 +177,53 @@ fn limits_are_exact() {
 
 #[test]
 fn a_pattern_out_of_steps_is_no_failed_branch() {
-    let rules = strict(r#"{"not":{"pattern":"^(a+)+\\1$"}}"#);
-    assert_eq!(verdict(&rules, &format!("\"{}!\"", "a".repeat(200))), Err(Limit::PatternSteps));
+    let graph = strict(r#"{"not":{"pattern":"^(a+)+\\1$"}}"#);
+    assert_eq!(verdict(&graph, &format!("\"{}!\"", "a".repeat(200))), Err(Limit::PatternSteps));
 }
 
 #[test]
 fn a_union_decided_last_is_not_exponential() {
-    let branch = |tag| format!(r#"{{"properties":{{"next":0,"tag":{{"const":"{tag}"}}}}}}"#);
-    let rules = strict(
+    let branch =
+        |tag| format!(r##"{{"properties":{{"next":{{"$ref":"#"}},"tag":{{"const":"{tag}"}}}}}}"##);
+    let graph = strict(
         &format!(r#"{{"oneOf":[{},{},{{"type":"null"}}]}}"#, branch("a"), branch("b"))
             .replace("{\"prop", "{\"type\":\"object\",\"prop"),
     );
     let nest = |leaf: &str| r#"{"next":"#.repeat(120) + leaf + &r#","tag":"b"}"#.repeat(120);
-    assert_eq!(verdict(&rules, &nest("null")), Ok(true));
-    assert_eq!(verdict(&rules, &nest("1")), Ok(false));
+    assert_eq!(verdict(&graph, &nest("null")), Ok(true));
+    assert_eq!(verdict(&graph, &nest("1")), Ok(false));
+}
+
+/// Nearly the longest chain of schemas on one value. `link` is given a reference to the next.
+fn chain(link: impl Fn(usize, &str) -> String, last: &str) -> Graph {
+    let links = joined(14, |n| {
+        format!(r#""{n}":{}"#, link(n, &format!(r##"{{"$ref":"#/$defs/{}"}}"##, n + 1)))
+    });
+    strict(&format!(r##"{{"$ref":"#/$defs/0","$defs":{{{links},"14":{last}}}}}"##))
+}
+
+#[test]
+fn many_schemas_on_many_values_are_a_limit() {
+    let graph = strict(&format!(
+        r#"{{"items":{{"allOf":[{}]}}}}"#,
+        joined(5_000, |n| format!(r#"{{"not":{{"const":{n}}}}}"#))
+    ));
+    let items = |count| format!("[{}]", joined(count, |_| "-1".into()));
+    assert_eq!(verdict(&graph, &items(10)), Ok(true));
+    assert_eq!(verdict(&graph, &items(10_000)), Err(Limit::Work));
 }
 
 #[test]
 fn long_chains_at_every_level_fit_a_small_stack() {
     on_small_stack(|| {
         let keywords = ["allOf", "anyOf"];
-        let chain = joined(31, |n| format!(r#"{{"{}":[{1},{1}]}}"#, keywords[n % 2], n + 1));
-        let rules = strict(&format!(r#"[{chain},{{"type":"array","unevaluatedItems":0}}]"#));
+        let link = |n: usize, next: &str| format!(r#"{{"{}":[{next},{next}]}}"#, keywords[n % 2]);
+        let graph = chain(link, r##"{"type":"array","unevaluatedItems":{"$ref":"#"}}"##);
         let nest = |leaf: &str| "[".repeat(127) + leaf + &"]".repeat(127);
-        assert_eq!(verdict(&rules, &nest("")), Ok(true));
-        assert_eq!(verdict(&rules, &nest("1")), Ok(false));
+        assert_eq!(verdict(&graph, &nest("")), Ok(true));
+        assert_eq!(verdict(&graph, &nest("1")), Ok(false));
         let error =
-            crate::CallError::explain(None, &rules, &[0], &nest("1"), Limits::DEFAULT, None);
+            crate::check::CallError::explain(None, &graph, &[0], &nest("1"), Limits::DEFAULT, None);
         assert_eq!(error.faults().len(), 1);
     });
 }
@@ -208,24 +231,23 @@ fn long_chains_at_every_level_fit_a_small_stack() {
 #[test]
 fn recursion_past_the_stack_is_a_limit() {
     on_small_stack(|| {
-        let chain =
-            joined(31, |n| format!(r#"{{"anyOf":[true,{}],"unevaluatedItems":true}}"#, n + 1));
-        let rules = strict(&format!(r#"[{chain},{{"items":0}}]"#));
-        assert_eq!(verdict(&rules, &("[".repeat(127) + &"]".repeat(127))), Err(Limit::Rules));
+        let link = |_, next: &str| format!(r#"{{"anyOf":[true,{next}],"unevaluatedItems":true}}"#);
+        let graph = chain(link, r##"{"items":{"$ref":"#"}}"##);
+        assert_eq!(verdict(&graph, &("[".repeat(127) + &"]".repeat(127))), Err(Limit::Work));
     });
 }
 
 #[test]
 fn nested_checks_reuse_the_work_of_the_outer_one() {
-    let rules = strict(r#"{"items":0}"#);
+    let graph = strict(r##"{"items":{"$ref":"#"}}"##);
     let text = "[".repeat(100) + &joined(5000, |_| "[]".into()) + &"]".repeat(100);
     let mut checker = Checker::new(&text, Limits::DEFAULT);
     for offset in 0..100 {
-        assert_eq!(checker.accepts(&rules, &[0], offset, &mut Steps::new()), Ok(true));
+        assert_eq!(checker.accepts(&graph, &[0], offset, &mut Steps::new()), Ok(true));
         let State { tape, memory, .. } = &mut **checker.state.as_mut().unwrap();
         assert_eq!(tape.root().offset(), 0);
         let wide = tape.find(99).unwrap();
-        memory.applied = vec![0];
+        memory.applied = vec![1];
         assert_eq!(memory.matched((0, Mode::Strict), wide), Some(true));
         assert_eq!(memory.closed(0, wide), Some(true));
     }
@@ -233,25 +255,25 @@ fn nested_checks_reuse_the_work_of_the_outer_one() {
 
 #[test]
 fn siblings_get_their_own_verdicts() {
-    let rules = strict(r#"{"items":{"const":0}}"#);
+    let graph = strict(r#"{"items":{"const":0}}"#);
     let (zeros, ones) = (joined(100, |_| "0".into()), joined(100, |_| "1".into()));
     let text = format!("[[{zeros}], [{ones}]]");
     let mut checker = Checker::new(&text, Limits::DEFAULT);
     let verdicts =
-        [1, zeros.len() + 4, 1].map(|at| checker.accepts(&rules, &[0], at, &mut Steps::new()));
+        [1, zeros.len() + 4, 1].map(|at| checker.accepts(&graph, &[0], at, &mut Steps::new()));
     assert_eq!(verdicts, [Ok(true), Ok(false), Ok(true)]);
 }
 
 #[test]
 fn unique_items_hashes_long_arrays() {
-    let rules = standard(r#"{"uniqueItems":true}"#);
+    let graph = standard(r#"{"uniqueItems":true}"#);
     let items = joined(20_000, |n| format!(r#"{{"n":{n},"s":"x"}}"#));
-    assert_eq!(verdict(&rules, &format!("[{items}]")), Ok(true));
-    assert_eq!(verdict(&rules, &format!(r#"[{items},{{"s":"\u0078","n":7e1}}]"#)), Ok(false));
+    assert_eq!(verdict(&graph, &format!("[{items}]")), Ok(true));
+    assert_eq!(verdict(&graph, &format!(r#"[{items},{{"s":"\u0078","n":7e1}}]"#)), Ok(false));
 }
 
 #[test]
-fn the_stored_table_keeps_its_format() {
+fn the_table_holds_every_keyword() {
     let text = concat!(
         r#"[{"type":["string","null"],"impliesObject":true,"closes":true,"enum":[1.50,null],"minimum":1e2,"#,
         r#""maximum":2,"exclusiveMinimum":3,"exclusiveMaximum":4,"multipleOf":0.1,"minLength":0,"maxLength":6,"#,
@@ -262,20 +284,14 @@ fn the_stored_table_keeps_its_format() {
         r#""dependentSchemas":{"a":1},"unevaluatedProperties":1,"allOf":[1],"anyOf":[2],"oneOf":[3],"#,
         r#""not":1,"if":1,"then":2,"else":3},{},{"type":[]},{"type":"fraction","enum":[]}]"#,
     );
-    assert_eq!(Rules::write(Rules::new(text).nodes()), text);
+    assert_eq!(Rules::write(&Rules::new(text)), text);
 }
 
 #[test]
-fn a_damaged_table_refuses() {
-    for text in ["", "[1]", r#"[{"newKeyword":1}]"#, r#"[{"not":7}]"#, r#"[{"allOf":[0]}]"#] {
-        let rules = Rules::new(text);
-        assert_eq!(verdict(&rules, "{}"), Err(Limit::Rules), "{text}");
-        assert_eq!(
-            crate::CallError::explain(None, &rules, &[0], "{}", Limits::DEFAULT, None)
-                .faults()
-                .len(),
-            1
-        );
+fn a_damaged_table_panics() {
+    for text in ["", "[1]", r#"[{"newKeyword":1}]"#, r#"[{"not":7}]"#] {
+        let outcome = std::panic::catch_unwind(|| verdict(&Rules::new(text), "{}"));
+        assert!(outcome.is_err(), "{text}");
     }
 }
 

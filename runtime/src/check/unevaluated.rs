@@ -1,10 +1,9 @@
 //! `unevaluatedProperties` and `unevaluatedItems`.
 
-use super::Limit;
-use super::evaluate::{Evaluator, Goal, Mode};
-use super::keywords::item_node;
-use super::tape::Instance;
-use crate::rules::{Node, NodeId};
+use super::evaluate::Evaluator;
+use super::frame::Goal;
+use crate::json::{Instance, Limit};
+use crate::schema::{Child, Mode, Node, NodeId};
 
 /// The node for the content of `container` that `node` leaves unevaluated.
 pub(crate) fn unevaluated_node(node: &Node, container: Instance<'_>) -> Option<NodeId> {
@@ -18,7 +17,7 @@ impl Evaluator<'_> {
         container: Instance<'_>,
         mode: Mode,
     ) -> Result<bool, Limit> {
-        let Some(rest) = unevaluated_node(self.node(id)?, container) else { return Ok(true) };
+        let Some(rest) = unevaluated_node(self.node(id), container) else { return Ok(true) };
         for value in self.unevaluated(id, container, mode, &[])? {
             if !self.matches(rest, value, mode)? {
                 return Ok(false);
@@ -41,10 +40,11 @@ impl Evaluator<'_> {
             return Ok(left);
         };
         let set = self.memory.applied.len();
+        self.spend(container.len().saturating_mul(sources.len()) / 4)?;
         for (key, value) in container.members() {
             let mut evaluated = false;
             for &(source, _) in &sources {
-                evaluated = evaluated || self.apply_to_member(source, key.text(), set)?;
+                evaluated = evaluated || self.step(source, Child::Member(key.text()), set)?;
             }
             self.memory.applied.truncate(set);
             left.extend((!evaluated).then_some(value));
@@ -52,8 +52,8 @@ impl Evaluator<'_> {
         for (position, item) in container.items().enumerate() {
             let mut evaluated = false;
             for &(source, _) in &sources {
-                let node = self.node(source)?;
-                evaluated = evaluated || item_node(node, position).is_some();
+                let node = self.node(source);
+                evaluated = evaluated || self.graph.item(source, position).is_some();
                 if let Some(wanted) = node.contains {
                     evaluated = evaluated || self.matches(wanted, item, Mode::Plain)?;
                 }
@@ -73,11 +73,18 @@ impl Evaluator<'_> {
         let mut found = vec![root];
         let mut next = 0;
         while let Some(&(id, mode)) = found.get(next) {
-            let node = self.node(id)?;
+            let node = self.node(id);
             if next > 0 && unevaluated_node(node, value).is_some() {
                 return Ok(None);
             }
             next += 1;
+            let parts = node.all_of.len()
+                + node.any_of.len()
+                + node.one_of.len()
+                + node.dependent_schemas.len();
+            self.spend(
+                parts.saturating_mul(1 + (parts + found.len() + assumed.len() + value.len()) / 256),
+            )?;
             let mut add = |goal| {
                 if !found.contains(&goal) {
                     found.push(goal);

@@ -4,6 +4,8 @@
 use std::cmp::Ordering;
 use std::iter::repeat_n;
 
+use super::limits::Limit;
+
 /// A number's text, known to follow JSON's grammar.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Number(Box<str>);
@@ -50,9 +52,43 @@ impl Numeral<'_> {
         }
     }
 
+    /// The number as a `number` member holds it.
+    ///
+    /// # Errors
+    /// It is past the range of `f64`, or is plain digits that [`plain_digits`] would not give back.
+    pub fn held_as_f64(self) -> Result<f64, Limit> {
+        let value = self.to_f64();
+        if !value.is_finite() {
+            return Err(Limit::Float);
+        }
+        let goes_back = || plain_digits(value).is_some_and(|digits| self.0.parse() == Ok(digits));
+        if !self.is_plain() || goes_back() { Ok(value) } else { Err(Limit::Digits) }
+    }
+
+    /// The number as a `serde_json::Value` holds it: an integer if it is plain digits within 64 bits.
+    ///
+    /// # Errors
+    /// It is no such integer, and [`Numeral::held_as_f64`] fails.
+    pub fn held_as_value(self) -> Result<serde_json::Number, Limit> {
+        let integer = self.0.parse().ok().and_then(serde_json::Number::from_i128);
+        // Only an exponent says that a whole number may be rounded.
+        let is_rounded = |whole: &i128| *whole != self.to_f64() as i128;
+        let unrounded =
+            || self.to_integer().filter(|whole| is_rounded(whole) && !self.0.contains(['e', 'E']));
+        match integer.or_else(|| serde_json::Number::from_i128(unrounded()?)) {
+            Some(integer) => Ok(integer),
+            None => serde_json::Number::from_f64(self.held_as_f64()?).ok_or(Limit::Float),
+        }
+    }
+
+    /// Whether it is written with neither a point nor an exponent.
+    fn is_plain(self) -> bool {
+        self.0.bytes().all(|byte| byte != b'.' && byte < b'E')
+    }
+
     /// Whether the value is whole, whatever its size.
     pub fn is_integer(self) -> bool {
-        self.0.bytes().all(|byte| byte != b'.' && byte < b'E') || Decimal::new(self.0).exponent >= 0
+        self.is_plain() || Decimal::new(self.0).exponent >= 0
     }
 
     /// The exact value, if it is whole and within `i64::MIN..=u64::MAX`.
@@ -65,6 +101,16 @@ impl Numeral<'_> {
         let magnitude = i128::try_from(decimal.significand()?).ok()?.checked_mul(scale)?;
         let value = if self.0.starts_with('-') { -magnitude } else { magnitude };
         (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&value).then_some(value)
+    }
+
+    /// The exact value, as digits and the power of ten to multiply them by.
+    pub fn to_decimal(self) -> Option<(i128, i32)> {
+        let decimal = Decimal::new(self.0);
+        let digits = i128::try_from(decimal.significand()?).ok()?;
+        Some((
+            if self.0.starts_with('-') { -digits } else { digits },
+            decimal.exponent.try_into().ok()?,
+        ))
     }
 
     /// A total order by value, in which `-0`, `0` and `0.0` are equal.
@@ -107,6 +153,16 @@ impl Numeral<'_> {
         });
         rest % divisor == 0
     }
+}
+
+/// The plain digits that a whole `value` below 10<sup>38</sup> is written as. Within 64 bits they are
+/// its exact value, which a cast gives too; beyond, the fewest that identify it, and then zeros.
+pub(crate) fn plain_digits(value: f64) -> Option<i128> {
+    if (i64::MIN as f64..u64::MAX as f64).contains(&value) {
+        let whole = if value < 0.0 { i128::from(value as i64) } else { i128::from(value as u64) };
+        return (value.fract() == 0.0).then_some(whole);
+    }
+    (value.abs() < 1e38).then(|| value.to_string().parse().ok())?
 }
 
 /// The largest `u128` to which any digit can be appended.
@@ -194,6 +250,33 @@ mod tests {
         for text in ["1.0000000000000000001", "1e-999999999999999999999", "10e-2", "-0.5"] {
             assert!(!Numeral(text).is_integer() && Numeral(text).to_integer().is_none(), "{text}");
         }
+    }
+
+    #[test]
+    fn plain_digits_are_held_only_if_they_go_back_the_same() {
+        let (most, too_long) = (format!("9{}", "0".repeat(37)), format!("1{}", "0".repeat(38)));
+        for (text, in_f64, in_value) in [
+            ("-0", true, true),
+            ("9007199254740992", true, true),
+            ("9007199254740993", false, true),
+            ("9007199254740993.0", true, true),
+            ("1152921504606846976", true, true),
+            ("1152921504606847000", false, true),
+            ("-9223372036854775808", true, true),
+            ("-9223372036854775809", false, false),
+            ("18446744073709551615", false, true),
+            ("18446744073709551616", false, false),
+            ("-602214076000000000000000", true, true),
+            ("123456789012345678901234", false, false),
+            (&most, true, true),
+            (&too_long, false, false),
+            ("1e38", true, true),
+        ] {
+            let refusal = |is_held: bool| (!is_held).then_some(Limit::Digits);
+            assert_eq!(Numeral(text).held_as_f64().err(), refusal(in_f64), "{text}");
+            assert_eq!(Numeral(text).held_as_value().err(), refusal(in_value), "{text}");
+        }
+        assert_eq!(Numeral("-1e999").held_as_value(), Err(Limit::Float));
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, Error as _, MapAccess, Visitor};
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -21,11 +20,6 @@ pub enum Json {
 }
 
 impl Json {
-    /// Reads trusted text, such as a schema that the generator wrote.
-    pub fn parse(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(text)
-    }
-
     pub fn object<K: Into<String>>(members: impl IntoIterator<Item = (K, Json)>) -> Self {
         Self::Object(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
     }
@@ -55,32 +49,17 @@ impl Json {
         if let Self::Object(members) = self { Some(members) } else { None }
     }
 
-    /// Equality as `enum` and `const` see it: `1.0` is `1`, and members have no order.
-    pub fn same_value(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Number(a), Self::Number(b)) => a.numeral().compare(b.numeral()).is_eq(),
-            (Self::Array(a), Self::Array(b)) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.same_value(b))
+    /// About how many bytes its text has.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Null | Self::Bool(_) => 4,
+            Self::Number(number) => number.as_str().len() + 1,
+            Self::String(text) => text.len() + 3,
+            Self::Array(items) => 2 + items.iter().map(Self::size).sum::<usize>(),
+            Self::Object(members) => {
+                2 + members.iter().map(|(key, value)| key.len() + 3 + value.size()).sum::<usize>()
             }
-            (Self::Object(a), Self::Object(b)) => {
-                a.len() == b.len()
-                    && a.iter().all(|(key, a)| other.get(key).is_some_and(|b| a.same_value(b)))
-            }
-            _ => self == other,
         }
-    }
-
-    // Each level is read from its raw text, which keeps numbers as written.
-    fn from_raw(raw: &RawValue) -> serde_json::Result<Self> {
-        let text = raw.get();
-        Ok(match text.as_bytes().first() {
-            Some(b'{') => serde_json::Deserializer::from_str(text).deserialize_map(Members)?,
-            Some(b'[') => Self::Array(serde_json::from_str(text)?),
-            Some(b'"') => Self::String(serde_json::from_str(text)?),
-            Some(b't') => Self::Bool(true),
-            Some(b'f') => Self::Bool(false),
-            _ => Number::parse(text).map_or(Self::Null, Self::Number),
-        })
     }
 }
 
@@ -125,27 +104,22 @@ impl Serialize for Json {
     }
 }
 
-/// Works on serde_json's text deserializer only.
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_raw(<&RawValue>::deserialize(deserializer)?).map_err(D::Error::custom)
-    }
-}
+/// Serialises numbers as numbers, where `Json` itself uses raw text that only serde_json reads.
+pub(crate) struct Portable<'a>(pub(crate) &'a Json);
 
-struct Members;
-
-impl<'de> Visitor<'de> for Members {
-    type Value = Json;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
-        let mut members = Vec::new();
-        while let Some(member) = map.next_entry()? {
-            members.push(member);
+impl Serialize for Portable<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Json::Number(number) => match (number.as_str().parse(), number.as_str().parse()) {
+                (Ok(unsigned), _) => serializer.serialize_u64(unsigned),
+                (_, Ok(signed)) => serializer.serialize_i64(signed),
+                _ => serializer.serialize_f64(number.numeral().to_f64().clamp(f64::MIN, f64::MAX)),
+            },
+            Json::Array(items) => serializer.collect_seq(items.iter().map(Portable)),
+            Json::Object(members) => {
+                serializer.collect_map(members.iter().map(|(key, value)| (key, Portable(value))))
+            }
+            scalar => scalar.serialize(serializer),
         }
-        Ok(Json::Object(members))
     }
 }

@@ -3,15 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::plan::{AFTER_CANCEL, Plan, Ready, Work, catch_panic, is_fatal};
+use super::plan::{Plan, Ready, Ruling, Work, context_of, for_review};
+use super::round::{Echo, Stage};
+use super::settings::shared_methods;
 use super::trace::Span;
-use super::wire::{self, WireCall};
-use super::{CallOutcome, Outcome, PendingCall, TurnError};
-use crate::{
-    Context, Definitions, Dispatch, Options, Registry, RegistryError, Reply, ToolError, Toolset,
-};
+use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
+use crate::provider::{Definition, Definitions};
+use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic, decode_call};
 
-type Hook<T> = dyn Fn(PendingCall<T>) -> Result<(), ToolError> + Send + Sync;
+type Before<T> = dyn Fn(PendingCall<T>) -> Decision + Send + Sync;
+type After = dyn Fn(FinishedCall) -> Result<Reply, ToolError> + Send + Sync;
 
 /// Runs the calls of a provider's response, in order, on a generated `Handler`.
 ///
@@ -38,62 +39,52 @@ type Hook<T> = dyn Fn(PendingCall<T>) -> Result<(), ToolError> + Send + Sync;
 #[must_use]
 pub struct Turn<T: Toolset> {
     pub(super) plan: Plan<T>,
-    hook: Option<Arc<Hook<T>>>,
+    before: Vec<Arc<Before<T>>>,
+    after: Vec<Arc<After>>,
 }
 
 impl<T: Toolset> Turn<T> {
     /// A turn that reads the format of the definitions' provider, and runs only the tools in them.
     pub fn new(definitions: &Definitions) -> Self {
-        Self { plan: Plan::new(definitions), hook: None }
+        Self { plan: Plan::new(definitions), before: Vec::new(), after: Vec::new() }
     }
 
-    /// The definitions that the turn was made with, for the request's `tools`.
-    pub fn definitions(&self) -> &Definitions {
-        &self.plan.definitions
-    }
+    shared_methods!();
 
-    /// Puts the tools now in `registry` behind the toolset. The definitions must offer them too.
-    ///
-    /// # Errors
-    /// The turn already has a tool of one of their names.
-    pub fn registry(mut self, registry: &Registry) -> Result<Self, RegistryError> {
-        self.plan.add_registry(registry)?;
-        Ok(self)
-    }
-
-    /// Sets the limits and repairs for arguments. By default nothing is repaired.
-    pub fn options(mut self, options: Options) -> Self {
-        self.plan.options = options;
-        self
-    }
-
-    /// Shows the model only the first `bytes` of a result, and then a note that it was cut.
-    pub fn max_result_bytes(mut self, bytes: usize) -> Self {
-        self.plan.max_result_bytes = bytes;
-        self
-    }
-
-    /// Calls `hook` before each valid call. An error from it is that call's result, and the call
-    /// does not run. Several hooks run in the order that they were added.
-    pub fn before(
+    /// Asks `hook` about each valid call before it runs. Hooks run in the order that they were added.
+    pub fn decide(
         mut self,
+        hook: impl Fn(PendingCall<T>) -> Decision + Send + Sync + 'static,
+    ) -> Self {
+        self.before.push(Arc::new(hook));
+        self
+    }
+
+    /// Like [`decide`](Self::decide), for a hook that allows a call or refuses it with an error.
+    pub fn before(
+        self,
         hook: impl Fn(PendingCall<T>) -> Result<(), ToolError> + Send + Sync + 'static,
     ) -> Self {
-        self.hook = Some(match self.hook {
-            None => Arc::new(hook),
-            Some(first) => Arc::new(move |call| first(call.clone()).and_then(|()| hook(call))),
-        });
+        self.decide(move |call| hook(call).into())
+    }
+
+    /// Gives `hook` each result, a refusal too. What it returns is the result from then on.
+    pub fn after(
+        mut self,
+        hook: impl Fn(FinishedCall) -> Result<Reply, ToolError> + Send + Sync + 'static,
+    ) -> Self {
+        self.after.push(Arc::new(hook));
         self
     }
 
     /// Runs the calls in `response`, which is the provider's JSON or `{"tool": ..., "args": ...}`.
+    /// It is [`read`](Self::read), [`execute`](Self::execute) and [`answer`](Self::answer).
     ///
     /// A bad call, a tool that was not offered, and a handler's error or panic each become that
     /// call's result, and the other calls go on.
     ///
     /// # Errors
-    /// The response cannot be read or is the provider's error, a call's error is
-    /// [fatal](ToolError::fatal), or `context` was cancelled.
+    /// Those of `read` and of `answer`.
     pub fn run<H: ?Sized>(
         &self,
         response: &str,
@@ -103,46 +94,132 @@ impl<T: Toolset> Turn<T> {
     where
         T: Dispatch<H>,
     {
-        let (received, write) = wire::read(self.definitions().provider(), response)?;
-        let mut failed = false;
-        let mut calls = Vec::with_capacity(received.calls.len());
-        for call in &received.calls {
-            let skipped = self.plan.skip(call, received.ending, failed, context);
-            let outcome = skipped.unwrap_or_else(|| self.call(call, handler, context));
-            failed |= is_fatal(&outcome);
-            calls.push(outcome);
-        }
-        self.plan.conclude(received, write, calls, context)
+        self.resume(self.plan.read(response)?, handler, context)
     }
 
-    pub(super) fn call<H: ?Sized>(
+    /// [`execute`](Self::execute) and then [`answer`](Self::answer).
+    ///
+    /// # Errors
+    /// Those of `answer`.
+    #[inline]
+    pub fn resume<H: ?Sized>(
         &self,
-        call: &WireCall<'_>,
+        mut round: Round,
         handler: &H,
         context: &Context,
-    ) -> CallOutcome
+    ) -> Result<Outcome, TurnError>
     where
         T: Dispatch<H>,
     {
-        let span = Span::of(call);
-        let mut outcome = self.plan.open(call, Ok(Reply::empty()));
-        let attempt = || {
-            let Ready { work, context, pending } =
-                self.plan.prepare(call, &mut outcome, context, self.hook.is_some())?;
-            if let Some((hook, pending)) = self.hook.as_ref().zip(pending) {
-                hook(pending)?;
-                if context.is_cancelled() {
-                    return Err(ToolError::new(AFTER_CANCEL));
+        self.execute(&mut round, handler, context);
+        self.plan.answer(round)
+    }
+
+    /// The second step of [`run`](Self::run): runs the calls that have no result yet, in order.
+    /// It stops at a call that is deferred, after a fatal error, and when `context` is cancelled.
+    pub fn execute<H: ?Sized>(&self, round: &mut Round, handler: &H, context: &Context)
+    where
+        T: Dispatch<H>,
+    {
+        let mut is_halted =
+            round.calls.iter().any(|call| call.stage == Stage::Finished && call.is_fatal());
+        for call in round.calls.iter_mut().filter(|call| call.stage != Stage::Finished) {
+            // A call that has its result only needs the hooks.
+            if call.stage == Stage::Answered || !is_halted && !context.is_cancelled() {
+                self.call(call, handler, context);
+                is_halted |= call.stage != Stage::Finished || call.is_fatal();
+            }
+        }
+        round.was_cancelled = context.is_cancelled();
+    }
+
+    #[inline]
+    pub(super) fn call<H: ?Sized>(&self, call: &mut RoundCall, handler: &H, context: &Context)
+    where
+        T: Dispatch<H>,
+    {
+        let (span, context) = (Span::of(call), context_of(call, context));
+        span.in_scope(|| {
+            if call.stage != Stage::Answered {
+                match catch_panic(|| self.attempt(call, handler, &context)) {
+                    Ok(Some(result)) => call.result = result,
+                    Ok(None) => return,
+                    Err(panic) => call.result = Err(panic),
                 }
             }
-            match work {
-                Work::Generated(call) => T::dispatch(handler, call, &context),
-                Work::Registered(job) => job.run(&context),
+            for hook in &self.after {
+                let finished = for_review(call, &context);
+                let vet = finished.vetting();
+                call.result = catch_panic(|| hook(finished).map_err(vet)).and_then(|result| result);
             }
+            call.stage = Stage::Finished;
+        });
+        span.close(call);
+    }
+
+    /// `None` if the call has not run, and still can.
+    #[inline]
+    fn attempt<H: ?Sized>(
+        &self,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+    ) -> Option<Result<Reply, ToolError>>
+    where
+        T: Dispatch<H>,
+    {
+        let tool = match self.plan.admit(call) {
+            Ok(tool) => tool,
+            Err(refusal) => return Some(Err(refusal)),
         };
-        outcome.result = span.in_scope(|| catch_panic(attempt)).and_then(|result| result);
-        span.close(&outcome);
-        outcome
+        // A call is as large as the largest tool's, so each place that it is moved to shows in the time.
+        let Some(generated) = self.plan.direct(tool).filter(|_| self.before.is_empty()) else {
+            return self.consult(tool, call, handler, context);
+        };
+        Some(match decode_call(generated, call.arguments(), self.plan.options.limits) {
+            Ok(decoded) => {
+                call.echo = Echo::of_valid(call.arguments());
+                T::dispatch(handler, decoded, context)
+            }
+            Err(refusal) => Err(refusal.into()),
+        })
+    }
+
+    /// An attempt that involves hooks, repairs or the registry.
+    #[inline(never)]
+    fn consult<H: ?Sized>(
+        &self,
+        tool: &Definition,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+    ) -> Option<Result<Reply, ToolError>>
+    where
+        T: Dispatch<H>,
+    {
+        let Ready { work, pending } =
+            match self.plan.prepare(tool, call, context, !self.before.is_empty()) {
+                Ok(ready) => ready,
+                Err(refusal) => return Some(Err(refusal)),
+            };
+        if let Some(pending) = pending {
+            let mut ruling = Ruling::Run;
+            for hook in &self.before {
+                ruling = match ruling.and(hook(pending.clone()), call.is_approved) {
+                    Ruling::Answer(result) => return Some(result),
+                    _ if context.is_cancelled() => return None,
+                    ruling => ruling,
+                };
+            }
+            if let Ruling::Defer = ruling {
+                call.stage = Stage::Deferred;
+                return None;
+            }
+        }
+        Some(match work {
+            Work::Generated(decoded) => T::dispatch(handler, decoded, context),
+            Work::Registered(job) => job.run(context),
+        })
     }
 }
 

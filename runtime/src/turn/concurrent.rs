@@ -8,21 +8,31 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 use std::time::Duration;
 
-use super::drive::{CancelOnDrop, buffered, until, within};
-use super::plan::{AFTER_CANCEL, AFTER_FATAL, Plan, Ready, Work, catch_panic, is_fatal};
+use futures_timer::Delay;
+use futures_util::future::{BoxFuture, Either, select};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
+
+use super::plan::{Plan, Ready, Ruling, Work, context_of, for_review};
+use super::round::Stage;
+use super::settings::shared_methods;
 use super::trace::Span;
-use super::wire::{self, WireCall};
-use super::{BoxFuture, CallOutcome, Outcome, PendingCall, TurnError};
-use crate::{
-    Cancellation, Context, Definitions, DispatchAsync, Options, Registry, RegistryError, Reply,
-    ToolError, Toolset,
+use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
+use crate::provider::Definitions;
+use crate::tool::{
+    CancelOnDrop, Cancellation, Context, DispatchAsync, Reply, ToolError, Toolset, catch_panic,
 };
 
-type Hook<T> = dyn Fn(PendingCall<T>) -> BoxFuture<Result<(), ToolError>> + Send + Sync;
+type Before<T> = dyn Fn(PendingCall<T>) -> BoxFuture<'static, Decision> + Send + Sync;
+type After = dyn Fn(FinishedCall) -> BoxFuture<'static, Result<Reply, ToolError>> + Send + Sync;
+
+/// The timer adds a limit to the clock, which `Duration::MAX` would overflow.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A [`Turn`](crate::Turn) for a generated `AsyncHandler`, with concurrency and timeouts.
 ///
-/// It spawns nothing, and runs on any executor.
+/// It spawns nothing, and runs on any executor. A hook is cloned for each call, which lets an
+/// `async move` closure use what it captures. Keep state that calls share in an `Arc`.
 ///
 /// ```
 /// use std::time::Duration;
@@ -41,7 +51,8 @@ type Hook<T> = dyn Fn(PendingCall<T>) -> BoxFuture<Result<(), ToolError>> + Send
 #[must_use]
 pub struct AsyncTurn<T: Toolset> {
     pub(super) plan: Plan<T>,
-    hooks: Vec<Arc<Hook<T>>>,
+    before: Vec<Arc<Before<T>>>,
+    after: Vec<Arc<After>>,
     concurrency: usize,
     timeout: Option<Duration>,
 }
@@ -49,34 +60,11 @@ pub struct AsyncTurn<T: Toolset> {
 impl<T: Toolset> AsyncTurn<T> {
     /// A turn that reads the format of the definitions' provider, and runs only the tools in them.
     pub fn new(definitions: &Definitions) -> Self {
-        Self { plan: Plan::new(definitions), hooks: Vec::new(), concurrency: 1, timeout: None }
+        let plan = Plan::new(definitions);
+        Self { plan, before: Vec::new(), after: Vec::new(), concurrency: 1, timeout: None }
     }
 
-    /// The definitions that the turn was made with, for the request's `tools`.
-    pub fn definitions(&self) -> &Definitions {
-        &self.plan.definitions
-    }
-
-    /// Puts the tools now in `registry` behind the toolset. The definitions must offer them too.
-    ///
-    /// # Errors
-    /// The turn already has a tool of one of their names.
-    pub fn registry(mut self, registry: &Registry) -> Result<Self, RegistryError> {
-        self.plan.add_registry(registry)?;
-        Ok(self)
-    }
-
-    /// Sets the limits and repairs for arguments. By default nothing is repaired.
-    pub fn options(mut self, options: Options) -> Self {
-        self.plan.options = options;
-        self
-    }
-
-    /// Shows the model only the first `bytes` of a result, and then a note that it was cut.
-    pub fn max_result_bytes(mut self, bytes: usize) -> Self {
-        self.plan.max_result_bytes = bytes;
-        self
-    }
+    shared_methods!();
 
     /// Runs up to `calls` of one response at once; 0 counts as 1. The default is 1, since a call
     /// may rely on what the one before it did. Results keep the order of the calls either way.
@@ -92,25 +80,49 @@ impl<T: Toolset> AsyncTurn<T> {
         self
     }
 
-    /// Awaits `hook` before each valid call. An error from it is that call's result, and the call
-    /// does not run. Several hooks run in the order that they were added.
-    pub fn before<F>(mut self, hook: impl Fn(PendingCall<T>) -> F + Send + Sync + 'static) -> Self
+    /// Asks `hook` about each valid call before it runs. Hooks run in the order that they were added.
+    pub fn decide<F>(
+        mut self,
+        hook: impl FnOnce(PendingCall<T>) -> F + Clone + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Decision> + Send + 'static,
+    {
+        self.before.push(Arc::new(move |call| hook.clone()(call).boxed()));
+        self
+    }
+
+    /// Like [`decide`](Self::decide), for a hook that allows a call or refuses it with an error.
+    pub fn before<F>(
+        self,
+        hook: impl FnOnce(PendingCall<T>) -> F + Clone + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = Result<(), ToolError>> + Send + 'static,
     {
-        self.hooks.push(Arc::new(move |call| Box::pin(hook(call))));
+        self.decide(move |call| hook(call).map(Decision::from))
+    }
+
+    /// Gives `hook` each result, a refusal too. What it returns is the result from then on.
+    pub fn after<F>(
+        mut self,
+        hook: impl FnOnce(FinishedCall) -> F + Clone + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
+    {
+        self.after.push(Arc::new(move |call| hook.clone()(call).boxed()));
         self
     }
 
     /// Runs the calls in `response`, which is the provider's JSON or `{"tool": ..., "args": ...}`.
+    /// It is [`read`](Self::read), [`execute`](Self::execute) and [`answer`](Self::answer).
     ///
     /// A bad call, a tool that was not offered, and a handler's error, panic or timeout each become
-    /// that call's result, and the other calls go on. After a fatal error, handlers that are
-    /// running finish and no more start. Cancelling `context` stops those that are running too.
+    /// that call's result, and the other calls go on.
     ///
     /// # Errors
-    /// The response cannot be read or is the provider's error, a call's error is
-    /// [fatal](ToolError::fatal), or `context` was cancelled.
+    /// Those of `read` and of `answer`.
     pub async fn run<H: Sync + ?Sized>(
         &self,
         response: &str,
@@ -120,82 +132,144 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         T: DispatchAsync<H>,
     {
-        let (received, write) = wire::read(self.definitions().provider(), response)?;
-        let (failed, ending) = (&AtomicBool::new(false), received.ending);
-        let mut futures = Vec::with_capacity(received.calls.len());
-        for call in &received.calls {
-            futures.push(async move {
-                match self.plan.skip(call, ending, failed.load(Ordering::Relaxed), context) {
-                    Some(skipped) => skipped,
-                    None => self.call(call, handler, context, failed).await,
-                }
-            });
-        }
-        let calls = buffered(futures, self.concurrency).await;
-        self.plan.conclude(received, write, calls, context)
+        self.resume(self.plan.read(response)?, handler, context).await
     }
 
-    /// `failed` is shared by the calls of one response, and says that one of them was fatal.
-    pub(super) async fn call<H: Sync + ?Sized>(
+    /// [`execute`](Self::execute) and then [`answer`](Self::answer).
+    ///
+    /// # Errors
+    /// Those of `answer`.
+    pub async fn resume<H: Sync + ?Sized>(
         &self,
-        call: &WireCall<'_>,
+        mut round: Round,
         handler: &H,
         context: &Context,
-        failed: &AtomicBool,
-    ) -> CallOutcome
+    ) -> Result<Outcome, TurnError>
     where
         T: DispatchAsync<H>,
     {
-        let span = Span::of(call);
-        let mut outcome = self.plan.open(call, Ok(Reply::empty()));
-        outcome.result = {
-            let mut attempt = pin!(async {
-                let ready =
-                    self.plan.prepare(call, &mut outcome, context, !self.hooks.is_empty())?;
-                self.approve(ready.pending.as_ref(), context).await?;
-                if failed.load(Ordering::Relaxed) {
-                    return Err(ToolError::new(AFTER_FATAL));
-                }
-                self.dispatch(ready, handler).await
-            });
-            poll_fn(|task| {
-                let polled = span.in_scope(|| catch_panic(|| attempt.as_mut().poll(task)));
-                polled.unwrap_or_else(|panic| Poll::Ready(Err(panic)))
-            })
-            .await
-        };
-        failed.fetch_or(is_fatal(&outcome), Ordering::Relaxed);
-        span.close(&outcome);
-        outcome
+        self.execute(&mut round, handler, context).await;
+        self.plan.answer(round)
     }
 
-    async fn approve(
-        &self,
-        pending: Option<&PendingCall<T>>,
-        context: &Context,
-    ) -> Result<(), ToolError> {
-        let Some(pending) = pending else { return Ok(()) };
-        for hook in &self.hooks {
-            let verdict = until(context.cancelled(), hook(pending.clone())).await;
-            verdict.unwrap_or(Ok(()))?;
-            if context.is_cancelled() {
-                return Err(ToolError::new(AFTER_CANCEL));
+    /// The second step of [`run`](Self::run): runs the calls that have no result yet.
+    ///
+    /// After a call is deferred or gives a fatal error, handlers that are running finish and no
+    /// more start. Cancelling `context` stops those that are running too. If this future is dropped,
+    /// `round` keeps the results so far, and a call that was running is not run again.
+    pub async fn execute<H: Sync + ?Sized>(&self, round: &mut Round, handler: &H, context: &Context)
+    where
+        T: DispatchAsync<H>,
+    {
+        let has_failed =
+            round.calls.iter().any(|call| call.stage == Stage::Finished && call.is_fatal());
+        let is_halted = AtomicBool::new(has_failed);
+        let mut running = FuturesUnordered::new();
+        for call in &mut round.calls {
+            if call.stage != Stage::Finished {
+                if running.len() == self.concurrency {
+                    running.next().await;
+                }
+                running.push(self.call(call, handler, context, &is_halted));
             }
         }
-        Ok(())
+        while running.next().await.is_some() {}
+        drop(running);
+        round.was_cancelled = context.is_cancelled();
+    }
+
+    /// `is_halted` is shared by the calls of one round, and says that no more may start.
+    pub(super) async fn call<H: Sync + ?Sized>(
+        &self,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+        is_halted: &AtomicBool,
+    ) where
+        T: DispatchAsync<H>,
+    {
+        if call.stage != Stage::Answered
+            && (is_halted.load(Ordering::Relaxed) || context.is_cancelled())
+        {
+            return;
+        }
+        let (span, context) = (Span::of(call), context_of(call, context));
+        if call.stage != Stage::Answered {
+            match guarded(&span, self.attempt(call, handler, &context, is_halted)).await {
+                Ok(Some(result)) => call.result = result,
+                Ok(None) => {
+                    is_halted.store(true, Ordering::Relaxed);
+                    return span.close(call);
+                }
+                Err(panic) => call.result = Err(panic),
+            }
+        }
+        for hook in &self.after {
+            let finished = for_review(call, &context);
+            let vet = finished.vetting();
+            call.result = guarded(&span, async { hook(finished).await.map_err(vet) })
+                .await
+                .and_then(|result| result);
+        }
+        call.stage = Stage::Finished;
+        is_halted.fetch_or(call.is_fatal(), Ordering::Relaxed);
+        span.close(call);
+    }
+
+    /// `None` if the call has not run, and still can.
+    async fn attempt<H: Sync + ?Sized>(
+        &self,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+        is_halted: &AtomicBool,
+    ) -> Option<Result<Reply, ToolError>>
+    where
+        T: DispatchAsync<H>,
+    {
+        let has_hooks = !self.before.is_empty();
+        let ready = self
+            .plan
+            .admit(call)
+            .and_then(|tool| self.plan.prepare(tool, call, context, has_hooks));
+        let Ready { work, pending } = match ready {
+            Ok(ready) => ready,
+            Err(refusal) => return Some(Err(refusal)),
+        };
+        if let Some(pending) = pending {
+            let mut ruling = Ruling::Run;
+            for hook in &self.before {
+                let decision = until(context.cancelled(), hook(pending.clone())).await?;
+                ruling = match ruling.and(decision, call.is_approved) {
+                    Ruling::Answer(result) => return Some(result),
+                    _ if context.is_cancelled() => return None,
+                    ruling => ruling,
+                };
+            }
+            if let Ruling::Defer = ruling {
+                call.stage = Stage::Deferred;
+                return None;
+            }
+        }
+        if is_halted.load(Ordering::Relaxed) {
+            return None;
+        }
+        call.stage = Stage::Started;
+        Some(self.dispatch(work, handler, context).await)
     }
 
     async fn dispatch<H: Sync + ?Sized>(
         &self,
-        Ready { work, context, .. }: Ready<T>,
+        work: Work<T>,
         handler: &H,
+        context: &Context,
     ) -> Result<Reply, ToolError>
     where
         T: DispatchAsync<H>,
     {
         let cancellation = Cancellation::new();
         let unfinished = CancelOnDrop::new(&cancellation);
-        let context = context.with_cancellation(cancellation);
+        let context = context.clone().with_cancellation(cancellation);
         let work = until(context.cancelled(), async {
             match work {
                 Work::Generated(call) => T::dispatch_async(handler, call, &context).await,
@@ -204,15 +278,34 @@ impl<T: Toolset> AsyncTurn<T> {
         });
         let finished = match self.timeout {
             None => work.await,
-            Some(limit) => within(limit, work).await.ok_or_else(|| {
-                ToolError::new(format!("timed out after {limit:?}; its work may be partly done"))
-            })?,
+            Some(limit) => {
+                let timer = Delay::new(limit.min(LONGEST_TIMEOUT));
+                until(timer, work).await.ok_or_else(|| ToolError::timed_out(limit))?
+            }
         };
         let result =
             finished.ok_or_else(|| ToolError::new("cancelled; its work may be partly done"))?;
         unfinished.disarm();
         result
     }
+}
+
+/// The output of `work`, unless `stop` completes first. `work` wins a tie.
+async fn until<T>(stop: impl Future<Output = ()>, work: impl Future<Output = T>) -> Option<T> {
+    match select(pin!(work), pin!(stop)).await {
+        Either::Left((output, _)) => Some(output),
+        Either::Right(_) => None,
+    }
+}
+
+/// Runs the user's code in the call's span, with its panics contained.
+async fn guarded<R>(span: &Span, work: impl Future<Output = R>) -> Result<R, ToolError> {
+    let mut work = pin!(work);
+    poll_fn(|task| match span.in_scope(|| catch_panic(|| work.as_mut().poll(task))) {
+        Ok(polled) => polled.map(Ok),
+        Err(panic) => Poll::Ready(Err(panic)),
+    })
+    .await
 }
 
 impl<T: Toolset> fmt::Debug for AsyncTurn<T> {

@@ -3,15 +3,18 @@
 use std::error::Error;
 use std::fmt;
 
-use super::Outcome;
-use crate::ToolError;
+use super::{Outcome, Round};
+use crate::json::quote::{Escaped, Name};
+use crate::provider::wire::WireError;
+use crate::tool::ToolError;
 
 /// Why a turn could not be completed. A failed call is not one: that goes back to the model.
 pub struct TurnError(Box<Reason>);
 
-enum Reason {
-    Malformed(String),
-    Provider(String),
+pub(super) enum Reason {
+    Wire(WireError),
+    Unfinished(Outcome),
+    Deferred(Round),
     Fatal { call: usize, outcome: Outcome },
     Cancelled(Outcome),
 }
@@ -20,7 +23,8 @@ enum Reason {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TurnErrorKind {
-    /// The response or stream is not in the provider's format, or ended early. Nothing ran.
+    /// The response or stream is not in the provider's format, ended early or is past a limit.
+    /// Nothing ran.
     Malformed,
     /// The provider sent an error instead of a response. Nothing ran.
     Provider,
@@ -28,25 +32,44 @@ pub enum TurnErrorKind {
     Fatal,
     /// The context was cancelled, and the response is not the model's last.
     Cancelled,
+    /// The response has no call, and was cut off or blocked. [`TurnError::outcome`] has what came.
+    Unfinished,
+    /// Some calls have no result yet. [`TurnError::into_round`] gives the round to go on with.
+    Deferred,
 }
 
 impl TurnError {
     /// What went wrong.
     pub fn kind(&self) -> TurnErrorKind {
         match *self.0 {
-            Reason::Malformed(_) => TurnErrorKind::Malformed,
-            Reason::Provider(_) => TurnErrorKind::Provider,
+            Reason::Wire(WireError::Malformed(_)) => TurnErrorKind::Malformed,
+            Reason::Wire(WireError::Provider(_)) => TurnErrorKind::Provider,
+            Reason::Unfinished(_) => TurnErrorKind::Unfinished,
+            Reason::Deferred(_) => TurnErrorKind::Deferred,
             Reason::Fatal { .. } => TurnErrorKind::Fatal,
             Reason::Cancelled(_) => TurnErrorKind::Cancelled,
         }
     }
 
-    /// What a fatal or cancelled turn had done. Its messages answer every call, so the
+    /// What an unfinished, fatal or cancelled turn came to. Its messages answer every call, so the
     /// conversation can go on from them.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &*self.0 {
-            Reason::Fatal { outcome, .. } | Reason::Cancelled(outcome) => Some(outcome),
-            Reason::Malformed(_) | Reason::Provider(_) => None,
+            Reason::Unfinished(outcome)
+            | Reason::Fatal { outcome, .. }
+            | Reason::Cancelled(outcome) => Some(outcome),
+            Reason::Wire(_) | Reason::Deferred(_) => None,
+        }
+    }
+
+    /// The round of a deferred turn.
+    ///
+    /// # Errors
+    /// Any other error, unchanged.
+    pub fn into_round(self) -> Result<Round, Self> {
+        match *self.0 {
+            Reason::Deferred(round) => Ok(round),
+            other => Err(Self::new(other)),
         }
     }
 
@@ -58,31 +81,44 @@ impl TurnError {
         }
     }
 
-    pub(super) fn malformed(problem: impl fmt::Display) -> Self {
-        Self(Box::new(Reason::Malformed(problem.to_string())))
+    #[cold]
+    pub(super) fn new(reason: Reason) -> Self {
+        Self(Box::new(reason))
     }
 
-    pub(super) fn provider(error: &str) -> Self {
-        Self(Box::new(Reason::Provider(error.into())))
-    }
-
-    pub(super) fn fatal(call: usize, outcome: Outcome) -> Self {
-        Self(Box::new(Reason::Fatal { call, outcome }))
-    }
-
-    pub(super) fn cancelled(outcome: Outcome) -> Self {
-        Self(Box::new(Reason::Cancelled(outcome)))
+    pub(super) fn wire(error: WireError) -> Self {
+        Self::new(Reason::Wire(error))
     }
 }
 
 impl fmt::Display for TurnError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
-            Reason::Malformed(problem) => write!(formatter, "cannot read the response: {problem}"),
-            Reason::Provider(error) => write!(formatter, "the provider sent an error: {error}"),
+            Reason::Wire(WireError::Malformed(problem)) => {
+                write!(formatter, "cannot read the response: {problem}")
+            }
+            Reason::Wire(WireError::Provider(error)) => {
+                write!(formatter, "the provider sent an error: {error}")
+            }
+            Reason::Unfinished(outcome) => {
+                let reason = Name(outcome.stop_reason().unwrap_or_default());
+                write!(formatter, "the model did not finish its answer: it stopped with {reason}")
+            }
+            Reason::Deferred(round) => {
+                let waiting = round.calls().iter().filter(|call| call.is_deferred());
+                match waiting.map(|call| Name(call.name())).next() {
+                    Some(name) => write!(formatter, "a call of {name} is deferred"),
+                    None => formatter.write_str("some calls have not been executed"),
+                }
+            }
             Reason::Fatal { call, outcome } => {
-                write!(formatter, "the tool `{}` ended the turn", outcome.calls()[*call].name())?;
-                self.tool_error().map_or(Ok(()), |error| write!(formatter, ": {error}"))
+                write!(
+                    formatter,
+                    "the tool {} ended the turn",
+                    Name(outcome.calls()[*call].name())
+                )?;
+                let text = self.tool_error().map(ToString::to_string).unwrap_or_default();
+                write!(formatter, ": {}", Escaped(&text, 1000))
             }
             Reason::Cancelled(_) => formatter.write_str("the turn was cancelled"),
         }

@@ -1,37 +1,39 @@
-//! One agent turn: a provider's response in, the messages to send next out.
+//! One agent turn: a provider's response in, the messages to send next out. It knows no provider's JSON.
 //!
 //! Every call in a response gets exactly one result, in its place, whatever happens to the others.
-//! No handler runs on a call that was not offered, not whole, not valid or not let by the hook.
+//! No handler runs on a call that was not offered, not whole, not valid or not let by the hooks.
 
+mod answer;
+mod assembler;
 mod blocking;
 mod concurrent;
-mod drive;
 mod error;
-#[cfg(feature = "rmcp")]
-pub mod mcp;
-mod message;
+mod hooks;
+mod live_call;
 mod no_tools;
 mod outcome;
-mod pending;
 mod plan;
-mod raw;
 mod registry;
-#[cfg(feature = "rig-core")]
-pub mod rig;
-mod stream;
+mod round;
+mod saved;
+mod settings;
+#[cfg(any(feature = "rmcp", feature = "rig-core"))]
+mod single;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod wire;
+mod watch;
 
+pub use assembler::Assembler;
 pub use blocking::Turn;
 pub use concurrent::AsyncTurn;
 pub use error::{TurnError, TurnErrorKind};
-pub use message::Message;
+pub use hooks::{Decision, FinishedCall, PendingCall};
+pub use live_call::LiveCall;
 pub use no_tools::NoTools;
-pub use outcome::{CallOutcome, Ending, Outcome};
-pub use pending::PendingCall;
+pub use outcome::{CallOutcome, Outcome};
 pub use registry::{Registry, RegistryError};
-pub use stream::Assembler;
-
-type BoxFuture<T> = std::pin::Pin<Box<dyn Future<Output = T> + Send>>;
+pub use round::{Round, RoundCall};
+#[cfg(any(feature = "rmcp", feature = "rig-core"))]
+pub(crate) use single::Finished;
+pub use watch::{Event, Watch};

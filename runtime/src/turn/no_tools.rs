@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::CallError;
-use crate::read::Reader;
-use crate::toolset::ToolSpec;
-use crate::{Context, Dispatch, DispatchAsync, Reply, ToolError, Toolset};
+use crate::check::CallError;
+use crate::decode::Reader;
+use crate::tool::ToolSpec;
+use crate::tool::{Context, Dispatch, DispatchAsync, Reply, ToolError, Toolset};
 
 /// The empty toolset, for a turn whose tools are all in a [`Registry`](crate::Registry).
 /// Its handler is `()`.
@@ -14,6 +14,7 @@ pub enum NoTools {}
 
 impl Toolset for NoTools {
     type Call = Self;
+    type Partial = std::convert::Infallible;
 
     const ALL: &'static [Self] = &[];
 

@@ -1,7 +1,10 @@
 //! What a turn gives back.
 
-use super::Message;
-use crate::{Repair, Reply, ToolError};
+use super::round::RoundCall;
+use crate::check::Repair;
+use crate::json::SmallString;
+use crate::provider::{Ending, Message};
+use crate::tool::{Reply, ToolError};
 
 /// What came of one response: the messages to send next, and what each call gave.
 #[derive(Debug)]
@@ -10,12 +13,12 @@ pub struct Outcome {
     pub(super) calls: Vec<CallOutcome>,
     pub(super) text: String,
     pub(super) ending: Ending,
-    pub(super) stop_reason: String,
+    pub(super) stop_reason: SmallString,
 }
 
 impl Outcome {
-    /// What to append to the conversation: the assistant's own message, unchanged, and then a
-    /// result for each call.
+    /// What to append to the conversation: the assistant's own message, and then a result for
+    /// each call.
     pub fn messages(&self) -> &[Message] {
         &self.messages
     }
@@ -35,10 +38,9 @@ impl Outcome {
         &self.text
     }
 
-    /// Whether the response has no function call and is not paused. [`ending`](Self::ending) says
-    /// whether the model got to finish.
+    /// Whether this is the model's finished answer: it has no function call, and is complete.
     pub fn is_done(&self) -> bool {
-        self.calls.is_empty() && self.ending != Ending::Paused
+        self.calls.is_empty() && self.ending == Ending::Complete
     }
 
     /// How the response ended.
@@ -52,47 +54,29 @@ impl Outcome {
     }
 }
 
-/// How a response ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The model finished, with or without calls.
-    #[default]
-    Complete,
-    /// A limit, or a stop sequence in a call, cut it off. A call that may be incomplete was
-    /// answered with an error, and not run.
-    CutOff,
-    /// The provider paused a long turn. Send the messages back to resume it.
-    Paused,
-    /// A filter, a refusal or a fault at the provider stopped it. No call was run.
-    Blocked,
-}
-
 /// One call, and what it gave.
 #[derive(Debug)]
-pub struct CallOutcome {
-    pub(super) id: Option<String>,
-    pub(super) name: String,
-    /// Whether the name was that of an offered tool.
-    pub(super) known: bool,
-    pub(super) repairs: Vec<Repair>,
-    pub(super) result: Result<Reply, ToolError>,
-}
+pub struct CallOutcome(pub(super) RoundCall);
 
 impl CallOutcome {
-    /// The id that the provider gave the call.
+    /// The id that the provider gave the call, or one that was made for it.
     pub fn id(&self) -> Option<&str> {
-        self.id.as_deref()
+        self.0.id()
     }
 
     /// The tool's own name, even if it was called by an alias.
     pub fn name(&self) -> &str {
-        &self.name
+        self.0.name()
+    }
+
+    /// The arguments as the model sent them.
+    pub fn arguments(&self) -> &str {
+        self.0.arguments()
     }
 
     /// What was changed to make the arguments pass.
     pub fn repairs(&self) -> &[Repair] {
-        &self.repairs
+        &self.0.repairs
     }
 
     /// The whole reply, even if the model got only its start.
@@ -100,6 +84,6 @@ impl CallOutcome {
     /// # Errors
     /// The call was refused, was not run, or failed.
     pub fn result(&self) -> Result<&Reply, &ToolError> {
-        self.result.as_ref()
+        self.0.result.as_ref()
     }
 }

@@ -1,38 +1,31 @@
-//! All of a turn that is the same whether its handlers block or not: what happens to a call before
-//! it runs, and to the results afterwards.
+//! All that happens to a call before it runs, which is the same whether handlers block or not.
 
-use std::any::Any;
+use std::borrow::Cow;
 use std::marker::PhantomData;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{error, fmt};
+use std::mem::{replace, take};
+use std::sync::Arc;
 
-use super::pending::Held;
+use super::hooks::Held;
 use super::registry::Job;
-use super::wire::{Answer, Received, WireCall, Write};
-use super::{CallOutcome, Ending, Message, Outcome, PendingCall, TurnError};
-use crate::{
-    CallError, Context, Definitions, Options, Registry, RegistryError, RepairKind, Reply,
-    ToolError, Toolset,
+use super::round::{Echo, Stage};
+use super::{
+    Decision, FinishedCall, PendingCall, Registry, RegistryError, Round, RoundCall, TurnError,
 };
-
-pub(super) const AFTER_FATAL: &str = "not run: another call ended the turn";
-pub(super) const AFTER_CANCEL: &str = "not run: the turn was cancelled";
+use crate::check::{CallError, Options, RepairKind};
+use crate::json::SmallString;
+use crate::json::quote::Name;
+use crate::provider::wire::{Cap, Doubt, Received, SentCall};
+use crate::provider::{Definition, Definitions, Ending, Exchange, MAX_RESPONSE, Restriction};
+use crate::tool::{Context, Reply, ToolError, Toolset, handler_error, parse_for};
 
 #[derive(Debug, Clone)]
 pub(super) struct Plan<T> {
     pub definitions: Definitions,
     pub options: Options,
-    pub max_result_bytes: usize,
-    registry: Registry,
+    pub cap: Cap,
+    pub restriction: Option<Arc<Restriction>>,
+    pub registry: Arc<Registry>,
     toolset: PhantomData<T>,
-}
-
-/// A call that is ready to run.
-pub(super) struct Ready<T: Toolset> {
-    pub work: Work<T>,
-    pub context: Context,
-    /// What the hook is to see, if there is a hook.
-    pub pending: Option<PendingCall<T>>,
 }
 
 pub(super) enum Work<T: Toolset> {
@@ -40,13 +33,21 @@ pub(super) enum Work<T: Toolset> {
     Registered(Job),
 }
 
+/// A call that is valid.
+pub(super) struct Ready<T: Toolset> {
+    pub work: Work<T>,
+    /// What the hooks are to see, if there are any.
+    pub pending: Option<PendingCall<T>>,
+}
+
 impl<T: Toolset> Plan<T> {
     pub fn new(definitions: &Definitions) -> Self {
         Self {
             definitions: definitions.clone(),
             options: Options::new(),
-            max_result_bytes: usize::MAX,
-            registry: Registry::new(),
+            cap: Cap::DEFAULT,
+            restriction: None,
+            registry: Arc::default(),
             toolset: PhantomData,
         }
     }
@@ -54,145 +55,193 @@ impl<T: Toolset> Plan<T> {
     pub fn add_registry(&mut self, registry: &Registry) -> Result<(), RegistryError> {
         match registry.tools().find(|tool| T::from_name(tool.name()).is_some()) {
             Some(tool) => Err(RegistryError::duplicate(tool.name())),
-            None => self.registry.merge(registry),
+            None => Arc::make_mut(&mut self.registry).merge(registry),
         }
     }
 
-    /// A call's outcome before it has run, or in place of running it.
-    pub fn open(&self, call: &WireCall<'_>, result: Result<Reply, ToolError>) -> CallOutcome {
-        let offered = self.definitions.resolve(&call.name);
-        CallOutcome {
-            id: call.id().map(Into::into),
-            name: offered.map_or(&*call.name, |tool| tool.name).into(),
-            known: offered.is_some(),
+    #[inline]
+    pub fn read(&self, response: &str) -> Result<Round, TurnError> {
+        let limit = MAX_RESPONSE.max(self.options.limits.bytes.saturating_mul(4));
+        let begin = |exchange, received: &mut Received| self.begin(exchange, received);
+        Exchange::read(self.definitions.provider(), response, limit, begin).map_err(TurnError::wire)
+    }
+
+    #[inline]
+    fn begin(&self, exchange: Exchange, received: &mut Received) -> Round {
+        let mut calls = Vec::with_capacity(received.calls.len());
+        calls.extend(take(&mut received.calls).into_iter().map(|sent| self.open(sent)));
+        if received.ending == Ending::Blocked {
+            let refusal = || Err(ToolError::new("not run: the provider stopped the response"));
+            calls.iter_mut().for_each(|call| call.resolve(refusal()));
+        }
+        Round {
+            exchange,
+            messages: take(&mut received.messages),
+            calls,
+            text: take(&mut received.text),
+            ending: received.ending,
+            stop_reason: replace(&mut received.stop_reason, SmallString::EMPTY),
+            was_cancelled: false,
+        }
+    }
+
+    #[inline]
+    pub fn open(&self, sent: SentCall) -> RoundCall {
+        let place =
+            self.definitions.place_of(sent.name()).filter(|_| sent.doubt != Some(Doubt::Foreign));
+        let offered = place.map(|place| &self.definitions.tools()[place]);
+        RoundCall {
+            place: place.unwrap_or(0),
+            own_name: offered.filter(|tool| tool.alias().is_some()).map(|tool| tool.name().into()),
+            is_known: offered.is_some_and(|tool| self.allows(tool)),
+            sent,
+            is_approved: false,
+            stage: Stage::Waiting,
             repairs: Vec::new(),
-            result,
+            echo: Echo::Unchecked,
+            result: Ok(Reply::empty()),
         }
     }
 
-    /// The outcome of a call that must not start, given what the turn has come to.
-    pub fn skip(
-        &self,
-        call: &WireCall<'_>,
-        ending: Ending,
-        failed: bool,
-        context: &Context,
-    ) -> Option<CallOutcome> {
-        let reason = if ending == Ending::Blocked {
-            "not run: the provider stopped the response"
-        } else if failed {
-            AFTER_FATAL
-        } else if context.is_cancelled() {
-            AFTER_CANCEL
-        } else {
-            return None;
-        };
-        Some(self.open(call, Err(ToolError::new(reason))))
+    #[inline]
+    pub fn allows(&self, tool: &Definition) -> bool {
+        self.restriction.as_ref().is_none_or(|restriction| restriction.allows(tool.name()))
     }
 
-    /// Decodes `call`, and notes its repairs in `outcome`.
+    /// The refusal of a name that stands for no tool that may run.
+    #[cold]
+    pub fn unknown(&self, wire_name: &str) -> CallError {
+        let allowed = self.definitions.tools().iter().filter(|tool| self.allows(tool));
+        let others: Vec<_> =
+            allowed.map(Definition::wire_name).filter(|it| *it != wire_name).collect();
+        CallError::unknown_tool(wire_name, &others)
+    }
+
+    /// The options that the arguments of `tool` are read with.
+    #[inline]
+    pub fn options_for(&self, tool: &Definition) -> Cow<'_, Options> {
+        match tool.reads_null_as_absent() {
+            true => Cow::Owned(self.options.clone().allow(RepairKind::NullAsAbsent)),
+            false => Cow::Borrowed(&self.options),
+        }
+    }
+
+    /// The tool that `call` may run, or its refusal.
+    #[inline]
+    pub fn admit(&self, call: &RoundCall) -> Result<&Definition, ToolError> {
+        if call.stage == Stage::Started {
+            return Err(ToolError::new("interrupted; its work may be partly done"));
+        }
+        // A round may have been read by another turn, and the restrictions of both hold.
+        let tool = self.definitions.get_at(call.place, call.name());
+        let tool = tool.filter(|tool| call.is_known && self.allows(tool));
+        match (tool, call.sent.doubt) {
+            (Some(tool), None) => Ok(tool),
+            (_, doubt) => Err(self.refusal(call, tool.is_some(), doubt)),
+        }
+    }
+
+    /// The generated tool behind `tool`, if its calls can go straight from the decoder to the handler.
+    #[inline]
+    pub fn direct(&self, tool: &Definition) -> Option<T> {
+        T::from_name(tool.name())
+            .filter(|_| !self.options.allows_any() && !tool.reads_null_as_absent())
+    }
+
+    /// Decodes a call of `tool`, and notes its repairs.
     pub fn prepare(
         &self,
-        call: &WireCall<'_>,
-        outcome: &mut CallOutcome,
+        tool: &Definition,
+        call: &mut RoundCall,
         context: &Context,
-        has_hook: bool,
+        has_hooks: bool,
     ) -> Result<Ready<T>, ToolError> {
-        if call.incomplete {
-            return Err(CallError::truncated(&call.name).into());
-        }
-        let Some(tool) = self.definitions.resolve(&call.name) else {
-            let offered: Vec<_> = self.definitions.wire_names().collect();
-            return Err(CallError::unknown_tool(&call.name, &offered).into());
-        };
-        let text = call.arguments(tool.name)?;
-        let strict_mode =
-            tool.null_is_absent.then(|| self.options.clone().allow(RepairKind::NullAsAbsent));
-        let options = strict_mode.as_ref().unwrap_or(&self.options);
-
-        let (work, held) = if T::from_name(tool.name).is_some() {
-            let (call, repairs) = T::parse_with(tool.name, &text, options)?;
-            outcome.repairs = repairs;
-            let held = has_hook.then(|| Held::Typed(call.clone()));
-            (Work::Generated(call), held)
-        } else if self.registry.contains(tool.name) {
-            let decoded = self.registry.decode(tool.name, &text, options, has_hook)?;
-            outcome.repairs = decoded.repairs;
-            (Work::Registered(decoded.job), decoded.json.map(Held::Json))
+        let (name, text, options) =
+            (tool.name(), call.sent.arguments.as_str(), self.options_for(tool));
+        let (work, held, repairs) = if let Some(generated) = T::from_name(name) {
+            let (decoded, repairs) = parse_for(generated, text, &options)?;
+            let held = (has_hooks || !repairs.is_empty()).then(|| Held::Typed(decoded.clone()));
+            (Work::Generated(decoded), held, repairs)
+        } else if self.registry.contains(name) {
+            let decoded =
+                self.registry.decode(name, text, &options, has_hooks || options.allows_any())?;
+            (Work::Registered(decoded.job), decoded.json.map(Held::Json), decoded.repairs)
         } else {
             return Err(ToolError::fatal(
                 "it is offered, but in neither the toolset nor a registry",
             ));
         };
-        let context = match outcome.id() {
-            Some(id) => context.clone().with_call_id(id),
-            None => context.clone(),
-        };
         let pending = held.map(|arguments| PendingCall {
-            name: tool.name.into(),
+            name: name.into(),
             arguments,
             context: context.clone(),
         });
-        Ok(Ready { work, context, pending })
+        call.echo =
+            match pending.as_ref().filter(|_| !repairs.is_empty()).map(PendingCall::arguments_json)
+            {
+                Some(mended) if mended.starts_with('{') => Echo::Otherwise(mended.into()),
+                Some(_) => Echo::Unchecked,
+                None => Echo::of_valid(text),
+            };
+        call.repairs = repairs;
+        Ok(Ready { work, pending: pending.filter(|_| has_hooks) })
     }
 
-    /// Writes the messages. `calls` are the outcomes of `received.calls`.
-    pub fn conclude(
-        &self,
-        received: Received<'_>,
-        write: Write,
-        calls: Vec<CallOutcome>,
-        context: &Context,
-    ) -> Result<Outcome, TurnError> {
-        let Received { mut echo, calls: sent, text, ending, stop_reason } = received;
-        if !calls.is_empty() {
-            let answers = calls.iter().map(|call| answer(call, self.max_result_bytes));
-            echo.append(&mut write(&sent.iter().zip(answers).collect::<Vec<_>>()));
-        }
-        let messages = echo.into_iter().map(Message::new).collect::<Result<_, _>>()?;
-        let outcome = Outcome { messages, calls, text, ending, stop_reason };
-        match outcome.calls.iter().position(is_fatal) {
-            Some(call) => Err(TurnError::fatal(call, outcome)),
-            None if context.is_cancelled() && !outcome.is_done() => {
-                Err(TurnError::cancelled(outcome))
+    #[cold]
+    fn refusal(&self, call: &RoundCall, is_allowed: bool, doubt: Option<Doubt>) -> ToolError {
+        let name = call.sent.name();
+        let other = |message| CallError::other(Some(name), message).into();
+        match doubt {
+            Some(Doubt::Incomplete) => CallError::truncated(name).into(),
+            Some(Doubt::Misplaced) if is_allowed => {
+                other("the arguments are under a key that this API does not have")
             }
-            None => Ok(outcome),
+            Some(Doubt::LoneSurrogate) if is_allowed => {
+                other("the arguments hold a lone surrogate")
+            }
+            None if self.definitions.resolve(name).is_some() => ToolError::new(format!(
+                "not run: the tool choice does not allow {} now",
+                Name(name)
+            )),
+            _ => self.unknown(name).into(),
         }
     }
 }
 
-pub(super) fn answer(call: &CallOutcome, max_bytes: usize) -> Answer<'_> {
-    Answer::new(call.result(), call.known, max_bytes)
+/// The context for one call.
+#[inline]
+pub(super) fn context_of(call: &RoundCall, context: &Context) -> Context {
+    context.clone().with_short_id(call.sent.id.clone())
 }
 
-pub(super) fn is_fatal(call: &CallOutcome) -> bool {
-    call.result().is_err_and(ToolError::is_fatal)
+/// What the hooks have said so far.
+pub(super) enum Ruling {
+    Run,
+    Defer,
+    Answer(Result<Reply, ToolError>),
 }
 
-/// Runs the user's code. A handler that shares state across a panic guards it, as with threads.
-pub(super) fn catch_panic<R>(work: impl FnOnce() -> R) -> Result<R, ToolError> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| Panic::new(&*payload).into())
-}
-
-/// The model is told only that the tool failed. The panic's message is the error's source.
-#[derive(Debug)]
-struct Panic(Box<dyn error::Error + Send + Sync>);
-
-impl Panic {
-    fn new(payload: &(dyn Any + Send)) -> Self {
-        let owned = payload.downcast_ref::<String>().map(String::as_str);
-        Self(owned.or(payload.downcast_ref().copied()).unwrap_or("a panic").into())
+impl Ruling {
+    /// Hooks after one that defers are still asked, so that nobody approves a call that another refuses.
+    pub fn and(self, decision: Decision, is_approved: bool) -> Self {
+        match decision {
+            Decision::Defer if !is_approved => Self::Defer,
+            Decision::Allow | Decision::Defer => self,
+            Decision::Refuse(error) => Self::Answer(Err(handler_error(error))),
+            Decision::Reply(_) if matches!(self, Self::Defer) => self,
+            Decision::Reply(reply) => Self::Answer(Ok(reply)),
+        }
     }
 }
 
-impl fmt::Display for Panic {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("the tool failed unexpectedly")
-    }
-}
-
-impl error::Error for Panic {
-    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
-        Some(&*self.0)
+/// Hands a call's result to a hook. Until it is back, the call counts as interrupted.
+pub(super) fn for_review(call: &mut RoundCall, context: &Context) -> FinishedCall {
+    call.stage = Stage::Started;
+    let result = replace(&mut call.result, Ok(Reply::empty()));
+    FinishedCall {
+        name: call.name().into(),
+        arguments: call.arguments().into(),
+        context: context.clone(),
+        result,
     }
 }

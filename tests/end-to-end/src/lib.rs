@@ -26,7 +26,28 @@ pub mod names {
     toolcast_runtime::include_tools!("names");
 }
 
+/// Tools that share definitions, under a handler with a fallback.
+pub mod forge {
+    toolcast_runtime::include_tools!("forge");
+}
+
+/// Users' own types.
+pub mod mapped {
+    toolcast_runtime::include_tools!("mapped");
+}
+
+/// A type of the program's own, which has no field for the schema's `note`.
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Price {
+    /// In the smallest unit.
+    pub cents: u32,
+    /// Its code.
+    pub currency: String,
+}
+
 /// Text that looks like code.
 pub mod text {
     toolcast_runtime::include_tools!("text");
 }
+
+pub mod edits;

@@ -148,9 +148,10 @@ fn a_spent_budget_is_not_a_miss_under_not() {
 fn a_million_tiny_objects() {
     let objects = |count: usize| format!(r#"[{}{{"":0}}]"#, r#"{"":0},"#.repeat(count - 1));
     assert_eq!(fault_in("free", &objects(1_000_000)), Some(Limit));
-    // The most memory that the count of values allows: each value is a map with one member.
+    // A map of one member takes as much memory as one of eleven.
     let chain = nested(r#"{"":"#, "0", "}", 99);
-    assert_eq!(fault_in("free", &format!("[{}]", joined(9_999, |_| chain.clone()))), None);
+    assert_eq!(fault_in("free", &format!("[{}]", joined(9_999, |_| chain.clone()))), Some(Limit));
+    assert_eq!(fault_in("free", &objects(200_000)), None);
 }
 
 #[test]

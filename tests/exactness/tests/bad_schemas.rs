@@ -113,7 +113,7 @@ fn conjunctions_that_differ_along_every_path() {
     schema["properties"] =
         json!({"a": {"allOf": [{"$ref": "#"}, {"$ref": "#/$defs/d0"}]}, "b": {"$ref": "#"}});
     schema["$defs"]["d40"] = json!({"type": "object"});
-    is_refused(&schema, "this schema needs");
+    builds(&schema);
 }
 
 #[test]

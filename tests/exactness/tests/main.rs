@@ -6,3 +6,4 @@ mod cases;
 mod properties;
 #[path = "../random/mod.rs"]
 mod random;
+mod wide;

@@ -1,4 +1,5 @@
-//! Runs the snippets of the manual as doctests.
+//! Runs the snippets of the manual as doctests. The README's program needs the shipped schemas, so
+//! `tests/checks/install` runs it.
 
 macro_rules! pages {
     ($($name:ident = $path:literal,)*) => {$(
@@ -9,12 +10,14 @@ macro_rules! pages {
 }
 
 pages! {
-    readme = "README.md",
     errors = "docs/errors.md",
     generator = "docs/generator.md",
+    live = "docs/live.md",
     patterns_and_formats = "docs/patterns-and-formats.md",
     providers = "docs/providers.md",
     schema_files = "docs/schema-files.md",
     turn = "docs/turn.md",
+    mcp = "docs/mcp.md",
+    wire = "docs/wire.md",
     types = "docs/types.md",
 }

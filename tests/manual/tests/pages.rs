@@ -1,6 +1,8 @@
 //! Holds the manual's schemas, declarations and transcripts to what the product does.
 
+use toolcast::Tool;
 use toolcast_codegen::Builder;
+use toolcast_runtime::{CallError, Live};
 
 const README: &str = include_str!("../../../README.md");
 
@@ -33,7 +35,7 @@ fn flattened(code: &str) -> String {
 #[test]
 fn the_readmes_schema_gives_the_struct_that_it_shows() {
     let code = generated("web_search.json", blocks(README, "json")[0]);
-    let shown = flattened(blocks(README, "rust,ignore")[0]);
+    let shown = flattened(blocks(README, "rust,ignore")[1]);
     assert!(code.contains(&shown), "{shown}\n{code}");
 }
 
@@ -68,6 +70,14 @@ fn each_schema_in_the_table_of_types_gives_its_type() {
 }
 
 #[test]
+fn the_sample_union_gives_the_enum_that_is_shown() {
+    let page = include_str!("../../../docs/types.md");
+    let code = generated("draw.yaml", blocks(page, "yaml")[0]);
+    let shown = flattened(blocks(page, "rust,ignore")[0]);
+    assert!(code.contains(&shown), "{shown}\n{code}");
+}
+
+#[test]
 fn the_sample_tool_files_build() {
     let page = include_str!("../../../docs/schema-files.md");
     for language in ["json", "yaml"] {
@@ -79,4 +89,27 @@ fn the_sample_tool_files_build() {
             );
         }
     }
+}
+
+#[test]
+fn the_architectures_schema_passes_through_the_stages_that_it_shows() {
+    let page = include_str!("../../../docs/architecture.md");
+    let code = generated("get_tide.yaml", blocks(page, "yaml")[0]);
+    let stages = [blocks(page, "json"), blocks(page, "rust,ignore")].concat();
+    assert_eq!(stages.len(), 3);
+    for shown in stages.into_iter().map(flattened) {
+        assert!(code.contains(shown.trim()), "{shown}\n{code}");
+    }
+}
+
+#[test]
+fn the_readmes_live_call_does_what_it_shows() -> Result<(), CallError> {
+    let mut live = Live::<Tool>::new("web_search")?;
+    live.push(r#"{"query": "tide ta"#)?;
+    assert_eq!(live.snapshot_json(), r#"{"query": "tide ta"}"#);
+    assert!(live.push(r#"bles", "limit": 500, "#).is_err());
+
+    let shown = flattened(blocks(README, "rust,ignore")[0]);
+    assert!(flattened(include_str!("pages.rs")).contains(&shown));
+    Ok(())
 }

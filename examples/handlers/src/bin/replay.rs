@@ -11,7 +11,7 @@ use toolcast_runtime::{Assembler, Context, Definitions, Provider, Turn};
 /// Reads a provider's response on standard input, and prints the next messages, one a line.
 #[derive(Parser)]
 struct Arguments {
-    /// openai-chat, openai-responses, anthropic, gemini, bedrock, ollama or mcp
+    /// openai-chat, openai-responses, anthropic, gemini, gemini-interactions, bedrock, ollama or mcp
     provider: Provider,
     /// The input is a stream, with one event a line
     #[arg(long)]
@@ -30,8 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let turn = Turn::<Tool>::new(&Definitions::of::<Tool>(provider)?);
     for message in turn.run(&response, &Blocking, &Context::new())?.messages() {
-        // In JSON, a line break can only be space between tokens.
-        println!("{}", message.as_json().replace(['\r', '\n'], " "));
+        println!("{message}");
     }
     Ok(())
 }

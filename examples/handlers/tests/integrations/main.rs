@@ -4,3 +4,4 @@ mod manual;
 mod mcp;
 mod rig;
 mod spans;
+mod upstream;

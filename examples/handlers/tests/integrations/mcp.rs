@@ -7,7 +7,10 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::mpsc;
 use toolcast_runtime::mcp::Server;
 use toolcast_runtime::mcp::rmcp::ServiceExt;
-use toolcast_runtime::{AsyncTurn, Definitions, Provider, ToolError, Turn};
+use toolcast_runtime::{
+    AsyncTurn, Context, Definitions, NoTools, Progress, Provider, Registry, Reply, ToolError,
+    ToolInfo, Turn,
+};
 
 fn definitions() -> Definitions {
     Definitions::of::<Tool>(Provider::Mcp).unwrap()
@@ -16,10 +19,15 @@ fn definitions() -> Definitions {
 struct Client(BufReader<DuplexStream>);
 
 impl Client {
-    async fn of(server: Server) -> Self {
+    fn unopened(server: Server) -> Self {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
-        let mut client = Self(BufReader::new(ours));
+        Self(BufReader::new(ours))
+    }
+
+    /// A client of 2025, which opens a session.
+    async fn of(server: Server) -> Self {
+        let mut client = Self::unopened(server);
         let params = json!({"protocolVersion": "2025-11-25", "capabilities": {},
             "clientInfo": {"name": "test", "version": "0"}});
         client.send(json!({"id": 0, "method": "initialize", "params": params})).await;
@@ -35,7 +43,8 @@ impl Client {
 
     async fn receive(&mut self) -> Value {
         let mut line = String::new();
-        self.0.read_line(&mut line).await.unwrap();
+        let patience = std::time::Duration::from_secs(60);
+        tokio::time::timeout(patience, self.0.read_line(&mut line)).await.unwrap().unwrap();
         line.parse().unwrap()
     }
 
@@ -104,4 +113,80 @@ fn definitions_for_another_provider_are_refused() {
     let turn = Turn::<Tool>::new(&Definitions::of::<Tool>(Provider::Gemini).unwrap());
     let error = Server::blocking(turn, Blocking).unwrap_err();
     assert_eq!(error.to_string(), "the definitions are for gemini, not mcp");
+}
+
+/// A server whose one tool reports progress that stalls and falls, and gives a list.
+fn counting() -> Server {
+    let mut registry = Registry::new();
+    let info = ToolInfo::new("count", "").with_extra("outputSchema", json!({"type": "array"}));
+    let count = async |_: Value, context: Context| {
+        for done in [2.0, 2.0, 1.0, f64::NAN, 3.0] {
+            context.report(Progress::new(done));
+            tokio::task::yield_now().await;
+        }
+        Reply::json(&[1, 2])
+    };
+    registry.register_async_with(info, count).unwrap();
+    let turn = AsyncTurn::<NoTools>::new(&registry.definitions(Provider::Mcp).unwrap());
+    Server::new(turn.registry(&registry).unwrap(), ()).unwrap()
+}
+
+#[tokio::test]
+async fn progress_only_increases() {
+    let mut client = Client::of(counting()).await;
+    let (mut message, mut seen) = (client.call("count", json!({})).await, Vec::new());
+    while let Some(done) = message["params"]["progress"].as_f64() {
+        seen.push(done);
+        message = client.receive().await;
+    }
+    assert!(seen == [2.0, 3.0] || seen == [3.0], "{seen:?}");
+    assert!(
+        message["result"]["isError"] == false && message["result"]["structuredContent"].is_null()
+    );
+}
+
+#[tokio::test]
+async fn only_a_new_client_gets_an_output_that_is_no_object() {
+    let mut old = Client::of(counting()).await;
+    old.send(json!({"id": 1, "method": "tools/list"})).await;
+    assert!(old.receive().await["result"]["tools"][0]["outputSchema"].is_null());
+
+    let mut new = Client::unopened(counting());
+    new.send(json!({"id": 1, "method": "tools/list", "params": {"_meta": new_meta()}})).await;
+    assert_eq!(new.receive().await["result"]["tools"][0]["outputSchema"], json!({"type": "array"}));
+    new.send(
+        json!({"id": 2, "method": "tools/call", "params": {"name": "count", "_meta": new_meta()}}),
+    )
+    .await;
+    assert_eq!(new.receive().await["result"]["structuredContent"], json!([1, 2]));
+}
+
+fn new_meta() -> Value {
+    json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "0"}})
+}
+
+#[tokio::test]
+async fn a_bad_cursor_is_invalid() {
+    let mut client = Client::of(counting()).await;
+    client.send(json!({"id": 1, "method": "tools/list", "params": {"cursor": "2"}})).await;
+    assert_eq!(client.receive().await["error"]["code"], -32602);
+}
+
+#[tokio::test]
+async fn clients_are_told_when_the_list_changes() {
+    let server = Server::blocking(Turn::<Tool>::new(&definitions()), Blocking).unwrap();
+    let (mut old, mut new) = (Client::of(server.clone()).await, Client::unopened(server.clone()));
+    let params = json!({"notifications": {"toolsListChanged": true}, "_meta": new_meta()});
+    new.send(json!({"id": 1, "method": "subscriptions/listen", "params": params})).await;
+    new.receive().await;
+    assert_eq!(old.call("count", json!({})).await["error"]["code"], -32602);
+
+    server.replace(&counting());
+    for client in [&mut old, &mut new] {
+        assert_eq!(client.receive().await["method"], "notifications/tools/list_changed");
+    }
+    old.send(json!({"id": 2, "method": "tools/list"})).await;
+    assert_eq!(old.receive().await["result"]["tools"][0]["name"], "count");
 }

@@ -4,16 +4,16 @@ use handlers::Async;
 use handlers::tools::{Call, Tool};
 use serde_json::json;
 use toolcast_runtime::rig::rig_core::message::ToolResultContent;
-use toolcast_runtime::rig::rig_core::tool::{PortableDynamicTool, ToolErrorKind};
+use toolcast_runtime::rig::rig_core::tool::{DynamicTool, ToolErrorKind};
 use toolcast_runtime::{AsyncTurn, Context, Definitions, Provider, ToolError, rig};
 
 fn turn(provider: Provider) -> AsyncTurn<Tool> {
     AsyncTurn::new(&Definitions::of::<Tool>(provider).unwrap())
 }
 
-fn tool(turn: AsyncTurn<Tool>, name: &str) -> PortableDynamicTool {
+fn tool(turn: AsyncTurn<Tool>, name: &str) -> DynamicTool {
     let tools = rig::tools(turn, Async, Context::new()).unwrap();
-    tools.into_iter().find(|tool| tool.name() == name).unwrap()
+    tools.into_iter().find(|tool| tool.name().as_str() == name).unwrap()
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn definitions_for_any_provider_become_rigs() {
 async fn json_and_images_keep_their_kind() {
     let arguments = json!({"value": 2, "from": "kilometre", "to": "metre"});
     let output = tool(turn(Provider::Gemini), "convert_length").execute(arguments).await.unwrap();
-    assert_eq!(output.as_json(), Some(&json!({"value": 2000.0})));
+    assert_eq!(output.as_json(), Some(&json!({"value": 2000})));
 
     let swatch = tool(turn(Provider::Anthropic), "colour_swatch");
     let output = swatch.execute(json!({"colour": "#ff8800"})).await.unwrap();
@@ -50,4 +50,22 @@ async fn the_model_sees_a_refusal_but_not_a_fatal_error() {
     let failing = turn(Provider::OpenAiChat).before(async |_| Err(ToolError::fatal("a secret")));
     let error = tool(failing, "wait").execute(json!({})).await.unwrap_err();
     assert_eq!((error.message(), error.model_feedback()), ("a secret", Some("the tool failed")));
+}
+
+#[tokio::test]
+async fn an_image_that_the_next_request_could_not_hold_is_a_note() {
+    for provider in [Provider::OpenAiChat, Provider::Ollama, Provider::Gemini] {
+        let output =
+            tool(turn(provider), "colour_swatch").execute(json!({"colour": "#ff8800"})).await;
+        let output = output.unwrap();
+        assert!(output.as_content().iter().all(|part| part.as_text().is_some()), "{provider}");
+        assert!(output.render().contains("image/gif"), "{provider}");
+    }
+}
+
+#[tokio::test]
+async fn a_timeout_has_rigs_kind() {
+    let hasty = turn(Provider::Anthropic).timeout(std::time::Duration::from_millis(1));
+    let error = tool(hasty, "wait").execute(json!({"tenths": 6000})).await.unwrap_err();
+    assert_eq!(error.kind(), ToolErrorKind::Timeout);
 }

@@ -1,29 +1,46 @@
-//! One registered tool with its type erased. Decoding and running are two steps, so that a turn's
+//! One registered tool with its type erased. Decoding and running can be two steps, so that a turn's
 //! hook can come between them.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
 
 use super::RegistryError;
-use super::lower::{ROOT, lower};
-use crate::check::{Checker, Limit, Limits};
-use crate::pattern::Steps;
-use crate::rules::Rules;
-use crate::toolset::ToolSpec;
-use crate::turn::BoxFuture;
-use crate::{Arguments, CallError, Context, Options, Repair, Reply, ToolError, ToolInfo};
+use crate::check::{CallError, Options, Repair};
+use crate::decode::{Validator, to_json};
+use crate::json::Limits;
+use crate::schema::{Compiled, Reading};
+use crate::tool::{
+    Arguments, Context, Reply, ReplyPart, ToolError, ToolInfo, ToolSpec, handler_error,
+    parse_arguments,
+};
 
 type Outcome = Result<Reply, ToolError>;
 
-/// Takes the text, the options, and whether to keep the arguments as JSON.
-type Decode = dyn Fn(&str, &Options, bool) -> Result<Decoded, CallError> + Send + Sync;
-
 pub(super) struct Entry {
     pub info: ToolInfo,
-    /// A generated tool's own record, which keeps its output schema and the order of properties.
-    pub spec: Option<&'static ToolSpec>,
-    pub decode: Box<Decode>,
+    pub schemas: Schemas,
+    pub tool: Arc<dyn Erased>,
+}
+
+/// Of the arguments, and of the output.
+pub(super) enum Schemas {
+    Generated(&'static ToolSpec),
+    Compiled(Validator, Option<Validator>),
+}
+
+pub(super) trait Erased: Send + Sync {
+    fn invoke(&self, text: &str, context: &Context) -> Outcome;
+
+    /// `keep_json` asks for the arguments as JSON too.
+    fn decode(
+        self: Arc<Self>,
+        text: &str,
+        options: &Options,
+        keep_json: bool,
+    ) -> Result<Decoded, CallError>;
 }
 
 pub(in crate::turn) struct Decoded {
@@ -33,102 +50,193 @@ pub(in crate::turn) struct Decoded {
 }
 
 /// A closure together with its arguments.
-pub(in crate::turn) enum Job {
-    Blocking(Box<dyn FnOnce(&Context) -> Outcome + Send>),
-    Async(Box<dyn FnOnce(Context) -> BoxFuture<Outcome> + Send>),
+pub(in crate::turn) struct Job(Box<dyn Work>);
+
+trait Work: Send {
+    fn run(self: Box<Self>, context: &Context) -> Outcome;
+    fn run_async(self: Box<Self>, context: Context) -> BoxFuture<'static, Outcome>;
 }
 
 impl Job {
     pub fn run(self, context: &Context) -> Outcome {
-        match self {
-            Self::Blocking(job) => job(context),
-            Self::Async(_) => {
-                Err(ToolError::fatal("an async tool needs `invoke_async` or an `AsyncTurn`"))
-            }
-        }
+        self.0.run(context)
     }
 
     pub async fn run_async(self, context: &Context) -> Outcome {
-        match self {
-            Self::Blocking(job) => job(context),
-            Self::Async(job) => job(context.clone()).await,
+        self.0.run_async(context.clone()).await
+    }
+}
+
+/// A user's closure.
+pub(super) trait Closure<A>: Send + Sync + 'static {
+    fn run(&self, arguments: A, context: &Context) -> Outcome;
+    fn run_async(&self, arguments: A, context: Context) -> impl Future<Output = Outcome> + Send;
+}
+
+pub(super) struct Blocking<F>(pub F);
+
+pub(super) struct Async<F>(pub F);
+
+impl<A, F: Fn(A, &Context) -> Outcome + Send + Sync + 'static> Closure<A> for Blocking<F> {
+    fn run(&self, arguments: A, context: &Context) -> Outcome {
+        self.0(arguments, context)
+    }
+
+    fn run_async(&self, arguments: A, context: Context) -> impl Future<Output = Outcome> + Send {
+        std::future::ready(self.0(arguments, &context))
+    }
+}
+
+impl<A, F, R> Closure<A> for Async<F>
+where
+    F: FnOnce(A, Context) -> R + Clone + Send + Sync + 'static,
+    R: Future<Output = Outcome> + Send,
+{
+    fn run(&self, _: A, _: &Context) -> Outcome {
+        Err(ToolError::fatal("an async tool needs `invoke_async` or an `AsyncTurn`"))
+    }
+
+    fn run_async(&self, arguments: A, context: Context) -> impl Future<Output = Outcome> + Send {
+        self.0.clone()(arguments, context)
+    }
+}
+
+/// How text becomes an `A`.
+trait Decoder<A>: Send + Sync + 'static {
+    fn strictly(&self, text: &str) -> Result<A, CallError>;
+    fn with(
+        &self,
+        text: &str,
+        options: &Options,
+        keep_json: bool,
+    ) -> Result<(A, Vec<Repair>, Option<String>), CallError>;
+}
+
+struct Generated;
+
+impl<A: Arguments> Decoder<A> for Generated {
+    fn strictly(&self, text: &str) -> Result<A, CallError> {
+        parse_arguments(text, &Options::new()).map(|(arguments, _)| arguments)
+    }
+
+    fn with(
+        &self,
+        text: &str,
+        options: &Options,
+        keep_json: bool,
+    ) -> Result<(A, Vec<Repair>, Option<String>), CallError> {
+        let (arguments, repairs) = parse_arguments(text, options)?;
+        let json = keep_json.then(|| to_json(&arguments));
+        Ok((arguments, repairs, json))
+    }
+}
+
+impl<A: DeserializeOwned> Decoder<A> for Validator {
+    #[inline]
+    fn strictly(&self, text: &str) -> Result<A, CallError> {
+        self.decode(text, Limits::DEFAULT)
+    }
+
+    fn with(
+        &self,
+        text: &str,
+        options: &Options,
+        keep_json: bool,
+    ) -> Result<(A, Vec<Repair>, Option<String>), CallError> {
+        let decode = |text: &str| {
+            Ok((self.decode(text, options.limits)?, keep_json.then(|| text.to_owned())))
+        };
+        let ((arguments, json), repairs) = self.with_repairs(text, options, decode)?;
+        Ok((arguments, repairs, json))
+    }
+}
+
+struct Typed<A, D, C> {
+    decoder: D,
+    closure: C,
+    output: Option<Validator>,
+    arguments: PhantomData<fn(A)>,
+}
+
+impl<A, D, C> Typed<A, D, C> {
+    #[inline]
+    fn finish(&self, outcome: Outcome) -> Outcome {
+        let reply = outcome.map_err(handler_error)?;
+        if let Some(output) = &self.output {
+            check_reply(output, &reply).map_err(ToolError::broken_output)?;
         }
+        Ok(reply)
     }
 }
 
-pub(super) fn blocking<A: Send + 'static>(
-    tool: impl Fn(A, &Context) -> Outcome + Send + Sync + 'static,
-) -> impl Fn(A) -> Job + Send + Sync + 'static {
-    let tool = Arc::new(tool);
-    move |arguments| {
-        let tool = Arc::clone(&tool);
-        Job::Blocking(Box::new(move |context| tool(arguments, context)))
+/// Each part that is JSON must pass; a reply that has none must be such JSON as text.
+fn check_reply(output: &Validator, reply: &Reply) -> Result<(), CallError> {
+    let parts = reply.parts().iter();
+    let mut parts = parts
+        .filter_map(|part| if let ReplyPart::Json { json } = part { Some(json) } else { None })
+        .peekable();
+    if parts.peek().is_none() {
+        return output.check_within(&reply.to_text(), Limits::NONE);
+    }
+    parts.try_for_each(|text| output.check_within(text, Limits::NONE))
+}
+
+impl<A: Send + 'static, D: Decoder<A>, C: Closure<A>> Erased for Typed<A, D, C> {
+    fn invoke(&self, text: &str, context: &Context) -> Outcome {
+        self.finish(self.closure.run(self.decoder.strictly(text)?, context))
+    }
+
+    fn decode(
+        self: Arc<Self>,
+        text: &str,
+        options: &Options,
+        keep_json: bool,
+    ) -> Result<Decoded, CallError> {
+        let (arguments, repairs, json) = self.decoder.with(text, options, keep_json)?;
+        Ok(Decoded { job: Job(Box::new((self, arguments))), repairs, json })
     }
 }
 
-pub(super) fn asynchronous<A: Send + 'static, F: Future<Output = Outcome> + Send + 'static>(
-    tool: impl Fn(A, Context) -> F + Send + Sync + 'static,
-) -> impl Fn(A) -> Job + Send + Sync + 'static {
-    let tool = Arc::new(tool);
-    move |arguments| {
-        let tool = Arc::clone(&tool);
-        Job::Async(Box::new(move |context| Box::pin(tool(arguments, context))))
+impl<A: Send + 'static, D: Decoder<A>, C: Closure<A>> Work for (Arc<Typed<A, D, C>>, A) {
+    fn run(self: Box<Self>, context: &Context) -> Outcome {
+        let (tool, arguments) = *self;
+        tool.finish(tool.closure.run(arguments, context))
+    }
+
+    fn run_async(self: Box<Self>, context: Context) -> BoxFuture<'static, Outcome> {
+        let (tool, arguments) = *self;
+        Box::pin(async move { tool.finish(tool.closure.run_async(arguments, context).await) })
     }
 }
 
 impl Entry {
-    pub fn generated<A: Arguments>(bind: impl Fn(A) -> Job + Send + Sync + 'static) -> Self {
-        let decode = move |text: &str, options: &Options, keep_json: bool| {
-            let (arguments, repairs) = crate::entry::parse_arguments::<A>(text, options)?;
-            let json = keep_json.then(|| serde_json::to_string(&arguments)).transpose();
-            let json = json.map_err(|error| refusal(A::spec().name, &error))?;
-            Ok(Decoded { job: bind(arguments), repairs, json })
-        };
+    pub fn generated<A: Arguments>(closure: impl Closure<A>) -> Self {
+        let spec = A::spec();
+        let output = spec.output().map(|root| Validator::of(Compiled::part_of(spec.rules, root)));
+        let tool = Typed { decoder: Generated, closure, output, arguments: PhantomData };
         Self {
-            info: ToolInfo::from_spec(A::spec()),
-            spec: Some(A::spec()),
-            decode: Box::new(decode),
+            info: ToolInfo::from_spec(spec),
+            schemas: Schemas::Generated(spec),
+            tool: Arc::new(tool),
         }
     }
 
-    pub fn described<A: DeserializeOwned>(
+    pub fn described<A: DeserializeOwned + Send + 'static>(
         info: ToolInfo,
-        bind: impl Fn(A) -> Job + Send + Sync + 'static,
+        reading: Reading,
+        closure: impl Closure<A>,
     ) -> Result<Self, RegistryError> {
-        let name = info.name().to_owned();
-        let schema = info.params().map_or(true.into(), |params| params.to_json_schema());
-        let rules = lower(&schema).map_err(|problem| RegistryError::schema(&name, problem))?;
-        let decode = move |text: &str, options: &Options, keep_json: bool| {
-            let accept = |text: &str| -> Result<(A, Option<String>), CallError> {
-                check(&name, &rules, text, options.limits)?;
-                let arguments =
-                    serde_json::from_str(text).map_err(|error| refusal(&name, &error))?;
-                Ok((arguments, keep_json.then(|| text.to_owned())))
-            };
-            let ((arguments, json), repairs) = match accept(text) {
-                Ok(accepted) => (accepted, Vec::new()),
-                Err(error) => crate::repair::retry(&rules, &[ROOT], text, options, error, accept)?,
-            };
-            Ok(Decoded { job: bind(arguments), repairs, json })
-        };
-        Ok(Self { info, spec: None, decode: Box::new(decode) })
+        let decoder = info
+            .validator(reading)
+            .map_err(|error| RegistryError::schema(info.name(), "schema", error))?;
+        let output = info
+            .output_validator(reading)
+            .map_err(|error| RegistryError::schema(info.name(), "output schema", error))?;
+        let schemas = Schemas::Compiled(decoder.clone(), output.clone());
+        Ok(Self {
+            info,
+            schemas,
+            tool: Arc::new(Typed { decoder, closure, output, arguments: PhantomData }),
+        })
     }
-}
-
-fn check(tool: &str, rules: &Rules, text: &str, limits: Limits) -> Result<(), CallError> {
-    let start = text.len() - text.trim_ascii_start().len();
-    let verdict = if text.len() > limits.bytes {
-        Err(Limit::Bytes)
-    } else {
-        Checker::new(text, limits).accepts(rules, &[ROOT], start, &mut Steps::new())
-    };
-    if verdict == Ok(true) {
-        return Ok(());
-    }
-    let limit = verdict.err().map(|limit| (limit, start));
-    Err(CallError::explain(Some(tool), rules, &[ROOT], text, limits, limit))
-}
-
-fn refusal(tool: &str, error: &serde_json::Error) -> CallError {
-    CallError::other(Some(tool), &error.to_string())
 }

@@ -2,7 +2,6 @@
 
 mod entry;
 mod error;
-pub(super) mod lower;
 #[cfg(test)]
 mod tests;
 
@@ -10,15 +9,15 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use entry::Entry;
+use entry::{Async, Blocking, Entry, Schemas};
 pub(super) use entry::{Decoded, Job};
 pub use error::RegistryError;
 use serde::de::DeserializeOwned;
 
-use crate::{
-    Arguments, CallError, Context, Definitions, DefinitionsBuilder, DefinitionsError, Options,
-    Provider, Reply, ToolError, ToolInfo,
-};
+use crate::check::{CallError, Options};
+use crate::provider::{Definitions, DefinitionsBuilder, DefinitionsError, Provider};
+use crate::schema::Reading;
+use crate::tool::{Arguments, Context, LiveValue, Reply, ToolError, ToolInfo};
 
 /// Tools that are known only at run time, each a typed closure. Clones share the closures.
 ///
@@ -43,12 +42,19 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct Registry {
     entries: BTreeMap<String, Arc<Entry>>,
+    reading: Reading,
 }
 
 impl Registry {
     /// A registry with no tools.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Sets how the schemas of tools that are added from now on are read. It starts as strict.
+    /// Another server's tools usually want [`Reading::Standard`], which leaves open objects open.
+    pub fn set_reading(&mut self, reading: Reading) {
+        self.reading = reading;
     }
 
     /// Adds the tool that the generated `Args` type `A` belongs to, with its name and schema.
@@ -59,28 +65,29 @@ impl Registry {
         &mut self,
         tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
     ) -> Result<(), RegistryError> {
-        self.insert(Entry::generated(entry::blocking(tool)))
+        self.insert(Entry::generated(Blocking(tool)))
     }
 
-    /// Like [`register`](Self::register), for an async closure.
+    /// Like [`register`](Self::register), for an async closure. It is cloned for each call, so
+    /// keep state that calls share in an `Arc`.
     ///
     /// # Errors
     /// The name is taken.
     pub fn register_async<A: Arguments, F>(
         &mut self,
-        tool: impl Fn(A, Context) -> F + Send + Sync + 'static,
+        tool: impl FnOnce(A, Context) -> F + Clone + Send + Sync + 'static,
     ) -> Result<(), RegistryError>
     where
         F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
     {
-        self.insert(Entry::generated(entry::asynchronous(tool)))
+        self.insert(Entry::generated(Async(tool)))
     }
 
     /// Adds a tool whose arguments are any `Deserialize` type.
     ///
-    /// Arguments must pass the schema of `info` under the strict reading, so keys that it does not
-    /// declare are refused, and then serde reads them. Nothing checks that `A` and the schema
-    /// agree, and the schema's defaults are not filled in.
+    /// Arguments must pass the schema of `info`, and `A` then gets all of them: a call with a member
+    /// that `A` has no field for is refused. The schema's defaults are not filled in. A reply must
+    /// pass the `outputSchema` among the tool's [extra members](ToolInfo::extra), if it has one.
     ///
     /// # Errors
     /// The name is taken, or the schema holds something that cannot be enforced here.
@@ -89,22 +96,23 @@ impl Registry {
         info: ToolInfo,
         tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
     ) -> Result<(), RegistryError> {
-        self.insert(Entry::described(info, entry::blocking(tool))?)
+        self.insert(Entry::described(info, self.reading, Blocking(tool))?)
     }
 
-    /// Like [`register_with`](Self::register_with), for an async closure.
+    /// Like [`register_with`](Self::register_with), for an async closure. It is cloned for each call, so
+    /// keep state that calls share in an `Arc`.
     ///
     /// # Errors
     /// The name is taken, or the schema holds something that cannot be enforced here.
     pub fn register_async_with<A: DeserializeOwned + Send + 'static, F>(
         &mut self,
         info: ToolInfo,
-        tool: impl Fn(A, Context) -> F + Send + Sync + 'static,
+        tool: impl FnOnce(A, Context) -> F + Clone + Send + Sync + 'static,
     ) -> Result<(), RegistryError>
     where
         F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
     {
-        self.insert(Entry::described(info, entry::asynchronous(tool))?)
+        self.insert(Entry::described(info, self.reading, Async(tool))?)
     }
 
     /// Removes a tool, and says whether it was there.
@@ -141,7 +149,7 @@ impl Registry {
         arguments: &str,
         context: &Context,
     ) -> Result<Reply, ToolError> {
-        self.decode(name, arguments, &Options::new(), false)?.job.run(context)
+        self.entry(name)?.tool.invoke(arguments, context)
     }
 
     /// Decodes `arguments` and calls the tool, async or not.
@@ -165,13 +173,24 @@ impl Registry {
         options: &Options,
         keep_json: bool,
     ) -> Result<Decoded, CallError> {
-        let entry = self.entries.get(name).ok_or_else(|| {
-            CallError::unknown_tool(name, &self.tools().map(ToolInfo::name).collect::<Vec<_>>())
-        })?;
-        (entry.decode)(text, options, keep_json)
+        Arc::clone(&self.entry(name)?.tool).decode(text, options, keep_json)
     }
 
-    pub(super) fn merge(&mut self, other: &Self) -> Result<(), RegistryError> {
+    pub(super) fn live(&self, name: &str, options: &Options) -> Option<LiveValue> {
+        self.entries.get(name).map(|entry| match &entry.schemas {
+            Schemas::Generated(spec) => LiveValue::of_spec(spec, options),
+            Schemas::Compiled(input, _) => input.live(options),
+        })
+    }
+
+    #[inline]
+    fn entry(&self, name: &str) -> Result<&Entry, CallError> {
+        self.entries.get(name).map(Arc::as_ref).ok_or_else(|| {
+            CallError::unknown_tool(name, &self.tools().map(ToolInfo::name).collect::<Vec<_>>())
+        })
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) -> Result<(), RegistryError> {
         other.entries.values().try_for_each(|entry| self.insert(Arc::clone(entry)))
     }
 
@@ -194,9 +213,11 @@ impl fmt::Debug for Registry {
 impl DefinitionsBuilder {
     /// Adds every tool of a registry.
     pub fn registry(self, registry: &Registry) -> Self {
-        registry.entries.values().fold(self, |builder, entry| match entry.spec {
-            Some(spec) => builder.spec(spec),
-            None => builder.info(&entry.info),
+        registry.entries.values().fold(self, |builder, entry| match &entry.schemas {
+            Schemas::Generated(spec) => builder.spec(spec),
+            Schemas::Compiled(input, output) => {
+                builder.compiled(&entry.info, Ok(input.clone()), Ok(output.clone()))
+            }
         })
     }
 }

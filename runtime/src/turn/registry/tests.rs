@@ -125,7 +125,8 @@ fn what_cannot_be_enforced_is_refused() {
         json!({"$ref": "#/$defs/missing"}),
         json!({"$ref": "#"}),
         json!({"$dynamicRef": "#a"}),
-        json!({"properties": {"a": {"$id": "a.json", "items": {"$ref": "#"}}}}),
+        json!({"properties": {"a": {"maxlength": 3}}}),
+        json!({"type": "array"}),
         json!({"required": "a"}),
         json!({"required": ["a", 1]}),
         json!({"dependencies": ["a"]}),
@@ -136,8 +137,8 @@ fn what_cannot_be_enforced_is_refused() {
     }
     assert_eq!(
         with_schema(json!({"properties": {"a/b": {"maxLength": -1}}})).unwrap_err().to_string(),
-        "cannot register \"t\": `/properties/a~1b/maxLength` in its schema must be a whole \
-         number, 0 or more"
+        "cannot register \"t\": in its schema, /properties/a~1b/maxLength: `maxLength` must be a \
+         whole number, 0 or more"
     );
 }
 
@@ -156,4 +157,29 @@ fn serde_has_the_last_word_and_async_tools_need_an_async_caller() {
     assert_eq!(invoke(r#"{"n":255}"#).unwrap().to_text(), "255");
     assert!(invoke(r#"{"n":256}"#).unwrap_err().to_string().contains("expected u8"));
     assert!(registry.invoke("t", r#"{"n":1}"#, &context).unwrap_err().is_fatal());
+}
+
+#[test]
+fn the_reading_can_be_chosen() {
+    let mut registry = Registry::new();
+    registry.set_reading(Reading::Standard);
+    let info =
+        ToolInfo::new("t", "").with_schema_text(r#"{"properties":{"z":{},"a":{}}}"#).unwrap();
+    registry.register_with(info, |_: Value, _| Ok(Reply::empty())).unwrap();
+    assert_eq!(fault(&registry, r#"{"other":1}"#), None);
+    let offered = registry.definitions(Provider::Mcp).unwrap();
+    assert!(offered.as_json().contains(r#""properties":{"z":{},"a":{}}}"#), "{offered}");
+}
+
+#[test]
+fn a_reply_is_held_to_the_output_schema() {
+    let output = json!({"properties": {"n": {"maximum": 9}}});
+    let info = ToolInfo::new("t", "")
+        .with_params([("n", ParameterInfo::integer())])
+        .with_extra("outputSchema", output);
+    let mut registry = Registry::new();
+    registry.register_with(info, |echo: Value, _| Ok(echo.into())).unwrap();
+    assert!(registry.invoke("t", r#"{"n":9}"#, &Context::new()).is_ok());
+    let error = registry.invoke("t", r#"{"n":4471}"#, &Context::new()).unwrap_err();
+    assert!(error.output_error().is_some() && !error.for_model().to_text().contains("4471"));
 }

@@ -27,6 +27,27 @@ fn errors_and_panics_are_results() {
 }
 
 #[test]
+fn what_a_closure_or_a_hook_passes_on_is_for_the_program_alone() {
+    let faults = || CallError::other(None, "key 4471");
+    let mut registry = Registry::new();
+    registry
+        .register_with(ToolInfo::new("io", ""), |_: Value, _| {
+            Err(std::io::Error::other("key 4471"))?
+        })
+        .unwrap();
+    registry.register_with(ToolInfo::new("inner", ""), move |_: Value, _| Err(faults())?).unwrap();
+    let offered = Definitions::builder(CHAT).tools(Tool::ALL).registry(&registry).build().unwrap();
+    let turn = Turn::<Tool>::new(&offered).registry(&registry).unwrap();
+    let turn = turn.before(move |call| if call.name() == "add" { Err(faults())? } else { Ok(()) });
+    let response = chat(&[("io", "{}"), ("inner", "{}"), ("add", r#"{"a":1}"#)]);
+    let outcome = turn.run(&response, &Recorder::default(), &Context::new()).unwrap();
+    assert_eq!(contents(&outcome), ["Error: the tool failed"; 3]);
+    assert!(
+        outcome.calls().iter().all(|call| call.result().unwrap_err().to_string().contains("4471"))
+    );
+}
+
+#[test]
 fn a_tool_that_was_not_offered_is_neither_run_nor_named() {
     let offered = Definitions::builder(CHAT).tools(&[Tool::Act]).build().unwrap();
     let handler = Recorder::default();

@@ -82,3 +82,65 @@ fn the_hook_is_awaited_and_may_refuse() {
     assert_eq!(contents(&outcome.unwrap()), ["Error: declined", "ls"]);
     assert_eq!(handler.log(), ["start 1", "run 1"]);
 }
+
+#[test]
+fn hooks_and_closures_use_what_they_capture() {
+    let log = Arc::new(Mutex::new(Vec::new()));
+    let (asked, ran, seen) = (Arc::clone(&log), Arc::clone(&log), Arc::clone(&log));
+    let mut registry = Registry::new();
+    let note = async move |_: Value, _| {
+        ran.lock().unwrap().push("ran".to_owned());
+        Ok(Reply::text("secret"))
+    };
+    registry.register_async_with(ToolInfo::new("note", ""), note).unwrap();
+    let turn = AsyncTurn::<NoTools>::new(&registry.definitions(Provider::OpenAiChat).unwrap())
+        .registry(&registry)
+        .unwrap()
+        .before(async move |call| {
+            yield_now().await;
+            asked.lock().unwrap().push(call.name().into());
+            Ok(())
+        })
+        .after(async move |call| {
+            seen.lock().unwrap().push(call.into_result()?.to_string());
+            Ok("redacted".into())
+        });
+    let outcome = block_on(turn.run(&chat(&[("note", "{}")]), &(), &Context::new())).unwrap();
+    assert_eq!(contents(&outcome), ["redacted"]);
+    assert_eq!(*log.lock().unwrap(), ["note", "ran", "secret"]);
+}
+
+#[test]
+fn a_dropped_round_keeps_its_results_and_repeats_nothing() {
+    let (turn, handler, context) = (turn(), Recorder::default(), Context::new());
+    let mut round = turn.read(&acts(&["a", "hang", "b"])).unwrap();
+    let mut task = task::Context::from_waker(Waker::noop());
+    assert!(pin!(turn.execute(&mut round, &handler, &context)).poll(&mut task).is_pending());
+    let outcome = block_on(turn.resume(round, &handler, &context)).unwrap();
+    assert_eq!(contents(&outcome), ["a", "Error: interrupted; its work may be partly done", "b"]);
+    assert_eq!(handler.log(), ["start 0", "run 0", "start 1", "start 2", "run 2"]);
+}
+
+#[test]
+fn a_wake_polls_only_its_own_call() {
+    let (polls, wakers) = (Arc::new(Mutex::new(0)), Arc::new(Mutex::new(Vec::new())));
+    let (counted, waiting) = (Arc::clone(&polls), Arc::clone(&wakers));
+    let turn = turn().concurrency(usize::MAX).before(move |_| {
+        let mut has_waited = false;
+        std::future::poll_fn(move |task| {
+            *counted.lock().unwrap() += 1;
+            if std::mem::replace(&mut has_waited, true) {
+                return Poll::Ready(Ok(()));
+            }
+            waiting.lock().unwrap().push(task.waker().clone());
+            Poll::Pending
+        })
+    });
+    let (response, handler, context) = (acts(&["a"; 100]), Recorder::default(), Context::new());
+    let mut running = pin!(turn.run(&response, &handler, &context));
+    let mut task = task::Context::from_waker(Waker::noop());
+    assert!(running.as_mut().poll(&mut task).is_pending());
+    wakers.lock().unwrap().pop().unwrap().wake();
+    assert!(running.as_mut().poll(&mut task).is_pending());
+    assert_eq!(*polls.lock().unwrap(), 101);
+}

@@ -3,6 +3,10 @@
 mod calls;
 mod concurrency;
 mod formats;
+mod mangled;
+mod rounds;
+mod streams;
+mod watching;
 
 use std::pin::pin;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -12,9 +16,9 @@ use std::thread::{self, Thread};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::registry::lower::lower;
-use crate::read::{Decode, Decoded, Reader};
-use crate::toolset::ToolSpec;
+use crate::decode::{Decode, Decoded, Reader};
+use crate::schema::Rules;
+use crate::tool::ToolSpec;
 use crate::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,8 +40,17 @@ pub(super) enum Call {
 pub(super) struct Add(pub Value);
 
 fn spec(name: &'static str, schema: &'static str) -> ToolSpec {
-    let rules = Box::leak(Box::new(lower(&serde_json::from_str(schema).unwrap()).unwrap()));
-    ToolSpec { name, description: "", schema, output_schema: None, extra: "{}", rules, root: &[0] }
+    let graph = crate::check::fixture::strict(schema);
+    let rules = Box::leak(Box::new(Rules::new(Rules::write(&graph).leak())));
+    ToolSpec {
+        name,
+        description: "",
+        schema,
+        offered: None,
+        output_schema: None,
+        extra: "{}",
+        rules,
+    }
 }
 
 static ACT: LazyLock<ToolSpec> = LazyLock::new(|| {
@@ -53,7 +66,8 @@ static ADD: LazyLock<ToolSpec> = LazyLock::new(|| {
 
 impl Decode for Add {
     fn decode(reader: &mut Reader<'_>) -> Decoded<Self> {
-        reader.check(ADD.rules, ADD.root)?;
+        let fits = reader.fits(ADD.rules, ADD.root())?;
+        crate::decode::require(fits)?;
         Value::decode(reader).map(Self)
     }
 }
@@ -66,6 +80,7 @@ impl Arguments for Add {
 
 impl Toolset for Tool {
     type Call = Call;
+    type Partial = std::convert::Infallible;
 
     const ALL: &'static [Self] = &[Self::Act, Self::Add];
 
@@ -83,8 +98,8 @@ impl Toolset for Tool {
 
     fn decode(self, reader: &mut Reader<'_>) -> Result<Call, CallError> {
         match self {
-            Self::Act => crate::entry::call(reader, Call::Act, &ACT),
-            Self::Add => crate::entry::call(reader, Call::Add, &ADD),
+            Self::Act => crate::tool::call(reader, Call::Act, &ACT),
+            Self::Add => crate::tool::call(reader, Call::Add, &ADD),
         }
     }
 }
@@ -218,6 +233,7 @@ fn public_types_can_be_printed_and_shared_between_threads() {
     fn is_shareable<T: std::fmt::Debug + Send + Sync + Unpin + 'static>() {}
 
     shareable!(Turn<Tool>, AsyncTurn<Tool>, PendingCall<Tool>, Outcome, TurnError, Assembler);
+    shareable!(Round, FinishedCall, Decision, Message, Watch<Tool>, Event);
     shareable!(Definitions, DefinitionsBuilder, DefinitionsError, Registry, RegistryError);
     shareable!(Context, Cancellation, Reply, ToolError, CallError, Repair, Options, ToolInfo);
 }

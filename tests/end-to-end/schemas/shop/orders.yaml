@@ -61,6 +61,7 @@
       order: { type: integer }
       parcel: { type: string }
       by: { enum: [air, sea] }
+      since: { type: string, format: date-time, pattern: "^2" }
     oneOf: [{ required: [order] }, { required: [parcel] }]
     if: { properties: { by: { const: air } }, required: [by] }
     then: { properties: { flight: { type: string } }, required: [flight] }

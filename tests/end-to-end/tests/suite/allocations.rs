@@ -1,8 +1,8 @@
 //! A call allocates only for what its result owns.
 
 use allocation_counter::measure;
-use toolcast_end_to_end::shop::{Call, dispatch, dispatch_async};
-use toolcast_runtime::Context;
+use toolcast_end_to_end::shop::{Call, Tool, dispatch, dispatch_async};
+use toolcast_runtime::{Context, Live};
 
 use crate::dispatch::{Shop, block_on};
 
@@ -44,4 +44,23 @@ fn dispatch_allocates_nothing() {
         )),
         0
     );
+}
+
+/// The text has no escapes, since the counter takes the decoder's buffer twice while it grows.
+#[test]
+fn a_live_call_takes_about_twice_its_size() {
+    let text = format!(r#"{{"query":"{}"}}"#, "A sentence of a very long query. ".repeat(25_000));
+    let follow = || {
+        let mut live = Live::<Tool>::new("find_items").unwrap();
+        for fragment in text.as_bytes().chunks(7) {
+            live.push(str::from_utf8(fragment).unwrap()).unwrap();
+        }
+        assert!(live.partial().is_some());
+        live
+    };
+    let mut live = None;
+    let held = measure(|| live = Some(follow())).bytes_current;
+    assert!(held as f64 <= 2.15 * text.len() as f64, "{held} bytes for {}", text.len());
+    let more = measure(|| assert!(live.take().unwrap().finish().is_ok())).bytes_max;
+    assert!(more as f64 <= 0.15 * text.len() as f64, "{more} more bytes to finish");
 }

@@ -1,6 +1,7 @@
 //! Calls reach their handler's method, sync and async, with or without JSON.
 
 use std::pin::pin;
+use std::sync::Arc;
 use std::task::{self, Poll, Waker};
 
 use toolcast_end_to_end::shop::{
@@ -36,10 +37,13 @@ impl Handler for Shop {
     ) -> Result<place_order::Output, ToolError> {
         let total = place_order::Money::new((100 * args.lines[0].quantity.get()).try_into()?);
         let refund = args.tip.map(|_| total.clone());
-        Ok(place_order::Output { refund, ..place_order::Output::new(7, total) })
+        Ok(place_order::Output { refund, ..place_order::required::Output { id: 7, total }.into() })
     }
 
     fn track(&self, args: track::Args, _: &Context) -> Result<Reply, ToolError> {
+        if args.parcel.as_deref() == Some("relayed") {
+            Call::parse("ping", r#"{"key-4471":0}"#)?;
+        }
         Ok(args.parcel.unwrap_or_default().parse::<u8>()?.to_string().into())
     }
 }
@@ -86,7 +90,7 @@ fn each_kind_of_reply_is_serialised_once() {
     assert_eq!(run("find_items", r#"{"query":"lamp"}"#).unwrap(), r#"no "lamp" here"#);
     assert_eq!(run("count", r#"{"a":true}"#).unwrap(), r#"{"flags":1}"#);
     let order = run("place_order", r#"{"lines":[{"sku":"AB-1","quantity":3}]}"#).unwrap();
-    assert_eq!(order, r#"{"id":7,"total":{"cents":300,"currency":"EUR"}}"#);
+    assert_eq!(order, r#"{"id":7,"total":{"cents":300}}"#);
 }
 
 #[test]
@@ -94,6 +98,14 @@ fn a_typed_call_needs_no_json() {
     let call = Call::FindItems(find_items::Args::new("rope"));
     assert_eq!(call.tool(), Tool::FindItems);
     assert_eq!(call.dispatch(&Shop, &Context::new()).unwrap().to_text(), r#"no "rope" here"#);
+}
+
+#[test]
+fn a_shared_handler_is_a_handler() {
+    let (context, any): (_, Arc<dyn Handler>) = (Context::new(), Arc::new(Shop));
+    assert_eq!(dispatch(&any, "ping", "{}", &context).unwrap().to_text(), "pong");
+    let reply = block_on(dispatch_async(&Arc::new(Shop), "ping", "{}", &context));
+    assert_eq!(reply.unwrap().to_text(), "pong");
 }
 
 #[test]
@@ -106,6 +118,16 @@ fn a_refused_call_never_reaches_the_handler() {
 #[test]
 fn a_handler_fails_with_any_error() {
     assert_eq!(run("track", r#"{"parcel":"x"}"#).unwrap_err(), "invalid digit found in string");
+}
+
+#[test]
+fn the_model_is_told_the_faults_of_its_own_call_and_no_others() {
+    let told = |name, arguments| {
+        dispatch(&Shop, name, arguments, &Context::new()).unwrap_err().for_model().to_string()
+    };
+    assert!(told("ping", r#"{"loud":true}"#).contains("loud"));
+    assert_eq!(told("track", r#"{"parcel":"relayed"}"#), "the tool failed");
+    assert!(!told("place_order", r#"{"lines":[{"sku":"AB-1"}],"tip":1}"#).contains("reason"));
 }
 
 #[test]

@@ -3,7 +3,14 @@
 mod allocations;
 mod console;
 mod dispatch;
+mod fallback;
+mod forms;
+mod live;
+mod mapped;
 mod names;
 mod options;
+mod saving;
 mod schemas;
+mod shared;
 mod types;
+mod views;

@@ -40,7 +40,7 @@ fn every_key_has_a_field_of_its_own() {
         args.query,
         args.field_2fa,
         args.a_b_c,
-        args.extra,
+        args.extra_lower,
     ];
     assert_eq!(fields.map(Option::unwrap).concat(), "abcdefghijkl");
     assert_eq!(args.vote, Some(query::Vote::Minus1));
@@ -53,10 +53,13 @@ fn types_may_take_the_preludes_names() {
     let Call::Prelude(args) = Call::parse("prelude", sent).unwrap() else { panic!("another tool") };
     assert_eq!(args.option, Some(prelude::Option { some: Some("x".to_owned()), list: None }));
     assert_eq!(
-        (args.result, args.r#box.unwrap().result),
+        (*args.result, *args.r#box.unwrap().result),
         (prelude::Result::Ok, prelude::Result::Err)
     );
-    assert_eq!((args.err, args.maybe), (Some(prelude::Err::Integer(3)), Some("x".to_owned())));
+    assert_eq!(
+        (args.err, args.maybe.into_value()),
+        (Some(prelude::Err::Integer(3)), Some("x".to_owned()))
+    );
 }
 
 #[test]
@@ -69,7 +72,7 @@ fn text_that_looks_like_code_arrives_unchanged() {
     );
     let call = text::Call::from_value(
         tool.name(),
-        &json!({ "mood": file["description"], "code": "```\"#\u{202e}" }),
+        &json!({ "text": file["description"], "mood": file["description"], "code": "```\"#\u{202e}" }),
     )
     .unwrap();
     let back: Value = serde_json::from_str(&call.arguments_json()).unwrap();

@@ -22,13 +22,14 @@ fn pointers(error: &CallError) -> Vec<&str> {
 }
 
 #[test]
-fn json_schema_gives_bounded_fields_and_fills_defaults() {
+fn json_schema_gives_bounded_fields_and_reads_defaults() {
     let call =
         toolcast_end_to_end::Call::parse("web_search", r#"{"search_type":"news","query":"tides"}"#)
             .unwrap();
-    assert_eq!(call.arguments_json(), r#"{"query":"tides","limit":10,"search_type":"news"}"#);
+    assert_eq!(call.arguments_json(), r#"{"query":"tides","search_type":"news"}"#);
     let toolcast_end_to_end::Call::WebSearch(args) = call;
-    let (query, limit): (BoundedString<1, 500>, BoundedInt<1, 100>) = (args.query, args.limit);
+    assert!(!args.limit.is_sent());
+    let (query, limit): (BoundedString<1, 500>, BoundedInt<1, 100>) = (args.query, *args.limit);
     assert_eq!((&*query, limit.get()), ("tides", 10));
     assert_eq!(args.search_type, Some(web_search::SearchType::News));
 }
@@ -63,7 +64,7 @@ fn a_tagged_union_with_shared_fields_is_an_enum() {
     };
     assert_eq!(invoice.email, formats::Email::try_from("till@example.com").unwrap());
     assert_eq!(
-        (invoice.amount.cents.get(), invoice.amount.currency),
+        (invoice.amount.cents.get(), *invoice.amount.currency),
         (250, place_order::MoneyCurrency::Eur)
     );
     let lines: BoundedVec<place_order::Line, 1, 3> = args.lines;
@@ -98,10 +99,8 @@ fn a_constrained_type_cannot_be_given_a_bad_value() {
 
 #[test]
 fn absent_null_and_a_value_stay_distinct_unless_the_default_is_null() {
-    assert_eq!(
-        parse!(EditOrder, "edit_order", {}),
-        edit_order::Args { note: None, owner: None, urgent: true }
-    );
+    let empty = parse!(EditOrder, "edit_order", {});
+    assert_eq!((empty.note, empty.owner, *empty.urgent), (None, None, true));
     assert_eq!(parse!(EditOrder, "edit_order", { "note": null, "owner": null }).note, Some(None));
     assert_eq!(parse!(EditOrder, "edit_order", { "note": "x" }).note, Some(Some("x".to_owned())));
     assert_eq!(parse!(EditOrder, "edit_order", {}), edit_order::Args::default());
@@ -153,4 +152,11 @@ fn serde_is_as_strict_as_the_decoder() {
         assert!(read(text).is_err(), "{text}");
     }
     assert!(serde_json::from_value::<track::Args>(json!({ "order": 1, "parcel": "p" })).is_err());
+}
+
+#[test]
+fn a_format_beside_a_pattern_compares_by_value() {
+    let [early, late] = ["2025-01-31T10:00:00+05:00", "2025-01-31T09:00:00Z"]
+        .map(|text| track::Since::try_from(text).unwrap());
+    assert!(early < late && early == "2025-01-31T05:00:00Z");
 }

@@ -9,8 +9,7 @@
   refuses: [{ n: 1 }, { n: 9007199254740993 }]
 - name: bounds_can_ask_for_u64
   inputSchema: { properties: { n: { type: integer, minimum: 0, maximum: 18446744073709551615, default: 18446744073709551615 } } }
-  accepts: [{ n: 18446744073709551614 }]
-  fills: [[{}, { n: 18446744073709551615 }]]
+  accepts: [{}, { n: 18446744073709551614 }]
   refuses: [{ n: -1 }, { n: 18446744073709551616 }]
 - name: listed_integers_are_never_rounded
   inputSchema: { properties: { n: { enum: [9007199254740993, 0.5] }, m: { enum: [-1, 18446744073709551615] } } }

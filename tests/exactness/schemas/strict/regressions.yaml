@@ -15,15 +15,15 @@
       list: { type: array, dependentSchemas: { a: { items: true } }, unevaluatedItems: { type: integer } }
   accepts: [{ list: [1] }]
   refuses: [{ list: [x] }]
-- name: a_default_that_contains_itself_through_a_union_is_not_filled_in
+- name: a_default_that_contains_itself_through_a_union_builds
   inputSchema:
     properties: { node: { $ref: "#/$defs/node" } }
     $defs:
       node: { type: [object, string], properties: { next: { $ref: "#/$defs/node", default: {} } }, anyOf: [{ type: object }, { type: string }] }
   accepts: [{ node: {} }, { node: { next: x } }]
-- name: a_recursive_default_that_ends_is_filled_in
+- name: a_recursive_default_that_ends_stays_absent
   inputSchema: { type: [object, "null"], properties: { next: { $ref: "#", default: { next: null } } } }
-  fills: [[{}, { next: { next: null } }]]
+  accepts: [{}, { next: { next: null } }]
 - name: a_float_can_exclude_integers
   inputSchema: { properties: { n: { type: number, not: { type: integer } } } }
   accepts: [{ n: 1.5 }]
@@ -34,12 +34,12 @@
       - { properties: { a: { type: integer } }, required: [a] }
       - { properties: { a: { type: integer, default: 1 } } }
   accepts: [{}, { a: 2 }]
-- name: a_default_that_no_other_variant_notices_is_filled_in
+- name: a_default_that_no_other_variant_notices_stays_absent
   inputSchema:
     anyOf:
       - { properties: { a: { type: string, maxLength: 1 } }, required: [a] }
       - { properties: { a: { type: string }, b: { type: integer, default: 1 } }, required: [a] }
-  fills: [[{ a: long }, { a: long, b: 1 }]]
+  accepts: [{ a: long }, { a: long, b: 1 }]
 - name: a_listed_fraction_beside_integers_is_held
   inputSchema:
     properties:

@@ -2,6 +2,7 @@
 //!
 //! A failure names its schema's seed. `TOOLCAST_SEED=N TOOLCAST_SCHEMAS=1` builds that schema alone.
 
+mod fragments;
 mod oracle;
 mod values;
 
@@ -9,11 +10,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
 use toolcast_runtime::__private::{self as rt, Checker, Limits, Steps};
-use toolcast_runtime::{FaultKind, Toolset};
+use toolcast_runtime::{CallError, FaultKind, Options, Reading, Toolset, Validator};
 
 use crate::random::{self, Random};
 
 const VALUES_PER_SCHEMA: usize = 60;
+
+/// The seed whose closing is past the limits of the long form, so that `schema()` is the short one.
+const TOO_TANGLED_TO_PRINT: u64 = 13352;
 
 /// Deserializes `Args`, and gives it as JSON with the outcome of `validate`.
 type Deserialize = fn(&str) -> Option<(String, bool)>;
@@ -41,7 +45,7 @@ mod standard {
 #[test]
 fn the_standard_reading_agrees_with_jsonschema() {
     assert_eq!(standard::REFUSED, [0; 0], "any schema builds under this reading");
-    each_subject::<standard::Tool>(standard::SUBJECTS, |subject| {
+    each_subject::<standard::Tool>(Reading::Standard, standard::SUBJECTS, |subject| {
         let source = validator(&without_nullable(&subject.schema), false);
         let published = validator(&subject.published(), false);
         let verdicts = subject.check(&|value| source.is_valid(value));
@@ -54,13 +58,20 @@ fn the_standard_reading_agrees_with_jsonschema() {
 
 #[test]
 fn the_strict_reading_agrees_with_its_three_rules() {
-    each_subject::<strict::Tool>(strict::SUBJECTS, |subject| {
+    each_subject::<strict::Tool>(Reading::Strict, strict::SUBJECTS, |subject| {
         let source = validator(&without_nullable(&subject.schema), true);
         let published = validator(&subject.published(), true);
         let verdicts = subject.check(&|value| oracle::strict_accepts(&subject.schema, value));
-        for (value, _) in verdicts.iter().filter(|(_, valid)| *valid) {
-            assert!(source.is_valid(value), "only the strict reading accepts {value}");
-            assert!(published.is_valid(value), "`schema()` refuses {value}");
+        let offered =
+            subject.tool.spec().offered.map(|text| validator(&text.parse().unwrap(), true));
+        let is_short = subject.seed == TOO_TANGLED_TO_PRINT && offered.is_none();
+        for (value, valid) in &verdicts {
+            assert!(!valid || source.is_valid(value), "only the strict reading accepts {value}");
+            if *valid || !is_short {
+                assert_eq!(published.is_valid(value), *valid, "`schema()` differs on {value}");
+            }
+            let is_offered = offered.as_ref().is_none_or(|offered| offered.is_valid(value));
+            assert!(!valid || is_offered, "providers are told to refuse {value}");
         }
         verdicts
     });
@@ -103,17 +114,24 @@ struct Subject<T> {
     seed: u64,
     schema: Value,
     deserialize: Deserialize,
+    validator: Validator,
 }
 
 /// Runs `test` on all of them, even after a failure.
 fn each_subject<T: Toolset>(
+    reading: Reading,
     subjects: &[(u64, Deserialize)],
     test: fn(&Subject<T>) -> Vec<(Value, bool)>,
 ) {
     let (mut failed, mut accepted, mut total) = (Vec::new(), 0, 0);
     for &(seed, deserialize) in subjects {
         let tool = T::from_name(&format!("s{seed}")).expect("each seed has a tool");
-        let subject = Subject { tool, seed, schema: random::schema(seed), deserialize };
+        let schema = random::schema(seed);
+        let validator = Validator::new(&format!("{schema:#}"), reading)
+            .expect("it compiles")
+            .named(tool.name());
+        assert_eq!(validator.schema(), tool.schema(), "seed {seed}");
+        let subject = Subject { tool, seed, schema, deserialize, validator };
         match catch_unwind(AssertUnwindSafe(|| test(&subject))) {
             Ok(verdicts) => {
                 accepted += verdicts.iter().filter(|(_, valid)| *valid).count();
@@ -141,18 +159,40 @@ impl<T: Toolset> Subject<T> {
         let mut random = Random(self.seed);
         let values = values::near_valid(&self.schema, &mut random, VALUES_PER_SCHEMA, is_valid);
         let check = |value: Value| {
-            self.check_value(&value, &values::spell(&value, &mut random), is_valid);
+            let text = values::spell(&value, &mut random);
+            self.check_value(&value, &text, is_valid);
+            fragments::check(self.tool, &self.validator, &text, &mut random);
             let valid = is_valid(&value);
             (value, valid)
         };
         values.into_iter().map(check).collect()
     }
 
+    /// `Validator` gives the same error, or the same repairs to the same value.
+    fn check_at_run_time(&self, text: &str, error: Option<&CallError>) {
+        assert_eq!(self.validator.check(text).err().as_ref(), error, "`Validator`, on {text}");
+        let lenient = Options::lenient();
+        match (
+            self.validator.parse_with(text, &lenient),
+            T::parse_with(self.tool.name(), text, &lenient),
+        ) {
+            (Ok((value, repairs)), Ok((call, same))) => {
+                let written = rt::to_json(&call);
+                assert!(
+                    oracle::equal(&value, &written.parse().unwrap()),
+                    "{value} is not {written}"
+                );
+                assert_eq!(repairs, same, "{text}");
+            }
+            (ours, theirs) => assert_eq!(ours.err(), theirs.err(), "{text}"),
+        }
+    }
+
     fn check_value(&self, value: &Value, text: &str, is_valid: &dyn Fn(&Value) -> bool) {
         let (name, spec, valid) = (self.tool.name(), self.tool.spec(), is_valid(value));
         let checked = Checker::new(text, Limits::DEFAULT).accepts(
             spec.rules,
-            spec.root,
+            spec.root(),
             0,
             &mut Steps::new(),
         );
@@ -161,6 +201,7 @@ impl<T: Toolset> Subject<T> {
         let deserialized = (self.deserialize)(text);
         let verdicts = [parsed.is_ok(), converted.is_ok(), deserialized.is_some()];
         assert_eq!(verdicts, [valid; 3], "`parse`, `from_value` and `Deserialize`, on {text}");
+        self.check_at_run_time(text, parsed.as_ref().err());
         let call = match parsed {
             Ok(call) => call,
             Err(error) => {
@@ -178,11 +219,7 @@ impl<T: Toolset> Subject<T> {
         let read =
             |text: &str| serde_json::from_str::<Value>(text).expect("a call is written as JSON");
         let got = read(&written);
-        assert!(
-            values::keeps(value, &got, &values::defaults(&self.schema)),
-            "{text} became {written}"
-        );
-        assert!(is_valid(&got), "{text} became {written}, which is invalid");
+        assert!(oracle::equal(value, &got), "{text} became {written}");
         assert_eq!(
             rt::parse::<T>(name, &written).ok().as_ref(),
             Some(&call),

@@ -184,27 +184,3 @@ pub fn spell(value: &Value, random: &mut Random) -> String {
     };
     if random.one_in(10) { format!(" {text}\n") } else { text }
 }
-
-/// Whether `got` is `sent`, but for members added with one of `defaults`.
-pub fn keeps(sent: &Value, got: &Value, defaults: &[&Value]) -> bool {
-    match (sent, got) {
-        (Value::Object(sent), Value::Object(got)) => {
-            let is_kept =
-                |(key, sent)| got.get::<String>(key).is_some_and(|got| keeps(sent, got, defaults));
-            let is_default =
-                |added: &Value| defaults.iter().any(|default| keeps(default, added, defaults));
-            sent.iter().all(is_kept)
-                && got.iter().all(|(key, got)| sent.contains_key(key) || is_default(got))
-        }
-        (Value::Array(sent), Value::Array(got)) => {
-            sent.len() == got.len()
-                && sent.iter().zip(got).all(|(sent, got)| keeps(sent, got, defaults))
-        }
-        _ => super::oracle::equal(sent, got),
-    }
-}
-
-pub fn defaults(schema: &Value) -> Vec<&Value> {
-    let inner = list(schema).iter().chain(entries(schema).map(|(_, inner)| inner));
-    inner.flat_map(defaults).chain(schema.get("default")).collect()
-}

@@ -1,0 +1,107 @@
+//! Copies of the old schema that have only some of the edits.
+//!
+//! An old node is copied once for each new node that it meets. So an edit to one use of a shared
+//! definition leaves the other uses alone.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use toolcast_runtime::__private::{Node, NodeId};
+
+use super::super::pair::Pair;
+use super::edit::{Edit, Patch};
+
+/// The size that the copies for single edits may have together.
+const COPY_STEPS: usize = 500_000;
+
+/// An old and a new node that were compared. The roots come first.
+#[derive(Default)]
+struct Meeting {
+    old: NodeId,
+    new: NodeId,
+    /// The old node stands as the only branch of a union, since the new one is a union.
+    is_branch: bool,
+    /// Where each link of the old node leads.
+    links: HashMap<NodeId, usize>,
+    parents: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Meetings {
+    all: Vec<Meeting>,
+    indices: HashMap<(NodeId, NodeId), usize>,
+    spent: usize,
+}
+
+impl Meetings {
+    /// The index of the meeting of two nodes, and whether it is their first.
+    pub(super) fn meet(&mut self, old: NodeId, new: NodeId) -> (usize, bool) {
+        let at = *self.indices.entry((old, new)).or_insert(self.all.len());
+        let is_first = at == self.all.len();
+        self.all.extend(is_first.then(|| Meeting { old, new, ..Meeting::default() }));
+        (at, is_first)
+    }
+
+    pub(super) fn link(&mut self, parent: usize, link: NodeId, child: usize) {
+        if *self.all[parent].links.entry(link).or_insert(child) == child {
+            self.all[child].parents.push(parent);
+        }
+    }
+
+    pub(super) fn make_a_branch(&mut self, at: usize) {
+        self.all[at].is_branch = true;
+    }
+
+    pub fn has_steps_left(&self) -> bool {
+        self.spent < COPY_STEPS
+    }
+
+    /// Adds a copy of the old schema with only `edits`, and gives its root.
+    pub fn old_with<'e>(
+        &mut self,
+        pair: &mut Pair,
+        edits: impl IntoIterator<Item = &'e Edit>,
+    ) -> Option<NodeId> {
+        let mut patches = Vec::from_iter(edits.into_iter().filter_map(|edit| edit.patch.as_ref()));
+        // An edit that renames a keyword is found before those that still use the old name.
+        patches.sort_by_key(|patch| Reverse(patch.rank));
+        // A validator for the copy takes all of the schema.
+        self.spent += pair.new as usize + patches.len();
+        let mut nodes = self.leading_to(&patches, pair)?;
+        for Patch { meeting, apply, .. } in patches {
+            apply(nodes.get_mut(meeting)?, &pair.graph[self.all[*meeting].new]);
+        }
+        let copies: HashMap<usize, NodeId> =
+            nodes.keys().copied().zip(pair.graph.ids().end..).collect();
+        for (at, mut node) in nodes {
+            self.spent += 8 + node.values.as_ref().map_or(0, Vec::len);
+            for link in node.links_mut() {
+                self.spent += 1;
+                let copy = self.all[at].links.get(link).and_then(|child| copies.get(child));
+                *link = *copy.unwrap_or(link);
+            }
+            pair.add(node);
+        }
+        copies.get(&0).copied()
+    }
+
+    /// The old node of each meeting on the way to one of `patches`. `None` if one has no way to it.
+    fn leading_to(&self, patches: &[&Patch], pair: &Pair) -> Option<BTreeMap<usize, Node>> {
+        let mut pending = Vec::from_iter(patches.iter().map(|patch| patch.meeting));
+        let mut nodes = BTreeMap::new();
+        while let Some(at) = pending.pop() {
+            let Meeting { old, is_branch, ref parents, .. } = self.all[at];
+            if at > 0 && parents.is_empty() {
+                return None;
+            }
+            nodes.entry(at).or_insert_with(|| {
+                pending.extend(parents);
+                match is_branch {
+                    true => Node { any_of: vec![old], ..Node::default() },
+                    false => pair.graph[old].clone(),
+                }
+            });
+        }
+        Some(nodes)
+    }
+}

@@ -1,0 +1,126 @@
+//! Changes to members, items and the other single subschemas.
+
+use std::collections::HashSet;
+
+use toolcast_runtime::__private::{Json, Kinds, Name, Node, NodeId};
+
+use super::super::words::{fate, went};
+use super::keywords::{LINKS, Reach};
+use super::walk::{Spot, Walk};
+
+impl Walk<'_> {
+    pub(super) fn members(&mut self, spot: &Spot, old: &Node, new: &Node) {
+        let (graph, mut seen) = (self.graph, HashSet::new());
+        let declared = old.properties.iter().chain(&new.properties).map(|(key, _)| key);
+        for key in
+            declared.chain(&old.required).chain(&new.required).filter(|key| seen.insert(*key))
+        {
+            let (member, name) = (spot.child(key), key.clone());
+            let (before, after) = (graph.property(spot.old, key), graph.property(spot.new, key));
+            let is_required = graph.requires(spot.new, key);
+            self.pending.extend(before.zip(after).map(|(old, new)| member.beside(old, new)));
+            let need = if is_required { "required" } else { "optional" };
+            let words = match (before, after) {
+                (Some(_), None) => "was removed".to_owned(),
+                (None, Some(id)) => format!("was added, and is {need}: {}", self.form(id)),
+                _ if is_required != graph.requires(spot.old, key) => format!("is now {need}"),
+                _ => continue,
+            };
+            self.edit(&member, words, move |node, _| {
+                if before.is_some() != after.is_some() {
+                    node.properties.retain(|(key, _)| *key != name);
+                    node.properties.extend(after.map(|id| (name.clone(), id)));
+                }
+                node.required.retain(|key| *key != name);
+                node.required.extend(is_required.then(|| name.clone()));
+            });
+        }
+    }
+
+    pub(super) fn links(&mut self, spot: &Spot, old: &Node, new: &Node) {
+        let has_new_condition = old.condition.is_some() != new.condition.is_some();
+        if has_new_condition {
+            let words = format!("a condition was {}", fate(new.condition.is_some()));
+            self.edit(spot, words, |node, new| {
+                (node.condition, node.then, node.otherwise) =
+                    (new.condition, new.then, new.otherwise);
+            });
+        }
+        for link in LINKS {
+            let name = Name(link.name);
+            match ((link.read)(old), (link.read)(new), link.reach) {
+                _ if has_new_condition && ["if", "then", "else"].contains(&link.name) => {}
+                (Some(old), Some(new), Reach::Children) => {
+                    self.pending.push_back(spot.child("*").beside(old, new));
+                }
+                (Some(old), Some(new), Reach::Aside) => {
+                    self.pending.push_back(spot.inside(name.to_string()).beside(old, new));
+                }
+                (None, Some(id), _) if self.graph[id].kinds == Kinds::NONE => {
+                    self.edit(spot, format!("{name} is now false"), link.copy);
+                }
+                (None, Some(id), _) => {
+                    self.edit(
+                        spot,
+                        format!("{name} was added, and takes {}", self.form(id)),
+                        link.copy,
+                    );
+                }
+                (Some(_), None, _) => self.edit(spot, format!("{name} was removed"), link.copy),
+                (None, None, _) => {}
+            }
+        }
+        for (position, (&old, &new)) in old.prefix_items.iter().zip(&new.prefix_items).enumerate() {
+            self.pending.push_back(spot.child(&position.to_string()).beside(old, new));
+        }
+        let (before, after) = (old.prefix_items.len(), new.prefix_items.len());
+        if before != after {
+            let words = format!("the length of `prefixItems` went from {before} to {after}");
+            self.edit(spot, words, |node, new| {
+                node.prefix_items.truncate(new.prefix_items.len());
+                node.prefix_items.extend(new.prefix_items.iter().skip(node.prefix_items.len()));
+            });
+        }
+    }
+
+    pub(super) fn keyed_links(&mut self, spot: &Spot, old: &Node, new: &Node) {
+        let patterns = |node: &Node| -> Vec<(String, NodeId)> {
+            node.pattern_properties.iter().map(|(it, id)| (it.source().to_owned(), *id)).collect()
+        };
+        self.entries(spot, "patternProperties", [&patterns(old), &patterns(new)], |node, new| {
+            node.pattern_properties.clone_from(&new.pattern_properties);
+        });
+        let dependent = [&old.dependent_schemas[..], &new.dependent_schemas];
+        self.entries(spot, "dependentSchemas", dependent, |node, new| {
+            node.dependent_schemas.clone_from(&new.dependent_schemas);
+        });
+    }
+
+    fn entries(
+        &mut self,
+        spot: &Spot,
+        keyword: &str,
+        sides: [&[(String, NodeId)]; 2],
+        copy: fn(&mut Node, &Node),
+    ) {
+        let [old, new] = sides.map(|entries| {
+            let mut entries = entries.to_vec();
+            entries.sort();
+            entries
+        });
+        let keys = |entries: &[(String, NodeId)]| {
+            let keys = entries.iter().map(|(key, _)| key.as_str().into());
+            (!entries.is_empty()).then(|| Json::Array(keys.collect()))
+        };
+        match went(
+            format!("the list of keys in `{keyword}`"),
+            keys(&old).as_ref(),
+            keys(&new).as_ref(),
+        ) {
+            Some(words) => self.edit(spot, words, copy),
+            None => self.pending.extend(old.iter().zip(&new).map(|((key, old), (_, new))| {
+                spot.inside(format!("`{keyword}` {}", Name(key))).beside(*old, *new)
+            })),
+        }
+    }
+}

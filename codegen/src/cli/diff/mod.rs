@@ -1,0 +1,18 @@
+//! `toolcast-codegen diff`: what changed between two revisions of some tools, and whether it breaks callers.
+//!
+//! A change is breaking only with a witness that a `Validator` has judged on both sides, and
+//! compatible only with a proof. All else is undecided.
+
+mod blame;
+mod change;
+mod command;
+mod edits;
+mod offer;
+mod pair;
+mod report;
+mod solve;
+mod tools;
+mod trial;
+mod words;
+
+pub use command::{Failure, run};

@@ -1,0 +1,72 @@
+//! How a change shows in the definitions that providers are sent.
+
+use toolcast_codegen::revision::Tool;
+use toolcast_runtime::__private::{Escaped, Graph, Json, print};
+use toolcast_runtime::{Definitions, Provider};
+
+use super::change::{Change, Subject};
+
+#[derive(PartialEq)]
+pub struct Offer<'t> {
+    name: &'t str,
+    description: &'t str,
+    schema: Json,
+}
+
+impl<'t> Offer<'t> {
+    pub fn new(graph: &Graph, tool: &'t Tool) -> Self {
+        let schema = print(graph, tool.input, true).plain;
+        Self { name: &tool.name, description: &tool.description, schema }
+    }
+
+    /// The bytes of its name, description and schema as compact JSON, before any provider's rewriting.
+    pub fn size(&self) -> usize {
+        let texts = [("name", self.name.into()), ("description", self.description.into())];
+        Json::object(texts.into_iter().chain([("parameters", self.schema.clone())]))
+            .to_string()
+            .len()
+    }
+
+    pub fn changes_since(&self, old: &Self) -> Vec<Change> {
+        if self == old {
+            return Vec::new();
+        }
+        let mut losses: Vec<(String, Vec<&str>)> = Vec::new();
+        for &provider in Provider::ALL {
+            let Some(loss) = self.loss_since(old, provider) else { continue };
+            match losses.iter_mut().find(|(other, _)| *other == loss) {
+                Some((_, providers)) => providers.push(provider.name()),
+                None => losses.push((loss, vec![provider.name()])),
+            }
+        }
+        let loss = |(loss, providers): (String, Vec<&str>)| {
+            let words = format!("for {}, {}", providers.join(", "), Escaped(&loss, 400));
+            Change::harmless(self.name, Subject::Strict, words)
+        };
+        let mut changes: Vec<Change> = losses.into_iter().map(loss).collect();
+        let (before, after) = (old.size(), self.size());
+        if before != after {
+            let verb = if after > before { "grew" } else { "shrank" };
+            let words = format!("the definition {verb} from {before} to {after} bytes");
+            changes.push(Change::harmless(self.name, Subject::Size, words));
+        }
+        changes
+    }
+
+    fn loss_since(&self, old: &Self, provider: Provider) -> Option<String> {
+        match self.why_not_strict(provider).transpose()? {
+            Ok(why) => (old.why_not_strict(provider) == Ok(None))
+                .then(|| format!("strict mode is lost: {why}")),
+            Err(refusal) => old.why_not_strict(provider).is_ok().then_some(refusal),
+        }
+    }
+
+    /// An error says why the provider does not take the tool at all.
+    fn why_not_strict(&self, provider: Provider) -> Result<Option<String>, String> {
+        let builder = Definitions::builder(provider).strict(true);
+        let builder =
+            builder.source(self.name, self.description, &self.schema.to_string(), None, "{}");
+        let definitions = builder.build().map_err(|error| error.to_string())?;
+        Ok(definitions.get(self.name).and_then(|tool| tool.why_not_strict()).map(str::to_owned))
+    }
+}

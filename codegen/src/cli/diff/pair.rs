@@ -1,0 +1,86 @@
+//! An old and a new schema in one graph, in which the nodes that mean the same are known.
+
+use std::collections::HashMap;
+
+use toolcast_runtime::__private::{Graph, Node, NodeId, Notes};
+
+/// The links that may be followed to find twins.
+const TWIN_STEPS: usize = 2_000_000;
+
+pub struct Pair {
+    pub graph: Graph,
+    pub old: NodeId,
+    pub new: NodeId,
+    /// For each node, the first that is written the same way, references and order aside.
+    pub twins: Vec<NodeId>,
+}
+
+impl Pair {
+    pub fn new(old: (&Graph, NodeId), new: (&Graph, NodeId)) -> Self {
+        // An extract starts with its root.
+        let (mut graph, later) = (old.0.extract(&[old.1]).0, new.0.extract(&[new.1]).0);
+        let start = graph.ids().end;
+        let is_unchanged =
+            graph.ids() == later.ids() && graph.ids().all(|id| graph[id] == later[id]);
+        for id in later.ids() {
+            let mut node = later[id].clone();
+            node.links_mut().for_each(|link| *link += start);
+            graph.add(node, later.notes(id).clone());
+        }
+        let twins = if is_unchanged {
+            (0..start).chain(0..start).collect()
+        } else {
+            find_twins(&graph).unwrap_or_else(|| graph.ids().collect())
+        };
+        Self { graph, old: 0, new: start, twins }
+    }
+
+    pub fn are_twins(&self, one: NodeId, other: NodeId) -> bool {
+        self.twins[one as usize] == self.twins[other as usize]
+    }
+
+    /// Adds a node that is no other's twin.
+    pub fn add(&mut self, node: Node) {
+        self.twins.push(self.graph.add(node, Notes::default()));
+    }
+}
+
+/// The node that `id` only refers to, or else itself.
+pub fn target(graph: &Graph, id: NodeId) -> NodeId {
+    if let [only] = graph.unwrapped(&[id])[..] { only } else { id }
+}
+
+/// Groups the nodes by their own keywords, and splits the groups until all links agree too.
+fn find_twins(graph: &Graph) -> Option<Vec<NodeId>> {
+    let targets: Vec<NodeId> = graph.ids().map(|id| target(graph, id)).collect();
+    let (keywords, links): (Vec<String>, Vec<Vec<NodeId>>) =
+        graph.ids().map(|id| outline(&graph[id], &targets)).unzip();
+    let round: usize = links.iter().map(|links| 1 + links.len()).sum();
+    let mut groups = first_of_each(keywords.iter());
+    for _ in 0..(TWIN_STEPS / round).max(8) {
+        let linked =
+            |links: &Vec<NodeId>| Vec::from_iter(links.iter().map(|&id| groups[id as usize]));
+        let finer = first_of_each(groups.iter().zip(links.iter().map(linked)));
+        if finer == groups {
+            return Some(targets.iter().map(|&id| groups[id as usize]).collect());
+        }
+        groups = finer;
+    }
+    None
+}
+
+/// A node's keywords as text, and its links apart from them.
+fn outline(node: &Node, targets: &[NodeId]) -> (String, Vec<NodeId>) {
+    let mut node = node.clone();
+    node.properties.sort();
+    node.required.sort();
+    node.values.iter_mut().for_each(|values| values.sort_by_cached_key(ToString::to_string));
+    let links = node.links_mut().map(|link| targets[std::mem::take(link) as usize]).collect();
+    (format!("{node:?}"), links)
+}
+
+/// For each key, the position of the first that equals it.
+fn first_of_each<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<NodeId> {
+    let mut firsts = HashMap::new();
+    keys.zip(0..).map(|(key, id)| *firsts.entry(key).or_insert(id)).collect()
+}

@@ -1,0 +1,200 @@
+//! Builds an array with as few items as its facts allow.
+
+use std::collections::HashSet;
+use std::iter;
+use std::rc::Rc;
+
+use toolcast_runtime::__private::Json;
+
+use super::answer::Answer;
+use super::claim::Claim;
+use super::facts::Facts;
+use super::solver::Solver;
+
+/// What one item satisfies, and for each counter whether it then counts.
+struct Role {
+    goal: Vec<Claim>,
+    counts: Vec<bool>,
+}
+
+/// One way to fill the positions so far.
+struct Prefix {
+    tallies: Vec<u64>,
+    /// Its last item, as an index into the list of all that were placed.
+    last: Option<usize>,
+}
+
+/// The position from which all items are alike.
+fn horizon(facts: &Facts) -> usize {
+    let named = facts.items.keys().map(|position| position + 1);
+    let ruled = facts.item_rules.iter().map(|(from, _)| *from);
+    named.chain(ruled).chain(facts.counters.iter().map(|it| it.from)).max().unwrap_or(0)
+}
+
+impl Solver<'_> {
+    pub(super) fn array(&mut self, facts: &Facts) -> Answer {
+        let items = match facts.is_unique {
+            Some(false) => return self.array_with_a_repeat(facts),
+            Some(true) => self.plan(facts, 0).and_then(|plan| self.distinct_items(&plan, facts)),
+            None => self.plan(facts, 0).map(|plan| self.items(&plan)),
+        };
+        items.map_or_else(|no| no, |items| Answer::container(&items, &mut self.budget, Json::Array))
+    }
+
+    /// Whether [`super::claim::Term::Item`] follows from `facts`.
+    pub(super) fn item_follows(
+        &mut self,
+        position: usize,
+        item: Claim,
+        facts: &Facts,
+    ) -> Option<bool> {
+        let goal = facts.item(position);
+        if facts.size.min > position as u64 && self.excludes(&goal, item) {
+            return Some(false);
+        }
+        (!facts.has_room_for(position as u64 + 1) || self.excludes(&goal, !item)).then_some(true)
+    }
+
+    fn items(&mut self, plan: &[Rc<Role>]) -> Vec<Answer> {
+        plan.iter().map(|role| self.solve(&role.goal)).collect()
+    }
+
+    /// The role of each item in a shortest array of at least `least` items, uniqueness aside.
+    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<Rc<Role>>, Answer> {
+        let (horizon, least) = (horizon(facts), least.max(facts.size.min));
+        let mut prefixes = vec![Prefix { tallies: vec![0; facts.counters.len()], last: None }];
+        let mut placed: Vec<(Option<usize>, Rc<Role>)> = Vec::new();
+        let (mut roles, mut seen, mut length) = (Vec::new(), HashSet::new(), 0);
+        loop {
+            let is_enough = |prefix: &&Prefix| {
+                let mut tallies = facts.counters.iter().zip(&prefix.tallies);
+                tallies.all(|(counter, &tally)| !counter.is_reached || tally == counter.least)
+            };
+            if let Some(prefix) = prefixes.iter().find(is_enough).filter(|_| length as u64 >= least)
+            {
+                let backwards = iter::successors(prefix.last, |&at| placed[at].0);
+                let mut plan: Vec<_> = backwards.map(|at| Rc::clone(&placed[at].1)).collect();
+                plan.reverse();
+                return Ok(plan);
+            }
+            if prefixes.is_empty() || !facts.has_room_for(length as u64 + 1) {
+                return Err(Answer::Empty);
+            }
+            if length <= horizon {
+                roles = self.roles(facts, length).ok_or(Answer::Unknown)?;
+            }
+            // Past both marks, a longer array gains nothing over a shorter with the same tallies.
+            if length as u64 <= least.max(horizon as u64) {
+                seen.clear();
+            }
+            self.budget.spend(1 + prefixes.len() * roles.len()).ok_or(Answer::Unknown)?;
+            for prefix in std::mem::take(&mut prefixes) {
+                for role in &roles {
+                    let tallies = tallies_after(&prefix.tallies, role, facts);
+                    if let Some(tallies) = tallies.filter(|it| seen.insert(it.clone())) {
+                        prefixes.push(Prefix { tallies, last: Some(placed.len()) });
+                        placed.push((prefix.last, Rc::clone(role)));
+                    }
+                }
+            }
+            length += 1;
+        }
+    }
+
+    fn roles(&mut self, facts: &Facts, position: usize) -> Option<Vec<Rc<Role>>> {
+        let mut roles = vec![Role { goal: facts.item(position), counts: Vec::new() }];
+        roles.retain(|role| !self.solve(&role.goal).is_empty());
+        for counter in &facts.counters {
+            self.budget.spend(roles.len())?;
+            for role in std::mem::take(&mut roles) {
+                let outcomes: &[_] = if counter.from <= position {
+                    &[(counter.item, true), (!counter.item, false)]
+                } else {
+                    &[(Claim::TRUE, false)]
+                };
+                for &(item, counts) in outcomes.iter().filter(|it| !self.excludes(&role.goal, it.0))
+                {
+                    let goal = [&role.goal[..], &[item]].concat();
+                    roles.push(Role { goal, counts: [&role.counts[..], &[counts]].concat() });
+                }
+            }
+        }
+        Some(roles.into_iter().map(Rc::new).collect())
+    }
+
+    fn distinct_items(&mut self, plan: &[Rc<Role>], facts: &Facts) -> Result<Vec<Answer>, Answer> {
+        // An early item may take the only value that a later one has.
+        let goals: Vec<&[Claim]> = plan.iter().map(|role| &role.goal[..]).collect();
+        if let Ok(items) = self.distinct_values(goals.iter().copied()) {
+            return Ok(items);
+        }
+        if let Ok(mut items) = self.distinct_values(goals.iter().copied().rev()) {
+            items.reverse();
+            return Ok(items);
+        }
+        // No array is shorter than the plan, so it is a proof if the items that are alike run out.
+        let horizon = horizon(facts);
+        let (alike, count) = (facts.item(horizon), plan.len().saturating_sub(horizon));
+        self.distinct_values(iter::repeat_n(&alike[..], count))?;
+        let from_start = facts.item_rules.iter().filter(|(from, _)| *from == 0);
+        let every: Vec<Claim> = from_start.map(|(_, item)| *item).collect();
+        self.distinct_values(iter::repeat_n(&every[..], plan.len()))?;
+        Err(Answer::Unknown)
+    }
+
+    /// For each goal, a value that no earlier one has got.
+    fn distinct_values<'c>(
+        &mut self,
+        goals: impl Iterator<Item = &'c [Claim]>,
+    ) -> Result<Vec<Answer>, Answer> {
+        let mut found: Vec<Answer> = Vec::new();
+        for goal in goals {
+            self.budget.spend(1 + found.len() / 2).ok_or(Answer::Unknown)?;
+            let taken = self.claims.listed(found.iter().filter_map(|it| Some(&it.sample()?.json)));
+            match self.solve(&[goal, &[!taken]].concat()) {
+                answer @ Answer::Found(_) => found.push(answer),
+                no => return Err(no),
+            }
+        }
+        Ok(found)
+    }
+
+    fn array_with_a_repeat(&mut self, facts: &Facts) -> Answer {
+        // With counters, only one plan is tried for each length.
+        let is_complete = facts.counters.is_empty();
+        let reach = horizon(facts) + 2 * (1 + facts.counters.len());
+        let answer = Answer::first(1..reach, |second| {
+            if self.budget.spend(second).is_none() {
+                return Answer::Unknown;
+            }
+            let plan = match self.plan(facts, second as u64 + 1) {
+                Ok(plan) => plan,
+                Err(no) => return no,
+            };
+            Answer::first(0..second, |first| {
+                let twice = self.solve(&[&plan[first].goal[..], &plan[second].goal].concat());
+                if twice.sample().is_none() {
+                    return twice;
+                }
+                let mut items = self.items(&plan);
+                (items[first], items[second]) = (twice.clone(), twice);
+                Answer::container(&items, &mut self.budget, Json::Array)
+            })
+        });
+        if is_complete || self.plan(facts, 2).is_err_and(|no| no.is_empty()) {
+            answer
+        } else {
+            answer.unproved()
+        }
+    }
+}
+
+/// `None` if the item would be one too many for some counter.
+fn tallies_after(before: &[u64], role: &Role, facts: &Facts) -> Option<Vec<u64>> {
+    let each = before.iter().zip(&role.counts).zip(&facts.counters);
+    each.map(|((tally, &counts), counter)| {
+        let tally = (tally + u64::from(counts)).min(counter.least);
+        (counter.is_reached || tally < counter.least).then_some(tally)
+    })
+    .collect()
+}

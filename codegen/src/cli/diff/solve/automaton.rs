@@ -1,0 +1,292 @@
+//! Sets of texts that can be joined, met and negated, and read one character at a time.
+//!
+//! The runtime's automata only match, and know no lookahead. A state here is a condition on the rest
+//! of the text, so lookahead is one more condition. Only backreferences are inexact, and lookbehind
+//! at more than one character.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcast_runtime::__private::pattern_tree::{Assertion, Kind, Node, Repeat};
+
+use super::budget::Budget;
+use super::claim::Table;
+use super::formats::Lean;
+
+/// An index into the table of conditions.
+pub type State = usize;
+
+const NOTHING: State = 0;
+const ANYTHING: State = 1;
+
+/// The characters that read best in a witness come first. A year of ones suits every calendar.
+const PLAIN: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-_./:";
+/// Past ASCII, a character of each [`Kind`] and one after it.
+const SPECIAL: &str = "é\u{17F}\u{180}\u{2028}\u{2029}\u{202A}\u{212A}\u{212B}\u{80}";
+
+#[derive(PartialEq, Eq, Hash)]
+enum Condition {
+    Any(Vec<State>),
+    Every(Vec<State>),
+    Not(State),
+    /// One character of a set, and then the rest.
+    Take(usize, State),
+    /// An assertion, by its index, and then the rest.
+    Assert(usize, State),
+    /// Whether the last character is in a set, and then the rest.
+    Follows(usize, bool, State),
+    /// A lookahead, and the rest from the same position.
+    Peek(State, State),
+    /// An index into `loops`.
+    Loop(usize),
+}
+
+pub struct Automaton<'b> {
+    conditions: Table<Condition>,
+    sets: Table<Vec<(char, char)>>,
+    assertions: Vec<Assertion>,
+    loops: Vec<State>,
+    /// Whether any condition asks more of the last character than that there is one.
+    looks_back: bool,
+    moves: HashMap<(State, Option<char>, Option<char>), State>,
+    pub budget: &'b mut Budget,
+}
+
+impl<'b> Automaton<'b> {
+    pub fn new(budget: &'b mut Budget) -> Self {
+        let mut conditions = Table::default();
+        conditions.add(Condition::Any(Vec::new()));
+        conditions.add(Condition::Every(Vec::new()));
+        let (sets, assertions, loops, moves) = Default::default();
+        Self { conditions, sets, assertions, loops, looks_back: false, moves, budget }
+    }
+
+    /// The texts in which `pattern` finds a match.
+    pub fn search(&mut self, pattern: &Node, lean: Lean) -> Option<State> {
+        let start = self.compile(pattern, ANYTHING, lean)?;
+        if pattern.is_anchored() { Some(start) } else { self.skip_to(start) }
+    }
+
+    pub fn exactly(&mut self, text: &str) -> Option<State> {
+        self.budget.spend(text.len())?;
+        let end = self.assert(Assertion::Before(Kind::EDGE), ANYTHING);
+        Some(text.chars().rfold(end, |rest, letter| self.take(vec![(letter, letter)], rest)))
+    }
+
+    pub fn any(&mut self, parts: Vec<State>) -> State {
+        self.combine(parts, false)
+    }
+
+    pub fn every(&mut self, parts: Vec<State>) -> State {
+        self.combine(parts, true)
+    }
+
+    /// `state`, or its negation unless `holds`.
+    pub fn signed(&mut self, state: State, holds: bool) -> State {
+        match (state, &*self.conditions[state]) {
+            _ if holds => state,
+            (NOTHING, _) => ANYTHING,
+            (ANYTHING, _) => NOTHING,
+            (_, &Condition::Not(inner)) => inner,
+            _ => self.conditions.add(Condition::Not(state)),
+        }
+    }
+
+    /// One character for each way in which the automaton can tell characters apart.
+    pub fn alphabet(&mut self) -> Option<Vec<char>> {
+        let mut letters: Vec<char> = PLAIN.chars().chain('!'..='~').chain([' ', '\n']).collect();
+        let ranges = self.sets.values().iter().flat_map(|set| set.iter());
+        let edges = ranges.flat_map(|&(first, last)| [Some(first), (last..=char::MAX).nth(1)]);
+        letters.extend(['é'].into_iter().chain(edges.flatten().filter(|it| !it.is_ascii())));
+        letters.extend(('\0'..' ').chain(['\x7f']).chain(SPECIAL.chars()));
+        self.budget.spend(letters.len() * (1 + self.sets.values().len()) / 8)?;
+        let mut seen = HashSet::new();
+        letters.retain(|&letter| {
+            let sets = self.sets.values().iter().map(|set| contains(set, letter));
+            seen.insert((Kind::of(Some(self.remembered(letter))), sets.collect::<Vec<_>>()))
+        });
+        Some(letters)
+    }
+
+    /// A character that serves as well as `letter` for the last one read.
+    pub fn remembered(&self, letter: char) -> char {
+        if self.looks_back { letter } else { ' ' }
+    }
+
+    pub fn can_end(&mut self, state: State, last: Option<char>) -> Option<bool> {
+        Some(self.advance(state, last, None)? == ANYTHING)
+    }
+
+    /// The state after `letter`, which is `Some(None)` if no text can follow.
+    pub fn read(
+        &mut self,
+        state: State,
+        last: Option<char>,
+        letter: char,
+    ) -> Option<Option<State>> {
+        self.advance(state, last, Some(letter)).map(|next| (next != NOTHING).then_some(next))
+    }
+
+    fn advance(&mut self, state: State, last: Option<char>, next: Option<char>) -> Option<State> {
+        if let Some(&known) = self.moves.get(&(state, last, next)) {
+            return Some(known);
+        }
+        // Each way through is guarded by what is left of the lookaheads on it.
+        let (mut ways, mut seen, mut ends) = (vec![(ANYTHING, state)], HashSet::new(), Vec::new());
+        while let Some((guard, at)) = ways.pop() {
+            self.budget.spend(1)?;
+            if guard == NOTHING || !seen.insert((guard, at)) {
+                continue;
+            }
+            let mut end = None;
+            match &*self.conditions[at].clone() {
+                Condition::Any(parts) => ways.extend(parts.iter().map(|&part| (guard, part))),
+                &Condition::Loop(index) => ways.push((guard, self.loops[index])),
+                &Condition::Assert(index, rest) => {
+                    let holds = self.assertions[index].holds(Kind::of(last), Kind::of(next));
+                    ways.extend(holds.then_some((guard, rest)));
+                }
+                &Condition::Follows(set, holds, rest) => {
+                    let is_in = last.is_some_and(|letter| contains(&self.sets[set], letter));
+                    ways.extend((is_in == holds).then_some((guard, rest)));
+                }
+                &Condition::Peek(test, rest) => {
+                    let test = self.advance(test, last, next)?;
+                    ways.push((self.every(vec![guard, test]), rest));
+                }
+                &Condition::Take(set, rest) => {
+                    end = next.filter(|&letter| contains(&self.sets[set], letter)).map(|_| rest);
+                }
+                Condition::Every(parts) => {
+                    let parts = parts.iter().map(|&part| self.advance(part, last, next));
+                    end = Some(parts.collect::<Option<_>>()?).map(|parts| self.every(parts));
+                }
+                &Condition::Not(inner) => {
+                    let inner = self.advance(inner, last, next)?;
+                    end = Some(self.signed(inner, false));
+                }
+            }
+            ends.extend(end.map(|end| self.every(vec![guard, end])));
+        }
+        let after = self.any(ends);
+        self.moves.insert((state, last, next), after);
+        Some(after)
+    }
+
+    fn combine(&mut self, parts: Vec<State>, is_every: bool) -> State {
+        let mut flat = Vec::new();
+        for part in parts {
+            match (&*self.conditions[part], is_every) {
+                (Condition::Every(inner), true) | (Condition::Any(inner), false) => {
+                    flat.extend(inner)
+                }
+                _ if part == NOTHING || part == ANYTHING => return part,
+                _ => flat.push(part),
+            }
+        }
+        self.budget.charge(flat.len() / 4);
+        flat.sort_unstable();
+        flat.dedup();
+        match flat[..] {
+            [only] => only,
+            _ if is_every => self.conditions.add(Condition::Every(flat)),
+            _ => self.conditions.add(Condition::Any(flat)),
+        }
+    }
+
+    fn compile(&mut self, node: &Node, rest: State, lean: Lean) -> Option<State> {
+        self.budget.spend(2)?;
+        Some(match node {
+            Node::Char(_) => {
+                let set = self.set_of(node)?;
+                self.conditions.add(Condition::Take(set, rest))
+            }
+            Node::Assert(assertion) => self.assert(*assertion, rest),
+            Node::Sequence(nodes) => {
+                nodes.iter().try_rfold(rest, |rest, node| self.compile(node, rest, lean))?
+            }
+            Node::Choice(nodes) => {
+                let options = nodes.iter().map(|node| self.compile(node, rest, lean));
+                let options = options.collect::<Option<_>>()?;
+                self.any(options)
+            }
+            Node::Repeat(repeat) => self.repeat(repeat, rest, lean)?,
+            Node::Capture { body, .. } => self.compile(body, rest, lean)?,
+            Node::Look { behind: false, negated, body } => {
+                let found = self.compile(body, ANYTHING, lean.signed(!negated))?;
+                let test = self.signed(found, !negated);
+                self.conditions.add(Condition::Peek(test, rest))
+            }
+            Node::Look { negated, body, .. } => match self.set_of(body) {
+                Some(set) => {
+                    self.looks_back = true;
+                    self.conditions.add(Condition::Follows(set, !negated, rest))
+                }
+                None if lean == Lean::Inner => NOTHING,
+                None => rest,
+            },
+            Node::Backreference { .. } if lean == Lean::Inner => NOTHING,
+            Node::Backreference { .. } => self.skip_to(rest)?,
+        })
+    }
+
+    /// `None` unless `node` matches just one character.
+    fn set_of(&mut self, node: &Node) -> Option<usize> {
+        match node {
+            Node::Char(set) => {
+                self.budget.charge(set.ranges().len() / 4);
+                Some(self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect()))
+            }
+            Node::Sequence(nodes) | Node::Choice(nodes) if nodes.len() == 1 => {
+                self.set_of(&nodes[0])
+            }
+            _ => None,
+        }
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, rest: State, lean: Lean) -> Option<State> {
+        let optional = match repeat.max {
+            None => self.looping(rest, |this, again| this.compile(&repeat.body, again, lean))?,
+            Some(max) => (repeat.min..max).try_fold(rest, |later, _| {
+                let once_more = self.compile(&repeat.body, later, lean)?;
+                Some(self.any(vec![rest, once_more]))
+            })?,
+        };
+        (0..repeat.min).try_fold(optional, |later, _| self.compile(&repeat.body, later, lean))
+    }
+
+    /// Any text, and then `rest`.
+    fn skip_to(&mut self, rest: State) -> Option<State> {
+        self.looping(rest, |this, again| Some(this.take(vec![('\0', char::MAX)], again)))
+    }
+
+    fn looping(
+        &mut self,
+        rest: State,
+        round: impl FnOnce(&mut Self, State) -> Option<State>,
+    ) -> Option<State> {
+        let index = self.loops.len();
+        self.loops.push(NOTHING);
+        let again = self.conditions.add(Condition::Loop(index));
+        let once_more = round(self, again)?;
+        self.loops[index] = self.any(vec![rest, once_more]);
+        Some(again)
+    }
+
+    fn take(&mut self, set: Vec<(char, char)>, rest: State) -> State {
+        self.conditions.add(Condition::Take(self.sets.add(set), rest))
+    }
+
+    fn assert(&mut self, assertion: Assertion, rest: State) -> State {
+        self.looks_back |=
+            !matches!(assertion, Assertion::After(Kind::EDGE) | Assertion::Before(Kind::EDGE));
+        let index = self.assertions.iter().position(|it| *it == assertion).unwrap_or_else(|| {
+            self.assertions.push(assertion);
+            self.assertions.len() - 1
+        });
+        self.conditions.add(Condition::Assert(index, rest))
+    }
+}
+
+fn contains(set: &[(char, char)], letter: char) -> bool {
+    set.get(set.partition_point(|&(_, last)| last < letter)).is_some_and(|it| it.0 <= letter)
+}

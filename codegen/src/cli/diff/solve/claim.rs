@@ -1,0 +1,267 @@
+//! Statements about one value. Equal statements are stored once, so a claim meets its own negation.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
+use std::ops::{Index, Not};
+use std::rc::Rc;
+
+use toolcast_runtime::__private::{Format, Json, Kinds, Mode, NodeId, Number, NumberKey, Pattern};
+
+/// A term or its negation.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Claim(usize);
+
+impl Claim {
+    pub const TRUE: Self = Self(0);
+    pub const FALSE: Self = Self(1);
+
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    pub fn positive(self) -> Self {
+        Self(self.0 & !1)
+    }
+
+    /// Itself, or its negation unless `holds`.
+    pub fn signed(self, holds: bool) -> Self {
+        if holds { self } else { !self }
+    }
+}
+
+impl Not for Claim {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// An index into [`Claims::keys`].
+pub type Key = usize;
+
+/// Those from `Size` on are said only of a value whose type they suit.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Term {
+    All(Vec<Claim>),
+    Is(Kinds),
+    /// It matches the node, closing aside.
+    Matches(NodeId, Mode),
+    /// With these nodes on it, no closed object in it has an undeclared key.
+    Closes(Vec<NodeId>),
+    /// What the node leaves unevaluated matches its `unevaluated*`.
+    Leftovers(NodeId, Mode),
+    Among(BTreeMap<Scalar, Json>),
+    /// It has at least this many characters, items or members.
+    Size(u64),
+    Above {
+        bound: Number,
+        or_equal: bool,
+    },
+    Multiple(Number),
+    /// An index into [`Claims::patterns`].
+    Pattern(usize),
+    Format(Format),
+    /// The item, if there is one, satisfies the claim.
+    Item(usize, Claim),
+    /// At least `least` of the items from position `from` on satisfy `item`.
+    Count {
+        from: usize,
+        item: Claim,
+        least: u64,
+    },
+    Unique,
+    /// The member, if there is one, satisfies the claim.
+    Member(Key, Claim),
+    /// Each member whose key satisfies `keys` satisfies `values`.
+    Members {
+        keys: Claim,
+        values: Claim,
+    },
+    /// A closing that is too tangled to spell out.
+    Opaque(Vec<NodeId>),
+}
+
+/// A value without parts, as `enum` compares it.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Scalar {
+    String(String),
+    Number(NumberKey),
+    Bool(bool),
+    Null,
+}
+
+impl Scalar {
+    pub fn of(value: &Json) -> Option<Self> {
+        Some(match value {
+            Json::Null => Self::Null,
+            Json::Bool(flag) => Self::Bool(*flag),
+            Json::Number(number) => Self::Number(number.numeral().hash_key()),
+            Json::String(text) => Self::String(text.clone()),
+            Json::Array(_) | Json::Object(_) => return None,
+        })
+    }
+}
+
+/// Numbers the distinct values that it is given.
+pub struct Table<T> {
+    values: Vec<Rc<T>>,
+    indices: HashMap<Rc<T>, usize>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), indices: HashMap::new() }
+    }
+}
+
+impl<T: Hash + Eq> Table<T> {
+    pub fn add(&mut self, value: T) -> usize {
+        *self.indices.entry(Rc::new(value)).or_insert_with_key(|value| {
+            self.values.push(Rc::clone(value));
+            self.values.len() - 1
+        })
+    }
+
+    pub fn values(&self) -> &[Rc<T>] {
+        &self.values
+    }
+}
+
+impl<T> Index<usize> for Table<T> {
+    type Output = Rc<T>;
+
+    fn index(&self, index: usize) -> &Rc<T> {
+        &self.values[index]
+    }
+}
+
+pub struct Claims {
+    terms: Table<Term>,
+    pub keys: Table<String>,
+    sources: Table<String>,
+    pub patterns: Vec<Pattern>,
+}
+
+impl Claims {
+    pub fn new() -> Self {
+        let (mut terms, keys, sources): (Table<Term>, _, _) = Default::default();
+        terms.add(Term::All(Vec::new()));
+        Self { terms, keys, sources, patterns: Vec::new() }
+    }
+
+    pub fn add(&mut self, term: Term) -> Claim {
+        Claim(self.terms.add(term) << 1)
+    }
+
+    pub fn term(&self, claim: Claim) -> Rc<Term> {
+        Rc::clone(&self.terms[claim.0 >> 1])
+    }
+
+    pub fn all(&mut self, parts: impl IntoIterator<Item = Claim>) -> Claim {
+        let (mut kept, mut seen) = (Vec::new(), HashSet::new());
+        for part in parts {
+            if part == Claim::FALSE || seen.contains(&!part) {
+                return Claim::FALSE;
+            }
+            if part != Claim::TRUE && seen.insert(part) {
+                kept.push(part);
+            }
+        }
+        if let [only] = kept[..] { only } else { self.add(Term::All(kept)) }
+    }
+
+    pub fn any(&mut self, parts: impl IntoIterator<Item = Claim>) -> Claim {
+        !self.all(parts.into_iter().map(Claim::not))
+    }
+
+    pub fn either(&mut self, condition: Claim, then: Claim, otherwise: Claim) -> Claim {
+        if then == otherwise {
+            return then;
+        }
+        let cases = [self.all([condition, then]), self.all([!condition, otherwise])];
+        self.any(cases)
+    }
+
+    pub fn size(&mut self, min: Option<u64>, max: Option<u64>) -> Claim {
+        let mut at_least = |size| if size == 0 { Claim::TRUE } else { self.add(Term::Size(size)) };
+        let parts = [min.map(&mut at_least), max.map(|max| !at_least(max.saturating_add(1)))];
+        self.all(parts.into_iter().flatten())
+    }
+
+    pub fn pattern(&mut self, pattern: &Pattern) -> Claim {
+        let index = self.sources.add(pattern.source().to_owned());
+        if index == self.patterns.len() {
+            self.patterns.push(pattern.clone());
+        }
+        self.add(Term::Pattern(index))
+    }
+
+    pub fn item(&mut self, position: usize, item: Claim) -> Claim {
+        if item == Claim::TRUE { item } else { self.add(Term::Item(position, item)) }
+    }
+
+    pub fn count(&mut self, from: usize, item: Claim, least: u64) -> Claim {
+        match (item, least) {
+            (_, 0) => Claim::TRUE,
+            (Claim::FALSE, _) => Claim::FALSE,
+            _ => self.add(Term::Count { from, item, least }),
+        }
+    }
+
+    pub fn items_from(&mut self, from: usize, item: Claim) -> Claim {
+        !self.count(from, !item, 1)
+    }
+
+    pub fn member(&mut self, key: &str, value: Claim) -> Claim {
+        let key = self.keys.add(key.to_owned());
+        if value == Claim::TRUE { value } else { self.add(Term::Member(key, value)) }
+    }
+
+    pub fn has(&mut self, key: &str) -> Claim {
+        !self.member(key, Claim::FALSE)
+    }
+
+    pub fn members(&mut self, keys: Claim, values: Claim) -> Claim {
+        if keys == Claim::FALSE || values == Claim::TRUE {
+            return Claim::TRUE;
+        }
+        self.add(Term::Members { keys, values })
+    }
+
+    pub fn named<'k>(&mut self, keys: impl IntoIterator<Item = &'k str>) -> Claim {
+        self.listed(&Vec::from_iter(keys.into_iter().map(Json::from)))
+    }
+
+    /// It equals one of `values`.
+    pub fn listed<'v>(&mut self, values: impl IntoIterator<Item = &'v Json>) -> Claim {
+        let (mut scalars, mut options) = (BTreeMap::new(), Vec::new());
+        for value in values {
+            match Scalar::of(value) {
+                Some(scalar) => _ = scalars.insert(scalar, value.clone()),
+                None => options.push(self.has_the_parts_of(value)),
+            }
+        }
+        if !scalars.is_empty() {
+            options.insert(0, self.add(Term::Among(scalars)));
+        }
+        self.any(options)
+    }
+
+    fn has_the_parts_of(&mut self, container: &Json) -> Claim {
+        let items = container.as_array().unwrap_or_default();
+        let members = container.as_object().unwrap_or_default();
+        let size = Some((items.len() + members.len()) as u64);
+        let mut parts = vec![self.add(Term::Is(Kinds::of(container)))];
+        for (position, item) in items.iter().enumerate() {
+            let item = self.listed([item]);
+            parts.push(self.item(position, item));
+        }
+        for (key, value) in members {
+            let value = self.listed([value]);
+            parts.push(!self.member(key, !value));
+        }
+        parts.push(self.size(size, size));
+        self.all(parts)
+    }
+}

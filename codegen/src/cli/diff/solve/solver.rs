@@ -1,0 +1,74 @@
+//! The state that the questions about one pair of schemas share.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcast_runtime::__private::{Graph, Kinds, Node, NodeId};
+
+use super::answer::Answer;
+use super::budget::Budget;
+use super::claim::{Claim, Claims, Key};
+
+pub struct Solver<'g> {
+    pub(super) graph: &'g Graph,
+    /// For each node, the one that stands for all with its meaning.
+    pub(super) twins: &'g [NodeId],
+    /// The nodes that lead to one for which the mode matters.
+    pub(super) implying: HashSet<NodeId>,
+    /// The nodes that lead to one that closes, and to one that has any say in closing.
+    pub(super) closing: HashSet<NodeId>,
+    pub(super) keyed: HashSet<NodeId>,
+
+    pub(super) claims: Claims,
+    pub(super) meanings: HashMap<(Claim, Kinds), Claim>,
+    pub(super) key_tests: HashMap<(Claim, Key), Option<bool>>,
+    pub(super) answers: HashMap<Claim, Answer>,
+    /// The goals under way, and whether each has been met again inside itself.
+    pub(super) open: HashMap<Claim, bool>,
+    /// The goals that were found empty, in that order.
+    pub(super) proofs: Vec<Claim>,
+    pub(super) budget: Budget,
+}
+
+impl<'g> Solver<'g> {
+    pub fn new(graph: &'g Graph, twins: &'g [NodeId]) -> Self {
+        let nodes = Vec::from_iter(graph.ids());
+        let leading_to = |edges: fn(&Node) -> Vec<NodeId>, test: fn(&Node) -> bool| {
+            graph.leading_to(&nodes, edges, &|id| test(&graph[id]))
+        };
+        let described = |node: &Node| [node.appliers(), node.children()].concat();
+        Self {
+            graph,
+            twins,
+            implying: leading_to(Node::subschemas, |node| {
+                node.implies_object && node.kinds != Kinds::OBJECT
+            }),
+            closing: leading_to(described, |node| node.closes && !node.opens()),
+            keyed: leading_to(described, |node| {
+                node.closes
+                    || node.opens()
+                    || !(node.properties.is_empty() && node.required.is_empty())
+            }),
+            claims: Claims::new(),
+            meanings: HashMap::new(),
+            key_tests: HashMap::new(),
+            answers: HashMap::new(),
+            open: HashMap::new(),
+            proofs: Vec::new(),
+            budget: Budget::default(),
+        }
+    }
+
+    /// A value that each root in `accepting` accepts, and none in `refusing`. It takes from `steps`.
+    pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId], steps: &mut usize) -> Answer {
+        // These may only have lacked steps.
+        self.answers.retain(|_, answer| !matches!(answer, Answer::Unknown));
+        self.key_tests.retain(|_, holds| holds.is_some());
+        self.budget = Budget(*steps);
+        self.budget.charge(self.answers.len() / 16);
+        let mut goal: Vec<Claim> = accepting.iter().map(|&root| self.accepts(root)).collect();
+        goal.extend(refusing.iter().map(|&root| !self.accepts(root)));
+        let answer = self.solve(&goal);
+        *steps = self.budget.0;
+        answer
+    }
+}

@@ -1,0 +1,98 @@
+//! Finds a short string that has some patterns and formats, and lacks others.
+
+use toolcast_runtime::__private::{Format, Json};
+
+use super::answer::Answer;
+use super::automaton::Automaton;
+use super::claim::{Claim, Term};
+use super::facts::Facts;
+use super::formats::{Lean, as_pattern, implies};
+use super::solver::Solver;
+use super::texts::{MAX_LENGTH, Texts};
+
+/// How many texts are tried of a set that holds more than is wanted.
+const TRIES: usize = 24;
+
+impl Solver<'_> {
+    pub(super) fn string(&mut self, facts: &Facts) -> Answer {
+        let formats = |holds: bool| -> Vec<Format> {
+            let claims = facts.scalar.iter().filter(|claim| claim.is_positive() == holds);
+            let format = |&claim: &Claim| match *self.claims.term(claim) {
+                Term::Format(format) => Some(format),
+                _ => None,
+            };
+            claims.filter_map(format).collect()
+        };
+        let (had, lacked) = (formats(true), formats(false));
+        if had.iter().any(|&one| lacked.iter().any(|&other| implies(one, other))) {
+            return Answer::Empty;
+        }
+        let lengths = self.claims.size(Some(facts.size.min), facts.size.max);
+        let claims = [&[lengths], &facts.scalar[..]].concat();
+        let guesses = self.guesses(facts, &had);
+        if let found @ Answer::Found(_) = self.try_texts(guesses, &claims) {
+            return found;
+        }
+        let sure = self.texts(facts, Lean::Inner, 1).unwrap_or_default();
+        if let found @ Answer::Found(_) = self.try_texts(sure, &claims) {
+            return found;
+        }
+        match self.texts(facts, Lean::Outer, TRIES) {
+            Some(texts) if texts.is_empty() => Answer::Empty,
+            texts => self.try_texts(texts.unwrap_or_default(), &claims).unproved(),
+        }
+    }
+
+    /// What usually does, and spares building an automaton.
+    fn guesses(&self, facts: &Facts, formats: &[Format]) -> Vec<String> {
+        let ruled_out = facts.scalar.iter().map(|&claim| match &*self.claims.term(claim) {
+            Term::Among(values) => values.len(),
+            _ => 0,
+        });
+        let numbered = format!("a{}", ruled_out.sum::<usize>());
+        let mut guesses: Vec<String> = formats.iter().map(|it| it.example().to_owned()).collect();
+        if formats.is_empty() && facts.size.min <= MAX_LENGTH {
+            let least = facts.size.min as usize;
+            guesses.push("a".repeat(least));
+            if least <= 64 {
+                guesses.extend(["a", "b", "c"].map(|letter| letter.repeat(least.max(1))));
+                guesses.push(format!("{numbered:a>least$}"));
+            }
+        }
+        guesses
+    }
+
+    fn try_texts(&mut self, texts: Vec<String>, claims: &[Claim]) -> Answer {
+        // Some engines let `$` match before a last line break, so such a witness would not convince.
+        let with_an_end =
+            |text: String| [text.ends_with('\n').then(|| format!("{text}a")), Some(text)];
+        let texts = texts.into_iter().flat_map(with_an_end).flatten();
+        Answer::first(texts, |text| self.try_value(claims, Json::String(text)))
+    }
+
+    fn texts(&mut self, facts: &Facts, lean: Lean, most: usize) -> Option<Vec<String>> {
+        let (mut automaton, mut parts) = (Automaton::new(&mut self.budget), Vec::new());
+        for &claim in &facts.scalar {
+            let lean = lean.signed(claim.is_positive());
+            let state = match &*self.claims.term(claim) {
+                &Term::Pattern(index) => {
+                    let pattern = &self.claims.patterns[index];
+                    automaton.budget.spend(pattern.source().len())?;
+                    automaton.search(&pattern.tree()?, lean)?
+                }
+                &Term::Format(format) => {
+                    automaton.search(&as_pattern(format, lean).tree()?, lean)?
+                }
+                Term::Among(values) => {
+                    let words = values.values().filter_map(Json::as_str);
+                    let words = words.map(|word| automaton.exactly(word)).collect::<Option<_>>()?;
+                    automaton.any(words)
+                }
+                _ => continue,
+            };
+            parts.push(automaton.signed(state, claim.is_positive()));
+        }
+        let start = automaton.every(parts);
+        Texts::shortest(&mut automaton, start, facts.size, most)
+    }
+}

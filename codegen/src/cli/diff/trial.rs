@@ -1,0 +1,74 @@
+//! Puts questions to the solver within a budget, and has every value that it finds judged by validators.
+
+use std::collections::HashMap;
+
+use toolcast_runtime::__private::NodeId;
+use toolcast_runtime::{Fault, FaultKind, Validator};
+
+use super::change::Witness;
+use super::pair::Pair;
+use super::solve::{Answer, Solver};
+
+/// The steps for one question, and for all of those about one pair of schemas.
+const STEPS: (usize, usize) = (1_000_000, 3_000_000);
+
+#[derive(Clone)]
+pub enum Finding {
+    Witness(Witness),
+    /// It is proved that there is no witness.
+    Proof,
+    Nothing,
+}
+
+pub struct Trial<'p> {
+    pair: &'p Pair,
+    solver: Solver<'p>,
+    validators: HashMap<NodeId, Validator>,
+    steps_left: usize,
+}
+
+impl<'p> Trial<'p> {
+    pub fn new(pair: &'p Pair) -> Self {
+        let solver = Solver::new(&pair.graph, &pair.twins);
+        Self { pair, solver, validators: HashMap::new(), steps_left: STEPS.1 }
+    }
+
+    /// Looks for a value that all of `accepting` accept, and all of `refusing` refuse.
+    pub fn seek(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Finding {
+        // One hard question leaves steps for the next.
+        let mut steps = STEPS.0.min(self.steps_left / 3);
+        self.steps_left -= steps;
+        // A value that is made to break only the first has less in it, and mostly breaks the others too.
+        let attempt = |count| match self.solver.find(accepting, &refusing[..count], &mut steps) {
+            Answer::Found(sample) => {
+                self.confirm(sample.json.to_string(), accepting[0], refusing).map(Finding::Witness)
+            }
+            Answer::Empty => Some(Finding::Proof),
+            Answer::Unknown => None,
+        };
+        let finding = (refusing.len().min(1)..=refusing.len()).find_map(attempt);
+        self.steps_left += steps;
+        finding.unwrap_or(Finding::Nothing)
+    }
+
+    /// The refusal is that of the last of `refusing`, at the place where the first one refuses.
+    fn confirm(&mut self, text: String, accepting: NodeId, refusing: &[NodeId]) -> Option<Witness> {
+        self.validator(accepting).check(&text).ok()?;
+        let mut reason: Option<Fault> = None;
+        for &root in refusing {
+            let error = self.validator(root).check(&text).err()?;
+            // A limit is no verdict.
+            if error.faults().iter().any(|fault| fault.kind() == FaultKind::Limit) {
+                return None;
+            }
+            let place = reason.as_ref().map(Fault::pointer);
+            let there = error.faults().iter().find(|fault| Some(fault.pointer()) == place);
+            reason = there.or(error.faults().first()).cloned();
+        }
+        Some(Witness { text, refusal: reason.map(|fault| fault.to_string()).unwrap_or_default() })
+    }
+
+    fn validator(&mut self, root: NodeId) -> &Validator {
+        self.validators.entry(root).or_insert_with(|| Validator::lowered(&self.pair.graph, root))
+    }
+}

@@ -1,0 +1,122 @@
+//! Which module declares each type, and which others re-export it.
+
+use std::collections::HashSet;
+
+use super::scope::{Imports, Scope};
+use super::text::code;
+use crate::compile::CompiledTool;
+use crate::name::{TypeName, TypeNames};
+use crate::rules::Tables;
+use crate::settings::Extra;
+use crate::shape::types::{Named, TypeId};
+use crate::share::{Shared, Use};
+
+/// All that the code is made from.
+pub(crate) struct Toolset<'t> {
+    pub tools: &'t [CompiledTool],
+    pub shared: &'t Shared,
+    pub tables: &'t Tables,
+    /// Whether handlers may leave methods out.
+    pub has_fallback: bool,
+}
+
+/// The types of one module.
+pub(super) struct Contents<'t> {
+    pub imports: Imports,
+    pub declared: Vec<Entry<'t>>,
+    pub borrowed: Vec<Entry<'t>>,
+}
+
+/// A type as one module has it.
+pub(super) struct Entry<'t> {
+    pub tool: &'t CompiledTool,
+    /// The tool's types, as this module names them.
+    pub names: &'t TypeNames,
+    /// Those that are shared, as the shared module names them.
+    pub shared_names: &'t TypeNames,
+    pub id: TypeId,
+    /// What it is to its tool, if it is a root and that tool's alone.
+    pub role: Option<String>,
+    /// What the user adds to it, with any repeats.
+    pub extras: Vec<&'t Extra>,
+    pub is_root: bool,
+    /// Whether a value can hold it. If not, it only guards a user's own type.
+    pub is_held: bool,
+    /// Whether a typed view has a twin of it.
+    pub has_twin: bool,
+}
+
+impl<'t> Entry<'t> {
+    pub fn named(&self) -> &'t Named {
+        &self.tool.shapes.types[self.id]
+    }
+
+    pub fn name(&self) -> &'t TypeName {
+        &self.names[&self.id]
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.shared_names.contains_key(&self.id)
+    }
+}
+
+impl<'t> Contents<'t> {
+    fn new(declared: Vec<Entry<'t>>, borrowed: Vec<Entry<'t>>) -> Self {
+        let names = declared.iter().chain(&borrowed).map(|entry| entry.name().ident.to_string());
+        Self { imports: Imports::new(names.collect()), declared, borrowed }
+    }
+
+    pub fn scope<'c>(&'c self, entry: &Entry<'c>) -> Scope<'c> {
+        Scope { shapes: &entry.tool.shapes, names: entry.names, imports: &self.imports }
+    }
+}
+
+impl<'t> Toolset<'t> {
+    /// The contents of each tool's module, and last those of the shared one.
+    pub(super) fn contents(&self) -> Vec<Contents<'t>> {
+        let viewed = self.tools.iter().enumerate().filter(|(_, tool)| tool.has_partial);
+        let twins =
+            viewed.flat_map(|(at, tool)| tool.shapes.twins().into_iter().map(move |id| (at, id)));
+        let twins: HashSet<Use> = twins.collect();
+        let of_tool = |(at, tool): (usize, &CompiledTool)| {
+            let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &twins));
+            let (borrowed, declared) = entries.partition(Entry::is_shared);
+            Contents::new(declared, borrowed)
+        };
+        let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &twins));
+        let shared = Contents::new(shared.collect(), Vec::new());
+        self.tools.iter().enumerate().map(of_tool).chain([shared]).collect()
+    }
+
+    fn entry(&self, (at, id): Use, twins: &HashSet<Use>) -> Entry<'t> {
+        let tool = &self.tools[at];
+        let roles = [(Some(tool.shapes.input), "arguments"), (tool.shapes.output, "result")];
+        let role = roles.into_iter().find(|(root, _)| *root == Some(id));
+        let is_held = tool.shapes.held.contains(&id);
+        Entry {
+            tool,
+            names: &tool.type_names,
+            shared_names: &self.shared.names[at],
+            id,
+            role: role.map(|(_, role)| format!("The {role} of {}.", code(&tool.spec.name))),
+            extras: tool.extras.of(&tool.type_names[&id].ident).filter(|_| is_held).collect(),
+            is_root: role.is_some(),
+            is_held,
+            has_twin: twins.contains(&(at, id)),
+        }
+    }
+
+    /// It has whatever any of its uses asks for.
+    fn shared_entry(&self, uses: &[Use], twins: &HashSet<Use>) -> Entry<'t> {
+        let entries: Vec<Entry<'t>> = uses.iter().map(|&it| self.entry(it, twins)).collect();
+        Entry {
+            names: entries[0].shared_names,
+            role: None,
+            extras: entries.iter().flat_map(|entry| &entry.extras).copied().collect(),
+            is_root: entries.iter().any(|entry| entry.is_root),
+            is_held: entries.iter().any(|entry| entry.is_held),
+            has_twin: entries.iter().any(|entry| entry.has_twin),
+            ..entries[0]
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The typed views of the tools that were chosen to have one: a twin of each struct in which every
+//! member is optional, and the `Partial` enum over them.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::contents::Entry;
+use super::scope::{BOX, Item, OPTION, STRING, Scope, VEC};
+use super::text::{code, described, docs};
+use crate::compile::CompiledTool;
+use crate::shape::growth::Growth;
+use crate::shape::types::{Form, Struct, TypeId};
+
+/// The view of arguments that are no struct, and its update.
+pub(super) fn root_alias(scope: &Scope<'_>) -> Option<TokenStream> {
+    let root = scope.shapes.input_growth();
+    (root != Growth::Object(scope.shapes.input)).then(|| {
+        let spell = || (scope.item(OPTION), ty(scope, &root), fill(scope, &quote!(fill), &root));
+        let (option, ty, fill) = scope.imports.inside(spell);
+        quote! {
+            #[doc = " The arguments, once they appear."]
+            pub type Args = #option<#ty>;
+            pub(in super::super) fn update(args: &mut Args, change: &mut fill::Change<'_>) {
+                change.member::<#fill, _>(args);
+            }
+        }
+    })
+}
+
+/// The struct for the module `partial`.
+pub(super) fn partial_twin(scope: &Scope<'_>, entry: &Entry<'_>) -> Option<TokenStream> {
+    let Form::Struct(record) = &entry.named().form else { return None };
+    entry.has_twin.then(|| scope.imports.inside(|| twin(scope, entry.id, record)))
+}
+
+fn twin(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream {
+    let (ident, names) = (scope.ident(id), &scope.names[&id].members);
+    let (mut fields, mut arms) = (Vec::new(), Vec::new());
+    for (field, name) in record.fields.iter().zip(names) {
+        let growth = scope.shapes.field_growth(field);
+        let docs = described(field.description.as_deref(), None, "");
+        let (option, ty, key, fill) = (
+            scope.item(OPTION),
+            ty(scope, &growth),
+            &field.key,
+            fill(scope, &quote!(fill), &growth),
+        );
+        fields.push(quote!(#docs pub #name: #option<#ty>,));
+        arms.push(quote!(#key => change.member::<#fill, _>(&mut self.#name),));
+    }
+    let mut others = quote!({});
+    if let Some((extra, name)) = record.extra.as_ref().zip(names.last()) {
+        let growth = scope.shapes.growth(extra);
+        let (map, fill) = (map(scope, &growth), fill(scope, &quote!(fill), &growth));
+        fields
+            .push(quote!(#[doc = " The members that the schema does not name."] pub #name: #map,));
+        arms.extend(record.constants.iter().map(|it| &it.key).map(|key| quote!(#key => {})));
+        others = quote!(change.entry::<#fill, _>(&mut self.#name, key));
+    }
+    let (parameters, body) = if fields.is_empty() {
+        (quote!(_: &str, _: &mut fill::Change<'_>), quote!())
+    } else {
+        let body = if arms.is_empty() {
+            quote!(#others;)
+        } else {
+            quote!(match key { #(#arms)* _ => #others, })
+        };
+        (quote!(key: &str, change: &mut fill::Change<'_>), body)
+    };
+    let docs = docs(&format!("What has come of {}.", code(&ident.to_string())));
+    quote! {
+        #docs
+        #[derive(Debug, Clone, PartialEq, Default)]
+        pub struct #ident { #(#fields)* }
+
+        impl fill::Twin for #ident {
+            #[inline]
+            fn update(&mut self, #parameters) { #body }
+        }
+    }
+}
+
+fn ty(scope: &Scope<'_>, growth: &Growth) -> TokenStream {
+    let generic = |outer: Item, inner: &Growth| {
+        let (outer, inner) = (scope.item(outer), ty(scope, inner));
+        quote!(#outer<#inner>)
+    };
+    match growth {
+        Growth::Whole(whole) => scope.ty(whole),
+        Growth::Text => scope.item(STRING),
+        Growth::Object(id) => {
+            let ident = scope.ident(*id);
+            quote!(#ident)
+        }
+        Growth::List(item) => generic(VEC, item),
+        Growth::Map(values) => map(scope, values),
+        Growth::Nullable(inner) => generic(OPTION, inner),
+        Growth::Boxed(inner) => generic(BOX, inner),
+    }
+}
+
+fn map(scope: &Scope<'_>, values: &Growth) -> TokenStream {
+    let (map, key, values) = (scope.item(Item::BTreeMap), scope.item(STRING), ty(scope, values));
+    quote!(#map<#key, #values>)
+}
+
+/// The runtime's way to fill a value that grows like this. `module` is where those ways are.
+fn fill(scope: &Scope<'_>, module: &TokenStream, growth: &Growth) -> TokenStream {
+    let (name, inner) = match growth {
+        Growth::Whole(ty) if ty.has_own() => {
+            let carrier = scope.carrier(ty);
+            return quote!(#module::Carried<#carrier>);
+        }
+        Growth::Whole(_) => ("Whole", None),
+        Growth::Text => ("Text", None),
+        Growth::Object(_) => ("Object", None),
+        Growth::List(inner) => ("List", Some(inner)),
+        Growth::Map(inner) => ("Map", Some(inner)),
+        Growth::Nullable(inner) => ("Nullable", Some(inner)),
+        Growth::Boxed(inner) => ("Boxed", Some(inner)),
+    };
+    let (name, inner) =
+        (format_ident!("{name}"), inner.map(|inner| fill(scope, module, inner)).into_iter());
+    quote!(#module::#name #(<#inner>)*)
+}
+
+/// The enum `Partial` if any tool has a view, and the items of `Toolset` that lead to it.
+pub(super) fn partial_enum(tools: &[CompiledTool]) -> (Option<TokenStream>, TokenStream) {
+    let chosen: Vec<&CompiledTool> = tools.iter().filter(|tool| tool.has_partial).collect();
+    if chosen.is_empty() {
+        return (
+            None,
+            quote!(
+                type Partial = ::core::convert::Infallible;
+            ),
+        );
+    }
+    let (modules, variants): (Vec<_>, Vec<_>) =
+        chosen.iter().map(|tool| (&tool.name.module, &tool.name.variant)).unzip();
+    let about = chosen.iter().map(|tool| docs(&format!("A call to {}.", code(&tool.spec.name))));
+    let updates = chosen.iter().map(|tool| match tool.shapes.input_growth() {
+        root if root == Growth::Object(tool.shapes.input) => quote!(change.root(args)),
+        _ => {
+            let module = &tool.name.module;
+            quote!(#module::partial::update(args, change))
+        }
+    });
+    let others = (chosen.len() < tools.len()).then(|| quote!(_ => None,));
+    let declaration = quote! {
+        #[doc = " A call that is still being written, as `Live::partial` shows it. It has not been validated as a whole."]
+        #[derive(Debug, Clone, PartialEq)]
+        pub enum Partial { #(#about #variants(#modules::partial::Args),)* }
+
+        impl rt::partial::View for Partial {
+            #[inline]
+            fn update(&mut self, change: &mut rt::partial::Change<'_>) {
+                match self { #(Self::#variants(args) => #updates,)* }
+            }
+        }
+    };
+    let items = quote! {
+        type Partial = Partial;
+        #[inline]
+        fn empty_view(self) -> Option<Partial> {
+            match self { #(Self::#variants => Some(Partial::#variants(Default::default())),)* #others }
+        }
+    };
+    (Some(declaration), items)
+}

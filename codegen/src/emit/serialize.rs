@@ -1,0 +1,80 @@
+//! How each type is written back out.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::decode::word;
+use super::scope::{RESULT, Scope};
+use super::text::string;
+use crate::shape::types::{Content, Field, Presence, Struct, Variant};
+
+pub(super) fn serialize_struct(ident: &Ident, record: &Struct, names: &[Ident]) -> TokenStream {
+    let fields = record.fields.iter().zip(names).map(|(field, name)| write_field(field, name));
+    let members = record.interleave(fields.collect(), |_, constant| {
+        let (key, json) = (&constant.key, string(&constant.value.to_string()));
+        quote!(fields.constant(#key, #json);)
+    });
+    let extra = record.extra.as_ref().zip(names.last()).map(|(values, name)| {
+        if values.has_float() {
+            quote!(fields.extra(self.#name.iter().map(|(key, value)| (key, rt::Sent(value))));)
+        } else {
+            quote!(fields.extra(&self.#name);)
+        }
+    });
+    let fields = if members.is_empty() && extra.is_none() { quote!(_) } else { quote!(fields) };
+    quote! {
+        impl rt::Record for #ident {
+            fn write_members<S: rt::Serializer>(&self, #fields: &mut rt::Fields<S>) { #(#members)* #extra }
+        }
+        rt::record_traits!(#ident);
+    }
+}
+
+fn write_field(field: &Field, name: &Ident) -> TokenStream {
+    let key = &field.key;
+    let present = match field.presence {
+        Presence::Required => {
+            let value = if field.ty.has_float() {
+                quote!(rt::Sent(&self.#name))
+            } else {
+                quote!(self.#name)
+            };
+            return quote!(fields.required(#key, &#value););
+        }
+        Presence::Default(_) => quote!(self.#name.sent()),
+        _ if field.ty.has_float() => quote!(self.#name.as_ref()),
+        _ => quote!(self.#name),
+    };
+    let floats = field.ty.has_float().then(|| quote!(.map(rt::Sent)));
+    quote!(fields.optional(#key, &#present #floats);)
+}
+
+pub(super) fn serialize_union(
+    scope: &Scope<'_>,
+    ident: &Ident,
+    variants: &[Variant],
+    names: &[Ident],
+) -> TokenStream {
+    let arms =
+        variants.iter().zip(names).map(|(variant, name)| match (&variant.content, word(variant)) {
+            // A user's type may have a method of that name.
+            (Content::Holds(ty), _) if ty.has_foreign() => {
+                quote!(Self::#name(value) => rt::Serialize::serialize(value, serializer),)
+            }
+            (Content::Holds(ty), _) => {
+                let value = if ty.has_float() { quote!(rt::Sent(value)) } else { quote!(value) };
+                quote!(Self::#name(value) => #value.serialize(serializer),)
+            }
+            (_, Some(word)) => quote!(Self::#name => serializer.serialize_str(#word),),
+            (Content::Constant(json), None) => {
+                let json = string(&json.to_string());
+                quote!(Self::#name => rt::serialize_constant(serializer, #json),)
+            }
+        });
+    let result = scope.item(RESULT);
+    quote! {
+        impl rt::Serialize for #ident {
+            fn serialize<S: rt::Serializer>(&self, serializer: S) -> #result<S::Ok, S::Error> { match self { #(#arms)* } }
+        }
+    }
+}

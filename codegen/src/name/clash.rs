@@ -1,0 +1,156 @@
+//! Settles clashes so that no edit to a schema hands an identifier from one thing to another.
+//!
+//! Each thing has a ladder of names that depends on it alone. Nobody keeps a name that another has
+//! also asked for, so a newcomer can take a name away, which fails to compile, but never takes it over.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::ident::Case;
+
+/// The names that one thing asks for, the best first. Few clash, so the others are made on demand.
+pub(super) struct Ladder<'l> {
+    best: String,
+    others: Box<dyn FnOnce() -> Vec<String> + 'l>,
+}
+
+impl<'l> Ladder<'l> {
+    pub fn new(best: String, others: impl FnOnce() -> Vec<String> + 'l) -> Self {
+        Self { best, others: Box::new(others) }
+    }
+
+    fn rungs(self) -> Vec<String> {
+        [vec![self.best], (self.others)()].concat()
+    }
+}
+
+/// One name from each ladder, none of them `reserved`.
+pub(super) fn settle(ladders: Vec<Ladder<'_>>, reserved: &[&str]) -> Vec<String> {
+    let mut asked = HashSet::new();
+    let mut best = ladders.iter().map(|ladder| ladder.best.as_str());
+    if best.all(|name| !reserved.contains(&name) && asked.insert(name)) {
+        return ladders.into_iter().map(|ladder| ladder.best).collect();
+    }
+    climb(&ladders.into_iter().map(Ladder::rungs).collect::<Vec<_>>(), reserved)
+}
+
+fn climb(ladders: &[Vec<String>], reserved: &[&str]) -> Vec<String> {
+    // Who has a name, or `None` once it is lost to all.
+    let mut holders: HashMap<&str, Option<usize>> =
+        reserved.iter().map(|&name| (name, None)).collect();
+    let mut rungs = vec![0; ladders.len()];
+    let mut waiting: Vec<usize> = (0..ladders.len()).collect();
+    while let Some(asker) = waiting.pop() {
+        let Some(name) = ladders[asker].get(rungs[asker]) else { continue };
+        let holder = holders.entry(name).or_insert(Some(asker));
+        if *holder != Some(asker) {
+            for loser in holder.take().into_iter().chain([asker]) {
+                rungs[loser] += 1;
+                waiting.push(loser);
+            }
+        }
+    }
+    // Things that nothing tells apart are numbered.
+    let mut taken: HashSet<String> = holders.keys().map(|&name| name.to_owned()).collect();
+    let mut numbers: HashMap<&str, usize> = HashMap::new();
+    let mut names = Vec::new();
+    for (ladder, rung) in ladders.iter().zip(rungs) {
+        names.extend(ladder.get(rung).cloned().or_else(|| {
+            let last = ladder.last()?;
+            let number = numbers.entry(last).or_default();
+            let mut numbered = std::iter::repeat_with(|| {
+                *number += 1;
+                format!("{last}n{number}")
+            });
+            numbered.find(|name| taken.insert(name.clone()))
+        }));
+    }
+    names
+}
+
+/// The plain name, and then its [`respellings`].
+pub(super) fn spellings(text: &str, case: Case) -> Ladder<'_> {
+    Ladder::new(case.apply(text, false), move || respellings(text, case, text))
+}
+
+/// A name that says how `text` is written, then one with a digest of `identity`.
+pub(super) fn respellings(text: &str, case: Case, identity: &str) -> Vec<String> {
+    let (plain, spelt) = (case.apply(text, false), case.apply(text, true));
+    let with = |word: &str| case.apply(&format!("{text} {word}"), false);
+    let told_apart = if spelt == plain { with(style(text)) } else { spelt };
+    vec![told_apart, with(&digest(identity))]
+}
+
+fn style(text: &str) -> &'static str {
+    let mut letters = text.chars().filter(|letter| letter.is_alphabetic());
+    let starts_upper = letters.next().is_some_and(char::is_uppercase);
+    let (has_upper, has_lower) =
+        (letters.any(char::is_uppercase), text.contains(char::is_lowercase));
+    match () {
+        () if text.contains('-') => "kebab",
+        () if text.contains(' ') => "spaced",
+        () if starts_upper && !has_lower => "upper",
+        () if text.contains('_') => "snake",
+        () if starts_upper => "title",
+        () if has_upper => "camel",
+        () => "lower",
+    }
+}
+
+/// A short word that is the same in every version and on every machine.
+pub(super) fn digest(identity: &str) -> String {
+    let hash = hash(identity);
+    format!("x{:04x}", (hash >> 16) ^ (hash & 0xffff))
+}
+
+/// FNV-1a.
+pub(super) fn hash(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(texts: &[&str], case: Case) -> Vec<String> {
+        settle(texts.iter().map(|text| spellings(text, case)).collect(), &[])
+    }
+
+    #[test]
+    fn nobody_keeps_a_name_that_two_ask_for() {
+        let field = Case::Snake("field");
+        assert_eq!(names(&["userId", "user_id"], field), ["user_id_camel", "user_id_snake"]);
+        assert_eq!(names(&["_id", "id"], field), ["underscore_id", "id_lower"]);
+        assert_eq!(names(&["1m", "1M", "1h"], Case::Pascal), ["V1mLower", "V1mUpper", "V1h"]);
+        assert_eq!(names(&["-date", "date"], Case::Pascal), ["MinusDate", "Date"]);
+    }
+
+    #[test]
+    fn no_addition_or_reordering_hands_a_name_over() {
+        let texts = ["a_b", "aB", "a-b", "a.b", "a_b_snake", "aBCamel", "a_dot_b", "A_B", "á_b"];
+        let subset = |bits: u32| -> Vec<&str> {
+            (0..texts.len()).filter(|at| bits >> at & 1 == 1).map(|at| texts[at]).collect()
+        };
+        let meanings = |texts: Vec<&'static str>| -> HashMap<String, &str> {
+            let count = texts.len();
+            let meanings: HashMap<_, _> =
+                names(&texts, Case::Pascal).into_iter().zip(texts).collect();
+            assert_eq!(meanings.len(), count);
+            meanings
+        };
+        for bits in 0..1 << texts.len() {
+            let before = meanings(subset(bits));
+            for added in 0..texts.len() {
+                let after = meanings(subset(bits | 1 << added).into_iter().rev().collect());
+                for (name, text) in &before {
+                    assert!(after.get(name).is_none_or(|now| now == text), "{name}: {after:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn twins_still_get_a_name_each() {
+        let twins = names(&["a", "a"], Case::Pascal);
+        assert!(twins.len() == 2 && twins[0] != twins[1]);
+    }
+}

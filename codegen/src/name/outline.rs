@@ -1,0 +1,146 @@
+//! What tells a type from a namesake: all that it demands of a value, in whatever order that is said.
+
+use toolcast_runtime::__private::{Json, Span};
+
+use super::clash::hash;
+use crate::shape::types::{Condition, Constant, Content, Form, Named, Presence, Type, Union};
+
+/// How many types deep a difference is seen. A fixed number ends recursion, keeps the time linear,
+/// and lets no unrelated type change an outline.
+const DEPTH: usize = 32;
+
+/// A hash for each named type.
+pub(super) struct Outlines(Vec<u64>);
+
+/// One demand of a type, and the named types that it is written with.
+struct Clause {
+    text: u64,
+    uses: Vec<usize>,
+}
+
+impl Outlines {
+    pub fn new(types: &[Named]) -> Self {
+        let clauses: Vec<Vec<Clause>> = types.iter().map(clauses).collect();
+        (0..DEPTH).fold(Self(vec![0; types.len()]), |inner, _| {
+            // A sum has no order.
+            let sum = |clauses: &Vec<Clause>| {
+                clauses.iter().map(|clause| inner.hash(clause)).fold(0, u64::wrapping_add)
+            };
+            Self(clauses.iter().map(sum).collect())
+        })
+    }
+
+    pub fn of(&self, ty: &Type) -> u64 {
+        self.hash(&Clause::holding("", ty))
+    }
+
+    fn hash(&self, clause: &Clause) -> u64 {
+        clause.uses.iter().fold(clause.text, |hash, &id| mix(hash ^ self.0[id]))
+    }
+}
+
+impl Clause {
+    fn new(text: &str) -> Self {
+        Self { text: mix(hash(text).into()), uses: Vec::new() }
+    }
+
+    fn holding(role: &str, ty: &Type) -> Self {
+        let parts: String = ty.parts().into_iter().map(part).collect();
+        Self { uses: ty.named(), ..Self::new(&format!("{role}:{parts}")) }
+    }
+}
+
+/// SplitMix64's step.
+fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+/// Labels, descriptions and defaults are left out, since they come from annotations.
+fn clauses(named: &Named) -> Vec<Clause> {
+    let mut clauses = Vec::from_iter(named.checked.map(Clause::new));
+    match &named.form {
+        Form::Struct(record) => {
+            clauses.extend(record.fields.iter().map(|field| {
+                let mark = if field.presence == Presence::Required { "required" } else { "member" };
+                Clause::holding(&format!("{mark} {}", field.key), &field.ty)
+            }));
+            clauses.extend(record.extra.iter().map(|ty| Clause::holding("extra", ty)));
+            let constant = |it: &Constant| format!("constant {}={}", it.key, canonical(&it.value));
+            clauses.extend(record.constants.iter().map(|it| Clause::new(&constant(it))));
+        }
+        Form::Words(variants) | Form::Union(Union { variants, .. }) => {
+            clauses.extend(variants.iter().map(|variant| match &variant.content {
+                Content::Constant(json) => Clause::new(&canonical(json)),
+                Content::Holds(ty) => Clause::holding("variant", ty),
+            }));
+        }
+        Form::Newtype(newtype) => {
+            clauses.push(Clause::holding("inner", &newtype.inner));
+            clauses.extend(newtype.conditions.iter().map(|it| Clause::new(&condition(it))));
+        }
+    }
+    clauses
+}
+
+/// One of [`Type::parts`], without the parts that follow it.
+fn part(ty: &Type) -> String {
+    let detail = match ty {
+        Type::Boxed(_) => return String::new(),
+        Type::Int { min, max, .. } => format!("{min} {max}"),
+        Type::Uint { min, max } => format!("{min} {max}"),
+        Type::Number { min, max } => format!("{min:?} {max:?}"),
+        Type::String(Span { min, max }) | Type::List(_, Span { min, max }) => {
+            format!("{min} {max:?}")
+        }
+        Type::Own { guard, .. } => return guard.parts().into_iter().map(part).collect(),
+        Type::Tuple(items) => items.len().to_string(),
+        Type::Nullable(_) => "or null".to_owned(),
+        Type::Any
+        | Type::Null
+        | Type::Bool
+        | Type::IntOrFloat
+        | Type::Formatted(_)
+        | Type::Map(_)
+        | Type::Named(_) => String::new(),
+    };
+    format!("{}({detail})", ty.word())
+}
+
+fn condition(condition: &Condition) -> String {
+    let (sign, number) = match condition {
+        Condition::Pattern(source) => return format!("pattern {source}"),
+        Condition::Format(format) => return format!("format {}", format.name()),
+        Condition::OneOf(values) => return format!("in {}", sorted(values.iter().map(canonical))),
+        Condition::AtLeast(number) => (">=", number),
+        Condition::Above(number) => (">", number),
+        Condition::AtMost(number) => ("<=", number),
+        Condition::Below(number) => ("<", number),
+        Condition::MultipleOf(number) => ("%", number),
+    };
+    format!("{sign} {}", Json::Number(number.clone()))
+}
+
+/// The text of a value, with its keys sorted.
+pub(super) fn canonical(json: &Json) -> String {
+    match json {
+        Json::Array(items) => {
+            format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(","))
+        }
+        Json::Object(members) => {
+            let member = |(key, value): &(String, Json)| {
+                format!("{}:{}", Json::from(key.as_str()), canonical(value))
+            };
+            format!("{{{}}}", sorted(members.iter().map(member)))
+        }
+        _ => json.to_string(),
+    }
+}
+
+fn sorted(texts: impl Iterator<Item = String>) -> String {
+    let mut texts: Vec<String> = texts.collect();
+    texts.sort();
+    texts.join(",")
+}

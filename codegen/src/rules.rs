@@ -1,0 +1,93 @@
+//! The rules of each module: the nodes that its code asks for, and the names that it asks by.
+//!
+//! A tool that shares no type has its nodes to itself. The others' lie in one table, with those of
+//! the shared types.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use proc_macro2::Ident;
+use toolcast_runtime::__private::{Graph, NodeId, Rules};
+
+use crate::compile::CompiledTool;
+use crate::name::TypeNames;
+use crate::shape::types::TypeId;
+use crate::share::Shared;
+
+/// What the runtime's `Rules` is made from.
+#[derive(Debug, Clone)]
+pub struct Table {
+    /// The nodes of each name, as JSON.
+    pub names: String,
+    /// The nodes, as JSON.
+    pub nodes: Arc<str>,
+}
+
+pub(crate) struct Tables {
+    pub tools: Vec<Table>,
+    pub shared: Table,
+}
+
+type Entries = Vec<(String, Vec<NodeId>)>;
+
+/// What the decoder of `union` calls the nodes of one variant.
+pub(crate) fn variant_rule(union: &Ident, variant: &Ident) -> String {
+    format!("{union}::{variant}")
+}
+
+pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> Tables {
+    let of_tool = |(at, tool): (usize, &CompiledTool)| -> Entries {
+        // Faults are found from the roots as they were lowered, as a `Validator` finds them.
+        let roots =
+            [(Rules::ARGUMENTS, Some(tool.roots.input)), (Rules::OUTPUT, tool.roots.output)];
+        let roots = roots.into_iter().filter_map(|(name, id)| Some((name.to_owned(), vec![id?])));
+        let own = tool.shapes.order.iter().filter(|&&id| !shared.contains(at, id));
+        roots.chain(own.flat_map(|&id| entries(tool, &tool.type_names, id))).collect()
+    };
+    let of_tools: Vec<Entries> = tools.iter().enumerate().map(of_tool).collect();
+    let firsts = shared.types.iter().map(|uses| uses[0]);
+    let of_shared: Entries =
+        firsts.flat_map(|(at, id)| entries(&tools[at], &shared.names[at], id)).collect();
+    let shares = |at: &usize| !shared.names[*at].is_empty();
+    let sharers = (0..tools.len()).filter(shares).flat_map(|at| &of_tools[at]);
+    let common = Nodes::new(graph, of_shared.iter().chain(sharers));
+    let table = |(at, entries): (usize, &Entries)| {
+        if shares(&at) { common.table(entries) } else { Nodes::new(graph, entries).table(entries) }
+    };
+    Tables {
+        tools: of_tools.iter().enumerate().map(table).collect(),
+        shared: common.table(&of_shared),
+    }
+}
+
+fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {
+    let (named, name) = (&tool.shapes.types[id], &names[&id]);
+    let asked = named.tries().into_iter().filter(|one| one.asks_checker);
+    let asked =
+        asked.map(|one| (variant_rule(&name.ident, &name.members[one.variant]), one.nodes.clone()));
+    [(name.ident.to_string(), named.nodes.clone())].into_iter().chain(asked).collect()
+}
+
+/// A part of the graph as text, and where each node stands in it.
+struct Nodes(Arc<str>, HashMap<NodeId, NodeId>);
+
+impl Nodes {
+    fn new<'e>(
+        graph: &Graph,
+        entries: impl IntoIterator<Item = &'e (String, Vec<NodeId>)>,
+    ) -> Self {
+        let roots: Vec<NodeId> =
+            entries.into_iter().flat_map(|(_, nodes)| nodes).copied().collect();
+        let (part, moved) = graph.extract(&roots);
+        Self(Rules::write(&part).into(), moved)
+    }
+
+    fn table(&self, entries: &Entries) -> Table {
+        let entry = |(name, nodes): &(String, Vec<NodeId>)| {
+            let ids: Vec<String> = nodes.iter().map(|id| self.1[id].to_string()).collect();
+            format!("\"{name}\":[{}]", ids.join(","))
+        };
+        let names = format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(","));
+        Table { names, nodes: self.0.clone() }
+    }
+}

@@ -1,0 +1,68 @@
+//! Takes away the fields that could hold only one value.
+
+use toolcast_runtime::__private::{Json, Number};
+
+use super::types::{
+    Choice, Condition, Constant, Content, Form, Named, Presence, Type, Union, Variant,
+};
+
+pub(super) fn lift_constants(types: &mut [Named]) {
+    for id in 0..types.len() {
+        let Form::Struct(mut record) = types[id].form.clone() else { continue };
+        for (position, field) in std::mem::take(&mut record.fields).into_iter().enumerate() {
+            match only_value(&field.ty, types).filter(|_| field.presence == Presence::Required) {
+                Some(value) => record.constants.push(Constant { key: field.key, value, position }),
+                None => record.fields.push(field),
+            }
+        }
+        types[id].form = Form::Struct(record);
+    }
+    for id in 0..types.len() {
+        let Form::Union(union) = &types[id].form else { continue };
+        let tags = lone_tags(union, types);
+        let Form::Union(union) = &mut types[id].form else { continue };
+        tags.into_iter().for_each(|(at, tag)| union.variants[at].content = Content::Constant(tag));
+    }
+}
+
+fn only_value(ty: &Type, types: &[Named]) -> Option<Json> {
+    let whole = |digits: String| Number::parse(&digits).map(Json::Number);
+    let named = match ty {
+        Type::Null => return Some(Json::Null),
+        Type::Int { min, max, .. } if min == max => return whole(min.to_string()),
+        Type::Uint { min, max } if min == max => return whole(min.to_string()),
+        Type::Named(id) if types[*id].checked.is_none() => &types[*id],
+        _ => return None,
+    };
+    match &named.form {
+        Form::Words(variants) | Form::Union(Union { variants, .. }) => match variants.as_slice() {
+            [Variant { content: Content::Constant(value), .. }] => Some(value.clone()),
+            _ => None,
+        },
+        Form::Newtype(newtype) => match newtype.conditions.as_slice() {
+            [Condition::OneOf(values)] if values.len() == 1 => values.first().cloned(),
+            _ => None,
+        },
+        Form::Struct(_) => None,
+    }
+}
+
+/// The variants that are nothing but the tag which selects them, and so need no struct.
+fn lone_tags(union: &Union, types: &[Named]) -> Vec<(usize, Json)> {
+    let lone = |key: &str, case: &Choice| {
+        let Choice::Variant(at) = *case else { return None };
+        let Type::Named(id) = *union.variants[at].held()? else { return None };
+        let Form::Struct(record) = &types[id].form else { return None };
+        let [tag] = record.constants.as_slice() else { return None };
+        let is_bare = record.fields.is_empty() && record.extra.is_none();
+        (is_bare && tag.key == key && types[id].checked.is_none())
+            .then(|| (at, Json::object([(key, tag.value.clone())])))
+    };
+    let mut tags = Vec::new();
+    for choice in union.choices() {
+        if let Choice::Tag { key, cases } = choice {
+            tags.extend(cases.iter().filter_map(|(_, case)| lone(key, case)));
+        }
+    }
+    tags
+}

@@ -1,0 +1,315 @@
+//! The walk over a tool's positions, which gives each one type.
+
+use std::collections::HashMap;
+
+use toolcast_runtime::__private::{Json, Kinds, Node, NodeId, Problem};
+
+use super::types::{Form, Named, Newtype, Origin, Type, TypeId};
+use crate::analysis::{Position, Schemas};
+use crate::fallback::Cause;
+use crate::mapping::{Mapping, Outcomes};
+
+pub(super) const MAX_TYPES: usize = 20_000;
+pub(super) const MAX_NESTING: usize = 2_000;
+/// A type that is written with more parts gets a name, or tuples of shared tuples would double with each level.
+const MAX_PARTS: usize = 32;
+
+/// What to do at an array or object that several schemas describe between them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Combinations {
+    /// Give it types, unless the tool comes to more than these.
+    Typed { budget: usize },
+    /// Leave it to the checker. Under recursion there can be exponentially many.
+    Checked,
+}
+
+/// The type of one JSON type at one position, or with [`Kinds::ALL`] of a union.
+pub(super) type Key = (Position, Kinds);
+
+enum Slot {
+    /// A list or map is being shaped. If it turns out to contain itself, it needs a name.
+    Open {
+        origin: Origin,
+        types_before: usize,
+    },
+    Known(Type),
+}
+
+pub(super) struct Shaper<'s> {
+    pub schemas: &'s mut Schemas,
+    pub types: Vec<Named>,
+    slots: HashMap<Key, Slot>,
+    finished: HashMap<Position, Option<Type>>,
+    /// Whether a member with a default reads as it, and is no plain `Option`.
+    pub reads_defaults: bool,
+    pub mappings: &'s [Mapping],
+    pub outcomes: Outcomes,
+    pub fallbacks: Vec<(String, Cause)>,
+    nesting: usize,
+    combinations: Combinations,
+    pub gave_up: bool,
+    pub problems: &'s mut Vec<Problem>,
+}
+
+impl<'s> Shaper<'s> {
+    pub fn new(
+        schemas: &'s mut Schemas,
+        reads_defaults: bool,
+        mappings: &'s [Mapping],
+        combinations: Combinations,
+        problems: &'s mut Vec<Problem>,
+    ) -> Self {
+        Self {
+            schemas,
+            types: Vec::new(),
+            slots: HashMap::new(),
+            finished: HashMap::new(),
+            reads_defaults,
+            mappings,
+            outcomes: Outcomes::default(),
+            fallbacks: Vec::new(),
+            nesting: 0,
+            combinations,
+            gave_up: false,
+            problems,
+        }
+    }
+
+    /// A named type of its own for a root, and whether any value passes.
+    pub fn root(&mut self, node: NodeId, path: &str) -> (TypeId, bool) {
+        let position = Position { must: vec![node], ..Position::default() };
+        let word = if path.is_empty() { "value" } else { "output" };
+        let origin = Origin { word: word.to_owned(), path: path.to_owned(), ..Origin::default() };
+        let first_new = self.types.len();
+        let ty = self.type_at(&position, &origin, Cause::AnyValue);
+        let satisfiable = ty.is_some();
+        match ty.unwrap_or_else(|| self.nothing(&position, &origin)) {
+            Type::Named(id) if id >= first_new => (id, satisfiable),
+            inner => (
+                self.declare(
+                    &origin,
+                    &[node],
+                    None,
+                    Form::Newtype(Newtype { inner, conditions: Vec::new() }),
+                ),
+                satisfiable,
+            ),
+        }
+    }
+
+    pub fn no_call_passes(&mut self, root: NodeId) -> Problem {
+        let place = self.schemas.notes(root).location.clone();
+        if !self.schemas.passing_kinds(&[root]).overlaps(Kinds::OBJECT) {
+            return Problem::error(&place.child("type"), "no call satisfies this tool: its arguments must be an object")
+                .help("describe them as {\"type\": \"object\", \"properties\": {...}}, or use the standard reading");
+        }
+        match self.schemas.contradiction(&[root]) {
+            Some(why) => {
+                Problem::error(&why.location, format!("no call satisfies this tool: {}", why.cause))
+                    .help(why.help)
+            }
+            None => Problem::error(
+                &place,
+                "no call satisfies this tool: each of its branches contradicts itself or the rest",
+            )
+            .help("compare each branch's `required` and `properties` with the schema around it"),
+        }
+    }
+
+    /// The type at a position, or `None` if no value passes. `if_any` says why it would be a `Value`.
+    pub fn type_at(&mut self, position: &Position, origin: &Origin, if_any: Cause) -> Option<Type> {
+        let ty = self.unmapped_type_at(position, origin, if_any)?;
+        Some(self.by_definition(&position.must, ty))
+    }
+
+    fn unmapped_type_at(
+        &mut self,
+        position: &Position,
+        origin: &Origin,
+        if_any: Cause,
+    ) -> Option<Type> {
+        let mut origin = Origin { description: self.description(&position.must), ..origin.clone() };
+        origin.title = None;
+        let position = self.schemas.normalise(position);
+        let most = match self.combinations {
+            Combinations::Typed { budget } => budget.min(MAX_TYPES),
+            Combinations::Checked => MAX_TYPES,
+        };
+        self.gave_up |=
+            self.types.len() > most || self.nesting > MAX_NESTING || self.schemas.is_too_large();
+        if position.must.is_empty() || self.gave_up {
+            self.fallbacks.push((origin.path, if_any));
+            return Some(Type::Any);
+        }
+        if let Some(known) = self.finished.get(&position) {
+            return known.clone();
+        }
+        self.adopt_definition(&position.must, &mut origin);
+        self.nesting += 1;
+        let ty = match self.beside_null(&position.must) {
+            Some(inner) => {
+                let inner = self.type_at(
+                    &Position { must: vec![inner], ..position.clone() },
+                    &origin,
+                    if_any,
+                );
+                Some(inner.map_or(Type::Null, Type::or_null))
+            }
+            None if self.is_left_to_checker(&position) => {
+                self.fallbacks.push((origin.path.clone(), Cause::Tangled));
+                Some(self.checked_value(&position, &origin, "several schemas at once"))
+            }
+            None => self.assemble(&position, &origin),
+        };
+        self.nesting -= 1;
+        self.finished.insert(position, ty.clone());
+        ty
+    }
+
+    fn is_left_to_checker(&self, position: &Position) -> bool {
+        self.combinations == Combinations::Checked
+            && (position.must.len() > 1 || position.is_loose())
+            && self.schemas.passing_kinds(&position.must).overlaps(Kinds::OBJECT | Kinds::ARRAY)
+    }
+
+    /// A `Value`, which the checker judges here or, at a loose position, further out.
+    pub fn checked_value(
+        &mut self,
+        position: &Position,
+        origin: &Origin,
+        why: &'static str,
+    ) -> Type {
+        if position.is_loose() {
+            return Type::Any;
+        }
+        self.once((position.clone(), Kinds::ALL), origin, |shaper, _| {
+            let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
+            Type::Named(shaper.declare(origin, &position.must, Some(why), form))
+        })
+    }
+
+    /// A type that comes from one named definition takes its name and its description.
+    pub fn adopt_definition(&self, nodes: &[NodeId], origin: &mut Origin) {
+        let [only] = nodes else { return };
+        origin.title = self.schemas.notes(*only).text("title").map(str::to_owned);
+        // Zod numbers the definitions that have no name.
+        let name = self.schemas.notes(*only).name.as_ref();
+        if let Some(name) = name.filter(|name| !name.starts_with("__schema")) {
+            (origin.parent, origin.word, origin.is_definition) = (None, name.clone(), true);
+            origin.description = self.description(nodes).or(origin.description.take());
+        }
+    }
+
+    /// The other branch, if the position is nothing but a union of it and null.
+    fn beside_null(&self, nodes: &[NodeId]) -> Option<NodeId> {
+        let node = &self.schemas[*nodes.first().filter(|_| nodes.len() == 1)?];
+        let is_null = |id: NodeId| {
+            let node = &self.schemas[id];
+            self.schemas.kinds(&[id]) == Kinds::NULL
+                && *node
+                    == Node { kinds: node.kinds, values: node.values.clone(), ..Node::default() }
+        };
+        let other = match (&node.any_of[..], &node.one_of[..]) {
+            (&[a, b], []) | ([], &[a, b]) if is_null(b) => a,
+            (&[a, b], []) | ([], &[a, b]) if is_null(a) => b,
+            _ => return None,
+        };
+        let bare = *node
+            == Node { any_of: node.any_of.clone(), one_of: node.one_of.clone(), ..Node::default() };
+        (bare && (node.one_of.is_empty() || !self.schemas.kinds(&[other]).overlaps(Kinds::NULL)))
+            .then_some(other)
+    }
+
+    /// The nearest annotation: on the nodes, on what they refer to, or beside their null.
+    pub fn annotation(&self, nodes: &[NodeId], keyword: &str) -> Option<(NodeId, &Json)> {
+        let atoms = self.schemas.atoms(nodes);
+        let own = atoms.iter().find_map(|&id| Some((id, self.schemas.notes(id).get(keyword)?)));
+        own.or_else(|| {
+            self.annotation(&[atoms.iter().find_map(|&id| self.beside_null(&[id]))?], keyword)
+        })
+    }
+
+    pub fn description(&self, nodes: &[NodeId]) -> Option<String> {
+        let text = self.annotation(nodes, "description")?.1.as_str()?;
+        (!text.trim().is_empty()).then(|| text.to_owned())
+    }
+
+    pub fn declare(
+        &mut self,
+        origin: &Origin,
+        nodes: &[NodeId],
+        checked: Option<&'static str>,
+        form: Form,
+    ) -> TypeId {
+        self.types.push(Named {
+            origin: origin.clone(),
+            nodes: nodes.to_vec(),
+            checked,
+            frame: None,
+            size: 0,
+            form,
+        });
+        self.types.len() - 1
+    }
+
+    /// Declares a type before its members are shaped, so that they can refer back to it.
+    pub fn declare_ahead(
+        &mut self,
+        key: &Key,
+        origin: &Origin,
+        checked: Option<&'static str>,
+    ) -> TypeId {
+        let id = self.declare(origin, &key.0.must, checked, Form::Words(Vec::new()));
+        self.slots.insert(key.clone(), Slot::Known(Type::Named(id)));
+        id
+    }
+
+    /// The type for `key`, which `build` gives the first time.
+    pub fn once(
+        &mut self,
+        key: Key,
+        origin: &Origin,
+        build: impl FnOnce(&mut Self, &Key) -> Type,
+    ) -> Type {
+        match self.slots.get(&key) {
+            Some(Slot::Known(ty)) => return ty.clone(),
+            Some(Slot::Open { origin, types_before }) if *types_before == self.types.len() => {
+                let origin = origin.clone();
+                return Type::Named(self.declare_ahead(&key, &origin, None));
+            }
+            // A type declared on the way here may already break the cycle, as a struct with a list of itself does.
+            Some(Slot::Open { .. }) | None => {}
+        }
+        self.slots.insert(
+            key.clone(),
+            Slot::Open { origin: origin.clone(), types_before: self.types.len() },
+        );
+        let ty = build(self, &key);
+        match self.slots.get(&key) {
+            Some(Slot::Known(Type::Named(id))) if ty != Type::Named(*id) => {
+                self.types[*id].form = Form::Newtype(Newtype { inner: ty, conditions: Vec::new() });
+                Type::Named(*id)
+            }
+            _ if ty.parts().len() > MAX_PARTS => {
+                let id = self.declare_ahead(&key, origin, None);
+                self.types[id].form = Form::Newtype(Newtype { inner: ty, conditions: Vec::new() });
+                Type::Named(id)
+            }
+            _ => {
+                self.slots.insert(key, Slot::Known(ty.clone()));
+                ty
+            }
+        }
+    }
+
+    /// A type for a required place that no value passes: the checker refuses them all.
+    pub fn nothing(&mut self, position: &Position, origin: &Origin) -> Type {
+        let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
+        Type::Named(self.declare(
+            origin,
+            &position.must,
+            Some("a schema that nothing satisfies"),
+            form,
+        ))
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds the types of different tools that would be the same code.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcast_runtime::__private::{Graph, Node, NodeId};
+
+use super::classes::classes;
+use crate::compile::CompiledTool;
+use crate::shape::links::reach;
+use crate::shape::types::{Form, Named, TypeId, Union};
+
+/// One tool's type: the tool's index, and the type's.
+pub(crate) type Use = (usize, TypeId);
+
+/// For each definition that several tools have alike, all its uses, in the order of the tools.
+pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Vec<Use>> {
+    let candidates = candidates(tools);
+    let named = |&(tool, id): &Use| &tools[tool].shapes.types[id];
+    let asked: Vec<NodeId> = candidates.iter().map(named).flat_map(asked_nodes).collect();
+    let node_classes = node_classes(graph, &asked);
+    let label = |&(tool, id): &Use| {
+        let (named, members) = (named(&(tool, id)), &tools[tool].type_names[&id].members);
+        // `Args` also says which tool it is for.
+        let owner = (id == tools[tool].shapes.input).then_some(tool);
+        let nodes: Vec<usize> = asked_nodes(named).iter().map(|id| node_classes[id]).collect();
+        (owner, named.origin.identity(), named.checked, nodes, members, skeleton(&named.form))
+    };
+    let index: HashMap<Use, usize> = candidates.iter().copied().zip(0..).collect();
+    let links = |it: &Use| named(it).uses().into_iter().map(|id| index[&(it.0, id)]).collect();
+    let links: Vec<Vec<usize>> = candidates.iter().map(links).collect();
+    let mut groups = vec![Vec::new(); candidates.len()];
+    for (it, class) in
+        candidates.iter().zip(classes(candidates.iter().map(label).collect(), &links))
+    {
+        groups[class].extend(named(it).origin.identity().map(|_| *it));
+    }
+    groups.retain(|uses| uses.iter().any(|it| it.0 != uses[0].0));
+    groups
+}
+
+/// The types whose name or title another tool has too, and all that they use.
+fn candidates(tools: &[CompiledTool]) -> Vec<Use> {
+    let mut users: HashMap<&str, HashSet<usize>> = HashMap::new();
+    for (at, tool) in tools.iter().enumerate() {
+        let identities =
+            tool.shapes.order.iter().map(|&id| tool.shapes.types[id].origin.identity());
+        identities.flatten().for_each(|identity| _ = users.entry(identity).or_default().insert(at));
+    }
+    let of_tool = |(at, tool): (usize, &CompiledTool)| {
+        let types = &tool.shapes.types;
+        let is_common =
+            |&id: &TypeId| types[id].origin.identity().is_some_and(|it| users[it].len() > 1);
+        let roots: Vec<TypeId> = tool.shapes.order.iter().copied().filter(is_common).collect();
+        reach(types, &roots).into_iter().map(move |id| (at, id))
+    };
+    tools.iter().enumerate().flat_map(of_tool).collect()
+}
+
+/// The nodes that its decoder hands to the checker.
+fn asked_nodes(named: &Named) -> Vec<NodeId> {
+    let tries = named.tries().into_iter().filter(|one| one.asks_checker).map(|one| &one.nodes);
+    named.checked.map(|_| &named.nodes).into_iter().chain(tries).flatten().copied().collect()
+}
+
+fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
+    let nodes = graph.reach(roots, Node::subschemas);
+    let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
+    let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect();
+    let links: Vec<Vec<usize>> = graph.each(&nodes).map(links).collect();
+    let classes = classes(graph.each(&nodes).map(Node::without_links).collect(), &links);
+    nodes.into_iter().zip(classes).collect()
+}
+
+/// All that a form says but for its descriptions, and which types and nodes it refers to.
+fn skeleton(form: &Form) -> String {
+    let mut form = form.clone();
+    form.members_mut().into_iter().for_each(|ty| ty.renumber(&|_| 0));
+    if let Form::Union(union) = &mut form {
+        union.tries_mut().into_iter().for_each(|one| one.nodes.fill(0));
+    }
+    match &mut form {
+        Form::Struct(record) => record.fields.iter_mut().for_each(|it| it.description = None),
+        Form::Words(variants) | Form::Union(Union { variants, .. }) => {
+            variants.iter_mut().for_each(|it| it.description = None);
+        }
+        Form::Newtype(_) => {}
+    }
+    format!("{form:?}")
+}

@@ -1,0 +1,91 @@
+//! Sharing: a definition that several tools use becomes one type, and so does each type within it.
+//!
+//! Tools are shaped and named alone, and then compared. So a tool's module has the same names
+//! whatever the other tools are, and only types that would have been the same code are merged.
+
+mod classes;
+mod likeness;
+
+use std::collections::{BTreeMap, HashMap};
+
+use toolcast_runtime::__private::Graph;
+
+pub(crate) use self::likeness::Use;
+use self::likeness::alike_definitions;
+use crate::compile::CompiledTool;
+use crate::name::{TypeName, TypeNames, name_shared};
+use crate::shape::types::TypeId;
+
+#[derive(Debug)]
+pub(crate) struct Shared {
+    /// The uses of each shared type. It is declared as the first of them would have been.
+    pub types: Vec<Vec<Use>>,
+    /// For each tool, what the shared module calls those of its types that are shared.
+    pub names: Vec<TypeNames>,
+}
+
+impl Shared {
+    pub fn contains(&self, tool: usize, id: TypeId) -> bool {
+        self.names[tool].contains_key(&id)
+    }
+}
+
+pub(crate) fn share(tools: &mut [CompiledTool], graph: &Graph) -> Shared {
+    let types = merge(tools, &alike_definitions(tools, graph));
+    // One tool that needs the stack counted is enough, and the others lose nothing by it.
+    for uses in &types {
+        let frame = uses.iter().find_map(|&(tool, id)| tools[tool].shapes.types[id].frame);
+        uses.iter().for_each(|&(tool, id)| tools[tool].shapes.types[id].frame = frame);
+    }
+    let firsts = types.iter().map(|uses| {
+        let (tool, id) = (&tools[uses[0].0], uses[0].1);
+        (tool.spec.name.as_str(), &tool.shapes, &tool.type_names, id)
+    });
+    let mut names = Vec::from_iter(tools.iter().map(|_| TypeNames::new()));
+    for (uses, ident) in types.iter().zip(name_shared(firsts)) {
+        for &(tool, id) in uses {
+            let members = tools[tool].type_names[&id].members.clone();
+            names[tool].insert(id, TypeName { ident: ident.clone(), members });
+        }
+    }
+    Shared { types, names }
+}
+
+/// Joins the uses of each definition, and then the types that stand at the same place within them.
+fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
+    let pairs = definitions.iter().flat_map(|uses| uses.iter().map(|&other| (uses[0], other)));
+    let (mut pending, mut groups) = (Vec::from_iter(pairs), Groups::default());
+    while let Some((one, other)) = pending.pop() {
+        if groups.join(one, other) {
+            let within = |(tool, id): Use| {
+                tools[tool].shapes.types[id].uses().into_iter().map(move |id| (tool, id))
+            };
+            pending.extend(within(one).zip(within(other)));
+        }
+    }
+    let mut members: Vec<Use> = groups.0.keys().copied().collect();
+    members.sort_unstable();
+    let mut types: BTreeMap<Use, Vec<Use>> = BTreeMap::new();
+    members.into_iter().for_each(|it| types.entry(groups.first(it)).or_default().push(it));
+    types.into_values().collect()
+}
+
+/// Disjoint sets. Each use points to an earlier one in its set, and the first to itself.
+#[derive(Default)]
+struct Groups(HashMap<Use, Use>);
+
+impl Groups {
+    fn first(&mut self, member: Use) -> Use {
+        let earlier = *self.0.entry(member).or_insert(member);
+        let first = if earlier == member { member } else { self.first(earlier) };
+        self.0.insert(member, first);
+        first
+    }
+
+    /// Whether they were apart.
+    fn join(&mut self, one: Use, other: Use) -> bool {
+        let (one, other) = (self.first(one), self.first(other));
+        self.0.insert(one.max(other), one.min(other));
+        one != other
+    }
+}

@@ -1,0 +1,48 @@
+//! What the loader hands on: tools and files, each with its place.
+
+use std::path::PathBuf;
+
+use toolcast_runtime::__private::Json;
+
+use crate::diagnostic::{Place, Sources};
+
+/// A JSON Schema as its author wrote it, dialects and all, or as converted from ParameterInfo.
+#[derive(Debug, Clone)]
+pub(crate) struct SchemaSource {
+    pub json: Json,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub(crate) struct ToolSource {
+    pub name: String,
+    pub description: String,
+    /// Where the name stands.
+    pub place: Place,
+    /// Index into `Loaded::files`.
+    pub file: usize,
+    /// `{"type":"object","properties":{}}` for a tool with no parameters.
+    pub input: SchemaSource,
+    pub output: Option<SchemaSource>,
+    pub extra: Vec<(String, Json)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    /// Relative to the directory, with `/` between its parts.
+    pub path: String,
+    /// The whole file, as a target for `$ref`; JSON Lines and YAML streams are an array.
+    pub root: SchemaSource,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Loaded {
+    pub sources: Sources,
+    pub files: Vec<SourceFile>,
+    /// The wanted tools, sorted by name; no two have one name.
+    pub tools: Vec<ToolSource>,
+    /// The name of every tool, wanted or not.
+    pub found: Vec<String>,
+    /// The symbolic links under the directory.
+    pub links: Vec<PathBuf>,
+}

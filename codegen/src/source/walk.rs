@@ -1,0 +1,161 @@
+//! Lists the schema files under a directory, in an order that is the same on every machine.
+
+use std::collections::{HashSet, VecDeque};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use toolcast_runtime::__private::MAX_SCHEMA_BYTES;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diagnostic::Problem;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Syntax {
+    Json,
+    Yaml,
+}
+
+impl Syntax {
+    fn of(file_name: &str) -> Option<Self> {
+        match without_txt(file_name).rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "json" | "jsonc" | "json5" | "jsonl" | "ndjson" => Some(Self::Json),
+            "yaml" | "yml" => Some(Self::Yaml),
+            _ => None,
+        }
+    }
+}
+
+/// Some editors add this to whatever they save.
+fn without_txt(file_name: &str) -> &str {
+    file_name.strip_suffix(".txt").unwrap_or(file_name)
+}
+
+#[derive(Debug)]
+pub(super) struct Found {
+    /// Starts with the directory as the user gave it.
+    pub path: PathBuf,
+    /// From the directory, with `/` between its parts.
+    pub relative: String,
+    pub syntax: Syntax,
+}
+
+impl Found {
+    /// A file that the user named. It may be a pipe, and is JSON unless its name says otherwise.
+    pub fn alone(path: &Path) -> Self {
+        let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let syntax = Syntax::of(&relative).unwrap_or(Syntax::Json);
+        Self { path: path.to_owned(), relative, syntax }
+    }
+
+    /// The file's name without its extension.
+    pub fn stem(&self) -> &str {
+        let name = without_txt(self.relative.rsplit('/').next().unwrap_or_default());
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>, Box<Problem>> {
+        let mut bytes = Vec::new();
+        File::open(&self.path)
+            .and_then(|file| file.take(MAX_SCHEMA_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(&self.path, &error))?;
+        if bytes.len() > MAX_SCHEMA_BYTES {
+            let (path, limit) = (self.path.display(), MAX_SCHEMA_BYTES >> 20);
+            let message = format!("`{path}` is larger than the limit of {limit} MiB");
+            return Err(Problem::general(message).help("split it into several files").into());
+        }
+        Ok(bytes)
+    }
+}
+
+/// `links` gets every symbolic link that is met.
+pub(super) fn find_files(
+    directory: &Path,
+    links: &mut Vec<PathBuf>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Found> {
+    if let Some(problem) = check_directory(directory) {
+        problems.push(problem);
+        return Vec::new();
+    }
+    // Linked folders wait their turn, so that a folder with two names is read once, under its own.
+    let (mut roots, mut visited) = (VecDeque::from([directory.to_owned()]), HashSet::new());
+    let mut files = Vec::new();
+    while let Some(root) = roots.pop_front() {
+        let is_wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            // `~$` marks an editor's lock file. Backups have an extension of their own.
+            let is_hidden = entry.depth() > 0 && (name.starts_with('.') || name.starts_with("~$"));
+            let is_folder = entry.depth() == 0 || entry.file_type().is_dir();
+            !is_hidden
+                && (!is_folder
+                    || fs::canonicalize(entry.path()).map_or(true, |it| visited.insert(it)))
+        };
+        // With the slash, a link is walked as the folder that it leads to.
+        for entry in
+            WalkDir::new(root.join("")).sort_by_file_name().into_iter().filter_entry(is_wanted)
+        {
+            let link = entry.as_ref().ok().filter(|it| it.depth() > 0 && it.path_is_symlink());
+            links.extend(link.map(|link| link.path().to_owned()));
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.path().is_dir() => roots.push_back(entry.into_path()),
+                Ok(entry) => match found(directory, entry.into_path()) {
+                    Ok(file) => files.extend(file),
+                    Err(problem) => problems.push(*problem),
+                },
+                Err(error) => {
+                    let path = error.path().unwrap_or(&root).to_owned();
+                    problems.extend(error.io_error().map(|error| unreadable(&path, error)));
+                }
+            }
+        }
+    }
+    files.sort_by(|a, b| a.relative.cmp(&b.relative));
+    files
+}
+
+/// `None` for what is no tool file. A link that leads nowhere may have led to a folder of them.
+fn found(directory: &Path, path: PathBuf) -> Result<Option<Found>, Box<Problem>> {
+    let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
+    let parts =
+        path.strip_prefix(directory).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
+    let relative = parts.collect::<Vec<_>>().join("/");
+    if relative.ends_with(".prompty")
+        && !relative.rsplit('/').next().unwrap_or_default().starts_with('_')
+    {
+        let message = format!(
+            "`{}` is a Prompty file, which holds a prompt and is not read as a tool",
+            path.display()
+        );
+        let help = "write its inputs as a tool's `inputSchema`; to keep the file here, start its name with `_`";
+        return Err(Problem::general(message).help(help).into());
+    }
+    // Opening a pipe would block.
+    Ok(Syntax::of(relative.rsplit('/').next().unwrap_or_default())
+        .filter(|_| metadata.is_file())
+        .map(|syntax| Found { path, relative, syntax }))
+}
+
+fn check_directory(directory: &Path) -> Option<Problem> {
+    let shown = directory.display();
+    Some(match fs::metadata(directory) {
+        Ok(metadata) if metadata.is_dir() => return None,
+        Ok(_) => Problem::general(format!("`{shown}` is not a directory"))
+            .help("name the directory that holds the tool files"),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Problem::general(format!("the schema directory `{shown}` does not exist"))
+                .help("create it; in a build script, a relative path starts at the package's root")
+        }
+        Err(error) => unreadable(directory, &error),
+    })
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
+    let problem = Problem::general(format!("cannot read `{}`: {error}", path.display()));
+    if path.is_symlink() && !path.exists() {
+        problem.help("it is a symbolic link that leads nowhere; mend it or remove it")
+    } else {
+        problem
+    }
+}

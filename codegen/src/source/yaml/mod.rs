@@ -1,0 +1,213 @@
+//! Parses YAML 1.2 into JSON. An alias is read by going over its anchor's events again, on a budget.
+
+mod scalar;
+
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
+use toolcast_runtime::__private::Json;
+
+use super::document::{Document, Duplicate, Flaw, Members, Node, lower_first};
+use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
+use crate::diagnostic::Span;
+use toolcast_runtime::__private::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
+
+/// What a repeated value costs besides its text: about the memory that it takes.
+const BYTES_PER_VALUE: usize = 64;
+
+pub(super) fn parse(text: &str) -> Result<Document, Flaw> {
+    let events = read_events(text).map_err(|flaw| explain_space(flaw, text))?;
+    let mut composer = Composer {
+        events: &events,
+        position: 0,
+        anchors: HashMap::new(),
+        alias: None,
+        budget: MAX_SCHEMA_BYTES,
+        duplicates: Vec::new(),
+    };
+    let mut values = Vec::new();
+    while composer.position < events.len() {
+        let value = composer.value(0)?;
+        // An empty document, as after a last `---`, is null.
+        if value.json != Json::Null {
+            values.push(value);
+        }
+    }
+    Document::new(values, composer.duplicates)
+}
+
+/// The events that make values, with their spans in bytes.
+fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, Flaw> {
+    // The parser counts characters.
+    let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
+    let offset = |marker: &Marker| offsets.get(marker.index()).copied().unwrap_or(text.len());
+    let mut events = Vec::new();
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| scan_flaw(&error, offset(error.marker())))?;
+        match event {
+            Event::StreamEnd => break,
+            Event::Nothing | Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd => {}
+            event => events.push((event, offset(&span.start)..offset(&span.end))),
+        }
+    }
+    Ok(events)
+}
+
+fn scan_flaw(error: &ScanError, offset: usize) -> Flaw {
+    // The parser's own limit on brackets is all but the same as ours.
+    if error.info() == "recursion limit exceeded" {
+        return Flaw::too_deep(offset..offset);
+    }
+    let help = "indent with spaces, and quote text that holds `: ` or starts with punctuation";
+    Flaw::new(offset..offset, format!("invalid YAML: {}", lower_first(error.info())), help)
+}
+
+struct Composer<'a> {
+    events: &'a [(Event<'a>, Span)],
+    position: usize,
+    /// The first event of each anchored value that is complete.
+    anchors: HashMap<usize, usize>,
+    /// The outermost alias that is being expanded.
+    alias: Option<&'a Span>,
+    /// How many more bytes aliases may add.
+    budget: usize,
+    duplicates: Vec<Duplicate>,
+}
+
+impl<'a> Composer<'a> {
+    fn value(&mut self, depth: usize) -> Result<Node, Flaw> {
+        let first = self.position;
+        let (event, span) = self.next()?;
+        let (anchor, node) = match event {
+            Event::Alias(anchor) => return self.expand(*anchor, span, |this| this.value(depth)),
+            Event::Scalar(text, style, anchor, tag) => {
+                let json = scalar::resolve(text, *style, tag.as_deref(), span)?;
+                (anchor, Node::scalar(json, span.clone()))
+            }
+            _ if depth == MAX_SCHEMA_DEPTH => return Err(Flaw::too_deep(span.clone())),
+            Event::SequenceStart(anchor, tag) => {
+                check_tag(tag.as_deref(), "seq", span)?;
+                (anchor, self.sequence(span.start, depth + 1)?)
+            }
+            Event::MappingStart(anchor, tag) => {
+                check_tag(tag.as_deref(), "map", span)?;
+                (anchor, self.mapping(span.start, depth + 1)?)
+            }
+            _ => return Err(missing_value(span.clone())),
+        };
+        self.anchors.insert(*anchor, first);
+        Ok(node)
+    }
+
+    fn sequence(&mut self, start: usize, depth: usize) -> Result<Node, Flaw> {
+        let mut items = Vec::new();
+        loop {
+            if let Some(end) = self.close() {
+                return Ok(Node::array(items, start..end));
+            }
+            items.push(self.value(depth)?);
+        }
+    }
+
+    fn mapping(&mut self, start: usize, depth: usize) -> Result<Node, Flaw> {
+        let (mut members, mut merged) = (Members::default(), Vec::new());
+        let end = loop {
+            if let Some(end) = self.close() {
+                break end;
+            }
+            let (key, style, span) = self.key()?;
+            // Read as part of the key, such an indent would move the member out of its schema.
+            if key.starts_with(NO_BREAK_SPACE) && style == ScalarStyle::Plain {
+                return Err(no_break_space(span.start));
+            }
+            if key == "<<" && style == ScalarStyle::Plain {
+                merged.extend(self.value(depth)?.into_items());
+            } else {
+                let value = self.value(depth)?;
+                self.duplicates.extend(members.insert(key.to_owned(), span.clone(), value));
+            }
+        };
+        // `<<` is from YAML 1.1, but read as a plain key it would hide the constraints beneath it.
+        for source in merged {
+            let span = source.outline.value.clone();
+            if !members.merge(source) {
+                let help = "give it a mapping or a list of mappings; quote `<<` if it is a name";
+                return Err(Flaw::new(span, "`<<` cannot merge this", help));
+            }
+        }
+        Ok(members.finish(start..end))
+    }
+
+    /// A key is its text, so `200` and `null` are names like any other.
+    fn key(&mut self) -> Result<(&'a str, ScalarStyle, &'a Span), Flaw> {
+        let first = self.position;
+        match self.next()? {
+            (Event::Scalar(text, style, anchor, _), span) => {
+                self.anchors.insert(*anchor, first);
+                Ok((text, *style, span))
+            }
+            (Event::Alias(anchor), span) => self.expand(*anchor, span, Self::key),
+            (_, span) => {
+                let help = "quote it, if it is meant as text";
+                Err(Flaw::new(span.clone(), "a key cannot be a list or a mapping", help))
+            }
+        }
+    }
+
+    fn expand<T>(
+        &mut self,
+        anchor: usize,
+        span: &'a Span,
+        read: impl FnOnce(&mut Self) -> Result<T, Flaw>,
+    ) -> Result<T, Flaw> {
+        let Some(&target) = self.anchors.get(&anchor) else {
+            let help = "use `$ref` for a recursive schema";
+            return Err(Flaw::new(span.clone(), "this alias is inside its own anchor", help));
+        };
+        let resume = (self.position, self.alias);
+        (self.position, self.alias) = (target, self.alias.or(Some(span)));
+        let value = read(self);
+        (self.position, self.alias) = resume;
+        value
+    }
+
+    fn next(&mut self) -> Result<&'a (Event<'a>, Span), Flaw> {
+        let next = self.events.get(self.position).ok_or_else(|| missing_value(0..0))?;
+        self.position += 1;
+        if let Some(alias) = self.alias {
+            let text = if let Event::Scalar(text, ..) = &next.0 { text.len() } else { 0 };
+            self.budget = self.budget.checked_sub(BYTES_PER_VALUE + text).ok_or_else(|| {
+                let message =
+                    format!("aliases expand past the limit of {} MiB", MAX_SCHEMA_BYTES >> 20);
+                Flaw::new(
+                    alias.clone(),
+                    message,
+                    "share schemas through `$ref`, which copies nothing",
+                )
+            })?;
+        }
+        Ok(next)
+    }
+
+    /// Takes the end of a sequence or mapping if it comes next, and gives its offset.
+    fn close(&mut self) -> Option<usize> {
+        let (event, span) = self.events.get(self.position)?;
+        matches!(event, Event::SequenceEnd | Event::MappingEnd).then(|| {
+            self.position += 1;
+            span.end
+        })
+    }
+}
+
+fn check_tag(tag: Option<&Tag>, expected: &str, span: &Span) -> Result<(), Flaw> {
+    match tag {
+        Some(tag) if !tag.is_yaml_core_schema() || tag.suffix != expected => {
+            Err(scalar::unfit_tag(tag, span))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn missing_value(span: Span) -> Flaw {
+    Flaw::new(span, "invalid YAML: a value is missing", "check the brackets and the indentation")
+}

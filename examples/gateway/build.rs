@@ -1,0 +1,3 @@
+fn main() {
+    toolcast_codegen::Builder::new("schemas").build();
+}

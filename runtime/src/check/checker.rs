@@ -1,0 +1,57 @@
+//! The verdict on sub-values of one text, for decoders whose type cannot say everything.
+
+use super::{Evaluator, Memory};
+use crate::json::{Flaw, Limit, Limits, Slips, Tape, skip_space};
+use crate::schema::{Graph, NodeId, Steps};
+
+/// Checks sub-values of one text, remembering its work so that nested checks stay linear.
+#[derive(Debug)]
+pub struct Checker<'a> {
+    text: &'a str,
+    limits: Limits,
+    /// Made on first use, since most calls never need it.
+    pub(super) state: Option<Box<State<'a>>>,
+}
+
+#[derive(Debug)]
+pub(super) struct State<'a> {
+    /// The last value that was not inside the one before it.
+    pub tape: Tape<'a>,
+    pub memory: Memory,
+    /// A flaw anywhere dooms the whole text, so nothing is scanned after one.
+    flaw: Option<Flaw>,
+}
+
+impl<'a> Checker<'a> {
+    /// Free to create, since every call makes one.
+    #[inline]
+    pub fn new(text: &'a str, limits: Limits) -> Self {
+        Self { text, limits, state: None }
+    }
+
+    /// Whether the value that starts at byte `offset` passes all of `nodes`, closing included.
+    /// Malformed text is `Ok(false)`. One checker only ever sees one `Graph`.
+    pub fn accepts(
+        &mut self,
+        graph: &Graph,
+        nodes: &[NodeId],
+        offset: usize,
+        steps: &mut Steps,
+    ) -> Result<bool, Limit> {
+        let State { tape, memory, flaw } = &mut **self.state.get_or_insert_with(|| {
+            Box::new(State { tape: Tape::new(self.text), memory: Memory::default(), flaw: None })
+        });
+        let offset = skip_space(self.text, offset);
+        if flaw.is_none() && tape.find(offset).is_none() {
+            memory.forget();
+            *flaw = tape.scan(offset, self.limits, &mut Slips::default()).err();
+        }
+        match (*flaw, tape.find(offset)) {
+            (None, Some(value)) => {
+                Evaluator::new(graph, memory, steps, self.text.len()).accepts(nodes, value)
+            }
+            (Some(Flaw::Limit(limit)), _) => Err(limit),
+            _ => Ok(false),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! What the unions on a value leave undecided.
+
+use crate::schema::NodeId;
+
+/// What gathering one value's set left open.
+#[derive(Default)]
+pub(super) struct Doubts<'e> {
+    /// No branch of some union takes the value's type.
+    pub wrong_type: bool,
+    /// The set depends on an `if`.
+    pub is_conditional: bool,
+    /// The nodes under the unions that chose no branch.
+    pub possible: Vec<NodeId>,
+    pub unions: Vec<Doubt<'e>>,
+}
+
+pub(super) enum Doubt<'e> {
+    BadTag(&'e str, Vec<NodeId>),
+    /// The branches that fit equally well, and the whole union.
+    Undecided(Vec<NodeId>, &'e [NodeId]),
+    /// The branches of a `oneOf` that all match.
+    Several(Vec<NodeId>),
+}

@@ -1,0 +1,167 @@
+//! The faults of text that is not JSON, or is past a limit.
+
+use std::fmt;
+
+use super::{Fault, FaultKind};
+use crate::check::slips::skip_control_tokens;
+use crate::json::quote::{Count, Escaped, Name};
+use crate::json::{Flaw, Instance, Limit, Limits, MAX_DEPTH, Syntax, Tape, skip_space};
+
+pub(super) fn fault(tape: &Tape<'_>, text: &str, flaw: Flaw, limits: Limits) -> Fault {
+    match flaw {
+        Flaw::Truncated if skip_space(text, 0) == text.len() => Fault::at_root(FaultKind::Syntax)
+            .expecting("a JSON object")
+            .finding("no text")
+            .advising("Send {} if there are no arguments."),
+        Flaw::Truncated => truncated(),
+        Flaw::Limit(limit) => past_limit(Fault::at_root(FaultKind::Limit), limit, limits, None),
+        Flaw::DuplicateKey(offset) => {
+            let key = tape.find(offset).map_or("", Instance::text);
+            let key = Escaped(key, 80).to_string();
+            Fault::at_root(FaultKind::DuplicateKey)
+                .expecting("each key once in an object")
+                .finding(format_args!("{} again at {}", Name(&key), position(text, offset)))
+        }
+        Flaw::Syntax(syntax, offset) => syntax_fault(text, syntax, offset),
+    }
+}
+
+pub(super) fn truncated() -> Fault {
+    Fault::at_root(FaultKind::Truncated)
+        .expecting("a whole JSON document")
+        .finding("text that stops early")
+        .advising("Send the whole call again, shorter if you can.")
+}
+
+/// Words `fault` for `limit`, which `value` is past.
+pub(super) fn past_limit(
+    fault: Fault,
+    limit: Limit,
+    limits: Limits,
+    value: Option<Instance<'_>>,
+) -> Fault {
+    let at_most = |count: usize, noun| format!("at most {}", Count(count as u64, noun));
+    let number = Escaped(value.map_or("", Instance::text), 80);
+    let number = if number.0.is_empty() { Escaped("a number outside that", 80) } else { number };
+    match limit {
+        Limit::Bytes => fault
+            .expecting(format_args!("at most {}, the size limit", Size(limits.bytes)))
+            .finding("more"),
+        Limit::Depth => fault
+            .expecting(at_most(MAX_DEPTH, "level") + " of nesting, the depth limit")
+            .finding("more"),
+        Limit::Values => fault
+            .expecting(at_most(limits.values, "value") + ", the limit for one call")
+            .finding("more"),
+        Limit::Heap => fault
+            .expecting(format_args!(
+                "a call that decodes to at most {}, the memory limit",
+                Size(limits.heap)
+            ))
+            .finding("more")
+            .advising("Send fewer items in one call."),
+        Limit::Stack => fault
+            .expecting("objects this wide to nest less deeply, the stack limit")
+            .finding("more levels")
+            .advising("Send fewer levels in one call."),
+        Limit::SignedInteger => fault
+            .expecting(format_args!("an integer from {} to {}", i64::MIN, i64::MAX))
+            .finding(number),
+        Limit::UnsignedInteger => {
+            fault.expecting(format_args!("an integer from 0 to {}", u64::MAX)).finding(number)
+        }
+        Limit::Float => {
+            fault.expecting("a number within the range of a 64-bit float").finding(number)
+        }
+        Limit::Digits => fault
+            .expecting("a number that a 64-bit float keeps digit for digit")
+            .finding(number)
+            .advising(
+                "If it may be rounded, send it with an exponent, as in 1.25e20. \
+                 If every digit counts, send it as a string where the schema takes one.",
+            ),
+        Limit::BrokenKey => fault
+            .expecting("a value of the map's own type, the limit for a key with a line break")
+            .finding("another")
+            .advising("Take the line break out of the key."),
+        Limit::PatternSteps => fault
+            .expecting("text that its pattern can check within the step limit")
+            .finding("text that takes more")
+            .advising("Send shorter or simpler text."),
+        Limit::Work => fault
+            .expecting("a value that the tool's schema can check within the step limit")
+            .finding("one that takes more")
+            .advising("Send less in one call."),
+    }
+}
+
+/// A number of bytes, in MiB where that is exact.
+struct Size(usize);
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 > 0 && self.0.is_multiple_of(1 << 20) {
+            write!(out, "{} MiB", self.0 >> 20)
+        } else {
+            Count(self.0 as u64, "byte").fmt(out)
+        }
+    }
+}
+
+fn syntax_fault(text: &str, syntax: Syntax, offset: usize) -> Fault {
+    let (before, rest) = text.split_at(offset);
+    let (expected, advice) = match syntax {
+        Syntax::Value if rest.starts_with("```") => {
+            ("a value", "Send the JSON alone, without a code fence.")
+        }
+        Syntax::Value if rest.starts_with('\'') => ("a value", "Strings take double quotes."),
+        Syntax::Value if ["True", "False", "None"].iter().any(|word| rest.starts_with(word)) => {
+            ("a value", "JSON has true, false and null.")
+        }
+        Syntax::Value => ("a value", ""),
+        Syntax::Key if rest.starts_with('\'') => (
+            "a key in double quotes",
+            "Send JSON, not Python: double quotes, and true, false and null.",
+        ),
+        Syntax::Key => ("a key in double quotes", ""),
+        Syntax::Colon => ("`:`", ""),
+        Syntax::AfterItem | Syntax::AfterMember => (
+            if syntax == Syntax::AfterItem { "`,` or `]`" } else { "`,` or `}`" },
+            if before.ends_with('"') { "Inside a string, write a quote as \\\"." } else { "" },
+        ),
+        Syntax::TrailingComma => ("no comma before a closing bracket", ""),
+        Syntax::Number => ("a number such as 12, -0.5 or 1e6", ""),
+        Syntax::Escape => {
+            ("an escape such as \\n, \\\" or \\u00e9", "Write a backslash itself as \\\\.")
+        }
+        Syntax::LoneSurrogate => ("both halves of a surrogate pair", "Write the character itself."),
+        Syntax::ControlCharacter => {
+            ("no raw control character in a string", "Write a line break as \\n and a tab as \\t.")
+        }
+        Syntax::TrailingText if skip_control_tokens(text, offset) > offset => {
+            ("the end of the text", "Send the JSON alone, without the control token after it.")
+        }
+        Syntax::TrailingText if before.trim() == "{}" && rest.starts_with('{') => {
+            ("the end of the text", "Send one object, without the {} before it.")
+        }
+        Syntax::TrailingText => {
+            ("the end of the text", "Send one JSON value and nothing after it.")
+        }
+    };
+    let fault = Fault::at_root(FaultKind::Syntax).expecting(expected).advising(advice);
+    let (rest, position) = (Escaped(rest, 30), position(text, offset));
+    match before.char_indices().rev().take(30).last() {
+        Some((start, _)) => {
+            let before = Escaped(&before[start..], 50);
+            fault.finding(format_args!("`{rest}` at {position}, after `{before}`"))
+        }
+        None => fault.finding(format_args!("`{rest}` at {position}")),
+    }
+}
+
+fn position(text: &str, offset: usize) -> String {
+    let before = &text[..offset];
+    let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
+    let column = before.rsplit('\n').next().unwrap_or("").chars().count() + 1;
+    format!("line {line}, column {column}")
+}

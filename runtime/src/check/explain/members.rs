@@ -1,0 +1,202 @@
+//! The walk through an object: unknown, missing and misspelt keys.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::doubts::Doubts;
+use super::walk::{Standing, Walk, Walked};
+use super::wanted::Wanted;
+use super::{Fault, FaultKind};
+use crate::check::missing_keys;
+use crate::check::slips::WRAPPERS;
+use crate::json::quote::{Escaped, Name, Quoted, write_list};
+use crate::json::{Instance, Kinds, suggest};
+use crate::schema::{Child, Mode, Node, NodeId};
+
+/// A required key that is absent, and the key that calls for it, if one does.
+type Missing<'e> = (&'e str, Option<&'e str>);
+
+/// How many of an open object's keys are tried as misspellings of a missing one.
+const TRIED: usize = 64;
+
+impl<'e> Walk<'e> {
+    pub fn inspect_members(
+        &mut self,
+        set: Range<usize>,
+        object: Instance<'_>,
+        doubts: &Doubts<'_>,
+        standing: Standing,
+    ) -> Walked {
+        let graph = self.evaluator.graph;
+        let mut missing: Vec<Missing<'e>> = Vec::new();
+        for position in set.clone() {
+            let node = self.evaluator.node(self.evaluator.memory.applied[position]);
+            self.evaluator.spend_on_required(node, object)?;
+            missing.extend(missing_keys(node, object));
+        }
+        self.evaluator.spend(object.len().saturating_mul(doubts.possible.len()) / 4)?;
+        let may_be_open = graph.each(&doubts.possible).any(Node::opens);
+        let closed = !standing.unsure && !may_be_open && graph.is_closed(self.nodes(set.clone()));
+        let alone = match *self.nodes(set.clone()) {
+            [only] if self.glance.is_plain(only) => Some(only),
+            _ => None,
+        };
+        let leftovers =
+            if alone.is_some() { Vec::new() } else { self.leftovers(set.clone(), object, doubts)? };
+        for (key, value) in object.members() {
+            let name = key.text();
+            let declared = alone.and_then(|id| graph.property(id, name));
+            if let Some(child) = declared.filter(|_| !value.is_null() && doubts.possible.is_empty())
+            {
+                if !self.glance.clears(child, value) {
+                    self.evaluator.apply(Some(child), set.end);
+                    self.visit(
+                        set.end,
+                        value,
+                        Standing { unsure: standing.unsure, ..Standing::default() },
+                    )?;
+                }
+                continue;
+            }
+            self.evaluator.push_set(set.clone(), Child::Member(name), value, &leftovers)?;
+            let unsure = graph.declares(&doubts.possible, name);
+            let refused =
+                graph.each(self.nodes(set.end..self.top())).any(|node| node.kinds == Kinds::NONE);
+            if (refused || closed && !unsure) && !graph.declares(self.nodes(set.clone()), name) {
+                self.evaluator.memory.applied.truncate(set.end);
+                self.report_unknown(set.clone(), object, key, doubts, &mut missing)?;
+                continue;
+            }
+            self.report_name(set.clone(), key)?;
+            let is_needed = |&id: &NodeId| {
+                let mut dependent = graph[id].dependent_required.iter().take(TRIED);
+                graph.requires(id, name)
+                    || dependent.any(|(cause, keys)| {
+                        keys.iter().take(TRIED).any(|key| key == name) && object.has(cause)
+                    })
+            };
+            let optional = value.is_null() && !self.nodes(set.clone()).iter().any(is_needed);
+            let unsure = unsure || may_be_open || standing.unsure;
+            self.visit(set.end, value, Standing { optional, unsure, lists: None })?;
+        }
+        missing
+            .into_iter()
+            .try_for_each(|missing| self.report_missing(set.clone(), object, missing))
+    }
+
+    /// The fault under `propertyNames`.
+    fn report_name(&mut self, set: Range<usize>, key: Instance<'_>) -> Walked {
+        for position in set {
+            let node = self.evaluator.node(self.evaluator.memory.applied[position]);
+            if let Some(names) = node.property_names
+                && !self.evaluator.matches(names, key, Mode::Strict)?
+            {
+                let fault = Fault::at(FaultKind::InvalidKey, key)
+                    .expecting(format_args!(
+                        "a key that is {}",
+                        Wanted::new(self.evaluator.graph, &[names])
+                    ))
+                    .finding(Quoted(key.text()));
+                return self.add(fault);
+            }
+        }
+        Ok(())
+    }
+
+    /// A key that stands for a `missing` one takes that off the list: they are one mistake.
+    fn report_unknown(
+        &mut self,
+        set: Range<usize>,
+        object: Instance<'_>,
+        key: Instance<'_>,
+        doubts: &Doubts<'_>,
+        missing: &mut Vec<Missing<'e>>,
+    ) -> Walked {
+        let graph = self.evaluator.graph;
+        let known = [self.nodes(set.clone()), &doubts.possible].concat();
+        self.evaluator.spend(graph.declared(&known).count().saturating_mul(known.len()) / 16)?;
+        let allowed = |name: &str| {
+            let mut children = known.iter().filter_map(|&id| graph.property(id, name));
+            children.all(|child| graph[child].kinds != Kinds::NONE)
+        };
+        // A key that another branch declares is no typo.
+        let is_elsewhere = || graph.declares(&graph.beneath(&known), key.text());
+        let meant = suggest::nearest(key.text(), &mut graph.declared(&known), &|name| {
+            allowed(name) && !object.has(name) && !is_elsewhere()
+        });
+        let mut fault = Fault::at(FaultKind::UnknownKey, key).finding(Quoted(key.text()));
+        if object.index == 0 && WRAPPERS.contains(&key.text()) {
+            fault = fault.advising("If it holds the arguments, send them at the top level.");
+        }
+        let fault = match meant {
+            Some(name) => {
+                missing.retain(|(key, _)| *key != name);
+                let children = |nodes: &[NodeId]| -> Vec<_> {
+                    nodes.iter().filter_map(|&id| graph.property(id, name)).collect()
+                };
+                let mut wanted = children(self.nodes(set));
+                if wanted.is_empty() {
+                    wanted.extend(children(&doubts.possible).first());
+                }
+                fault.expecting(Wanted::new(graph, &wanted)).suggesting(meant)
+            }
+            None => fault.expecting(
+                self.allowed_keys(&known, graph.declared(&known).filter(|name| allowed(name))),
+            ),
+        };
+        self.add(fault)
+    }
+
+    fn allowed_keys<'k>(&self, nodes: &[NodeId], keys: impl Iterator<Item = &'k str>) -> String {
+        let mut text = String::with_capacity(128);
+        text.push_str("only ");
+        let mut seen = HashSet::new();
+        let _ = write_list(
+            &mut text,
+            keys.filter(|key| nodes.len() == 1 || seen.insert(*key)).map(Name),
+            ", ",
+        );
+        for (pattern, _) in
+            self.evaluator.graph.each(nodes).flat_map(|node| &node.pattern_properties).take(TRIED)
+        {
+            let lead = if text == "only " { "" } else { " or " };
+            let _ = write!(text, "{lead}keys that match `{}`", Escaped(pattern.source(), 300));
+        }
+        if text == "only " { "no keys".to_owned() } else { text }
+    }
+
+    fn report_missing(
+        &mut self,
+        set: Range<usize>,
+        object: Instance<'_>,
+        (key, cause): Missing<'_>,
+    ) -> Walked {
+        let graph = self.evaluator.graph;
+        self.evaluator.push_set(set.clone(), Child::Member(key), object, &Vec::new())?;
+        let wanted = self.wanted(set.end..self.top());
+        let mut fault = match cause {
+            Some(cause) => Fault::missing(object, key)
+                .expecting(format_args!("{wanted}, since {} is given", Name(cause))),
+            None => Fault::missing(object, key).expecting(wanted),
+        };
+        // An open object takes a misspelt key as an extra member, so the fault stays here.
+        let mut sent = object.members().take(TRIED).map(|(key, _)| key.text());
+        if !graph.is_closed(self.nodes(set.clone()))
+            && let Some(near) = suggest::nearest(key, &mut sent, &|name| {
+                !graph.declares(self.nodes(set.clone()), name)
+            })
+        {
+            fault = fault.finding(Quoted(near));
+        }
+        let wraps_it = |wrapper: &&str| {
+            object.get(wrapper).is_some_and(|inner| inner.has(key))
+                && !graph.declares(self.nodes(set.clone()), wrapper)
+        };
+        if object.index == 0 && WRAPPERS.iter().any(wraps_it) {
+            fault = fault.advising("Send it at the top level, not inside another key.");
+        }
+        self.evaluator.memory.applied.truncate(set.end);
+        self.add(fault)
+    }
+}

@@ -1,0 +1,21 @@
+//! Why a call was refused. All of this runs only after the decoder has said no.
+
+mod advice;
+#[cfg(test)]
+mod agreement;
+mod doubts;
+mod error;
+mod fault;
+mod glance;
+mod malformed;
+mod members;
+mod select;
+#[cfg(test)]
+mod tests;
+mod unions;
+mod walk;
+mod wanted;
+
+pub use error::CallError;
+pub use fault::{Fault, FaultKind};
+pub use wanted::in_words;

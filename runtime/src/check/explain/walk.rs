@@ -1,0 +1,362 @@
+//! Finds the faults of a value in one pass from the top down. Like closing, it takes to each value
+//! the set of all the nodes that apply, with the branch that was meant where none matches.
+
+use std::ops::Range;
+
+use super::doubts::Doubts;
+use super::glance::Glance;
+use super::wanted::{ANY_VALUE, Amount, Described, Wanted};
+use super::{Fault, FaultKind, advice, malformed};
+use crate::check::{Broken, Evaluator, Leftovers, contains_enough, unevaluated_node};
+use crate::json::quote::{Count, Found};
+use crate::json::{Instance, Kinds, Limit, Limits, View, suggest};
+use crate::schema::{Child, Mode, NodeId};
+
+const MAX_FAULTS: usize = 20;
+/// Past this many bytes of faults, which only huge keys reach, no more are collected.
+const MAX_SIZE: usize = 64 << 10;
+
+pub(super) struct Walk<'e> {
+    pub evaluator: Evaluator<'e>,
+    pub faults: Vec<Fault>,
+    /// Whether this looks for just the first fault of one branch of a union.
+    pub is_trial: bool,
+    pub glance: Glance<'e>,
+    limits: Limits,
+    more: bool,
+}
+
+/// Why a walk ends early.
+pub(super) enum Halt {
+    Enough,
+    Limit(Limit),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+pub(super) type Walked<T = ()> = Result<T, Halt>;
+
+/// What a value's parent knows about it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Standing {
+    /// It is a member that could be left out.
+    pub optional: bool,
+    /// A branch that was not chosen may declare more keys in it.
+    pub unsure: bool,
+    /// It is an item, and the sets of the lists that it lies in start here.
+    pub lists: Option<usize>,
+}
+
+impl<'e> Walk<'e> {
+    pub fn new(evaluator: Evaluator<'e>, limits: Limits) -> Self {
+        let glance = Glance::new(evaluator.graph);
+        Self { evaluator, glance, faults: Vec::new(), is_trial: false, limits, more: false }
+    }
+
+    pub fn run(&mut self, nodes: &[NodeId], root: Instance<'_>) {
+        nodes.iter().for_each(|&id| self.evaluator.apply(Some(id), 0));
+        self.more |= self.visit(0, root, Standing::default()).is_err() && self.is_full();
+    }
+
+    /// Adds the fault for `limit` at `value`, unless that has one already.
+    pub fn add_limit(&mut self, limit: Limit, value: Instance<'_>) {
+        let fault = Fault::at(FaultKind::Limit, value);
+        let covers = |other: &Fault| other.pointer() == fault.pointer() && !value.is_container();
+        if !self.faults.iter().any(covers) {
+            self.more |=
+                self.add(malformed::past_limit(fault, limit, self.limits, Some(value))).is_err();
+        }
+    }
+
+    /// The faults, and whether there are more.
+    pub fn finish(self) -> (Vec<Fault>, bool) {
+        (self.faults, self.more)
+    }
+
+    fn is_full(&self) -> bool {
+        self.faults.len() >= MAX_FAULTS
+            || self.faults.iter().map(Fault::size).sum::<usize>() > MAX_SIZE
+    }
+
+    pub fn add(&mut self, fault: Fault) -> Walked {
+        // Several nodes can object to the same thing, and an unknown tag needs no second fault.
+        let covers = |other: &Fault| {
+            (other.kind() == fault.kind() || other.kind() == FaultKind::NotInEnum)
+                && other.pointer() == fault.pointer()
+                && (other.expected() == fault.expected() || fault.kind() != FaultKind::NoMatch)
+        };
+        if self.faults.iter().any(covers) {
+            return Ok(());
+        }
+        if self.is_full() {
+            return Err(Halt::Enough);
+        }
+        self.faults.push(fault);
+        if self.is_trial { Err(Halt::Enough) } else { Ok(()) }
+    }
+
+    pub fn nodes(&self, set: Range<usize>) -> &[NodeId] {
+        &self.evaluator.memory.applied[set]
+    }
+
+    /// The end of the set on top.
+    pub fn top(&self) -> usize {
+        self.evaluator.memory.applied.len()
+    }
+
+    pub fn wanted(&self, set: Range<usize>) -> Wanted<'_> {
+        Wanted::new(self.evaluator.graph, self.nodes(set))
+    }
+
+    /// `wanted`, with the description of a pattern in `set`: the value's own, or else its list's.
+    pub fn described<'w>(
+        &self,
+        wanted: Wanted<'w>,
+        set: Range<usize>,
+        standing: Standing,
+    ) -> Described<'w> {
+        let lists = standing.lists.unwrap_or(set.start)..set.start;
+        let nodes = [self.nodes(set), self.nodes(lists)].concat();
+        let descriptions = self.evaluator.graph.pattern_descriptions(&nodes);
+        Described(wanted, nodes.iter().find_map(|id| descriptions.get(id)).cloned())
+    }
+
+    /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
+    pub fn visit(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
+        let walked = match self.evaluator.memory.applied[start..] {
+            [] => Ok(()),
+            [only] if self.glance.clears(only, value) => Ok(()),
+            [only] if !value.is_container() && self.glance.is_plain(only) => {
+                self.inspect_scalar(only, value, standing)
+            }
+            _ => self.inspect(start, value, standing),
+        };
+        self.evaluator.memory.applied.truncate(start);
+        match walked {
+            Err(Halt::Limit(limit)) if !self.is_trial => {
+                self.add_limit(limit, value);
+                Err(Halt::Enough)
+            }
+            walked => walked,
+        }
+    }
+
+    /// A scalar under one plain node, which is on top, can only break a keyword of that node.
+    fn inspect_scalar(&mut self, id: NodeId, value: Instance<'_>, standing: Standing) -> Walked {
+        let broken = self.evaluator.broken_keyword(id, value, Mode::Strict)?;
+        broken.map_or(Ok(()), |broken| {
+            let set = self.top() - 1..self.top();
+            self.report_keyword(broken, set.clone(), set, value, standing)
+        })
+    }
+
+    fn inspect(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
+        let given = start..self.top();
+        let mut doubts = Doubts::default();
+        let is_plain = matches!(*self.nodes(given.clone()), [only] if self.glance.is_plain(only));
+        if !is_plain {
+            self.gather(start, value, &mut doubts)?;
+        }
+        let set = start..self.top();
+        self.evaluator.spend(set.len() * (1 + value.len() / 32))?;
+        let broken = match self.broken_keyword(set.clone(), value)? {
+            _ if doubts.wrong_type => Some(Broken::Type),
+            broken => broken,
+        };
+        if let Some(broken) = broken {
+            // Only a container shows which branch it was meant for. Otherwise all are named.
+            let has_chosen = broken != Broken::Type && value.is_container();
+            // A condition says nothing useful about a value of a type that is refused anyway.
+            let could_be = |&id: &NodeId| self.evaluator.graph.could_be(id, value.kind());
+            let is_conditional =
+                doubts.is_conditional && self.nodes(given.clone()).iter().all(could_be);
+            let shown = if has_chosen || is_conditional { set.clone() } else { given };
+            self.report_keyword(broken, set.clone(), shown, value, standing)?;
+            if broken != Broken::Length || !value.is_container() {
+                return Ok(());
+            }
+        }
+        if !is_plain {
+            self.report_doubts(set.clone(), value, &doubts, standing)?;
+            self.report_negations(set.clone(), value)?;
+        }
+        match value.view() {
+            View::Array => self.inspect_items(set, value, &doubts, standing),
+            View::Object => self.inspect_members(set, value, &doubts, standing),
+            _ => Ok(()),
+        }
+    }
+
+    /// A wrong type if there is one, or else the first broken keyword.
+    fn broken_keyword(&mut self, set: Range<usize>, value: Instance<'_>) -> Walked<Option<Broken>> {
+        let mut first = None;
+        for position in set {
+            let id = self.evaluator.memory.applied[position];
+            match self.evaluator.broken_keyword(id, value, Mode::Strict)? {
+                Some(Broken::Type) => return Ok(Some(Broken::Type)),
+                broken => first = first.or(broken),
+            }
+        }
+        Ok(first)
+    }
+
+    /// `shown` is the part of `set` that says what is expected.
+    fn report_keyword(
+        &mut self,
+        broken: Broken,
+        set: Range<usize>,
+        shown: Range<usize>,
+        value: Instance<'_>,
+        standing: Standing,
+    ) -> Walked {
+        let (graph, nodes) = (self.evaluator.graph, self.nodes(set.clone()));
+        let could_be =
+            |kinds| self.nodes(shown.clone()).iter().all(|&id| graph.could_be(id, kinds));
+        let kind = match broken {
+            Broken::Type if !could_be(Kinds::ALL) => FaultKind::Forbidden,
+            Broken::Type => FaultKind::WrongType,
+            Broken::Enum => FaultKind::NotInEnum,
+            Broken::Range => FaultKind::OutOfRange,
+            Broken::Multiple => FaultKind::NotMultiple,
+            Broken::Length => FaultKind::WrongLength,
+            Broken::Pattern => FaultKind::Pattern,
+            Broken::Format => FaultKind::Format,
+        };
+        let wanted = self.wanted(shown.clone());
+        let fault = match wanted.remembered() {
+            _ if kind == FaultKind::Pattern => {
+                Fault::at(kind, value).expecting(self.described(wanted, set, standing))
+            }
+            Some(wording) => Fault::at(kind, value).expecting_text(wording),
+            None => Fault::at(kind, value).expecting(wanted),
+        };
+        let advice = || advice::for_type(graph, self.nodes(shown.clone()), value);
+        let size = |noun| Count(value.len() as u64, noun);
+        let fault = match (kind, value.view()) {
+            (FaultKind::WrongLength, View::String(text)) => {
+                fault.finding(Count(text.chars().count() as u64, "character"))
+            }
+            (FaultKind::WrongLength, View::Array) => fault.finding(size("item")),
+            (FaultKind::WrongLength, _) => fault.finding(size("key")),
+            (FaultKind::Forbidden, _) if value.index > 0 => {
+                fault.finding(Found(value)).advising("Leave it out.")
+            }
+            (_, View::Null) if standing.optional => {
+                fault.finding("null").advising("To give no value, leave the key out.")
+            }
+            (FaultKind::WrongType, View::String(_)) => {
+                fault.finding_value("the string ", value).advising(advice())
+            }
+            (FaultKind::NotInEnum, View::String(text)) => {
+                let mut listed = graph.listed_strings(nodes);
+                let allowed = |name: &str| {
+                    nodes.iter().all(|&id| graph[id].values.is_none() || graph.lists(id, name))
+                };
+                let meant = suggest::nearest(text, &mut listed, &allowed);
+                fault.finding_value("", value).suggesting(meant).advising(advice())
+            }
+            (FaultKind::WrongType | FaultKind::NotInEnum, _) => {
+                fault.finding_value("", value).advising(advice())
+            }
+            _ => fault.finding_value("", value),
+        };
+        self.add(fault)
+    }
+
+    fn report_negations(&mut self, set: Range<usize>, value: Instance<'_>) -> Walked {
+        for position in set {
+            let node = self.evaluator.node(self.evaluator.memory.applied[position]);
+            if let Some(negated) = node.not
+                && self.evaluator.matches(negated, value, Mode::Plain)?
+            {
+                let fault = Fault::at(FaultKind::Forbidden, value);
+                let fault = match Wanted::new(self.evaluator.graph, &[negated]).to_string() {
+                    any if any == ANY_VALUE => {
+                        fault.expecting("a value that the schema's `not` does not match")
+                    }
+                    refused => fault.expecting(format_args!("anything but {refused}")),
+                };
+                let fault = if value.is_container() {
+                    fault.finding("just that")
+                } else {
+                    fault.finding(Found(value))
+                };
+                self.add(fault)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What is left to `unevaluated*`, if every branch that may have been meant had matched.
+    pub fn leftovers<'t>(
+        &mut self,
+        set: Range<usize>,
+        container: Instance<'t>,
+        doubts: &Doubts<'_>,
+    ) -> Walked<Leftovers<'t>> {
+        let graph = self.evaluator.graph;
+        if !graph
+            .each(self.nodes(set.clone()))
+            .any(|node| unevaluated_node(node, container).is_some())
+        {
+            return Ok(Vec::new());
+        }
+        let assumed = [self.nodes(set.clone()), &doubts.possible].concat();
+        Ok(self.evaluator.leftovers(set, container, &assumed)?)
+    }
+
+    fn inspect_items(
+        &mut self,
+        set: Range<usize>,
+        array: Instance<'_>,
+        doubts: &Doubts<'_>,
+        standing: Standing,
+    ) -> Walked {
+        for position in set.clone() {
+            self.report_collection(self.evaluator.memory.applied[position], array)?;
+        }
+        let leftovers = self.leftovers(set.clone(), array, doubts)?;
+        let standing = Standing {
+            optional: false,
+            unsure: standing.unsure || !doubts.possible.is_empty(),
+            lists: standing.lists.or(Some(set.start)),
+        };
+        for (position, item) in array.items().enumerate() {
+            self.evaluator.push_set(set.clone(), Child::Item(position), item, &leftovers)?;
+            self.visit(set.end, item, standing)?;
+        }
+        Ok(())
+    }
+
+    /// The faults under `uniqueItems` and `contains`.
+    fn report_collection(&mut self, id: NodeId, array: Instance<'_>) -> Walked {
+        let node = self.evaluator.node(id);
+        if node.unique_items
+            && let Some((first, second)) = self.evaluator.repeated_item(array)?
+        {
+            let fault = Fault::at(FaultKind::DuplicateItem, array).expecting("distinct items");
+            self.add(
+                fault.finding(format_args!("the same item at index {first} and index {second}")),
+            )?;
+        }
+        let Some(wanted) = node.contains else { return Ok(()) };
+        let count = self.evaluator.count_matches(wanted, array)?;
+        if contains_enough(node, count) {
+            return Ok(());
+        }
+        let min = node.min_contains.or(Some(1)).filter(|&min| min > 0);
+        let amount = Amount { min, max: node.max_contains, noun: "item" };
+        let verb = if amount.max.or(min) == Some(1) { "is" } else { "are each" };
+        let fault = Fault::at(FaultKind::Contains, array)
+            .expecting(format_args!(
+                "{amount} that {verb} {}",
+                Wanted::new(self.evaluator.graph, &[wanted])
+            ))
+            .finding(count);
+        self.add(fault)
+    }
+}

@@ -1,0 +1,48 @@
+//! Which faults an allowed repair might mend. A kind that is not listed here might mend any.
+
+use crate::check::slips::TOOL_NAME;
+use crate::check::{Options, RepairKind};
+
+/// These change only the call as a whole, or take out a member that the judge can tell.
+const NARROW: [RepairKind; 4] = [
+    RepairKind::EmptyCall,
+    RepairKind::DoubleEncoded,
+    RepairKind::NullAsAbsent,
+    RepairKind::DroppedKey,
+];
+const OF_SYNTAX: [RepairKind; 7] = [
+    RepairKind::CodeFence,
+    RepairKind::TrailingComma,
+    RepairKind::RawWhitespace,
+    RepairKind::RepeatedCall,
+    RepairKind::PythonLiteral,
+    RepairKind::ControlToken,
+    RepairKind::Placeholder,
+];
+const OF_VALUES: [RepairKind; 8] = [
+    RepairKind::Stringified,
+    RepairKind::KeySpelling,
+    RepairKind::EnumSpelling,
+    RepairKind::WrappedCall,
+    RepairKind::UnquotedDigits,
+    RepairKind::ScalarForList,
+    RepairKind::ListForScalar,
+    RepairKind::QuotedNull,
+];
+
+impl Options {
+    /// Whether text that is not JSON might be mended.
+    pub(super) fn mends_syntax(&self) -> bool {
+        self.allows_other_than(&[&NARROW, &OF_VALUES])
+    }
+
+    /// Whether a key, or a value's type or spelling, might be changed.
+    pub(super) fn mends_values(&self) -> bool {
+        self.allows_other_than(&[&NARROW, &OF_SYNTAX])
+    }
+
+    /// Whether the member `key` of the call itself might be taken out, whatever it holds.
+    pub(super) fn may_remove(&self, key: &str) -> bool {
+        self.drops(key) || key == TOOL_NAME && self.allows(RepairKind::WrappedCall)
+    }
+}

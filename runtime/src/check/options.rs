@@ -1,0 +1,92 @@
+//! What a caller can change about parsing.
+
+use crate::check::RepairKind;
+use crate::json::Limits;
+
+/// Limits, repairs and keys to drop, for `Call::parse_with`.
+///
+/// ```
+/// use toolcast_runtime::{Options, RepairKind};
+///
+/// let options = Options::lenient().deny(RepairKind::KeySpelling).drop_key("_meta").max_bytes(1 << 20);
+/// assert!(options.allows(RepairKind::TrailingComma));
+/// assert!(!options.allows(RepairKind::KeySpelling));
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    pub(crate) limits: Limits,
+    /// One bit for each allowed [`RepairKind`].
+    repairs: u32,
+    dropped_keys: Vec<String>,
+}
+
+impl Options {
+    /// The defaults: no repairs, 16 MiB of text, a million values and 128 MiB of decoded data.
+    pub const fn new() -> Self {
+        Self { limits: Limits::DEFAULT, repairs: 0, dropped_keys: Vec::new() }
+    }
+
+    /// Every kind of repair.
+    pub const fn lenient() -> Self {
+        Self { limits: Limits::DEFAULT, repairs: u32::MAX, dropped_keys: Vec::new() }
+    }
+
+    /// Allows one kind of repair.
+    pub const fn allow(mut self, kind: RepairKind) -> Self {
+        self.repairs |= 1 << kind as u32;
+        self
+    }
+
+    /// Forbids one kind of repair.
+    pub const fn deny(mut self, kind: RepairKind) -> Self {
+        self.repairs &= !(1 << kind as u32);
+        self
+    }
+
+    /// Whether a kind of repair is allowed.
+    pub const fn allows(&self, kind: RepairKind) -> bool {
+        self.repairs & (1 << kind as u32) != 0
+    }
+
+    /// Drops `key` from the top level of a call that would otherwise be refused, unless the tool's
+    /// schema declares it. This is for keys that a client adds, such as `_meta`. It also allows
+    /// [`RepairKind::DroppedKey`], under which each drop is reported.
+    pub fn drop_key(mut self, key: impl Into<String>) -> Self {
+        self.dropped_keys.push(key.into());
+        self.allow(RepairKind::DroppedKey)
+    }
+
+    /// The longest arguments that are read, in bytes.
+    pub const fn max_bytes(mut self, bytes: usize) -> Self {
+        self.limits.bytes = bytes;
+        self
+    }
+
+    /// The most values that arguments may hold. Arrays and objects count, and keys do not.
+    pub const fn max_values(mut self, values: usize) -> Self {
+        self.limits.values = values;
+        self
+    }
+
+    /// The most heap that the decoded lists, maps and boxes may take, in bytes. An empty object
+    /// takes as much as a full one, so this can be far more than the text.
+    pub const fn max_decoded_bytes(mut self, bytes: usize) -> Self {
+        self.limits.heap = bytes;
+        self
+    }
+
+    pub(crate) fn allows_any(&self) -> bool {
+        self.repairs != 0
+    }
+
+    #[inline]
+    pub(crate) fn allows_other_than(&self, kinds: &[&[RepairKind]]) -> bool {
+        kinds.iter().copied().flatten().fold(self.repairs, |rest, &kind| rest & !(1 << kind as u32))
+            != 0
+    }
+
+    pub(crate) fn drops(&self, key: &str) -> bool {
+        self.allows(RepairKind::DroppedKey) && self.dropped_keys.iter().any(|name| name == key)
+    }
+}

@@ -1,0 +1,168 @@
+//! Reads text that is JSON but for the slips and wrappings that the options allow.
+
+use super::{RepairKind, python};
+use crate::check::slips::skip_control_tokens;
+use crate::check::{Checker, Options, Schema};
+use crate::json::{Flaw, Instance, Kinds, Limits, Slips, Syntax, Tape, skip_space};
+use crate::schema::Steps;
+
+/// What a text stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Extent<'s> {
+    Value,
+    Call(Schema<'s>),
+}
+
+pub(super) struct Document<'a> {
+    pub tape: Tape<'a>,
+    /// The repairs to the text as a whole.
+    pub wrappings: Vec<RepairKind>,
+    text: &'a str,
+    slips: Slips,
+}
+
+fn allowed_slips(options: &Options) -> Slips {
+    Slips {
+        trailing_commas: options.allows(RepairKind::TrailingComma).then(Vec::new),
+        raw_whitespace: options.allows(RepairKind::RawWhitespace).then(Vec::new),
+    }
+}
+
+impl<'a> Document<'a> {
+    pub fn new(text: &'a str, options: &Options) -> Self {
+        Self { tape: Tape::new(text), wrappings: Vec::new(), text, slips: allowed_slips(options) }
+    }
+
+    /// Reads the text as JSON, or else as Python, which is spelt as JSON in `respelt`. A flaw's
+    /// offset is always in the text that was sent.
+    pub fn read(
+        &mut self,
+        extent: Extent<'_>,
+        options: &Options,
+        respelt: &'a mut String,
+    ) -> Result<(), Flaw> {
+        let read = |document: &mut Self| match extent {
+            Extent::Value => document.read_value(options),
+            Extent::Call(schema) => document.read_call(schema, options),
+        };
+        let flaw = match read(self) {
+            Err(flaw @ Flaw::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => flaw,
+            outcome => return outcome,
+        };
+        *respelt = python::as_json(self.text).ok_or(flaw)?;
+        let mut literal = Self::new(respelt, options);
+        read(&mut literal).map_err(|later| match later {
+            Flaw::Truncated | Flaw::Limit(_) => later,
+            Flaw::Syntax(..) | Flaw::DuplicateKey(_) => flaw,
+        })?;
+        literal.wrappings.push(RepairKind::PythonLiteral);
+        *self = literal;
+        Ok(())
+    }
+
+    /// Reads the text as one value.
+    pub fn read_value(&mut self, options: &Options) -> Result<(), Flaw> {
+        self.tape.scan_all(options.limits, &mut self.slips)?;
+        self.sort_slips();
+        Ok(())
+    }
+
+    /// Reads the text as a whole call, which may be fenced or repeated, or have leftovers around it.
+    fn read_call(&mut self, schema: Schema<'_>, options: &Options) -> Result<(), Flaw> {
+        let text = self.text;
+        let mut at = skip_space(text, 0);
+        let ticks = text[at..].bytes().take_while(|&byte| byte == b'`').count();
+        let is_fenced = ticks >= 3 && options.allows(RepairKind::CodeFence);
+        let fence = if is_fenced { &text[at..at + ticks] } else { "" };
+        if is_fenced {
+            self.wrappings.push(RepairKind::CodeFence);
+            at += ticks;
+            at += text[at..].bytes().take_while(|&byte| byte == b' ').count();
+            at += text[at..].bytes().take_while(u8::is_ascii_alphanumeric).count();
+        }
+        at = self.scan(at, options)?;
+        if options.allows(RepairKind::Placeholder) && self.is_empty_before(at) && needs_keys(schema)
+        {
+            self.wrappings.push(RepairKind::Placeholder);
+            while self.is_empty_before(at) {
+                at = self.scan(at, options)?;
+            }
+        }
+        self.sort_slips();
+        if options.allows(RepairKind::RepeatedCall) {
+            at = self.skip_copies(at, options)?;
+        }
+        at = self.skip_tokens(at, options);
+        if !text[at..].starts_with(fence) {
+            let is_cut = fence.starts_with(&text[at..]);
+            return Err(if is_cut {
+                Flaw::Truncated
+            } else {
+                Flaw::Syntax(Syntax::TrailingText, at)
+            });
+        }
+        at = self.skip_tokens(skip_space(text, at + fence.len()), options);
+        if at == text.len() { Ok(()) } else { Err(Flaw::Syntax(Syntax::TrailingText, at)) }
+    }
+
+    /// Scans the value at `at`, and gives the offset of what follows it.
+    fn scan(&mut self, at: usize, options: &Options) -> Result<usize, Flaw> {
+        Ok(skip_space(self.text, self.tape.scan(at, options.limits, &mut self.slips)?))
+    }
+
+    /// Whether what was scanned is `{}`, and another object starts at `next`.
+    fn is_empty_before(&self, next: usize) -> bool {
+        let value = self.tape.root();
+        value.is_object() && value.len() == 0 && self.text[next..].starts_with('{')
+    }
+
+    /// The offset after the control tokens at `first`, if what was scanned shows its own end.
+    fn skip_tokens(&mut self, first: usize, options: &Options) -> usize {
+        let has_ended = self.tape.root().kind().overlaps(Kinds::OBJECT | Kinds::STRING);
+        if !has_ended || !options.allows(RepairKind::ControlToken) {
+            return first;
+        }
+        let end = skip_control_tokens(self.text, first);
+        if end > first {
+            self.wrappings.push(RepairKind::ControlToken);
+        }
+        end
+    }
+
+    /// The offset after the copies of the call that start at `first`.
+    fn skip_copies(&mut self, first: usize, options: &Options) -> Result<usize, Flaw> {
+        let (mut at, mut copy) = (first, Tape::new(self.text));
+        while self.text[at..].starts_with('{') {
+            match copy.scan(at, options.limits, &mut allowed_slips(options)) {
+                Ok(end) if copy.root().equals(self.tape.root()) => at = skip_space(self.text, end),
+                Err(Flaw::Truncated) => return Err(Flaw::Truncated),
+                _ => return Err(Flaw::Syntax(Syntax::TrailingText, at)),
+            }
+        }
+        if at > first {
+            self.wrappings.push(RepairKind::RepeatedCall);
+        }
+        Ok(at)
+    }
+
+    // Containers are noted as they close, so inner ones come first.
+    fn sort_slips(&mut self) {
+        self.slips.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
+    }
+
+    /// The slip that the scan let pass in this value or key itself.
+    pub fn slip_in(&self, value: Instance<'_>) -> Option<RepairKind> {
+        let (offsets, kind) = if value.is_container() {
+            (&self.slips.trailing_commas, RepairKind::TrailingComma)
+        } else {
+            (&self.slips.raw_whitespace, RepairKind::RawWhitespace)
+        };
+        offsets.as_ref()?.binary_search(&value.offset()).ok().map(|_| kind)
+    }
+}
+
+/// Whether `{}` is no valid call.
+fn needs_keys(schema: Schema<'_>) -> bool {
+    let mut checker = Checker::new("{}", Limits::DEFAULT);
+    checker.accepts(schema.rules, schema.nodes, 0, &mut Steps::new()) == Ok(false)
+}

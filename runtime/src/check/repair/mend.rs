@@ -1,0 +1,242 @@
+//! Writes a document out again, with the repairs that its schema calls for. A value that passes
+//! any of its readings is copied as it is, and numbers keep their digits.
+
+use std::collections::HashMap;
+
+use super::document::{Document, Extent};
+use super::readings::{self, Reading};
+use super::spelling::Spellings;
+use super::{Repair, RepairKind};
+use crate::check::{Evaluator, Memory, Options, Schema};
+use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, View, push_position};
+use crate::schema::{Graph, Mode, NodeId, Steps};
+
+/// How deep strings that hold JSON may nest. Each level is read again, so this keeps time linear.
+const MAX_LAYERS: usize = 4;
+/// The bytes that the list of repairs may take. Many repairs under a huge key would multiply out.
+const MAX_REPORT: usize = 128 << 20;
+
+/// How much had been written and reported, for taking back what came after.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub out: usize,
+    repairs: usize,
+}
+
+pub(super) struct Mender<'m> {
+    pub schema: Schema<'m>,
+    pub graph: &'m Graph,
+    pub options: &'m Options,
+    pub out: Vec<u8>,
+    /// Of the value being written.
+    pub pointer: String,
+    /// How many containers are open.
+    pub depth: usize,
+    /// The call has been taken out of a wrapper, which is done once.
+    pub is_unwrapped: bool,
+    /// The length of the call.
+    pub bytes: usize,
+    pub steps: Steps,
+    layers: usize,
+    /// The strings that some nodes list, for respelling many values.
+    spellings: HashMap<Vec<NodeId>, Spellings<'m>>,
+    repairs: Vec<Repair>,
+    report_size: usize,
+    /// About the tape of the innermost document.
+    memory: Memory,
+}
+
+impl<'m> Mender<'m> {
+    pub fn new(schema: Schema<'m>, options: &'m Options, bytes: usize) -> Self {
+        Self {
+            schema,
+            graph: schema.rules,
+            options,
+            out: Vec::new(),
+            pointer: String::new(),
+            depth: 0,
+            is_unwrapped: false,
+            bytes,
+            layers: 0,
+            spellings: HashMap::new(),
+            repairs: Vec::new(),
+            report_size: 0,
+            steps: Steps::new(),
+            memory: Memory::default(),
+        }
+    }
+
+    /// The mended text and its repairs, unless there are none or a limit stops them.
+    pub fn run(mut self, document: &Document<'_>) -> Option<(String, Vec<Repair>)> {
+        self.document(document, &[self.schema.nodes.to_vec()]).ok()?;
+        if self.repairs.is_empty() {
+            return None;
+        }
+        Some((String::from_utf8(self.out).ok()?, self.repairs))
+    }
+
+    pub fn evaluator(&mut self) -> Evaluator<'_> {
+        Evaluator::new(self.graph, &mut self.memory, &mut self.steps, self.bytes)
+    }
+
+    /// Reports a repair at the current pointer.
+    pub fn note(&mut self, kind: RepairKind) -> Result<(), Limit> {
+        self.report_size += size_of::<Repair>() + self.pointer.len();
+        if self.report_size > MAX_REPORT {
+            return Err(Limit::Bytes);
+        }
+        self.repairs.push(Repair { pointer: self.pointer.clone(), kind });
+        Ok(())
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { out: self.out.len(), repairs: self.repairs.len() }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        self.out.truncate(mark.out);
+        self.repairs.truncate(mark.repairs);
+    }
+
+    /// Whether `key` is one to drop from the top level, to which the nodes `reach` could apply.
+    pub fn drops(&self, reach: &[NodeId], key: &str) -> bool {
+        self.options.drops(key) && !self.graph.declares(reach, key)
+    }
+
+    pub fn write_string(&mut self, text: &str) {
+        // Writing to a vector cannot fail.
+        let _ = serde_json::to_writer(&mut self.out, text);
+    }
+
+    fn passes_any(&mut self, readings: &[Reading], value: Instance<'_>) -> Result<bool, Limit> {
+        for reading in readings {
+            if self.evaluator().accepts(reading, value)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn document(&mut self, document: &Document<'_>, readings: &[Reading]) -> Result<(), Limit> {
+        document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
+        let outer = std::mem::take(&mut self.memory);
+        self.layers += 1;
+        self.value(document, document.tape.root(), readings)?;
+        self.layers -= 1;
+        self.memory = outer;
+        Ok(())
+    }
+
+    /// With no readings, `value` is copied.
+    pub fn value(
+        &mut self,
+        document: &Document<'_>,
+        value: Instance<'_>,
+        readings: &[Reading],
+    ) -> Result<(), Limit> {
+        document.slip_in(value).map_or(Ok(()), |kind| self.note(kind))?;
+        let readings = if self.passes_any(readings, value)? { &[] } else { readings };
+        if !readings.is_empty()
+            && (self.unwrap_call(document, value, readings)?
+                || self.retype(document, value, readings)?)
+        {
+            return Ok(());
+        }
+        match value.view() {
+            View::String(text) => return self.string(text, readings),
+            View::Array | View::Object if self.depth == MAX_DEPTH => return Err(Limit::Depth),
+            View::Array => self.array(document, value, readings)?,
+            View::Object => self.object(document, value, readings)?,
+            _ => self.out.extend(value.text().as_bytes()),
+        }
+        Ok(())
+    }
+
+    fn array(
+        &mut self,
+        document: &Document<'_>,
+        array: Instance<'_>,
+        given: &[Reading],
+    ) -> Result<(), Limit> {
+        let readings = readings::expand(&mut self.evaluator(), given, array)?;
+        let outer = self.pointer.len();
+        self.out.push(b'[');
+        self.depth += 1;
+        for (position, item) in array.items().enumerate() {
+            if position > 0 {
+                self.out.push(b',');
+            }
+            let inner =
+                readings.iter().map(|reading| readings::of_item(self.graph, reading, position));
+            let inner = distinct(inner.collect());
+            self.evaluator().spend(readings.iter().map(Vec::len).sum())?;
+            push_position(&mut self.pointer, position);
+            self.value(document, item, &inner)?;
+            self.pointer.truncate(outer);
+        }
+        self.depth -= 1;
+        self.out.push(b']');
+        Ok(())
+    }
+
+    fn string(&mut self, text: &str, readings: &[Reading]) -> Result<(), Limit> {
+        if readings.is_empty() {
+            self.write_string(text);
+            return Ok(());
+        }
+        let graph = self.graph;
+        let reach = graph.beneath(&readings.concat());
+        self.evaluator().spend(reach.len())?;
+        if !self.spellings.contains_key(&reach) {
+            self.evaluator().spend(4 * graph.listed_strings(&reach).count())?;
+            self.spellings.insert(reach.clone(), Spellings::of(&mut graph.listed_strings(&reach)));
+        }
+        let respelt = self.spellings[&reach].respell(text);
+        let kind =
+            if self.depth == 0 { RepairKind::DoubleEncoded } else { RepairKind::Stringified };
+        let mut as_json = String::new();
+        match (respelt, self.held_json(text, readings, &reach, &mut as_json)) {
+            (Some(name), None) if self.options.allows(RepairKind::EnumSpelling) => {
+                self.note(RepairKind::EnumSpelling)?;
+                self.write_string(name);
+            }
+            (None, Some(held)) if self.options.allows(kind) => {
+                self.note(kind)?;
+                self.document(&held, readings)?;
+            }
+            _ => self.write_string(text),
+        }
+        Ok(())
+    }
+
+    /// The JSON in `text`, if it is of a type that the schema asks for by name.
+    fn held_json<'t>(
+        &self,
+        text: &'t str,
+        readings: &[Reading],
+        reach: &[NodeId],
+        as_json: &'t mut String,
+    ) -> Option<Document<'t>> {
+        if self.layers > MAX_LAYERS {
+            return None;
+        }
+        let mut held = Document::new(text, self.options);
+        let extent = if self.depth == 0 { Extent::Call(self.schema) } else { Extent::Value };
+        held.read(extent, self.options, as_json).ok()?;
+        let kind = held.tape.root().kind();
+        let is_named = reach.iter().any(|&id| {
+            let kinds = self.graph[id].own_kinds(Mode::Strict);
+            kinds != Kinds::ALL && kinds.overlaps(kind)
+                || self.graph[id].values.is_some() && self.graph.kinds(&[id]).overlaps(kind)
+        });
+        let fits = |reading: &Reading| reading.iter().all(|&id| self.graph.could_be(id, kind));
+        (!kind.overlaps(Kinds::STRING | Kinds::NULL) && is_named && readings.iter().any(fits))
+            .then_some(held)
+    }
+}
+
+pub(super) fn distinct(mut readings: Vec<Reading>) -> Vec<Reading> {
+    readings.sort_unstable();
+    readings.dedup();
+    readings
+}

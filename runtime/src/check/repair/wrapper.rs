@@ -1,0 +1,88 @@
+//! Takes a call out from under a key that the model copied from an envelope or from the schema.
+
+use super::RepairKind;
+use super::document::Document;
+use super::mend::Mender;
+use super::readings::{self, Reading};
+use super::spelling::is_respelling;
+use crate::check::slips::{TOOL_NAME, WRAPPERS};
+use crate::json::{Instance, Kinds, Limit, View, push_key};
+use crate::schema::NodeId;
+
+impl Mender<'_> {
+    /// Writes the call that `outer` only wraps, and says whether it did.
+    pub fn unwrap_call(
+        &mut self,
+        document: &Document<'_>,
+        outer: Instance<'_>,
+        readings: &[Reading],
+    ) -> Result<bool, Limit> {
+        if self.depth > 0 || self.is_unwrapped || !self.options.allows(RepairKind::WrappedCall) {
+            return Ok(false);
+        }
+        let reach = self.graph.beneath(&readings.concat());
+        let (dropped, kept): (Vec<_>, Vec<_>) =
+            outer.members().partition(|(key, _)| self.drops(&reach, key.text()));
+        let Some((key, call)) = self.wrapped(&kept, &reach) else { return Ok(false) };
+        if self.is_flawed_entry(outer, readings, key.text(), call)? {
+            return Ok(false);
+        }
+        let mark = self.mark();
+        for (key, _) in dropped {
+            push_key(&mut self.pointer, key.text());
+            self.note(RepairKind::DroppedKey)?;
+            self.pointer.clear();
+        }
+        self.note(RepairKind::WrappedCall)?;
+        self.is_unwrapped = true;
+        self.value(document, call, readings)?;
+        let is_object = self.out.get(mark.out) == Some(&b'{');
+        if !is_object {
+            self.undo(mark);
+        }
+        Ok(is_object)
+    }
+
+    /// Whether `key` may hold an object, as in a map, and `value` is refused there. It may then be an
+    /// entry with a slip in it, whose key would be lost.
+    fn is_flawed_entry(
+        &mut self,
+        outer: Instance<'_>,
+        given: &[Reading],
+        key: &str,
+        value: Instance<'_>,
+    ) -> Result<bool, Limit> {
+        for reading in readings::expand(&mut self.evaluator(), given, outer)? {
+            if let Some(nodes) = readings::of_member(&mut self.evaluator(), &reading, key)?
+                && self.graph.passing_kinds(&nodes).overlaps(Kinds::OBJECT)
+                && !self.evaluator().accepts(&nodes, value)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A wrapper and its value, if `members` have nothing else that the tool could take.
+    fn wrapped<'t>(
+        &self,
+        members: &[(Instance<'t>, Instance<'t>)],
+        reach: &[NodeId],
+    ) -> Option<(Instance<'t>, Instance<'t>)> {
+        let is_own = |key: &str| self.graph.declared(reach).any(|name| is_respelling(key, name));
+        let ((key, call), name) = match *members {
+            [only] => (only, None),
+            [(key, name), other] | [other, (key, name)] if key.text() == TOOL_NAME => {
+                (other, Some(name))
+            }
+            _ => return None,
+        };
+        // Where the tool takes a `name` too, the outer one could be that, unless the call has its own.
+        let names_the_tool = |name: Instance<'_>| {
+            matches!(name.view(), View::String(name) if Some(name) == self.schema.tool)
+                && (call.has(TOOL_NAME) || !is_own(TOOL_NAME))
+        };
+        (WRAPPERS.contains(&key.text()) && !is_own(key.text()) && name.is_none_or(names_the_tool))
+            .then_some((key, call))
+    }
+}

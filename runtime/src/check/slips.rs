@@ -1,0 +1,78 @@
+//! How to tell the slips that models make. Messages name them and repairs mend them.
+
+use crate::json::{Instance, Kinds, skip_space};
+
+/// The keys that a model copies from an envelope or a schema, and puts the whole call under.
+pub(super) const WRAPPERS: [&str; 5] = ["arguments", "parameters", "properties", "input", "args"];
+
+/// The key under which an envelope has its tool's name.
+pub(super) const TOOL_NAME: &str = "name";
+
+/// The control tokens that are not of the form `<|name|>`. Other tags may be part of the call.
+const CLOSING_TOKENS: [&str; 10] = [
+    "</tool_call>",
+    "</tool_calls>",
+    "</toolcall>",
+    "</function_call>",
+    "</function>",
+    "<tool_call|>",
+    "<end_of_turn>",
+    "<eos>",
+    "</s>",
+    "[/TOOL_CALLS]",
+];
+
+/// The offset after the control tokens, and the space between them, from `at` on.
+pub(super) fn skip_control_tokens(text: &str, mut at: usize) -> usize {
+    while let Some(rest) = after_control_token(&text[at..]) {
+        at = skip_space(text, text.len() - rest.len());
+    }
+    at
+}
+
+fn after_control_token(text: &str) -> Option<&str> {
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_▁/".contains(letter);
+    let between_bars = |bar: char| {
+        let name = text.strip_prefix('<')?.strip_prefix(bar)?.strip_prefix(is_in_name)?;
+        name.trim_start_matches(is_in_name).strip_prefix(bar)?.strip_prefix('>')
+    };
+    let listed = CLOSING_TOKENS.iter().find_map(|token| text.strip_prefix(token));
+    listed.or_else(|| ['|', '｜'].into_iter().find_map(between_bars))
+}
+
+/// JSON's spelling of one of Python's constants.
+pub(super) fn python_constant(word: &str) -> Option<&'static str> {
+    match word {
+        "True" => Some("true"),
+        "False" => Some("false"),
+        "None" => Some("null"),
+        _ => None,
+    }
+}
+
+pub(super) fn spells_null(text: &str) -> bool {
+    python_constant(text).unwrap_or(text) == "null"
+}
+
+/// Whether a number has no fraction and no exponent, and so only one spelling as a string.
+pub(super) fn is_digits(number: &str) -> bool {
+    !number.contains(['.', 'e', 'E'])
+}
+
+/// Whether a place that takes `kinds` takes some of `wanted`, and nothing else but null.
+pub(super) fn takes_only(kinds: Kinds, wanted: Kinds) -> bool {
+    kinds.overlaps(wanted) && kinds.without(wanted | Kinds::NULL) == Kinds::NONE
+}
+
+/// The types of the values that hold no others, null aside.
+pub(super) fn scalars() -> Kinds {
+    Kinds::STRING | Kinds::NUMBER | Kinds::BOOLEAN
+}
+
+pub(super) fn is_scalar(value: Instance<'_>) -> bool {
+    !value.is_container() && !value.is_null()
+}
+
+pub(super) fn only_scalar(list: Instance<'_>) -> Option<Instance<'_>> {
+    list.items().next().filter(|&item| list.len() == 1 && is_scalar(item))
+}

@@ -1,0 +1,239 @@
+//! Reads a value under the plan of the one node that applies to it, and builds nothing.
+
+use std::collections::HashSet;
+
+use super::plan::Plan;
+use crate::decode::string::settles;
+use crate::decode::{Decoded, Kind, Reader, Stop, require};
+use crate::json::input::unlikely;
+use crate::json::{Kinds, Limit};
+use crate::schema::{Graph, Node, NodeId, Notes, Route};
+
+#[derive(Debug)]
+pub(super) struct Interpreter {
+    pub graph: Graph,
+    plans: Box<[Plan]>,
+    /// A node that takes any value.
+    anything: NodeId,
+}
+
+/// The keys that an object has had, past the 64 properties that a word of bits covers.
+#[derive(Default)]
+struct OtherKeys {
+    positions: HashSet<usize>,
+    undeclared: HashSet<String>,
+}
+
+impl Interpreter {
+    pub fn new(mut graph: Graph) -> Self {
+        let anything = graph.add(Node::default(), Notes::default());
+        Self { plans: graph.ids().map(|id| Plan::of(&graph, id)).collect(), graph, anything }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn value(&self, reader: &mut Reader<'_>, id: NodeId) -> Decoded<()> {
+        let plan = &self.plans[id as usize];
+        let takes = |kinds| plan.direct.overlaps(kinds);
+        match reader.peek() {
+            b'"' if takes(Kinds::STRING) => self.string(reader, id, plan),
+            b'-' | b'0'..=b'9' if takes(Kinds::INTEGER) => self.number(reader, id, plan),
+            b'{' if takes(Kinds::OBJECT) => self.object(reader, id, plan),
+            b't' | b'f' if takes(Kinds::BOOLEAN) => reader.boolean().map(drop),
+            b'[' if takes(Kinds::ARRAY) => self.array(reader, id, plan),
+            b'n' if takes(Kinds::NULL) => require(reader.null()),
+            _ => self.indirect(reader, id),
+        }
+    }
+
+    /// Follows references and unions to the one node that decides, if there is one.
+    #[inline(never)]
+    fn indirect(&self, reader: &mut Reader<'_>, mut id: NodeId) -> Decoded<()> {
+        let kind = match reader.kind()? {
+            Kind::Null => Kinds::NULL,
+            Kind::Boolean => Kinds::BOOLEAN,
+            Kind::Number if reader.numeral()?.is_integer() => Kinds::INTEGER,
+            Kind::Number => Kinds::FRACTION,
+            Kind::String => Kinds::STRING,
+            Kind::Array => Kinds::ARRAY,
+            Kind::Object => Kinds::OBJECT,
+        };
+        while self.graph.digest(id).free.overlaps(kind) {
+            id = match self.plans[id as usize].route {
+                Route::Forward(next) => next,
+                Route::Union => match *self.branches(reader, id, kind)? {
+                    [] => return Err(Stop),
+                    [only] => only,
+                    _ => break,
+                },
+                Route::Plain | Route::Entangled => break,
+            };
+            let direct = self.plans[id as usize].direct;
+            if direct.overlaps(kind) && (kind != Kinds::FRACTION || direct.overlaps(Kinds::INTEGER))
+            {
+                return self.value(reader, id);
+            }
+        }
+        self.checked(reader, id)
+    }
+
+    fn branches(&self, reader: &mut Reader<'_>, id: NodeId, kind: Kinds) -> Decoded<&[NodeId]> {
+        let union = self.graph.union(id);
+        let tagged = match union.by_tag.as_ref().filter(|_| kind == Kinds::OBJECT) {
+            Some((key, groups)) => {
+                reader.peek_member(key, |tag| groups.get(tag).map_or(&[][..], Vec::as_slice))?
+            }
+            None => None,
+        };
+        Ok(tagged.unwrap_or_else(|| union.of_kind(kind)))
+    }
+
+    /// Asks the checker, and then reads the value for what no schema can allow: a number that cannot be held.
+    #[inline(never)]
+    fn checked(&self, reader: &mut Reader<'_>, id: NodeId) -> Decoded<()> {
+        require(reader.fits(&self.graph, &[id])?)?;
+        let is_whole = !self.graph.kinds(&[id]).overlaps(Kinds::FRACTION);
+        if let Some(numeral) = reader.numeral().ok().filter(|_| is_whole) {
+            let is_held = |whole| {
+                numeral
+                    .held_as_value()
+                    .is_ok_and(|it| !it.is_f64() || numeral.to_f64() as i128 == whole)
+            };
+            let limit = match numeral.to_integer() {
+                Some(whole) => (!is_held(whole)).then_some(Limit::Digits),
+                None if reader.peek() == b'-' => Some(Limit::SignedInteger),
+                None => Some(Limit::UnsignedInteger),
+            };
+            limit.map_or(Ok(()), |limit| Err(reader.hit(limit, reader.at)))?;
+        }
+        self.value(reader, self.anything)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
+        if plan.inspects_text {
+            if let Some((_, end)) = reader.input.any_literal(reader.at, &plan.words) {
+                reader.at = end;
+                return Ok(());
+            }
+        } else if let Some(end) = reader.input.plain_end(reader.at)
+            && settles(end - reader.at - 1, plan.length.0, plan.length.1)
+        {
+            reader.at = end + 1;
+            return Ok(());
+        }
+        self.any_string(reader, id, plan)
+    }
+
+    #[inline(never)]
+    fn any_string(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
+        let (node, input, start) = (&self.graph[id], reader.input, reader.at);
+        let (passes, end) = input
+            .with_str(start, |text| {
+                let fits = (settles(text.len(), plan.length.0, plan.length.1)
+                    || plan.length.contains(text.chars().count()))
+                    && (node.values.is_none() || self.graph.lists(id, &text))
+                    && node.format.is_none_or(|format| format.matches(&text));
+                match node.pattern.as_ref().filter(|_| fits) {
+                    Some(pattern) => pattern.is_match(&text, &mut reader.memory.steps),
+                    None => Ok(fits),
+                }
+            })
+            .ok_or(Stop)?;
+        reader.at = end;
+        require(passes.map_err(|_| reader.hit(Limit::PatternSteps, start))?)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
+        let (input, at) = (reader.input, reader.at);
+        let found = if plan.direct.overlaps(Kinds::FRACTION) {
+            input.short_float(at, true).or_else(|| input.any_float(at))
+        } else {
+            let long = || input.plain_integer(at).map(|(whole, end)| (whole as f64, end));
+            input.short_integer(at, true).map(|(whole, end)| (whole as f64, end)).or_else(long)
+        };
+        match found {
+            Some((value, end)) if plan.safe.0 <= value && value <= plan.safe.1 => {
+                reader.at = end;
+                Ok(())
+            }
+            _ if id == self.anything => reader.any_number().map(drop),
+            _ => self.checked(reader, id),
+        }
+    }
+
+    fn array(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
+        reader.open(b'[')?;
+        let mut count = 0;
+        let mut has_more = !reader.close(b']');
+        while has_more {
+            self.value(reader, self.graph.item(id, count).unwrap_or(self.anything))?;
+            count += 1;
+            has_more = reader.more(b']')?;
+        }
+        require(plan.items.contains(count))
+    }
+
+    fn object(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
+        let mut members = reader.object()?;
+        let (mut count, mut required, mut expected) = (0, 0, 0);
+        let (mut seen, mut others) = (0_u64, None::<Box<OtherKeys>>);
+        while members.advance(reader)? {
+            count += 1;
+            let position = match plan
+                .keys
+                .get(expected)
+                .and_then(|key| reader.input.literal(reader.at, key))
+            {
+                Some(end) => {
+                    reader.advance_to(end);
+                    expected
+                }
+                None => {
+                    unlikely();
+                    match self.any_member(reader, id, &mut others)? {
+                        Some(position) => position,
+                        None => continue,
+                    }
+                }
+            };
+            if position < 64 {
+                require(seen >> position & 1 == 0)?;
+                seen |= 1 << position;
+            } else {
+                require(others.get_or_insert_default().positions.insert(position))?;
+            }
+            let (property, is_required) = plan.properties[position];
+            (required, expected) = (required + usize::from(is_required), position + 1);
+            self.value(reader, property)?;
+        }
+        require(required == plan.required && plan.members.contains(count))
+    }
+
+    /// Reads a key, and gives its property's position. An undeclared member is read whole.
+    #[inline(never)]
+    fn any_member(
+        &self,
+        reader: &mut Reader<'_>,
+        id: NodeId,
+        others: &mut Option<Box<OtherKeys>>,
+    ) -> Decoded<Option<usize>> {
+        if let Some((position, end)) =
+            reader.input.any_literal(reader.at, &self.plans[id as usize].keys)
+        {
+            reader.advance_to(end);
+            return Ok(Some(position));
+        }
+        let key =
+            reader.with_str(|key| self.graph.position(id, &key).ok_or_else(|| key.into_owned()))?;
+        reader.colon()?;
+        let undeclared = match key {
+            Ok(position) => return Ok(Some(position)),
+            Err(undeclared) => undeclared,
+        };
+        let node = &self.graph[id];
+        let rest = node.additional_properties.or((!node.closes).then_some(self.anything));
+        require(others.get_or_insert_default().undeclared.insert(undeclared))?;
+        self.value(reader, rest.ok_or(Stop)?).map(|()| None)
+    }
+}

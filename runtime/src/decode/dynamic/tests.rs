@@ -1,0 +1,163 @@
+//! A `Deserialize` type gets exactly what was checked.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::Validator;
+use crate::check::fixture::on_small_stack;
+use crate::json::Limits;
+use crate::{CallError, FaultKind, Options, Reading};
+
+fn decode<A: DeserializeOwned>(text: &str) -> Result<A, CallError> {
+    Validator::new("true", Reading::Standard).unwrap().decode(text, Limits::DEFAULT)
+}
+
+fn place<A: DeserializeOwned>(text: &str) -> String {
+    decode::<A>(text).err().expect(text).faults()[0].pointer().to_owned()
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Order {
+    #[serde(default, alias = "dry")]
+    dry_run: bool,
+    #[serde(default)]
+    lines: Vec<Line>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+enum Line {
+    Gift,
+    Item { id: u64 },
+    Pair(i8, f64),
+}
+
+#[test]
+fn every_shape_of_serdes_is_read() {
+    let text = r#" {"dry": true, "lines": ["Gift", {"Item": {"id": 1e1}}, {"Pair": [-1.0, 2]}]} "#;
+    let lines = vec![Line::Gift, Line::Item { id: 10 }, Line::Pair(-1, 2.0)];
+    assert_eq!(decode(text), Ok(Order { dry_run: true, lines }));
+    assert_eq!(decode(r#"{"7":null}"#), Ok(BTreeMap::from([(7_u8, None::<bool>)])));
+    let raw: Vec<Box<RawValue>> = decode(r#"[ {"a": 1.50} , 2 ]"#).unwrap();
+    assert_eq!([raw[0].get(), raw[1].get()], [r#"{"a": 1.50}"#, "2"]);
+}
+
+#[test]
+fn nothing_is_dropped_on_the_way() {
+    assert_eq!(place::<Order>(r#"{"dryRun":true}"#), "/dryRun");
+    assert_eq!(
+        place::<Order>(r#"{"lines":[{"Item":{"id":1,"gift":true}}]}"#),
+        "/lines/0/Item/gift"
+    );
+    assert_eq!(place::<Order>(r#"{"lines":[{"Pair":[1,2,3]}]}"#), "/lines/0/Pair");
+    assert_eq!(place::<Order>(r#"{"lines":[{"Gift":null,"Item":{"id":1}}]}"#), "/lines/0/Item");
+    assert_eq!(place::<BTreeMap<u8, u8>>(r#"{"7":1,"07":2}"#), "/07");
+}
+
+#[test]
+fn no_digit_changes() {
+    assert_eq!(decode("[9007199254740993.0]"), Ok([9_007_199_254_740_993_u64]));
+    assert_eq!(
+        decode::<[f64; 1]>("[9007199254740993]").unwrap_err().faults()[0].kind(),
+        FaultKind::Limit
+    );
+    assert_eq!(place::<[f32; 2]>("[0.1,16777217]"), "/1");
+    assert_eq!(place::<Value>("[18446744073709551617]"), "/0");
+}
+
+#[test]
+fn serde_jsons_own_key_carries_nothing_past_the_schema() {
+    let text = r#"{"$serde_json::private::RawValue":"{\"limit\":999}"}"#;
+    assert!(decode::<Value>(text).is_err());
+    let (value, _) = Validator::new("true", Reading::Standard)
+        .unwrap()
+        .parse_with(text, &Options::new())
+        .unwrap();
+    assert_eq!(value, json!({"$serde_json::private::RawValue": "{\"limit\":999}"}));
+}
+
+#[test]
+fn wide_objects_have_each_key_once() {
+    let properties: Value = (0..100).map(|at| (format!("k{at}"), json!({}))).collect();
+    let schema =
+        json!({"properties": properties, "required": ["k99"], "additionalProperties": true});
+    let validator = Validator::new(&schema.to_string(), Reading::Strict).unwrap();
+    assert!(validator.check(r#"{"k99":1,"k0":1,"x":1}"#).is_ok());
+    for text in [
+        r#"{"k99":1,"k\u00399":1}"#,
+        r#"{"k99":1,"k0":1,"k0":1}"#,
+        r#"{"k99":1,"x":1,"x":1}"#,
+        "{}",
+    ] {
+        assert!(validator.check(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn the_deepest_schema_and_call_fit_a_small_stack() {
+    on_small_stack(|| {
+        let schema = r#"{"properties":{"a":"#.repeat(127) + "{}" + &"}}".repeat(127);
+        let validator = Validator::new(&schema, Reading::Strict).unwrap();
+        let call = |levels| r#"{"a":"#.repeat(levels) + "1" + &"}".repeat(levels);
+        assert!(validator.decode::<Value>(&call(127), Limits::DEFAULT).is_ok());
+        assert!(validator.check(&call(126)).is_err() && validator.schema().len() > schema.len());
+        let error = Validator::new(&"[".repeat(100_000), Reading::Strict).unwrap_err();
+        assert!(error.to_string().contains("256 levels"));
+    });
+}
+
+#[test]
+fn nothing_is_dropped_from_serdes_buffer() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    #[serde(tag = "op")]
+    enum Tagged {
+        Delete { path: Option<String>, more: Option<Value> },
+        Keep,
+    }
+    #[derive(Debug, PartialEq, Deserialize)]
+    #[serde(untagged)]
+    enum Untagged {
+        Forced { path: String, force: bool },
+        Plain { path: String },
+    }
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        order: Order,
+    }
+    assert_eq!(place::<Tagged>(r#"{"op":"Delete","path":"/","dryRun":true}"#), "/dryRun");
+    assert_eq!(
+        place::<Vec<Tagged>>(r#"[{"op":"Delete","path":"/"},{"op":"Keep","path":"/"}]"#),
+        "/1/path"
+    );
+    assert_eq!(place::<Untagged>(r#"{"path":"/","dryRun":true}"#), "/dryRun");
+    assert_eq!(place::<Flat>(r#"{"dryRun":true}"#), "/dryRun");
+
+    assert!(
+        decode::<Tagged>(r#"{"path": null, "op": "Delete", "more": {"a": [{"b": 1}]} }"#).is_ok()
+    );
+    assert!(decode::<Untagged>(r#"{"path":"/","force":true}"#).is_ok());
+    assert!(decode::<Flat>(r#"{"dry":true,"lines":["Gift",{"Item":{"id":1}}]}"#).is_ok());
+}
+
+#[test]
+fn a_zero_is_an_integer_and_no_float_vanishes() {
+    assert_eq!(decode("-0"), Ok(0_i64));
+    assert!(decode::<f32>("1e-60").is_err() && decode::<f32>("16777217.0").is_err());
+}
+
+#[test]
+fn a_dozen_dependent_schemas_are_printed_exactly() {
+    let others: String = (1..12).map(|at| format!(r#","t{at}":{{"required":["o"]}}"#)).collect();
+    let schema = format!(
+        r#"{{"type":"object","properties":{{"o":{{"properties":{{"a":{{}}}}}},"p0":{{}},"p1":{{}}}},
+        "dependentSchemas":{{"t0":{{"properties":{{"o":{{"properties":{{"b":{{}}}}}}}}}}{others}}}}}"#
+    );
+    let printed = Validator::new(&schema, Reading::Strict).unwrap().schema().to_owned();
+    let printed = Validator::new(&printed, Reading::Standard).unwrap();
+    assert!(printed.check(r#"{"o":{"a":1}}"#).is_ok());
+    assert!(printed.check(r#"{"o":{"zzz":1}}"#).is_err());
+}

@@ -1,0 +1,162 @@
+//! A schema that arrives at run time, compiled.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::deserializer::deserialize;
+use super::interpret::Interpreter;
+use crate::check::{CallError, Options, Repair, repair};
+use crate::decode::Decode;
+use crate::decode::entry::{Schema, decode_text};
+use crate::json::{Json, Limits};
+use crate::schema::{self, Compiled, Graph, NodeId, Reading, SchemaError};
+
+/// Checks calls against a schema that is known only at run time, with the verdicts, faults, repairs
+/// and limits that generated code has. Only its range of numbers is wider: that of a `Value`. Clones share the compiled schema.
+///
+/// ```
+/// use toolcast_runtime::{Options, Reading, Validator};
+///
+/// let schema = r#"{"properties": {"days": {"type": "integer", "maximum": 7}}}"#;
+/// let validator = Validator::new(schema, Reading::Strict)?;
+///
+/// assert_eq!(validator.check(r#"{"days": 8}"#).unwrap_err().faults()[0].pointer(), "/days");
+/// let (value, repairs) = validator.parse_with(r#"{"days": "3"}"#, &Options::lenient())?;
+/// assert!(value["days"] == 3 && repairs.len() == 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Validator {
+    shared: Arc<Shared>,
+    /// The name that messages give.
+    tool: Option<Arc<str>>,
+}
+
+struct Shared {
+    interpreter: Interpreter,
+    root: [NodeId; 1],
+    warnings: Vec<String>,
+}
+
+impl Validator {
+    /// Compiles JSON Schema of any draft or dialect that a schema file may have. It can refer only to itself.
+    ///
+    /// # Errors
+    /// The text is no schema, is past a limit, or has a constraint that could not be enforced.
+    pub fn new(schema: &str, reading: Reading) -> Result<Self, SchemaError> {
+        Compiled::arguments(&schema::parse(schema)?, reading).map(Self::of)
+    }
+
+    /// For a schema that the generator has lowered.
+    #[doc(hidden)]
+    pub fn lowered(graph: &Graph, root: NodeId) -> Self {
+        Self::of(Compiled::part_of(graph, root))
+    }
+
+    /// Names the tool in messages.
+    #[must_use]
+    pub fn named(self, tool: &str) -> Self {
+        Self { tool: Some(tool.into()), ..self }
+    }
+
+    /// What is doubtful in the schema, but not wrong enough to refuse it: at most ten lines.
+    pub fn warnings(&self) -> &[String] {
+        &self.shared.warnings
+    }
+
+    /// The schema as it is enforced, as one document in draft 2020-12.
+    pub fn schema(&self) -> String {
+        let printed = schema::print(self.graph(), self.root(), true);
+        printed.exact.unwrap_or(printed.plain).to_string()
+    }
+
+    /// Checks `arguments`, and builds no value.
+    ///
+    /// # Errors
+    /// They break the schema or a limit.
+    #[inline]
+    pub fn check(&self, arguments: &str) -> Result<(), CallError> {
+        self.check_within(arguments, Limits::DEFAULT)
+    }
+
+    /// Checks and reads `arguments`, and if that fails, with the repairs that `options` allows.
+    ///
+    /// # Errors
+    /// They break the schema or a limit.
+    pub fn parse_with(
+        &self,
+        arguments: &str,
+        options: &Options,
+    ) -> Result<(Value, Vec<Repair>), CallError> {
+        let limits = options.limits;
+        self.with_repairs(arguments, options, |text| {
+            self.check_within(text, limits)?;
+            decode_text(text, limits, Value::decode, |reader| reader.explain(self.described()))
+        })
+    }
+
+    pub(crate) fn of(compiled: Compiled) -> Self {
+        let Compiled { graph, root, warnings } = compiled;
+        let shared = Shared { interpreter: Interpreter::new(graph), root: [root], warnings };
+        Self { shared: Arc::new(shared), tool: None }
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.shared.interpreter.graph
+    }
+
+    pub(crate) fn root(&self) -> NodeId {
+        self.shared.root[0]
+    }
+
+    /// The schema as providers are offered it.
+    pub(crate) fn offered(&self) -> Json {
+        schema::print_plain(self.graph(), self.root())
+    }
+
+    pub(crate) fn check_within(&self, text: &str, limits: Limits) -> Result<(), CallError> {
+        let Shared { interpreter, root: [root], .. } = &*self.shared;
+        decode_text(
+            text,
+            limits,
+            |reader| interpreter.value(reader, *root),
+            |reader| reader.explain(self.described()),
+        )
+    }
+
+    /// Checks `text`, and gives all of it to `A`.
+    #[inline]
+    pub(crate) fn decode<A: DeserializeOwned>(
+        &self,
+        text: &str,
+        limits: Limits,
+    ) -> Result<A, CallError> {
+        self.check_within(text, limits)?;
+        deserialize(text, limits).map_err(|refusal| refusal.explain(self.described(), text, limits))
+    }
+
+    pub(crate) fn with_repairs<T>(
+        &self,
+        text: &str,
+        options: &Options,
+        decode: impl Fn(&str) -> Result<T, CallError>,
+    ) -> Result<(T, Vec<Repair>), CallError> {
+        match decode(text) {
+            Ok(value) => Ok((value, Vec::new())),
+            Err(error) => repair::retry(self.described(), text, options, error, decode),
+        }
+    }
+
+    pub(crate) fn described(&self) -> Schema<'_> {
+        Schema { tool: self.tool.as_deref(), rules: self.graph(), nodes: &self.shared.root }
+    }
+}
+
+impl fmt::Debug for Validator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Validator").field("tool", &self.tool).finish_non_exhaustive()
+    }
+}

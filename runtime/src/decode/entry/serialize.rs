@@ -1,0 +1,232 @@
+//! The writer as a serde `Serializer`. serde_json's own would turn NaN into `null` unnoticed, has
+//! no limit on depth, and is generic, so it costs more to compile for each generated type.
+
+use serde::ser::{self, Serialize, Serializer};
+
+use super::writer::{NUMBER_TOKEN, RAW_VALUE_TOKEN, Unwritable, Writer, Written};
+
+/// An array or object that is being written.
+pub(crate) struct Container<'w> {
+    writer: &'w mut Writer,
+    /// The brackets that end it. There are none around serde_json's wrappers for JSON text.
+    closers: &'static [&'static str],
+}
+
+impl Writer {
+    fn container(
+        &mut self,
+        opener: &str,
+        closers: &'static [&'static str],
+    ) -> Result<Container<'_>, Unwritable> {
+        self.open(opener)?;
+        Ok(Container { writer: self, closers })
+    }
+
+    fn key(&mut self, key: &str) -> Written {
+        self.string(key)?;
+        self.raw(":")
+    }
+
+    fn variant(&mut self, name: &str) -> Written {
+        self.open("{")?;
+        self.key(name)
+    }
+}
+
+impl Container<'_> {
+    fn begin_field(&mut self, key: &str) -> Written {
+        if self.closers.is_empty() {
+            self.writer.expects_raw = true;
+            return Ok(());
+        }
+        self.writer.key(key)
+    }
+
+    fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
+        let outcome = value.serialize(&mut *self.writer);
+        self.end_item(outcome)
+    }
+
+    fn end_item(&mut self, outcome: Written) -> Written {
+        if outcome.is_ok() && !self.closers.is_empty() {
+            self.writer.comma();
+        }
+        outcome
+    }
+
+    fn close(self) -> Written {
+        self.closers.iter().try_for_each(|closer| self.writer.close(closer))
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($type:ty))*) => {$(
+        fn $method(self, value: $type) -> Written {
+            self.scalar(&value)
+        }
+    )*};
+}
+
+impl<'w> Serializer for &'w mut Writer {
+    type Ok = ();
+    type Error = Unwritable;
+    type SerializeSeq = Container<'w>;
+    type SerializeTuple = Container<'w>;
+    type SerializeTupleStruct = Container<'w>;
+    type SerializeTupleVariant = Container<'w>;
+    type SerializeMap = Container<'w>;
+    type SerializeStruct = Container<'w>;
+    type SerializeStructVariant = Container<'w>;
+
+    scalars! {
+        serialize_bool(bool) serialize_char(char) serialize_bytes(&[u8])
+        serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64) serialize_i128(i128)
+        serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
+    }
+
+    fn serialize_f32(self, value: f32) -> Written {
+        self.float(value)
+    }
+
+    fn serialize_f64(self, value: f64) -> Written {
+        self.float(value)
+    }
+
+    fn serialize_str(self, text: &str) -> Written {
+        self.string(text)
+    }
+
+    fn serialize_none(self) -> Written {
+        self.raw("null")
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Written {
+        value.serialize(self)
+    }
+
+    fn serialize_unit(self) -> Written {
+        self.raw("null")
+    }
+
+    fn serialize_unit_struct(self, _: &'static str) -> Written {
+        self.raw("null")
+    }
+
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Written {
+        self.string(variant)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        value: &T,
+    ) -> Written {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Written {
+        self.variant(variant)?;
+        value.serialize(&mut *self)?;
+        self.close("}")
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'w>, Unwritable> {
+        self.container("[", &["]"])
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<Container<'w>, Unwritable> {
+        self.serialize_seq(None)
+    }
+
+    fn serialize_tuple_struct(
+        self,
+        _: &'static str,
+        _: usize,
+    ) -> Result<Container<'w>, Unwritable> {
+        self.serialize_seq(None)
+    }
+
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Container<'w>, Unwritable> {
+        self.variant(variant)?;
+        self.container("[", &["]", "}"])
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Container<'w>, Unwritable> {
+        self.container("{", &["}"])
+    }
+
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Container<'w>, Unwritable> {
+        if name == NUMBER_TOKEN || name == RAW_VALUE_TOKEN {
+            return Ok(Container { writer: self, closers: &[] });
+        }
+        self.serialize_map(None)
+    }
+
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Container<'w>, Unwritable> {
+        self.variant(variant)?;
+        self.container("{", &["}", "}"])
+    }
+}
+
+macro_rules! containers {
+    ($($trait:ident::$method:ident($($key:ident)?))*) => {$(
+        impl ser::$trait for Container<'_> {
+            type Ok = ();
+            type Error = Unwritable;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Written {
+                $(self.begin_field($key)?;)?
+                self.item(value)
+            }
+
+            fn end(self) -> Written {
+                self.close()
+            }
+        }
+    )*};
+}
+
+containers! {
+    SerializeSeq::serialize_element()
+    SerializeTuple::serialize_element()
+    SerializeTupleStruct::serialize_field()
+    SerializeTupleVariant::serialize_field()
+    SerializeStruct::serialize_field(key)
+    SerializeStructVariant::serialize_field(key)
+}
+
+impl ser::SerializeMap for Container<'_> {
+    type Ok = ();
+    type Error = Unwritable;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Written {
+        self.writer.as_string(|writer| key.serialize(writer))?;
+        self.writer.raw(":")
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
+        self.item(value)
+    }
+
+    fn end(self) -> Written {
+        self.close()
+    }
+}

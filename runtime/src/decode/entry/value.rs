@@ -1,0 +1,91 @@
+//! Between generated types and serde. These functions are instantiated for every such type, so
+//! they leave all that they can to functions that are not.
+
+use serde::de::{Deserializer, Error as _};
+use serde::ser::Serialize;
+
+use super::transcode::transcode;
+use super::writer::{Unwritable, Writer};
+use super::{Schema, decode_text};
+use crate::check::{CallError, ConstraintError};
+use crate::decode::{Decode, Decoded, Described, Reader};
+use crate::json::Limits;
+use crate::schema::{NodeId, Rules};
+
+/// The decoder's verdict on the value that `deserializer` delivers.
+pub fn deserialize<'de, D: Deserializer<'de>, T: Described>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    match transcode(deserializer) {
+        Ok(text) => decode_described(&text).map_err(D::Error::custom),
+        Err(error) => Err(error),
+    }
+}
+
+/// Like [`deserialize`], for a type that has no schema to explain a refusal.
+pub(crate) fn deserialize_plain<'de, D: Deserializer<'de>, T: Decode>(
+    deserializer: D,
+    expected: &str,
+) -> Result<T, D::Error> {
+    let text = transcode(deserializer)?;
+    decode_text(&text, Limits::DEFAULT, T::decode, |_| {
+        let ellipsis = if text.chars().nth(80).is_some() { "..." } else { "" };
+        D::Error::custom(format_args!("expected {expected}, got {text:.80}{ellipsis}"))
+    })
+}
+
+/// Whether the decoder would accept `value`, whose public fields may have been changed.
+pub fn validate<T: Serialize + Described>(value: &T) -> Result<(), CallError> {
+    let (rules, nodes) = T::nodes();
+    let text = write(value, rules, nodes)?;
+    run(&text, rules, nodes, &mut |reader| T::decode(reader).map(drop))
+}
+
+/// Makes the constrained type `T` from the plain value `inner`.
+pub fn constrain<Inner: Serialize + ?Sized, T: Described>(
+    inner: &Inner,
+) -> Result<T, ConstraintError> {
+    let (rules, nodes) = T::nodes();
+    match write(inner, rules, nodes) {
+        Ok(text) => decode_described(&text).map_err(ConstraintError::new),
+        Err(error) => Err(ConstraintError::new(error)),
+    }
+}
+
+/// Compact JSON. As in serde_json, a float that is not finite becomes `null`.
+///
+/// # Panics
+/// If `T`'s own `Serialize` fails, which only that of a user's own type can.
+pub fn to_json<T: Serialize + ?Sized>(value: &T) -> String {
+    let mut writer = Writer::unchecked();
+    let outcome: Result<(), Unwritable> = value.serialize(&mut writer);
+    outcome.expect("a type that stands for JSON can be written as JSON");
+    writer.into_text()
+}
+
+fn write<T: Serialize + ?Sized>(
+    value: &T,
+    rules: &Rules,
+    nodes: &[NodeId],
+) -> Result<String, CallError> {
+    let mut writer = Writer::checking();
+    let outcome = value.serialize(&mut writer);
+    writer.finish(outcome, Schema { tool: None, rules, nodes })
+}
+
+pub(crate) fn decode_described<T: Described>(text: &str) -> Result<T, CallError> {
+    let (rules, nodes) = T::nodes();
+    let mut slot = None;
+    run(text, rules, nodes, &mut |reader| T::decode(reader).map(|value| slot = Some(value)))?;
+    Ok(slot.expect("a decoder that succeeds fills its slot"))
+}
+
+fn run(
+    text: &str,
+    rules: &Rules,
+    nodes: &[NodeId],
+    decode: &mut dyn FnMut(&mut Reader<'_>) -> Decoded<()>,
+) -> Result<(), CallError> {
+    let (schema, limits) = (Schema { tool: None, rules, nodes }, Limits::DEFAULT);
+    decode_text(text, limits, decode, |reader| reader.explain(schema))
+}

@@ -1,0 +1,318 @@
+//! The standard traits of generated types. Their arguments are plain names, since the generator's
+//! printer spaces out any other token in a macro.
+
+/// Includes the code that `toolcast_codegen::Builder::build` generated, in any module.
+///
+/// With no argument it includes the crate's one toolset. `include_tools!("billing")` includes the
+/// one that was given that name with `Builder::name`.
+#[macro_export]
+macro_rules! include_tools {
+    () => {
+        $crate::include_tools!("tools");
+    };
+    ($name:literal) => {
+        ::core::include!(::core::concat!(
+            ::core::env!(
+                "OUT_DIR",
+                "this crate needs a build.rs that calls toolcast_codegen::Builder::build"
+            ),
+            "/toolcast-",
+            $name,
+            ".rs"
+        ));
+    };
+}
+
+/// Ties a type to the nodes that have its name in `$rules`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __described_by {
+    ($name:ident, $rules:ident) => {
+        impl $crate::__private::Described for $name {
+            #[inline]
+            fn nodes() -> (&'static $crate::__private::Rules, &'static [$crate::__private::NodeId])
+            {
+                (&$rules, $rules.nodes(::core::stringify!($name)))
+            }
+        }
+
+        impl $crate::__private::AsSent for $name {}
+
+        impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
+            fn deserialize<D: $crate::__private::serde::Deserializer<'de>>(
+                deserializer: D,
+            ) -> ::core::result::Result<Self, D::Error> {
+                $crate::__private::deserialize(deserializer)
+            }
+        }
+    };
+}
+
+/// `Serialize` as what `$inner` gives for `$this`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __serialize_as {
+    ($name:ident, $this:ident => $inner:expr) => {
+        impl $crate::__private::Serialize for $name {
+            fn serialize<S: $crate::__private::serde::Serializer>(
+                &self,
+                serializer: S,
+            ) -> ::core::result::Result<S::Ok, S::Error> {
+                let $this = self;
+                $crate::__private::Serialize::serialize($inner, serializer)
+            }
+        }
+    };
+}
+
+/// `Serialize` and `Display` as what `$inner` gives for `$this`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __write_as {
+    ($name:ident, $this:ident => $inner:expr) => {
+        $crate::__serialize_as!($name, $this => $inner);
+        $crate::__display_as!($name, $this => $inner);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __display_as {
+    ($name:ident, $this:ident => $inner:expr) => {
+        impl ::core::fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                let $this = self;
+                ::core::fmt::Display::fmt($inner, formatter)
+            }
+        }
+    };
+}
+
+/// `TryFrom<$plain>`, through the decoder.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __try_from {
+    ($name:ident, $plain:ty) => {
+        impl ::core::convert::TryFrom<$plain> for $name {
+            type Error = $crate::ConstraintError;
+
+            #[inline]
+            fn try_from(value: $plain) -> ::core::result::Result<Self, $crate::ConstraintError> {
+                $crate::__private::constrain(&value)
+            }
+        }
+    };
+}
+
+/// `==` with the plain type, both ways.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __equal_to {
+    ($name:ident, $($plain:ty),+) => {$(
+        impl ::core::cmp::PartialEq<$plain> for $name {
+            #[inline]
+            fn eq(&self, other: &$plain) -> bool {
+                self.0 == *other
+            }
+        }
+
+        impl ::core::cmp::PartialEq<$name> for $plain {
+            #[inline]
+            fn eq(&self, other: &$name) -> bool {
+                other == self
+            }
+        }
+    )+};
+}
+
+/// An enum of strings.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __word_traits {
+    ($name:ident) => {
+        $crate::__write_as!($name, this => this.as_str());
+        $crate::__from_str!($name);
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __from_str {
+    ($name:ident) => {
+        impl ::core::str::FromStr for $name {
+            type Err = $crate::ConstraintError;
+
+            #[inline]
+            fn from_str(text: &str) -> ::core::result::Result<Self, $crate::ConstraintError> {
+                $crate::__private::constrain(text)
+            }
+        }
+    };
+}
+
+/// A newtype that guards a string, which it compares as text.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __text_traits {
+    ($name:ident) => {
+        $crate::__as_text!($name);
+        $crate::__equal_to!($name, str, &str, ::std::string::String);
+    };
+}
+
+/// A newtype that guards a string of some format, which it compares by value.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __format_traits {
+    ($name:ident, $format:ident) => {
+        $crate::__as_text!($name);
+        $crate::__format_traits!(@equal $name, $format, $name, str, &str, ::std::string::String);
+        $crate::__format_traits!(@mirror $name, str, &str, ::std::string::String);
+
+        impl ::core::cmp::Eq for $name {}
+
+        impl ::core::hash::Hash for $name {
+            fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) {
+                ::core::hash::Hash::hash(&$crate::__private::Format::$format.meaning(self), state);
+            }
+        }
+    };
+    ($name:ident, $format:ident, Ord) => {
+        $crate::__format_traits!($name, $format);
+
+        impl ::core::cmp::PartialOrd for $name {
+            #[inline]
+            fn partial_cmp(&self, other: &Self) -> ::core::option::Option<::core::cmp::Ordering> {
+                ::core::option::Option::Some(::core::cmp::Ord::cmp(self, other))
+            }
+        }
+
+        impl ::core::cmp::Ord for $name {
+            fn cmp(&self, other: &Self) -> ::core::cmp::Ordering {
+                let format = $crate::__private::Format::$format;
+                ::core::cmp::Ord::cmp(&format.meaning(self), &format.meaning(other))
+            }
+        }
+    };
+    (@equal $name:ident, $format:ident, $($other:ty),+) => {$(
+        impl ::core::cmp::PartialEq<$other> for $name {
+            #[inline]
+            fn eq(&self, other: &$other) -> bool {
+                $crate::__private::Format::$format.is_same(self, other)
+            }
+        }
+    )+};
+    (@mirror $name:ident, $($other:ty),+) => {$(
+        impl ::core::cmp::PartialEq<$name> for $other {
+            #[inline]
+            fn eq(&self, other: &$name) -> bool {
+                other == self
+            }
+        }
+    )+};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __as_text {
+    ($name:ident) => {
+        impl $name {
+            /// The text, as it was sent.
+            #[inline]
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl ::core::ops::Deref for $name {
+            type Target = str;
+
+            #[inline]
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl ::core::convert::AsRef<str> for $name {
+            #[inline]
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl ::core::convert::From<$name> for ::std::string::String {
+            #[inline]
+            fn from(value: $name) -> Self {
+                ::core::convert::Into::into(value.0)
+            }
+        }
+
+        $crate::__write_as!($name, this => this.as_str());
+        $crate::__from_str!($name);
+        $crate::__try_from!($name, &str);
+        $crate::__try_from!($name, ::std::string::String);
+    };
+}
+
+/// A newtype that guards a number or a boolean.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __scalar_traits {
+    ($name:ident, $plain:ty) => {
+        impl $name {
+            /// The plain value.
+            #[inline]
+            pub const fn get(self) -> $plain {
+                self.0
+            }
+        }
+
+        impl ::core::convert::From<$name> for $plain {
+            #[inline]
+            fn from(value: $name) -> Self {
+                value.0
+            }
+        }
+
+        impl ::core::cmp::PartialOrd<$plain> for $name {
+            #[inline]
+            fn partial_cmp(&self, other: &$plain) -> ::core::option::Option<::core::cmp::Ordering> {
+                ::core::cmp::PartialOrd::partial_cmp(&self.0, other)
+            }
+        }
+
+        $crate::__serialize_as!($name, this => &$crate::__private::Sent(&this.0));
+        $crate::__display_as!($name, this => &this.0);
+        $crate::__try_from!($name, $plain);
+        $crate::__equal_to!($name, $plain);
+    };
+}
+
+/// A newtype around a list, a tuple, a map, a `Number`, a `Value` or a user's own type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __wrapper_traits {
+    ($name:ident) => {
+        $crate::__serialize_as!($name, this => &this.0);
+    };
+    ($name:ident, with_floats) => {
+        $crate::__serialize_as!($name, this => &$crate::__private::Sent(&this.0));
+    };
+}
+
+/// A struct.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record_traits {
+    ($name:ident) => {
+        impl $crate::__private::Serialize for $name {
+            fn serialize<S: $crate::__private::Serializer>(
+                &self,
+                serializer: S,
+            ) -> ::core::result::Result<S::Ok, S::Error> {
+                $crate::__private::serialize_record(self, ::core::stringify!($name), serializer)
+            }
+        }
+    };
+}

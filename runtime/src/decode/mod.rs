@@ -1,0 +1,51 @@
+//! The byte reader under generated decoders. It accepts, rejects or hits a limit, and explains
+//! nothing.
+//!
+//! Every decoder starts on the first byte of its value and ends just past the last. Whoever reads
+//! a bracket, a comma or a colon skips the white space after it.
+
+mod array;
+mod choice;
+mod constant;
+mod count;
+mod digits;
+mod dynamic;
+pub(crate) mod entry;
+mod envelope;
+mod fingerprint;
+mod lookahead;
+mod macros;
+mod memory;
+mod number;
+mod object;
+mod objection;
+mod own;
+mod part;
+pub mod partial;
+mod plain;
+mod reader;
+mod room;
+mod slots;
+mod stop;
+mod string;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use dynamic::Validator;
+pub(crate) use entry::deserialize_plain;
+pub use entry::{
+    AsSent, Fields, Lazy, Record, Sent, constrain, deserialize, serialize_constant,
+    serialize_record, to_json, validate,
+};
+pub(crate) use envelope::{Envelope, Unscannable};
+pub(crate) use fingerprint::Fingerprint;
+pub use object::Extra;
+use object::Members;
+pub use own::{Carrier, Itself, NumberWithin, Own};
+pub(crate) use part::Part;
+pub use plain::{Decode, Described};
+pub use reader::{Kind, Reader};
+pub use slots::MAX_OFFERED;
+pub use stop::{Decoded, Stop, require};
+pub use word::{Word, keys, words};

@@ -1,0 +1,147 @@
+//! Objects: their keys, and maps of the members that no struct names.
+
+use std::collections::{BTreeMap, btree_map};
+
+use serde_json::{Map, Value, map};
+
+use super::objection::Objection;
+use super::word::find;
+use super::{Decode, Decoded, Reader, Stop, Word, require};
+use crate::json::Limit;
+use crate::json::input::Input;
+
+/// The progress through one object.
+#[derive(Debug)]
+pub(super) struct Members {
+    /// Whether a member has come.
+    pub(super) started: bool,
+}
+
+/// A map that takes the members which a struct does not name.
+pub trait Extra: Default {
+    /// Reads the value of `key` into the map, unless the key is a duplicate.
+    fn read_member(&mut self, key: String, reader: &mut Reader<'_>) -> Decoded<()>;
+}
+
+impl<T: Decode> Extra for BTreeMap<String, T> {
+    fn read_member(&mut self, key: String, reader: &mut Reader<'_>) -> Decoded<()> {
+        reader.spend_on_entry::<T>(self.len())?;
+        let btree_map::Entry::Vacant(entry) = self.entry(key) else { return Err(Stop) };
+        let start = reader.at;
+        match T::decode(reader) {
+            Ok(value) => entry.insert(value),
+            Err(Stop) => return Err(refuse_member(reader, entry.key(), start)),
+        };
+        Ok(())
+    }
+}
+
+/// `^(.*)$` gives a map its type, and yet lets a key with a line break have any value.
+#[cold]
+fn refuse_member(reader: &mut Reader<'_>, key: &str, start: usize) -> Stop {
+    let objection = reader.memory.notes().and_then(|notes| notes.objection.as_ref());
+    let is_explained = objection.is_some_and(|(_, at)| *at >= start);
+    if is_explained || !key.contains(['\n', '\r', '\u{2028}', '\u{2029}']) {
+        return Stop;
+    }
+    reader.object_to(Objection::Limit(Limit::BrokenKey), start)
+}
+
+impl Extra for Map<String, Value> {
+    fn read_member(&mut self, key: String, reader: &mut Reader<'_>) -> Decoded<()> {
+        reader.spend_on_entry::<Value>(self.len())?;
+        let map::Entry::Vacant(entry) = self.entry(key) else { return Err(Stop) };
+        entry.insert(Value::decode(reader)?);
+        Ok(())
+    }
+}
+
+impl Members {
+    /// Moves to the next key, or leaves the object.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn advance(&mut self, reader: &mut Reader<'_>) -> Decoded<bool> {
+        if self.started {
+            return reader.more(b'}');
+        }
+        self.started = true;
+        Ok(!reader.close(b'}'))
+    }
+}
+
+impl Reader<'_> {
+    /// Enters an object.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn object(&mut self) -> Decoded<Members> {
+        self.open(b'{')?;
+        Ok(Members { started: false })
+    }
+
+    /// Consumes an object that has exactly one member.
+    pub fn only_member(&mut self) -> Decoded<()> {
+        self.open(b'{')?;
+        self.with_str(|_| ())?;
+        self.colon()?;
+        if self.peek() == b'"' {
+            self.with_str(|_| ())?;
+        } else {
+            Value::decode(self)?;
+        }
+        require(!self.more(b'}')?)
+    }
+
+    pub(super) fn map<M: Extra>(&mut self) -> Decoded<M> {
+        let mut map = M::default();
+        let mut members = self.object()?;
+        while members.advance(self)? {
+            let key = self.string()?;
+            self.colon()?;
+            map.read_member(key, self)?;
+        }
+        Ok(map)
+    }
+
+    pub(super) fn colon(&mut self) -> Decoded<()> {
+        self.at = self.input.after_colon(self.at).ok_or(Stop)?;
+        Ok(())
+    }
+}
+
+// Each of these reads the key at `at`, and also gives the offset of its value.
+impl Input<'_> {
+    /// The key's index, if it is one of `keys`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn key(self, at: usize, keys: &[Word]) -> Option<(Option<usize>, usize)> {
+        match self.any_literal(at, keys) {
+            Some((index, end)) => Some((Some(index), self.token(end))),
+            None => self.spelt_key(at, keys),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn spelt_key(self, at: usize, keys: &[Word]) -> Option<(Option<usize>, usize)> {
+        let (index, end) = self.with_str(at, |key| find(keys, &key))?;
+        Some((index, self.after_colon(end)?))
+    }
+
+    /// The key's index, or its text if it is not one of `keys`.
+    #[inline(never)]
+    pub(super) fn open_key(
+        self,
+        at: usize,
+        keys: &[Word],
+    ) -> Option<(Result<usize, String>, usize)> {
+        if let Some((index, end)) = self.any_literal(at, keys) {
+            return Some((Ok(index), self.token(end)));
+        }
+        let (key, end) =
+            self.with_str(at, |key| find(keys, &key).ok_or_else(|| key.into_owned()))?;
+        Some((key, self.after_colon(end)?))
+    }
+
+    #[inline]
+    fn after_colon(self, at: usize) -> Option<usize> {
+        let colon = self.token(at);
+        (self.byte(colon) == b':').then(|| self.token(colon + 1))
+    }
+}

@@ -1,0 +1,199 @@
+//! The reader's position and limits, and the punctuation between values.
+
+use super::memory::Memory;
+use super::objection::Objection;
+use super::{Decoded, Stop, count, require};
+use crate::check::{CallError, FaultKind, Schema};
+use crate::json::input::{Input, unlikely};
+use crate::json::{Limit, Limits, MAX_DEPTH};
+
+/// A position in one JSON text.
+pub struct Reader<'a> {
+    pub(super) input: Input<'a>,
+    pub(super) at: usize,
+    pub(super) depth: usize,
+    /// The bytes of heap that the decoded values take, and of stack that the open ones need.
+    pub(super) heap: usize,
+    pub(super) stack: usize,
+    pub(crate) limits: Limits,
+    /// The limit that ended the call, and the offset of the value that hit it.
+    pub(super) limit: Option<(Limit, usize)>,
+    pub(super) memory: Memory<'a>,
+}
+
+/// The type of a JSON value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Null,
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl<'a> Reader<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn new(text: &'a str, limits: Limits) -> Self {
+        Self {
+            input: Input(text),
+            at: 0,
+            depth: 0,
+            heap: 0,
+            stack: 0,
+            limits,
+            limit: None,
+            memory: Memory::new(),
+        }
+    }
+
+    /// Enforces the limits on the whole text, and moves to its value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn begin(&mut self) -> Decoded<()> {
+        // Each value but the first takes two bytes or more, so short texts need no counting.
+        if self.input.len() > self.limits.bytes || self.input.len() / 2 >= self.limits.values {
+            self.measure()?;
+        }
+        self.advance_to(0);
+        Ok(())
+    }
+
+    #[cold]
+    fn measure(&mut self) -> Decoded<()> {
+        if self.input.len() > self.limits.bytes {
+            return Err(self.hit(Limit::Bytes, 0));
+        }
+        match count::first_past_limit(self.input, self.limits.values) {
+            Some((limit, offset)) => Err(self.hit(limit, offset)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether only white space is left.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_finished(&self) -> bool {
+        self.at == self.input.len() || self.input.skip_space(self.at) == self.input.len()
+    }
+
+    pub(crate) fn text(&self) -> &'a str {
+        self.input.0
+    }
+
+    /// The limit that stopped the decoder, if one did, with the offset of the value.
+    pub(crate) fn limit(&self) -> Option<(Limit, usize)> {
+        self.limit
+    }
+
+    /// Why the decoder stopped. The schema's own faults come before any type's objection.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn explain(&self, schema: Schema<'_>) -> CallError {
+        let error = schema.explain(self.text(), self.limits, self.limit());
+        let passes = error.faults().iter().all(|fault| fault.kind() == FaultKind::Other);
+        match self.memory.notes().and_then(|notes| notes.objection.as_ref()) {
+            Some((why, at)) if passes => why.explain(schema, self.text(), self.limits, *at),
+            _ => error,
+        }
+    }
+
+    /// Stops at the value at `offset`, which the schema may well allow.
+    #[cold]
+    pub(super) fn object_to(&mut self, objection: Objection, offset: usize) -> Stop {
+        self.memory.notes_mut().objection = Some((objection, offset));
+        Stop
+    }
+
+    /// It is inlined, since a call that is lent the reader keeps all of its fields in memory.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn hit(&mut self, limit: Limit, offset: usize) -> Stop {
+        unlikely();
+        self.limit.get_or_insert((limit, offset));
+        Stop
+    }
+
+    /// The type of the next value, going by its first byte. Consumes nothing.
+    #[cfg_attr(not(debug_assertions), inline)]
+    pub fn kind(&self) -> Decoded<Kind> {
+        Ok(match self.peek() {
+            b'n' => Kind::Null,
+            b't' | b'f' => Kind::Boolean,
+            b'-' | b'0'..=b'9' => Kind::Number,
+            b'"' => Kind::String,
+            b'[' => Kind::Array,
+            b'{' => Kind::Object,
+            _ => return Err(Stop),
+        })
+    }
+
+    /// Consumes `null` if it is next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn null(&mut self) -> bool {
+        let found = self.input.eight(self.at) as u32 == u32::from_le_bytes(*b"null");
+        if found {
+            self.at += 4;
+        }
+        found
+    }
+
+    #[inline]
+    pub(super) fn boolean(&mut self) -> Decoded<bool> {
+        // Which of the two comes cannot be predicted, so nothing branches on it.
+        let window = self.input.eight(self.at);
+        let is_false = window as u8 == b'f';
+        let last_four = (window >> (8 * u32::from(is_false))) as u32;
+        let expected = [*b"true", *b"alse"].map(u32::from_le_bytes)[usize::from(is_false)];
+        self.at += 4 + usize::from(is_false);
+        require(last_four == expected).map(|()| !is_false)
+    }
+
+    /// Enters the array or object that `bracket` opens.
+    #[inline]
+    pub(super) fn open(&mut self, bracket: u8) -> Decoded<()> {
+        require(self.peek() == bracket)?;
+        if self.depth >= MAX_DEPTH {
+            return Err(self.hit(Limit::Depth, self.at));
+        }
+        self.depth += 1;
+        self.advance_to(self.at + 1);
+        Ok(())
+    }
+
+    /// Leaves the container if its closing `bracket` is next.
+    #[inline]
+    pub(super) fn close(&mut self, bracket: u8) -> bool {
+        let found = self.peek() == bracket;
+        if found {
+            self.at += 1;
+            self.depth -= 1;
+        }
+        found
+    }
+
+    /// After an item or a member: moves to the next one, or leaves the container by `bracket`.
+    #[inline]
+    pub(super) fn more(&mut self, bracket: u8) -> Decoded<bool> {
+        if self.peek() != b',' {
+            if self.close(bracket) {
+                return Ok(false);
+            }
+            unlikely();
+            self.at = self.input.skip_space(self.at);
+            if self.peek() != b',' {
+                return require(self.close(bracket)).map(|()| false);
+            }
+        }
+        self.advance_to(self.at + 1);
+        Ok(true)
+    }
+
+    /// Moves to the first byte from `at` on that is not white space.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn advance_to(&mut self, at: usize) {
+        self.at = self.input.token(at);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn peek(&self) -> u8 {
+        self.input.byte(self.at)
+    }
+}

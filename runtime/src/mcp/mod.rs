@@ -1,0 +1,27 @@
+//! Serves a toolset as an MCP server, and forwards to other servers, on [`rmcp`].
+//!
+//! ```no_run
+//! use toolcast_runtime::{AsyncTurn, Definitions, DispatchAsync, Provider, mcp};
+//!
+//! async fn serve<Tool, H>(handler: H) -> Result<(), Box<dyn std::error::Error>>
+//! where
+//!     Tool: DispatchAsync<H>,
+//!     H: Send + Sync + 'static,
+//! {
+//!     let turn = AsyncTurn::<Tool>::new(&Definitions::of::<Tool>(Provider::Mcp)?);
+//!     mcp::Server::new(turn, handler)?.named("files", "1.0.0").serve_stdio().await?;
+//!     Ok(())
+//! }
+//! ```
+
+mod progress;
+mod served;
+mod server;
+#[cfg(feature = "rmcp-client")]
+mod upstream;
+
+pub use rmcp;
+pub use served::ServerError;
+pub use server::Server;
+#[cfg(feature = "rmcp-client")]
+pub use upstream::{Upstream, UpstreamError};

@@ -1,0 +1,301 @@
+//! The server: a turn behind rmcp's `ServerHandler`.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, io};
+
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter,
+    Tool,
+};
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
+use tokio::runtime::Handle;
+use tokio::sync::{oneshot, watch};
+
+use super::progress;
+use super::served::{Served, ServerError};
+use crate::check::CallError;
+use crate::provider::Definition;
+use crate::provider::mcp::{takes_any_output, write_result};
+use crate::provider::wire::Verdict;
+use crate::tool::{CancelOnDrop, Cancellation, Context, Dispatch, DispatchAsync, catch_panic};
+use crate::turn::{AsyncTurn, Finished, Turn};
+
+type Filter = dyn Fn(&Context, &str) -> bool + Send + Sync;
+/// A client, and the runtime that serves it.
+type Session = (Peer<RoleServer>, Handle);
+
+/// An MCP server for the tools of a turn, with that turn's hooks, limits and timeout.
+///
+/// It is an [`rmcp::ServerHandler`], so any of rmcp's transports serves it. Clones share the tools
+/// and the handler. A handler finds rmcp's [`RequestContext`] in its [`Context`], and through that
+/// the HTTP request.
+#[derive(Clone)]
+#[must_use]
+pub struct Server {
+    served: watch::Sender<Arc<Served>>,
+    /// The clients from before 2026, which are told of changes without asking.
+    sessions: Arc<Mutex<Vec<Session>>>,
+    filters: Vec<Arc<Filter>>,
+    config: ServerConfig,
+    context: Context,
+}
+
+impl Server {
+    /// A server for a generated `AsyncHandler`.
+    ///
+    /// # Errors
+    /// The turn's definitions are not for [`Provider::Mcp`](crate::Provider::Mcp), or rmcp cannot read them.
+    pub fn new<T, H>(turn: AsyncTurn<T>, handler: H) -> Result<Self, ServerError>
+    where
+        T: DispatchAsync<H>,
+        H: Send + Sync + 'static,
+    {
+        let shared = Arc::new((turn, handler));
+        let served =
+            Served::new(shared.0.definitions().clone(), move |name, arguments, context| {
+                let shared = Arc::clone(&shared);
+                Box::pin(async move {
+                    Some(shared.0.run_single(&name, arguments, &shared.1, &context).await)
+                })
+            });
+        served.map(Self::of)
+    }
+
+    /// A server for a generated `Handler`, whose calls run on tokio's blocking threads.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn blocking<T, H>(turn: Turn<T>, handler: H) -> Result<Self, ServerError>
+    where
+        T: Dispatch<H>,
+        H: Send + Sync + 'static,
+    {
+        let shared = Arc::new((turn, handler));
+        let served =
+            Served::new(shared.0.definitions().clone(), move |name, arguments, context| {
+                let shared = Arc::clone(&shared);
+                let task = tokio::task::spawn_blocking(move || {
+                    shared.0.run_single(&name, arguments, &shared.1, &context)
+                });
+                Box::pin(async { task.await.ok() })
+            });
+        served.map(Self::of)
+    }
+
+    /// Sets the name and version that clients see.
+    pub fn named(mut self, name: impl Into<String>, version: impl Into<String>) -> Self {
+        self.config.server_info = Implementation::new(name, version);
+        self
+    }
+
+    /// Sets advice for the model on how to use the server.
+    pub fn instructions(mut self, instructions: impl Into<String>) -> Self {
+        self.config.instructions = Some(instructions.into());
+        self
+    }
+
+    /// Sets the context that each call's own is built on.
+    pub fn context(mut self, context: Context) -> Self {
+        self.context = context;
+        self
+    }
+
+    /// Offers each request only the tools for which `filter` holds, given the request's context and
+    /// the tool's own name. To that request the others do not exist. Several filters must all hold.
+    pub fn offer(
+        mut self,
+        filter: impl Fn(&Context, &str) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.filters.push(Arc::new(filter));
+        self
+    }
+
+    /// Makes this server and its clones serve the tools and the handler of `other`, and tells the
+    /// clients. Calls that are running finish as they began. All other settings stay.
+    pub fn replace(&self, other: &Self) {
+        let served = Arc::clone(&other.served.borrow());
+        self.served.send_replace(served);
+        for (peer, runtime) in self.open_sessions().iter() {
+            let peer = peer.clone();
+            runtime.spawn(async move { peer.notify_tool_list_changed().await });
+        }
+    }
+
+    /// Tells the clients to list the tools again, as when a [filter](Self::offer) has changed its mind.
+    pub fn announce(&self) {
+        self.replace(self);
+    }
+
+    /// Serves one client on standard input and output, until it leaves.
+    ///
+    /// # Errors
+    /// The client does not speak MCP, or the streams fail.
+    pub async fn serve_stdio(self) -> io::Result<()> {
+        let service = self.serve(rmcp::transport::stdio()).await.map_err(io::Error::other)?;
+        service.waiting().await.map(drop).map_err(io::Error::other)
+    }
+
+    fn of(served: Served) -> Self {
+        let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
+        let config = ServerConfig::new(capabilities.build())
+            .with_server_info(Implementation::new("toolcast", env!("CARGO_PKG_VERSION")));
+        let served = watch::Sender::new(Arc::new(served));
+        Self {
+            served,
+            sessions: Arc::default(),
+            filters: Vec::new(),
+            config,
+            context: Context::new(),
+        }
+    }
+
+    fn open_sessions(&self) -> std::sync::MutexGuard<'_, Vec<Session>> {
+        let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
+        sessions.retain(|(peer, _)| !peer.is_transport_closed());
+        sessions
+    }
+
+    /// A filter that panics offers nothing.
+    fn is_offered(&self, context: &Context, tool: &Definition) -> bool {
+        self.filters
+            .iter()
+            .all(|filter| catch_panic(|| filter(context, tool.name())).unwrap_or(false))
+    }
+
+    fn context_of(&self, request: &RequestContext<RoleServer>) -> Context {
+        self.context.clone().with_call_id(request.id.to_string()).with(request.clone())
+    }
+}
+
+/// Runs a call, passing the client's cancellation in and the handler's progress out.
+async fn attend(
+    served: &Served,
+    call: CallToolRequestParams,
+    context: Context,
+    request: &RequestContext<RoleServer>,
+) -> Option<Finished> {
+    let cancellation = Cancellation::new();
+    let unfinished = CancelOnDrop::new(&cancellation);
+    let (reporter, reports) = watch::channel(None);
+    let context = context
+        .with_cancellation(cancellation.clone())
+        .with_progress(move |report| progress::offer(&reporter, report));
+    let arguments = serde_json::Value::Object(call.arguments.unwrap_or_default()).to_string();
+
+    let (finish, finished) = oneshot::channel::<()>();
+    let running = async {
+        let _finish = finish;
+        let mut running = (served.run)(call.name.into(), arguments, context.clone());
+        tokio::select! {
+            outcome = &mut running => return outcome,
+            () = request.ct.cancelled() => cancellation.cancel(),
+        }
+        running.await
+    };
+    let (outcome, ()) = tokio::join!(running, progress::forward(reports, finished, request));
+    unfinished.disarm();
+    outcome
+}
+
+fn takes_any(request: &RequestContext<RoleServer>) -> bool {
+    request.protocol_version().is_some_and(|version| takes_any_output(version.as_str()))
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        self.config.clone()
+    }
+
+    fn get_tool(&self, name: &str) -> Option<Tool> {
+        self.served.borrow().get(name).cloned()
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.open_sessions().push((context.peer, Handle::current()));
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = self.served.subscribe();
+        loop {
+            tokio::select! {
+                () = subscription.cancelled() => return Ok(()),
+                // It fails for a client that did not ask for this notice.
+                Ok(()) = changes.changed() => drop(subscription.sink().notify_tool_list_changed().await),
+            }
+        }
+    }
+
+    async fn list_tools(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        request: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        if page.is_some_and(|page| page.cursor.is_some()) {
+            return Err(ErrorData::invalid_params("unknown cursor: this list has one page", None));
+        }
+        let (served, context) = (Arc::clone(&self.served.borrow()), self.context_of(&request));
+        let tools = served.list(takes_any(&request), |tool| self.is_offered(&context, tool));
+        let mut list = ListToolsResult::with_all_items(tools);
+        if !self.filters.is_empty() && takes_any(&request) {
+            list.cache_scope = Some(CacheScope::Private);
+        }
+        Ok(list)
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        request: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (served, context) = (Arc::clone(&self.served.borrow()), self.context_of(&request));
+        let is_offered = |tool: &&Definition| self.is_offered(&context, tool);
+        if served.definitions().resolve(&call.name).filter(is_offered).is_none() {
+            let offered = served.definitions().tools().iter().filter(is_offered);
+            let names: Vec<_> = offered.map(Definition::wire_name).collect();
+            return Err(ErrorData::invalid_params(
+                CallError::unknown_tool(&call.name, &names).to_string(),
+                None,
+            ));
+        }
+        let internal = |message: String| ErrorData::internal_error(message, None);
+        let finished = attend(&served, call, context, &request).await;
+        let Finished { outcome, answer } =
+            finished.ok_or_else(|| internal("the server is shutting down".into()))?;
+        // The client may not be told why, so the log is the only place for it.
+        match outcome.result() {
+            Err(error) if error.is_fatal() => {
+                tracing::error!(tool = outcome.name(), ?error, "fatal")
+            }
+            Err(error) if error.is_hidden() => {
+                tracing::warn!(tool = outcome.name(), ?error, "failed")
+            }
+            _ => {}
+        }
+        match answer.verdict {
+            Verdict::UnknownTool => Err(ErrorData::invalid_params(answer.reply.to_string(), None)),
+            Verdict::Fatal => Err(internal(answer.reply.to_string())),
+            Verdict::Success | Verdict::Failure => {
+                let result = serde_json::from_str::<CallToolResult>(&write_result(
+                    &answer,
+                    takes_any(&request),
+                ));
+                result.map(Into::into).map_err(|error| internal(error.to_string()))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Server").field("config", &self.config).finish_non_exhaustive()
+    }
+}

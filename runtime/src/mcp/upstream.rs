@@ -1,0 +1,125 @@
+//! Another MCP server's tools, forwarded through an rmcp client.
+
+use std::error::Error;
+use std::fmt;
+
+use rmcp::model::{
+    CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientRequest, RequestId,
+};
+use rmcp::service::PeerRequestOptions;
+use rmcp::{Peer, RoleClient};
+use serde_json::Value;
+
+use crate::json::quote::Escaped;
+use crate::provider::{Provider, ToolPage};
+use crate::schema::Reading;
+use crate::tool::{Reply, ToolError};
+use crate::turn::{Registry, RegistryError};
+
+/// A server that never stops giving cursors is refused after this many.
+const MAX_PAGES: usize = 1000;
+
+/// Another MCP server, whose tools a [`Registry`] checks and forwards.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Upstream {
+    peer: Peer<RoleClient>,
+    prefix: String,
+    reading: Reading,
+}
+
+impl Upstream {
+    /// The server at the other end of a running client's `peer()`.
+    pub fn new(peer: Peer<RoleClient>) -> Self {
+        Self { peer, prefix: String::new(), reading: Reading::Standard }
+    }
+
+    /// Puts `prefix` before the name of each tool, to keep several servers apart.
+    pub fn prefix(self, prefix: impl Into<String>) -> Self {
+        Self { prefix: prefix.into(), ..self }
+    }
+
+    /// Sets how its schemas are read. The default is the standard reading, which is the server's own.
+    pub fn reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// Adds the tools of every page of its list to `registry`. Returns why any was left out: its
+    /// name is taken, its schema cannot be enforced, or it is not as MCP defines a tool.
+    ///
+    /// # Errors
+    /// The list cannot be fetched or read, or has over 1,000 pages. Nothing is added.
+    pub async fn register(
+        &self,
+        registry: &mut Registry,
+    ) -> Result<Vec<RegistryError>, UpstreamError> {
+        let failed =
+            |error: &dyn Error| UpstreamError(Escaped(&error.to_string(), 1000).to_string());
+        let listed = self
+            .peer
+            .list_all_tools_with_max_pages(MAX_PAGES)
+            .await
+            .map_err(|error| failed(&error))?;
+        let json = serde_json::json!({ "tools": listed.items }).to_string();
+        let mut refused = Vec::new();
+        for info in ToolPage::parse(&json).map_err(|error| failed(&error))?.tools {
+            let (peer, name, mut own) =
+                (self.peer.clone(), info.name().to_owned(), Registry::new());
+            own.set_reading(self.reading);
+            let known_as = format!("{}{name}", self.prefix);
+            let closure = move |arguments, _| forward(peer, name, arguments);
+            let added = own.register_async_with(info.renamed(&known_as), closure).and_then(|()| {
+                // One such tool would fail the definitions of them all.
+                own.definitions(Provider::Mcp)
+                    .map_err(|error| RegistryError::definition(&known_as, error))?;
+                registry.merge(&own)
+            });
+            refused.extend(added.err());
+        }
+        Ok(refused)
+    }
+}
+
+async fn forward(
+    peer: Peer<RoleClient>,
+    name: String,
+    arguments: Value,
+) -> Result<Reply, ToolError> {
+    let Value::Object(arguments) = arguments else {
+        return Err(ToolError::new("the arguments must be an object"));
+    };
+    let call = CallToolRequest::new(CallToolRequestParams::new(name).with_arguments(arguments));
+    let request = ClientRequest::CallToolRequest(call);
+    let handle = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
+    let mut unanswered = Unanswered(Some((peer, handle.id.clone())));
+    let result = handle.await_response().await;
+    unanswered.0 = None;
+    Reply::from_mcp(&serde_json::to_string(&result?)?)
+}
+
+/// Tells the server when a timeout or a cancellation drops the call.
+struct Unanswered(Option<(Peer<RoleClient>, RequestId)>);
+
+impl Drop for Unanswered {
+    fn drop(&mut self) {
+        if let (Some((peer, id)), Ok(runtime)) =
+            (self.0.take(), tokio::runtime::Handle::try_current())
+        {
+            runtime.spawn(async move {
+                peer.notify_cancelled(CancelledNotificationParam::new(Some(id), None)).await
+            });
+        }
+    }
+}
+
+/// Why another server's tools could not be listed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UpstreamError(String);
+
+impl fmt::Display for UpstreamError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "cannot list the other server's tools: {}", self.0)
+    }
+}
+
+impl Error for UpstreamError {}

@@ -1,0 +1,82 @@
+//! OpenAI Chat Completions, and the servers that copy it.
+
+mod calls;
+pub(super) mod response;
+mod stream;
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
+use super::wire::{
+    Answer, Api, Choice, Form, Offer, Reception, Refusal, SentCall, Stream, Strict, WireError,
+};
+use crate::decode::Part;
+use crate::json::Json;
+use crate::json::write::object;
+use crate::tool::ToolChoice;
+
+pub(super) struct Chat;
+
+impl Api for Chat {
+    fn tool_count(&self) -> RangeInclusive<usize> {
+        0..=128
+    }
+
+    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
+        let quirks = Quirks { needs_items: true, unrolls_counts: true, ..Quirks::default() };
+        schema.whole(description, quirks)
+    }
+
+    fn strict_mode(&self) -> Option<Strict> {
+        Some(Strict::OpenAi)
+    }
+
+    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
+        let head = tool.head("parameters");
+        Ok(Json::object([("type", "function".into()), ("function", tool.finish(head)?)]))
+    }
+
+    fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
+        let named = |name: &str| json!({"type": "function", "function": {"name": name}});
+        Ok(match choice {
+            Choice::All(choice) => mode(choice).into(),
+            Choice::Named(name) => named(name),
+            Choice::Among { is_forced, names } => {
+                let tools: Vec<_> = names.iter().map(|name| named(name)).collect();
+                let mode = if is_forced { "required" } else { "auto" };
+                json!({"type": "allowed_tools", "allowed_tools": {"mode": mode, "tools": tools}})
+            }
+        })
+    }
+
+    fn form(&self) -> Form {
+        Form { quotes_arguments: true, ..Form::new("id", "arguments") }
+    }
+
+    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+        response::read(response, into)
+    }
+
+    fn stream(&self) -> Option<Box<dyn Stream>> {
+        Some(Box::<stream::Chunks>::default())
+    }
+
+    fn images(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
+        let message = object().json("role", "\"tool\"").optional_text("tool_call_id", call.id());
+        message.text("content", &answer.flagged(answer.reply.to_text())).end()
+    }
+}
+
+pub(super) fn mode(choice: ToolChoice) -> &'static str {
+    match choice {
+        ToolChoice::Forbidden => "none",
+        ToolChoice::Allowed => "auto",
+        ToolChoice::Forced => "required",
+    }
+}

@@ -1,0 +1,178 @@
+//! The tools of a request, as they were written for one provider.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::Provider;
+use super::rewrite::Rewritten;
+use super::wire::Strict;
+use crate::decode::Fingerprint;
+use crate::json::Json;
+
+/// The tools of a request, written as one provider accepts them.
+///
+/// Build it once and keep it: clones share the text. It serialises as the request's `tools` array.
+/// Tools are sorted by name, so the same tools always give the same bytes and prompt caches hit.
+#[derive(Debug, Clone)]
+pub struct Definitions(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    provider: Provider,
+    tools: Vec<Definition>,
+    /// The hash of each wire name and its place in `tools`, sorted.
+    by_wire_name: Vec<(usize, usize)>,
+    has_outputs: bool,
+    tree: Json,
+    text: String,
+}
+
+impl Definitions {
+    pub(super) fn new(provider: Provider, tools: Vec<Definition>, tree: Json) -> Self {
+        let mut by_wire_name: Vec<_> =
+            tools.iter().map(|it| hash(it.wire_name())).zip(0..).collect();
+        by_wire_name.sort_unstable();
+        let has_outputs = tools.iter().any(|tool| tool.output.is_some());
+        Self(Arc::new(Shared {
+            provider,
+            tools,
+            by_wire_name,
+            has_outputs,
+            text: tree.to_string(),
+            tree,
+        }))
+    }
+
+    /// The provider that these are written for.
+    pub fn provider(&self) -> Provider {
+        self.0.provider
+    }
+
+    /// The request's `tools` array as compact JSON. `{:#}` displays it indented.
+    pub fn as_json(&self) -> &str {
+        &self.0.text
+    }
+
+    /// How each tool is offered, sorted by name.
+    pub fn tools(&self) -> &[Definition] {
+        &self.0.tools
+    }
+
+    /// How the tool of that name is offered, if it is. The name is the tool's own, not an alias.
+    pub fn get(&self, name: &str) -> Option<&Definition> {
+        let index = self.tools().binary_search_by_key(&name, Definition::name).ok()?;
+        Some(&self.tools()[index])
+    }
+
+    #[inline]
+    pub(crate) fn output_of(&self, name: &str) -> Option<&Output> {
+        self.0.has_outputs.then(|| self.get(name)?.output())?
+    }
+
+    /// As [`get`](Self::get), where the tool is most likely at `place` among the tools.
+    #[inline]
+    pub(crate) fn get_at(&self, place: usize, name: &str) -> Option<&Definition> {
+        self.tools().get(place).filter(|tool| tool.name == name).or_else(|| self.get(name))
+    }
+
+    /// The offered tool that the model means by `wire_name`.
+    pub(crate) fn resolve(&self, wire_name: &str) -> Option<&Definition> {
+        self.place_of(wire_name).map(|place| &self.tools()[place])
+    }
+
+    /// Where that tool is among the tools.
+    #[inline]
+    pub(crate) fn place_of(&self, wire_name: &str) -> Option<usize> {
+        let (Shared { tools, by_wire_name, .. }, wanted) = (&*self.0, hash(wire_name));
+        let first = by_wire_name.partition_point(|&(hash, _)| hash < wanted);
+        let alike = by_wire_name[first..].iter().take_while(|&&(hash, _)| hash == wanted);
+        alike.map(|&(_, place)| place).find(|&place| tools[place].wire_name() == wire_name)
+    }
+}
+
+#[inline]
+fn hash(name: &str) -> usize {
+    Fingerprint::of(name).hash(0)
+}
+
+impl fmt::Display for Definitions {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.tree.fmt(formatter)
+    }
+}
+
+impl Serialize for Definitions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        crate::json::Portable(&self.0.tree).serialize(serializer)
+    }
+}
+
+/// How one tool is offered.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Definition {
+    pub(super) name: String,
+    pub(super) alias: Option<String>,
+    pub(super) mode: Mode,
+    /// The schema and the description that are sent.
+    pub(super) rewritten: Rewritten,
+    pub(super) output: Option<Output>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Mode {
+    Plain,
+    Strict(Strict),
+    /// Strict mode was asked for, and this is why the tool does without.
+    Fallback(String),
+}
+
+/// A tool's output schema.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Output {
+    pub schema: Json,
+    pub is_object: bool,
+}
+
+impl Definition {
+    /// The tool's own name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name sent instead, if the provider refuses the tool's own. A turn maps it back.
+    pub fn alias(&self) -> Option<&str> {
+        self.alias.as_deref()
+    }
+
+    /// The name that the model sees and calls.
+    pub fn wire_name(&self) -> &str {
+        self.alias().unwrap_or(&self.name)
+    }
+
+    /// Whether the tool is sent in the provider's strict mode.
+    pub fn is_strict(&self) -> bool {
+        matches!(self.mode, Mode::Strict(_))
+    }
+
+    /// Why the tool is not strict although strict mode was asked for. The wording may change.
+    pub fn why_not_strict(&self) -> Option<&str> {
+        if let Mode::Fallback(reason) = &self.mode { Some(reason) } else { None }
+    }
+
+    /// Whether the definition forces `null` on optional members, which must be read as absent.
+    pub(crate) fn reads_null_as_absent(&self) -> bool {
+        self.mode == Mode::Strict(Strict::OpenAi)
+    }
+
+    pub(crate) fn output(&self) -> Option<&Output> {
+        self.output.as_ref()
+    }
+
+    /// The description and the schema, for a library that writes the request itself.
+    #[cfg(feature = "rig-core")]
+    pub(crate) fn declaration(&self) -> (&str, &Json) {
+        (&self.rewritten.description, &self.rewritten.schema)
+    }
+}

@@ -1,0 +1,108 @@
+//! Gemini's `generateContent`. Google's Python SDK dumps it in snake case, so both are read.
+
+mod pieces;
+mod response;
+mod stream;
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
+use super::wire::{
+    Answer, Api, Choice, Form, Names, Offer, Reception, Refusal, SentCall, Stream, WireError,
+};
+use crate::decode::Part;
+use crate::json::Json;
+use crate::json::write::{list, object, quote};
+use crate::tool::{ReplyPart, ToolChoice};
+
+pub(super) struct Gemini;
+
+impl Api for Gemini {
+    fn names(&self) -> Names {
+        Names { more: Some(".:"), starts_a_word: true, ..Names::COMMON }
+    }
+
+    fn tool_count(&self) -> RangeInclusive<usize> {
+        0..=512
+    }
+
+    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
+        schema.narrowed(description, Subset::Gemini)
+    }
+
+    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
+        let mut head = tool.head("parametersJsonSchema");
+        // It requires a description.
+        if head[1].0 != "description" {
+            head.insert(1, ("description".into(), tool.own_name.into()));
+        }
+        tool.finish(head)
+    }
+
+    fn list(&self, tools: Vec<Json>) -> Result<Json, String> {
+        let declarations = (!tools.is_empty())
+            .then(|| Json::object([("functionDeclarations", Json::Array(tools))]));
+        Ok(Json::Array(Vec::from_iter(declarations)))
+    }
+
+    fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
+        Ok(match choice {
+            Choice::All(ToolChoice::Forbidden) => json!({"mode": "NONE"}),
+            Choice::All(ToolChoice::Allowed) => json!({"mode": "AUTO"}),
+            Choice::All(ToolChoice::Forced) => json!({"mode": "ANY"}),
+            Choice::Named(name) => json!({"mode": "ANY", "allowedFunctionNames": [name]}),
+            Choice::Among { is_forced, names } => {
+                json!({"mode": if is_forced { "ANY" } else { "VALIDATED" }, "allowedFunctionNames": names})
+            }
+        })
+    }
+
+    fn user_message(&self, text: &str) -> String {
+        object().text("role", "user").json("parts", list([object().text("text", text).end()])).end()
+    }
+
+    fn form(&self) -> Form {
+        Form { needs_id: false, needs_arguments: false, ..Form::new("id", "args") }
+    }
+
+    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+        response::read(response, into)
+    }
+
+    fn stream(&self) -> Option<Box<dyn Stream>> {
+        Some(Box::<stream::Chunks>::default())
+    }
+
+    fn images(&self) -> &'static [&'static str] {
+        &["image/png", "image/jpeg", "image/webp"]
+    }
+
+    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
+        let key = if answer.is_error() { "error" } else { "output" };
+        let images = answer.images().map(|(media_type, base64)| {
+            let blob = object().text("mimeType", media_type).text("data", &base64);
+            object().json("inlineData", blob.end()).end()
+        });
+        let function = object()
+            .optional_text("id", call.id())
+            .text("name", &self.names().legal(call.name()))
+            .json("response", object().json(key, value(answer.beside_images().parts())).end())
+            .optional("parts", answer.has_images().then(|| list(images)));
+        object().json("functionResponse", function.end()).end()
+    }
+
+    fn results_member(&self) -> Option<&'static str> {
+        Some("parts")
+    }
+}
+
+/// A result as one JSON value. A `$ref` key would be taken for the name of an attachment, so JSON
+/// that may have one goes as text.
+pub(super) fn value(parts: &[ReplyPart]) -> String {
+    match parts {
+        [ReplyPart::Json { json }] if !json.contains("\"$ref\"") => json.clone(),
+        _ => quote(&parts.iter().map(ReplyPart::to_text).collect::<Vec<_>>().join("\n")),
+    }
+}

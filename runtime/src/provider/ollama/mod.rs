@@ -1,0 +1,66 @@
+//! Ollama's `/api/chat`, whose messages are much like those of Chat Completions.
+
+mod stream;
+
+use super::chat::Chat;
+use super::chat::response::{ending, read_message};
+use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
+use super::wire::{Answer, Api, Form, Names, Offer, Reception, SentCall, Stream, WireError};
+use crate::decode::Part;
+use crate::json::Json;
+use crate::json::write::{list, object, quote};
+
+pub(super) struct Ollama;
+
+impl Api for Ollama {
+    fn names(&self) -> Names {
+        Names::ANY
+    }
+
+    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
+        schema.narrowed(description, Subset::Ollama)
+    }
+
+    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
+        Chat.define(tool)
+    }
+
+    fn form(&self) -> Form {
+        Form { needs_id: false, ..Form::new("id", "arguments") }
+    }
+
+    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+        let message = response.get("message");
+        if !message.is_object() {
+            return Err(WireError::lacking("message", response));
+        }
+        if response.get("done").json() == "false" {
+            let problem =
+                "it is one line of a stream: use an `Assembler`, or ask for `\"stream\": false`";
+            return Err(WireError::malformed(problem));
+        }
+        read_message(message, into)?;
+        let reason = response.get("done_reason").word();
+        into.end(ending(reason), reason);
+        Ok(())
+    }
+
+    fn stream(&self) -> Option<Box<dyn Stream>> {
+        Some(Box::<stream::Lines>::default())
+    }
+
+    fn images(&self) -> &'static [&'static str] {
+        &["image/png", "image/jpeg", "image/webp"]
+    }
+
+    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
+        let images = || list(answer.images().map(|(_, base64)| quote(&base64)));
+        object()
+            .text("role", "tool")
+            .text("tool_name", &self.names().legal(call.name()))
+            .optional_text("tool_call_id", call.id())
+            .text("content", &answer.flagged(answer.beside_images().to_text()))
+            .optional("images", answer.has_images().then(images))
+            .end()
+    }
+}

@@ -1,0 +1,78 @@
+//! Most events differ from the one before them only in their fragment and their padding. Comparing
+//! the bytes around those is several times as fast as reading them.
+
+use std::ops::Range;
+
+use super::wire::{Repeat, Route};
+use crate::decode::Envelope;
+
+#[derive(Debug, Default)]
+pub(super) struct Template {
+    /// The whole line of the last event that was read.
+    text: String,
+    /// In order.
+    holes: Vec<Hole>,
+    route: Option<Route>,
+}
+
+#[derive(Debug)]
+struct Hole {
+    span: Range<usize>,
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Kind {
+    Fragment,
+    String,
+    Number,
+}
+
+impl Template {
+    /// `repeat` was read from the text that starts at byte `offset` of `line`.
+    pub fn learn(&mut self, line: &str, offset: usize, repeat: Option<Repeat<'_>>) {
+        let repeat = repeat.filter(|repeat| repeat.fragment.is_string());
+        self.route = repeat.map(|repeat| repeat.route);
+        let Some(Repeat { fragment, noise: [first, second], .. }) = repeat else { return };
+        line.clone_into(&mut self.text);
+        self.holes.clear();
+        for part in [fragment, first, second] {
+            let kind = match part.span() {
+                span if span == fragment.span() => Kind::Fragment,
+                _ if part.is_string() => Kind::String,
+                _ if Envelope::number_end(part.json(), 0).is_some() => Kind::Number,
+                _ => continue,
+            };
+            let span = offset + part.span().start..offset + part.span().end;
+            if let Err(place) = self.holes.binary_search_by_key(&span.start, |it| it.span.start) {
+                self.holes.insert(place, Hole { span, kind });
+            }
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.route = None;
+    }
+
+    /// The fragment of `line` as a JSON string, and where it goes, if `line` is like the last event.
+    #[inline]
+    pub fn fit<'l>(&self, line: &'l str) -> Option<(&'l str, Route)> {
+        let (route, known) = (self.route?, self.text.as_bytes());
+        let (mut from, mut at, mut fragment) = (0, 0, 0..0);
+        for Hole { span, kind } in &self.holes {
+            let start = at + span.start - from;
+            if line.as_bytes().get(at..start)? != &known[from..span.start] {
+                return None;
+            }
+            at = match kind {
+                Kind::Number => Envelope::number_end(line, start),
+                Kind::Fragment | Kind::String => Envelope::string_end(line, start),
+            }?;
+            from = span.end;
+            if let Kind::Fragment = kind {
+                fragment = start..at;
+            }
+        }
+        (line.as_bytes()[at..] == known[from..]).then(|| (&line[fragment], route))
+    }
+}

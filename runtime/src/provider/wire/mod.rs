@@ -1,0 +1,34 @@
+//! What every provider's folder is written with: the trait, and the rules that hold for them all.
+
+mod answer;
+mod api;
+mod block;
+mod call;
+mod draft;
+mod echo;
+mod ending;
+mod error;
+mod fragments;
+mod names;
+mod namesakes;
+mod nesting;
+mod offer;
+mod reception;
+mod stream;
+mod text;
+mod transcript;
+
+pub(crate) use answer::{Answer, Block, COMMON_IMAGES, Cap, Verdict, base64};
+pub(crate) use api::Api;
+pub(crate) use block::OpenBlock;
+pub(crate) use call::{Doubt, SentCall, Site};
+pub(crate) use draft::Draft;
+pub use ending::Ending;
+pub(crate) use error::{WireError, refuse_error, scan};
+pub(crate) use names::Names;
+pub(crate) use nesting::Nesting;
+pub(crate) use offer::{Choice, Members, Offer, Refusal, Strict, is_optional_member};
+pub(crate) use reception::{CallParts, Form, MAX_CALLS, Received, Reception};
+pub(crate) use stream::{Audience, Blocks, Close, Pushed, Repeat, Route, Stop, Stream};
+pub(crate) use text::Text;
+pub(crate) use transcript::{StreamedCall, Transcript};

@@ -1,0 +1,113 @@
+//! Text that comes as JSON strings, which may end between the halves of a surrogate pair.
+
+use crate::decode::Part;
+
+#[derive(Debug, Default)]
+pub(crate) struct Text {
+    pub content: String,
+    /// The first half of a pair, which the last string ended with.
+    high: Option<u16>,
+    /// Half a pair stood alone, and was replaced.
+    is_spoilt: bool,
+}
+
+impl Text {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { content: String::with_capacity(bytes), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, string: Part<'_>) {
+        match string.as_str() {
+            Some(text) => self.push_str(text),
+            None => self.push_json(string.json()),
+        }
+    }
+
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.give_up_on_pair();
+            self.content.push_str(text);
+        }
+    }
+
+    /// `json` is a well-formed JSON string.
+    #[inline]
+    pub fn push_json(&mut self, json: &str) {
+        let mut rest = &json[1..json.len() - 1];
+        while let Some(at) = rest.bytes().position(|byte| byte == b'\\') {
+            self.push_str(&rest[..at]);
+            let escape = rest.as_bytes()[at + 1];
+            if escape == b'u' {
+                self.push_unit(u16::from_str_radix(&rest[at + 2..at + 6], 16).unwrap_or(0xfffd));
+                rest = &rest[at + 6..];
+                continue;
+            }
+            self.give_up_on_pair();
+            self.content.push(match escape {
+                b'b' => '\u{8}',
+                b'f' => '\u{c}',
+                b'n' => '\n',
+                b'r' => '\r',
+                b't' => '\t',
+                itself => itself.into(),
+            });
+            rest = &rest[at + 2..];
+        }
+        self.push_str(rest);
+    }
+
+    fn push_unit(&mut self, unit: u16) {
+        let pair = self.high.and_then(|high| char::decode_utf16([high, unit]).next()?.ok());
+        if let Some(character) = pair {
+            self.high = None;
+            return self.content.push(character);
+        }
+        self.give_up_on_pair();
+        match char::from_u32(unit.into()) {
+            Some(character) => self.content.push(character),
+            None if unit < 0xdc00 => self.high = Some(unit),
+            None => self.spoil(),
+        }
+    }
+
+    #[inline]
+    fn give_up_on_pair(&mut self) {
+        if self.high.is_some() {
+            self.high = None;
+            self.spoil();
+        }
+    }
+
+    #[cold]
+    fn spoil(&mut self) {
+        self.is_spoilt = true;
+        self.content.push(char::REPLACEMENT_CHARACTER);
+    }
+
+    /// Whether half a pair stands alone, if nothing more comes.
+    pub fn is_ill_formed(&self) -> bool {
+        self.is_spoilt || self.high.is_some()
+    }
+
+    pub fn finish(mut self) -> String {
+        self.give_up_on_pair();
+        self.content
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pair_is_joined_and_half_of_one_is_replaced() {
+        let mut text = Text::default();
+        [r#""a\n\"\ud83c""#, r#""""#, r#""\udf0a\u00e9""#].iter().for_each(|it| text.push_json(it));
+        assert_eq!((text.content.as_str(), text.is_ill_formed()), ("a\n\"🌊é", false));
+        text.push_json(r#""\udf0a\ud83cb\ud83c""#);
+        assert!(text.is_ill_formed());
+        assert_eq!(text.finish(), "a\n\"🌊é\u{fffd}\u{fffd}b\u{fffd}");
+    }
+}

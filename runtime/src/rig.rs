@@ -1,0 +1,88 @@
+//! A toolset as tools for [`rig_core`].
+
+use std::sync::Arc;
+
+pub use rig_core;
+use rig_core::message::{ImageMediaType, MimeType, ToolName, ToolResultContent};
+use rig_core::tool::{DynamicTool, ToolErrorKind, ToolExecutionError, ToolOutput};
+use serde::de::Error;
+use serde_json::Value;
+
+use crate::provider::wire::{Answer, Block};
+use crate::provider::{Definition, Provider};
+use crate::tool::{Context, DispatchAsync, ToolError};
+use crate::turn::{AsyncTurn, Finished};
+
+/// One rig tool for each of the turn's definitions, with that turn's hooks, limits and timeout.
+///
+/// Make the definitions for the provider that rig will talk to, without strict mode: rig sends
+/// their names and schemas, but no strict flag. Every call gets `context`.
+///
+/// # Errors
+/// A schema is nested more deeply than serde_json reads.
+pub fn tools<T, H>(
+    turn: AsyncTurn<T>,
+    handler: H,
+    context: Context,
+) -> serde_json::Result<Vec<DynamicTool>>
+where
+    T: DispatchAsync<H>,
+    H: Send + Sync + 'static,
+{
+    let definitions = turn.definitions().clone();
+    let images = match definitions.provider() {
+        // Ollama takes an image in a result, but rig cannot send it one.
+        Provider::Ollama => &[],
+        provider => provider.api().images(),
+    };
+    let shared = Arc::new((turn, handler, context));
+    let tool = |definition: &Definition| {
+        let (shared, name) = (Arc::clone(&shared), definition.wire_name().to_owned());
+        let (description, schema) = definition.declaration();
+        let schema = serde_json::from_str(&schema.to_string())?;
+        let known_as = ToolName::new(&name).map_err(serde_json::Error::custom)?;
+        Ok(DynamicTool::new(known_as, description, schema, move |arguments: Value| {
+            let (shared, name) = (Arc::clone(&shared), name.clone());
+            Box::pin(async move {
+                let (turn, handler, context) = &*shared;
+                let json = if arguments.is_null() { "{}".into() } else { arguments.to_string() };
+                let Finished { outcome, answer } =
+                    turn.run_single(&name, json, handler, context).await;
+                output(outcome.result().err(), &Answer { images, ..answer })
+            })
+        }))
+    };
+    definitions.tools().iter().map(tool).collect()
+}
+
+fn output(
+    error: Option<&ToolError>,
+    answer: &Answer<'_>,
+) -> Result<ToolOutput, ToolExecutionError> {
+    let Some(error) = error else { return content(answer) };
+    let kind = match error.call_error() {
+        Some(_) => ToolErrorKind::InvalidArgs,
+        None if error.is_timeout() => ToolErrorKind::Timeout,
+        None => ToolErrorKind::Other,
+    };
+    let failure = ToolExecutionError::new(kind, error.to_string())
+        .with_model_feedback(answer.reply.to_text());
+    Err(if error.is_fatal() { failure.with_retryable(false) } else { failure })
+}
+
+fn content(answer: &Answer<'_>) -> Result<ToolOutput, ToolExecutionError> {
+    let block = |block| match block {
+        Block::Text(text) => ToolResultContent::text(text),
+        Block::Json(json) => match serde_json::from_str(json) {
+            Ok(value) => ToolResultContent::Json { value },
+            Err(_) => ToolResultContent::text(json),
+        },
+        Block::Image { media_type, base64 } => ToolResultContent::image_base64(
+            base64,
+            ImageMediaType::from_mime_type(media_type),
+            None,
+        ),
+    };
+    let blocks: Vec<_> = answer.blocks().map(block).collect();
+    if blocks.is_empty() { Ok(ToolOutput::text("")) } else { ToolOutput::content(blocks) }
+}

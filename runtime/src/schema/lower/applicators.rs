@@ -1,0 +1,206 @@
+//! Lowers the keywords that hold or refer to subschemas.
+
+use std::collections::HashSet;
+
+use super::assertions;
+use super::draft::Draft;
+use super::index::Site;
+use super::keyword::Keyword;
+use super::state::Lowerer;
+use crate::json::Json;
+use crate::schema::{Node, NodeId, Notes, Problem};
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn lower_applicator(
+        &mut self,
+        keyword: Keyword<'a, '_>,
+        node: &mut Node,
+        notes: &mut Notes,
+    ) -> Result<(), Problem> {
+        let is_list = |name: &str| matches!(keyword.schema.get(name), Some(Json::Array(_)));
+        let follows_a_prefix = is_list("prefixItems") && keyword.schema.get("items").is_none();
+        match keyword.name {
+            "$ref" | "$dynamicRef" | "$recursiveRef" => {
+                node.all_of.insert(0, self.reference(keyword)?);
+                notes.references += 1;
+            }
+            "allOf" => node.all_of.extend(self.list(keyword)?),
+            "anyOf" => node.any_of = self.branches(keyword)?,
+            "oneOf" => node.one_of = self.branches(keyword)?,
+            "prefixItems" => node.prefix_items = self.list(keyword)?,
+            "items" if is_list("items") => {
+                if keyword.schema.draft == Draft::V2020 || is_list("prefixItems") {
+                    return Err(keyword
+                        .must_be("one schema in draft 2020-12")
+                        .help("a list belongs under `prefixItems`"));
+                }
+                node.prefix_items = self.list(keyword)?;
+            }
+            "additionalItems" if !(is_list("items") || self.is_strict() && follows_a_prefix) => {
+                let problem = "`additionalItems` is not enforced unless `items` is a list";
+                let help = "after `prefixItems`, the rest is described by `items`";
+                return Err(Problem::warning(&keyword.site.location, problem).at_key().help(help));
+            }
+            "properties" => self.properties(keyword, node)?,
+            "patternProperties" => {
+                for (source, site) in self.map(keyword)? {
+                    match self.pattern(source, &site.location) {
+                        Ok(pattern) => node
+                            .pattern_properties
+                            .push((pattern, self.id(site, keyword.schema.scope))),
+                        Err(problem) => self.report(keyword.schema.id, problem.at_key()),
+                    }
+                }
+            }
+            "dependencies" | "dependentRequired" | "dependentSchemas" => {
+                self.dependencies(keyword, node)?;
+                if keyword.schema.get("dependencies").is_some() {
+                    self.separate_repeats(node, notes);
+                }
+            }
+            name => {
+                let slot = match name {
+                    "items" | "additionalItems" => &mut node.items,
+                    "contains" => &mut node.contains,
+                    "unevaluatedItems" => &mut node.unevaluated_items,
+                    "additionalProperties" => &mut node.additional_properties,
+                    "propertyNames" => &mut node.property_names,
+                    "unevaluatedProperties" => &mut node.unevaluated_properties,
+                    "not" => &mut node.not,
+                    "if" => &mut node.condition,
+                    "then" => &mut node.then,
+                    "else" => &mut node.otherwise,
+                    _ => {
+                        return Err(Problem::error(
+                            &keyword.site.location,
+                            format!("`{name}` cannot be enforced"),
+                        ));
+                    }
+                };
+                *slot = Some(self.id(keyword.site.clone(), keyword.schema.scope));
+            }
+        }
+        Ok(())
+    }
+
+    fn reference(&mut self, keyword: Keyword<'a, '_>) -> Result<NodeId, Problem> {
+        let reference = keyword.site.json.as_str().ok_or_else(|| keyword.must_be("a string"))?;
+        let mut target = self.resolve(keyword.site, reference)?;
+        if keyword.name != "$ref" {
+            let name = reference.split_once('#').map_or("", |(_, fragment)| fragment);
+            let anchor = |resource: usize| self.index.resources[resource].dynamic_anchors.get(name);
+            // Only a target that is itself that dynamic anchor gives way to an outer one.
+            let is_dynamic = anchor(target.site.resource)
+                .is_some_and(|site| std::ptr::eq(site.json, target.site.json));
+            let outermost = self.scopes[keyword.schema.scope].get(name).filter(|_| is_dynamic);
+            if let Some(site) = outermost.and_then(|&resource| anchor(resource)) {
+                target.site = site.clone();
+            }
+        }
+        let id = self.id(target.site, keyword.schema.scope);
+        let name = &mut self.graph.notes_mut(id).name;
+        *name = name.take().or(target.name);
+        Ok(id)
+    }
+
+    fn properties(&mut self, keyword: Keyword<'a, '_>, node: &mut Node) -> Result<(), Problem> {
+        let properties = self.map(keyword)?;
+        if let Some(problem) =
+            properties.iter().find_map(|(name, site)| misplaced_keyword(name, site))
+        {
+            return Err(problem);
+        }
+        let flagged = properties
+            .iter()
+            .filter(|(_, site)| self.index.child(site.json, "required") == Some(&Json::Bool(true)));
+        assertions::require(node, flagged.map(|(name, _)| (*name).to_owned()).collect());
+        node.properties = properties
+            .into_iter()
+            .map(|(name, site)| (name.to_owned(), self.id(site, keyword.schema.scope)))
+            .collect();
+        Ok(())
+    }
+
+    fn dependencies(&mut self, keyword: Keyword<'a, '_>, node: &mut Node) -> Result<(), Problem> {
+        for (name, site) in self.map(keyword)? {
+            let lists_names = match keyword.name {
+                "dependencies" => site.json.as_array().is_some(),
+                other => other == "dependentRequired",
+            };
+            if !lists_names {
+                node.dependent_schemas.push((name.to_owned(), self.id(site, keyword.schema.scope)));
+            } else if let Some(names) = assertions::names(site.json) {
+                self.spend(site.json.size());
+                node.dependent_required.push((name.to_owned(), names));
+            } else {
+                return Err(Problem::error(&site.location, "expected a list of property names"));
+            }
+        }
+        Ok(())
+    }
+
+    /// `dependencies` and its successors may name one key each. A map cannot, so the second moves.
+    fn separate_repeats(&mut self, node: &mut Node, notes: &Notes) {
+        fn repeats<T>(entries: &mut Vec<(String, T)>) -> Vec<(String, T)> {
+            let mut seen = HashSet::new();
+            entries.extract_if(.., |(key, _)| !seen.insert(key.clone())).collect()
+        }
+        let dependent_required = repeats(&mut node.dependent_required);
+        let dependent_schemas = repeats(&mut node.dependent_schemas);
+        let second = Node { dependent_required, dependent_schemas, ..Node::default() };
+        if second != Node::default() {
+            node.all_of.push(self.graph.add(second, Notes::at(&notes.location)));
+        }
+    }
+
+    fn branches(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<NodeId>, Problem> {
+        let branches = self.list(keyword)?;
+        if branches.is_empty() {
+            return Err(keyword
+                .must_be("a list of at least one schema")
+                .help("add a branch, or remove the keyword"));
+        }
+        Ok(branches)
+    }
+
+    fn list(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<NodeId>, Problem> {
+        let items =
+            keyword.site.json.as_array().ok_or_else(|| keyword.must_be("a list of schemas"))?;
+        let index = self.index;
+        self.spend(16 * items.len());
+        let sites = items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| index.step(keyword.site, &at.to_string(), item));
+        Ok(sites.map(|site| self.id(site, keyword.schema.scope)).collect())
+    }
+
+    fn map(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Site<'a>)>, Problem> {
+        let members = match keyword.site.json {
+            Json::Object(members) => members.as_slice(),
+            // PHP and Lua write an empty map as an empty list.
+            Json::Array(items) if items.is_empty() => &[],
+            _ => return Err(keyword.must_be("an object that maps names to schemas")),
+        };
+        self.spend(members.iter().map(|(name, _)| name.len() + 16).sum());
+        Ok(members
+            .iter()
+            .map(|(name, json)| (name.as_str(), self.index.step(keyword.site, name, json)))
+            .collect())
+    }
+}
+
+/// A whole schema pasted inside `properties` turns its keywords into parameters.
+fn misplaced_keyword(name: &str, site: &Site<'_>) -> Option<Problem> {
+    let is_misplaced = match site.json {
+        Json::String(value) => name == "$schema" || (name == "type" && value == "object"),
+        Json::Array(_) => name == "required",
+        _ => false,
+    };
+    let message = format!("`{name}` is a keyword, but inside `properties` it declares a parameter");
+    is_misplaced.then(|| {
+        Problem::error(&site.location, message)
+            .at_key()
+            .help("move it up one level, beside `properties`")
+    })
+}

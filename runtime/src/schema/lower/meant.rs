@@ -1,0 +1,282 @@
+//! Finds constraints that were evidently meant, and that the standard would pass over.
+
+use super::assertions::kinds_named;
+use super::draft;
+use super::index::Site;
+use super::keyword::{Constraints, Keyword};
+use super::state::{Lowerer, Typed};
+use crate::json::quote::Quoted;
+use crate::json::{Json, Kinds};
+use crate::schema::{Format, Node, NodeId, Notes, Problem};
+
+/// What other libraries call a keyword, folded.
+const SYNONYMS: [(&[&str], &str); 11] = [
+    (&["min", "ge", "gte", "minvalue"], "minimum"),
+    (&["max", "le", "lte", "maxvalue"], "maximum"),
+    (&["gt", "exclusivemin"], "exclusiveMinimum"),
+    (&["lt", "exclusivemax"], "exclusiveMaximum"),
+    (&["minlen"], "minLength"),
+    (&["maxlen"], "maxLength"),
+    (&["regex", "regexp"], "pattern"),
+    (&["choices", "allowedvalues"], "enum"),
+    (&["minsize"], "minItems"),
+    (&["maxsize"], "maxItems"),
+    (&["unique"], "uniqueItems"),
+];
+/// Words of their own that happen to be a letter away from a keyword.
+const NO_TYPOS: [&str; 7] = ["cost", "note", "nullability", "num", "requires", "typed", "when"];
+
+/// Keywords that bound one type, with what to write for each of the others.
+const BOUNDS: [(Kinds, &str, &[&str]); 4] = [
+    (
+        Kinds::NUMBER,
+        "a number",
+        &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+    ),
+    (Kinds::STRING, "a string", &["minLength", "maxLength", "pattern"]),
+    (Kinds::ARRAY, "an array", &["minItems", "maxItems", "uniqueItems"]),
+    (Kinds::OBJECT, "an object", &["minProperties", "maxProperties"]),
+];
+
+/// Keywords that describe what is inside one type, and the types on which they are let be.
+/// Published tools have `items` on an object, and `format: duration` names a number's unit.
+const SHAPES: [(Kinds, &str, &[&str], Kinds); 3] = [
+    (Kinds::OBJECT, "an object", &["properties", "patternProperties", "required"], Kinds::NONE),
+    (Kinds::ARRAY, "an array", &["items", "prefixItems", "contains"], Kinds::OBJECT),
+    (Kinds::STRING, "a string", &["format"], Kinds::NUMBER),
+];
+
+/// Keywords through which a root can declare parameters.
+const DECLARING: [&str; 12] = [
+    "properties",
+    "patternProperties",
+    "$ref",
+    "$dynamicRef",
+    "$recursiveRef",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "then",
+    "else",
+    "dependencies",
+    "dependentSchemas",
+];
+
+impl<'a> Lowerer<'a, '_> {
+    /// `name` is no keyword.
+    pub(super) fn report_near_miss(
+        &mut self,
+        schema: &Constraints<'a>,
+        kinds: Kinds,
+        name: &str,
+        site: &Site<'a>,
+    ) {
+        let Some(meant) = near_miss(name) else { return };
+        let meant = match (fold(name).as_str(), kinds.without(Kinds::NULL)) {
+            // Elsewhere it speaks of a column in a database.
+            ("unique", _) if !kinds.overlaps(Kinds::ARRAY) || *site.json == Json::Bool(false) => {
+                return;
+            }
+            ("minsize", Kinds::STRING) => "minLength",
+            ("maxsize", Kinds::STRING) => "maxLength",
+            ("minsize", Kinds::OBJECT) => "minProperties",
+            ("maxsize", Kinds::OBJECT) => "maxProperties",
+            _ => meant,
+        };
+        let message = format!("{} is not a keyword, so it is not enforced", Quoted(name));
+        let problem = if could_hold(meant, site.json) && schema.get(meant).is_none() {
+            self.unenforced(&site.location, message)
+        } else {
+            Problem::warning(&site.location, message)
+        };
+        let help = format!("did you mean `{meant}`? An annotation of your own can start with `x-`");
+        self.report(schema.id, problem.at_key().help(help));
+    }
+
+    pub(super) fn lower_format(
+        &mut self,
+        keyword: Keyword<'a, '_>,
+        node: &mut Node,
+        notes: &mut Notes,
+    ) -> Result<(), Problem> {
+        let name = keyword.site.json.as_str().ok_or_else(|| keyword.must_be("a string"))?;
+        node.format = Format::from_name(name).filter(|_| self.is_strict());
+        if node.format.is_some() {
+            return Ok(());
+        }
+        self.spend(name.len());
+        notes.annotations.push(("format".to_owned(), name.into()));
+        let is_respelt = |format: &Format| name.len() < 32 && fold(name) == fold(format.name());
+        match Format::ALL.into_iter().find(is_respelt).filter(|_| self.is_strict()) {
+            Some(meant) => {
+                let message = format!("{} is not a format, so it is not enforced", Quoted(name));
+                let help = format!("did you mean \"{}\"?", meant.name());
+                Err(Problem::error(&keyword.site.location, message).help(help))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Reports keywords that belong to none of the schema's types, or notes them until those are known.
+    pub(super) fn report_other_types(&mut self, schema: &Constraints<'a>, node: &Node) {
+        let is_bound = |name: &str| BOUNDS.iter().any(|(_, _, names)| names.contains(&name));
+        let is_shape = |name: &str| SHAPES.iter().any(|(_, _, names, _)| names.contains(&name));
+        let counts = |it: &Keyword<'_, '_>| match it.name {
+            "format" => node.format.is_some(),
+            // As a flag, it speaks of the property and not of its value.
+            "required" if it.site.json.as_bool().is_some() => false,
+            name => (is_bound(name) || is_shape(name)) && !is_vacuous(*it),
+        };
+        let mut keywords: Vec<Typed> =
+            schema.each().filter(counts).map(|it| (it.name, it.site.location.clone())).collect();
+        if node.kinds != Kinds::ALL {
+            return self.report_misfits(schema.id, node.kinds, &keywords);
+        }
+        keywords.retain(|(name, _)| is_bound(name));
+        if node.applies_in_place() && !keywords.is_empty() {
+            self.untyped.push((schema.id, keywords));
+        }
+    }
+
+    /// For the bounds of schemas that take their type from references and branches. No chain may loop.
+    pub(super) fn report_other_inherited_types(&mut self) {
+        for (id, keywords) in std::mem::take(&mut self.untyped) {
+            self.report_misfits(id, self.graph.kinds(&[id]), &keywords);
+        }
+    }
+
+    fn report_misfits(&mut self, id: NodeId, kinds: Kinds, keywords: &[Typed]) {
+        let kinds = kinds.without(Kinds::NULL);
+        let Some((_, own, instead)) = BOUNDS.iter().find(|(of, ..)| of.overlaps(kinds)) else {
+            return;
+        };
+        let inside = if kinds == Kinds::ARRAY { ", or move it under `items`" } else { "" };
+        for (name, location) in keywords {
+            let bound =
+                BOUNDS.iter().find(|(of, _, names)| names.contains(name) && !of.overlaps(kinds));
+            let shape = SHAPES.iter().find(|(of, _, names, spared)| {
+                names.contains(name) && !(*of | *spared).overlaps(kinds)
+            });
+            let unenforced = |claim: &str, other: &str| {
+                format!("`{name}` {claim} {other}, so it is not enforced on {own}")
+            };
+            let (problem, help) = match (bound, shape) {
+                (Some((_, other, _)), _) => (
+                    self.unenforced(location, unenforced("bounds", other)),
+                    format!("write `{}` or `{}`", instead[0], instead[1]),
+                ),
+                // Published tools have these left over from an earlier type, so no meaning is evident.
+                (_, Some((_, other, ..))) => (
+                    Problem::warning(location, unenforced("describes", other)),
+                    "change the type".to_owned(),
+                ),
+                _ => continue,
+            };
+            self.report(id, problem.at_key().help(help + inside));
+        }
+    }
+
+    /// Whether `value` says what only a schema would.
+    fn is_like_a_schema(&self, value: &Json) -> bool {
+        value.as_object().unwrap_or_default().iter().any(|(name, value)| {
+            ["description", "$ref"].contains(&name.as_str()) && value.as_str().is_some()
+                || self.constraint_named(name, value).is_some_and(|it| could_hold(it, value))
+        })
+    }
+
+    /// Left alone, `{"city": {"type": "string"}}` is a schema of unknown keywords, and takes no arguments.
+    pub(super) fn report_stray_parameters(&mut self, id: NodeId, root: &Site<'a>) {
+        let members = root.json.as_object().unwrap_or_default();
+        let keywords =
+            || members.iter().filter_map(|(name, it)| Some((self.constraint_named(name, it)?, it)));
+        let is_bare = keywords().all(|(name, _)| ["type", "required"].contains(&name));
+        let names_a_type = |value: &Json| value.as_str().and_then(kinds_named).is_some();
+        let is_stray = |(name, value): &&(String, Json)| match name.as_str() {
+            _ if name.starts_with("x-")
+                || draft::is_structural(name, self.reading)
+                || self.constraint_named(name, value).is_some() =>
+            {
+                false
+            }
+            "default" | "example" | "examples" => {
+                is_bare && value.get("type").is_some_and(names_a_type)
+            }
+            "title" | "description" => self.is_like_a_schema(value),
+            _ => names_a_type(value) || self.is_like_a_schema(value),
+        };
+        if !keywords().any(|(name, value)| DECLARING.contains(&name) && !is_empty(value))
+            && let Some((name, _)) = members.iter().find(is_stray)
+        {
+            let message =
+                format!("{} looks like a parameter, but is not under `properties`", Quoted(name));
+            let help = "write {\"type\": \"object\", \"properties\": {...}}; as it is, the tool declares no parameters";
+            let problem = self.unenforced(&root.location.child(name), message);
+            self.report(id, problem.at_key().help(help));
+        }
+    }
+}
+
+/// Some generators write every keyword, with a value that allows all.
+fn is_vacuous(keyword: Keyword<'_, '_>) -> bool {
+    match keyword.site.json {
+        Json::Bool(flag) => *flag == (keyword.name == "items"),
+        Json::String(text) => ["", ".*", "^.*$"].contains(&text.as_str()),
+        Json::Number(number) => keyword.name.starts_with("min") && number.numeral().to_f64() == 0.0,
+        other => is_empty(other),
+    }
+}
+
+fn is_empty(value: &Json) -> bool {
+    *value == Json::Null
+        || value.as_array().is_some_and(<[_]>::is_empty)
+        || value.as_object().is_some_and(<[_]>::is_empty)
+}
+
+fn fold(word: &str) -> String {
+    word.to_lowercase().replace(['_', '-', ' ', '$'], "")
+}
+
+/// The constraint that an unknown keyword was probably meant to be.
+fn near_miss(keyword: &str) -> Option<&'static str> {
+    if keyword.len() > 32 || NO_TYPOS.contains(&keyword) || draft::ANNOTATIONS.contains(&keyword) {
+        return None;
+    }
+    let written = fold(keyword);
+    let synonym = SYNONYMS.iter().find(|(words, _)| words.contains(&written.as_str()));
+    synonym.map(|(_, name)| *name).or_else(|| {
+        let near = draft::constraints().filter_map(|name| {
+            // The dollar counts only where it was written, so `href` is not near `$ref`.
+            let length =
+                name.len() - usize::from(name.starts_with('$') && !keyword.starts_with('$'));
+            let typos = usize::from(length >= 4) + usize::from(length >= 12);
+            let is_worth_comparing = name.len().abs_diff(written.len()) <= typos + 1;
+            let distance =
+                is_worth_comparing.then(|| strsim::osa_distance(&written, &fold(name)))?;
+            (distance <= typos).then_some((distance, name))
+        });
+        near.min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+    })
+}
+
+/// Whether `value` is of the kind that `keyword` takes.
+fn could_hold(keyword: &str, value: &Json) -> bool {
+    match keyword {
+        "const" => true,
+        "type" => {
+            let names = value.as_array().unwrap_or(std::slice::from_ref(value));
+            names.iter().all(|name| name.as_str().and_then(kinds_named).is_some())
+        }
+        "$ref" | "$dynamicRef" | "$recursiveRef" => {
+            value.as_str().is_some_and(|it| it.starts_with('#'))
+        }
+        "pattern" | "format" => value.as_str().is_some(),
+        "nullable" | "uniqueItems" => value.as_bool().is_some(),
+        "required" => matches!(value, Json::Array(_) | Json::Bool(true)),
+        "enum" | "allOf" | "anyOf" | "oneOf" | "prefixItems" => value.as_array().is_some(),
+        _ if ["min", "max", "exclusive", "multiple"].iter().any(|it| keyword.starts_with(it)) => {
+            value.as_number().is_some()
+                || value.as_str().is_some_and(|it| it.parse::<f64>().is_ok())
+        }
+        _ => matches!(value, Json::Object(_) | Json::Bool(false)),
+    }
+}

@@ -1,0 +1,163 @@
+//! What lowering keeps as it goes: the nodes so far, those still to do, and its budget.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::index::{Index, ResourceId, Site};
+use crate::json::Json;
+use crate::schema::{Graph, Location, Node, NodeId, Notes, Pattern, Problem, Reading, Severity};
+
+/// A keyword that applies to one type, and where it stands.
+pub(super) type Typed = (&'static str, Location);
+
+/// The most nodes for one root. It stops dynamic references and unions from multiplying without end.
+pub const MAX_NODES: usize = 200_000;
+/// A root may cost this much, in about bytes, beyond a multiple of the documents' size.
+const ALLOWANCE: usize = 64 << 20;
+const GROWTH: usize = 4;
+/// Past this many errors under one root, the rest is not read.
+const MAX_ERRORS: usize = 500;
+
+/// An index into [`Lowerer::scopes`].
+pub(super) type Scope = usize;
+
+pub(super) struct Lowerer<'a, 'i> {
+    pub index: &'i Index<'a>,
+    pub reading: Reading,
+    pub graph: Graph,
+    pub problems: Vec<Problem>,
+    /// The nodes that have an error of their own.
+    pub faulty: Vec<NodeId>,
+    /// The nodes with a `discriminator`, and its value.
+    pub discriminators: Vec<(NodeId, Site<'a>)>,
+    /// The nodes with no `type` of their own, and their bounds.
+    pub untyped: Vec<(NodeId, Vec<Typed>)>,
+    /// The nodes that hold an `enum` which was written on their array.
+    pub moved_enums: Vec<NodeId>,
+    /// For each dynamic anchor, the outermost resource on the way here that has it.
+    pub scopes: Vec<HashMap<&'a str, ResourceId>>,
+    pub patterns: HashMap<String, Pattern>,
+    entered: HashMap<(Scope, ResourceId), Scope>,
+    ids: HashMap<(*const Json, Scope), NodeId>,
+    pending: VecDeque<(NodeId, Site<'a>, Scope)>,
+    /// How many nodes and errors there were before the current root.
+    before: (usize, usize),
+    spent: usize,
+}
+
+pub fn too_large(location: &Location) -> Problem {
+    Problem::error(location, format!("this schema expands to more than {MAX_NODES} subschemas"))
+        .help("split the tool, or combine fewer unions and references under `allOf`")
+}
+
+impl<'a, 'i> Lowerer<'a, 'i> {
+    pub fn new(index: &'i Index<'a>, reading: Reading) -> Self {
+        Self {
+            index,
+            reading,
+            graph: Graph::default(),
+            problems: Vec::new(),
+            faulty: Vec::new(),
+            discriminators: Vec::new(),
+            untyped: Vec::new(),
+            moved_enums: Vec::new(),
+            scopes: vec![HashMap::new()],
+            patterns: HashMap::new(),
+            entered: HashMap::new(),
+            ids: HashMap::new(),
+            pending: VecDeque::new(),
+            before: (0, 0),
+            spent: 0,
+        }
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.reading == Reading::Strict
+    }
+
+    pub fn begin_root(&mut self, site: Site<'a>) -> NodeId {
+        (self.before, self.spent) = ((self.graph.ids().len(), self.faulty.len()), 0);
+        self.id(site, 0)
+    }
+
+    /// The next subschema to lower, unless `root` is done or past a limit.
+    pub fn next_pending(&mut self, root: NodeId) -> Option<(NodeId, Site<'a>, Scope)> {
+        let location = &self.graph.notes(root).location;
+        if self.has_too_many_nodes() {
+            self.report(root, too_large(location));
+        } else if self.is_overspent() {
+            self.report(root, too_costly(location));
+        } else if self.faulty.len() - self.before.1 < MAX_ERRORS {
+            return self.pending.pop_front();
+        }
+        self.faulty.extend(self.pending.drain(..).map(|(id, ..)| id));
+        None
+    }
+
+    pub fn spend(&mut self, bytes: usize) {
+        self.spent = self.spent.saturating_add(bytes);
+    }
+
+    pub fn is_overspent(&self) -> bool {
+        self.spent > ALLOWANCE + GROWTH * self.index.size
+    }
+
+    fn has_too_many_nodes(&self) -> bool {
+        self.graph.ids().len() - self.before.0 > MAX_NODES
+    }
+
+    pub fn report(&mut self, id: NodeId, problem: Problem) {
+        self.faulty.extend((problem.severity == Severity::Error).then_some(id));
+        // What is said after the last error that counts would never be read.
+        if self.faulty.len().saturating_sub(self.before.1) <= MAX_ERRORS {
+            self.spend(256 + problem.message.len());
+            self.problems.push(problem);
+        }
+    }
+
+    /// A constraint that was evidently meant, and has no effect. The standard says to pass over it.
+    pub fn unenforced(&self, location: &Location, message: String) -> Problem {
+        let severity = if self.is_strict() { Severity::Error } else { Severity::Warning };
+        Problem::new(severity, location, message)
+    }
+
+    /// The id of a subschema, which is queued the first time that it is seen.
+    pub fn id(&mut self, site: Site<'a>, outer: Scope) -> NodeId {
+        // The root is refused anyway, and one long list must not pass the limit by far.
+        if self.has_too_many_nodes() {
+            return self.graph.ids().end - 1;
+        }
+        let scope = self.enter(outer, site.resource);
+        *self.ids.entry((site.json, scope)).or_insert_with(|| {
+            let id = self.graph.add(Node::default(), Notes::at(&site.location));
+            self.pending.push_back((id, site, scope));
+            id
+        })
+    }
+
+    fn enter(&mut self, outer: Scope, resource: ResourceId) -> Scope {
+        let anchors = &self.index.resources[resource].dynamic_anchors;
+        if anchors.is_empty() || self.is_overspent() {
+            return outer;
+        }
+        if let Some(&known) = self.entered.get(&(outer, resource)) {
+            return known;
+        }
+        self.spend(64 * (anchors.len() + self.scopes[outer].len()));
+        let mut scope = outer;
+        if anchors.keys().any(|name| !self.scopes[outer].contains_key(name)) {
+            let mut inner = self.scopes[outer].clone();
+            for name in anchors.keys() {
+                inner.entry(name).or_insert(resource);
+            }
+            scope = self.scopes.len();
+            self.scopes.push(inner);
+        }
+        self.entered.insert((outer, resource), scope);
+        scope
+    }
+}
+
+pub(super) fn too_costly(location: &Location) -> Problem {
+    Problem::error(location, "this schema takes too much work to compile for its size")
+        .help("use fewer large patterns and dynamic references, or refer only to definitions")
+}

@@ -1,0 +1,297 @@
+//! Parses a pattern's structure: the grammar of ECMA-262's `u` flag, and what Annex B adds to it
+//! where that has one reading. Other engines' syntax is refused, never taken for literal text.
+
+use super::set::{self, Set};
+use super::tree::{Assertion, Kind, Node, Repeat, Tree};
+
+const MAX_BYTES: usize = 100_000;
+/// A Unicode class takes thousands of bytes, and ignoring its case visits each of its members.
+pub const MAX_WORK: usize = 16 << 20;
+/// Bounds every recursion over the tree.
+const MAX_DEPTH: usize = 64;
+
+pub type Parsed<T> = Result<T, String>;
+
+pub fn parse(source: &str) -> Parsed<Tree> {
+    if source.len() > MAX_BYTES {
+        return Err(format!("the pattern is longer than {MAX_BYTES} bytes"));
+    }
+    let mut parser = Parser { rest: source, ..Parser::default() };
+    let root = parser.pattern().map_err(|problem| {
+        let read = source[..source.len() - parser.rest.len()].chars().count();
+        format!("{problem} (near character {})", read.max(1))
+    })?;
+    let references = parser.references.iter().map(|name| parser.groups_called(name));
+    let (references, work) = (references.collect::<Parsed<_>>()?, parser.work);
+    Ok(Tree { root, groups: parser.groups.len(), references, work })
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    pub ignore_case: bool,
+    multiline: bool,
+    dot_all: bool,
+}
+
+#[derive(Default)]
+pub struct Parser<'a> {
+    pub rest: &'a str,
+    pub flags: Flags,
+    /// Whether there has been a `[]` or `[^]`, whose `]` other engines take for a member.
+    pub saw_empty_class: bool,
+    depth: usize,
+    work: usize,
+    /// The name of each capturing group so far.
+    groups: Vec<Option<&'a str>>,
+    /// The name or number in each backreference so far.
+    references: Vec<&'a str>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn eat(&mut self, prefix: &str) -> bool {
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    }
+
+    pub fn take(&mut self) -> Option<char> {
+        let first = self.rest.chars().next()?;
+        self.rest = &self.rest[first.len_utf8()..];
+        Some(first)
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let taken;
+        let end = self.rest.find(|next| !wanted(next)).unwrap_or(self.rest.len());
+        (taken, self.rest) = self.rest.split_at(end);
+        taken
+    }
+
+    /// `set`, widened if case is being ignored.
+    pub fn cased(&mut self, set: Set) -> Parsed<Set> {
+        if !self.flags.ignore_case {
+            return self.paid_for(set);
+        }
+        self.work += set.iter().map(|range| range.len()).sum::<usize>().min(1 << 17);
+        self.paid_for(set).map(set::folded)
+    }
+
+    pub fn paid_for(&mut self, set: Set) -> Parsed<Set> {
+        self.work += 32 + 8 * set.ranges().len();
+        if self.work > MAX_WORK {
+            return Err("the pattern has too many large classes of characters".into());
+        }
+        Ok(set)
+    }
+
+    fn pattern(&mut self) -> Parsed<Node> {
+        // A leading `(?i)` is not ECMA-262, but every engine that has it gives it one meaning.
+        let source = self.rest;
+        if !(self.eat("(?") && self.modifiers() && self.eat(")")) {
+            (self.rest, self.flags) = (source, Flags::default());
+        }
+        let root = self.choice()?;
+        if self.eat(")") {
+            return Err(r"this `)` closes no group; write `\)` for the character".into());
+        }
+        Ok(root)
+    }
+
+    fn choice(&mut self) -> Parsed<Node> {
+        let mut branches = vec![self.sequence()?];
+        while self.eat("|") {
+            branches.push(self.sequence()?);
+        }
+        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) })
+    }
+
+    fn sequence(&mut self) -> Parsed<Node> {
+        let mut terms = Vec::new();
+        while !self.rest.is_empty() && !self.rest.starts_with(['|', ')']) {
+            terms.push(self.term()?);
+        }
+        Ok(if terms.len() == 1 { terms.remove(0) } else { Node::Sequence(terms) })
+    }
+
+    fn term(&mut self) -> Parsed<Node> {
+        if let Some(assertion) = self.assertion() {
+            return Ok(Node::Assert(assertion));
+        }
+        if self.counts()?.is_some() {
+            return Err(r"there is nothing to repeat; put `\` before a literal `*+?{`".into());
+        }
+        let first_group = self.groups.len();
+        let body = self.atom()?;
+        let Some((min, max)) = self.counts()? else { return Ok(body) };
+        if self.eat("+") {
+            return Err("ECMA-262 has no possessive quantifiers; remove the last `+`".into());
+        }
+        let (lazy, groups) = (self.eat("?"), first_group..self.groups.len());
+        Ok(Node::Repeat(Box::new(Repeat { body, min, max, lazy, groups })))
+    }
+
+    fn assertion(&mut self) -> Option<Assertion> {
+        let edge = if self.flags.multiline { Kind::LINE } else { Kind::EDGE };
+        let word = if self.flags.ignore_case { Kind::FOLDED_WORD } else { Kind::WORD };
+        [
+            ("^", Assertion::After(edge)),
+            ("$", Assertion::Before(edge)),
+            (r"\b", Assertion::Boundary(word)),
+            (r"\B", Assertion::NoBoundary(word)),
+        ]
+        .into_iter()
+        .find_map(|(text, assertion)| self.eat(text).then_some(assertion))
+    }
+
+    /// Reads a quantifier, if one is next.
+    fn counts(&mut self) -> Parsed<Option<(u32, Option<u32>)>> {
+        let start = self.rest;
+        match self.take() {
+            Some('*') => return Ok(Some((0, None))),
+            Some('+') => return Ok(Some((1, None))),
+            Some('?') => return Ok(Some((0, Some(1)))),
+            Some('{') => {
+                let min = self.count();
+                let max = if self.eat(",") { self.count() } else { min };
+                match (min, max, self.eat("}")) {
+                    (Some(min), Some(max), true) if min > max => {
+                        return Err(format!("the counts in `{{{min},{max}}}` are out of order"));
+                    }
+                    (Some(min), _, true) => return Ok(Some((min, max))),
+                    (None, Some(max), true) => {
+                        return Err(format!("ECMA-262 has no `{{,{max}}}`; write `{{0,{max}}}`"));
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        self.rest = start;
+        Ok(None)
+    }
+
+    fn count(&mut self) -> Option<u32> {
+        let digits = self.take_while(|next| next.is_ascii_digit());
+        (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX))
+    }
+
+    fn atom(&mut self) -> Parsed<Node> {
+        let set = match self.take() {
+            Some('(') => return self.group(),
+            Some('[') => self.class()?,
+            Some('.') if self.flags.dot_all => set::complement(&Set::empty()),
+            Some('.') => set::complement(&set::line_terminators()),
+            Some('\\') => {
+                if let Some(backreference) = self.backreference()? {
+                    return Ok(backreference);
+                }
+                let set = self.escape()?.into_set();
+                self.cased(set)?
+            }
+            Some(']') if self.saw_empty_class => {
+                return Err(
+                    r"in ECMA-262 `[]` and `[^]` are whole classes; write a literal `]` as `\]`"
+                        .into(),
+                );
+            }
+            Some(literal) => self.cased(set::range(literal.into(), literal.into()))?,
+            None => return Err("the pattern ends too soon".into()),
+        };
+        Ok(Node::Char(set))
+    }
+
+    /// Reads what follows a `(`.
+    fn group(&mut self) -> Parsed<Node> {
+        let outer_flags = self.flags;
+        let looks =
+            [("?=", false, false), ("?!", false, true), ("?<=", true, false), ("?<!", true, true)];
+        let node =
+            if let Some((_, behind, negated)) = looks.into_iter().find(|look| self.eat(look.0)) {
+                Node::Look { behind, negated, body: Box::new(self.group_body()?) }
+            } else if self.rest.starts_with("?<") || !self.rest.starts_with('?') {
+                let name = if self.eat("?") { Some(self.group_name()?) } else { None };
+                self.groups.push(name);
+                Node::Capture { group: self.groups.len() - 1, body: Box::new(self.group_body()?) }
+            } else {
+                let opening = self.rest;
+                if !(self.eat("?") && self.modifiers() && self.eat(":")) {
+                    return Err(foreign_group(opening).into());
+                }
+                self.group_body()?
+            };
+        self.flags = outer_flags;
+        Ok(node)
+    }
+
+    fn group_body(&mut self) -> Parsed<Node> {
+        if self.depth == MAX_DEPTH {
+            return Err(format!("groups are nested more than {MAX_DEPTH} deep"));
+        }
+        self.depth += 1;
+        let body = self.choice()?;
+        self.depth -= 1;
+        if !self.eat(")") {
+            return Err(r"a `(` is never closed; write `\(` for the character".into());
+        }
+        Ok(body)
+    }
+
+    /// Applies flags such as `i-s`, and tells whether they were well formed.
+    fn modifiers(&mut self) -> bool {
+        let letters = self.take_while(|next| "ims-".contains(next));
+        let (on, off) = letters.split_once('-').unwrap_or((letters, ""));
+        let Flags { ignore_case, multiline, dot_all } = &mut self.flags;
+        for (letter, flag) in [('i', ignore_case), ('m', multiline), ('s', dot_all)] {
+            *flag = (*flag || on.contains(letter)) && !off.contains(letter);
+        }
+        letters != "-" && "ims-".chars().all(|letter| letters.matches(letter).count() < 2)
+    }
+
+    fn group_name(&mut self) -> Parsed<&'a str> {
+        let opened = self.eat("<");
+        let name = self.take_while(|next| next.is_alphanumeric() || "_$".contains(next));
+        if opened && name.starts_with(|first: char| !first.is_numeric()) && self.eat(">") {
+            Ok(name)
+        } else {
+            Err("expected a group's name, such as `<year>`".into())
+        }
+    }
+
+    /// Reads a backreference, if one follows the `\`.
+    fn backreference(&mut self) -> Parsed<Option<Node>> {
+        let name = if self.eat("k") {
+            self.group_name()?
+        } else if self.rest.starts_with(|next| matches!(next, '1'..='9')) {
+            self.take_while(|next| next.is_ascii_digit())
+        } else {
+            return Ok(None);
+        };
+        let reference = self.references.len();
+        self.references.push(name);
+        Ok(Some(Node::Backreference { reference, ignore_case: self.flags.ignore_case }))
+    }
+
+    fn groups_called(&self, name: &str) -> Parsed<Vec<usize>> {
+        let all = 0..self.groups.len();
+        let groups: Vec<_> = match name.parse::<usize>() {
+            Ok(number) => all.skip(number - 1).take(1).collect(),
+            Err(_) => all.filter(|&group| self.groups[group] == Some(name)).collect(),
+        };
+        if groups.is_empty() {
+            return Err(format!("a backreference names group `{name}`, which does not exist"));
+        }
+        Ok(groups)
+    }
+}
+
+/// Advice on a group whose `opening` is `?` and something that ECMA-262 lacks.
+fn foreign_group(opening: &str) -> &'static str {
+    match opening.as_bytes() {
+        [_, b'P', b'=', ..] => r"ECMA-262 has no `(?P=name)`; write `\k<name>`",
+        [_, b'P' | b'\'', ..] => "ECMA-262 writes a named group as `(?<name>...)`",
+        [_, b'>', ..] => "ECMA-262 has no atomic groups; write `(?:...)`",
+        [_, b'#', ..] => "ECMA-262 has no comments; remove the `(?#...)`",
+        [_, b'a'..=b'z' | b'-', ..] => {
+            "the flags are `i`, `m` and `s`, as `(?i:...)`, or as `(?i)` at the very start"
+        }
+        _ => "`(?` must be followed by `:`, `=`, `!`, `<=`, `<!` or `<name>`",
+    }
+}

@@ -1,0 +1,291 @@
+//! Decides where one standard keyword can say that an object is closed.
+//!
+//! Closing is decided over all the schemas on a value, so a schema that shares its value with
+//! others must not be closed on its own. Where no keyword fits, the object is left open.
+
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::json::Kinds;
+use crate::schema::{Graph, Node, NodeId};
+
+/// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
+const STEPS: (usize, usize) = (1 << 20, 64);
+
+pub(super) struct Closing<'g> {
+    graph: &'g Graph,
+    nodes: Vec<NodeId>,
+    /// Nodes that somewhere share their value with another that speaks of keys.
+    shared: HashSet<NodeId>,
+    /// Nodes with keys at any depth, and nodes that describe the members or items of their own value.
+    keyed: HashSet<NodeId>,
+    describing: HashSet<NodeId>,
+    closed: HashMap<NodeId, Closed>,
+    is_exact: bool,
+    steps_left: Cell<usize>,
+}
+
+/// The keyword to set to `false` on a node, and the required keys that then need a property.
+pub(super) struct Closed {
+    pub keyword: &'static str,
+    pub undeclared: BTreeSet<String>,
+}
+
+#[derive(PartialEq)]
+enum Role {
+    /// It alone speaks of the value's keys.
+    Alone,
+    /// It leaves the keys to exactly one subschema at a time.
+    Forwards,
+    Combines,
+}
+
+impl<'g> Closing<'g> {
+    pub fn new(graph: &'g Graph, root: NodeId) -> Self {
+        let nodes = graph.reach(&[root], Node::subschemas);
+        let describes = |id: NodeId| speaks_of_keys(&graph[id]) || !graph[id].children().is_empty();
+        let mut closing = Self {
+            graph,
+            keyed: graph.leading_to(&nodes, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
+            describing: graph.leading_to(&nodes, Node::appliers, &describes),
+            steps_left: Cell::new(STEPS.0 + STEPS.1 * nodes.len()),
+            shared: HashSet::new(),
+            closed: HashMap::new(),
+            is_exact: true,
+            nodes,
+        };
+        if closing.nodes.iter().any(|&id| graph[id].closes) {
+            let roles: Vec<Role> = closing.nodes.iter().map(|&id| closing.role(id)).collect();
+            closing.find_shared(&roles);
+            closing.close(root, &roles);
+        }
+        closing
+    }
+
+    pub fn of(&self, id: NodeId) -> Option<&Closed> {
+        self.closed.get(&id)
+    }
+
+    /// Whether the keywords refuse all that the strict reading refuses.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact && !self.counts_differently()
+    }
+
+    fn spend(&self, steps: usize) -> Option<()> {
+        let left = self.steps_left.get().checked_sub(steps);
+        self.steps_left.set(left.unwrap_or(0));
+        left.map(drop)
+    }
+
+    /// All that may apply to the value of node `id`.
+    fn applying(&self, id: NodeId) -> Option<Vec<NodeId>> {
+        if !self.graph[id].applies_in_place() {
+            return Some(vec![id]);
+        }
+        self.spend(1)?;
+        let applying = self.graph.reach(&[id], Node::appliers);
+        let size = |node: &Node| 1 + node.properties.len() + node.required.len();
+        self.spend(self.graph.each(&applying).map(size).sum()).map(|()| applying)
+    }
+
+    fn find_shared(&mut self, roles: &[Role]) {
+        let (graph, mut combined, mut entangled) = (self.graph, Vec::new(), Vec::new());
+        for (&id, role) in self.nodes.iter().zip(roles) {
+            let node = &graph[id];
+            entangled.extend([node.not, node.condition, node.contains].into_iter().flatten());
+            if *role == Role::Combines {
+                combined.extend(node.appliers());
+            }
+            if *role == Role::Combines || !node.pattern_properties.is_empty() {
+                entangled.extend(self.clashing_children(id).unwrap_or_else(|| node.subschemas()));
+            }
+            // A branch with closed members could stop matching, which `oneOf` and `anyOf` would notice.
+            for branches in [&node.one_of, &node.any_of] {
+                if *role == Role::Combines && !self.are_apart(branches) {
+                    let applying =
+                        branches.iter().map(|&branch| self.applying(branch).ok_or(branch));
+                    entangled.extend(applying.flat_map(|found| match found {
+                        Ok(all) => graph.each(&all).flat_map(Node::children).collect(),
+                        Err(branch) => vec![branch],
+                    }));
+                }
+            }
+        }
+        self.shared.extend(graph.reach(&combined, Node::appliers));
+        self.shared.extend(graph.reach(&entangled, Node::subschemas));
+    }
+
+    fn close(&mut self, root: NodeId, roles: &[Role]) {
+        let graph = self.graph;
+        let described = |node: &Node| [node.appliers(), node.children()].concat();
+        let applied = graph.reach(&[root], described);
+        let closers = graph.leading_to(&applied, Node::appliers, &|id| graph[id].closes);
+        let places = applied.iter().flat_map(|&id| graph[id].children()).chain([root]);
+        self.is_exact =
+            !places.into_iter().any(|id| self.shared.contains(&id) && closers.contains(&id));
+        for (&id, role) in self.nodes.iter().zip(roles) {
+            if self.shared.contains(&id) || !closers.contains(&id) {
+                continue;
+            }
+            let is_delegated = *role == Role::Forwards
+                && !graph[id].appliers().iter().any(|inner| self.shared.contains(inner));
+            if !is_delegated {
+                let (closed, is_exact) = self.keyword(id, role).unwrap_or((None, false));
+                self.is_exact &= is_exact;
+                self.closed.extend(closed.map(|closed| (id, closed)));
+            }
+        }
+    }
+
+    /// How to close node `id`, if it can be, and whether that says all.
+    fn keyword(&self, id: NodeId, role: &Role) -> Option<(Option<Closed>, bool)> {
+        let (graph, applying) = (self.graph, self.applying(id)?);
+        let atoms = graph.atoms(&[id]);
+        if graph.each(&applying).any(Node::opens) || !graph.covers_keys(&[id]) {
+            return Some((None, graph.each(&atoms).any(Node::opens)));
+        }
+        let (mut undeclared, sure) = (BTreeSet::new(), HashSet::<NodeId>::from_iter(atoms));
+        let mut is_exact = true;
+        for &owner in &applying {
+            for key in &graph[owner].required {
+                if !self.declares(owner, key)? && !self.declares(id, key)? {
+                    undeclared.insert(key.clone());
+                    is_exact &= sure.contains(&owner);
+                }
+            }
+            // What an `if` looks at counts as evaluated, though the `if` does not declare it.
+            for tested in graph[owner]
+                .condition
+                .map(|it| graph.reach(&[it], Node::evaluators))
+                .unwrap_or_default()
+            {
+                self.spend(1)?;
+                is_exact &= !graph[tested].opens();
+                for (key, _) in &graph[tested].properties {
+                    is_exact &= self.declares(id, key)?;
+                }
+            }
+        }
+        let keyword =
+            if *role == Role::Alone { "additionalProperties" } else { "unevaluatedProperties" };
+        Some((Some(Closed { keyword, undeclared }), is_exact))
+    }
+
+    /// Whether `key` is a property whenever node `id` applies: its own, or of each branch of a union.
+    fn declares(&self, id: NodeId, key: &str) -> Option<bool> {
+        let node = &self.graph[id];
+        if self.graph.property(id, key).is_some() {
+            return Some(true);
+        }
+        self.spend(1)?;
+        for &part in &node.all_of {
+            if self.declares(part, key)? {
+                return Some(true);
+            }
+        }
+        for branches in [&node.any_of, &node.one_of].into_iter().filter(|it| !it.is_empty()) {
+            if branches.iter().all(|&branch| self.declares(branch, key) == Some(true)) {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    fn role(&self, id: NodeId) -> Role {
+        let (node, appliers) = (&self.graph[id], self.graph[id].appliers());
+        if !appliers.iter().any(|inner| self.describing.contains(inner)) {
+            return Role::Alone;
+        }
+        let is_silent = !speaks_of_keys(node) && node.children().is_empty();
+        let one_at_a_time =
+            |branches: &[NodeId]| appliers.len() == branches.len() && self.are_apart(branches);
+        let is_single = node.all_of.len() == 1 && appliers.len() == 1;
+        if is_silent && (is_single || one_at_a_time(&node.any_of) || one_at_a_time(&node.one_of)) {
+            Role::Forwards
+        } else {
+            Role::Combines
+        }
+    }
+
+    /// Whether no array or object matches two of `branches`.
+    fn are_apart(&self, branches: &[NodeId]) -> bool {
+        let graph = self.graph;
+        [Kinds::OBJECT, Kinds::ARRAY].into_iter().all(|kind| {
+            let rivals: Vec<NodeId> =
+                branches.iter().copied().filter(|&id| graph.kinds(&[id]).overlaps(kind)).collect();
+            if kind == Kinds::OBJECT && graph.are_tagged_apart(&rivals) {
+                return true;
+            }
+            let is_apart = |at: usize| {
+                rivals[..at].iter().all(|&earlier| {
+                    self.spend(16).is_some() && graph.disjoint(&[earlier], &[rivals[at]], kind)
+                })
+            };
+            (0..rivals.len()).all(is_apart)
+        })
+    }
+
+    /// The subschemas of members and items that can meet another on one value.
+    fn clashing_children(&self, id: NodeId) -> Option<Vec<NodeId>> {
+        let graph = self.graph;
+        // Each child with its owner, by its key if it has just one.
+        let mut seen: HashMap<Option<&str>, Vec<(NodeId, NodeId)>> = HashMap::new();
+        let mut clashing = Vec::new();
+        for owner in self.applying(id)? {
+            let node = &graph[owner];
+            let keys = node
+                .properties
+                .iter()
+                .map(|(key, _)| Some(key.as_str()))
+                .chain(std::iter::repeat(None));
+            for (key, child) in keys.zip(node.children()).filter(|(_, it)| self.keyed.contains(it))
+            {
+                let rivals: Vec<_> = match key {
+                    Some(_) => [key, None].iter().filter_map(|key| seen.get(key)).collect(),
+                    None => seen.values().collect(),
+                };
+                for &(other_owner, other) in rivals.into_iter().flatten() {
+                    self.spend(8)?;
+                    let is_together = || {
+                        if owner == other_owner {
+                            !node.pattern_properties.is_empty()
+                        } else {
+                            !graph.disjoint(&[owner], &[other_owner], Kinds::ALL)
+                        }
+                    };
+                    if graph.unwrapped(&[child]) != graph.unwrapped(&[other]) && is_together() {
+                        clashing.extend([child, other]);
+                    }
+                }
+                seen.entry(key).or_default().push((owner, child));
+            }
+        }
+        Some(clashing)
+    }
+
+    /// Whether some `oneOf` may count fewer matches as printed, with the types that `properties` implies.
+    fn counts_differently(&self) -> bool {
+        let graph = self.graph;
+        let implying =
+            graph.leading_to(&self.nodes, Node::subschemas, &|id| graph[id].implies_object);
+        self.nodes.iter().any(|&id| {
+            let branches = &graph[id].one_of;
+            let is_implied =
+                |branch: &NodeId| graph.kinds(&[*branch]) != graph.passing_kinds(&[*branch]);
+            branches.iter().any(is_implied) && graph.passing_kinds(&[id]) != Kinds::OBJECT
+                || !self.are_apart(branches) && self.has_children_in(branches, &implying)
+        })
+    }
+
+    fn has_children_in(&self, branches: &[NodeId], set: &HashSet<NodeId>) -> bool {
+        let has_child =
+            |id: &NodeId| self.graph[*id].children().iter().any(|child| set.contains(child));
+        branches
+            .iter()
+            .any(|&branch| self.applying(branch).is_none_or(|all| all.iter().any(has_child)))
+    }
+}
+
+fn speaks_of_keys(node: &Node) -> bool {
+    node.closes || !node.properties.is_empty() || !node.required.is_empty() || node.opens()
+}

@@ -1,0 +1,193 @@
+//! Prints nodes keyword by keyword, and gives a definition to each that is referred to.
+
+use std::collections::{HashMap, HashSet};
+
+use super::closing::Closing;
+use super::keywords::{Members, annotation, assertions, one_or_list, put, strings};
+use crate::json::{Json, Kinds};
+use crate::schema::{Graph, Mode, Node, NodeId};
+
+pub(super) struct Printer<'g> {
+    pub graph: &'g Graph,
+    pub root: NodeId,
+    /// Without it, every object is printed open, and the root is a definition like any other.
+    closing: Option<&'g Closing<'g>>,
+    shows_null_defaults: bool,
+    /// The nodes that are printed once, as definitions.
+    pub shared: HashSet<NodeId>,
+    /// The nodes that mean less where `properties` implies no type.
+    modal: HashSet<NodeId>,
+    names: HashMap<(NodeId, Mode), String>,
+    taken: HashMap<String, usize>,
+    queue: Vec<(NodeId, Mode)>,
+}
+
+impl<'g> Printer<'g> {
+    pub fn new(
+        graph: &'g Graph,
+        root: NodeId,
+        closing: Option<&'g Closing<'g>>,
+        shows_null_defaults: bool,
+    ) -> Self {
+        let nodes = graph.reach(&[root], Node::subschemas);
+        let referred =
+            |&id: &NodeId| graph[id].all_of.iter().take(graph.notes(id).references).copied();
+        let mut shared: HashSet<NodeId> = nodes.iter().flat_map(referred).collect();
+        let mut used = HashSet::new();
+        shared.extend(
+            nodes.iter().flat_map(|&id| graph[id].subschemas()).filter(|&id| !used.insert(id)),
+        );
+        let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
+        let (names, taken, queue) = Default::default();
+        Self { graph, root, closing, shows_null_defaults, shared, modal, names, taken, queue }
+    }
+
+    pub fn document(mut self) -> Json {
+        let schema = self.body(self.root, Mode::Strict);
+        self.finish(schema, Vec::new())
+    }
+
+    /// `schema`, with the definitions that have been referred to and then `more`.
+    pub fn finish(mut self, mut schema: Json, more: Members) -> Json {
+        let mut definitions = Members::new();
+        while let Some(&(id, mode)) = self.queue.get(definitions.len()) {
+            definitions.push((self.names[&(id, mode)].clone(), self.body(id, mode)));
+        }
+        definitions.extend(more);
+        if let Json::Object(members) = &mut schema {
+            put(members, "$defs", object(definitions));
+        }
+        schema
+    }
+
+    /// A name for a definition that needs no escaping in a reference.
+    pub fn new_name(&mut self, wanted: Option<&str>) -> String {
+        let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
+        let wanted = wanted.filter(|name| !name.is_empty()).unwrap_or("Shared");
+        let base: String = wanted.chars().take(128).map(safe).collect();
+        let mut name = base.clone();
+        while self.taken.contains_key(&name) {
+            let number = self.taken.entry(base.clone()).or_default();
+            *number += 1;
+            name = format!("{base}{number}");
+        }
+        self.taken.insert(name.clone(), 1);
+        name
+    }
+
+    fn reference(&mut self, id: NodeId, mode: Mode) -> Json {
+        let mode = if self.modal.contains(&id) { mode } else { Mode::Strict };
+        if id == self.root && mode == Mode::Strict && self.closing.is_some() {
+            return "#".into();
+        }
+        if !self.names.contains_key(&(id, mode)) {
+            let name = self.new_name(self.graph.notes(id).name.as_deref());
+            self.names.insert((id, mode), name);
+            self.queue.push((id, mode));
+        }
+        Json::String(format!("#/$defs/{}", self.names[&(id, mode)]))
+    }
+
+    /// `mode` is plain beneath `if`, `not` and `contains`.
+    pub fn schema(&mut self, id: NodeId, mode: Mode) -> Json {
+        if self.shared.contains(&id) {
+            return Json::object([("$ref", self.reference(id, mode))]);
+        }
+        self.body(id, mode)
+    }
+
+    pub fn body(&mut self, id: NodeId, mode: Mode) -> Json {
+        let (node, notes) = (&self.graph[id], self.graph.notes(id));
+        let kinds = node.own_kinds(mode);
+        if kinds == Kinds::NONE {
+            return Json::Bool(false);
+        }
+        let mut members = Members::new();
+        let referred = node.all_of.first().filter(|_| notes.references > 0);
+        put(&mut members, "$ref", referred.map(|&target| self.reference(target, mode)));
+        let names = || one_or_list(kinds.names().map(Json::from).collect());
+        put(&mut members, "type", (kinds != Kinds::ALL).then(names));
+        let is_shown = |(name, value): &&(String, Json)| {
+            self.shows_null_defaults || name != "default" || *value != Json::Null
+        };
+        members.extend(notes.annotations.iter().filter(is_shown).filter_map(annotation));
+        assertions(node, &mut members);
+        self.items(node, mode, &mut members);
+        self.members(id, mode, &mut members);
+        let mut all_of = self.list(&node.all_of[usize::from(referred.is_some())..], mode);
+        // `oneOf` counts its matches plainly, and its one match must then pass strictly too.
+        let counts_apart = self.closing.is_none()
+            && mode == Mode::Strict
+            && node.one_of.iter().any(|branch| self.modal.contains(branch));
+        if counts_apart {
+            all_of.push(Json::object([("anyOf", Json::Array(self.list(&node.one_of, mode)))]));
+        }
+        put(&mut members, "allOf", array(all_of));
+        put(&mut members, "anyOf", array(self.list(&node.any_of, mode)));
+        let counting = if counts_apart { Mode::Plain } else { mode };
+        put(&mut members, "oneOf", array(self.list(&node.one_of, counting)));
+        put(&mut members, "not", self.one(node.not, Mode::Plain));
+        put(&mut members, "if", self.one(node.condition, Mode::Plain));
+        put(&mut members, "then", self.one(node.then, mode));
+        put(&mut members, "else", self.one(node.otherwise, mode));
+        Json::Object(members)
+    }
+
+    fn items(&mut self, node: &Node, mode: Mode, members: &mut Members) {
+        put(members, "prefixItems", array(self.list(&node.prefix_items, mode)));
+        put(members, "items", self.one(node.items, mode));
+        put(members, "contains", self.one(node.contains, Mode::Plain));
+        put(members, "unevaluatedItems", self.rest(node.unevaluated_items, mode));
+    }
+
+    fn members(&mut self, id: NodeId, mode: Mode, members: &mut Members) {
+        let node = &self.graph[id];
+        let closed = self.closing.and_then(|closing| closing.of(id));
+        let mut properties = self.named(&node.properties, mode);
+        let undeclared = closed.iter().flat_map(|closed| &closed.undeclared);
+        properties.extend(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
+        let is_alone = closed.is_some_and(|closed| closed.keyword == "additionalProperties");
+        put(
+            members,
+            "properties",
+            object(properties).or(is_alone.then(|| Json::Object(Vec::new()))),
+        );
+        put(members, "required", (!node.required.is_empty()).then(|| strings(&node.required)));
+        let patterns = node.pattern_properties.iter();
+        let patterns = patterns
+            .map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, mode)));
+        put(members, "patternProperties", object(patterns.collect()));
+        put(members, "additionalProperties", self.rest(node.additional_properties, mode));
+        put(members, "unevaluatedProperties", self.rest(node.unevaluated_properties, mode));
+        members.extend(closed.map(|closed| (closed.keyword.to_owned(), Json::Bool(false))));
+        put(members, "propertyNames", self.one(node.property_names, mode));
+        let needed = node.dependent_required.iter().map(|(key, keys)| (key.clone(), strings(keys)));
+        put(members, "dependentRequired", object(needed.collect()));
+        put(members, "dependentSchemas", object(self.named(&node.dependent_schemas, mode)));
+    }
+
+    fn one(&mut self, id: Option<NodeId>, mode: Mode) -> Option<Json> {
+        id.map(|id| self.schema(id, mode))
+    }
+
+    fn rest(&mut self, id: Option<NodeId>, mode: Mode) -> Option<Json> {
+        self.one(id, mode)
+            .map(|it| if it == Json::Object(Vec::new()) { Json::Bool(true) } else { it })
+    }
+
+    fn list(&mut self, nodes: &[NodeId], mode: Mode) -> Vec<Json> {
+        nodes.iter().map(|&id| self.schema(id, mode)).collect()
+    }
+
+    fn named(&mut self, entries: &[(String, NodeId)], mode: Mode) -> Members {
+        entries.iter().map(|(key, id)| (key.clone(), self.schema(*id, mode))).collect()
+    }
+}
+
+pub(super) fn array(items: Vec<Json>) -> Option<Json> {
+    (!items.is_empty()).then_some(Json::Array(items))
+}
+
+pub(super) fn object(members: Members) -> Option<Json> {
+    (!members.is_empty()).then_some(Json::Object(members))
+}

@@ -1,0 +1,80 @@
+//! The graph as generated code holds it: text that is read on first use.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use super::{Graph, NodeId, stored};
+
+const DAMAGED: &str = "the rules in the generated code are damaged; generate it again";
+
+/// The part of a toolset's graph that one module needs, and the names that its code asks for nodes by.
+#[derive(Debug)]
+pub struct Rules {
+    names_text: Option<&'static str>,
+    names: OnceLock<BTreeMap<String, Vec<NodeId>>>,
+    source: Source,
+    graph: OnceLock<Graph>,
+}
+
+#[derive(Debug)]
+enum Source {
+    Text(&'static str),
+    Borrowed(&'static Rules),
+}
+
+impl Rules {
+    /// The name of the root of a tool's arguments.
+    pub const ARGUMENTS: &str = "arguments";
+    /// The name of the root of its output.
+    pub const OUTPUT: &str = "output";
+
+    /// One schema, which every name means: the first of `nodes`, as [`Rules::write`] gave them.
+    pub const fn new(nodes: &'static str) -> Self {
+        Self::of(None, Source::Text(nodes))
+    }
+
+    /// `names` is a JSON object with a list of nodes for each name.
+    pub const fn named(names: &'static str, nodes: &'static str) -> Self {
+        Self::of(Some(names), Source::Text(nodes))
+    }
+
+    /// Like [`Rules::named`], for nodes that another module holds.
+    pub const fn within(shared: &'static Self, names: &'static str) -> Self {
+        Self::of(Some(names), Source::Borrowed(shared))
+    }
+
+    const fn of(names_text: Option<&'static str>, source: Source) -> Self {
+        Self { names_text, names: OnceLock::new(), source, graph: OnceLock::new() }
+    }
+
+    /// A compact JSON array with one object a node.
+    pub fn write(graph: &Graph) -> String {
+        stored::write(graph)
+    }
+
+    /// The nodes that the generator gave this name.
+    ///
+    /// # Panics
+    /// It gave none, so the text is not what it wrote.
+    pub fn nodes(&self, name: &str) -> &[NodeId] {
+        let Some(text) = self.names_text else { return &[0] };
+        self.names
+            .get_or_init(|| serde_json::from_str(text).expect(DAMAGED))
+            .get(name)
+            .expect(DAMAGED)
+    }
+}
+
+impl Deref for Rules {
+    type Target = Graph;
+
+    /// # Panics
+    /// The text is not what this version's generator wrote.
+    fn deref(&self) -> &Graph {
+        match self.source {
+            Source::Text(text) => self.graph.get_or_init(|| stored::read(text).expect(DAMAGED)),
+            Source::Borrowed(shared) => shared,
+        }
+    }
+}

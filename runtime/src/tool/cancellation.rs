@@ -1,0 +1,69 @@
+//! A flag that can be awaited on any executor.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use event_listener::{Event, EventListener};
+
+/// Asks running calls to stop. Clones share one flag.
+///
+/// ```
+/// use toolcast_runtime::{Cancellation, Context};
+///
+/// let stop = Cancellation::new();
+/// let context = Context::new().with_cancellation(stop.clone());
+/// stop.cancel();
+/// assert!(context.is_cancelled());
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Cancellation(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    event: Event,
+}
+
+impl Cancellation {
+    /// A flag that is not yet set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the flag, for good, and wakes all that wait for it.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Ordering::Release);
+        self.0.event.notify(usize::MAX);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Ordering::Acquire)
+    }
+
+    /// Completes at the next `cancel`. Look at the flag afterwards, for one that came before.
+    pub(super) fn listen(&self) -> EventListener {
+        self.0.event.listen()
+    }
+}
+
+/// Cancels a call whose future is dropped, so that work it has handed to a thread stops too.
+pub(crate) struct CancelOnDrop(Option<Cancellation>);
+
+impl CancelOnDrop {
+    pub fn new(cancellation: &Cancellation) -> Self {
+        Self(Some(cancellation.clone()))
+    }
+
+    pub fn disarm(mut self) {
+        self.0 = None;
+    }
+}
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        if let Some(cancellation) = &self.0 {
+            cancellation.cancel();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A call to a generated tool, while it is being written.
+
+use super::Toolset;
+use super::call::schema;
+use super::toolset::{find, parse_for};
+use crate::check::live::{Added, Follower};
+use crate::check::{CallError, Options, Repair};
+use crate::decode::partial::Viewer;
+
+/// Reads a call's arguments in fragments, as the model writes them. It shows what has come, and
+/// refuses the call as soon as no valid one can follow.
+///
+/// ```
+/// use toolcast_runtime::{CallError, Live, Toolset};
+///
+/// fn follow<T: Toolset>(name: &str, fragments: &[&str]) -> Result<T::Call, CallError> {
+///     let mut live = Live::<T>::new(name)?;
+///     for fragment in fragments {
+///         live.push(fragment)?;
+///         live.added().for_each(|added| print!("{}", added.text()));
+///     }
+///     live.finish()
+/// }
+/// ```
+///
+/// What it shows is not yet known to be a valid call. Only [`finish`](Self::finish) gives one.
+#[derive(Debug)]
+pub struct Live<T: Toolset> {
+    tool: T,
+    follower: Follower,
+    viewer: Viewer<T::Partial>,
+}
+
+impl<T: Toolset> Live<T> {
+    /// Starts a call to the tool `name`, with no repairs and the default limits.
+    ///
+    /// # Errors
+    /// No tool has that name.
+    pub fn new(name: &str) -> Result<Self, CallError> {
+        Self::with_options(name, &Options::new())
+    }
+
+    /// As [`new`](Self::new), with the limits and repairs of `options`. A fault that one of those
+    /// repairs might mend waits for [`finish`](Self::finish).
+    ///
+    /// # Errors
+    /// No tool has that name.
+    pub fn with_options(name: &str, options: &Options) -> Result<Self, CallError> {
+        let tool = find::<T>(name)?;
+        let viewer = Viewer::new(tool.empty_view(), options.limits);
+        Ok(Self { tool, follower: Follower::new(options), viewer })
+    }
+
+    /// The tool that is called.
+    pub fn tool(&self) -> T {
+        self.tool
+    }
+
+    /// Reads the next fragment, which may end anywhere, even inside an escape.
+    ///
+    /// # Errors
+    /// No valid call starts with the text so far. Every later push gives the same error.
+    pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
+        self.follower.push(fragment, || schema(self.tool.spec()), &mut self.viewer)
+    }
+
+    /// The error that [`push`](Self::push) has given, if any.
+    pub fn refusal(&self) -> Option<&CallError> {
+        self.follower.refusal()
+    }
+
+    /// The arguments so far, as a JSON object. It has strings as far as they have come, and other
+    /// scalars once they are whole. Nothing in it is ever taken back, and a refusal stops it.
+    pub fn snapshot_json(&self) -> String {
+        self.follower.snapshot_json()
+    }
+
+    /// The typed view of the arguments so far, if the generator was asked for this tool's.
+    pub fn partial(&self) -> Option<&T::Partial> {
+        self.viewer.view.as_ref()
+    }
+
+    /// The text that the last [`push`](Self::push) added to each string, in order.
+    pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
+        self.follower.added()
+    }
+
+    /// Whether the value at the JSON pointer has come to its end. `""` is the whole call.
+    pub fn is_finished(&self, pointer: &str) -> bool {
+        self.follower.is_finished(self.tool.spec().rules, pointer)
+    }
+
+    /// Decodes all that was pushed, exactly as `Call::parse_with` does.
+    ///
+    /// # Errors
+    /// The arguments break the schema or a limit, or stop before their end.
+    pub fn finish(self) -> Result<T::Call, CallError> {
+        self.finish_with_repairs().map(|(call, _)| call)
+    }
+
+    /// As [`finish`](Self::finish), with the repairs that were made.
+    ///
+    /// # Errors
+    /// The arguments break the schema or a limit, or stop before their end.
+    pub fn finish_with_repairs(self) -> Result<(T::Call, Vec<Repair>), CallError> {
+        let Self { tool, follower, viewer } = self;
+        // The call holds all that the view does, so the two are never in memory together.
+        drop(viewer);
+        follower.finish(Some(tool.name()), |text, options| parse_for(tool, text, options))
+    }
+}

@@ -1,0 +1,43 @@
+//! What a tool is: its description, what its handler takes and gives, and the traits of a
+//! generated toolset.
+
+mod call;
+mod cancellation;
+mod context;
+mod live;
+mod live_value;
+mod macros;
+mod model;
+mod named_call;
+mod names;
+mod panic;
+mod reply;
+mod reply_part;
+mod spec;
+mod support;
+#[cfg(test)]
+mod tests;
+mod tool_error;
+mod toolset;
+mod version;
+
+pub use call::call;
+pub(crate) use cancellation::CancelOnDrop;
+pub use cancellation::Cancellation;
+pub use context::{Context, Progress};
+pub use live::Live;
+pub use live_value::LiveValue;
+pub use model::{DataType, ParameterInfo, ParamsOneOf, ToolChoice, ToolInfo};
+pub use named_call::{NamedCall, deserialize_tool};
+pub use names::{best_seed, name_slot};
+pub use reply::Reply;
+pub use reply_part::ReplyPart;
+pub use spec::ToolSpec;
+pub use support::{apart, checked_reply, json_reply, output_of};
+pub(crate) use tool_error::catch_panic;
+pub use tool_error::{ToolError, handler_error};
+pub use toolset::{
+    Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse, parse_arguments,
+    parse_with,
+};
+pub(crate) use toolset::{decode_call, parse_for};

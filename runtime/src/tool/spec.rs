@@ -1,0 +1,35 @@
+//! A tool as generated code records it.
+
+use crate::schema::{NodeId, Rules};
+
+/// All that generated code records about one tool.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct ToolSpec {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Self-contained draft 2020-12, whose references are `#` or `#/$defs/NAME`.
+    pub schema: &'static str,
+    /// What providers are offered, where `schema` has had to spell its closing out at length.
+    pub offered: Option<&'static str>,
+    pub output_schema: Option<&'static str>,
+    /// The tool's other members (`title`, `annotations`, ...), as a JSON object.
+    pub extra: &'static str,
+    pub rules: &'static Rules,
+}
+
+impl ToolSpec {
+    /// The nodes of `rules` that the arguments must pass.
+    pub fn root(&self) -> &'static [NodeId] {
+        self.rules.nodes(Rules::ARGUMENTS)
+    }
+
+    /// The node that an output must pass.
+    pub(crate) fn output(&self) -> Option<NodeId> {
+        self.output_schema.and_then(|_| self.rules.nodes(Rules::OUTPUT).first().copied())
+    }
+
+    pub(crate) fn offered(&self) -> &'static str {
+        self.offered.unwrap_or(self.schema)
+    }
+}

@@ -1,0 +1,26 @@
+//! Refuses generated code of another version. These are macros because the compiler reports their
+//! errors before those about whatever else the two versions disagree on.
+
+/// Opens every generated file. Its name and its argument are the same in all versions.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __generated_by {
+    // A pattern cannot call `env!`. No generated code compiles while this differs from the manifest.
+    ("0.2.0") => {};
+    ($version:literal) => {
+        ::core::compile_error!(::core::concat!(
+            "this code is from toolcast-codegen ",
+            $version,
+            ", and toolcast-runtime is 0.2.0; generate it again with toolcast-codegen 0.2.0"
+        ));
+    };
+}
+
+/// Code from 0.1.0 does not open with its version, but calls this in every tool's module.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __generated_by_first_release {
+    ($($any:tt)*) => {
+        $crate::__generated_by!("0.1.0");
+    };
+}

@@ -1,0 +1,79 @@
+//! The last step: from a round whose calls are over to the messages to send next.
+
+use super::error::Reason;
+use super::plan::Plan;
+use super::round::{Echo, Stage};
+use super::{CallOutcome, Outcome, Round, RoundCall, TurnError};
+use crate::decode::Envelope;
+use crate::json::write::quote;
+use crate::provider::wire::Answer;
+use crate::provider::{Ending, Message};
+use crate::tool::{ToolError, Toolset};
+
+impl<T: Toolset> Plan<T> {
+    #[inline]
+    pub fn answer(&self, mut round: Round) -> Result<Outcome, TurnError> {
+        let fatal = round.calls.iter().position(RoundCall::is_fatal);
+        if !round.is_finished() {
+            let reason = match (fatal, round.was_cancelled) {
+                (Some(_), _) => "not run: another call ended the turn",
+                (None, true) => "not run: the turn was cancelled",
+                (None, false) => return Err(TurnError::new(Reason::Deferred(round))),
+            };
+            for call in round
+                .calls
+                .iter_mut()
+                .filter(|call| call.stage != Stage::Finished && !call.is_fatal())
+            {
+                let has_run = call.stage == Stage::Started;
+                call.finish(Err(ToolError::new(if has_run {
+                    "interrupted; its work may be partly done"
+                } else {
+                    reason
+                })));
+            }
+        }
+        let Round { exchange, mut messages, calls, text, ending, stop_reason, was_cancelled } =
+            round;
+        // From the last, so that the sites before each stay where they are.
+        calls.iter().rev().for_each(|call| mend_echo(call, &mut messages));
+        let mut messages: Vec<_> = messages.into_iter().map(Message::new).collect();
+        exchange.write(calls.iter().map(|call| (&call.sent, self.shown(call))), &mut messages);
+
+        let calls = calls.into_iter().map(CallOutcome).collect();
+        let outcome = Outcome { messages, calls, text, ending, stop_reason };
+        Err(TurnError::new(match fatal {
+            Some(call) => Reason::Fatal { call, outcome },
+            None if outcome.calls.is_empty()
+                && matches!(ending, Ending::CutOff | Ending::Blocked) =>
+            {
+                Reason::Unfinished(outcome)
+            }
+            None if was_cancelled && !outcome.is_done() => Reason::Cancelled(outcome),
+            None => return Ok(outcome),
+        }))
+    }
+
+    /// What the model is to see of a call's result.
+    #[inline]
+    pub fn shown<'c>(&self, call: &'c RoundCall) -> Answer<'c> {
+        let output = self.definitions.output_of(call.name());
+        let answer = Answer::new(call.result.as_ref(), call.is_known, self.cap);
+        Answer { output_is_object: output.map(|output| output.is_object), ..answer }
+    }
+}
+
+/// Providers refuse a conversation with arguments in it that are not an object.
+#[inline]
+fn mend_echo(call: &RoundCall, messages: &mut [String]) {
+    let Some(site) = call.sent.site else { return };
+    let is_object = matches!(call.echo, Echo::AsSent) || Envelope::is_object(call.arguments());
+    let object = match &call.echo {
+        _ if is_object && site.is_verbatim => return,
+        _ if is_object => call.arguments(),
+        Echo::Otherwise(json) => json,
+        Echo::AsSent | Echo::Unchecked => "{}",
+    };
+    let json = if site.wants_string { quote(object) } else { object.trim().into() };
+    messages[site.message].replace_range(site.start..site.end, &json);
+}

@@ -1,0 +1,54 @@
+//! Assembles a stream's events into the response that the provider would have sent whole, so that
+//! one turn serves both.
+
+use super::TurnError;
+use crate::provider::{Assembly, Provider};
+
+/// Collects a streamed response. Give it each event, then give what it assembled to a turn.
+///
+/// ```
+/// use toolcast_runtime::{Assembler, Provider};
+///
+/// let mut assembler = Assembler::new(Provider::OpenAiChat);
+/// for line in [
+///     r#"data: {"choices":[{"index":0,"delta":{"content":"High "}}]}"#,
+///     r#"data: {"choices":[{"index":0,"delta":{"content":"tide"},"finish_reason":"stop"}]}"#,
+///     "data: [DONE]",
+/// ] {
+///     print!("{}", assembler.push(line)?);
+/// }
+/// assert!(assembler.finish()?.contains(r#""content":"High tide""#));
+/// # Ok::<(), toolcast_runtime::TurnError>(())
+/// ```
+#[derive(Debug)]
+pub struct Assembler(Assembly);
+
+impl Assembler {
+    /// An assembler for one response.
+    pub fn new(provider: Provider) -> Self {
+        Self(Assembly::new(provider))
+    }
+
+    /// Takes one event's JSON, or whole lines of a server-sent event stream. Returns the text that
+    /// they add to the assistant's answer, for showing as it comes.
+    ///
+    /// # Errors
+    /// The event is the provider's error, is not in its format, or is past a limit. The stream is
+    /// then unusable.
+    #[inline]
+    pub fn push(&mut self, event: &str) -> Result<String, TurnError> {
+        self.0.push(event).map_err(TurnError::wire)?;
+        let transcript = &mut self.0.transcript;
+        transcript.touched.clear();
+        transcript.thought.content.clear();
+        Ok(std::mem::take(&mut transcript.said.content))
+    }
+
+    /// The whole response, as JSON.
+    ///
+    /// # Errors
+    /// An event was refused, the stream broke off, or it leaves unclear which call has which arguments.
+    pub fn finish(mut self) -> Result<String, TurnError> {
+        self.0.finish(false).map_err(TurnError::wire)
+    }
+}

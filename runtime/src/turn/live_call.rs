@@ -1,0 +1,97 @@
+//! One call of a stream that is being watched.
+
+use super::plan::Plan;
+use crate::check::CallError;
+use crate::check::live::Added;
+use crate::tool::{Live, LiveValue, Toolset};
+
+/// A call that the model is writing. What it shows is not yet known to be valid.
+#[derive(Debug)]
+pub struct LiveCall<T: Toolset> {
+    name: String,
+    source: Source<T>,
+}
+
+#[derive(Debug)]
+enum Source<T: Toolset> {
+    Generated(Box<Live<T>>),
+    Registered(Box<LiveValue>),
+    /// No tool that may run has its name.
+    Unknown(CallError),
+}
+
+impl<T: Toolset> LiveCall<T> {
+    pub(super) fn new(plan: &Plan<T>, wire_name: &str) -> Self {
+        let offered = plan.definitions.resolve(wire_name);
+        let source = offered.filter(|tool| plan.allows(tool)).and_then(|tool| {
+            let options = plan.options_for(tool);
+            match T::from_name(tool.name()) {
+                Some(_) => Live::with_options(tool.name(), &options)
+                    .ok()
+                    .map(Box::new)
+                    .map(Source::Generated),
+                None => {
+                    plan.registry.live(tool.name(), &options).map(Box::new).map(Source::Registered)
+                }
+            }
+        });
+        let source = source.unwrap_or_else(|| Source::Unknown(plan.unknown(wire_name)));
+        Self { name: offered.map_or(wire_name, |tool| tool.name()).into(), source }
+    }
+
+    /// A refusal is kept, for [`refusal`](Self::refusal) to give.
+    pub(super) fn push(&mut self, fragment: &str) {
+        _ = match &mut self.source {
+            Source::Generated(live) => live.push(fragment),
+            Source::Registered(live) => live.push(fragment),
+            Source::Unknown(_) => Ok(()),
+        };
+    }
+
+    /// The tool's own name, even if it was called by an alias.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Why no valid call can come of it, once that is certain.
+    pub fn refusal(&self) -> Option<&CallError> {
+        match &self.source {
+            Source::Generated(live) => live.refusal(),
+            Source::Registered(live) => live.refusal(),
+            Source::Unknown(error) => Some(error),
+        }
+    }
+
+    /// As [`Live::snapshot_json`].
+    pub fn snapshot_json(&self) -> String {
+        match &self.source {
+            Source::Generated(live) => live.snapshot_json(),
+            Source::Registered(live) => live.snapshot_json(),
+            Source::Unknown(_) => "{}".into(),
+        }
+    }
+
+    /// As [`Live::partial`].
+    pub fn partial(&self) -> Option<&T::Partial> {
+        if let Source::Generated(live) = &self.source { live.partial() } else { None }
+    }
+
+    /// The text that was added to each string when the arguments last grew.
+    pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
+        let (generated, registered) = match &self.source {
+            Source::Generated(live) => (Some(live.added()), None),
+            Source::Registered(live) => (None, Some(live.added())),
+            Source::Unknown(_) => (None, None),
+        };
+        generated.into_iter().flatten().chain(registered.into_iter().flatten())
+    }
+
+    /// As [`Live::is_finished`].
+    pub fn is_finished(&self, pointer: &str) -> bool {
+        match &self.source {
+            Source::Generated(live) => live.is_finished(pointer),
+            Source::Registered(live) => live.is_finished(pointer),
+            Source::Unknown(_) => false,
+        }
+    }
+}

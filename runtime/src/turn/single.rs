@@ -1,0 +1,67 @@
+//! One call outside any response, for the integrations, which read and write their own wire.
+
+use std::sync::atomic::AtomicBool;
+
+use super::plan::Plan;
+use super::round::Stage;
+use super::{AsyncTurn, CallOutcome, RoundCall};
+use crate::provider::wire::{Answer, SentCall};
+use crate::tool::{Context, DispatchAsync, ToolError, Toolset};
+
+/// A call that is over.
+pub(crate) struct Finished {
+    pub outcome: CallOutcome,
+    /// What the model is to see.
+    pub answer: Answer<'static>,
+}
+
+impl<T: Toolset> Plan<T> {
+    fn close(&self, mut call: RoundCall) -> Finished {
+        match call.stage {
+            Stage::Finished => {}
+            Stage::Deferred => call.finish(Err(ToolError::new(
+                "not run: it needs an approval that cannot be given here",
+            ))),
+            _ => call.finish(Err(ToolError::new("not run: the call was cancelled"))),
+        }
+        let answer = self.shown(&call).into_owned();
+        Finished { outcome: CallOutcome(call), answer }
+    }
+}
+
+#[cfg(feature = "rmcp")]
+impl<T: Toolset> super::Turn<T> {
+    /// Runs the tool that is offered as `name`, with the turn's hooks and limits.
+    pub(crate) fn run_single<H>(
+        &self,
+        name: &str,
+        arguments: String,
+        handler: &H,
+        context: &Context,
+    ) -> Finished
+    where
+        T: crate::tool::Dispatch<H>,
+    {
+        let mut call = self.plan.open(SentCall::alone(name, arguments));
+        self.call(&mut call, handler, context);
+        self.plan.close(call)
+    }
+}
+
+impl<T: Toolset> AsyncTurn<T> {
+    /// Runs the tool that is offered as `name`, with the turn's hooks, limits and timeout.
+    pub(crate) async fn run_single<H: Sync>(
+        &self,
+        name: &str,
+        arguments: String,
+        handler: &H,
+        context: &Context,
+    ) -> Finished
+    where
+        T: DispatchAsync<H>,
+    {
+        let mut call = self.plan.open(SentCall::alone(name, arguments));
+        self.call(&mut call, handler, context, &AtomicBool::new(false)).await;
+        self.plan.close(call)
+    }
+}

@@ -1,0 +1,245 @@
+//! A stream as events that are the same for every provider, with each call checked as it comes.
+
+use std::mem;
+
+use super::plan::Plan;
+use super::round::Echo;
+use super::{LiveCall, Round, RoundCall, TurnError};
+use crate::check::CallError;
+use crate::provider::Assembly;
+use crate::provider::wire::{Doubt, StreamedCall};
+use crate::tool::Toolset;
+
+/// An [`Assembler`](crate::Assembler) that also reports what the model is doing.
+/// [`Turn::watch`](crate::Turn::watch) makes one.
+///
+/// ```
+/// use toolcast_runtime::{Event, Round, Toolset, Turn, TurnError};
+///
+/// fn show<T: Toolset>(turn: &Turn<T>, lines: &[&str]) -> Result<Round, TurnError> {
+///     let mut watch = turn.watch();
+///     for line in lines {
+///         for event in watch.push(line)? {
+///             match event {
+///                 Event::Text(text) => print!("{text}"),
+///                 Event::ArgumentsGrew { call } => println!("{}", watch[call].snapshot_json()),
+///                 Event::CallRefused { .. } => return watch.stop(),
+///                 _ => {}
+///             }
+///         }
+///     }
+///     turn.read(&watch.finish()?)
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Watch<T: Toolset> {
+    plan: Plan<T>,
+    assembly: Assembly,
+    /// For each call of the transcript, how far it has been reported.
+    progress: Vec<Progress>,
+    /// In the order in which they were reported as started.
+    calls: Vec<LiveCall<T>>,
+}
+
+/// Something that a stream has done. A `call` indexes the [`Watch`], and counts from 0.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// More of the assistant's answer.
+    Text(String),
+    /// More of its thinking.
+    Thinking(String),
+    /// A call has begun.
+    #[non_exhaustive]
+    CallStarted {
+        /// Which call.
+        call: usize,
+        /// The id that the provider gave it.
+        id: Option<String>,
+        /// The tool's own name, even if it was called by an alias.
+        name: String,
+    },
+    /// More of a call's arguments can be seen.
+    ArgumentsGrew {
+        /// Which call.
+        call: usize,
+    },
+    /// No valid call can come of it. The program may go on listening, or [stop](Watch::stop).
+    CallRefused {
+        /// Which call.
+        call: usize,
+        /// What the model would be told.
+        error: CallError,
+    },
+    /// The provider has said that a call is over. It may still be refused when it is run.
+    CallEnded {
+        /// Which call.
+        call: usize,
+    },
+}
+
+#[derive(Debug, Default)]
+struct Progress {
+    call: Option<usize>,
+    /// The bytes of its name, and of its arguments, that have been taken.
+    named: usize,
+    fed: usize,
+    is_refused: bool,
+    has_ended: bool,
+}
+
+impl<T: Toolset> Watch<T> {
+    pub(super) fn new(plan: Plan<T>) -> Self {
+        let assembly = Assembly::new(plan.definitions.provider());
+        Self { plan, assembly, progress: Vec::new(), calls: Vec::new() }
+    }
+
+    /// Takes what [`Assembler::push`](crate::Assembler::push) does, and says what came of it.
+    ///
+    /// # Errors
+    /// As `Assembler::push`. A call that is refused is an event, and no error.
+    pub fn push(&mut self, event: &str) -> Result<Vec<Event>, TurnError> {
+        self.assembly.push(event).map_err(TurnError::wire)?;
+        let transcript = &mut self.assembly.transcript;
+        let (thought, said) =
+            (mem::take(&mut transcript.thought.content), mem::take(&mut transcript.said.content));
+        let mut events = Vec::new();
+        events.extend((!thought.is_empty()).then_some(Event::Thinking(thought)));
+        events.extend((!said.is_empty()).then_some(Event::Text(said)));
+        self.progress.resize_with(transcript.calls().len(), Progress::default);
+        for number in mem::take(&mut transcript.touched) {
+            self.report(number, &mut events);
+        }
+        Ok(events)
+    }
+
+    /// The calls that have started.
+    pub fn calls(&self) -> &[LiveCall<T>] {
+        &self.calls
+    }
+
+    /// The whole response, as JSON, for the turn to run.
+    ///
+    /// # Errors
+    /// As [`Assembler::finish`](crate::Assembler::finish).
+    pub fn finish(mut self) -> Result<String, TurnError> {
+        self.assembly.finish(false).map_err(TurnError::wire)
+    }
+
+    /// Stops listening, and gives a round to [resume](crate::Turn::resume).
+    ///
+    /// A call that was refused has its fault as its result, and goes back to the model as far as it
+    /// was legal. One that was still being written is answered as cut off. Only whole calls run.
+    ///
+    /// # Errors
+    /// An event was refused.
+    pub fn stop(mut self) -> Result<Round, TurnError> {
+        let mut round = self.plan.read(&self.assembly.finish(true).map_err(TurnError::wire)?)?;
+        let streamed = self.assembly.transcript.calls().iter().zip(&self.progress);
+        let mut unclaimed: Vec<_> =
+            streamed.map(|(call, progress)| (call, arguments_of(call), progress)).collect();
+        for call in &mut round.calls {
+            let is_it = |(streamed, arguments, _): &(&StreamedCall, &str, _)| {
+                streamed.name == call.sent.name() && *arguments == call.arguments().trim()
+            };
+            match unclaimed.iter().position(is_it).map(|position| unclaimed.remove(position)) {
+                Some((streamed, _, progress)) => {
+                    settle(call, streamed, progress.call.map(|it| &self.calls[it]))
+                }
+                None => call.sent.doubt = call.sent.doubt.or(Some(Doubt::Incomplete)),
+            }
+        }
+        if self.assembly.transcript.has_strays() {
+            let empty = round.calls.iter_mut().filter(|call| call.arguments() == "{}");
+            empty.for_each(|call| call.sent.doubt = Some(Doubt::Incomplete));
+        }
+        Ok(round)
+    }
+
+    fn report(&mut self, number: usize, events: &mut Vec<Event>) {
+        let (streamed, progress) =
+            (&self.assembly.transcript.calls()[number], &mut self.progress[number]);
+        if streamed.is_foreign || streamed.name.is_empty() {
+            return;
+        }
+        // A name may come in pieces, so one that is not known yet is not refused yet.
+        let has_begun = streamed.has_ended || !streamed.arguments.is_blank();
+        if progress.named != streamed.name.len() {
+            if !has_begun && self.plan.definitions.resolve(&streamed.name).is_none() {
+                return;
+            }
+            let (live, call) = (LiveCall::new(&self.plan, &streamed.name), self.calls.len());
+            let id = Some(streamed.id.clone()).filter(|id| !id.is_empty());
+            events.push(Event::CallStarted { call, id, name: live.name().into() });
+            self.calls.push(live);
+            *progress =
+                Progress { call: Some(call), named: streamed.name.len(), ..Progress::default() };
+        }
+        let Some(call) = progress.call else { return };
+        let live = &mut self.calls[call];
+        let (arguments, ends) = (&streamed.arguments, streamed.has_ended && !progress.has_ended);
+        let start_again =
+            |live: &mut LiveCall<T>| *live = LiveCall::new(&self.plan, &streamed.name);
+        match arguments.so_far() {
+            Some(text) if text.len() > progress.fed => {
+                if progress.fed == 0 && progress.has_ended {
+                    start_again(live);
+                }
+                grow(live, call, &text[mem::replace(&mut progress.fed, text.len())..], events);
+            }
+            Some("") | None if ends => {
+                start_again(live);
+                grow(live, call, arguments_of(streamed), events);
+                // Some servers give a reason to stop before the arguments have begun.
+                if arguments.is_blank() && live.refusal().is_some() {
+                    start_again(live);
+                }
+            }
+            _ => {}
+        }
+        if let Some(error) = live.refusal().filter(|_| has_begun && !progress.is_refused) {
+            progress.is_refused = true;
+            events.push(Event::CallRefused { call, error: error.clone() });
+        }
+        progress.has_ended = streamed.has_ended;
+        events.extend(ends.then_some(Event::CallEnded { call }));
+    }
+}
+
+impl<T: Toolset> std::ops::Index<usize> for Watch<T> {
+    type Output = LiveCall<T>;
+
+    fn index(&self, call: usize) -> &LiveCall<T> {
+        &self.calls[call]
+    }
+}
+
+fn grow<T: Toolset>(live: &mut LiveCall<T>, call: usize, text: &str, events: &mut Vec<Event>) {
+    if live.refusal().is_none() {
+        live.push(text);
+        events.push(Event::ArgumentsGrew { call });
+    }
+}
+
+fn arguments_of(call: &StreamedCall) -> &str {
+    if call.arguments.is_blank() { "{}" } else { call.arguments.settled().trim() }
+}
+
+/// Gives a call of an abandoned stream what is known of it.
+fn settle<T: Toolset>(call: &mut RoundCall, streamed: &StreamedCall, live: Option<&LiveCall<T>>) {
+    if let Some(live) = live {
+        call.echo = Echo::Otherwise(live.snapshot_json().into());
+    }
+    match live.and_then(LiveCall::refusal) {
+        Some(error) => call.resolve(Err(error.clone().into())),
+        // It may only be holding the place of arguments that were still to come.
+        None if call.arguments() == "{}" && (streamed.is_robbed || !streamed.has_ended) => {
+            call.sent.doubt = Some(Doubt::Incomplete);
+        }
+        // The only cut is the program's own, and came after the call's end.
+        None if streamed.has_ended && !streamed.is_sealed => {
+            call.sent.doubt.take_if(|doubt| *doubt == Doubt::Incomplete);
+        }
+        None => {}
+    }
+}
