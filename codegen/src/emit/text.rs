@@ -57,7 +57,7 @@ pub(super) fn string(text: &str) -> Literal {
         .unwrap_or_else(|| Literal::string(text))
 }
 
-/// Whether [`markdown`] would leave `line` as it is. Most lines are so, and a build script is not optimised.
+/// Whether [`escaped`] would leave `line` as it is. Most lines are so, and a build script is not optimised.
 fn is_plain(line: &str) -> bool {
     let mut rest = line.as_bytes();
     loop {
