@@ -117,6 +117,15 @@ macro_rules! __equal_to {
             }
         }
 
+        $crate::__mirror_equal!($name, $plain);
+    )+};
+}
+
+/// `plain == name`, where `name == plain` exists.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __mirror_equal {
+    ($name:ident, $($plain:ty),+) => {$(
         impl ::core::cmp::PartialEq<$name> for $plain {
             #[inline]
             fn eq(&self, other: &$name) -> bool {
@@ -168,7 +177,7 @@ macro_rules! __format_traits {
     ($name:ident, $format:ident) => {
         $crate::__as_text!($name);
         $crate::__format_traits!(@equal $name, $format, $name, str, &str, ::std::string::String);
-        $crate::__format_traits!(@mirror $name, str, &str, ::std::string::String);
+        $crate::__mirror_equal!($name, str, &str, ::std::string::String);
 
         impl ::core::cmp::Eq for $name {}
 
@@ -200,14 +209,6 @@ macro_rules! __format_traits {
             #[inline]
             fn eq(&self, other: &$other) -> bool {
                 $crate::__private::Format::$format.is_same(self, other)
-            }
-        }
-    )+};
-    (@mirror $name:ident, $($other:ty),+) => {$(
-        impl ::core::cmp::PartialEq<$name> for $other {
-            #[inline]
-            fn eq(&self, other: &$name) -> bool {
-                other == self
             }
         }
     )+};
