@@ -76,6 +76,10 @@ impl Options {
         self
     }
 
+    pub(crate) fn without_repairs(&self) -> Self {
+        Self { limits: self.limits, ..Self::new() }
+    }
+
     pub(crate) fn allows_any(&self) -> bool {
         self.repairs != 0
     }

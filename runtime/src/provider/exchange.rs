@@ -47,6 +47,18 @@ impl Exchange {
         Ok(take(Self { provider, is_plain }, reception.finish()))
     }
 
+    /// The calls in the assistant's own `messages`. `None` if the format has no such messages.
+    pub fn calls_in(self, messages: &[String]) -> Option<Result<Vec<SentCall>, WireError>> {
+        if messages.is_empty() && self.provider.api().form().is_echoed {
+            return Some(Ok(Vec::new()));
+        }
+        let messages = messages.join(",");
+        let response =
+            if self.is_plain { messages } else { self.provider.api().response(&messages)? };
+        let take = |_, received: &mut Received| std::mem::take(&mut received.calls);
+        Some(Self::read(self.provider, &response, usize::MAX, take))
+    }
+
     /// Appends the messages that hold `answers`.
     #[inline]
     pub fn write<'a>(

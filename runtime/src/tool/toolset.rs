@@ -131,6 +131,20 @@ pub(crate) fn parse_for<T: Toolset>(
     with_repairs(tool.spec(), text, options, |text| decode_call(tool, text, options.limits))
 }
 
+/// Like [`parse_for`], and also gives the repaired text if there are repairs.
+#[inline]
+pub(crate) fn parse_keeping_text<T: Toolset>(
+    tool: T,
+    text: &str,
+    options: &Options,
+) -> Result<(T::Call, Vec<Repair>, Option<String>), CallError> {
+    let ((call, repaired), repairs) = with_repairs(tool.spec(), text, options, |tried| {
+        let call = decode_call(tool, tried, options.limits)?;
+        Ok((call, (!std::ptr::eq(tried, text)).then(|| tried.to_owned())))
+    })?;
+    Ok((call, repairs, repaired))
+}
+
 /// Decodes a call whose arguments are already a `Value`.
 pub fn from_value<T: Toolset>(name: &str, value: &Value) -> Result<T::Call, CallError> {
     let tool = find::<T>(name)?;

@@ -67,12 +67,13 @@ impl<T: Toolset> Plan<T> {
 #[inline]
 fn mend_echo(call: &RoundCall, messages: &mut [String]) {
     let Some(site) = call.sent.site else { return };
-    let is_object = matches!(call.echo, Echo::AsSent) || Envelope::is_object(call.arguments());
+    let sent = call.sent.arguments.as_str();
+    let is_object = matches!(call.echo, Echo::AsSent) || Envelope::is_object(sent);
     let object = match &call.echo {
         _ if is_object && site.is_verbatim => return,
-        _ if is_object => call.arguments(),
-        Echo::Otherwise(json) => json,
-        Echo::AsSent | Echo::Unchecked => "{}",
+        _ if is_object => sent,
+        Echo::Otherwise(json) | Echo::Repaired(json) if Envelope::is_object(json) => json,
+        _ => "{}",
     };
     let json = if site.wants_string { quote(object) } else { object.trim().into() };
     messages[site.message].replace_range(site.start..site.end, &json);

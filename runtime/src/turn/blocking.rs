@@ -1,8 +1,10 @@
 //! The turn for handlers that block.
 
 use std::fmt;
+use std::ops::ControlFlow::Break;
 use std::sync::Arc;
 
+use super::gate::Gate;
 use super::plan::{Plan, Ready, Ruling, Work, context_of, for_review};
 use super::round::{Echo, Stage};
 use super::settings::shared_methods;
@@ -116,32 +118,36 @@ impl<T: Toolset> Turn<T> {
     }
 
     /// The second step of [`run`](Self::run): runs the calls that have no result yet, in order.
-    /// It stops at a call that is deferred, after a fatal error, and when `context` is cancelled.
+    /// It stops after a fatal error, and when `context` is cancelled. After a call that is deferred
+    /// it runs no more, but still asks the hooks about each.
     pub fn execute<H: ?Sized>(&self, round: &mut Round, handler: &H, context: &Context)
     where
         T: Dispatch<H>,
     {
-        let mut is_halted =
-            round.calls.iter().any(|call| call.stage == Stage::Finished && call.is_fatal());
+        let gate = Gate::of(round);
         for call in round.calls.iter_mut().filter(|call| call.stage != Stage::Finished) {
-            // A call that has its result only needs the hooks.
-            if call.stage == Stage::Answered || !is_halted && !context.is_cancelled() {
-                self.call(call, handler, context);
-                is_halted |= call.stage != Stage::Finished || call.is_fatal();
-            }
+            self.call(call, handler, context, &gate);
         }
         round.was_cancelled = context.is_cancelled();
     }
 
     #[inline]
-    pub(super) fn call<H: ?Sized>(&self, call: &mut RoundCall, handler: &H, context: &Context)
-    where
+    pub(super) fn call<H: ?Sized>(
+        &self,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+        gate: &Gate,
+    ) where
         T: Dispatch<H>,
     {
+        if !gate.admits(call, context) {
+            return;
+        }
         let (span, context) = (Span::of(call), context_of(call, context));
         span.in_scope(|| {
             if call.stage != Stage::Answered {
-                match catch_panic(|| self.attempt(call, handler, &context)) {
+                match catch_panic(|| self.attempt(call, handler, &context, gate)) {
                     Ok(Some(result)) => call.result = result,
                     Ok(None) => return,
                     Err(panic) => call.result = Err(panic),
@@ -154,6 +160,7 @@ impl<T: Toolset> Turn<T> {
             }
             call.stage = Stage::Finished;
         });
+        gate.note(call);
         span.close(call);
     }
 
@@ -164,6 +171,7 @@ impl<T: Toolset> Turn<T> {
         call: &mut RoundCall,
         handler: &H,
         context: &Context,
+        gate: &Gate,
     ) -> Option<Result<Reply, ToolError>>
     where
         T: Dispatch<H>,
@@ -172,20 +180,21 @@ impl<T: Toolset> Turn<T> {
             Ok(tool) => tool,
             Err(refusal) => return Some(Err(refusal)),
         };
+        let is_plain = self.before.is_empty() && call.repairs.is_empty() && gate.is_open();
         // A call is as large as the largest tool's, so each place that it is moved to shows in the time.
-        let Some(generated) = self.plan.direct(tool).filter(|_| self.before.is_empty()) else {
-            return self.consult(tool, call, handler, context);
+        let Some(generated) = self.plan.direct(tool).filter(|_| is_plain) else {
+            return self.consult(tool, call, handler, context, gate);
         };
-        Some(match decode_call(generated, call.arguments(), self.plan.options.limits) {
+        Some(match decode_call(generated, &call.sent.arguments, self.plan.options.limits) {
             Ok(decoded) => {
-                call.echo = Echo::of_valid(call.arguments());
+                call.echo = Echo::of_valid(&call.sent.arguments);
                 T::dispatch(handler, decoded, context)
             }
             Err(refusal) => Err(refusal.into()),
         })
     }
 
-    /// An attempt that involves hooks, repairs or the registry.
+    /// An attempt that involves hooks, repairs, the registry or a pause.
     #[inline(never)]
     fn consult<H: ?Sized>(
         &self,
@@ -193,6 +202,7 @@ impl<T: Toolset> Turn<T> {
         call: &mut RoundCall,
         handler: &H,
         context: &Context,
+        gate: &Gate,
     ) -> Option<Result<Reply, ToolError>>
     where
         T: Dispatch<H>,
@@ -202,19 +212,19 @@ impl<T: Toolset> Turn<T> {
                 Ok(ready) => ready,
                 Err(refusal) => return Some(Err(refusal)),
             };
+        let mut ruling = Ruling::Run;
         if let Some(pending) = pending {
-            let mut ruling = Ruling::Run;
             for hook in &self.before {
-                ruling = match ruling.and(hook(pending.clone()), call.is_approved) {
-                    Ruling::Answer(result) => return Some(result),
-                    _ if context.is_cancelled() => return None,
-                    ruling => ruling,
-                };
+                ruling = ruling.and(hook(pending.clone()), call.is_approved);
+                match ruling {
+                    Ruling::Answer(_) => break,
+                    Ruling::Run if context.is_cancelled() => return None,
+                    _ => {}
+                }
             }
-            if let Ruling::Defer = ruling {
-                call.stage = Stage::Deferred;
-                return None;
-            }
+        }
+        if let Break(result) = ruling.apply(call, gate) {
+            return result;
         }
         Some(match work {
             Work::Generated(decoded) => T::dispatch(handler, decoded, context),

@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::future::poll_fn;
+use std::ops::ControlFlow::Break;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use futures_util::future::{BoxFuture, Either, select};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 
+use super::gate::Gate;
 use super::plan::{Plan, Ready, Ruling, Work, context_of, for_review};
 use super::round::Stage;
 use super::settings::shared_methods;
@@ -155,22 +156,21 @@ impl<T: Toolset> AsyncTurn<T> {
     /// The second step of [`run`](Self::run): runs the calls that have no result yet.
     ///
     /// After a call is deferred or gives a fatal error, handlers that are running finish and no
-    /// more start. Cancelling `context` stops those that are running too. If this future is dropped,
-    /// `round` keeps the results so far, and a call that was running is not run again.
+    /// more start. After a deferral the hooks are still asked about each call. Cancelling `context`
+    /// stops the handlers that are running too. If this future is dropped, `round` keeps the results
+    /// so far, and a call that was running is not run again.
     pub async fn execute<H: Sync + ?Sized>(&self, round: &mut Round, handler: &H, context: &Context)
     where
         T: DispatchAsync<H>,
     {
-        let has_failed =
-            round.calls.iter().any(|call| call.stage == Stage::Finished && call.is_fatal());
-        let is_halted = AtomicBool::new(has_failed);
+        let gate = Gate::of(round);
         let mut running = FuturesUnordered::new();
         for call in &mut round.calls {
             if call.stage != Stage::Finished {
                 if running.len() == self.concurrency {
                     running.next().await;
                 }
-                running.push(self.call(call, handler, context, &is_halted));
+                running.push(self.call(call, handler, context, &gate));
             }
         }
         while running.next().await.is_some() {}
@@ -178,27 +178,24 @@ impl<T: Toolset> AsyncTurn<T> {
         round.was_cancelled = context.is_cancelled();
     }
 
-    /// `is_halted` is shared by the calls of one round, and says that no more may start.
     pub(super) async fn call<H: Sync + ?Sized>(
         &self,
         call: &mut RoundCall,
         handler: &H,
         context: &Context,
-        is_halted: &AtomicBool,
+        gate: &Gate,
     ) where
         T: DispatchAsync<H>,
     {
-        if call.stage != Stage::Answered
-            && (is_halted.load(Ordering::Relaxed) || context.is_cancelled())
-        {
+        if !gate.admits(call, context) {
             return;
         }
         let (span, context) = (Span::of(call), context_of(call, context));
         if call.stage != Stage::Answered {
-            match guarded(&span, self.attempt(call, handler, &context, is_halted)).await {
+            match guarded(&span, self.attempt(call, handler, &context, gate)).await {
                 Ok(Some(result)) => call.result = result,
                 Ok(None) => {
-                    is_halted.store(true, Ordering::Relaxed);
+                    gate.note(call);
                     return span.close(call);
                 }
                 Err(panic) => call.result = Err(panic),
@@ -212,7 +209,7 @@ impl<T: Toolset> AsyncTurn<T> {
                 .and_then(|result| result);
         }
         call.stage = Stage::Finished;
-        is_halted.fetch_or(call.is_fatal(), Ordering::Relaxed);
+        gate.note(call);
         span.close(call);
     }
 
@@ -222,7 +219,7 @@ impl<T: Toolset> AsyncTurn<T> {
         call: &mut RoundCall,
         handler: &H,
         context: &Context,
-        is_halted: &AtomicBool,
+        gate: &Gate,
     ) -> Option<Result<Reply, ToolError>>
     where
         T: DispatchAsync<H>,
@@ -236,23 +233,22 @@ impl<T: Toolset> AsyncTurn<T> {
             Ok(ready) => ready,
             Err(refusal) => return Some(Err(refusal)),
         };
+        let mut ruling = Ruling::Run;
         if let Some(pending) = pending {
-            let mut ruling = Ruling::Run;
             for hook in &self.before {
                 let decision = until(context.cancelled(), hook(pending.clone())).await?;
-                ruling = match ruling.and(decision, call.is_approved) {
-                    Ruling::Answer(result) => return Some(result),
-                    _ if context.is_cancelled() => return None,
-                    ruling => ruling,
-                };
-            }
-            if let Ruling::Defer = ruling {
-                call.stage = Stage::Deferred;
-                return None;
+                ruling = ruling.and(decision, call.is_approved);
+                match ruling {
+                    Ruling::Answer(_) => break,
+                    // Noted at once, since this future may be dropped while the next hook is asked.
+                    Ruling::Defer => call.stage = Stage::Deferred,
+                    Ruling::Run if context.is_cancelled() => return None,
+                    Ruling::Run => {}
+                }
             }
         }
-        if is_halted.load(Ordering::Relaxed) {
-            return None;
+        if let Break(result) = ruling.apply(call, gate) {
+            return result;
         }
         call.stage = Stage::Started;
         Some(self.dispatch(work, handler, context).await)

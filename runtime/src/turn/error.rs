@@ -105,10 +105,13 @@ impl fmt::Display for TurnError {
                 write!(formatter, "the model did not finish its answer: it stopped with {reason}")
             }
             Reason::Deferred(round) => {
-                let waiting = round.calls().iter().filter(|call| call.is_deferred());
-                match waiting.map(|call| Name(call.name())).next() {
-                    Some(name) => write!(formatter, "a call of {name} is deferred"),
-                    None => formatter.write_str("some calls have not been executed"),
+                let mut waiting = round.calls().iter().filter(|call| call.is_deferred());
+                match (waiting.next().map(|call| Name(call.name())), waiting.count()) {
+                    (Some(name), 0) => write!(formatter, "a call of {name} is deferred"),
+                    (Some(name), more) => {
+                        write!(formatter, "a call of {name} and {more} more are deferred")
+                    }
+                    (None, _) => formatter.write_str("some calls have not been executed"),
                 }
             }
             Reason::Fatal { call, outcome } => {

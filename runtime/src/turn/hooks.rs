@@ -14,7 +14,8 @@ pub enum Decision {
     Refuse(ToolError),
     /// Gives it this reply in its tool's place. The reply is not held to an output schema.
     Reply(Reply),
-    /// Stops the turn at this call, unless it has been [approved](crate::RoundCall::approve).
+    /// Holds the call until it is [approved](crate::RoundCall::approve) or
+    /// [resolved](crate::RoundCall::resolve). No call after it starts until then.
     Defer,
 }
 

@@ -8,6 +8,7 @@ mod assembler;
 mod blocking;
 mod concurrent;
 mod error;
+mod gate;
 mod hooks;
 mod live_call;
 mod no_tools;

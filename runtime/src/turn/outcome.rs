@@ -4,7 +4,7 @@ use super::round::RoundCall;
 use crate::check::Repair;
 use crate::json::SmallString;
 use crate::provider::{Ending, Message};
-use crate::tool::{Reply, ToolError};
+use crate::tool::{Reply, ToolError, Toolset};
 
 /// What came of one response: the messages to send next, and what each call gave.
 #[derive(Debug)]
@@ -71,12 +71,18 @@ impl CallOutcome {
 
     /// The arguments as the model sent them.
     pub fn arguments(&self) -> &str {
-        self.0.arguments()
+        &self.0.sent.arguments
+    }
+
+    /// The typed call of the generated toolset `T`, with any repairs, as in `call.call::<Tool>()`.
+    /// `None` if the tool is not in `T`, or the call was not whole and valid.
+    pub fn call<T: Toolset>(&self) -> Option<T::Call> {
+        self.0.call::<T>()
     }
 
     /// What was changed to make the arguments pass.
     pub fn repairs(&self) -> &[Repair] {
-        &self.0.repairs
+        self.0.repairs()
     }
 
     /// The whole reply, even if the model got only its start.

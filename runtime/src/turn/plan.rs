@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::mem::{replace, take};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
+use super::gate::Gate;
 use super::hooks::Held;
-use super::registry::Job;
+use super::registry::{Decoded, Job};
 use super::round::{Echo, Stage};
 use super::{
     Decision, FinishedCall, PendingCall, Registry, RegistryError, Round, RoundCall, TurnError,
@@ -16,7 +18,9 @@ use crate::json::SmallString;
 use crate::json::quote::Name;
 use crate::provider::wire::{Cap, Doubt, Received, SentCall};
 use crate::provider::{Definition, Definitions, Ending, Exchange, MAX_RESPONSE, Restriction};
-use crate::tool::{Context, Reply, ToolError, Toolset, handler_error, parse_for};
+use crate::tool::{
+    Context, Reply, ToolError, Toolset, catch_panic, handler_error, parse_keeping_text,
+};
 
 #[derive(Debug, Clone)]
 pub(super) struct Plan<T> {
@@ -64,6 +68,17 @@ impl<T: Toolset> Plan<T> {
         let limit = MAX_RESPONSE.max(self.options.limits.bytes.saturating_mul(4));
         let begin = |exchange, received: &mut Received| self.begin(exchange, received);
         Exchange::read(self.definitions.provider(), response, limit, begin).map_err(TurnError::wire)
+    }
+
+    /// Makes the repairs ahead of time, for a round that the program sees before it runs.
+    pub fn with_repairs(&self, mut round: Round) -> Round {
+        for call in round.calls.iter_mut().filter(|call| call.stage == Stage::Waiting) {
+            if let Some(tool) = self.admit(call).ok().filter(|tool| self.may_repair(tool)) {
+                // A refusal comes again when the call is run.
+                _ = catch_panic(|| self.prepare(tool, call, &Context::new(), false).map(drop));
+            }
+        }
+        round
     }
 
     #[inline]
@@ -144,8 +159,12 @@ impl<T: Toolset> Plan<T> {
     /// The generated tool behind `tool`, if its calls can go straight from the decoder to the handler.
     #[inline]
     pub fn direct(&self, tool: &Definition) -> Option<T> {
-        T::from_name(tool.name())
-            .filter(|_| !self.options.allows_any() && !tool.reads_null_as_absent())
+        T::from_name(tool.name()).filter(|_| !self.may_repair(tool))
+    }
+
+    #[inline]
+    fn may_repair(&self, tool: &Definition) -> bool {
+        self.options.allows_any() || tool.reads_null_as_absent()
     }
 
     /// Decodes a call of `tool`, and notes its repairs.
@@ -156,35 +175,40 @@ impl<T: Toolset> Plan<T> {
         context: &Context,
         has_hooks: bool,
     ) -> Result<Ready<T>, ToolError> {
-        let (name, text, options) =
-            (tool.name(), call.sent.arguments.as_str(), self.options_for(tool));
-        let (work, held, repairs) = if let Some(generated) = T::from_name(name) {
-            let (decoded, repairs) = parse_for(generated, text, &options)?;
-            let held = (has_hooks || !repairs.is_empty()).then(|| Held::Typed(decoded.clone()));
-            (Work::Generated(decoded), held, repairs)
+        // What the approver saw is what runs, so no turn repairs it again.
+        let is_fixed = call.is_approved || call.stage == Stage::Deferred;
+        if !is_fixed && !take(&mut call.repairs).is_empty() {
+            call.echo = Echo::Unchecked;
+        }
+        let (text, options) = match is_fixed {
+            true => (call.arguments(), Cow::Owned(self.options.without_repairs())),
+            false => (call.sent.arguments.as_str(), self.options_for(tool)),
+        };
+        let name = tool.name();
+        let (work, held, repairs, repaired) = if let Some(generated) = T::from_name(name) {
+            let (decoded, repairs, repaired) = parse_keeping_text(generated, text, &options)?;
+            let held = has_hooks.then(|| Held::Typed(decoded.clone()));
+            (Work::Generated(decoded), held, repairs, repaired)
         } else if self.registry.contains(name) {
-            let decoded =
+            let Decoded { job, repairs, json } =
                 self.registry.decode(name, text, &options, has_hooks || options.allows_any())?;
-            (Work::Registered(decoded.job), decoded.json.map(Held::Json), decoded.repairs)
+            let repaired = json.as_ref().filter(|_| !repairs.is_empty()).cloned();
+            (Work::Registered(job), json.filter(|_| has_hooks).map(Held::Json), repairs, repaired)
         } else {
             return Err(ToolError::fatal(
                 "it is offered, but in neither the toolset nor a registry",
             ));
         };
+        if !is_fixed {
+            call.echo = repaired.map_or(Echo::of_valid(text), |json| Echo::Repaired(json.into()));
+            call.repairs = repairs;
+        }
         let pending = held.map(|arguments| PendingCall {
             name: name.into(),
             arguments,
             context: context.clone(),
         });
-        call.echo =
-            match pending.as_ref().filter(|_| !repairs.is_empty()).map(PendingCall::arguments_json)
-            {
-                Some(mended) if mended.starts_with('{') => Echo::Otherwise(mended.into()),
-                Some(_) => Echo::Unchecked,
-                None => Echo::of_valid(text),
-            };
-        call.repairs = repairs;
-        Ok(Ready { work, pending: pending.filter(|_| has_hooks) })
+        Ok(Ready { work, pending })
     }
 
     #[cold]
@@ -232,6 +256,25 @@ impl Ruling {
             Decision::Reply(reply) => Self::Answer(Ok(reply)),
         }
     }
+
+    /// Breaks with the call's result, or with `None` if it has to wait. Goes on if it may run now.
+    pub fn apply(
+        self,
+        call: &mut RoundCall,
+        gate: &Gate,
+    ) -> ControlFlow<Option<Result<Reply, ToolError>>> {
+        Break(match self {
+            Self::Defer => {
+                call.stage = Stage::Deferred;
+                None
+            }
+            Self::Answer(Err(refusal)) => Some(Err(refusal)),
+            // A reply could be out of date once the call before it has run.
+            _ if !gate.is_open() => None,
+            Self::Answer(reply) => Some(reply),
+            Self::Run => return Continue(()),
+        })
+    }
 }
 
 /// Hands a call's result to a hook. Until it is back, the call counts as interrupted.
@@ -240,7 +283,7 @@ pub(super) fn for_review(call: &mut RoundCall, context: &Context) -> FinishedCal
     let result = replace(&mut call.result, Ok(Reply::empty()));
     FinishedCall {
         name: call.name().into(),
-        arguments: call.arguments().into(),
+        arguments: call.sent.arguments.clone(),
         context: context.clone(),
         result,
     }

@@ -1,10 +1,10 @@
 //! One response on its way through a turn.
 
 use crate::check::Repair;
-use crate::json::SmallString;
+use crate::json::{Limits, SmallString};
 use crate::provider::wire::SentCall;
 use crate::provider::{Ending, Exchange, Provider};
-use crate::tool::{Reply, ToolError};
+use crate::tool::{Reply, ToolError, Toolset, decode_call};
 
 /// A response that has been read, and what has come of its calls so far.
 ///
@@ -84,6 +84,8 @@ pub(super) enum Echo {
     AsSent,
     /// This object, if those that were sent are none.
     Otherwise(Box<str>),
+    /// Likewise, and this is what passed the schema in their place.
+    Repaired(Box<str>),
 }
 
 impl Echo {
@@ -143,9 +145,26 @@ impl RoundCall {
         self.own_name.as_deref().unwrap_or(self.sent.name())
     }
 
-    /// The arguments as the model sent them. Those of a deferred call have passed the schema.
+    /// The arguments, with any [repairs](Self::repairs). Those of a deferred call have passed the
+    /// schema. A call that is deferred or approved runs on exactly these, or not at all.
+    #[inline]
     pub fn arguments(&self) -> &str {
-        &self.sent.arguments
+        if let Echo::Repaired(json) = &self.echo { json } else { &self.sent.arguments }
+    }
+
+    /// What was changed to make the arguments pass.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.repairs
+    }
+
+    /// The [arguments](Self::arguments) as a typed call of the generated toolset `T`, as in
+    /// `call.call::<Tool>()`. `None` if the tool is not in `T`, or the call is not whole and valid.
+    pub fn call<T: Toolset>(&self) -> Option<T::Call> {
+        let tool = T::from_name(self.name()).filter(|_| self.is_known && self.sent.doubt.is_none());
+        // These have passed the turn's own limits, which may be above the default.
+        let has_passed = self.stage == Stage::Deferred || matches!(self.result(), Some(Ok(_)));
+        let limits = if has_passed { Limits::NONE } else { Limits::DEFAULT };
+        decode_call(tool?, self.arguments(), limits).ok()
     }
 
     /// Whether a hook has deferred it, and it has been neither approved nor answered since.

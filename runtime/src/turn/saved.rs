@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::round::{Echo, Round, RoundCall, Stage};
 use crate::check::Repair;
 use crate::decode::Envelope;
-use crate::provider::wire::{Doubt, SentCall, Site};
+use crate::provider::wire::{Doubt, Names, SentCall, Site, is_no_arguments};
 use crate::provider::{Ending, Exchange, Provider};
 use crate::tool::{Reply, ToolError};
 
@@ -36,8 +36,11 @@ struct SavedCall<'a> {
     name: Cow<'a, str>,
     own_name: Option<Cow<'a, str>>,
     arguments: Cow<'a, str>,
+    /// The repaired arguments if there are repairs, and else a stand-in for the message.
     mended_arguments: Option<Cow<'a, str>>,
     doubt: Option<Doubt>,
+    #[serde(default)]
+    takes_only_text: bool,
     site: Option<Site>,
     carried: Option<Cow<'a, str>>,
     is_known: bool,
@@ -87,11 +90,11 @@ impl<'de> Deserialize<'de> for Round {
         let saved = Saved::deserialize(deserializer)?;
         if !saved.is_sound() {
             return Err(D::Error::custom(
-                "the saved round is damaged: its messages do not fit its calls",
+                "the saved round is damaged: its calls do not match its messages",
             ));
         }
         Ok(Self {
-            exchange: Exchange { provider: saved.provider, is_plain: saved.is_plain },
+            exchange: saved.exchange(),
             messages: saved.messages.into_owned(),
             calls: saved.calls.into_iter().map(SavedCall::load).collect(),
             text: saved.text.into_owned(),
@@ -103,38 +106,69 @@ impl<'de> Deserialize<'de> for Round {
 }
 
 impl Saved<'_> {
-    /// Whether all that is copied into messages is JSON, and each site is a value of its own.
+    fn exchange(&self) -> Exchange {
+        Exchange { provider: self.provider, is_plain: self.is_plain }
+    }
+
+    /// Whether all that is copied into messages is JSON, each site is a value of its own, and the
+    /// calls are those that the messages hold.
     fn is_sound(&self) -> bool {
         let envelopes: Result<Vec<_>, _> =
             self.messages.iter().map(|it| Envelope::scan(it)).collect();
         let Ok(envelopes) = envelopes else { return false };
-        let mut reached = (0, 0);
-        let mut is_next_value = |Site { message, start, end, .. }| {
+        let (names, mut reached) = (self.provider.api().names(), (0, 0));
+        let mut holds = |Site { message, start, end, .. }, arguments: &str| {
+            let spells = |json: &str| {
+                json == arguments
+                    || serde_json::from_str::<String>(json).is_ok_and(|it| it == arguments)
+            };
             std::mem::replace(&mut reached, (message, end)) <= (message, start)
                 && start <= end
                 && envelopes.get(message).is_some_and(|it| it.has_value_at(start..end))
+                && spells(&self.messages[message][start..end])
         };
-        self.calls.iter().all(|call| {
-            call.site.is_none_or(&mut is_next_value)
+        let is_whole = self.calls.iter().all(|call| {
+            call.site.is_none_or(|site| holds(site, &call.arguments))
                 && call.carried.as_deref().is_none_or(Envelope::is_object)
-                && call.mended_arguments.as_deref().is_none_or(Envelope::is_object)
-        })
+                && call.own_name.as_deref().is_none_or(|own| names.may_alias(own, &call.name))
+        });
+        is_whole && self.matches_messages(names)
+    }
+
+    fn matches_messages(&self, names: Names) -> bool {
+        match self.exchange().calls_in(&self.messages) {
+            Some(Ok(sent)) => {
+                let is_same = |(saved, sent): (&SavedCall<'_>, _)| saved.is(sent, names);
+                sent.len() == self.calls.len() && self.calls.iter().zip(&sent).all(is_same)
+            }
+            Some(Err(_)) => false,
+            None => self.messages.is_empty(),
+        }
     }
 }
 
 impl<'a> SavedCall<'a> {
+    /// Whether `sent`, as it is read from the mended message, is this call.
+    fn is(&self, sent: &SentCall, names: Names) -> bool {
+        let is_foreign = [self.doubt, sent.doubt] == [Some(Doubt::Foreign); 2];
+        let was_emptied = is_no_arguments(&self.arguments) || self.doubt.is_some();
+        self.id.as_deref() == sent.id()
+            && (is_foreign || names.legal(&self.name) == names.legal(sent.name()))
+            && (self.arguments == sent.arguments || was_emptied && sent.arguments == "{}")
+    }
+
     fn of(call: &'a RoundCall) -> Self {
         Self {
             id: call.id().map(Into::into),
             name: call.sent.name().into(),
             own_name: call.own_name.as_deref().map(Into::into),
-            arguments: call.arguments().into(),
-            mended_arguments: if let Echo::Otherwise(json) = &call.echo {
-                Some(Cow::Borrowed(json))
-            } else {
-                None
+            arguments: call.sent.arguments.as_str().into(),
+            mended_arguments: match &call.echo {
+                Echo::Otherwise(json) | Echo::Repaired(json) => Some(Cow::Borrowed(json)),
+                Echo::Unchecked | Echo::AsSent => None,
             },
             doubt: call.sent.doubt,
+            takes_only_text: call.sent.takes_only_text,
             site: call.sent.site,
             carried: call.sent.carried.as_deref().map(Into::into),
             is_known: call.is_known,
@@ -156,6 +190,7 @@ impl<'a> SavedCall<'a> {
                 name: self.name.into(),
                 arguments: self.arguments.into_owned(),
                 doubt: self.doubt,
+                takes_only_text: self.takes_only_text,
                 site: self.site,
                 carried: self.carried.map(Cow::into_owned),
             },
@@ -164,10 +199,12 @@ impl<'a> SavedCall<'a> {
             is_known: self.is_known,
             is_approved: self.is_approved,
             stage: self.stage,
+            echo: match self.mended_arguments {
+                None => Echo::Unchecked,
+                Some(json) if self.repairs.is_empty() => Echo::Otherwise(json.into()),
+                Some(json) => Echo::Repaired(json.into()),
+            },
             repairs: self.repairs.into_owned(),
-            echo: self
-                .mended_arguments
-                .map_or(Echo::Unchecked, |json| Echo::Otherwise(json.into())),
             result: match self.result {
                 SavedResult::Reply(reply) => Ok(reply.into_owned()),
                 SavedResult::Error(reply) => Err(ToolError::with_reply(reply)),

@@ -90,7 +90,7 @@ macro_rules! shared_methods {
         /// # Errors
         /// The response cannot be read, is past a limit, or is the provider's error.
         pub fn read(&self, response: &str) -> Result<$crate::Round, $crate::TurnError> {
-            self.plan.read(response)
+            self.plan.read(response).map(|round| self.plan.with_repairs(round))
         }
 
         /// The last step of [`run`](Self::run): writes the messages to send next.

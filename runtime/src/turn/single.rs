@@ -1,7 +1,6 @@
 //! One call outside any response, for the integrations, which read and write their own wire.
 
-use std::sync::atomic::AtomicBool;
-
+use super::gate::Gate;
 use super::plan::Plan;
 use super::round::Stage;
 use super::{AsyncTurn, CallOutcome, RoundCall};
@@ -43,7 +42,7 @@ impl<T: Toolset> super::Turn<T> {
         T: crate::tool::Dispatch<H>,
     {
         let mut call = self.plan.open(SentCall::alone(name, arguments));
-        self.call(&mut call, handler, context);
+        self.call(&mut call, handler, context, &Gate::default());
         self.plan.close(call)
     }
 }
@@ -61,7 +60,7 @@ impl<T: Toolset> AsyncTurn<T> {
         T: DispatchAsync<H>,
     {
         let mut call = self.plan.open(SentCall::alone(name, arguments));
-        self.call(&mut call, handler, context, &AtomicBool::new(false)).await;
+        self.call(&mut call, handler, context, &Gate::default()).await;
         self.plan.close(call)
     }
 }

@@ -153,7 +153,7 @@ impl<T: Toolset> Watch<T> {
             let empty = round.calls.iter_mut().filter(|call| call.arguments() == "{}");
             empty.for_each(|call| call.sent.doubt = Some(Doubt::Incomplete));
         }
-        Ok(round)
+        Ok(self.plan.with_repairs(round))
     }
 
     fn report(&mut self, number: usize, events: &mut Vec<Event>) {

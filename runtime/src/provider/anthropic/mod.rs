@@ -66,6 +66,10 @@ impl Api for Anthropic {
         response::read(response, into)
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(messages.into())
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Events>::default())
     }

@@ -61,6 +61,10 @@ impl Api for Bedrock {
         response::read(response, into)
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(format!(r#"{{"output":{{"message":{messages}}}}}"#))
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Events>::default())
     }

@@ -59,6 +59,10 @@ impl Api for Chat {
         response::read(response, into)
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(format!(r#"{{"choices":[{{"message":{messages}}}]}}"#))
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Chunks>::default())
     }

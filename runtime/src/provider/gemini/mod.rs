@@ -71,6 +71,10 @@ impl Api for Gemini {
         response::read(response, into)
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(format!(r#"{{"candidates":[{{"content":{messages}}}]}}"#))
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Chunks>::default())
     }

@@ -62,6 +62,10 @@ impl Api for Interactions {
         response::read(response, into)
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(format!(r#"{{"status":"completed","steps":[{messages}]}}"#))
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Events>::default())
     }

@@ -66,6 +66,10 @@ impl Api for Mcp {
         Ok(())
     }
 
+    fn response(&self, _: &str) -> Option<String> {
+        None
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         None
     }

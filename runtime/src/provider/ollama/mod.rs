@@ -45,6 +45,10 @@ impl Api for Ollama {
         Ok(())
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(format!(r#"{{"message":{messages}}}"#))
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Lines>::default())
     }

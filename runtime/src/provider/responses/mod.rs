@@ -59,6 +59,10 @@ impl Api for Responses {
         response::read(response, into)
     }
 
+    fn response(&self, messages: &str) -> Option<String> {
+        Some(format!(r#"{{"output":[{messages}]}}"#))
+    }
+
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Events>::default())
     }

@@ -59,6 +59,10 @@ pub(crate) trait Api: Sync {
     /// Finds the calls, the text and the messages to send back.
     fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError>;
 
+    /// A response that holds the assistant's `messages`, which are joined by commas. `None` if
+    /// nothing goes back.
+    fn response(&self, messages: &str) -> Option<String>;
+
     /// `None` if it does not stream calls.
     fn stream(&self) -> Option<Box<dyn Stream>>;
 

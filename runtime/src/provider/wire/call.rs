@@ -11,6 +11,8 @@ pub(crate) struct SentCall {
     /// The text for the decoder.
     pub arguments: String,
     pub doubt: Option<Doubt>,
+    /// Its result may hold no image, whatever the provider takes in others.
+    pub takes_only_text: bool,
     pub site: Option<Site>,
     /// A JSON object with what else its provider needs in order to write the result.
     pub carried: Option<String>,
@@ -45,9 +47,10 @@ pub(crate) struct Site {
 
 impl SentCall {
     /// A call that comes in no message.
-    #[cfg(any(feature = "rmcp", feature = "rig-core"))]
+    #[inline]
     pub fn alone(name: &str, arguments: String) -> Self {
-        Self { id: None, name: name.into(), arguments, doubt: None, site: None, carried: None }
+        let (name, takes_only_text) = (name.into(), false);
+        Self { id: None, name, arguments, doubt: None, takes_only_text, site: None, carried: None }
     }
 
     pub fn id(&self) -> Option<&str> {
@@ -57,4 +60,10 @@ impl SentCall {
     pub fn name(&self) -> &str {
         self.name.as_str()
     }
+}
+
+/// Whether `text` is how a server says that a call has no arguments.
+#[inline]
+pub(crate) fn is_no_arguments(text: &str) -> bool {
+    matches!(text.trim_ascii(), "" | "null")
 }

@@ -21,7 +21,7 @@ mod transcript;
 pub(crate) use answer::{Answer, Block, COMMON_IMAGES, Cap, Verdict, base64};
 pub(crate) use api::Api;
 pub(crate) use block::OpenBlock;
-pub(crate) use call::{Doubt, SentCall, Site};
+pub(crate) use call::{Doubt, SentCall, Site, is_no_arguments};
 pub(crate) use draft::Draft;
 pub use ending::Ending;
 pub(crate) use error::{WireError, refuse_error, scan};

@@ -40,7 +40,7 @@ impl Names {
             if spelling.len() <= self.longest && is_alone {
                 return spelling.clone();
             }
-            let stem: String = spelling.chars().take(self.longest - "_00000000".len()).collect();
+            let stem = self.stem(spelling);
             let mut hash = fnv1a(name);
             while !taken.insert(format!("{stem}_{hash:08x}")) {
                 hash = hash.wrapping_add(1);
@@ -48,6 +48,18 @@ impl Names {
             format!("{stem}_{hash:08x}")
         };
         names.iter().zip(&respelt).map(choose).collect()
+    }
+
+    /// Whether [`aliases`](Self::aliases) could give `alias` to `name`, among some other names.
+    pub fn may_alias(self, name: &str, alias: &str) -> bool {
+        let spelling = self.respell(name);
+        let hash = alias.strip_prefix(&self.stem(&spelling)).and_then(|it| it.strip_prefix('_'));
+        alias == spelling || hash.is_some_and(|hash| hash.len() == 8)
+    }
+
+    /// What comes before the hash in an alias that has one.
+    fn stem(self, spelling: &str) -> String {
+        spelling.chars().take(self.longest - "_00000000".len()).collect()
     }
 
     /// A name that a model wrote, as the provider takes it back.

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::echo::Edits;
 use super::namesakes::Namesakes;
 use super::text::Text;
-use super::{Doubt, Ending, Names, SentCall, Site, WireError};
+use super::{Doubt, Ending, Names, SentCall, Site, WireError, is_no_arguments};
 use crate::decode::Part;
 use crate::json::SmallString;
 use crate::json::write::quote;
@@ -147,7 +147,7 @@ impl Reception {
         let (name, sent) = (inner.get(form.name).word(), inner.get(form.arguments));
         let text = if sent.is_string() { sent.as_str() } else { Some(sent.json()) };
         let text = text.filter(|_| !sent.has_lone_surrogate());
-        let is_bare = !sent.is_present() || text.is_some_and(|text| text.trim_ascii().is_empty());
+        let is_bare = !sent.is_present() || text.is_some_and(is_no_arguments);
         let arguments = if is_bare { "{}" } else { text.unwrap_or(sent.json()) };
         let is_empty = arguments == "{}" || sent.is_empty();
         let doubt = match text {
@@ -186,8 +186,8 @@ impl Reception {
         if self.received.calls.is_empty() {
             self.received.calls = Vec::with_capacity(4);
         }
-        let (name, arguments) = (name.into(), arguments.to_owned());
-        self.received.calls.push(SentCall { id, name, arguments, doubt, site, carried: None });
+        let call = SentCall { id, doubt, site, ..SentCall::alone(name, arguments.to_owned()) };
+        self.received.calls.push(call);
         Ok(self.received.calls.last_mut())
     }
 

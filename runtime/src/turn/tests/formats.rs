@@ -9,7 +9,7 @@ use crate::provider::wire::{Answer, Cap, Received};
 
 /// A response of `provider` with two calls of `add`, `x` and `y`, and the assistant's own message.
 /// Its odd spacing, escapes and numbers would not survive a `Value`.
-fn two_calls(provider: Provider, reason: &str) -> (String, Vec<String>) {
+pub(super) fn two_calls(provider: Provider, reason: &str) -> (String, Vec<String>) {
     let call = |id: &str| match provider {
         OpenAiChat => {
             format!(r#"{{"id":"{id}","function":{{"name":"add","arguments":"{{\"a\":1}}"}}}}"#)
@@ -210,7 +210,7 @@ fn an_answer_that_was_cut_off_or_blocked_is_an_error() {
     }
 }
 
-const MODELS: [Provider; 7] =
+pub(super) const MODELS: [Provider; 7] =
     [OpenAiChat, OpenAiResponses, Anthropic, Gemini, Bedrock, Ollama, GeminiInteractions];
 
 /// The turn's own messages, and the handler's log, once `edit` has changed the response.

@@ -1,10 +1,12 @@
 //! The turn on a small toolset, written as the generator would write it.
 
+mod approvals;
 mod calls;
 mod concurrency;
 mod formats;
 mod mangled;
 mod rounds;
+mod saved;
 mod streams;
 mod watching;
 
@@ -194,11 +196,42 @@ fn definitions(provider: Provider) -> Definitions {
     Definitions::of::<Tool>(provider).unwrap()
 }
 
+fn turn() -> Turn<Tool> {
+    Turn::new(&definitions(Provider::OpenAiChat))
+}
+
+fn decision(arguments: &str) -> Decision {
+    match arguments {
+        r#"{"how":"ask"}"# => Decision::Defer,
+        r#"{"how":"cached"}"# => Decision::Reply("from the cache".into()),
+        r#"{"how":"never"}"# => Decision::Refuse(ToolError::new("never")),
+        _ => Decision::Allow,
+    }
+}
+
+fn asking() -> Turn<Tool> {
+    turn().decide(|call| decision(&call.arguments_json()))
+}
+
+/// The round, saved and loaded from inside a type that serde buffers.
+fn reloaded(round: &Round) -> Round {
+    #[derive(serde::Deserialize)]
+    #[serde(tag = "state")]
+    enum Buffered {
+        Paused { round: Round },
+    }
+    let saved = json!({ "state": "Paused", "round": round });
+    let Buffered::Paused { round } = serde_json::from_value(saved).unwrap();
+    round
+}
+
 /// Runs `response` with the defaults, and gives the handler's log too.
 pub(super) fn run(provider: Provider, response: &str) -> (Outcome, Vec<String>) {
     let handler = Recorder::default();
     let turn = Turn::<Tool>::new(&definitions(provider));
-    (turn.run(response, &handler, &Context::new()).unwrap(), handler.log())
+    // Whatever is read must also load again.
+    let round = reloaded(&turn.read(response).unwrap());
+    (turn.resume(round, &handler, &Context::new()).unwrap(), handler.log())
 }
 
 /// A Chat Completions response whose calls have the ids `0`, `1` and so on.

@@ -2,38 +2,16 @@
 
 use super::*;
 
-fn turn() -> Turn<Tool> {
-    Turn::new(&definitions(Provider::OpenAiChat))
-}
-
-fn asking() -> Turn<Tool> {
-    turn().decide(|call| match &*call.arguments_json() {
-        r#"{"how":"ask"}"# => Decision::Defer,
-        r#"{"how":"cached"}"# => Decision::Reply("from the cache".into()),
-        _ => Decision::Allow,
-    })
-}
-
-fn reloaded(round: &Round) -> Round {
-    #[derive(serde::Deserialize)]
-    #[serde(untagged)]
-    enum Buffered {
-        Paused { round: Round },
-    }
-    let Buffered::Paused { round } = serde_json::from_value(json!({ "round": round })).unwrap();
-    round
-}
-
 #[test]
 fn a_deferred_round_goes_on_where_it_stopped() {
     let (handler, context) = (Recorder::default(), Context::new());
     let response = acts(&["image", "fail", "ask", "cached", "ask", "b"]);
     let error = asking().run(&response, &handler, &context).unwrap_err();
-    assert_eq!(error.to_string(), "a call of `act now` is deferred");
+    assert_eq!(error.to_string(), "a call of `act now` and 1 more are deferred");
     assert_eq!(handler.log(), ["run 0", "run 1"]);
 
     let mut round = reloaded(&error.into_round().unwrap());
-    round.deferred().for_each(RoundCall::approve);
+    round.deferred().take(1).for_each(RoundCall::approve);
     let mut round =
         reloaded(&asking().resume(round, &handler, &context).unwrap_err().into_round().unwrap());
     round.deferred().for_each(|call| call.resolve(Err(ToolError::new("declined"))));
@@ -53,33 +31,6 @@ fn approval_does_not_pass_a_hook_that_refuses() {
     round.calls_mut()[0].approve();
     assert_eq!(contents(&turn.resume(round, &handler, &Context::new()).unwrap()), ["Error: never"]);
     assert!(handler.log().is_empty());
-}
-
-#[test]
-fn a_round_saved_in_format_1_loads() {
-    let mut round: Round = serde_json::from_str(include_str!("round-1.json")).unwrap();
-    round.deferred().for_each(RoundCall::approve);
-    let handler = Recorder::default();
-    let outcome = asking().resume(round, &handler, &Context::new()).unwrap();
-    assert_eq!(
-        (contents(&outcome), handler.log()),
-        (vec!["a".into(), "ask".into()], vec!["run 1".into()])
-    );
-}
-
-#[test]
-fn a_round_of_another_format_or_a_damaged_one_does_not_load() {
-    let saved = serde_json::to_value(turn().read(&acts(&["a"])).unwrap()).unwrap();
-    for (pointer, value, problem) in [
-        ("/version", json!(2), "format 2"),
-        ("/messages/0", json!("{"), "damaged"),
-        ("/calls/0/site/start", json!(1), "damaged"),
-        ("/calls/0/carried", json!("},{"), "damaged"),
-    ] {
-        let mut saved = saved.clone();
-        *saved.pointer_mut(pointer).unwrap() = value;
-        assert!(serde_json::from_value::<Round>(saved).unwrap_err().to_string().contains(problem));
-    }
 }
 
 #[test]
