@@ -8,7 +8,7 @@ use rig_core::tool::{DynamicTool, ToolErrorKind, ToolExecutionError, ToolOutput}
 use serde::de::Error;
 use serde_json::Value;
 
-use crate::provider::wire::{Answer, Block};
+use crate::provider::wire::{Answer, Block, Images};
 use crate::provider::{Definition, Provider};
 use crate::tool::{Context, DispatchAsync, ToolError};
 use crate::turn::{AsyncTurn, Finished};
@@ -32,7 +32,7 @@ where
     let definitions = turn.definitions().clone();
     let images = match definitions.provider() {
         // Ollama takes an image in a result, but rig cannot send it one.
-        Provider::Ollama => &[],
+        Provider::Ollama => Images::NONE,
         provider => provider.api().images(),
     };
     let shared = Arc::new((turn, handler, context));

@@ -40,10 +40,10 @@ struct Arguments {
     /// Where the conversation waits for an approval
     #[arg(long, default_value = "paused.json")]
     state: PathBuf,
-    /// Go on, and run the call that waits
+    /// Go on, and run the calls that wait
     #[arg(long, group = "start")]
     approve: bool,
-    /// Go on without running it
+    /// Go on without running them
     #[arg(long, group = "start")]
     decline: bool,
     #[arg(group = "start")]

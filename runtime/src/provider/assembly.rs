@@ -2,10 +2,10 @@
 
 use super::Provider;
 use super::events::{Framed, Framing};
-use super::exchange::MAX_RESPONSE;
+use super::exchange::{MAX_RESPONSE, rejected_response};
 use super::template::Template;
 use super::wire::{Audience, Close, Route, Stream, Transcript, WireError, refuse_error, scan};
-use crate::decode::Envelope;
+use crate::decode::{Envelope, Part};
 use crate::json::write::has_controls;
 
 /// An event of a few bytes of text comes with some hundreds of its own.
@@ -20,6 +20,9 @@ pub(crate) struct Assembly {
     template: Template,
     bytes: usize,
     close: Close,
+    provider: Provider,
+    /// An error that holds a call, and stands for the whole response.
+    rejection: Option<String>,
 }
 
 impl Assembly {
@@ -32,6 +35,8 @@ impl Assembly {
             template: Template::default(),
             bytes: 0,
             close: Close::Silence,
+            provider,
+            rejection: None,
         }
     }
 
@@ -91,6 +96,10 @@ impl Assembly {
         match framed {
             Framed::Done => self.close = Close::Done,
             Framed::Joined(data) => self.event(&scan(data.trim_ascii_end())?, None)?,
+            Framed::Error(data) => {
+                let error = WireError::provider(data);
+                self.fail(scan(data).map_err(|_| error.clone())?.root(), error)?;
+            }
             Framed::Nothing | Framed::Start { .. } => {}
         }
         Ok(())
@@ -102,13 +111,15 @@ impl Assembly {
         envelope: &Envelope<'_>,
         origin: Option<(&str, usize)>,
     ) -> Result<(), WireError> {
-        let (stream, event) =
-            (self.stream.as_mut().map_err(|error| error.clone())?, envelope.root());
+        let event = envelope.root();
         if event.is_array() {
             // Google's servers may put their error in an array.
             event.items().try_for_each(refuse_error)?;
         }
-        refuse_error(event)?;
+        if let Err(error) = refuse_error(event) {
+            return self.fail(event, error);
+        }
+        let stream = self.stream.as_mut().map_err(|error| error.clone())?;
         let repeat = stream.push(event, &mut self.transcript)?;
         WireError::check(envelope)?;
         match origin {
@@ -118,10 +129,21 @@ impl Assembly {
         Ok(())
     }
 
+    /// Fails with `error`, unless its `event` holds a call that the model can try again.
+    #[cold]
+    fn fail(&mut self, event: Part<'_>, error: WireError) -> Result<(), WireError> {
+        rejected_response(self.provider.api(), event).ok_or(error)?;
+        self.rejection = Some(event.json().into());
+        Ok(())
+    }
+
     /// The whole response. `abandons` is whether the program has stopped listening.
     pub fn finish(&mut self, abandons: bool) -> Result<String, WireError> {
         let finished = Err(WireError::malformed("the stream has ended"));
         let stream = std::mem::replace(&mut self.stream, finished)?;
+        if let Some(rejection) = self.rejection.take() {
+            return Ok(rejection);
+        }
         if self.framing.is_holding() && !abandons {
             return Err(self.framing.broken_off());
         }

@@ -204,14 +204,21 @@ impl Request<'_> {
         let (input, output) = (source.schema.as_ref()?, source.output_schema.as_ref()?.as_ref());
         let schema = Schema::new(input.clone());
         let plain = || api.rewrite(&schema, description).map_err(|obstacle| obstacle.to_string());
+        let members = self.members_of(source)?;
+        let can_be_named = api.can_be_named(&members);
         let (mode, rewritten) = match (self.strict, api.strict_mode()) {
             (false, _) => (Mode::Plain, plain()?),
             (true, None) => (Mode::Fallback(format!("{provider} has no strict mode")), plain()?),
-            (true, Some(strict)) => match strict.rewrite(&schema, description, &mut self.allowance)
-            {
-                Ok(rewritten) => (Mode::Strict(strict), rewritten),
-                Err(reason) => (Mode::Fallback(reason), plain()?),
-            },
+            (true, Some(strict)) => {
+                let rewritten = match api.why_not_strict(&members) {
+                    Some(reason) => Err(reason.into()),
+                    None => strict.rewrite(&schema, description, &mut self.allowance),
+                };
+                match rewritten {
+                    Ok(rewritten) => (Mode::Strict(strict), rewritten),
+                    Err(reason) => (Mode::Fallback(reason), plain()?),
+                }
+            }
         };
         let entry = api.define(Offer {
             name: &wire_name,
@@ -220,13 +227,16 @@ impl Request<'_> {
             is_strict: matches!(mode, Mode::Strict(_)),
             input,
             output,
-            members: self.members_of(source)?,
+            members,
         })?;
         let output = output.cloned().map(Schema::new);
         let output =
             output.map(|it| Output { schema: it.as_output(), is_object: it.is_an_object() });
         let alias = (wire_name != source.name).then_some(wire_name);
-        Ok((Definition { name: source.name.clone(), alias, mode, rewritten, output }, entry))
+        Ok((
+            Definition { name: source.name.clone(), alias, mode, can_be_named, rewritten, output },
+            entry,
+        ))
     }
 
     /// The members of the tool's file that this provider takes, and then those that the program set.

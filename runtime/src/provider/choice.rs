@@ -59,6 +59,10 @@ impl Definitions {
 
     pub(crate) fn restrict(&self, wish: Wish<'_>) -> Result<Restriction, DefinitionsError> {
         let (api, provider) = (self.provider().api(), self.provider());
+        let named = |tool: &Definition| match tool.can_be_named {
+            true => api.choose(Choice::Named(tool.wire_name())),
+            false => Err("way to force a tool whose `allowed_callers` lack \"direct\""),
+        };
         let (value, allowed) = match wish {
             Wish::All(ToolChoice::Forced) if self.tools().is_empty() => {
                 return Err(problem("a call cannot be forced when no tool is offered"));
@@ -66,10 +70,7 @@ impl Definitions {
             Wish::All(choice) => {
                 (api.choose(Choice::All(choice)), (choice == ToolChoice::Forbidden).then(Vec::new))
             }
-            Wish::Named(name) => (
-                api.choose(Choice::Named(self.offered(name)?.wire_name())),
-                Some(vec![name.into()]),
-            ),
+            Wish::Named(name) => (named(self.offered(name)?), Some(vec![name.into()])),
             Wish::Among(ToolChoice::Forbidden, _) | Wish::Among(_, []) => {
                 return Err(problem(
                     "a subset needs at least one tool, and must be allowed or forced",
@@ -83,10 +84,11 @@ impl Definitions {
                 let (names, is_forced) =
                     (names.collect::<Result<Vec<_>, _>>()?, choice == ToolChoice::Forced);
                 // A provider with no form for a subset can still say these two.
+                let first = self.offered(own[0])?;
                 let value =
                     api.choose(Choice::Among { is_forced, names: &names }).or_else(|lack| {
                         match names[..] {
-                            [only] if is_forced => api.choose(Choice::Named(only)),
+                            [_] if is_forced => named(first),
                             _ if names.len() == self.tools().len() => {
                                 api.choose(Choice::All(choice))
                             }

@@ -115,6 +115,7 @@ pub struct Definition {
     pub(super) name: String,
     pub(super) alias: Option<String>,
     pub(super) mode: Mode,
+    pub(super) can_be_named: bool,
     /// The schema and the description that are sent.
     pub(super) rewritten: Rewritten,
     pub(super) output: Option<Output>,

@@ -24,6 +24,8 @@ pub(super) enum Framed<'l> {
         is_bare: bool,
     },
     Joined(String),
+    /// The data of an event that is named `error`.
+    Error(&'l str),
 }
 
 impl Framing {
@@ -58,7 +60,10 @@ impl Framing {
             None => Ok(Framed::Start { data: line, is_bare: true }),
             Some(("data", "")) => Ok(Framed::Nothing),
             Some(("data", data)) if self.is_holding() => self.hold(data, false),
-            Some(("data", data)) if self.is_error => Err(WireError::provider(data)),
+            Some(("data", data)) if self.is_error => {
+                self.is_error = false;
+                Ok(Framed::Error(data))
+            }
             Some(("data", "[DONE]")) => Ok(Framed::Done),
             Some(("data", data)) => Ok(Framed::Start { data, is_bare: false }),
             Some(("error", error)) => Err(WireError::provider(error)),

@@ -1,7 +1,10 @@
 //! Reading a response and writing its results, in whichever format it came.
 
-use super::wire::{Answer, Received, Reception, SentCall, WireError, refuse_error, scan};
+use super::wire::{
+    Answer, Api, Images, Received, Reception, Rejection, SentCall, WireError, refuse_error, scan,
+};
 use super::{Message, Provider, plain};
+use crate::decode::{Envelope, Part};
 use crate::json::write::{list, object};
 
 /// The longest response, unless the limit on a call is raised past a quarter of this.
@@ -32,31 +35,41 @@ impl Exchange {
         let envelope = scan(response.strip_prefix('\u{feff}').unwrap_or(response))?;
         let (root, api) = (envelope.root(), provider.api());
         let is_plain = plain::is_plain(root);
-        let mut reception =
-            Reception::new(if is_plain { plain::FORM } else { api.form() }, api.names());
+        let exchange = Self { provider, is_plain };
+        let mut reception = exchange.reception();
         let read = if is_plain {
             plain::read(root, &mut reception)
+        } else if let Err(error) = refuse_error(root) {
+            read_rejection(api, root, &mut reception).unwrap_or(Err(error))
         } else {
-            refuse_error(root).and_then(|()| api.read(root, &mut reception))
+            api.read(root, &mut reception)
         };
         // A value of the wrong type is the cause of whatever is then missing, but not of an error.
         if !matches!(read, Err(WireError::Provider(_))) {
             WireError::check(&envelope)?;
         }
         read?;
-        Ok(take(Self { provider, is_plain }, reception.finish()))
+        Ok(take(exchange, reception.finish()))
     }
 
     /// The calls in the assistant's own `messages`. `None` if the format has no such messages.
     pub fn calls_in(self, messages: &[String]) -> Option<Result<Vec<SentCall>, WireError>> {
-        if messages.is_empty() && self.provider.api().form().is_echoed {
-            return Some(Ok(Vec::new()));
-        }
-        let messages = messages.join(",");
-        let response =
-            if self.is_plain { messages } else { self.provider.api().response(&messages)? };
-        let take = |_, received: &mut Received| std::mem::take(&mut received.calls);
-        Some(Self::read(self.provider, &response, usize::MAX, take))
+        let (api, messages) = (self.provider.api(), messages.join(","));
+        let is_empty = messages.is_empty();
+        let response = if self.is_plain { messages } else { api.response(&messages)? };
+        let mut reception = self.reception();
+        let read = |envelope: Envelope<'_>| match self.is_plain {
+            true => plain::read(envelope.root(), &mut reception),
+            false => api.read(envelope.root(), &mut reception),
+        };
+        let read = if is_empty { Ok(()) } else { scan(&response).and_then(read) };
+        Some(read.map(|()| std::mem::take(&mut reception.finish().calls)))
+    }
+
+    #[inline]
+    fn reception(self) -> Reception {
+        let api = self.provider.api();
+        Reception::new(if self.is_plain { plain::FORM } else { api.form() }, api.names())
     }
 
     /// Appends the messages that hold `answers`.
@@ -70,6 +83,9 @@ impl Exchange {
         let mut results = answers
             .map(|(call, answer)| match self.is_plain {
                 true => plain::result(call, &answer),
+                false if call.takes_only_text => {
+                    api.result(call, &Answer { images: Images::NONE, ..answer })
+                }
                 false => api.result(call, &Answer { images: api.images(), ..answer }),
             })
             .peekable();
@@ -80,4 +96,22 @@ impl Exchange {
             None => out.extend(results.map(Message::new)),
         }
     }
+}
+
+/// The response that would have held the call in the error `body`, and what the server says of it.
+#[cold]
+pub(super) fn rejected_response(api: &dyn Api, body: Part<'_>) -> Option<(String, String)> {
+    let rejection = Rejection::of(body)?;
+    Some((api.response(&api.rejected_call(&rejection)?)?, rejection.reason))
+}
+
+#[cold]
+fn read_rejection(
+    api: &dyn Api,
+    body: Part<'_>,
+    into: &mut Reception,
+) -> Option<Result<(), WireError>> {
+    let (response, reason) = rejected_response(api, body)?;
+    into.reject(reason);
+    Some(scan(&response).and_then(|envelope| api.read(envelope.root(), into)))
 }

@@ -40,4 +40,4 @@ pub use toolset::{
     Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse, parse_arguments,
     parse_with,
 };
-pub(crate) use toolset::{decode_call, parse_keeping_text};
+pub(crate) use toolset::{Parsed, decode_call, parse_keeping_text};

@@ -131,18 +131,25 @@ pub(crate) fn parse_for<T: Toolset>(
     with_repairs(tool.spec(), text, options, |text| decode_call(tool, text, options.limits))
 }
 
-/// Like [`parse_for`], and also gives the repaired text if there are repairs.
+pub(crate) struct Parsed<C> {
+    pub call: C,
+    pub repairs: Vec<Repair>,
+    /// The text that was decoded, if there are repairs.
+    pub repaired: Option<String>,
+}
+
+/// Like [`parse_for`], and keeps the repaired text.
 #[inline]
 pub(crate) fn parse_keeping_text<T: Toolset>(
     tool: T,
     text: &str,
     options: &Options,
-) -> Result<(T::Call, Vec<Repair>, Option<String>), CallError> {
+) -> Result<Parsed<T::Call>, CallError> {
     let ((call, repaired), repairs) = with_repairs(tool.spec(), text, options, |tried| {
         let call = decode_call(tool, tried, options.limits)?;
         Ok((call, (!std::ptr::eq(tried, text)).then(|| tried.to_owned())))
     })?;
-    Ok((call, repairs, repaired))
+    Ok(Parsed { call, repairs, repaired })
 }
 
 /// Decodes a call whose arguments are already a `Value`.

@@ -6,8 +6,8 @@ use super::round::{Echo, Stage};
 use super::{CallOutcome, Outcome, Round, RoundCall, TurnError};
 use crate::decode::Envelope;
 use crate::json::write::quote;
+use crate::provider::Message;
 use crate::provider::wire::Answer;
-use crate::provider::{Ending, Message};
 use crate::tool::{ToolError, Toolset};
 
 impl<T: Toolset> Plan<T> {
@@ -44,11 +44,7 @@ impl<T: Toolset> Plan<T> {
         let outcome = Outcome { messages, calls, text, ending, stop_reason };
         Err(TurnError::new(match fatal {
             Some(call) => Reason::Fatal { call, outcome },
-            None if outcome.calls.is_empty()
-                && matches!(ending, Ending::CutOff | Ending::Blocked) =>
-            {
-                Reason::Unfinished(outcome)
-            }
+            None if outcome.calls.is_empty() && ending.is_broken() => Reason::Unfinished(outcome),
             None if was_cancelled && !outcome.is_done() => Reason::Cancelled(outcome),
             None => return Ok(outcome),
         }))

@@ -41,7 +41,7 @@ impl Assembler {
         let transcript = &mut self.0.transcript;
         transcript.touched.clear();
         transcript.thought.content.clear();
-        Ok(std::mem::take(&mut transcript.said.content))
+        Ok(transcript.said.take())
     }
 
     /// The whole response, as JSON.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::{Outcome, Round};
 use crate::json::quote::{Escaped, Name};
+use crate::provider::Ending;
 use crate::provider::wire::WireError;
 use crate::tool::ToolError;
 
@@ -32,7 +33,8 @@ pub enum TurnErrorKind {
     Fatal,
     /// The context was cancelled, and the response is not the model's last.
     Cancelled,
-    /// The response has no call, and was cut off or blocked. [`TurnError::outcome`] has what came.
+    /// The response has neither a call nor an answer: it was cut off or blocked, it only thinks, or
+    /// its call was left in the text. [`TurnError::outcome`] has what came, and the [`Ending`].
     Unfinished,
     /// Some calls have no result yet. [`TurnError::into_round`] gives the round to go on with.
     Deferred,
@@ -100,10 +102,22 @@ impl fmt::Display for TurnError {
             Reason::Wire(WireError::Provider(error)) => {
                 write!(formatter, "the provider sent an error: {error}")
             }
-            Reason::Unfinished(outcome) => {
-                let reason = Name(outcome.stop_reason().unwrap_or_default());
-                write!(formatter, "the model did not finish its answer: it stopped with {reason}")
-            }
+            Reason::Unfinished(outcome) => match outcome.ending() {
+                Ending::NoAnswer => {
+                    formatter.write_str("the model stopped before it gave an answer")
+                }
+                Ending::CallInText => formatter.write_str(
+                    "the server left a tool call in the model's text, so it was not run: \
+                     ask again, or check that the server parses this model's calls",
+                ),
+                _ => {
+                    let reason = Name(outcome.stop_reason().unwrap_or_default());
+                    write!(
+                        formatter,
+                        "the model did not finish its answer: it stopped with {reason}"
+                    )
+                }
+            },
             Reason::Deferred(round) => {
                 let mut waiting = round.calls().iter().filter(|call| call.is_deferred());
                 match (waiting.next().map(|call| Name(call.name())), waiting.count()) {

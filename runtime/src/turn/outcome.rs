@@ -38,7 +38,7 @@ impl Outcome {
         &self.text
     }
 
-    /// Whether this is the model's finished answer: it has no function call, and is complete.
+    /// Whether this is the model's finished answer: it has no call, and its [`Ending`] is `Complete`.
     pub fn is_done(&self) -> bool {
         self.calls.is_empty() && self.ending == Ending::Complete
     }

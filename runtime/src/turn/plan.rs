@@ -19,7 +19,7 @@ use crate::json::quote::Name;
 use crate::provider::wire::{Cap, Doubt, Received, SentCall};
 use crate::provider::{Definition, Definitions, Ending, Exchange, MAX_RESPONSE, Restriction};
 use crate::tool::{
-    Context, Reply, ToolError, Toolset, catch_panic, handler_error, parse_keeping_text,
+    Context, Parsed, Reply, ToolError, Toolset, catch_panic, handler_error, parse_keeping_text,
 };
 
 #[derive(Debug, Clone)]
@@ -73,9 +73,9 @@ impl<T: Toolset> Plan<T> {
     /// Makes the repairs ahead of time, for a round that the program sees before it runs.
     pub fn with_repairs(&self, mut round: Round) -> Round {
         for call in round.calls.iter_mut().filter(|call| call.stage == Stage::Waiting) {
-            if let Some(tool) = self.admit(call).ok().filter(|tool| self.may_repair(tool)) {
+            if self.admit(call).is_ok_and(|tool| self.may_repair(tool)) {
                 // A refusal comes again when the call is run.
-                _ = catch_panic(|| self.prepare(tool, call, &Context::new(), false).map(drop));
+                _ = self.check(call);
             }
         }
         round
@@ -83,11 +83,15 @@ impl<T: Toolset> Plan<T> {
 
     #[inline]
     fn begin(&self, exchange: Exchange, received: &mut Received) -> Round {
+        received.check_markup(|name| self.definitions.place_of(name).is_some());
         let mut calls = Vec::with_capacity(received.calls.len());
         calls.extend(take(&mut received.calls).into_iter().map(|sent| self.open(sent)));
         if received.ending == Ending::Blocked {
             let refusal = || Err(ToolError::new("not run: the provider stopped the response"));
             calls.iter_mut().for_each(|call| call.resolve(refusal()));
+        }
+        if let Some(reason) = &received.rejection {
+            calls.iter_mut().for_each(|call| self.reject(call, reason));
         }
         Round {
             exchange,
@@ -98,6 +102,19 @@ impl<T: Toolset> Plan<T> {
             stop_reason: replace(&mut received.stop_reason, SmallString::EMPTY),
             was_cancelled: false,
         }
+    }
+
+    /// Answers a call that the server has refused, with the decoder's own faults if it finds any.
+    #[cold]
+    fn reject(&self, call: &mut RoundCall, reason: &str) {
+        let fault = self.check(call).err();
+        call.resolve(Err(fault.unwrap_or_else(|| ToolError::new(format!("not run: {reason}")))));
+    }
+
+    /// Decodes a call and notes its repairs, but runs nothing.
+    fn check(&self, call: &mut RoundCall) -> Result<(), ToolError> {
+        let tool = self.admit(call)?;
+        catch_panic(|| self.prepare(tool, call, &Context::new(), false).map(drop))?
     }
 
     #[inline]
@@ -186,7 +203,8 @@ impl<T: Toolset> Plan<T> {
         };
         let name = tool.name();
         let (work, held, repairs, repaired) = if let Some(generated) = T::from_name(name) {
-            let (decoded, repairs, repaired) = parse_keeping_text(generated, text, &options)?;
+            let Parsed { call: decoded, repairs, repaired } =
+                parse_keeping_text(generated, text, &options)?;
             let held = has_hooks.then(|| Held::Typed(decoded.clone()));
             (Work::Generated(decoded), held, repairs, repaired)
         } else if self.registry.contains(name) {
@@ -219,6 +237,9 @@ impl<T: Toolset> Plan<T> {
             Some(Doubt::Incomplete) => CallError::truncated(name).into(),
             Some(Doubt::Misplaced) if is_allowed => {
                 other("the arguments are under a key that this API does not have")
+            }
+            Some(Doubt::Leaked) if is_allowed => {
+                other("some arguments came as text, outside the call; make the whole call again")
             }
             Some(Doubt::LoneSurrogate) if is_allowed => {
                 other("the arguments hold a lone surrogate")

@@ -101,8 +101,7 @@ impl<T: Toolset> Watch<T> {
     pub fn push(&mut self, event: &str) -> Result<Vec<Event>, TurnError> {
         self.assembly.push(event).map_err(TurnError::wire)?;
         let transcript = &mut self.assembly.transcript;
-        let (thought, said) =
-            (mem::take(&mut transcript.thought.content), mem::take(&mut transcript.said.content));
+        let (thought, said) = (mem::take(&mut transcript.thought.content), transcript.said.take());
         let mut events = Vec::new();
         events.extend((!thought.is_empty()).then_some(Event::Thinking(thought)));
         events.extend((!said.is_empty()).then_some(Event::Text(said)));
@@ -222,7 +221,7 @@ fn grow<T: Toolset>(live: &mut LiveCall<T>, call: usize, text: &str, events: &mu
 }
 
 fn arguments_of(call: &StreamedCall) -> &str {
-    if call.arguments.is_blank() { "{}" } else { call.arguments.settled().trim() }
+    if call.arguments.is_void() { "{}" } else { call.arguments.settled().trim() }
 }
 
 /// Gives a call of an abandoned stream what is known of it.

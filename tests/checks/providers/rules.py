@@ -16,6 +16,10 @@ NAMES = {
 }
 COUNTS = {"openai-chat": range(129), "gemini": range(513), "bedrock": range(1, 1 << 32)}
 FORMATS = {"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+AJV_FORMATS = FORMATS | {"uri", "uri-reference", "uri-template", "url", "regex", "json-pointer"}
+AJV_FORMATS |= {"relative-json-pointer", "int32", "int64", "float", "double"}
+AJV_FORMATS |= {"byte", "binary", "password"}
+TYPED = {"type", "$ref", "enum", "const"}
 
 OLLAMA_ROOT = {"type", "properties", "required", "items", "$defs"}
 OLLAMA = {"type", "description", "enum", "anyOf", "properties", "required", "items"}
@@ -31,6 +35,13 @@ PORTABLE = re.compile(r"\^(\[(\\[xu]|[^]\\])*\]|\\[xu\W]|\((?!\?)|[^[\\(])*\$")
 METASCHEMA = Draft202012Validator(Draft202012Validator.META_SCHEMA)
 
 
+def choices(schemas: list[Object]) -> tuple[int, int]:
+    """How many optional parameters there are, and how many with a union type."""
+    every = [node for schema in schemas for node in nodes(schema)]
+    optional = sum(len(set(n.get("properties", {})) - set(n.get("required", []))) for n in every)
+    return optional, sum("anyOf" in node or len(types(node)) > 1 for node in every)
+
+
 def request_faults(provider: str, offered: list[Offer]) -> Iterator[str]:
     if len({offer.name for offer in offered}) != len(offered):
         yield "two tools have one name"
@@ -38,11 +49,7 @@ def request_faults(provider: str, offered: list[Offer]) -> Iterator[str]:
         yield f"{len(offered)} tools"
     if provider in CLAUDE:
         strict = [offer.schema for offer in offered if offer.strict]
-        every = [node for schema in strict for node in nodes(schema)]
-        optional = sum(
-            len(set(n.get("properties", {})) - set(n.get("required", []))) for n in every
-        )
-        unions = sum("anyOf" in node or len(types(node)) > 1 for node in every)
+        optional, unions = choices(strict)
         if len(strict) > 20 or optional > 24 or unions > 16:
             yield f"{len(strict)} strict tools, {optional} optional and {unions} union parameters"
     for offer in offered:
@@ -63,6 +70,8 @@ def tool_faults(offer: Offer) -> Iterator[str]:
         yield from node_faults(offer, node)
     if provider == "ollama":
         yield from unknown(root, OLLAMA_ROOT)
+    if offer.strict and provider in CLAUDE and sum(choices([root])) > 10:
+        yield "too many optional and union parameters for one tool"
     if offer.strict and provider in OPENAI:
         yield from openai_size_faults(root)
     if offer.strict and provider not in OPENAI + CLAUDE:
@@ -86,6 +95,12 @@ def node_faults(offer: Offer, node: Object) -> Iterator[str]:
         yield f"the pattern {node['pattern']!r} is not portable"
     if provider in (*OPENAI, *GOOGLE) and "array" in types(node) and "items" not in node:
         yield "an array has no items"
+    if provider in OPENAI and "type" in node:
+        branches = [it for key in ("anyOf", "oneOf", "allOf") for it in node.get(key, [])]
+        if any(isinstance(it, dict) and not it.keys() & TYPED for it in branches):
+            yield "a branch has no type"
+    if provider == "mcp" and node.get("format", "date") not in AJV_FORMATS:
+        yield f"Ajv does not know the format {node['format']}"
     if provider in CLAUDE:
         for key in node.get("properties", {}):
             if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", key):
@@ -133,6 +148,8 @@ def claude_faults(node: Object) -> Iterator[str]:
     yield from unknown(node, CLAUDE_STRICT - {"$ref", "$defs"})
     if node.get("format", "uri") not in FORMATS | {"uri"}:
         yield f"the format {node['format']} is refused"
+    if "anyOf" in node and node.keys() & {"type", "properties"}:
+        yield "`anyOf` stands beside a type"
     if node.get("minItems", 0) > 1:
         yield "minItems is over 1"
     if "enum" in node and len(types(node)) > 1:

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Offer, Reception, Refusal, SentCall, Stream, Strict,
-    WireError,
+    Answer, Api, Block, Choice, Form, Images, Members, Offer, Reception, Refusal, SentCall, Stream,
+    Strict, WireError,
 };
 use crate::decode::Part;
 use crate::json::Json;
@@ -36,12 +36,26 @@ impl Api for Anthropic {
         ]
     }
 
+    fn why_not_strict(&self, members: &Members) -> Option<&'static str> {
+        is_for_programs(members).then_some("code execution may call it")
+    }
+
+    fn can_be_named(&self, members: &Members) -> bool {
+        callers(members).is_none_or(|callers| callers.contains(&"direct".into()))
+    }
+
     fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
+        if is_for_programs(&tool.members) && Schema::new(tool.input.clone()).is_recursive() {
+            return Err("code execution cannot call a tool whose schema is recursive: \
+                        take it out of `allowed_callers`"
+                .into());
+        }
         let head = tool.head("input_schema");
         tool.finish(head)
     }
 
-    fn list(&self, tools: Vec<Json>) -> Result<Json, String> {
+    fn list(&self, mut tools: Vec<Json>) -> Result<Json, String> {
+        move_deferred_breakpoints(&mut tools);
         match tools.iter().filter(|tool| tool.get("cache_control").is_some()).count() {
             ..=4 => Ok(Json::Array(tools)),
             count => Err(format!("at most 4 tools with `cache_control`, and {count} have it")),
@@ -74,6 +88,11 @@ impl Api for Anthropic {
         Some(Box::<stream::Events>::default())
     }
 
+    fn images(&self) -> Images {
+        // Just under 5 MiB of base64, which is also Bedrock's limit.
+        Images { max_bytes: 3_750_000, max_side: 8000, ..Images::COMMON }
+    }
+
     fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
         let answer = answer.plain_if_error();
         let content = if answer.has_images() {
@@ -92,6 +111,32 @@ impl Api for Anthropic {
 
     fn results_member(&self) -> Option<&'static str> {
         Some("content")
+    }
+}
+
+fn callers(members: &Members) -> Option<&[Json]> {
+    members.iter().find(|(key, _)| key == "allowed_callers")?.1.as_array()
+}
+
+fn is_for_programs(members: &Members) -> bool {
+    let is_program =
+        |caller: &Json| caller.as_str().is_some_and(|it| it.starts_with("code_execution"));
+    callers(members).is_some_and(|callers| callers.iter().any(is_program))
+}
+
+/// A deferred tool is not in the prompt, and is refused as a cache breakpoint. The last tool before
+/// it that is in the prompt ends the same prefix.
+fn move_deferred_breakpoints(tools: &mut [Json]) {
+    let mut breakpoint = None;
+    for tool in tools.iter_mut().rev() {
+        let is_deferred = tool.get("defer_loading") == Some(&Json::Bool(true));
+        let Json::Object(members) = tool else { continue };
+        let own = members.iter().position(|(key, _)| key == "cache_control");
+        if is_deferred {
+            breakpoint = own.map(|place| members.remove(place)).or(breakpoint);
+        } else {
+            members.extend(breakpoint.take().filter(|_| own.is_none()));
+        }
     }
 }
 

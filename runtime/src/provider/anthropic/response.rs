@@ -2,36 +2,71 @@
 
 use crate::decode::Part;
 use crate::json::write::object;
-use crate::provider::wire::{Doubt, Ending, Reception, WireError};
+use crate::provider::wire::{Doubt, Ending, Keep, Reception, Results, WireError};
 
 pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
     let content = response.get("content").present();
     let content = content.ok_or_else(|| WireError::lacking("content", response))?;
+    let reason = response.get("stop_reason").word();
     // Before a fallback, the blocks are those of a model that then declined.
-    let fallback = content.items().filter(|block| block.get("type").word() == "fallback").last();
-    let declined = fallback.map_or(0, |block| block.span().start);
-    let has_blocks =
-        into.retain(content.items(), |into, block| match block.get("type").word() {
-            "text" => Ok(read_text(block.get("text"), into)),
-            "tool_use" if block.span().start < declined => Ok(false),
-            "tool_use" => read_call(block, into),
-            _ => {
-                // A block that has only begun says nothing of the one before it.
-                if ["thinking", "data", "content", "input"]
-                    .iter()
-                    .any(|key| !block.get(key).is_empty())
-                {
-                    into.moves_on();
-                }
-                Ok(true)
+    let last = |kind| content.items().filter(move |block| block.get("type").word() == kind).last();
+    let declined = last("fallback").map_or(0, |block| block.span().start);
+    let (mut results, mut goes_on) = (Results::default(), None);
+    let has_blocks = into.retain(content.items(), |into, block| {
+        let (kind, is_declined) = (block.get("type").word(), block.span().start < declined);
+        match kind {
+            "text" => return Ok(read_text(block.get("text"), into).into()),
+            "tool_use" | "thinking" | "redacted_thinking" | "connector_text" if is_declined => {
+                return Ok(Keep::No);
             }
-        })?;
+            "tool_use" => return read_call(block, into).map(Keep::from),
+            _ => {}
+        }
+        // A block that has only begun says nothing of the one before it.
+        if ["thinking", "data", "content", "input"].iter().any(|key| !block.get(key).is_empty()) {
+            into.moves_on();
+        }
+        Ok(match kind {
+            "thinking" | "redacted_thinking" => {
+                into.think(block.get("thinking"));
+                Keep::IfFollowed
+            }
+            "fallback" => Keep::IfFollowed,
+            _ if kind.ends_with("_tool_use") => {
+                into.pause();
+                let has_calls = || last("tool_use").is_some_and(|it| it.span().start > declined);
+                let goes_on = *goes_on.get_or_insert_with(|| server_goes_on(reason, has_calls()));
+                let answers = |block| server_call_of(block, declined);
+                let is_pending = goes_on && !is_declined;
+                (is_pending || results.follow(block, block.get("id"), content, answers)).into()
+            }
+            _ => Keep::Yes,
+        })
+    })?;
     // A message with no content would be refused in the next request.
     if has_blocks {
         into.echo(r#"{"role":"assistant","content":"#, content, "}");
     }
-    end(response.get("stop_reason").word(), into);
+    if response.get("incomplete_content").is_empty() {
+        end(reason, into);
+    } else {
+        // The cut fell in a block that has been left out.
+        into.moves_on();
+        let ending = ending(reason);
+        into.end(if ending == Ending::Complete { Ending::CutOff } else { ending }, reason);
+    }
     Ok(())
+}
+
+/// Whether the next request resumes this turn, so that the server can still run a call of its own.
+pub(in crate::provider) fn server_goes_on(reason: &str, has_calls: bool) -> bool {
+    ending(reason) == Ending::Paused || ending(reason) == Ending::Complete && has_calls
+}
+
+/// The id of the server's call that `block` is the result of, or that made it.
+fn server_call_of(block: Part<'_>, declined: usize) -> Option<Part<'_>> {
+    let caller = block.get("caller").get("tool_id").present();
+    block.get("tool_use_id").present().or(caller.filter(|_| block.span().start > declined))
 }
 
 /// Says whether the block stays: blank text is refused in the next request.
@@ -45,7 +80,10 @@ pub(in crate::provider) fn read_text(text: Part<'_>, into: &mut Reception) -> bo
 }
 
 fn read_call(block: Part<'_>, into: &mut Reception) -> Result<bool, WireError> {
+    into.pause();
     let Some(call) = into.call(block.into())? else { return Ok(false) };
+    let caller = Some(block.get("caller")).filter(|it| it.is_object()).map(|it| it.get("type"));
+    call.takes_only_text = caller.is_some_and(|kind| kind.json().starts_with("\"code_execution"));
     if let Some(toolset) = block.get("toolset_name").non_empty() {
         call.name = format!("{}.{}", toolset.word(), call.name()).as_str().into();
         call.doubt = Some(Doubt::Foreign);
@@ -58,7 +96,7 @@ fn read_call(block: Part<'_>, into: &mut Reception) -> Result<bool, WireError> {
 pub(in crate::provider) fn ending(reason: &str) -> Ending {
     match reason {
         "" | "tool_use" | "end_turn" | "stop_sequence" => Ending::Complete,
-        "max_tokens" | "model_context_window_exceeded" => Ending::CutOff,
+        "max_tokens" | "model_context_window_exceeded" | "server_timeout" => Ending::CutOff,
         "pause_turn" | "compaction" => Ending::Paused,
         _ => Ending::Blocked,
     }

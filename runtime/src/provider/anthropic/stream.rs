@@ -25,8 +25,9 @@ impl Stream for Events {
                 let message = event.get("message");
                 let id = message.get("id").non_empty().map(Part::json);
                 if self.message.get("id").zip(id).is_some_and(|(old, new)| old != new) {
-                    return Err(WireError::malformed("a second message starts in the stream"));
+                    return Err(WireError::restarted());
                 }
+                self.blocks.refuse_restart()?;
                 self.usage.fill(message.get("usage"), &[]);
                 self.message.fill(message, &["content", "usage", "stop_reason"]);
                 for (index, block) in (0..).zip(message.get("content").items()) {
@@ -35,7 +36,11 @@ impl Stream for Events {
                 self.note_stop(message, out);
             }
             "content_block_start" => self.start(index()?, event.get("content_block"), out)?,
-            "content_block_stop" => self.blocks.stop(index()?, out),
+            "content_block_stop" => {
+                if let Some(block) = self.blocks.stop(index()?, out) {
+                    block.is_withdrawn |= event.get("incomplete").is_true();
+                }
+            }
             "message_delta" => {
                 self.message.update(event.get("delta"), &["stop_reason", "content"]);
                 self.usage.update(event.get("usage"), &[]);
@@ -54,15 +59,13 @@ impl Stream for Events {
     fn finish(self: Box<Self>, transcript: &Transcript, close: Close) -> Option<String> {
         let Self { mut message, usage, blocks, stop } = *self;
         message.set("stop_reason", quote(stop.reason(close, "max_tokens")?));
-        let blocks =
-            blocks.in_order().filter(|block| !block.is_unfinished_server_call(stop.is_cut()));
-        let blocks = blocks.map(|block| block.end("input", transcript, stop.is_cut()));
-        // Thinking is refused without the signature that would have ended it.
-        let is_unsigned = |block: &Draft| {
-            block.get("type") == Some("\"thinking\"") && block.get("signature").is_none()
-        };
-        let blocks = blocks.filter(|block| close != Close::Abandoned || !is_unsigned(block));
-        message.set("content", list(blocks.map(Draft::end)));
+        let end = |block: OpenBlock| block.end("input", transcript, stop.is_cut()).end();
+        let mut blocks: Vec<_> = blocks.in_order().collect();
+        if let Some(last) = blocks.pop_if(|block| block.is_withdrawn) {
+            message.set("incomplete_content", list([end(last)]));
+        }
+        blocks.retain(|it| !it.is_withdrawn && !it.is_unfinished_server_call(stop.is_cut()));
+        message.set("content", list(blocks.into_iter().map(end)));
         message.set("usage", usage.end());
         Some(message.end())
     }

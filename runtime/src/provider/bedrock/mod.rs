@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::anthropic::Anthropic;
 use super::rewrite::{Obstacle, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Offer, Reception, Refusal, SentCall, Stream, Strict,
+    Answer, Api, Block, Choice, Form, Images, Offer, Reception, Refusal, SentCall, Stream, Strict,
     WireError,
 };
 use crate::decode::Part;
@@ -67,6 +67,10 @@ impl Api for Bedrock {
 
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Events>::default())
+    }
+
+    fn images(&self) -> Images {
+        Anthropic.images()
     }
 
     fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {

@@ -1,29 +1,56 @@
 //! A response of Converse.
 
 use crate::decode::Part;
-use crate::provider::anthropic::response::{end, read_text};
-use crate::provider::wire::{Reception, WireError};
+use crate::provider::anthropic::response::{end, read_text, server_goes_on};
+use crate::provider::wire::{Keep, Reception, Results, WireError};
 
 pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
     let message = response.get("output").get("message");
     if !message.is_object() {
         return Err(WireError::lacking("output", response));
     }
-    let has_blocks = into.retain(message.get("content").items(), |into, block| {
+    let (content, reason) = (message.get("content"), response.get("stopReason").word());
+    let (mut results, mut goes_on) = (Results::default(), None);
+    let has_blocks = into.retain(content.items(), |into, block| {
         for part in block.get("citationsContent").get("content").items() {
             read_text(part.get("text"), into);
         }
-        match (block.get("text").present(), block.get("toolUse").present()) {
-            (_, Some(call)) if call.get("type").word() == "server_tool_use" => Ok(true),
-            (_, Some(call)) => Ok(into.call(call.into())?.is_some()),
-            (Some(text), None) => Ok(read_text(text, into)),
-            (None, None) => Ok(true),
+        if let Some(call) = block.get("toolUse").present() {
+            into.pause();
+            if !is_servers(call) {
+                return Ok(into.call(call.into())?.is_some().into());
+            }
+            let is_own =
+                |it: Part<'_>| it.get("toolUse").present().is_some_and(|it| !is_servers(it));
+            let has_calls = || content.items().any(is_own);
+            let goes_on = *goes_on.get_or_insert_with(|| server_goes_on(reason, has_calls()));
+            let id = call.get("toolUseId");
+            return Ok((goes_on || results.follow(block, id, content, server_call_of)).into());
         }
+        if let Some(text) = block.get("text").present() {
+            return Ok(read_text(text, into).into());
+        }
+        if let Some(reasoning) = block.get("reasoningContent").present() {
+            into.think(reasoning.get("reasoningText").get("text"));
+            return Ok(Keep::IfFollowed);
+        }
+        if ["image", "audio", "video", "document"].iter().any(|key| block.get(key).is_present()) {
+            into.note_media();
+        }
+        Ok(Keep::Yes)
     })?;
     // A message with no content would be refused in the next request.
     if has_blocks {
         into.echo("", message, "");
     }
-    end(response.get("stopReason").word(), into);
+    end(reason, into);
     Ok(())
+}
+
+pub(super) fn is_servers(call: Part<'_>) -> bool {
+    call.get("type").word() == "server_tool_use"
+}
+
+fn server_call_of(block: Part<'_>) -> Option<Part<'_>> {
+    block.get("toolResult").get("toolUseId").present()
 }

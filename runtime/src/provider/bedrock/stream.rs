@@ -1,5 +1,6 @@
 //! Events of ConverseStream, each as an object with one member that names its type.
 
+use super::response::is_servers;
 use crate::decode::Part;
 use crate::json::quote::Name;
 use crate::json::write::{list, object, quote};
@@ -24,7 +25,8 @@ impl Stream for Events {
             match &*body.key() {
                 "contentBlockDelta" => repeat = self.extend(index()?, body, out)?,
                 "contentBlockStart" => self.start(index()?, body.get("start"), out)?,
-                "contentBlockStop" => self.blocks.stop(index()?, out),
+                "contentBlockStop" => _ = self.blocks.stop(index()?, out),
+                "messageStart" => self.blocks.refuse_restart()?,
                 "messageStop" | "metadata" => {
                     self.response.update(body, &["p", "stopReason", "output"]);
                     let reason = body.get("stopReason").word();
@@ -51,7 +53,7 @@ impl Stream for Events {
             Some(_) => Some(
                 object().json("toolUse", block.end("input", transcript, stop.is_cut()).end()).end(),
             ),
-            None => end(block.kind, block.members, close),
+            None => end(block.kind, block.members, stop.is_cut()),
         });
         let message = object().text("role", "assistant").json("content", list(content));
         response.set("output", object().json("message", message.end()).end());
@@ -73,7 +75,7 @@ impl Events {
                 "toolUse" if is_new => {
                     let (id, name) = (sent.get("toolUseId").word(), sent.get("name").word());
                     let call = block.open_call(id, name, sent.get("input"), out)?;
-                    out.change(call).is_foreign = sent.get("type").word() == "server_tool_use";
+                    out.change(call).is_foreign = is_servers(sent);
                 }
                 "toolUse" => {}
                 "toolResult" => block.kind = "toolResult",
@@ -140,14 +142,12 @@ fn unsupported(kind: &str) -> WireError {
 }
 
 /// A block that is no call.
-fn end(kind: &str, mut members: Draft, close: Close) -> Option<String> {
+fn end(kind: &str, mut members: Draft, is_cut: bool) -> Option<String> {
     let block = match kind {
+        "toolResult" if members.get("content").is_none() && is_cut => return None,
         "toolResult" => object().json("toolResult", members.end()),
         "reasoningContent" if members.get("redactedContent").is_some() => {
             object().json("reasoningContent", members.end())
-        }
-        "reasoningContent" if close == Close::Abandoned && members.get("signature").is_none() => {
-            return None;
         }
         "reasoningContent" => {
             members.append("text", "\"\"");

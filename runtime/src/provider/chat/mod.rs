@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 
 use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Choice, Form, Offer, Reception, Refusal, SentCall, Stream, Strict, WireError,
+    Answer, Api, Choice, Form, Offer, Reception, Refusal, Rejection, SentCall, Stream, Strict,
+    WireError,
 };
 use crate::decode::Part;
 use crate::json::Json;
-use crate::json::write::object;
+use crate::json::write::{list, object};
 use crate::tool::ToolChoice;
 
 pub(super) struct Chat;
@@ -25,8 +26,7 @@ impl Api for Chat {
     }
 
     fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        let quirks = Quirks { needs_items: true, unrolls_counts: true, ..Quirks::default() };
-        schema.whole(description, quirks)
+        schema.whole(description, Quirks { unrolls_counts: true, ..Quirks::openai() })
     }
 
     fn strict_mode(&self) -> Option<Strict> {
@@ -67,8 +67,10 @@ impl Api for Chat {
         Some(Box::<stream::Chunks>::default())
     }
 
-    fn images(&self) -> &'static [&'static str] {
-        &[]
+    fn rejected_call(&self, call: &Rejection) -> Option<String> {
+        let function = object().text("name", &call.name).text("arguments", &call.arguments);
+        let call = object().text("type", "function").json("function", function.end());
+        Some(object().text("role", "assistant").json("tool_calls", list([call.end()])).end())
     }
 
     fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {

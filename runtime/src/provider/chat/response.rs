@@ -1,7 +1,9 @@
-//! A chat completion. Only the first choice is read.
+//! A chat completion. Of alternative choices, only the first is read.
 
 use crate::decode::Part;
-use crate::provider::wire::{CallParts, Ending, Reception, WireError, refuse_error};
+use crate::provider::wire::{
+    CallParts, Draft, Ending, Originals, Reception, WireError, refuse_error, scan,
+};
 
 /// A model's own reasons that are no success, whatever a gateway makes of them.
 const FAILURES: [&str; 8] = [
@@ -15,30 +17,73 @@ const FAILURES: [&str; 8] = [
     "unexpected_tool_call",
 ];
 
+/// The members of a message that hold its thinking, as text or as a list of blocks.
+const THOUGHTS: [&str; 6] = [
+    "reasoning_content",
+    "reasoning",
+    "reasoning_text",
+    "thinking",
+    "reasoning_details",
+    "thinking_blocks",
+];
+
 pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-    let choice = response.get("choices").items().next();
-    let choice = choice.ok_or_else(|| WireError::lacking("choices", response))?;
+    let mut choices = response.get("choices").items().peekable();
+    let choice = choices.next().ok_or_else(|| WireError::lacking("choices", response))?;
+    match choices.peek().is_some().then(|| rejoined(choice, choices)).flatten() {
+        None => read_choice(choice, into),
+        Some(whole) => {
+            let envelope = scan(&whole)?;
+            read_choice(envelope.root(), into).and_then(|()| WireError::check(&envelope))
+        }
+    }
+}
+
+/// Some proxies put the text in the first choice, and each call in one of its own. This is the one
+/// choice that they were. Choices that could be alternatives are left apart.
+#[cold]
+fn rejoined<'e>(first: Part<'e>, later: impl Iterator<Item = Part<'e>>) -> Option<String> {
+    let has = |choice: &Part<'_>, key| !choice.get("message").get(key).is_empty();
+    let reason = |choice: &Part<'e>| choice.get("finish_reason").word();
+    if reason(&first) != "tool_calls" || has(&first, "tool_calls") {
+        return None;
+    }
+    let rest: Vec<_> = later.filter(|it| has(it, "tool_calls") && !has(it, "content")).collect();
+    let gravest = rest.iter().max_by_key(|choice| ending(reason(choice)).gravity())?;
+    if rest.iter().any(|choice| choice.get("index").json() != gravest.get("index").json()) {
+        return None;
+    }
+    let (mut choice, mut message) = (Draft::of(first, &[]), Draft::of(first.get("message"), &[]));
+    for later in &rest {
+        message.append("tool_calls", later.get("message").get("tool_calls").json());
+        message.fill(later.get("message"), &[]);
+    }
+    choice.update(*gravest, &["index", "message"]);
+    choice.set("message", message.end());
+    Some(choice.end())
+}
+
+#[inline]
+fn read_choice(choice: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
     refuse_error(choice)?;
     let message = choice.get("message");
     if !message.is_object() {
         return Err(WireError::lacking("message", choice));
     }
-    let has_calls = read_message(message, into)?;
-    let reason = choice.get("finish_reason").word();
-    match ending(reason) {
-        Ending::Complete if !has_calls && reason == "tool_calls" => {
-            into.end(Ending::Blocked, reason)
+    let given = choice.get("finish_reason").word();
+    // A gateway may report success, and the model's own reason beside it.
+    let (ending, reason) = match (ending(given), choice.get("native_finish_reason").as_str()) {
+        (Ending::Complete, Some(own)) if ending(own) == Ending::CutOff => (Ending::CutOff, own),
+        (Ending::Complete, Some(own)) if FAILURES.iter().any(|it| it.eq_ignore_ascii_case(own)) => {
+            (Ending::Blocked, own)
         }
-        // A gateway may report success, and the model's own reason beside it.
-        Ending::Complete => match choice.get("native_finish_reason").as_str() {
-            Some(own) if ending(own) == Ending::CutOff => into.end(Ending::CutOff, own),
-            Some(own) if FAILURES.iter().any(|it| it.eq_ignore_ascii_case(own)) => {
-                into.end(Ending::Blocked, own)
-            }
-            _ => into.end(Ending::Complete, reason),
-        },
-        ending => into.end(ending, reason),
-    }
+        (ending, _) => (ending, given),
+    };
+    let ending = match read_message(message, ending, into)? {
+        Ending::Complete if reason == "tool_calls" && !into.has_calls() => Ending::Blocked,
+        ending => ending,
+    };
+    into.end(ending, reason);
     Ok(())
 }
 
@@ -62,23 +107,29 @@ pub(in crate::provider) fn ending(reason: &str) -> Ending {
     }
 }
 
-/// Says whether it has a call of any kind. Ollama's messages have this shape too.
+/// Gives `ending` as the message leaves it. Ollama's messages have this shape too.
 pub(in crate::provider) fn read_message(
     message: Part<'_>,
+    mut ending: Ending,
     into: &mut Reception,
-) -> Result<bool, WireError> {
-    let (content, refusal) = (message.get("content"), message.get("refusal"));
-    if content.is_array() {
-        content.items().filter(|part| part.is_object()).for_each(|part| into.say(part.get("text")));
-    }
-    into.say(content);
-    into.say(refusal);
-    let calls = message.get("tool_calls");
+) -> Result<Ending, WireError> {
+    let has_content = read_content(message, into);
+    let (calls, mut originals) = (message.get("tool_calls"), Originals::default());
     let has_calls =
         into.retain(calls.items(), |into, call| match call.get("function").present() {
-            None if call.get("type").word() == "custom" => Ok(true),
+            // Only the program can answer it, and would not know to after a cut.
+            None if call.get("type").word() == "custom" => {
+                ending = if ending == Ending::Complete { Ending::Waiting } else { ending };
+                Ok(!ending.is_broken())
+            }
             None => Err(WireError::lacking("function", call)),
-            Some(inner) => Ok(into.call(CallParts { outer: call, inner })?.is_some()),
+            Some(inner) => {
+                let is_new = into.call(CallParts { outer: call, inner })?.is_some();
+                if !is_new {
+                    originals.take_signature(call, &["extra_content"], calls, function_id, into);
+                }
+                Ok(is_new)
+            }
         })?;
     if !has_calls {
         if !message.get("function_call").get("name").is_empty() {
@@ -87,9 +138,8 @@ pub(in crate::provider) fn read_message(
             return Err(WireError::malformed(problem));
         }
         // An empty message is refused in the next request, and so is an empty list of calls.
-        let others = ["audio", "images"].map(|key| message.get(key));
-        if [content, refusal].iter().chain(&others).all(|it| it.is_empty()) {
-            return Ok(false);
+        if !has_content {
+            return Ok(ending);
         }
         into.retain(message.members(), |_, it| Ok(!(it.is_array() && it.span() == calls.span())))?;
     }
@@ -97,5 +147,54 @@ pub(in crate::provider) fn read_message(
         into.edits.set(message, "role", "\"assistant\"");
     }
     into.echo("", message, "");
-    Ok(has_calls)
+    Ok(ending)
+}
+
+fn function_id(call: Part<'_>) -> Option<&str> {
+    call.get("function").present().and(call.get("id").as_str())
+}
+
+/// Reads what the message says and thinks. Says whether it has anything but thinking and space.
+#[inline]
+fn read_content(message: Part<'_>, into: &mut Reception) -> bool {
+    let say = |text: Part<'_>, into: &mut Reception| {
+        into.say(text);
+        !text.is_empty() && text.as_str().is_none_or(|text| !text.trim().is_empty())
+    };
+    let mut has_content = false;
+    for member in message.members().filter(|member| !member.is_empty()) {
+        match &*member.key() {
+            "role" | "tool_calls" => {}
+            "content" if member.is_array() => {
+                for part in member.items() {
+                    match part.is_object().then(|| (part.get("text"), part.get("thinking"))) {
+                        Some((text, _)) if text.is_present() => has_content |= say(text, into),
+                        Some((_, thinking)) if thinking.is_present() => {
+                            read_thought(thinking, into)
+                        }
+                        _ => {
+                            into.note_media();
+                            has_content = true;
+                        }
+                    }
+                }
+            }
+            "content" | "refusal" => has_content |= say(member, into),
+            "audio" | "images" => {
+                into.note_media();
+                has_content = true;
+            }
+            key if THOUGHTS.contains(&key) => read_thought(member, into),
+            _ => {}
+        }
+    }
+    has_content
+}
+
+fn read_thought(thought: Part<'_>, into: &mut Reception) {
+    into.think(thought);
+    if thought.is_array() {
+        let blocks = thought.items().filter(|block| block.is_object());
+        blocks.for_each(|block| into.think(block.either("text", "thinking")));
+    }
 }

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
 use super::wire::{
-    Answer, Api, Choice, Form, Names, Offer, Reception, Refusal, SentCall, Stream, WireError,
+    Answer, Api, Choice, Form, Images, Names, Offer, Reception, Refusal, SentCall, Stream,
+    WireError,
 };
 use crate::decode::Part;
 use crate::json::Json;
@@ -79,8 +80,9 @@ impl Api for Gemini {
         Some(Box::<stream::Chunks>::default())
     }
 
-    fn images(&self) -> &'static [&'static str] {
-        &["image/png", "image/jpeg", "image/webp"]
+    fn images(&self) -> Images {
+        // Vertex's limit, which is the lower.
+        Images { max_bytes: 7_000_000, ..Images::NO_GIF }
     }
 
     fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {

@@ -2,7 +2,7 @@
 //! candidate is assembled.
 
 use super::pieces::Pieces;
-use super::response::{block_reason, call_of, ending, finish_reason};
+use super::response::{block_reason, call_of, ending, finish_reason, server_call_of};
 use crate::decode::Part;
 use crate::json::write::{list, object, quote};
 use crate::provider::wire::{
@@ -33,6 +33,11 @@ impl Stream for Chunks {
     fn push<'e>(&mut self, chunk: Part<'e>, out: &mut Transcript) -> Pushed<'e> {
         if !chunk.get("candidates").is_present() {
             WireError::held_by(chunk).map_or(Ok(()), Err)?;
+        }
+        let id = chunk.either("responseId", "response_id").non_empty();
+        let known = self.response.get("responseId").or(self.response.get("response_id"));
+        if known.zip(id).is_some_and(|(old, new)| old != new.json()) && !out.calls().is_empty() {
+            return Err(WireError::restarted());
         }
         self.response.update(chunk, &["candidates"]);
         block_reason(chunk).inspect(|reason| self.stop.note(reason, Ending::Blocked, out));
@@ -65,11 +70,13 @@ impl Chunks {
         let (text, is_thought) = (part.get("text"), part.get("thought").is_true());
         (if is_thought { Audience::Thought } else { Audience::Said }).hear(text, out);
         if let Some(call) = call_of(part) {
+            out.said.pause();
             return self.push_call(part, call, out);
         }
         if text.is_string() && part.members().filter(|member| member.is_present()).count() == 1 {
             self.text.append("text", text.json());
         } else {
+            server_call_of(part).inspect(|_| out.said.pause());
             self.end_text();
             self.parts.push(Held::Whole(part.json().into()));
         }

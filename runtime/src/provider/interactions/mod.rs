@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::gemini::{self, Gemini};
 use super::rewrite::{Obstacle, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Names, Offer, Reception, Refusal, SentCall, Stream, WireError,
+    Answer, Api, Block, Choice, Form, Images, Names, Offer, Reception, Refusal, SentCall, Stream,
+    WireError,
 };
 use crate::decode::Part;
 use crate::json::Json;
@@ -70,7 +71,7 @@ impl Api for Interactions {
         Some(Box::<stream::Events>::default())
     }
 
-    fn images(&self) -> &'static [&'static str] {
+    fn images(&self) -> Images {
         Gemini.images()
     }
 

@@ -1,7 +1,7 @@
 //! An interaction and its steps.
 
 use crate::decode::Part;
-use crate::provider::wire::{Ending, Reception, WireError, refuse_error};
+use crate::provider::wire::{Ending, Keep, Reception, Results, WireError, refuse_error};
 
 pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
     let status = response.get("status").as_str().unwrap_or_default();
@@ -14,27 +14,42 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
     if let Some(errors) = response.get("errors").non_empty().filter(|_| status == "failed") {
         return Err(WireError::provider(errors.json()));
     }
-    for step in own_steps(response.get("steps")) {
-        match step.get("type").word() {
-            "function_call" if into.call(step.into())?.is_none() => continue,
+    let (steps, mut results) = (response.get("steps"), Results::default());
+    into.echo_each(own_steps(steps), |into, step| {
+        Ok(match step.get("type").word() {
+            "function_call" => into.call(step.into())?.is_some().into(),
             "model_output" => {
                 refuse_error(step)?;
-                let content = step.get("content");
-                if content.is_empty() {
-                    continue;
+                for part in step.get("content").items() {
+                    read_content(part, into);
                 }
-                for text in content.items().filter_map(|part| part.get("text").non_empty()) {
-                    into.say(text);
-                    into.moves_on();
-                }
+                (!step.get("content").is_empty()).into()
             }
-            _ => {}
-        }
-        into.echo("", step, "");
-    }
+            "thought" => {
+                into.think(step.get("text"));
+                step.get("summary").items().for_each(|part| into.think(part.get("text")));
+                Keep::IfFollowed
+            }
+            kind if kind.ends_with("_call") && ending(status).is_broken() => {
+                results.follow(step, step.get("id"), steps, |it| it.get("call_id").present()).into()
+            }
+            _ => Keep::Yes,
+        })
+    })?;
     let is_lost = status == "requires_action" && !into.has_calls();
     into.end(if is_lost { Ending::Blocked } else { ending(status) }, status);
     Ok(())
+}
+
+fn read_content(part: Part<'_>, into: &mut Reception) {
+    match part.get("text") {
+        text if !text.is_written() => into.note_media(),
+        text if text.is_empty() => {}
+        text => {
+            into.say(text);
+            into.moves_on();
+        }
+    }
 }
 
 /// A stored interaction also lists its input and earlier turns, which are in the conversation already.

@@ -22,9 +22,12 @@ impl Stream for Events {
         match event.get("event_type").word() {
             "step.delta" => return self.extend(index()?, event, out),
             "step.start" => self.start(index()?, event.get("step"), out)?,
-            "step.stop" => self.steps.stop(index()?, out),
+            "step.stop" => _ = self.steps.stop(index()?, out),
             "interaction.status_update" => self.note_status(event, out),
-            "interaction.created" | "interaction.completed" => {
+            kind @ ("interaction.created" | "interaction.completed") => {
+                if kind == "interaction.created" {
+                    self.steps.refuse_restart()?;
+                }
                 let interaction = event.get("interaction");
                 self.interaction.update(interaction, &["status", "steps"]);
                 self.complete(interaction.get("steps"), out)?;
@@ -78,6 +81,7 @@ impl Events {
                 )?;
             }
             ("model_output", _) if is_new => {
+                out.said.pause();
                 sent.get("content")
                     .items()
                     .for_each(|part| Audience::Said.hear(part.get("text"), out));

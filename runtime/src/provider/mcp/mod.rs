@@ -27,7 +27,7 @@ impl Api for Mcp {
     }
 
     fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.whole(description, Quirks::default())
+        schema.whole(description, Quirks::mcp())
     }
 
     fn optional_members(&self) -> &'static [&'static str] {

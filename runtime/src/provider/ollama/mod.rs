@@ -5,7 +5,9 @@ mod stream;
 use super::chat::Chat;
 use super::chat::response::{ending, read_message};
 use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
-use super::wire::{Answer, Api, Form, Names, Offer, Reception, SentCall, Stream, WireError};
+use super::wire::{
+    Answer, Api, Form, Images, Names, Offer, Reception, SentCall, Stream, WireError,
+};
 use crate::decode::Part;
 use crate::json::Json;
 use crate::json::write::{list, object, quote};
@@ -39,9 +41,9 @@ impl Api for Ollama {
                 "it is one line of a stream: use an `Assembler`, or ask for `\"stream\": false`";
             return Err(WireError::malformed(problem));
         }
-        read_message(message, into)?;
         let reason = response.get("done_reason").word();
-        into.end(ending(reason), reason);
+        let ending = read_message(message, ending(reason), into)?;
+        into.end(ending, reason);
         Ok(())
     }
 
@@ -53,8 +55,8 @@ impl Api for Ollama {
         Some(Box::<stream::Lines>::default())
     }
 
-    fn images(&self) -> &'static [&'static str] {
-        &["image/png", "image/jpeg", "image/webp"]
+    fn images(&self) -> Images {
+        Images::NO_GIF
     }
 
     fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {

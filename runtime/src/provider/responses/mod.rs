@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::chat::mode;
 use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Offer, Reception, Refusal, SentCall, Stream, Strict,
-    WireError,
+    Answer, Api, Block, Choice, Form, Images, Offer, Reception, Refusal, Rejection, SentCall,
+    Stream, Strict, WireError,
 };
 use crate::decode::Part;
 use crate::json::Json;
@@ -19,7 +19,7 @@ pub(super) struct Responses;
 
 impl Api for Responses {
     fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.whole(description, Quirks { needs_items: true, ..Quirks::default() })
+        schema.whole(description, Quirks::openai())
     }
 
     fn strict_mode(&self) -> Option<Strict> {
@@ -65,6 +65,16 @@ impl Api for Responses {
 
     fn stream(&self) -> Option<Box<dyn Stream>> {
         Some(Box::<stream::Events>::default())
+    }
+
+    fn rejected_call(&self, call: &Rejection) -> Option<String> {
+        let item = object().text("type", "function_call").text("name", &call.name);
+        Some(item.text("arguments", &call.arguments).end())
+    }
+
+    fn images(&self) -> Images {
+        // Its data URL can be 20 MiB.
+        Images { max_bytes: 15_000_000, ..Images::COMMON }
     }
 
     fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {

@@ -33,6 +33,7 @@ impl Stream for Events {
         let kind = event.get("type").word();
         let route = match kind {
             "" | "error" => return WireError::held_by(event).map_or(Ok(None), Err),
+            "response.created" => return self.items.refuse_restart().map(|()| None),
             "response.output_item.added" | "response.output_item.done" => {
                 let index = Blocks::<Item>::index(event, "output_index")?;
                 self.merge(index, event.get("item"), kind.ends_with("done"), out)?;
@@ -85,14 +86,8 @@ impl Stream for Events {
             }
             None => return None,
         };
-        let mut items: Vec<_> =
-            self.items.in_order().filter_map(|item| item.end(transcript)).collect();
-        // Reasoning is refused without the item that it led to.
-        let is_reasoning = |item: &mut Draft| {
-            close == Close::Abandoned && item.get("type") == Some("\"reasoning\"")
-        };
-        while items.pop_if(is_reasoning).is_some() {}
-        response.set("output", list(items.into_iter().map(Draft::end)));
+        let items = self.items.in_order().filter_map(|item| item.end(transcript));
+        response.set("output", list(items.map(Draft::end)));
         Some(response.end())
     }
 }
@@ -126,6 +121,7 @@ impl Events {
         let block = match self.place(event)? {
             Some(place) => place,
             None => {
+                out.said.pause();
                 self.items.add(Blocks::<Item>::index(event, "output_index")?, Item::default())?
             }
         };
@@ -175,6 +171,7 @@ impl Events {
                 if let Some(call) = displaced.filter(|&call| !out.calls()[call].has_ended) {
                     out.change(call).is_robbed = true;
                 }
+                out.said.pause();
                 self.items.add(index, Item::default())?
             }
         };

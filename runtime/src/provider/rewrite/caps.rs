@@ -72,9 +72,18 @@ impl ClaudeAllowance {
     const LIMITS: [(usize, &str); 3] =
         [(20, "strict tools"), (24, "optional parameters"), (16, "parameters with a union type")];
 
+    /// Either of the last two limits is too complex in one tool. Where that starts is not published.
+    const CHOICES_IN_ONE_TOOL: usize = 10;
+
     /// Counts `schema` in, unless that would pass a limit.
     pub(in crate::provider) fn admit(&mut self, schema: &Json) -> Result<(), String> {
         let size = Size::of(schema);
+        let (choices, limit) = (size.optional + size.unions, Self::CHOICES_IN_ONE_TOOL);
+        if choices > limit {
+            return Err(format!(
+                "it has {choices} optional parameters and unions, and more than {limit} in one tool may be too complex"
+            ));
+        }
         let mut used = self.used;
         for ((used, more), (limit, what)) in
             used.iter_mut().zip([1, size.optional, size.unions]).zip(Self::LIMITS)

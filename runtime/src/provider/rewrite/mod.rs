@@ -48,11 +48,16 @@ impl Schema {
         Self(Document::new(tidy::tidy(printed)))
     }
 
+    pub(super) fn is_recursive(&self) -> bool {
+        let names = self.0.reachable(schema::references(&self.0.root));
+        names.iter().any(|name| self.0.is_recursive(name))
+    }
+
     pub(super) fn is_an_object(&self) -> bool {
         self.0.kinds(&self.0.root) == Kinds::OBJECT
     }
 
-    /// The schema of a tool's results, for a provider that takes all of JSON Schema.
+    /// The schema of a tool's results, which only MCP is sent.
     pub(super) fn as_output(&self) -> Json {
         let mut rewriter = Rewriter::new(&self.0);
         let root = match self.0.root.clone() {
@@ -60,7 +65,7 @@ impl Schema {
             Json::Bool(false) => schema::keyword("not", Members::default().into()),
             root => Members::from(root).into(),
         };
-        rewriter.mend(whole::with_definitions(root, &self.0), Quirks::default())
+        rewriter.mend(whole::with_definitions(root, &self.0), Quirks::mcp())
     }
 
     /// For a provider that takes any JSON Schema, so long as the root is a plain object.

@@ -17,6 +17,33 @@ const UNROLLED: f64 = 2000.0;
 /// Keywords that can evaluate items of the array that they stand on, besides `prefixItems`.
 const EVALUATORS: [&str; 6] = ["$ref", "allOf", "anyOf", "oneOf", "if", "contains"];
 
+/// The formats of JSON Schema that Ajv knows, and those that it takes from OpenAPI.
+const AJV_FORMATS: [&str; 23] = [
+    "binary",
+    "byte",
+    "date",
+    "date-time",
+    "double",
+    "duration",
+    "email",
+    "float",
+    "hostname",
+    "int32",
+    "int64",
+    "ipv4",
+    "ipv6",
+    "json-pointer",
+    "password",
+    "regex",
+    "relative-json-pointer",
+    "time",
+    "uri",
+    "uri-reference",
+    "uri-template",
+    "url",
+    "uuid",
+];
+
 /// What one provider refuses below the root.
 #[derive(Debug, Clone, Copy, Default)]
 pub(in crate::provider) struct Quirks {
@@ -26,6 +53,10 @@ pub(in crate::provider) struct Quirks {
     pub restricts_keys: bool,
     /// A large count, where the servers that imitate it unroll counts into a grammar.
     pub unrolls_counts: bool,
+    /// A branch with no type, of which the same servers can make no grammar.
+    pub needs_typed_branches: bool,
+    /// A format that Ajv does not know, since MCP's clients compile schemas with it.
+    pub restricts_formats: bool,
 }
 
 /// `root` with the definitions that it needs.
@@ -57,6 +88,14 @@ pub(super) fn object_root(mut root: Members) -> Json {
 }
 
 impl Quirks {
+    pub fn mcp() -> Self {
+        Self { restricts_formats: true, ..Self::default() }
+    }
+
+    pub fn openai() -> Self {
+        Self { needs_items: true, needs_typed_branches: true, ..Self::default() }
+    }
+
     /// Whether a keyword that holds no subschema has to go into words.
     fn refuses(self, key: &str, value: &Json) -> bool {
         match key {
@@ -102,6 +141,12 @@ impl Rewriter<'_> {
                     in_definitions,
                     std::mem::take(&mut is_root),
                 );
+            }
+            if quirks.needs_typed_branches {
+                give_branches_types(&mut members);
+            }
+            if quirks.restricts_formats {
+                drop_unknown_format(&mut members);
             }
             if quirks.needs_items && !members.has("items") {
                 self.add_items(&mut members);
@@ -199,6 +244,32 @@ impl Rewriter<'_> {
                 &phrases.iter().map(|it| format!("Must {it}.")).collect::<Vec<_>>(),
             );
         }
+    }
+}
+
+/// A branch applies to the same value as its schema, so it may as well say that schema's type.
+fn give_branches_types(schema: &mut Members) {
+    let Some(kind) = schema.get("type").cloned() else { return };
+    for key in ["anyOf", "oneOf", "allOf"] {
+        let Some(Json::Array(branches)) = schema.get_mut(key) else { continue };
+        for branch in branches {
+            let is_typed =
+                ["type", "$ref", "enum", "const"].iter().any(|it| branch.get(it).is_some());
+            if let (Json::Object(members), false) = (branch, is_typed) {
+                members.insert(0, ("type".into(), kind.clone()));
+            }
+        }
+    }
+}
+
+/// Such a format is an annotation. That of a number only names a type of its author's language.
+fn drop_unknown_format(schema: &mut Members) {
+    let format = schema.get("format").and_then(Json::as_str);
+    let Some(format) = format.filter(|it| !AJV_FORMATS.contains(it)) else { return };
+    let sentence = format!("Format: {format}.");
+    schema.take("format");
+    if kinds_of_type(schema.get("type")).overlaps(Kinds::STRING) {
+        words::describe(schema, &[sentence]);
     }
 }
 

@@ -176,11 +176,10 @@ fn a_program_sets_and_removes_a_tools_members() {
             .map(|it| it.as_json().to_owned())
             .map_err(|it| it.to_string())
     };
-    let cached =
-        |provider| with(provider, "t", "cache_control", json!({"type": "ephemeral"})).unwrap();
+    let eager = |provider| with(provider, "t", "eager_input_streaming", json!(true)).unwrap();
     assert!(
-        cached(Provider::Anthropic).contains("ephemeral")
-            && !cached(Provider::OpenAiChat).contains("ephemeral")
+        eager(Provider::Anthropic).contains("eager")
+            && !eager(Provider::OpenAiChat).contains("eager")
     );
     assert!(
         !with(Provider::Anthropic, "t", "defer_loading", Value::Null).unwrap().contains("defer")
@@ -223,5 +222,84 @@ fn an_mcp_header_stays_where_it_is_or_is_an_error() {
             offered(misplaced.clone()).unwrap_err().to_string().contains("header"),
             "{misplaced}"
         );
+    }
+}
+
+#[test]
+fn a_deferred_tools_cache_breakpoint_goes_to_the_last_tool_in_the_prompt() {
+    let cached = |extras: &[&str]| {
+        let add = |builder: crate::DefinitionsBuilder, (name, extra): (&str, &&str)| {
+            builder.source(name, "", "{}", None, extra)
+        };
+        let tools = ["a", "b", "c", "d"].into_iter().zip(extras);
+        let built = tools.fold(Definitions::builder(Provider::Anthropic), add).build().unwrap();
+        let tools: Vec<Value> = serde_json::from_str(built.as_json()).unwrap();
+        tools.iter().map(|tool| tool["cache_control"].is_object()).collect::<Vec<_>>()
+    };
+    let both = r#"{"defer_loading":true,"cache_control":{"type":"ephemeral"}}"#;
+    assert_eq!(
+        cached(&["{}", "{}", r#"{"defer_loading":true}"#, both]),
+        [false, true, false, false]
+    );
+    assert_eq!(cached(&[both, "{}"]), [false, false]);
+}
+
+#[test]
+fn a_tool_for_code_execution_keeps_to_anthropics_rules() {
+    let offer = |schema: &str, callers: Value| {
+        let builder =
+            with_tool(Definitions::builder(Provider::Anthropic).strict(true), "t", schema);
+        builder.member("t", "allowed_callers", callers).build()
+    };
+    let flat = super::holding(&json!({"type": "string"}));
+    for (callers, is_strict, can_be_forced) in [
+        (json!(["direct"]), true, true),
+        (json!(["direct", "code_execution_20260120"]), false, true),
+        (json!(["code_execution_20260120"]), false, false),
+    ] {
+        let tools = offer(&flat, callers).unwrap();
+        let forced = [Wish::Named("t"), Wish::Among(ToolChoice::Forced, &["t"])];
+        assert_eq!(tools.tools()[0].is_strict(), is_strict);
+        assert_eq!(forced.map(|wish| tools.restrict(wish).is_ok()), [can_be_forced; 2]);
+    }
+    let tree = r##"{"properties":{"child":{"$ref":"#"}}}"##;
+    assert!(offer(tree, json!(["direct"])).is_ok());
+    assert!(
+        offer(tree, json!(["code_execution_20260120"]))
+            .unwrap_err()
+            .to_string()
+            .contains("recursive")
+    );
+}
+
+#[test]
+fn mcp_gets_no_format_that_its_clients_refuse() {
+    let schema = json!({"type": "object", "properties": {
+        "count": {"type": "integer", "format": "uint8"},
+        "id": {"type": "integer", "format": "int64"},
+        "path": {"type": "string", "format": "path"},
+    }});
+    let text = schema.to_string();
+    let builder = Definitions::builder(Provider::Mcp).source("t", "", &text, Some(&text), "{}");
+    let tool = &serde_json::to_value(builder.build().unwrap()).unwrap()[0];
+    let expected = json!({
+        "count": {"type": "integer"},
+        "id": {"type": "integer", "format": "int64"},
+        "path": {"type": "string", "description": "Format: path."},
+    });
+    assert_eq!(
+        [&tool["inputSchema"]["properties"], &tool["outputSchema"]["properties"]],
+        [&expected; 2]
+    );
+}
+
+#[test]
+fn a_branch_is_given_the_type_of_its_schema() {
+    let member = json!({"type": "string", "anyOf": [{"maxLength": 2}, {"oneOf": [{"minLength": 9}, {"const": "abc"}]}]});
+    let inner = json!([{"type": "string", "minLength": 9}, {"const": "abc"}]);
+    let expected = json!([{"type": "string", "maxLength": 2}, {"type": "string", "oneOf": inner}]);
+    for provider in [Provider::OpenAiChat, Provider::OpenAiResponses] {
+        let (schema, _) = sent(&build(provider, false, &super::holding(&member)).unwrap());
+        assert_eq!(schema["properties"]["x"]["anyOf"], expected);
     }
 }

@@ -102,9 +102,12 @@ fn anthropic_shares_its_limits_among_the_tools_in_order() {
     };
     let (text, union) = (json!({"type": "string"}), json!({"type": ["string", "integer"]}));
     assert_eq!(
-        strict(&[20, 5, 4, 1].map(|count| optional(count, &text))),
-        [true, false, true, false]
+        strict(&[11, 10, 10, 5, 4, 1].map(|count| optional(count, &text))),
+        [false, true, true, false, true, false]
     );
-    assert_eq!(strict(&[16, 1].map(|count| optional(count, &union))), [true, false]);
+    assert_eq!(
+        strict(&[6, 5, 5, 5, 2, 1].map(|count| optional(count, &union))),
+        [false, true, true, true, false, true]
+    );
     assert_eq!(strict(&vec![optional(0, &text); 21])[19..], [true, false]);
 }

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::Images;
 use crate::tool::{Reply, ReplyPart, ToolError};
-
-pub(crate) const COMMON_IMAGES: &[&str] = &["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 #[derive(Clone)]
 pub(crate) struct Answer<'a> {
@@ -17,8 +16,8 @@ pub(crate) struct Answer<'a> {
     pub is_cut: bool,
     /// The tool's output schema is of an object, or else of something else.
     pub output_is_object: Option<bool>,
-    /// The media types that go as images. Any other becomes a note.
-    pub images: &'static [&'static str],
+    /// What goes as an image. Any other becomes a note.
+    pub images: Images,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,7 +61,7 @@ impl<'a> Answer<'a> {
         };
         let is_cut = reply.parts().iter().map(size).sum::<usize>() > cap.bytes;
         let reply = if is_cut { Cow::Owned(cut(&reply, cap.bytes, size)) } else { reply };
-        Self { reply, verdict, is_cut, output_is_object: None, images: COMMON_IMAGES }
+        Self { reply, verdict, is_cut, output_is_object: None, images: Images::COMMON }
     }
 
     #[cfg(any(feature = "rmcp", feature = "rig-core"))]
@@ -93,7 +92,7 @@ impl<'a> Answer<'a> {
     /// The same with only notes for images, if it is an error. Claude takes no image in one.
     pub fn plain_if_error(&self) -> Cow<'_, Self> {
         if self.is_error() {
-            Cow::Owned(Self { images: &[], ..self.clone() })
+            Cow::Owned(Self { images: Images::NONE, ..self.clone() })
         } else {
             Cow::Borrowed(self)
         }
@@ -131,7 +130,7 @@ impl<'a> Answer<'a> {
 
     fn image<'p>(&self, part: &'p ReplyPart) -> Option<(&'p str, &'p [u8])> {
         let ReplyPart::Image { media_type, bytes } = part else { return None };
-        (self.images.contains(&&**media_type) && !bytes.is_empty()).then_some((media_type, bytes))
+        Some((self.images.admit(media_type, bytes)?, bytes))
     }
 }
 
@@ -183,8 +182,8 @@ mod tests {
 
     #[test]
     fn by_default_only_text_counts() {
-        let reply =
-            Reply::text("x".repeat(2 << 20)).and(Reply::image("image/png", vec![0; 2 << 20]));
+        let png = [b"\x89PNG".as_slice(), &vec![0; 2 << 20]].concat();
+        let reply = Reply::text("x".repeat(2 << 20)).and(Reply::image("image/png", png));
         let answer = Answer::new(Ok(&reply), true, Cap::DEFAULT);
         assert!(answer.has_images() && answer.reply.parts()[0].size() == 1 << 20);
     }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::{
-    Answer, COMMON_IMAGES, Choice, Form, Names, Offer, Reception, Refusal, SentCall, Stream,
-    Strict, WireError,
+    Answer, Choice, Form, Images, Members, Names, Offer, Reception, Refusal, Rejection, SentCall,
+    Stream, Strict, WireError,
 };
 use crate::decode::Part;
 use crate::json::Json;
@@ -36,6 +36,16 @@ pub(crate) trait Api: Sync {
         &[]
     }
 
+    /// Why a tool with these members cannot be strict, whatever its schema.
+    fn why_not_strict(&self, _: &Members) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a tool choice can name a tool with these members.
+    fn can_be_named(&self, _: &Members) -> bool {
+        true
+    }
+
     /// One tool's entry in a request, or why it cannot have one.
     fn define(&self, tool: Offer<'_>) -> Result<Json, String>;
 
@@ -63,12 +73,17 @@ pub(crate) trait Api: Sync {
     /// nothing goes back.
     fn response(&self, messages: &str) -> Option<String>;
 
+    /// The message that would have held a call which the server sent back inside an error.
+    fn rejected_call(&self, _: &Rejection) -> Option<String> {
+        None
+    }
+
     /// `None` if it does not stream calls.
     fn stream(&self) -> Option<Box<dyn Stream>>;
 
-    /// The images that a result may hold. One that is refused would fail the whole request.
-    fn images(&self) -> &'static [&'static str] {
-        COMMON_IMAGES
+    /// The images that a result may hold.
+    fn images(&self) -> Images {
+        Images::NONE
     }
 
     /// One call's result.

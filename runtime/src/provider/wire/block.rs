@@ -10,6 +10,8 @@ pub(crate) struct OpenBlock {
     pub kind: &'static str,
     pub call: Option<usize>,
     has_stopped: bool,
+    /// The provider has said that it is no part of the message.
+    pub is_withdrawn: bool,
 }
 
 impl Blocks<OpenBlock> {
@@ -28,6 +30,7 @@ impl Blocks<OpenBlock> {
             let is_anonymous = sent.get(id_key).is_empty();
             if ["type", id_key, "name"].into_iter().all(agrees)
                 && !(is_anonymous && block.has_stopped)
+                && !block.is_withdrawn
             {
                 return Ok((place, false));
             }
@@ -46,12 +49,11 @@ impl Blocks<OpenBlock> {
             .ok_or_else(|| WireError::malformed("a delta came for a block that never started"))
     }
 
-    pub fn stop(&mut self, index: u64, out: &mut Transcript) {
-        if let Some(place) = self.find(index) {
-            let block = self.get(place);
-            block.has_stopped = true;
-            block.call.inspect(|&call| out.change(call).has_ended = true);
-        }
+    pub fn stop(&mut self, index: u64, out: &mut Transcript) -> Option<&mut OpenBlock> {
+        let block = self.get(self.find(index)?);
+        block.has_stopped = true;
+        block.call.inspect(|&call| out.change(call).has_ended = true);
+        Some(block)
     }
 }
 
@@ -65,6 +67,7 @@ impl OpenBlock {
         out: &mut Transcript,
     ) -> Result<usize, WireError> {
         let call = *self.call.insert(out.open(id, name)?);
+        out.said.pause();
         if !given.is_empty() {
             out.change(call).arguments.push(given);
         }

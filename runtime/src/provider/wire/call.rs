@@ -26,6 +26,8 @@ pub(crate) enum Doubt {
     Incomplete,
     /// It has no arguments where they belong, but something like them elsewhere.
     Misplaced,
+    /// The text around it holds an argument that it lacks.
+    Leaked,
     LoneSurrogate,
     /// It is for one of the provider's own sets of tools.
     Foreign,

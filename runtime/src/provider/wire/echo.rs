@@ -37,6 +37,18 @@ impl Edits {
         self.0.push((range, String::new()));
     }
 
+    /// Takes out `range`, whatever changes were to be made within it.
+    #[cold]
+    pub fn cut(&mut self, range: Range<usize>) {
+        self.forget(range.clone());
+        self.0.push((range, String::new()));
+    }
+
+    #[cold]
+    pub fn forget(&mut self, within: Range<usize>) {
+        self.0.retain(|(range, _)| !within.contains(&range.start));
+    }
+
     /// Appends `part` with the changes in it, which are then forgotten. Each of `offsets`, which
     /// ascend, is in the response and becomes the same place in `out`.
     #[inline]

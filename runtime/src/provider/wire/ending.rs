@@ -18,15 +18,27 @@ pub enum Ending {
     /// A filter, a refusal, a fault at the provider or a reason that is not known stopped it.
     /// No call was run.
     Blocked,
+    /// The model waits for something that only the program can give, such as the result of a custom
+    /// tool or an approval for the provider's MCP client. Add it to the messages.
+    Waiting,
+    /// The model only thought, or only commented on its work.
+    NoAnswer,
+    /// The server left a call in the text or the reasoning. It was not run, since text can be quoted.
+    CallInText,
 }
 
 impl Ending {
     pub(crate) fn gravity(self) -> u8 {
         match self {
             Self::Complete => 0,
-            Self::Paused => 1,
-            Self::CutOff => 2,
+            Self::Paused | Self::Waiting => 1,
+            Self::CutOff | Self::NoAnswer | Self::CallInText => 2,
             Self::Blocked => 3,
         }
+    }
+
+    /// Whether the model did not get to where it meant to stop, and will not go on from there.
+    pub(crate) fn is_broken(self) -> bool {
+        self.gravity() >= Self::CutOff.gravity()
     }
 }

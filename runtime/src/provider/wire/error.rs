@@ -23,6 +23,11 @@ impl WireError {
         Self::Provider(Escaped(error, 1000).to_string())
     }
 
+    #[cold]
+    pub fn restarted() -> Self {
+        Self::malformed("a second response starts in the stream")
+    }
+
     /// For a `body` that has no member `key`: the error that it holds instead, if it does.
     #[cold]
     pub fn lacking(key: &str, body: Part<'_>) -> Self {

@@ -9,6 +9,7 @@ use crate::json::write::quote;
 use crate::json::{Json, MAX_DEPTH};
 
 const PLACEHOLDER: &str = "{}";
+const NULL: &str = "null";
 /// How many of the last starts are tried, which keeps the search linear.
 const TRIED: usize = 8;
 
@@ -38,9 +39,9 @@ impl Fragments {
         !self.has_content && !self.text.is_ill_formed()
     }
 
-    /// Whether nothing has come, or nothing but a placeholder.
+    /// Whether nothing has come, or nothing but a placeholder or `null`.
     pub fn is_void(&self) -> bool {
-        self.is_blank() || self.joined() == PLACEHOLDER
+        self.is_blank() || self.joined() == PLACEHOLDER || self.joined() == NULL
     }
 
     /// Whether an object has closed, and is more than a placeholder.
@@ -55,7 +56,8 @@ impl Fragments {
             Some(&start) if &self.joined()[..start] == PLACEHOLDER => &self.joined()[start..],
             _ => self.joined(),
         };
-        (!self.may_have_restarted).then_some(if PLACEHOLDER.starts_with(text) { "" } else { text })
+        let may_be_void = PLACEHOLDER.starts_with(text) || NULL.starts_with(text);
+        (!self.may_have_restarted).then_some(if may_be_void { "" } else { text })
     }
 
     /// Adds a fragment, or arguments that came as a value and not as text.
@@ -108,7 +110,7 @@ impl Fragments {
         other.push(whole);
         let (ours, theirs) = (self.settled(), other.joined());
         let adds_nothing =
-            ours.starts_with(theirs.trim_ascii()) || theirs == PLACEHOLDER && !self.is_blank();
+            ours.starts_with(theirs.trim_ascii()) || other.is_void() && !self.is_blank();
         if adds_nothing {
             return Ok(());
         }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::echo::Edits;
 use super::namesakes::Namesakes;
-use super::text::Text;
+use super::text::{Prose, Text};
 use super::{Doubt, Ending, Names, SentCall, Site, WireError, is_no_arguments};
 use crate::decode::Part;
 use crate::json::SmallString;
@@ -55,6 +55,22 @@ impl<'e> From<Part<'e>> for CallParts<'e> {
     }
 }
 
+/// Whether an item goes back to the provider.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    Yes,
+    No,
+    /// Only before one that does. Thinking is refused without what it led to.
+    IfFollowed,
+}
+
+impl From<bool> for Keep {
+    #[inline]
+    fn from(is_kept: bool) -> Self {
+        if is_kept { Self::Yes } else { Self::No }
+    }
+}
+
 /// What a response holds.
 #[derive(Debug)]
 pub(crate) struct Received {
@@ -62,6 +78,9 @@ pub(crate) struct Received {
     pub messages: Vec<String>,
     pub calls: Vec<SentCall>,
     pub text: String,
+    pub thought: String,
+    /// Why the server itself has refused the calls.
+    pub rejection: Option<String>,
     pub ending: Ending,
     pub stop_reason: SmallString,
 }
@@ -72,7 +91,11 @@ pub(crate) struct Reception {
     form: Form,
     names: Names,
     received: Received,
-    text: Text,
+    text: Prose,
+    /// `Some` once there is any thinking, even if it cannot be read.
+    thought: Option<Text>,
+    /// The assistant has made something other than text for the user, such as an image.
+    has_media: bool,
     /// How many calls are in messages that have been written.
     placed: usize,
     /// The calls that came with no arguments at all.
@@ -89,16 +112,20 @@ impl Reception {
             messages: Vec::with_capacity(2),
             calls: Vec::new(),
             text: String::new(),
+            thought: String::new(),
+            rejection: None,
             ending: Ending::Complete,
             stop_reason: SmallString::EMPTY,
         };
-        let (edits, text) = (Edits::default(), Text::default());
+        let (edits, text) = (Edits::default(), Prose::default());
         Self {
             edits,
             form,
             names,
             received,
             text,
+            thought: None,
+            has_media: false,
             placed: 0,
             bare: Vec::new(),
             namesakes: Namesakes::default(),
@@ -108,8 +135,20 @@ impl Reception {
 
     #[inline]
     pub fn finish(&mut self) -> &mut Received {
-        self.received.text = std::mem::take(&mut self.text).finish();
-        &mut self.received
+        let received = &mut self.received;
+        received.text = std::mem::take(&mut self.text).finish();
+        if received.ending == Ending::Complete && received.calls.is_empty() && !self.has_media {
+            let text = received.text.trim();
+            // A server that does not know the model's format leaves its thinking in the text.
+            let is_open = text.starts_with("<think>") && !text.contains("</think>");
+            if text.is_empty() && self.thought.is_some() || is_open || text.ends_with("</think>") {
+                received.ending = Ending::NoAnswer;
+            }
+        }
+        if let Some(thought) = self.thought.take() {
+            received.thought = thought.finish();
+        }
+        received
     }
 
     /// Adds a string to what the assistant said.
@@ -118,6 +157,29 @@ impl Reception {
         if text.is_string() {
             self.text.push(text);
         }
+    }
+
+    /// Notes that what is said next is no part of the same sentence.
+    #[inline]
+    pub fn pause(&mut self) {
+        self.text.pause();
+    }
+
+    /// Notes that the assistant has thought, and adds `text` to that if it is a string.
+    #[inline]
+    pub fn think(&mut self, text: Part<'_>) {
+        let thought = self.thought.get_or_insert_default();
+        if text.is_string() {
+            thought.push(text);
+        }
+    }
+
+    pub fn note_media(&mut self) {
+        self.has_media = true;
+    }
+
+    pub fn reject(&mut self, reason: String) {
+        self.received.rejection = Some(reason);
     }
 
     /// Notes content that shows the call before it to be whole.
@@ -209,22 +271,55 @@ impl Reception {
     }
 
     /// Visits the items of `list`, and takes out of the message those that are not to be kept.
-    /// Says whether any is left.
+    /// Says whether any is left. If none is, the list is as it was, for the caller to leave out.
     #[inline]
-    pub fn retain<'e>(
+    pub fn retain<'e, K: Into<Keep>>(
         &mut self,
         list: impl Iterator<Item = Part<'e>>,
-        mut keeps: impl FnMut(&mut Self, Part<'e>) -> Result<bool, WireError>,
+        mut keeps: impl FnMut(&mut Self, Part<'e>) -> Result<K, WireError>,
     ) -> Result<bool, WireError> {
-        let (mut list, mut end) = (list.peekable(), None);
+        let mut list = list.peekable();
+        let Some(first) = list.peek().copied() else { return Ok(false) };
+        let (mut last, mut has_kept, mut kept_end) = (first, false, None);
         while let Some(item) = list.next() {
-            let is_kept = keeps(self, item)?;
-            if !is_kept {
-                self.edits.remove(item, end, list.peek().copied());
+            match keeps(self, item)?.into() {
+                Keep::No => {
+                    let before = has_kept.then_some(last.span().end);
+                    self.edits.remove(item, before, list.peek().copied());
+                }
+                Keep::Yes => (has_kept, kept_end) = (true, Some(item.span().end)),
+                Keep::IfFollowed => has_kept = true,
             }
-            end = (is_kept || end.is_some()).then_some(item.span().end);
+            last = item;
         }
-        Ok(end.is_some())
+        match kept_end {
+            None => self.edits.forget(first.outer_start()..last.span().end),
+            Some(end) if end < last.span().end => self.edits.cut(end..last.span().end),
+            Some(_) => {}
+        }
+        Ok(kept_end.is_some())
+    }
+
+    /// Like [`retain`](Self::retain), where each item that is kept becomes a message of its own.
+    #[inline]
+    pub fn echo_each<'e>(
+        &mut self,
+        list: impl Iterator<Item = Part<'e>>,
+        mut keeps: impl FnMut(&mut Self, Part<'e>) -> Result<Keep, WireError>,
+    ) -> Result<(), WireError> {
+        let mut kept = 0;
+        for item in list {
+            self.pause();
+            let keep = keeps(self, item)?;
+            if keep != Keep::No {
+                self.echo("", item, "");
+            }
+            if keep == Keep::Yes {
+                kept = self.received.messages.len();
+            }
+        }
+        self.received.messages.truncate(kept);
+        Ok(())
     }
 
     /// Makes a message of `part`, which holds every call and change since the last message.

@@ -135,6 +135,12 @@ impl<B> Blocks<B> {
         self.all.len()
     }
 
+    /// Fails if any block has come. What follows a second start is another attempt, and nothing
+    /// says that the first was finished.
+    pub fn refuse_restart(&self) -> Result<(), WireError> {
+        if self.all.is_empty() { Ok(()) } else { Err(WireError::restarted()) }
+    }
+
     pub fn in_order(mut self) -> impl Iterator<Item = B> {
         self.all.sort_by_key(|(index, _)| *index);
         self.all.into_iter().map(|(_, block)| block)

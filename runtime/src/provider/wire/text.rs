@@ -97,6 +97,63 @@ impl Text {
     }
 }
 
+/// What the assistant says, in which two texts that were apart do not run together.
+#[derive(Debug, Default)]
+pub(crate) struct Prose {
+    text: Text,
+    is_paused: bool,
+    /// The text that has been taken ends in something other than space.
+    ends_in_word: bool,
+}
+
+impl Prose {
+    /// Notes that a call or the end of a message comes before any more text.
+    #[inline]
+    pub fn pause(&mut self) {
+        self.is_paused = true;
+    }
+
+    #[inline]
+    pub fn push(&mut self, string: Part<'_>) {
+        self.add(|text| text.push(string));
+    }
+
+    /// `json` is a well-formed JSON string.
+    #[inline]
+    pub fn push_json(&mut self, json: &str) {
+        self.add(|text| text.push_json(json));
+    }
+
+    #[inline]
+    fn add(&mut self, push: impl FnOnce(&mut Text)) {
+        let start = self.text.content.len();
+        push(&mut self.text);
+        if self.is_paused && self.text.content.len() > start {
+            self.is_paused = false;
+            let (before, after) = self.text.content.split_at(start);
+            if self.ends_in_word(before) && !after.starts_with(char::is_whitespace) {
+                self.text.content.insert_str(start, "\n\n");
+            }
+        }
+    }
+
+    #[inline]
+    fn ends_in_word(&self, held: &str) -> bool {
+        held.chars().next_back().map_or(self.ends_in_word, |last| !last.is_whitespace())
+    }
+
+    /// What has come since this was last called.
+    #[inline]
+    pub fn take(&mut self) -> String {
+        self.ends_in_word = self.ends_in_word(&self.text.content);
+        std::mem::take(&mut self.text.content)
+    }
+
+    pub fn finish(self) -> String {
+        self.text.finish()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

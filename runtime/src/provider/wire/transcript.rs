@@ -1,13 +1,13 @@
 //! What a stream has said so far, in the terms that all providers share.
 
 use super::fragments::Fragments;
-use super::text::Text;
+use super::text::{Prose, Text};
 use super::{MAX_CALLS, WireError};
 
 #[derive(Debug, Default)]
 pub(crate) struct Transcript {
     /// Text that has not been handed out yet.
-    pub said: Text,
+    pub said: Prose,
     pub thought: Text,
     /// In the order in which they started.
     calls: Vec<StreamedCall>,

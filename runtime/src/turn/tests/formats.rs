@@ -140,7 +140,7 @@ fn a_blocked_response_runs_nothing() {
 }
 
 /// The messages that answer one call with the id `x`.
-fn written(provider: Provider, result: &Result<Reply, ToolError>) -> String {
+pub(super) fn written(provider: Provider, result: &Result<Reply, ToolError>) -> String {
     let first = |exchange, received: &mut Received| (exchange, received.calls.remove(0));
     let (exchange, call) =
         Exchange::read(provider, &two_calls(provider, "").0, usize::MAX, first).unwrap();

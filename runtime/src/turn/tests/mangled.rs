@@ -16,7 +16,12 @@ const CALLS: [(&str, [&str; 3]); 2] =
     [("x", ["{\"how", "\":", "\"first\"}"]), ("y", ["{\"how", "\":", "\"second\"}"])];
 const NAME: &str = "act_now";
 
-fn call_events(provider: Provider, index: usize, id: &str, fragments: [&str; 3]) -> Vec<Value> {
+pub(super) fn call_events(
+    provider: Provider,
+    index: usize,
+    id: &str,
+    fragments: [&str; 3],
+) -> Vec<Value> {
     let whole: Value = fragments.concat().parse().unwrap();
     let delta = |text: &str| match provider {
         OpenAiChat => {

@@ -3,8 +3,13 @@
 mod approvals;
 mod calls;
 mod concurrency;
+mod endings;
 mod formats;
+mod history;
+mod images;
 mod mangled;
+mod markup;
+mod restarts;
 mod rounds;
 mod saved;
 mod streams;
@@ -232,6 +237,20 @@ pub(super) fn run(provider: Provider, response: &str) -> (Outcome, Vec<String>) 
     // Whatever is read must also load again.
     let round = reloaded(&turn.read(response).unwrap());
     (turn.resume(round, &handler, &Context::new()).unwrap(), handler.log())
+}
+
+/// What came of `response`, whether or not it was finished, and the handler's log.
+fn outcome_of(provider: Provider, response: &Value) -> (Ending, bool, Vec<Value>, Vec<String>) {
+    let (turn, handler) = (Turn::<Tool>::new(&definitions(provider)), Recorder::default());
+    let round = reloaded(&turn.read(&response.to_string()).unwrap());
+    let result = turn.resume(round, &handler, &Context::new());
+    let outcome = result.as_ref().unwrap_or_else(|error| error.outcome().unwrap());
+    let is_done = result.is_ok() && outcome.is_done();
+    (outcome.ending(), is_done, parsed(outcome), handler.log())
+}
+
+fn parsed(outcome: &Outcome) -> Vec<Value> {
+    outcome.messages().iter().map(|message| message.as_json().parse().unwrap()).collect()
 }
 
 /// A Chat Completions response whose calls have the ids `0`, `1` and so on.
