@@ -14,6 +14,21 @@ fn a_round_saved_in_format_1_loads() {
     );
 }
 
+/// Version 0.2.0 saved these, one in each provider's format. Each has a repaired call that is
+/// deferred, and most have something that is now read or mended in another way.
+#[test]
+fn a_repaired_call_that_an_earlier_release_deferred_runs_as_it_is_shown() {
+    for saved in include_str!("rounds-1.jsonl").lines() {
+        let mut round: Round = serde_json::from_str(saved).unwrap();
+        let call = round.deferred().next().unwrap();
+        assert_eq!(call.arguments(), r#"{"a":7}"#);
+        call.approve();
+        let turn = Turn::<Tool>::new(&definitions(round.provider()));
+        let outcome = turn.resume(round, &Recorder::default(), &Context::new()).unwrap();
+        assert_eq!(outcome.calls()[0].result().unwrap().to_text(), r#"{"sum":7}"#);
+    }
+}
+
 #[test]
 fn a_round_of_another_format_or_a_damaged_one_does_not_load() {
     let saved = serde_json::to_value(turn().read(&acts(&["a"])).unwrap()).unwrap();
