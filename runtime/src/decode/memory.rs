@@ -3,7 +3,6 @@
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
-use super::dynamic::probe::Buffered;
 use super::objection::Objection;
 use crate::check::Checker;
 use crate::schema::Steps;
@@ -26,7 +25,10 @@ pub(super) struct Notes<'a> {
     /// Trial parses that failed with others inside them. Repeating those would take time that
     /// doubles with each level.
     pub(super) failures: HashSet<(usize, TypeId)>,
-    pub(super) buffered: Vec<Buffered>,
+    /// The offsets of the values that a user's type may have buffered.
+    pub(super) buffered: Vec<usize>,
+    /// How many bytes users' types have read and written again, to show that they lost nothing.
+    pub(super) reread: usize,
     /// The last value that a type did not take, by its offset. A later branch may have taken it.
     pub(super) objection: Option<(Objection, usize)>,
 }

@@ -4,9 +4,10 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::dynamic::deserializer::deserialize;
+use super::dynamic::lossless::deserialize;
 use super::{Decode, Decoded, Reader};
 
 /// What is decoded in place of a type that has a user's own type in it.
@@ -19,11 +20,11 @@ pub trait Carrier: Decode {
 /// A `T` whose text has passed the decoder of `Guard`, the type that the schema would have given.
 pub struct Own<T, Guard>(T, PhantomData<fn() -> Guard>);
 
-impl<T: DeserializeOwned, Guard: Decode> Decode for Own<T, Guard> {
+impl<T: Serialize + DeserializeOwned, Guard: Decode> Decode for Own<T, Guard> {
     fn decode(reader: &mut Reader<'_>) -> Decoded<Self> {
         let start = reader.at;
         Guard::decode(reader)?;
-        match deserialize(&reader.text()[start..reader.at], reader.limits) {
+        match deserialize(&reader.text()[start..reader.at], reader) {
             Ok(value) => Ok(Self(value, PhantomData)),
             Err(refusal) => {
                 let (objection, at) = refusal.into_parts();
@@ -33,7 +34,7 @@ impl<T: DeserializeOwned, Guard: Decode> Decode for Own<T, Guard> {
     }
 }
 
-impl<T: DeserializeOwned, Guard: Decode> Carrier for Own<T, Guard> {
+impl<T: Serialize + DeserializeOwned, Guard: Decode> Carrier for Own<T, Guard> {
     type Load = T;
 
     #[inline]

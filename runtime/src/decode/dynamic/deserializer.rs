@@ -1,16 +1,14 @@
-//! Gives checked text to a `Deserialize` type: all of it and exactly, or not at all.
+//! Gives checked text to a `Deserialize` type. It refuses what the type is seen to drop or change,
+//! and notes each value whose fate it cannot see.
 
+use std::any::type_name;
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use serde::de::value::{StrDeserializer, StringDeserializer};
-use serde::de::{
-    self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Expected, Unexpected,
-    Visitor,
-};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Visitor};
+use serde_json::{Map, Number, Value};
 
-use super::probe::{self, Buffered};
 use crate::check::CallError;
 use crate::decode::entry::Schema;
 use crate::decode::objection::Objection;
@@ -23,23 +21,43 @@ const PRIVATE: &str = "$serde_json::private::";
 #[derive(Debug)]
 pub(in crate::decode) struct Refusal(Box<(Objection, Option<usize>)>);
 
+/// The value, and the sorted offsets of all that it may have buffered, and so may have lost.
 #[inline]
-pub(in crate::decode) fn deserialize<A: DeserializeOwned>(
+pub(super) fn read<A: DeserializeOwned>(
     text: &str,
     limits: Limits,
-) -> Result<A, Refusal> {
-    let read = |reader: &mut Reader<'_>| {
-        reader.advance_to(0);
-        A::deserialize(Source(reader))
-    };
+) -> Result<(A, Vec<usize>), Refusal> {
     let mut reader = Reader::new(text, limits);
-    let value = read(&mut reader)?;
-    let takes = |text: &str| read(&mut Reader::new(text, limits)).is_ok();
-    match reader.memory.notes().and_then(|notes| probe::find_dropped(text, &notes.buffered, takes))
-    {
-        Some(key) => Err(dropped().at(key)),
-        None => Ok(value),
+    reader.advance_to(0);
+    let value = Source::give(&mut reader, PhantomData, false)?;
+    if !reader.is_finished() {
+        return Err(dropped().at(reader.at));
     }
+    let notes = reader.memory.notes.as_mut();
+    let mut buffered = notes.map(|notes| std::mem::take(&mut notes.buffered)).unwrap_or_default();
+    buffered.sort();
+    Ok((value, buffered))
+}
+
+/// Whether an `f32` has `numeral` as nearly as a float can, and exactly if it is a whole number.
+pub(super) fn fits_f32(numeral: Numeral<'_>) -> bool {
+    let (wide, narrow) = (numeral.to_f64(), numeral.to_f64() as f32);
+    let is_exact = || match numeral.to_integer() {
+        Some(whole) => whole == narrow as i128,
+        None => narrow.to_string().parse() == Ok(wide),
+    };
+    let is_whole = numeral.is_integer() && !numeral.0.contains(['e', 'E']);
+    narrow.is_finite() && (narrow != 0.0 || wide == 0.0) && (!is_whole || is_exact())
+}
+
+/// Whether `T` holds whatever JSON it takes. A type that is missed here only costs time.
+#[inline]
+fn is_json<T>() -> bool {
+    let name = type_name::<T>();
+    macro_rules! any_of {
+        ($($json:ty),*) => { $(name == type_name::<$json>() || name == type_name::<Option<$json>>())||* };
+    }
+    any_of!(Value, Number, Map<String, Value>)
 }
 
 impl Refusal {
@@ -54,15 +72,14 @@ impl Refusal {
         (self.0.0, self.0.1.unwrap_or(0))
     }
 
-    fn objection(found: Unexpected<'_>, wording: de::value::Error) -> Self {
-        if found == Unexpected::Bytes(probe::BYTES) {
-            probe::note_objection();
-        }
-        Self::custom(wording)
+    pub(super) fn at(mut self, offset: usize) -> Self {
+        self.0.1.get_or_insert(offset);
+        self
     }
 
-    fn at(mut self, offset: usize) -> Self {
-        self.0.1.get_or_insert(offset);
+    /// The same refusal of another text.
+    pub(super) fn moved(mut self, to: impl FnOnce(usize) -> usize) -> Self {
+        self.0.1 = Some(to(self.0.1.unwrap_or(0)));
         self
     }
 }
@@ -95,65 +112,52 @@ impl de::Error for Refusal {
     fn custom<T: Display>(message: T) -> Self {
         Self(Box::new((Objection::Message(message.to_string()), None)))
     }
-
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::objection(found, de::value::Error::invalid_type(found, expected))
-    }
-
-    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::objection(found, de::value::Error::invalid_value(found, expected))
-    }
 }
 
 type Visited<'de, V> = Result<<V as Visitor<'de>>::Value, Refusal>;
 
 /// The reader's next value.
-struct Source<'r, 'a>(&'r mut Reader<'a>);
+struct Source<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    /// It goes straight into one of serde_json's types, and stays there.
+    is_kept: bool,
+}
 
-impl<'a> Source<'_, 'a> {
+impl<'r, 'a> Source<'r, 'a> {
     /// Gives the next value to `seed`, which is blamed for any refusal without a place.
-    fn give<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
-        let start = self.0.at;
-        seed.deserialize(self).map_err(|refusal| refusal.at(start))
+    fn give<'de, S: DeserializeSeed<'de>>(
+        reader: &'r mut Reader<'a>,
+        seed: S,
+        is_buffered: bool,
+    ) -> Result<S::Value, Refusal> {
+        let (start, is_kept) = (reader.at, is_json::<S::Value>() && !is_buffered);
+        seed.deserialize(Self { reader, is_kept }).map_err(|refusal| refusal.at(start))
+    }
+
+    /// Runs `read`, and notes the value if that fails: the type may carry on with a default.
+    #[inline]
+    fn attempt<T>(
+        self,
+        read: impl FnOnce(Source<'_, 'a>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let Self { reader, is_kept } = self;
+        let start = reader.at;
+        read(Source { reader, is_kept }).inspect_err(|_| note_buffered(reader, start))
     }
 
     fn numeral(self) -> Result<Numeral<'a>, Refusal> {
-        let numeral = self.0.numeral()?;
-        self.0.at += numeral.0.len();
+        let numeral = self.reader.numeral()?;
+        self.reader.at += numeral.0.len();
         Ok(numeral)
     }
 
-    fn array<'de, V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        self.0.open(b'[')?;
-        let mut items = Items { has_more: !self.0.close(b']'), reader: self.0 };
-        let value = visitor.visit_seq(&mut items)?;
-        if items.has_more {
-            Err(Refusal::custom("the tool's own type takes fewer items"))
-        } else {
-            Ok(value)
-        }
-    }
-
-    fn object<'de, V: Visitor<'de>>(self, fields: Option<&[&str]>, visitor: V) -> Visited<'de, V> {
-        let mut entries = Entries::new(self.0, fields)?;
-        let value = visitor.visit_map(&mut entries)?;
-        entries.finish().map(|()| value)
-    }
-}
-
-impl<'de> Deserializer<'de> for Source<'_, '_> {
-    type Error = Refusal;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        if self.0.peek() == probe::MARK {
-            self.0.at += 1;
-            return visitor.visit_bytes(probe::BYTES);
-        }
-        match self.0.kind()? {
-            Kind::Null => self.0.read().map(|()| visitor.visit_unit())?,
-            Kind::Boolean => visitor.visit_bool(self.0.boolean()?),
+    /// The value as what it is.
+    fn value<'de, V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
+        self.attempt(|source| match source.reader.kind()? {
+            Kind::Null => source.reader.read().map(|()| visitor.visit_unit())?,
+            Kind::Boolean => visitor.visit_bool(source.reader.boolean()?),
             Kind::Number => {
-                let numeral = self.numeral()?;
+                let numeral = source.numeral()?;
                 // A negative zero keeps its sign only where it is spelt as a float.
                 let is_signed_zero = |whole| whole == 0 && numeral.0.starts_with("-0.");
                 let whole = numeral.to_integer().filter(|&whole| !is_signed_zero(whole));
@@ -163,38 +167,79 @@ impl<'de> Deserializer<'de> for Source<'_, '_> {
                     _ => visitor.visit_f64(numeral.held_as_f64()?),
                 }
             }
-            Kind::String => visitor.visit_string(self.0.string()?),
-            Kind::Array => self.array(visitor),
-            Kind::Object => self.object(None, visitor),
+            Kind::String => visitor.visit_string(source.reader.string()?),
+            Kind::Array => source.array(visitor),
+            Kind::Object => source.object(None, visitor),
+        })
+    }
+
+    /// Whether a `T` is JSON that some other type reads for itself, to take apart later.
+    fn is_buffer<T>(&self) -> bool {
+        is_json::<T>() && !self.is_kept
+    }
+
+    fn array<'de, V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
+        let is_buffered = self.is_buffer::<V::Value>();
+        self.reader.open(b'[')?;
+        let mut items =
+            Items { has_more: !self.reader.close(b']'), reader: self.reader, is_buffered };
+        let value = visitor.visit_seq(&mut items)?;
+        if items.has_more {
+            Err(Refusal::custom("the tool's own type takes fewer items"))
+        } else {
+            Ok(value)
         }
+    }
+
+    fn object<'de, V: Visitor<'de>>(self, fields: Option<&[&str]>, visitor: V) -> Visited<'de, V> {
+        let mut entries = Entries::new::<V::Value>(self, fields)?;
+        let value = visitor.visit_map(&mut entries)?;
+        entries.finish().map(|()| value)
+    }
+}
+
+fn note_buffered(reader: &mut Reader<'_>, offset: usize) {
+    reader.memory.notes_mut().buffered.push(offset);
+}
+
+macro_rules! plain_values {
+    ($($method:ident($($unused:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $(_: $unused,)* visitor: V) -> Visited<'de, V> {
+            self.value(visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Source<'_, '_> {
+    type Error = Refusal;
+
+    /// No buffer can be filled but through here, whatever serde calls it.
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
+        // This crate's types and generated ones hand the value to the decoder.
+        if !self.is_kept && !type_name::<V>().starts_with("toolcast_runtime::decode::") {
+            note_buffered(self.reader, self.reader.at);
+        }
+        self.value(visitor)
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        if self.0.kind()? != Kind::Number {
-            return self.deserialize_any(visitor);
+        if self.reader.kind()? != Kind::Number {
+            return self.value(visitor);
         }
-        visitor.visit_f64(self.numeral()?.held_as_f64()?)
+        self.attempt(|source| visitor.visit_f64(source.numeral()?.held_as_f64()?))
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        if let Ok(numeral) = self.0.numeral() {
-            let narrow = numeral.to_f64() as f32;
-            let whole = numeral.to_integer().filter(|_| !numeral.0.contains(['e', 'E']));
-            let vanishes = narrow == 0.0 && numeral.to_f64() != 0.0;
-            if narrow.is_infinite()
-                || vanishes
-                || whole.is_some_and(|whole| whole != narrow as i128)
-            {
-                return Err(Refusal::custom(
-                    "the tool's own type is a 32-bit float, which would change this number",
-                ));
-            }
+        if self.reader.numeral().is_ok_and(|numeral| !fits_f32(numeral)) {
+            return Err(Refusal::custom(
+                "the tool's own type is a 32-bit float, which would change this number",
+            ));
         }
         self.deserialize_f64(visitor)
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        if self.0.null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.reader.null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -205,9 +250,9 @@ impl<'de> Deserializer<'de> for Source<'_, '_> {
         if !name.starts_with(PRIVATE) {
             return visitor.visit_newtype_struct(self);
         }
-        let start = self.0.at;
-        self.0.skip_value()?;
-        let raw = self.0.text()[start..self.0.at].trim_end().to_owned();
+        let start = self.reader.at;
+        self.reader.skip_value()?;
+        let raw = self.reader.text()[start..self.reader.at].trim_end().to_owned();
         visitor.visit_map(de::value::MapDeserializer::new([(name, raw)].into_iter()))
     }
 
@@ -217,45 +262,57 @@ impl<'de> Deserializer<'de> for Source<'_, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Visited<'de, V> {
-        if self.0.kind()? == Kind::Object {
-            self.object(Some(fields), visitor)
+        if self.reader.kind()? == Kind::Object {
+            self.attempt(|source| source.object(Some(fields), visitor))
         } else {
-            self.deserialize_any(visitor)
+            self.value(visitor)
         }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &'static str,
-        _: &'static [&'static str],
+        variants: &'static [&'static str],
         visitor: V,
     ) -> Visited<'de, V> {
-        if self.0.kind()? == Kind::String {
-            return visitor.visit_enum(StringDeserializer::new(self.0.string()?));
-        }
-        let mut entries = Entries::new(self.0, None)?;
-        let value = visitor.visit_enum(&mut entries)?;
-        entries.finish().map(|()| value)
+        self.attempt(|source| {
+            if source.reader.kind()? == Kind::String {
+                let (start, name) = (source.reader.at, source.reader.string()?);
+                // `#[serde(other)]` would take it, and forget it.
+                if !variants.contains(&name.as_str()) {
+                    note_buffered(source.reader, start);
+                }
+                return visitor.visit_enum(StringDeserializer::new(name));
+            }
+            let mut entries = Entries::new::<V::Value>(source, None)?;
+            entries.variants = variants;
+            let value = visitor.visit_enum(&mut entries)?;
+            entries.finish().map(|()| value)
+        })
     }
 
-    #[inline]
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        // Nothing follows the whole call.
-        if self.0.depth > 0 {
-            self.0.skip_value()?;
-        }
+        note_buffered(self.reader, self.reader.at);
+        self.reader.skip_value()?;
         visitor.visit_unit()
     }
 
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 char str string bytes byte_buf unit unit_struct
-        seq tuple tuple_struct map identifier
+    serde::forward_to_deserialize_any!(identifier);
+
+    plain_values! {
+        deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_bytes() deserialize_byte_buf() deserialize_unit() deserialize_seq() deserialize_map()
+        deserialize_unit_struct(&'static str) deserialize_tuple(usize)
+        deserialize_tuple_struct(&'static str, usize)
     }
 }
 
 struct Items<'r, 'a> {
     reader: &'r mut Reader<'a>,
     has_more: bool,
+    is_buffered: bool,
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
@@ -269,7 +326,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
             return Ok(None);
         }
         self.reader.spend(size_of::<S::Value>()).map_err(|_| Limit::Heap)?;
-        let item = Source(self.reader).give(seed)?;
+        let item = Source::give(self.reader, seed, self.is_buffered)?;
         self.has_more = self.reader.more(b']')?;
         Ok(Some(item))
     }
@@ -280,21 +337,28 @@ struct Entries<'r, 'a, 'f> {
     members: Members,
     /// The keys that the type has a place for, if it says.
     fields: Option<&'f [&'f str]>,
+    /// The names of an enum's variants, if this is one.
+    variants: &'f [&'f str],
     has_ended: bool,
     count: usize,
-    /// The last key, with its colon.
-    key: Range<usize>,
+    is_kept: bool,
+    is_buffered: bool,
+    /// The last key became something that another key may become too.
+    is_key_converted: bool,
 }
 
 impl<'r, 'a, 'f> Entries<'r, 'a, 'f> {
-    fn new(reader: &'r mut Reader<'a>, fields: Option<&'f [&'f str]>) -> Result<Self, Refusal> {
+    fn new<T>(source: Source<'r, 'a>, fields: Option<&'f [&'f str]>) -> Result<Self, Refusal> {
         Ok(Self {
-            members: reader.object()?,
-            reader,
+            is_kept: source.is_kept,
+            is_buffered: source.is_buffer::<T>(),
+            members: source.reader.object()?,
+            reader: source.reader,
             fields,
+            variants: &[],
             has_ended: false,
             count: 0,
-            key: 0..0,
+            is_key_converted: false,
         })
     }
 
@@ -306,7 +370,7 @@ impl<'r, 'a, 'f> Entries<'r, 'a, 'f> {
     }
 }
 
-fn dropped() -> Refusal {
+pub(super) fn dropped() -> Refusal {
     Refusal::custom(
         "the tool cannot take this member, although its schema allows it, so the call was not run",
     )
@@ -323,15 +387,19 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_, '_> {
         if self.has_ended {
             return Ok(None);
         }
-        let (start, fields) = (self.reader.at, self.fields);
+        let (start, fields, variants) = (self.reader.at, self.fields, self.variants);
+        let mut is_converted = false;
         let key = self.reader.with_str(|key| {
             if fields.map_or(key.starts_with(PRIVATE), |fields| !fields.contains(&&*key)) {
                 return Err(dropped());
             }
-            seed.deserialize(Key(&key))
+            let read = seed.deserialize(Key(&key, &mut is_converted))?;
+            // `#[serde(other)]` has taken it.
+            if variants.is_empty() || variants.contains(&&*key) { Ok(read) } else { Err(dropped()) }
         })?;
         self.reader.colon()?;
-        self.key = start..self.reader.at;
+        self.is_key_converted =
+            is_converted && !self.is_kept && type_name::<S::Value>() != type_name::<String>();
         key.map(Some).map_err(|refusal| refusal.at(start))
     }
 
@@ -340,12 +408,10 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_, '_> {
             self.reader.spend_on_entry::<S::Value>(self.count).map_err(|_| Limit::Heap)?;
             self.count += 1;
         }
-        let value = Source(self.reader).give(seed)?;
-        if self.fields.is_none() && probe::is_buffer::<S::Value>() {
-            let member = Buffered { key: self.key.clone(), value: self.key.end..self.reader.at };
-            self.reader.memory.notes_mut().buffered.push(member);
+        if self.is_key_converted {
+            note_buffered(self.reader, self.reader.at);
         }
-        Ok(value)
+        Source::give(self.reader, seed, self.is_buffered)
     }
 }
 
@@ -359,7 +425,7 @@ impl<'de, 'r, 'a> de::EnumAccess<'de> for &'r mut Entries<'_, 'a, '_> {
         seed: S,
     ) -> Result<(S::Value, Source<'r, 'a>), Refusal> {
         let variant = de::MapAccess::next_key_seed(self, seed)?.ok_or(Stop)?;
-        Ok((variant, Source(self.reader)))
+        Ok((variant, Source { reader: self.reader, is_kept: false }))
     }
 }
 
@@ -367,16 +433,16 @@ impl<'de> de::VariantAccess<'de> for Source<'_, '_> {
     type Error = Refusal;
 
     fn unit_variant(self) -> Result<(), Refusal> {
-        self.give(PhantomData)
+        Self::give(self.reader, PhantomData, false)
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
-        self.give(seed)
+        Self::give(self.reader, seed, false)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Visited<'de, V> {
-        let start = self.0.at;
-        self.deserialize_any(visitor).map_err(|refusal| refusal.at(start))
+        let start = self.reader.at;
+        self.value(visitor).map_err(|refusal| refusal.at(start))
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -384,13 +450,13 @@ impl<'de> de::VariantAccess<'de> for Source<'_, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Visited<'de, V> {
-        let start = self.0.at;
+        let start = self.reader.at;
         self.deserialize_struct("", fields, visitor).map_err(|refusal| refusal.at(start))
     }
 }
 
-/// A key, which a map may want as a number.
-struct Key<'k>(&'k str);
+/// A key, which a map may want as a number, and whether some type has made its own of the text.
+struct Key<'k>(&'k str, &'k mut bool);
 
 macro_rules! parsed_keys {
     ($($method:ident $visit:ident)*) => {$(
@@ -408,6 +474,11 @@ impl<'de> Deserializer<'de> for Key<'_> {
     type Error = Refusal;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
+        *self.1 = true;
+        visitor.visit_str(self.0)
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
         visitor.visit_str(self.0)
     }
 
@@ -425,6 +496,7 @@ impl<'de> Deserializer<'de> for Key<'_> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Visited<'de, V> {
+        *self.1 = true;
         visitor.visit_enum(StrDeserializer::new(self.0))
     }
 
@@ -436,6 +508,6 @@ impl<'de> Deserializer<'de> for Key<'_> {
 
     serde::forward_to_deserialize_any! {
         i128 u128 f32 f64 char str string bytes byte_buf option unit unit_struct seq tuple
-        tuple_struct map struct identifier ignored_any
+        tuple_struct map struct ignored_any
     }
 }

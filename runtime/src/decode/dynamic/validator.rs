@@ -3,14 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::deserializer::deserialize;
 use super::interpret::Interpreter;
+use super::lossless::deserialize;
 use crate::check::{CallError, Options, Repair, repair};
-use crate::decode::Decode;
 use crate::decode::entry::{Schema, decode_text};
+use crate::decode::{Decode, Reader};
 use crate::json::{Json, Limits};
 use crate::schema::{self, Compiled, Graph, NodeId, Reading, SchemaError};
 
@@ -129,13 +130,14 @@ impl Validator {
 
     /// Checks `text`, and gives all of it to `A`.
     #[inline]
-    pub(crate) fn decode<A: DeserializeOwned>(
+    pub(crate) fn decode<A: Serialize + DeserializeOwned>(
         &self,
         text: &str,
         limits: Limits,
     ) -> Result<A, CallError> {
         self.check_within(text, limits)?;
-        deserialize(text, limits).map_err(|refusal| refusal.explain(self.described(), text, limits))
+        deserialize(text, &mut Reader::new(text, limits))
+            .map_err(|refusal| refusal.explain(self.described(), text, limits))
     }
 
     pub(crate) fn with_repairs<T>(

@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use serde::de::DeserializeOwned;
 
-use super::RegistryError;
+use super::{FromArguments, RegistryError};
 use crate::check::{CallError, Options, Repair};
 use crate::decode::{Validator, to_json};
 use crate::json::Limits;
@@ -131,10 +130,12 @@ impl<A: Arguments> Decoder<A> for Generated {
     }
 }
 
-impl<A: DeserializeOwned> Decoder<A> for Validator {
+struct Described<Kind>(Validator, PhantomData<fn(Kind)>);
+
+impl<A: FromArguments<Kind>, Kind: 'static> Decoder<A> for Described<Kind> {
     #[inline]
     fn strictly(&self, text: &str) -> Result<A, CallError> {
-        self.decode(text, Limits::DEFAULT)
+        A::from_arguments(&self.0, text, Limits::DEFAULT)
     }
 
     fn with(
@@ -144,9 +145,12 @@ impl<A: DeserializeOwned> Decoder<A> for Validator {
         keep_json: bool,
     ) -> Result<(A, Vec<Repair>, Option<String>), CallError> {
         let decode = |text: &str| {
-            Ok((self.decode(text, options.limits)?, keep_json.then(|| text.to_owned())))
+            Ok((
+                A::from_arguments(&self.0, text, options.limits)?,
+                keep_json.then(|| text.to_owned()),
+            ))
         };
-        let ((arguments, json), repairs) = self.with_repairs(text, options, decode)?;
+        let ((arguments, json), repairs) = self.0.with_repairs(text, options, decode)?;
         Ok((arguments, repairs, json))
     }
 }
@@ -221,7 +225,7 @@ impl Entry {
         }
     }
 
-    pub fn described<A: DeserializeOwned + Send + 'static>(
+    pub fn described<A: FromArguments<Kind>, Kind: 'static>(
         info: ToolInfo,
         reading: Reading,
         closure: impl Closure<A>,
@@ -233,6 +237,7 @@ impl Entry {
             .output_validator(reading)
             .map_err(|error| RegistryError::schema(info.name(), "output schema", error))?;
         let schemas = Schemas::Compiled(decoder.clone(), output.clone());
+        let decoder = Described(decoder, PhantomData);
         Ok(Self {
             info,
             schemas,

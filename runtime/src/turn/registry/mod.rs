@@ -1,5 +1,6 @@
 //! Tools that are known only at run time. A closure never sees arguments that break its schema.
 
+mod arguments;
 mod entry;
 mod error;
 #[cfg(test)]
@@ -9,10 +10,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+pub use arguments::FromArguments;
 use entry::{Async, Blocking, Entry, Schemas};
 pub(super) use entry::{Decoded, Job};
 pub use error::RegistryError;
-use serde::de::DeserializeOwned;
 
 use crate::check::{CallError, Options};
 use crate::provider::{Definitions, DefinitionsBuilder, DefinitionsError, Provider};
@@ -24,7 +25,7 @@ use crate::tool::{Arguments, Context, LiveValue, Reply, ToolError, ToolInfo};
 /// ```
 /// use toolcast_runtime::{Context, ParameterInfo, Registry, Reply, ToolInfo};
 ///
-/// #[derive(serde::Deserialize)]
+/// #[derive(serde::Serialize, serde::Deserialize)]
 /// struct Greet {
 ///     name: String,
 /// }
@@ -83,15 +84,16 @@ impl Registry {
         self.insert(Entry::generated(Async(tool)))
     }
 
-    /// Adds a tool whose arguments are any `Deserialize` type.
+    /// Adds a tool whose arguments are any type that is `Serialize` and `Deserialize`.
     ///
-    /// Arguments must pass the schema of `info`, and `A` then gets all of them: a call with a member
-    /// that `A` has no field for is refused. The schema's defaults are not filled in. A reply must
-    /// pass the `outputSchema` among the tool's [extra members](ToolInfo::extra), if it has one.
+    /// Arguments must pass the schema of `info`, and `A` then gets all of them: a call is refused
+    /// if `A` would [drop or change](FromArguments) any part of it. The schema's defaults are not
+    /// filled in. A reply must pass the `outputSchema` among the tool's
+    /// [extra members](ToolInfo::extra), if it has one.
     ///
     /// # Errors
     /// The name is taken, or the schema holds something that cannot be enforced here.
-    pub fn register_with<A: DeserializeOwned + Send + 'static>(
+    pub fn register_with<A: FromArguments<Kind>, Kind: 'static>(
         &mut self,
         info: ToolInfo,
         tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
@@ -104,7 +106,7 @@ impl Registry {
     ///
     /// # Errors
     /// The name is taken, or the schema holds something that cannot be enforced here.
-    pub fn register_async_with<A: DeserializeOwned + Send + 'static, F>(
+    pub fn register_async_with<A: FromArguments<Kind>, Kind: 'static, F>(
         &mut self,
         info: ToolInfo,
         tool: impl FnOnce(A, Context) -> F + Clone + Send + Sync + 'static,

@@ -1,6 +1,7 @@
 //! What a registry does and does not check.
 
-use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::turn::tests::{Add, block_on};
@@ -144,7 +145,7 @@ fn what_cannot_be_enforced_is_refused() {
 
 #[test]
 fn serde_has_the_last_word_and_async_tools_need_an_async_caller() {
-    #[derive(Deserialize)]
+    #[derive(Serialize, Deserialize)]
     struct Small {
         n: u8,
     }
@@ -157,6 +158,15 @@ fn serde_has_the_last_word_and_async_tools_need_an_async_caller() {
     assert_eq!(invoke(r#"{"n":255}"#).unwrap().to_text(), "255");
     assert!(invoke(r#"{"n":256}"#).unwrap_err().to_string().contains("expected u8"));
     assert!(registry.invoke("t", r#"{"n":1}"#, &context).unwrap_err().is_fatal());
+}
+
+#[test]
+fn a_closure_that_ignores_its_arguments_still_gets_only_valid_calls() {
+    let mut registry = Registry::new();
+    let info = ToolInfo::new("t", "").with_params([("n", ParameterInfo::integer())]);
+    registry.register_with(info, |_: IgnoredAny, _| Ok(Reply::empty())).unwrap();
+    assert_eq!(fault(&registry, r#"{"n":1}"#), None);
+    assert_eq!(fault(&registry, r#"{"n":"1"}"#).unwrap(), "/n");
 }
 
 #[test]

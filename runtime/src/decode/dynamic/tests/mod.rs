@@ -1,9 +1,11 @@
 //! A `Deserialize` type gets exactly what was checked.
 
+mod losses;
+
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -12,15 +14,15 @@ use crate::check::fixture::on_small_stack;
 use crate::json::Limits;
 use crate::{CallError, FaultKind, Options, Reading};
 
-fn decode<A: DeserializeOwned>(text: &str) -> Result<A, CallError> {
+fn decode<A: Serialize + DeserializeOwned>(text: &str) -> Result<A, CallError> {
     Validator::new("true", Reading::Standard).unwrap().decode(text, Limits::DEFAULT)
 }
 
-fn place<A: DeserializeOwned>(text: &str) -> String {
+fn place<A: Serialize + DeserializeOwned>(text: &str) -> String {
     decode::<A>(text).err().expect(text).faults()[0].pointer().to_owned()
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Order {
     #[serde(default, alias = "dry")]
     dry_run: bool,
@@ -28,7 +30,7 @@ struct Order {
     lines: Vec<Line>,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 enum Line {
     Gift,
     Item { id: u64 },
@@ -110,43 +112,11 @@ fn the_deepest_schema_and_call_fit_a_small_stack() {
 }
 
 #[test]
-fn nothing_is_dropped_from_serdes_buffer() {
-    #[derive(Debug, PartialEq, Deserialize)]
-    #[serde(tag = "op")]
-    enum Tagged {
-        Delete { path: Option<String>, more: Option<Value> },
-        Keep,
-    }
-    #[derive(Debug, PartialEq, Deserialize)]
-    #[serde(untagged)]
-    enum Untagged {
-        Forced { path: String, force: bool },
-        Plain { path: String },
-    }
-    #[derive(Debug, PartialEq, Deserialize)]
-    struct Flat {
-        #[serde(flatten)]
-        order: Order,
-    }
-    assert_eq!(place::<Tagged>(r#"{"op":"Delete","path":"/","dryRun":true}"#), "/dryRun");
-    assert_eq!(
-        place::<Vec<Tagged>>(r#"[{"op":"Delete","path":"/"},{"op":"Keep","path":"/"}]"#),
-        "/1/path"
-    );
-    assert_eq!(place::<Untagged>(r#"{"path":"/","dryRun":true}"#), "/dryRun");
-    assert_eq!(place::<Flat>(r#"{"dryRun":true}"#), "/dryRun");
-
-    assert!(
-        decode::<Tagged>(r#"{"path": null, "op": "Delete", "more": {"a": [{"b": 1}]} }"#).is_ok()
-    );
-    assert!(decode::<Untagged>(r#"{"path":"/","force":true}"#).is_ok());
-    assert!(decode::<Flat>(r#"{"dry":true,"lines":["Gift",{"Item":{"id":1}}]}"#).is_ok());
-}
-
-#[test]
 fn a_zero_is_an_integer_and_no_float_vanishes() {
     assert_eq!(decode("-0"), Ok(0_i64));
     assert!(decode::<f32>("1e-60").is_err() && decode::<f32>("16777217.0").is_err());
+    assert_eq!(decode("100000000000000000000"), Ok(1e20_f32));
+    assert!(decode::<f32>("123456789012000000000000").is_err());
 }
 
 #[test]

@@ -1,0 +1,283 @@
+//! Gives checked text to a user's type: all of it and exactly, or not at all.
+//!
+//! What the type buffered is written back and compared. A doubt that this leaves is settled by
+//! reading the call again with one edit at that place: a type that does not notice the edit has not
+//! read what was there. An entry of a list or a map is first cut out of it, which keeps this linear.
+
+use std::cell::{Cell, LazyCell};
+use std::collections::HashSet;
+use std::io;
+use std::ops::Range;
+
+use serde::Serialize;
+use serde::de::{DeserializeOwned, Error as _};
+use serde_json::ser::{CompactFormatter, Formatter};
+
+use super::compare::{Doubt, MAX_FIELDS, children, compare, entry_fingerprint, fingerprint, pairs};
+use super::deserializer::{Refusal, dropped, read};
+use crate::decode::{Envelope, Part, Reader};
+use crate::json::write::push_quoted;
+use crate::json::{Limit, Limits, plain_digits};
+
+/// The bytes that may be read and written again for any call, and for each of its own.
+const BUDGET: (usize, usize) = (8 << 20, 32);
+/// serde has no longer tuple or fixed array.
+const MAX_TUPLE: usize = 32;
+/// Of a long string beside a list. Base64 is still valid at this length.
+const KEPT_CHARACTERS: usize = 128;
+/// A string that names no variant or field, and spells no date or id.
+const JUNK: &str = r#""\u0001""#;
+
+thread_local! {
+    /// A user's type can hold a generated one, which holds a user's again. The inner ones were
+    /// checked in the first reading, and checking them in each later one would double with each level.
+    static IS_REREADING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Reads `text`, which is the whole of `call` or a value in it.
+#[inline]
+pub(in crate::decode) fn deserialize<A: Serialize + DeserializeOwned>(
+    text: &str,
+    call: &mut Reader<'_>,
+) -> Result<A, Refusal> {
+    let (value, buffered) = read(text, call.limits)?;
+    if let Some(&first) = buffered.first().filter(|_| !IS_REREADING.get()) {
+        let json = write(&value).map_err(|_| unwritable().at(first))?;
+        let reread = |text: &str| {
+            let (value, buffered) = read::<A>(text, Limits::NONE).ok()?;
+            Some(Written { json: write(&value).ok()?, buffered })
+        };
+        check(text, &Written { json, buffered }, &reread, call)?;
+    }
+    Ok(value)
+}
+
+/// What the type made of a text.
+struct Written {
+    json: String,
+    buffered: Vec<usize>,
+}
+
+type Reread<'r> = &'r dyn Fn(&str) -> Option<Written>;
+
+fn check(
+    text: &str,
+    written: &Written,
+    reread: Reread<'_>,
+    call: &mut Reader<'_>,
+) -> Result<(), Refusal> {
+    let budget = call.text().len().saturating_mul(BUDGET.1).saturating_add(BUDGET.0);
+    let (sent, back) = (scan(text)?, scan(&written.json)?);
+    let mut doubts = Vec::new();
+    compare(sent.root(), Some(back.root()), &written.buffered, &mut doubts);
+    let mut prober = Prober { reread, spent: &mut call.memory.notes_mut().reread, budget };
+    prober.settle(text, sent.root(), back.root(), &doubts)
+}
+
+struct Prober<'p> {
+    reread: Reread<'p>,
+    spent: &'p mut usize,
+    budget: usize,
+}
+
+impl Prober<'_> {
+    /// Refuses the first doubt that cannot be cleared. `root` is all of `text`, and became `written`.
+    fn settle(
+        &mut self,
+        text: &str,
+        root: Part<'_>,
+        written: Part<'_>,
+        doubts: &[Doubt<'_>],
+    ) -> Result<(), Refusal> {
+        let before = LazyCell::new(|| fingerprint(written));
+        for doubt in doubts {
+            let value = match doubt {
+                Doubt::Missing(value)
+                | Doubt::Renamed(value)
+                | Doubt::Different(value)
+                | Doubt::Changed(value) => *value,
+                Doubt::Entries { sent, written: list, entries } => {
+                    let held = children(*list).map(entry_fingerprint).collect();
+                    for (entry, inner) in entries {
+                        if !self.settle_alone(text, root, *sent, *entry, &held)? {
+                            self.settle(text, root, written, inner)?;
+                        }
+                    }
+                    continue;
+                }
+            };
+            let Range { start, end } = value.span();
+            let member = &text[value.outer_start()..end];
+            let mut notices = |span: Range<usize>, new: &str| {
+                let edited = [&text[..span.start], new, &text[span.end..]].concat();
+                self.notices(text, &edited, || *before).map_err(|refusal| refusal.at(start))
+            };
+            // A struct refuses one of its fields twice, and no type takes more for being given more.
+            let twice = || format!(",{member}");
+            let is_read = match doubt {
+                Doubt::Missing(_) => {
+                    let mut is_read = notices(end..end, &twice())?;
+                    // A flattened `Option` writes nothing, whether it failed or skipped this.
+                    let samples: &[_] = match value.json() {
+                        "null" => &["true", "1", JUNK, "[]"],
+                        "false" => &["true"],
+                        _ => &[],
+                    };
+                    for sample in samples {
+                        is_read = is_read || notices(start..end, sample)?;
+                    }
+                    is_read
+                }
+                Doubt::Renamed(_) => {
+                    // A map takes a key twice, but reads every key and every value.
+                    notices(end..end, &twice())?
+                        || notices(end..end, &format!(",{JUNK}:{}", value.json()))?
+                            && notices(start..end, JUNK)?
+                }
+                Doubt::Different(_) => notices(start..end, JUNK)?,
+                _ => false,
+            };
+            if !is_read {
+                let is_member = matches!(doubt, Doubt::Missing(_) | Doubt::Renamed(_));
+                return Err(if is_member { dropped() } else { changed() }.at(start));
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles `entry` in a call where it is the only one in `list`. Says whether that could be
+    /// done: the type must make of it what it made of one in the whole call, which are `held`.
+    fn settle_alone(
+        &mut self,
+        text: &str,
+        root: Part<'_>,
+        list: Part<'_>,
+        entry: Part<'_>,
+        held: &HashSet<u64>,
+    ) -> Result<bool, Refusal> {
+        let (mut short, mut list_start) = (String::new(), 0);
+        shorten(text, root, (list, entry), &mut short, &mut list_start);
+        let Some(written) = self.reread(&short).map_err(|it| it.at(entry.span().start))? else {
+            return Ok(false);
+        };
+        let (sent, back) = (scan(&short)?, scan(&written.json)?);
+        let mut found = Some((sent.root(), Some(back.root())));
+        while let Some((outer, counterpart)) = found.filter(|it| it.0.span().start != list_start) {
+            found = pairs(outer, counterpart).into_iter().find(|it| it.0.span().end > list_start);
+        }
+        let Some((list, Some(counterpart))) = found else { return Ok(false) };
+        let mut entries = children(counterpart).peekable();
+        if entries.peek().is_none() || !entries.all(|it| held.contains(&entry_fingerprint(it))) {
+            return Ok(false);
+        }
+        let mut doubts = Vec::new();
+        compare(list, Some(counterpart), &written.buffered, &mut doubts);
+        let settled = self.settle(&short, sent.root(), back.root(), &doubts);
+        let in_text = |at: usize| entry.outer_start() + at.saturating_sub(list_start + 1);
+        settled.map(|()| true).map_err(|refusal| refusal.moved(in_text))
+    }
+
+    /// Whether the type refuses `edited`, or makes something else of it than of `text`.
+    fn notices(
+        &mut self,
+        text: &str,
+        edited: &str,
+        before: impl Fn() -> u64,
+    ) -> Result<bool, Refusal> {
+        let Some(after) = self.reread(edited)? else { return Ok(true) };
+        let is_as_before =
+            |it: &Written| scan(&it.json).map(|it| fingerprint(it.root()) == before());
+        // A default may be the time or a random id, which differs without any edit.
+        Ok(!is_as_before(&after)?
+            && self.reread(text)?.map_or(Ok(false), |it| is_as_before(&it))?)
+    }
+
+    fn reread(&mut self, text: &str) -> Result<Option<Written>, Refusal> {
+        struct Reset;
+
+        impl Drop for Reset {
+            fn drop(&mut self) {
+                IS_REREADING.set(false);
+            }
+        }
+
+        *self.spent = self.spent.saturating_add(text.len());
+        if *self.spent > self.budget {
+            return Err(Limit::Work.into());
+        }
+        IS_REREADING.set(true);
+        let _reset = Reset;
+        Ok((self.reread)(text).inspect(|it| *self.spent = self.spent.saturating_add(it.json.len())))
+    }
+}
+
+/// Copies `value` with only `entry` in `list`, and only the start of any other long list or string.
+fn shorten(
+    text: &str,
+    value: Part<'_>,
+    (list, entry): (Part<'_>, Part<'_>),
+    out: &mut String,
+    list_start: &mut usize,
+) {
+    let Range { start, end } = value.span();
+    if let Some(long) = value.as_str().filter(|it| it.len() > 4 * KEPT_CHARACTERS) {
+        out.push_str(&text[value.outer_start()..start]);
+        return push_quoted(out, &long.chars().take(KEPT_CHARACTERS).collect::<String>());
+    }
+    if value.is_empty() || !value.is_array() && !value.is_object() {
+        return out.push_str(&text[value.outer_start()..end]);
+    }
+    out.push_str(&text[value.outer_start()..=start]);
+    if start == list.span().start {
+        *list_start = out.len() - 1;
+        out.push_str(&text[entry.outer_start()..entry.span().end]);
+    } else {
+        let most = if value.is_array() { MAX_TUPLE } else { MAX_FIELDS };
+        let is_cut =
+            !value.span().contains(&list.span().start) && children(value).nth(most).is_some();
+        for child in children(value).take(if is_cut { 1 } else { usize::MAX }) {
+            shorten(text, child, (list, entry), out, list_start);
+            out.push(',');
+        }
+        out.pop();
+    }
+    out.push_str(&text[end - 1..end]);
+}
+
+fn scan(json: &str) -> Result<Envelope<'_>, Refusal> {
+    Envelope::scan(json).map_err(|_| Limit::Work.into())
+}
+
+fn write(value: &impl Serialize) -> serde_json::Result<String> {
+    let mut json = Vec::new();
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut json, ExactFloats))?;
+    String::from_utf8(json).map_err(serde_json::Error::custom)
+}
+
+/// The shortest digits of a float can be those that were sent, although it is another number.
+struct ExactFloats;
+
+impl Formatter for ExactFloats {
+    fn write_f32<W: io::Write + ?Sized>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
+        self.write_f64(out, value.into())
+    }
+
+    fn write_f64<W: io::Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        match plain_digits(value) {
+            Some(digits) => self.write_i128(out, digits),
+            None => CompactFormatter.write_f64(out, value),
+        }
+    }
+}
+
+fn changed() -> Refusal {
+    Refusal::custom(
+        "the tool cannot take this value as it is, although its schema allows it, so the call was not run",
+    )
+}
+
+fn unwritable() -> Refusal {
+    Refusal::custom(
+        "the tool cannot show that it has taken all of this value, so the call was not run",
+    )
+}
