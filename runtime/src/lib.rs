@@ -69,8 +69,9 @@ pub use tool::{
     ToolInfo, Toolset,
 };
 pub use turn::{
-    Assembler, AsyncTurn, CallOutcome, Decision, Event, FinishedCall, LiveCall, NoTools, Outcome,
-    PendingCall, Registry, RegistryError, Round, RoundCall, Turn, TurnError, TurnErrorKind, Watch,
+    Assembler, AsyncTurn, CallOutcome, Decision, Event, FinishedCall, FromArguments, LiveCall,
+    NoTools, Outcome, PendingCall, Registry, RegistryError, Round, RoundCall, Turn, TurnError,
+    TurnErrorKind, Watch,
 };
 pub use types::{
     BoundedInt, BoundedNumber, BoundedString, BoundedUint, BoundedVec, Defaulted, Integer, formats,

@@ -33,7 +33,7 @@ pub use hooks::{Decision, FinishedCall, PendingCall};
 pub use live_call::LiveCall;
 pub use no_tools::NoTools;
 pub use outcome::{CallOutcome, Outcome};
-pub use registry::{Registry, RegistryError};
+pub use registry::{FromArguments, Registry, RegistryError};
 pub use round::{Round, RoundCall};
 #[cfg(any(feature = "rmcp", feature = "rig-core"))]
 pub(crate) use single::Finished;
