@@ -27,6 +27,7 @@ fn main() {
         .map_place("book", "/escort/age", "u8")
         .map_place("book", "/child/age", "u8")
         .map_place("book", "/floors", "std::collections::BTreeMap<u8, String>")
+        .map_place("book", "/fares/*", "crate::Fare")
         .map_place("book", "output:/room", "u16")
         .partial_all()
         .deny_warnings()

@@ -45,6 +45,21 @@ pub struct Price {
     pub currency: String,
 }
 
+/// Another, which serde buffers. Each variant lacks some of the schema's members.
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Fare {
+    Flat {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        waived: Option<bool>,
+    },
+    Metered {
+        rate: f32,
+        from: jiff::Timestamp,
+    },
+}
+
 /// Text that looks like code.
 pub mod text {
     toolcast_runtime::include_tools!("text");

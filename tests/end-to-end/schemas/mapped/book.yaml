@@ -26,6 +26,15 @@ inputSchema:
     rates: { type: array, items: { type: number, format: double, exclusiveMinimum: 0 } }
     hash: { type: integer, format: uint64, minimum: 0 }
     serial: { type: integer, format: uint64, minimum: 1, maximum: 9223372036854775807 }
+    fares:
+      type: array
+      items:
+        properties:
+          kind: { enum: [flat, metered] }
+          rate: { type: number }
+          from: { type: string, format: date-time }
+          waived: { type: [boolean, "null"] }
+        required: [kind]
   required: [id]
   $defs:
     Money:

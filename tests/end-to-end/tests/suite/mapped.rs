@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use toolcast_end_to_end::Price;
 use toolcast_end_to_end::mapped::{Call, Handler, Partial, Tool, book, dispatch};
+use toolcast_end_to_end::{Fare, Price};
 use toolcast_runtime::{CallError, Context, FaultKind, Live, ToolError};
 use url::Url;
 use uuid::Uuid;
@@ -107,6 +107,23 @@ fn a_failed_conversion_is_a_fault_at_its_pointer() {
         assert_eq!(faults(members), [(pointer.to_owned(), FaultKind::Other)]);
         let message = parse(members).unwrap_err().to_string();
         assert!(message.contains(pointer) && message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_type_that_serde_buffers_loses_nothing() {
+    let metered =
+        |rest| format!(r#"{{"kind":"metered","from":"2026-03-01T10:00:00+01:00",{rest}}}"#);
+    let fares = |last: &str| {
+        format!(r#""fares":[{}{last}]"#, r#"{"kind":"flat","waived":null},"#.repeat(2000))
+    };
+    let from = "2026-03-01T09:00:00Z".parse().unwrap();
+    let read = parse(&fares(&metered(r#""rate":0.1"#))).unwrap().fares.unwrap();
+    assert_eq!(read[1999..], [Fare::Flat { waived: None }, Fare::Metered { rate: 0.1, from }]);
+
+    for (rest, key) in [(r#""rate":1e300"#, "rate"), (r#""rate":1,"waived":true"#, "waived")] {
+        let pointer = format!("/fares/2000/{key}");
+        assert_eq!(faults(&fares(&metered(rest))), [(pointer, FaultKind::Other)]);
     }
 }
 
