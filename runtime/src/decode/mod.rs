@@ -25,6 +25,7 @@ pub mod partial;
 mod plain;
 mod reader;
 mod room;
+pub(crate) mod rounding;
 mod slots;
 mod stop;
 mod string;

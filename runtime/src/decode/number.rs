@@ -9,7 +9,7 @@ use crate::json::Numeral;
 use crate::json::input::{Input, unlikely};
 
 /// Below this, every whole number is an `f64`.
-const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+pub(super) const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 impl<'a> Reader<'a> {
     /// Reads an integer in `least..=most`. A bound at the end of the type's range is the type's and

@@ -1,0 +1,67 @@
+//! The numbers that a `serde_json::Value` changes. rmcp and rig hold all JSON as one.
+
+use super::Envelope;
+use crate::json::Numeral;
+
+/// No `f64` needs more digits than these.
+const FLOAT_DIGITS: usize = 17;
+
+/// The offset of the first number in `json` that a `Value` would round.
+pub(crate) fn first_long(json: &str) -> Option<usize> {
+    first_number(json, |number| {
+        let (float, digits) = (number.to_f64(), number.significant_digits());
+        if !number.0.contains(['.', 'e', 'E']) {
+            return number.to_integer().is_none();
+        }
+        // Only an exponent says that a whole number may be rounded.
+        let whole = number.to_integer().filter(|_| !number.0.contains(['e', 'E']));
+        let is_changed = whole.map_or(digits > FLOAT_DIGITS, |whole| whole != float as i128);
+        is_changed || !float.is_finite() || float == 0.0 && digits > 0
+    })
+}
+
+/// The same for a number that may have been rounded already, in `json` that was written from a
+/// `Value`. From 2<sup>53</sup> on, one float stands for several whole numbers.
+#[cfg(any(feature = "rmcp", feature = "rig-core"))]
+pub(crate) fn first_rounded(json: &str) -> Option<usize> {
+    first_number(json, |number| {
+        number.0.contains(['.', 'e', 'E']) && number.to_f64().abs() >= super::number::EXACT_FLOATS
+    })
+}
+
+fn first_number(json: &str, is_wanted: impl Fn(Numeral<'_>) -> bool) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at = match json.as_bytes().get(at)? {
+            b'"' => Envelope::string_end(json, at)?,
+            b'-' | b'0'..=b'9' => match Envelope::number_end(json, at)? {
+                end if is_wanted(Numeral(&json[at..end])) => return Some(at),
+                end => end,
+            },
+            _ => at + 1,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_long_if_a_value_would_change_its_digits() {
+        let kept = r#"["\"99999999999999999999",-0,18446744073709551615,-9223372036854775808,
+            1.50,0.30000000000000004,5.97e24,1e300,1152921504606846976.0,0e-999]"#;
+        assert_eq!(first_long(kept), None);
+        for long in [
+            "18446744073709551616",
+            "-9223372036854775809",
+            "100000000000000000000",
+            "9007199254740993.0",
+            "0.123456789012345678",
+            "1e999",
+            "1e-999",
+        ] {
+            assert_eq!(first_long(&format!("[1,{long}]")), Some(3), "{long}");
+        }
+    }
+}
