@@ -47,7 +47,7 @@ pub(super) fn result(call: &SentCall, answer: &Answer<'_>) -> String {
     let message = object().members_of(call.carried.as_deref()).text("tool", call.name());
     let key = if answer.is_error() { "error" } else { "result" };
     match answer.reply.parts() {
-        [ReplyPart::Json { json }] => message.json(key, json).end(),
+        [ReplyPart::Json { json, .. }] => message.json(key, json).end(),
         _ => message.text(key, &answer.reply.to_text()).end(),
     }
 }

@@ -6,8 +6,8 @@ use super::round::{Echo, Stage};
 use super::{CallOutcome, Outcome, Round, RoundCall, TurnError};
 use crate::decode::Envelope;
 use crate::json::write::quote;
-use crate::provider::Message;
 use crate::provider::wire::Answer;
+use crate::provider::{Message, Provider};
 use crate::tool::{ToolError, Toolset};
 
 impl<T: Toolset> Plan<T> {
@@ -54,7 +54,8 @@ impl<T: Toolset> Plan<T> {
     #[inline]
     pub fn shown<'c>(&self, call: &'c RoundCall) -> Answer<'c> {
         let output = self.definitions.output_of(call.name());
-        let answer = Answer::new(call.result.as_ref(), call.is_known, self.cap);
+        let is_for_model = self.definitions.provider() != Provider::Mcp;
+        let answer = Answer::new(call.result.as_ref(), call.is_known, self.cap, is_for_model);
         Answer { output_is_object: output.map(|output| output.is_object), ..answer }
     }
 }

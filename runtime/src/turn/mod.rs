@@ -36,5 +36,5 @@ pub use outcome::{CallOutcome, Outcome};
 pub use registry::{FromArguments, Registry, RegistryError};
 pub use round::{Round, RoundCall};
 #[cfg(any(feature = "rmcp", feature = "rig-core"))]
-pub(crate) use single::Finished;
+pub(crate) use single::{Finished, SingleArguments};
 pub use watch::{Event, Watch};

@@ -4,6 +4,8 @@ use super::gate::Gate;
 use super::plan::Plan;
 use super::round::Stage;
 use super::{AsyncTurn, CallOutcome, RoundCall};
+use crate::check::CallError;
+use crate::decode::rounding::first_rounded;
 use crate::provider::wire::{Answer, SentCall};
 use crate::tool::{Context, DispatchAsync, ToolError, Toolset};
 
@@ -14,7 +16,24 @@ pub(crate) struct Finished {
     pub answer: Answer<'static>,
 }
 
+/// A call's arguments as JSON.
+pub(crate) struct SingleArguments {
+    pub json: String,
+    /// It was written from a `Value`, and is not the text that was sent.
+    pub was_parsed: bool,
+}
+
 impl<T: Toolset> Plan<T> {
+    fn open_single(&self, name: &str, arguments: SingleArguments) -> RoundCall {
+        let rounded = arguments.was_parsed.then(|| first_rounded(&arguments.json)).flatten();
+        let mut call = self.open(SentCall::alone(name, arguments.json));
+        if let Some(at) = rounded {
+            let why = "this number is so large that it may have been rounded on its way, so the call was not run";
+            call.resolve(Err(CallError::other_at(Some(name), call.arguments(), at, why).into()));
+        }
+        call
+    }
+
     fn close(&self, mut call: RoundCall) -> Finished {
         match call.stage {
             Stage::Finished => {}
@@ -34,14 +53,14 @@ impl<T: Toolset> super::Turn<T> {
     pub(crate) fn run_single<H>(
         &self,
         name: &str,
-        arguments: String,
+        arguments: SingleArguments,
         handler: &H,
         context: &Context,
     ) -> Finished
     where
         T: crate::tool::Dispatch<H>,
     {
-        let mut call = self.plan.open(SentCall::alone(name, arguments));
+        let mut call = self.plan.open_single(name, arguments);
         self.call(&mut call, handler, context, &Gate::default());
         self.plan.close(call)
     }
@@ -52,14 +71,14 @@ impl<T: Toolset> AsyncTurn<T> {
     pub(crate) async fn run_single<H: Sync>(
         &self,
         name: &str,
-        arguments: String,
+        arguments: SingleArguments,
         handler: &H,
         context: &Context,
     ) -> Finished
     where
         T: DispatchAsync<H>,
     {
-        let mut call = self.plan.open(SentCall::alone(name, arguments));
+        let mut call = self.plan.open_single(name, arguments);
         self.call(&mut call, handler, context, &Gate::default()).await;
         self.plan.close(call)
     }

@@ -108,7 +108,7 @@ impl Api for Gemini {
 /// that may have one goes as text.
 pub(super) fn value(parts: &[ReplyPart]) -> String {
     match parts {
-        [ReplyPart::Json { json }] if !json.contains("\"$ref\"") => json.clone(),
+        [ReplyPart::Json { json, .. }] if !json.contains("\"$ref\"") => json.clone(),
         _ => quote(&parts.iter().map(ReplyPart::to_text).collect::<Vec<_>>().join("\n")),
     }
 }

@@ -84,7 +84,10 @@ impl Api for Mcp {
             Verdict::Fatal => response.json("error", error(INTERNAL_ERROR).end()),
             Verdict::Success | Verdict::Failure => {
                 let version = member("version").map_or("", Part::word);
-                response.json("result", result::write(answer, result::takes_any_output(version)))
+                response.json(
+                    "result",
+                    result::write(answer, result::takes_any_output(version), |_| true),
+                )
             }
         }
         .end()

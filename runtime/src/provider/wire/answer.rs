@@ -49,17 +49,27 @@ pub(crate) enum Block<'a> {
 
 impl<'a> Answer<'a> {
     #[inline]
-    pub fn new(result: Result<&'a Reply, &ToolError>, is_known: bool, cap: Cap) -> Self {
+    pub fn new(
+        result: Result<&'a Reply, &ToolError>,
+        is_known: bool,
+        cap: Cap,
+        is_for_model: bool,
+    ) -> Self {
         let (reply, verdict) = match result {
             Ok(reply) => (Cow::Borrowed(reply), Verdict::Success),
             Err(error) if error.is_fatal() => (Cow::Owned(error.for_model()), Verdict::Fatal),
             Err(error) if is_known => (Cow::Owned(error.for_model()), Verdict::Failure),
             Err(error) => (Cow::Owned(error.for_model()), Verdict::UnknownTool),
         };
-        let size = |part: &ReplyPart| {
-            if cap.counts_files || part.bytes().is_none() { part.size() } else { 0 }
+        let reply = match is_for_model.then(|| reply.for_model()) {
+            Some(Cow::Owned(shown)) => Cow::Owned(shown),
+            _ => reply,
         };
-        let is_cut = reply.parts().iter().map(size).sum::<usize>() > cap.bytes;
+        let size = |part: &ReplyPart| {
+            let content = if cap.counts_files || part.bytes().is_none() { part.size() } else { 0 };
+            content + part.extra().map_or(0, str::len)
+        };
+        let is_cut = total_size(&reply, size) > cap.bytes;
         let reply = if is_cut { Cow::Owned(cut(&reply, cap.bytes, size)) } else { reply };
         Self { reply, verdict, is_cut, output_is_object: None, images: Images::COMMON }
     }
@@ -83,7 +93,7 @@ impl<'a> Answer<'a> {
     /// The reply's JSON, if exactly one part is JSON.
     pub fn json(&self) -> Option<&str> {
         let mut all = self.reply.parts().iter().filter_map(|part| match part {
-            ReplyPart::Json { json } => Some(json.trim()),
+            ReplyPart::Json { json, .. } => Some(json.trim()),
             _ => None,
         });
         all.next().filter(|_| all.next().is_none())
@@ -108,7 +118,7 @@ impl<'a> Answer<'a> {
             (_, Some((media_type, bytes))) => {
                 Some(Block::Image { media_type, base64: base64(bytes) })
             }
-            (ReplyPart::Json { json }, _) => Some(Block::Json(json)),
+            (ReplyPart::Json { json, .. }, _) => Some(Block::Json(json)),
             _ => Some(part.to_text()).filter(|text| !text.trim().is_empty()).map(Block::Text),
         })
     }
@@ -129,7 +139,7 @@ impl<'a> Answer<'a> {
     }
 
     fn image<'p>(&self, part: &'p ReplyPart) -> Option<(&'p str, &'p [u8])> {
-        let ReplyPart::Image { media_type, bytes } = part else { return None };
+        let ReplyPart::Image { media_type, bytes, .. } = part else { return None };
         Some((self.images.admit(media_type, bytes)?, bytes))
     }
 }
@@ -138,10 +148,15 @@ pub(crate) fn base64(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(bytes)
 }
 
+#[inline]
+fn total_size(reply: &Reply, size: impl Fn(&ReplyPart) -> usize) -> usize {
+    reply.parts().iter().map(size).sum::<usize>() + reply.extra().map_or(0, str::len)
+}
+
 /// The first `max_bytes` of a longer reply, and then a note that says so.
 #[cold]
 fn cut(reply: &Reply, max_bytes: usize, size: impl Fn(&ReplyPart) -> usize) -> Reply {
-    let total: usize = reply.parts().iter().map(&size).sum();
+    let total = total_size(reply, &size);
     let (mut kept, mut room, mut is_full) = (Vec::<Reply>::new(), max_bytes, false);
     for part in reply.parts() {
         if size(part) == 0 || !is_full && size(part) <= room {
@@ -151,7 +166,7 @@ fn cut(reply: &Reply, max_bytes: usize, size: impl Fn(&ReplyPart) -> usize) -> R
             let text = part.to_text();
             let end = (0..=room).rev().find(|&end| text.is_char_boundary(end)).unwrap_or(0);
             (room, is_full) = (room - end, true);
-            kept.push(text[..end].into());
+            kept.push(part.replaced_by(&text[..end]).into());
         }
     }
     kept.push(format!("[cut: {} of {total} bytes shown]", max_bytes - room).into());
@@ -163,7 +178,7 @@ mod tests {
     use super::*;
 
     fn capped(reply: &Reply, bytes: usize) -> Answer<'_> {
-        Answer::new(Ok(reply), true, Cap { bytes, counts_files: true })
+        Answer::new(Ok(reply), true, Cap { bytes, counts_files: true }, true)
     }
 
     #[test]
@@ -184,7 +199,7 @@ mod tests {
     fn by_default_only_text_counts() {
         let png = [b"\x89PNG".as_slice(), &vec![0; 2 << 20]].concat();
         let reply = Reply::text("x".repeat(2 << 20)).and(Reply::image("image/png", png));
-        let answer = Answer::new(Ok(&reply), true, Cap::DEFAULT);
+        let answer = Answer::new(Ok(&reply), true, Cap::DEFAULT, true);
         assert!(answer.has_images() && answer.reply.parts()[0].size() == 1 << 20);
     }
 
