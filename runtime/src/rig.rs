@@ -8,15 +8,19 @@ use rig_core::tool::{DynamicTool, ToolErrorKind, ToolExecutionError, ToolOutput}
 use serde::de::Error;
 use serde_json::Value;
 
+use crate::decode::rounding::first_long;
 use crate::provider::wire::{Answer, Block, Images};
 use crate::provider::{Definition, Provider};
 use crate::tool::{Context, DispatchAsync, ToolError};
-use crate::turn::{AsyncTurn, Finished};
+use crate::turn::{AsyncTurn, Finished, SingleArguments};
 
 /// One rig tool for each of the turn's definitions, with that turn's hooks, limits and timeout.
 ///
 /// Make the definitions for the provider that rig will talk to, without strict mode: rig sends
 /// their names and schemas, but no strict flag. Every call gets `context`.
+///
+/// rig has parsed the arguments, so a float of 2<sup>53</sup> or more is refused: it may be a longer
+/// number, rounded. JSON in a reply goes as text if rig would round a number in it.
 ///
 /// # Errors
 /// A schema is nested more deeply than serde_json reads.
@@ -46,9 +50,12 @@ where
             Box::pin(async move {
                 let (turn, handler, context) = &*shared;
                 let json = if arguments.is_null() { "{}".into() } else { arguments.to_string() };
+                let arguments = SingleArguments { json, was_parsed: true };
                 let Finished { outcome, answer } =
-                    turn.run_single(&name, json, handler, context).await;
-                output(outcome.result().err(), &Answer { images, ..answer })
+                    turn.run_single(&name, arguments, handler, context).await;
+                // A model reads it, even under MCP's definitions.
+                let reply = answer.reply.for_model();
+                output(outcome.result().err(), &Answer { images, reply, ..answer })
             })
         }))
     };
@@ -74,8 +81,8 @@ fn content(answer: &Answer<'_>) -> Result<ToolOutput, ToolExecutionError> {
     let block = |block| match block {
         Block::Text(text) => ToolResultContent::text(text),
         Block::Json(json) => match serde_json::from_str(json) {
-            Ok(value) => ToolResultContent::Json { value },
-            Err(_) => ToolResultContent::text(json),
+            Ok(value) if first_long(json).is_none() => ToolResultContent::Json { value },
+            _ => ToolResultContent::text(json),
         },
         Block::Image { media_type, base64 } => ToolResultContent::image_base64(
             base64,

@@ -11,16 +11,23 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::body::to_bytes;
+use axum::extract::Request;
+use axum::http::StatusCode;
 use axum::http::request::Parts;
+use axum::middleware::map_request;
 use clap::Parser;
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{RoleServer, ServiceExt};
-use toolcast_runtime::mcp::{Server, Upstream};
+use toolcast_runtime::mcp::{RequestText, Server, Upstream, pipes};
 use toolcast_runtime::{AsyncTurn, Context, Definitions, Provider, Registry, Reply, ToolError};
 
 use crate::tools::{AsyncHandler, Tool, add_days, count_words};
+
+/// rmcp's own limit.
+const MAX_BODY: usize = 4 << 20;
 
 /// Serves its own tools and those of another MCP server on 127.0.0.1.
 #[derive(Parser)]
@@ -56,7 +63,8 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let mut other = tokio::process::Command::new(&command[0]);
     other.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
     let mut other = other.spawn()?;
-    let client = ().serve(other.stdout.take().zip(other.stdin.take()).ok_or("no pipes")?).await?;
+    let (input, output) = other.stdout.take().zip(other.stdin.take()).ok_or("no pipes")?;
+    let client = ().serve(pipes(input, output)).await?;
     let mut registry = Registry::new();
     for refused in
         Upstream::new(client.peer().clone()).prefix("files_").register(&mut registry).await?
@@ -76,7 +84,16 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let service = StreamableHttpService::new(move || Ok(server.clone()), sessions, config);
     let listener = tokio::net::TcpListener::bind(("127.0.0.1", port)).await?;
     println!("http://{}/mcp", listener.local_addr()?);
-    Ok(axum::serve(listener, axum::Router::new().nest_service("/mcp", service)).await?)
+    let router = axum::Router::new().nest_service("/mcp", service).layer(map_request(keep_text));
+    Ok(axum::serve(listener, router).await?)
+}
+
+/// Lets the server read a call's arguments as they were sent, before rmcp rounds any number.
+async fn keep_text(request: Request) -> Result<Request, StatusCode> {
+    let (mut parts, body) = request.into_parts();
+    let body = to_bytes(body, MAX_BODY).await.map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?;
+    parts.extensions.insert(RequestText::new(&body));
+    Ok(Request::from_parts(parts, body.into()))
 }
 
 fn token(context: &Context) -> Option<&str> {

@@ -14,12 +14,15 @@
 //! }
 //! ```
 
+mod headers;
+mod pipes;
 mod progress;
 mod served;
 mod server;
 #[cfg(feature = "rmcp-client")]
 mod upstream;
 
+pub use pipes::{RequestText, pipes};
 pub use rmcp;
 pub use served::ServerError;
 pub use server::Server;

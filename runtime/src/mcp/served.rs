@@ -9,14 +9,14 @@ use rmcp::model::Tool;
 
 use crate::provider::{Definition, Definitions, Provider};
 use crate::tool::Context;
-use crate::turn::Finished;
+use crate::turn::{Finished, SingleArguments};
 
 /// Gives `None` if the runtime is shutting down.
 pub(super) type Running = BoxFuture<'static, Option<Finished>>;
 
 pub(super) struct Served {
-    /// Starts one call, given its name and its arguments as JSON.
-    pub run: Box<dyn Fn(String, String, Context) -> Running + Send + Sync>,
+    /// Starts one call, given its name and its arguments.
+    pub run: Box<dyn Fn(String, SingleArguments, Context) -> Running + Send + Sync>,
     definitions: Definitions,
     /// In the order of the definitions, each with its output schema whatever that describes.
     tools: Vec<Tool>,
@@ -25,7 +25,7 @@ pub(super) struct Served {
 impl Served {
     pub fn new(
         definitions: Definitions,
-        run: impl Fn(String, String, Context) -> Running + Send + Sync + 'static,
+        run: impl Fn(String, SingleArguments, Context) -> Running + Send + Sync + 'static,
     ) -> Result<Self, ServerError> {
         let provider = definitions.provider();
         if provider != Provider::Mcp {

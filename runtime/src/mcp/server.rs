@@ -3,24 +3,28 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
+use http::request::Parts;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter,
-    Tool,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    SubscriptionFilter, Tool,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
 use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
 
-use super::progress;
+use super::pipes::{RequestText, pipes};
 use super::served::{Served, ServerError};
+use super::{headers, progress};
 use crate::check::CallError;
+use crate::decode::Envelope;
+use crate::decode::rounding::first_long;
 use crate::provider::Definition;
 use crate::provider::mcp::{takes_any_output, write_result};
-use crate::provider::wire::Verdict;
+use crate::provider::wire::{Answer, Verdict};
 use crate::tool::{CancelOnDrop, Cancellation, Context, Dispatch, DispatchAsync, catch_panic};
-use crate::turn::{AsyncTurn, Finished, Turn};
+use crate::turn::{AsyncTurn, Finished, SingleArguments, Turn};
 
 type Filter = dyn Fn(&Context, &str) -> bool + Send + Sync;
 /// A client, and the runtime that serves it.
@@ -31,6 +35,9 @@ type Session = (Peer<RoleServer>, Handle);
 /// It is an [`rmcp::ServerHandler`], so any of rmcp's transports serves it. Clones share the tools
 /// and the handler. A handler finds rmcp's [`RequestContext`] in its [`Context`], and through that
 /// the HTTP request.
+///
+/// rmcp rounds long numbers as it parses a request. Without the [`RequestText`], a call is refused
+/// if it has a float of 2<sup>53</sup> or more, which may have been one.
 #[derive(Clone)]
 #[must_use]
 pub struct Server {
@@ -133,7 +140,8 @@ impl Server {
     /// # Errors
     /// The client does not speak MCP, or the streams fail.
     pub async fn serve_stdio(self) -> io::Result<()> {
-        let service = self.serve(rmcp::transport::stdio()).await.map_err(io::Error::other)?;
+        let (input, output) = rmcp::transport::stdio();
+        let service = self.serve(pipes(input, output)).await.map_err(io::Error::other)?;
         service.waiting().await.map(drop).map_err(io::Error::other)
     }
 
@@ -182,7 +190,13 @@ async fn attend(
     let context = context
         .with_cancellation(cancellation.clone())
         .with_progress(move |report| progress::offer(&reporter, report));
-    let arguments = serde_json::Value::Object(call.arguments.unwrap_or_default()).to_string();
+    let arguments = match arguments_as_sent(request) {
+        Some(json) => SingleArguments { json, was_parsed: false },
+        None => {
+            let json = serde_json::Value::Object(call.arguments.unwrap_or_default()).to_string();
+            SingleArguments { json, was_parsed: true }
+        }
+    };
 
     let (finish, finished) = oneshot::channel::<()>();
     let running = async {
@@ -199,6 +213,25 @@ async fn attend(
     outcome
 }
 
+fn arguments_as_sent(request: &RequestContext<RoleServer>) -> Option<String> {
+    let of_http = || request.extensions.get::<Parts>()?.extensions.get();
+    let RequestText(text) = request.extensions.get().or_else(of_http)?;
+    let message = Envelope::scan(text).ok()?;
+    let arguments = message.root().get("params").get("arguments");
+    (arguments.is_object() && message.misfit().is_none()).then(|| arguments.json().into())
+}
+
+/// rmcp would round a long number, so structured content with one goes only as text.
+fn result_of(answer: &Answer<'_>, takes_any: bool) -> serde_json::Result<CallToolResult> {
+    let is_exact = |json: &str| first_long(json).is_none();
+    let json = write_result(answer, takes_any, is_exact);
+    if is_exact(&json) {
+        return serde_json::from_str(&json);
+    }
+    let why = "the tool ran, but its result has a number that is too long to be passed on";
+    Ok(CallToolResult::error(vec![ContentBlock::text(why)]))
+}
+
 fn takes_any(request: &RequestContext<RoleServer>) -> bool {
     request.protocol_version().is_some_and(|version| takes_any_output(version.as_str()))
 }
@@ -208,8 +241,9 @@ impl ServerHandler for Server {
         self.config.clone()
     }
 
+    /// rmcp checks a call's headers against this, and would tell anyone what a hidden tool's are.
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.served.borrow().get(name).cloned()
+        self.served.borrow().get(name).filter(|_| self.filters.is_empty()).cloned()
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -266,6 +300,13 @@ impl ServerHandler for Server {
                 None,
             ));
         }
+        if !self.filters.is_empty()
+            && let (Some(http), Some(tool)) =
+                (request.extensions.get::<Parts>(), served.get(&call.name))
+        {
+            headers::check(&http.headers, &tool.input_schema, call.arguments.as_ref())
+                .map_err(|mismatch| ErrorData::header_mismatch(mismatch, None))?;
+        }
         let internal = |message: String| ErrorData::internal_error(message, None);
         let finished = attend(&served, call, context, &request).await;
         let Finished { outcome, answer } =
@@ -284,10 +325,7 @@ impl ServerHandler for Server {
             Verdict::UnknownTool => Err(ErrorData::invalid_params(answer.reply.to_string(), None)),
             Verdict::Fatal => Err(internal(answer.reply.to_string())),
             Verdict::Success | Verdict::Failure => {
-                let result = serde_json::from_str::<CallToolResult>(&write_result(
-                    &answer,
-                    takes_any(&request),
-                ));
+                let result = result_of(&answer, takes_any(&request));
                 result.map(Into::into).map_err(|error| internal(error.to_string()))
             }
         }

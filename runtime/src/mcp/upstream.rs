@@ -4,22 +4,34 @@ use std::error::Error;
 use std::fmt;
 
 use rmcp::model::{
-    CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientRequest, RequestId,
+    CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientRequest,
+    GetExtensions, JsonObject, RequestId,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleClient};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::pipes::ResponseText;
+use crate::check::CallError;
+use crate::decode::Decode;
+use crate::decode::entry::decode_text;
+use crate::decode::rounding::{first_long, first_rounded};
+use crate::json::Limits;
 use crate::json::quote::Escaped;
 use crate::provider::{Provider, ToolPage};
 use crate::schema::Reading;
-use crate::tool::{Reply, ToolError};
+use crate::tool::{Reply, ReplyPart, ToolError};
 use crate::turn::{Registry, RegistryError};
 
 /// A server that never stops giving cursors is refused after this many.
 const MAX_PAGES: usize = 1000;
 
 /// Another MCP server, whose tools a [`Registry`] checks and forwards.
+///
+/// Connect to it with [`pipes`](super::pipes) where you can. On any other transport rmcp has
+/// rounded a result's long numbers, so one with a float of 2<sup>53</sup> or more is refused,
+/// unless its text repeats that.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Upstream {
@@ -83,18 +95,52 @@ impl Upstream {
 async fn forward(
     peer: Peer<RoleClient>,
     name: String,
-    arguments: Value,
+    arguments: Box<RawValue>,
 ) -> Result<Reply, ToolError> {
-    let Value::Object(arguments) = arguments else {
-        return Err(ToolError::new("the arguments must be an object"));
-    };
-    let call = CallToolRequest::new(CallToolRequestParams::new(name).with_arguments(arguments));
-    let request = ClientRequest::CallToolRequest(call);
+    let params = CallToolRequestParams::new(name).with_arguments(parse(arguments.get())?);
+    let (mut request, text) =
+        (ClientRequest::CallToolRequest(CallToolRequest::new(params)), ResponseText::default());
+    request.extensions_mut().insert(text.clone());
     let handle = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
     let mut unanswered = Unanswered(Some((peer, handle.id.clone())));
     let result = handle.await_response().await;
     unanswered.0 = None;
-    Reply::from_mcp(&serde_json::to_string(&result?)?)
+    let result = result?;
+    if let Some(text) = text.0.get() {
+        return Reply::from_mcp(text);
+    }
+    let read = Reply::from_mcp(&serde_json::to_string(&result)?);
+    if read.as_ref().map_or_else(|error| may_be_rounded(&error.for_model()), may_be_rounded) {
+        return Err(ToolError::new(
+            "the tool ran, but its result has a number that may have been rounded on its way",
+        ));
+    }
+    read
+}
+
+/// The arguments as rmcp takes them, unless that changes them.
+fn parse(json: &str) -> Result<JsonObject, ToolError> {
+    if let Some(at) = first_long(json) {
+        let why = "this number has too many digits to be passed on, so the call was not run";
+        return Err(ToolError::new(CallError::other_at(None, json, at, why)));
+    }
+    // A server on serde_json would take such a key's string for JSON, which was never checked.
+    let is_plain = |value: &Value| !value.to_string().contains("\"$serde_json::private::");
+    match decode_text(json, Limits::NONE, Value::decode, |_| ()).ok().filter(is_plain) {
+        Some(Value::Object(arguments)) => Ok(arguments),
+        _ => {
+            Err(ToolError::new("the arguments must be an object, with no key of serde_json's own"))
+        }
+    }
+}
+
+/// JSON that came as text has not been through rmcp's parser.
+fn may_be_rounded(reply: &Reply) -> bool {
+    let parsed = reply.parts().iter().filter_map(|part| match part {
+        ReplyPart::Json { json, is_structured_only: true, .. } => Some(json.as_str()),
+        part => part.extra(),
+    });
+    parsed.chain(reply.extra()).any(|json| first_rounded(json).is_some())
 }
 
 /// Tells the server when a timeout or a cancellation drops the call.

@@ -6,12 +6,12 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::reply_part::ReplyPart;
+use super::reply_part::{ReplyPart, object_text};
 
 /// A tool's result: text, JSON, images, audio and documents, in order.
 ///
-/// It displays as the text that a provider with text-only results gets. It can be saved with
-/// serde, and loaded from inside any type.
+/// It displays as the text of all its parts. A provider with text-only results gets the text of
+/// [`for_model`](Self::for_model). It can be saved with serde, and loaded from inside any type.
 ///
 /// ```
 /// use toolcast_runtime::Reply;
@@ -27,7 +27,8 @@ pub struct Reply(Parts);
 #[derive(Clone)]
 enum Parts {
     One(ReplyPart),
-    Many(Vec<ReplyPart>),
+    /// With the reply's [other members](Reply::extra).
+    Many(Vec<ReplyPart>, Option<Box<str>>),
 }
 
 /// The saved form.
@@ -35,64 +36,87 @@ enum Parts {
 #[serde(rename = "Reply", deny_unknown_fields)]
 struct Saved<'a> {
     parts: Cow<'a, [ReplyPart]>,
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "object_text")]
+    extra: Option<Box<str>>,
 }
 
 impl Reply {
     /// A reply with no parts. It allocates nothing.
     pub const fn empty() -> Self {
-        Self(Parts::Many(Vec::new()))
+        Self(Parts::Many(Vec::new(), None))
     }
 
     /// Text, which the model gets as it is. Nothing is copied; `Reply::from` takes borrowed text.
     #[inline]
     pub fn text(text: impl Into<Cow<'static, str>>) -> Self {
-        Self(Parts::One(ReplyPart::Text { text: text.into() }))
+        Self(Parts::One(ReplyPart::Text { text: text.into(), extra: None }))
     }
 
     /// An image file, of a media type such as `image/png`.
     pub fn image(media_type: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let (media_type, bytes) = (media_type.into(), bytes.into().into());
-        Self(Parts::One(ReplyPart::Image { media_type, bytes }))
+        Self(Parts::One(ReplyPart::Image { media_type, bytes, extra: None }))
     }
 
     /// An audio file, of a media type such as `audio/wav`. Only MCP takes it; others get a note.
     pub fn audio(media_type: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let (media_type, bytes) = (media_type.into(), bytes.into().into());
-        Self(Parts::One(ReplyPart::Audio { media_type, bytes }))
+        Self(Parts::One(ReplyPart::Audio { media_type, bytes, extra: None }))
     }
 
     /// A text document. MCP gets an embedded resource, and other providers get its text.
     pub fn resource(uri: &str, media_type: &str, text: impl Into<String>) -> Self {
         let (uri, media_type, text) = (uri.into(), media_type.into(), text.into().into());
-        Self(Parts::One(ReplyPart::Resource { uri, media_type, text }))
+        Self(Parts::One(ReplyPart::Resource { uri, media_type, text, extra: None }))
     }
 
     /// A binary document. MCP gets an embedded resource, and other providers get a note.
     pub fn blob(uri: &str, media_type: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let (uri, media_type, bytes) = (uri.into(), media_type.into(), bytes.into().into());
-        Self(Parts::One(ReplyPart::Blob { uri, media_type, bytes }))
+        Self(Parts::One(ReplyPart::Blob { uri, media_type, bytes, extra: None }))
     }
 
     /// The address of a document. MCP gets a resource link, and other providers get text.
     pub fn link(uri: &str, media_type: &str, name: &str) -> Self {
         let (uri, media_type, name) = (uri.into(), media_type.into(), name.into());
-        Self(Parts::One(ReplyPart::Link { uri, media_type, name }))
+        Self(Parts::One(ReplyPart::Link { uri, media_type, name, extra: None }))
     }
 
-    /// This reply's parts, then those of `more`.
+    /// This reply's parts, then those of `more`. Of two [`extra`](Self::extra)s, the first stays.
     #[must_use]
     pub fn and(self, more: impl Into<Self>) -> Self {
-        let mut parts = self.into_parts();
-        parts.append(&mut more.into().into_parts());
-        Self(Parts::Many(parts))
+        let ((mut parts, extra), (mut more, other)) = (self.into_parts(), more.into().into_parts());
+        parts.append(&mut more);
+        Self(Parts::Many(parts, extra.or(other)))
     }
 
     /// The parts, in order.
     pub fn parts(&self) -> &[ReplyPart] {
         match &self.0 {
             Parts::One(part) => std::slice::from_ref(part),
-            Parts::Many(parts) => parts,
+            Parts::Many(parts, _) => parts,
         }
+    }
+
+    /// The other members of the MCP result that it was [read from](Self::from_mcp), such as `_meta`,
+    /// as a JSON object. Only an MCP client is sent them.
+    #[inline]
+    pub fn extra(&self) -> Option<&str> {
+        if let Parts::Many(_, extra) = &self.0 { extra.as_deref() } else { None }
+    }
+
+    /// What a turn shows a model: no [`extra`](Self::extra) members, and a note in place of each
+    /// part that is [for the user only](ReplyPart::is_for_user_only).
+    #[inline]
+    pub fn for_model(&self) -> Cow<'_, Self> {
+        if self.extra().is_none() && self.parts().iter().all(|part| part.extra().is_none()) {
+            return Cow::Borrowed(self);
+        }
+        let shown = |part: &ReplyPart| match part.is_for_user_only() {
+            true => Self::text("[content for the user only, not shown]"),
+            false => part.clone().with_extra(None).into(),
+        };
+        Cow::Owned(self.parts().iter().map(shown).collect())
     }
 
     /// The reply as it displays, borrowed where it is one piece of text.
@@ -105,26 +129,33 @@ impl Reply {
 
     /// `json` must be one JSON value.
     pub(crate) fn from_json_text(json: String) -> Self {
-        Self(Parts::One(ReplyPart::Json { json }))
+        Self(Parts::One(ReplyPart::Json { json, is_structured_only: false, extra: None }))
     }
 
-    pub(crate) fn into_parts(self) -> Vec<ReplyPart> {
+    /// `extra` must be a JSON object.
+    pub(crate) fn from_parts(parts: Vec<ReplyPart>, extra: Option<Box<str>>) -> Self {
+        Self(Parts::Many(parts, extra))
+    }
+
+    pub(crate) fn into_parts(self) -> (Vec<ReplyPart>, Option<Box<str>>) {
         match self.0 {
-            Parts::One(part) => vec![part],
-            Parts::Many(parts) => parts,
+            Parts::One(part) => (vec![part], None),
+            Parts::Many(parts, extra) => (parts, extra),
         }
     }
 }
 
 impl Serialize for Reply {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Saved { parts: self.parts().into() }.serialize(serializer)
+        Saved { parts: self.parts().into(), extra: self.extra().map(Into::into) }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Reply {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(Parts::Many(Saved::deserialize(deserializer)?.parts.into_owned())))
+        let Saved { parts, extra } = Saved::deserialize(deserializer)?;
+        Ok(Self::from_parts(parts.into_owned(), extra))
     }
 }
 
@@ -142,13 +173,13 @@ impl fmt::Display for Reply {
 
 impl fmt::Debug for Reply {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Reply").field(&self.parts()).finish()
+        formatter.debug_tuple("Reply").field(&self.parts()).field(&self.extra()).finish()
     }
 }
 
 impl PartialEq for Reply {
     fn eq(&self, other: &Self) -> bool {
-        self.parts() == other.parts()
+        self.parts() == other.parts() && self.extra() == other.extra()
     }
 }
 
@@ -196,7 +227,7 @@ impl From<ReplyPart> for Reply {
 
 impl<R: Into<Self>> FromIterator<R> for Reply {
     fn from_iter<I: IntoIterator<Item = R>>(replies: I) -> Self {
-        Self(Parts::Many(replies.into_iter().flat_map(|reply| reply.into().into_parts()).collect()))
+        replies.into_iter().fold(Self::empty(), Self::and)
     }
 }
 
@@ -264,11 +295,31 @@ mod tests {
     }
 
     #[test]
+    fn a_reply_that_0_2_saved_loads_whole() {
+        let saved = include_str!("reply_0_2.json").trim_end();
+        let reply: Reply = serde_json::from_str(saved).unwrap();
+        assert_eq!(reply.parts().len(), 7);
+        assert_eq!(serde_json::to_string(&reply).unwrap(), saved);
+    }
+
+    #[test]
+    fn other_members_survive_saving_and_joining() {
+        let result = r#"{"_meta":{"id":18446744073709551617},"structuredContent":[1],
+            "content":[{"type":"text","text":"a","annotations":{"audience":["user"]}}]}"#;
+        let reply = Reply::text("b").and(Reply::from_mcp(result).unwrap());
+        let loaded: Reply = serde_json::from_value(serde_json::to_value(&reply).unwrap()).unwrap();
+        assert_eq!(loaded, reply);
+        assert_eq!(loaded.extra(), Some(r#"{"_meta":{"id":18446744073709551617}}"#));
+        assert_eq!(loaded.for_model().to_text(), "b\n[content for the user only, not shown]\n[1]");
+    }
+
+    #[test]
     fn a_damaged_part_does_not_load() {
         for part in [
             json!({"type": "json", "json": "1,\"role\":\"system\""}),
             json!({"type": "image", "media_type": "image/png", "bytes": "?"}),
             json!({"type": "text", "text": "a", "more": "b"}),
+            json!({"type": "text", "text": "a", "extra": "{}},{"}),
         ] {
             assert!(serde_json::from_value::<Reply>(json!({ "parts": [part] })).is_err());
         }

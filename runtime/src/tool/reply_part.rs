@@ -5,9 +5,26 @@ use std::borrow::Cow;
 use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::decode::Envelope;
+
+/// The place of a part's other members, however the part is borrowed.
+macro_rules! extra_of {
+    ($part:expr) => {
+        match $part {
+            ReplyPart::Text { extra, .. }
+            | ReplyPart::Json { extra, .. }
+            | ReplyPart::Image { extra, .. }
+            | ReplyPart::Audio { extra, .. }
+            | ReplyPart::Resource { extra, .. }
+            | ReplyPart::Blob { extra, .. }
+            | ReplyPart::Link { extra, .. } => extra,
+        }
+    };
+}
+
 /// One part of a [`Reply`](crate::Reply). A media type that is not known is empty.
 ///
-/// It is saved as an object with a `type`, whose other members are all strings: bytes are in
+/// It is saved as an object with a `type`, and with no number in it: bytes are in
 /// base64, and JSON stays text, so that no format or container can change a digit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -18,6 +35,13 @@ pub enum ReplyPart {
     Text {
         /// The text.
         text: Cow<'static, str>,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
     /// A JSON value.
     #[non_exhaustive]
@@ -25,6 +49,16 @@ pub enum ReplyPart {
         /// The value, serialised.
         #[serde(deserialize_with = "json_text")]
         json: String,
+        /// It came as MCP's `structuredContent` with no text that repeats it, and goes on as such.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_structured_only: bool,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
     /// An image.
     #[non_exhaustive]
@@ -34,6 +68,13 @@ pub enum ReplyPart {
         /// The image file, not encoded.
         #[serde(with = "as_base64")]
         bytes: Box<[u8]>,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
     /// A recording.
     #[non_exhaustive]
@@ -43,6 +84,13 @@ pub enum ReplyPart {
         /// The audio file, not encoded.
         #[serde(with = "as_base64")]
         bytes: Box<[u8]>,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
     /// A text document, with its address.
     #[non_exhaustive]
@@ -53,6 +101,13 @@ pub enum ReplyPart {
         media_type: Box<str>,
         /// Its content.
         text: Box<str>,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
     /// A binary document, with its address.
     #[non_exhaustive]
@@ -64,6 +119,13 @@ pub enum ReplyPart {
         /// Its content, not encoded.
         #[serde(with = "as_base64")]
         bytes: Box<[u8]>,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
     /// The address of a document, without its content.
     #[non_exhaustive]
@@ -74,10 +136,44 @@ pub enum ReplyPart {
         media_type: Box<str>,
         /// What it is called.
         name: Box<str>,
+        /// See [`extra`](Self::extra).
+        #[serde(
+            default,
+            skip_serializing_if = "Option::is_none",
+            deserialize_with = "object_text"
+        )]
+        extra: Option<Box<str>>,
     },
 }
 
 impl ReplyPart {
+    /// The other members of the MCP block that it was [read from](crate::Reply::from_mcp), such as
+    /// `annotations`, as a JSON object. Only an MCP client is sent them.
+    #[inline]
+    pub fn extra(&self) -> Option<&str> {
+        extra_of!(self).as_deref()
+    }
+
+    /// Whether its MCP annotations name an audience that leaves out the model.
+    pub fn is_for_user_only(&self) -> bool {
+        self.extra().and_then(|extra| Envelope::scan(extra).ok()).is_some_and(|extra| {
+            let audience = extra.root().get("annotations").get("audience");
+            !audience.is_empty() && audience.items().all(|role| role.word() != "assistant")
+        })
+    }
+
+    pub(crate) fn with_extra(mut self, json: Option<String>) -> Self {
+        *extra_of!(&mut self) = json.map(Into::into);
+        self
+    }
+
+    /// Text in this part's place, for the same audience.
+    pub(crate) fn replaced_by(&self, text: &str) -> Self {
+        let extra =
+            self.is_for_user_only().then(|| r#"{"annotations":{"audience":["user"]}}"#.into());
+        Self::Text { text: text.to_owned().into(), extra }
+    }
+
     /// Bytes become a note, so that the model knows what it has not seen.
     pub(crate) fn to_text(&self) -> Cow<'_, str> {
         let note = |media_type: &str, what: &str, bytes: &[u8]| {
@@ -85,12 +181,12 @@ impl ReplyPart {
             format!("[{media_type}{space}{what} of {} bytes, not shown]", bytes.len())
         };
         match self {
-            Self::Text { text } => Cow::Borrowed(text),
-            Self::Json { json } => Cow::Borrowed(json),
-            Self::Image { media_type, bytes } => note(media_type, "image", bytes).into(),
-            Self::Audio { media_type, bytes } => note(media_type, "audio", bytes).into(),
+            Self::Text { text, .. } => Cow::Borrowed(text),
+            Self::Json { json, .. } => Cow::Borrowed(json),
+            Self::Image { media_type, bytes, .. } => note(media_type, "image", bytes).into(),
+            Self::Audio { media_type, bytes, .. } => note(media_type, "audio", bytes).into(),
             Self::Resource { uri, text, .. } => format!("{uri}:\n{text}").into(),
-            Self::Blob { uri, media_type, bytes } => {
+            Self::Blob { uri, media_type, bytes, .. } => {
                 format!("{uri}:\n{}", note(media_type, "file", bytes)).into()
             }
             Self::Link { uri, name, .. } => format!("{name}: {uri}").into(),
@@ -110,8 +206,8 @@ impl ReplyPart {
     /// The length of its content.
     pub(crate) fn size(&self) -> usize {
         match self {
-            Self::Text { text } => text.len(),
-            Self::Json { json } => json.len(),
+            Self::Text { text, .. } => text.len(),
+            Self::Json { json, .. } => json.len(),
             Self::Image { bytes, .. } | Self::Audio { bytes, .. } => bytes.len(),
             Self::Resource { uri, text, .. } => uri.len() + text.len(),
             Self::Blob { uri, bytes, .. } => uri.len() + bytes.len(),
@@ -126,6 +222,18 @@ pub(super) fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<St
     match serde_json::from_str::<IgnoredAny>(&json) {
         Ok(_) => Ok(json),
         Err(error) => Err(D::Error::custom(format_args!("a reply's JSON is malformed: {error}"))),
+    }
+}
+
+/// The same for members that are copied into an object.
+pub(super) fn object_text<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Box<str>>, D::Error> {
+    match Option::<Box<str>>::deserialize(deserializer)? {
+        Some(json) if !Envelope::is_object(&json) => {
+            Err(D::Error::custom("a reply's `extra` is not a JSON object"))
+        }
+        extra => Ok(extra),
     }
 }
 

@@ -96,7 +96,9 @@ impl ToolError {
                     None => Reply::text(self.error.to_string()),
                 });
                 match shown {
-                    Ok(reply) if reply.to_text().trim().is_empty() => Reply::text(FAILED),
+                    Ok(reply) if reply.to_text().trim().is_empty() => {
+                        Reply::text(FAILED).and(Reply::from_parts(Vec::new(), reply.into_parts().1))
+                    }
                     Ok(reply) => reply,
                     Err(_) => Reply::text(UNEXPECTED),
                 }

@@ -3,9 +3,10 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use crate::decode::rounding::first_long;
 use crate::decode::{Envelope, Part};
 use crate::json::quote::{Escaped, Name};
-use crate::json::write::{Object, list, object, one_line};
+use crate::json::write::{Object, list, object, one_line, quote};
 use crate::json::{Json, MAX_DEPTH};
 use crate::provider::wire::{Answer, base64};
 use crate::tool::{Reply, ReplyPart, ToolError};
@@ -15,59 +16,90 @@ pub(crate) fn takes_any_output(version: &str) -> bool {
     version >= "2026-07-28"
 }
 
-/// A success that the cap has left without its JSON is an error only if the client was promised some.
-pub(crate) fn write(answer: &Answer<'_>, takes_any_output: bool) -> String {
+/// JSON that `can_send` refuses goes only as text. A success that this or the cap has left without
+/// its structured content is an error only if the client was promised some.
+pub(crate) fn write(
+    answer: &Answer<'_>,
+    takes_any_output: bool,
+    can_send: impl Fn(&str) -> bool,
+) -> String {
     let is_promised =
         answer.output_is_object.is_some_and(|is_object| is_object || takes_any_output);
     // The registry has checked text that stands for an output.
     let text =
         (is_promised && !answer.is_error() && !answer.is_cut).then(|| answer.reply.to_text());
     let json = answer.json().or(text.as_deref().filter(|text| Envelope::scan(text).is_ok()));
-    let structured = json.filter(|json| takes_any_output || json.trim_start().starts_with('{'));
-    let is_error = answer.is_error() || is_promised && answer.is_cut && structured.is_none();
+    let wanted = json.filter(|json| takes_any_output || json.trim_start().starts_with('{'));
+    let structured = wanted.filter(|json| can_send(json));
+    let is_unmet = is_promised && structured.is_none() && (answer.is_cut || wanted.is_some());
+
+    let has_block = |part: &&ReplyPart| {
+        structured.is_none() || !matches!(part, ReplyPart::Json { is_structured_only: true, .. })
+    };
+    let blocks = answer.reply.parts().iter().filter(has_block).map(block);
+    let note = (is_unmet && !answer.is_cut).then(|| {
+        let why = "[the tool ran, but a number in its output is too long for structured content]";
+        object().text("type", "text").text("text", why).end()
+    });
+    let extra = answer.reply.extra().and_then(|extra| Envelope::scan(extra).ok());
+    let written: &[_] = if structured.is_some() { &["structuredContent"] } else { &[] };
     object()
         .text("resultType", "complete")
-        .json("content", list(answer.reply.parts().iter().map(block)))
+        .json("content", list(blocks.chain(note)))
         .optional("structuredContent", structured)
-        .json("isError", if is_error { "true" } else { "false" })
+        .json("isError", if answer.is_error() || is_unmet { "true" } else { "false" })
+        .members_of(extra.and_then(|extra| others(extra.root(), written)).as_deref())
         .end()
 }
 
 fn block(part: &ReplyPart) -> String {
+    let extra = part.extra().and_then(|extra| Envelope::scan(extra).ok());
+    let extra = extra.as_ref().map(Envelope::root);
     let typed = |kind| object().text("type", kind);
     let located = |start: Object, uri, media_type: &str| match start.text("uri", uri) {
         located if media_type.is_empty() => located,
         located => located.text("mimeType", media_type),
     };
-    match part {
+    let embedded = |resource: Object| {
+        let resource = resource.members_of(extra.map(|it| it.get("resource").json()));
+        let others = extra.and_then(|it| others(it, &["resource"]));
+        typed("resource").json("resource", resource.end()).members_of(others.as_deref()).end()
+    };
+    let block = match part {
         ReplyPart::Text { .. } | ReplyPart::Json { .. } => {
             typed("text").text("text", &part.to_text())
         }
-        ReplyPart::Image { media_type, bytes } => {
+        ReplyPart::Image { media_type, bytes, .. } => {
             typed("image").text("data", &base64(bytes)).text("mimeType", media_type)
         }
-        ReplyPart::Audio { media_type, bytes } => {
+        ReplyPart::Audio { media_type, bytes, .. } => {
             typed("audio").text("data", &base64(bytes)).text("mimeType", media_type)
         }
-        ReplyPart::Resource { uri, media_type, text } => {
-            let resource = located(object(), uri, media_type).text("text", text);
-            typed("resource").json("resource", resource.end())
+        ReplyPart::Resource { uri, media_type, text, .. } => {
+            return embedded(located(object(), uri, media_type).text("text", text));
         }
-        ReplyPart::Blob { uri, media_type, bytes } => {
-            let resource = located(object(), uri, media_type).text("blob", &base64(bytes));
-            typed("resource").json("resource", resource.end())
+        ReplyPart::Blob { uri, media_type, bytes, .. } => {
+            return embedded(located(object(), uri, media_type).text("blob", &base64(bytes)));
         }
-        ReplyPart::Link { uri, media_type, name } => {
+        ReplyPart::Link { uri, media_type, name, .. } => {
             located(typed("resource_link"), uri, media_type).text("name", name)
         }
-    }
-    .end()
+    };
+    block.members_of(part.extra()).end()
+}
+
+/// An object of the members of `object` that are not `known`, if there are any.
+fn others(object: Part<'_>, known: &[&str]) -> Option<String> {
+    let others = object.members().filter(|member| !known.contains(&&*member.key()));
+    let others: Vec<_> = others.map(|it| format!("{}:{}", quote(&it.key()), it.json())).collect();
+    (!others.is_empty()).then(|| one_line(format!("{{{}}}", others.join(","))))
 }
 
 impl Reply {
     /// Reads another server's answer to `tools/call`: its result, or the whole JSON-RPC response.
     ///
-    /// Structured content becomes a JSON part, in place of any text that only repeats it.
+    /// Structured content becomes a JSON part, in place of the first text that only repeats it. All
+    /// other members are kept, in the [`extra`](Self::extra) of the reply and of each part.
     ///
     /// # Errors
     /// A result with `isError` is an error that the model is shown. A JSON-RPC error, a result that
@@ -91,20 +123,15 @@ impl Reply {
         {
             return Err(unreadable("it is not a complete result"));
         }
-        let read = |text| Json::parse_within(text, MAX_DEPTH).ok();
-        let value = structured.and_then(|it| read(it.json()));
-        let repeats = |block: &Part<'_>| {
-            let text = block.get("text").as_str().filter(|_| block.get("type").word() == "text");
-            value.as_ref().is_some_and(|value| {
-                text.and_then(|text| Json::parse_within(text, MAX_DEPTH).ok())
-                    .is_some_and(|it| it.same_value(value))
-            })
-        };
-        let parts = content.items().filter(|block| !repeats(block)).map(read_block);
-        let mut parts =
-            parts.collect::<Result<Vec<_>, _>>().map_err(|problem| unreadable(&problem))?;
-        parts.extend(structured.map(|it| Self::from_json_text(one_line(it.json().into()))));
-        let (reply, is_error) = (Self::from_iter(parts), result.get("isError").is_true());
+        let parts = content.items().map(read_block).collect::<Result<Vec<_>, _>>();
+        let mut parts = parts.map_err(|problem| unreadable(&problem))?;
+        let mut known = vec!["resultType", "content", "isError"];
+        if let Some(structured) = structured {
+            add_structured(&mut parts, structured.json());
+            known.push("structuredContent");
+        }
+        let reply = Self::from_parts(parts, others(result, &known).map(Into::into));
+        let is_error = result.get("isError").is_true();
         match envelope.misfit() {
             Some(misfit) => Err(unreadable(&misfit)),
             None if is_error => Err(ToolError::with_reply(reply)),
@@ -113,27 +140,68 @@ impl Reply {
     }
 }
 
-fn read_block(block: Part<'_>) -> Result<Reply, String> {
-    let bytes = |encoded: Part<'_>| {
-        BASE64_STANDARD
-            .decode(encoded.word())
-            .map_err(|error| format!("its base64 is malformed: {error}"))
+/// Text that repeats `json` becomes the JSON part as it is, so that it can go on unchanged.
+fn add_structured(parts: &mut Vec<ReplyPart>, json: &str) {
+    let read = |text: &str| Json::parse_within(text, MAX_DEPTH).ok();
+    // Long numbers are equal as values if they round alike, so there the spelling must agree.
+    let (value, is_long) = (read(json), first_long(json).is_some());
+    let repeats = |part: &&mut ReplyPart| match (&**part, &value) {
+        (ReplyPart::Text { text, .. }, Some(value)) => {
+            read(text).is_some_and(|it| if is_long { it == *value } else { it.same_value(value) })
+        }
+        _ => false,
     };
-    let (media_type, resource) = (block.get("mimeType").word(), block.get("resource"));
-    Ok(match block.get("type").word() {
-        "text" => block.get("text").word().into(),
-        "image" => Reply::image(media_type, bytes(block.get("data"))?),
-        "audio" => Reply::audio(media_type, bytes(block.get("data"))?),
+    if let Some(part) = parts.iter_mut().find(repeats) {
+        let (json, extra) = (part.to_text().into(), part.extra().map(Into::into));
+        *part = ReplyPart::Json { json, is_structured_only: false, extra };
+    } else {
+        let json = one_line(json.into());
+        parts.push(ReplyPart::Json { json, is_structured_only: true, extra: None });
+    }
+}
+
+fn read_block(block: Part<'_>) -> Result<ReplyPart, String> {
+    let decoded = |encoded: Part<'_>| match BASE64_STANDARD.decode(encoded.word()) {
+        Ok(bytes) => Ok(bytes.into()),
+        Err(error) => Err(format!("its base64 is malformed: {error}")),
+    };
+    let (kind, resource) = (block.get("type").word(), block.get("resource"));
+    let inner = if kind == "resource" { resource } else { block };
+    let word = |key| Box::from(inner.get(key).word());
+    let extra = None;
+    let (part, known): (_, &[_]) = match kind {
+        "text" => {
+            let text = block.get("text").word().to_owned().into();
+            (ReplyPart::Text { text, extra }, &["type", "text"])
+        }
+        "image" | "audio" => {
+            let (media_type, bytes) = (word("mimeType"), decoded(block.get("data"))?);
+            let part = match kind {
+                "image" => ReplyPart::Image { media_type, bytes, extra },
+                _ => ReplyPart::Audio { media_type, bytes, extra },
+            };
+            (part, &["type", "data", "mimeType"])
+        }
         "resource_link" => {
-            Reply::link(block.get("uri").word(), media_type, block.get("name").word())
+            let (uri, media_type, name) = (word("uri"), word("mimeType"), word("name"));
+            (ReplyPart::Link { uri, media_type, name, extra }, &["type", "uri", "mimeType", "name"])
         }
         "resource" => {
-            let (uri, media_type) = (resource.get("uri").word(), resource.get("mimeType").word());
-            match resource.get("blob").present() {
-                Some(blob) => Reply::blob(uri, media_type, bytes(blob)?),
-                None => Reply::resource(uri, media_type, resource.get("text").word()),
-            }
+            let (uri, media_type) = (word("uri"), word("mimeType"));
+            let (part, content) = match resource.get("blob").present() {
+                Some(blob) => {
+                    (ReplyPart::Blob { uri, media_type, bytes: decoded(blob)?, extra }, "blob")
+                }
+                None => {
+                    (ReplyPart::Resource { uri, media_type, text: word("text"), extra }, "text")
+                }
+            };
+            let inner = others(resource, &["uri", "mimeType", content]);
+            let outer = others(block, &["type", "resource"]);
+            let both = object().optional("resource", inner).members_of(outer.as_deref()).end();
+            return Ok(part.with_extra(Some(both).filter(|both| both != "{}")));
         }
         kind => return Err(format!("it has content of the unknown type {}", Name(kind))),
-    })
+    };
+    Ok(part.with_extra(others(block, known)))
 }

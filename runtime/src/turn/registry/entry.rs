@@ -177,7 +177,7 @@ impl<A, D, C> Typed<A, D, C> {
 fn check_reply(output: &Validator, reply: &Reply) -> Result<(), CallError> {
     let parts = reply.parts().iter();
     let mut parts = parts
-        .filter_map(|part| if let ReplyPart::Json { json } = part { Some(json) } else { None })
+        .filter_map(|part| if let ReplyPart::Json { json, .. } = part { Some(json) } else { None })
         .peekable();
     if parts.peek().is_none() {
         return output.check_within(&reply.to_text(), Limits::NONE);
