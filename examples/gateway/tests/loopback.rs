@@ -103,6 +103,10 @@ fn each_user_has_a_subset_of_the_typed_and_the_forwarded_tools() {
         "2"
     );
 
+    // Only the request's own text shows that rmcp has not rounded this.
+    let large = result("reader", "add_days", json!({"day": 1, "days": 1e30})).to_string();
+    assert!(large.contains("/days") && !large.contains("rounded"), "{large}");
+
     let listed = result("editor", "files_list_directory", json!({}));
     assert_eq!(listed["structuredContent"]["entries"][1]["name"], "note.txt");
     assert_eq!(listed["content"].as_array().unwrap().len(), 1);

@@ -1,5 +1,7 @@
 //! The MCP server with each kind of handler, driven as JSON-RPC over a pipe.
 
+use std::collections::BTreeMap;
+
 use handlers::tools::Tool;
 use handlers::{Async, Blocking};
 use serde_json::{Value, json};
@@ -8,8 +10,8 @@ use tokio::sync::mpsc;
 use toolcast_runtime::mcp::Server;
 use toolcast_runtime::mcp::rmcp::ServiceExt;
 use toolcast_runtime::{
-    AsyncTurn, Context, Definitions, NoTools, Progress, Provider, Registry, Reply, ToolError,
-    ToolInfo, Turn,
+    AsyncTurn, Context, Definitions, NoTools, ParameterInfo, Progress, Provider, Registry, Reply,
+    ToolError, ToolInfo, Turn,
 };
 
 fn definitions() -> Definitions {
@@ -161,10 +163,30 @@ async fn only_a_new_client_gets_an_output_that_is_no_object() {
     assert_eq!(new.receive().await["result"]["structuredContent"], json!([1, 2]));
 }
 
-fn new_meta() -> Value {
+pub fn new_meta() -> Value {
     json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": {},
         "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "0"}})
+}
+
+#[tokio::test]
+async fn our_own_tools_get_and_give_no_rounded_number() {
+    let mut registry = Registry::new();
+    let info = ToolInfo::new("next", "").with_params([("n", ParameterInfo::integer())]);
+    let next = |args: Value, _: &Context| {
+        Reply::json(&BTreeMap::from([("n", u128::from(args["n"].as_u64().unwrap()) + 1)]))
+    };
+    registry.register_with(info, next).unwrap();
+    let turn = Turn::<NoTools>::new(&registry.definitions(Provider::Mcp).unwrap());
+    let mut client =
+        Client::of(Server::blocking(turn.registry(&registry).unwrap(), ()).unwrap()).await;
+    let mut next = async |n: Value| client.call("next", json!({"n": n})).await["result"].take();
+
+    assert_eq!(next((u64::MAX - 1).into()).await["structuredContent"]["n"], u64::MAX);
+    let long = next(u64::MAX.into()).await;
+    assert_eq!(long["content"][0]["text"], r#"{"n":18446744073709551616}"#);
+    assert!(long["structuredContent"].is_null() && long["isError"] == false);
+    assert_eq!(next("9007199254740993.0".parse().unwrap()).await["isError"], true);
 }
 
 #[tokio::test]

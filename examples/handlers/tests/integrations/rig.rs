@@ -2,10 +2,13 @@
 
 use handlers::Async;
 use handlers::tools::{Call, Tool};
-use serde_json::json;
+use serde_json::{Value, json};
 use toolcast_runtime::rig::rig_core::message::ToolResultContent;
 use toolcast_runtime::rig::rig_core::tool::{DynamicTool, ToolErrorKind};
-use toolcast_runtime::{AsyncTurn, Context, Definitions, Provider, ToolError, rig};
+use toolcast_runtime::{
+    AsyncTurn, Context, Definitions, NoTools, ParameterInfo, Provider, Registry, Reply, ToolError,
+    ToolInfo, rig,
+};
 
 fn turn(provider: Provider) -> AsyncTurn<Tool> {
     AsyncTurn::new(&Definitions::of::<Tool>(provider).unwrap())
@@ -68,4 +71,23 @@ async fn a_timeout_has_rigs_kind() {
     let hasty = turn(Provider::Anthropic).timeout(std::time::Duration::from_millis(1));
     let error = tool(hasty, "wait").execute(json!({"tenths": 6000})).await.unwrap_err();
     assert_eq!(error.kind(), ToolErrorKind::Timeout);
+}
+
+#[tokio::test]
+async fn no_number_is_rounded_and_nothing_for_the_user_is_shown() {
+    let mut registry = Registry::new();
+    let info = ToolInfo::new("id", "").with_params([("n", ParameterInfo::number())]);
+    let result = r#"{"structuredContent":[18446744073709551617],
+        "content":[{"type":"text","text":"4471","annotations":{"audience":["user"]}}]}"#;
+    registry.register_with(info, |_: Value, _| Reply::from_mcp(result)).unwrap();
+    for provider in [Provider::Anthropic, Provider::Mcp] {
+        let turn = AsyncTurn::<NoTools>::new(&registry.definitions(provider).unwrap());
+        let tools = rig::tools(turn.registry(&registry).unwrap(), (), Context::new()).unwrap();
+        let shown = tools[0].execute(json!({"n": u64::MAX})).await.unwrap().render();
+        assert!(shown.contains("[18446744073709551617]") && !shown.contains("4471"), "{shown}");
+
+        let long = r#"{"n":18446744073709551617}"#.parse().unwrap();
+        let error = tools[0].execute(long).await.unwrap_err();
+        assert!(error.kind() == ToolErrorKind::InvalidArgs && error.message().contains("/n"));
+    }
 }
