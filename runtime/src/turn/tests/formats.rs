@@ -144,7 +144,8 @@ pub(super) fn written(provider: Provider, result: &Result<Reply, ToolError>) -> 
     let first = |exchange, received: &mut Received| (exchange, received.calls.remove(0));
     let (exchange, call) =
         Exchange::read(provider, &two_calls(provider, "").0, usize::MAX, first).unwrap();
-    let (answer, mut messages) = (Answer::new(result.as_ref(), true, Cap::DEFAULT), Vec::new());
+    let (answer, mut messages) =
+        (Answer::new(result.as_ref(), true, Cap::DEFAULT, true), Vec::new());
     exchange.write([(&call, answer)].into_iter(), &mut messages);
     messages[0].to_string()
 }
