@@ -29,6 +29,19 @@ pub(crate) fn first_rounded(json: &str) -> Option<usize> {
     })
 }
 
+/// The same where a refusal is costly: only a number past 64 bits that looks like a rounded integer.
+/// A constant such as `6.02214076e23` has too few digits for that, and `f64::MAX` is too large.
+pub(crate) fn first_rounded_integer(json: &str) -> Option<usize> {
+    first_number(json, |number| {
+        let float = number.to_f64();
+        (float <= i64::MIN as f64 || float >= u64::MAX as f64)
+            && number.0.parse::<i64>().is_err()
+            && number.0.parse::<u64>().is_err()
+            && float.abs() < 1e100
+            && number.significant_digits() > 12
+    })
+}
+
 fn first_number(json: &str, is_wanted: impl Fn(Numeral<'_>) -> bool) -> Option<usize> {
     let mut at = 0;
     loop {

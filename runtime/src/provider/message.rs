@@ -12,13 +12,15 @@ use super::Provider;
 use crate::decode::Envelope;
 use crate::decode::entry::transcode;
 use crate::decode::entry::writer::RAW_VALUE_TOKEN;
+use crate::decode::rounding::first_rounded_integer;
 use crate::json::write::one_line;
 
 /// One message of a conversation, in a provider's format, as one line of JSON.
 ///
 /// serde_json writes and loads it byte for byte. It also loads from inside a tagged, untagged or
 /// flattened type, where serde has already parsed it: there a number keeps its value as a 64-bit
-/// integer or float, and not its spelling.
+/// integer or float, and not its spelling. An integer past 64 bits has been rounded by then, so the
+/// message does not load. That is known by a float of its size with more than 12 digits.
 ///
 /// ```
 /// use toolcast_runtime::{Message, Provider};
@@ -91,6 +93,13 @@ impl<'de> Visitor<'de> for Text {
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, value: D) -> Result<String, D::Error> {
-        transcode(value)
+        let json = transcode(value)?;
+        match first_rounded_integer(&json) {
+            None => Ok(json),
+            Some(_) => Err(D::Error::custom(
+                "a message has a number past 64 bits, which serde has rounded inside a tagged, untagged \
+                 or flattened type: load the same text into a plain struct",
+            )),
+        }
     }
 }

@@ -286,6 +286,24 @@ fn a_message_is_one_line_and_loads_from_inside_any_type() {
     let [message]: [Message; 1] = serde_json::from_str(stored).unwrap();
     assert_eq!(message.as_json(), r#"{"role": "user","z": 18446744073709551617, "a": 1.10}"#);
 
+    let tagged = |number| {
+        let text =
+            format!(r#"{{"kind":"Said","message":{{"n":{number},"s":"1{}"}}}}"#, "7".repeat(30));
+        serde_json::from_str::<Entry>(&text).map_err(|error| error.to_string())
+    };
+    for kept in
+        ["18446744073709551615", "-9223372036854775808", "6.02214076e23", "1.7976931348623157e308"]
+    {
+        assert!(tagged(kept).is_ok(), "{kept}");
+    }
+    for long in [
+        "18446744073709551617",
+        "-9223372036854775809",
+        "123456789012345678901234567890123456789012",
+    ] {
+        assert!(tagged(long).unwrap_err().contains("plain struct"), "{long}");
+    }
+
     let entry = Entry::Said { message: Message::user(Gemini, "a\nb") };
     assert_eq!(
         serde_json::from_str::<Entry>(&serde_json::to_string(&entry).unwrap()).unwrap(),
