@@ -94,7 +94,7 @@ pub mod __private {
         ToolSpec, apart, call, checked_reply, deserialize_tool, find, from_value, handler_error,
         json_reply, name_slot, output_of, parse, parse_with,
     };
-    pub use crate::types::defaulted;
+    pub use crate::types::{defaulted, none};
     pub use crate::{
         __described_by as described_by, __format_traits as format_traits,
         __generated_by as generated_by, __generated_by_first_release as deserialize_by_decoding,

@@ -32,6 +32,13 @@ fn main() {
         .partial_all()
         .deny_warnings()
         .build();
+    Builder::new("schemas/nulls")
+        .name("nulls")
+        .map_format("uuid", "uuid::Uuid")
+        .keep_optional_for("plain_ticket")
+        .partial_all()
+        .deny_warnings()
+        .build();
     let mut names = Builder::new("schemas/names").name("names").partial_all().deny_warnings();
     for name in ["Option", "Result", "Some", "None", "Ok", "Err", "String", "Vec"] {
         names = names.rename_type("prelude", &format!("{name}Value"), name);

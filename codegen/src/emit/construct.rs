@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
+use toolcast_runtime::__private::Json;
 
 use super::contents::Entry;
 use super::scope::{DEFAULT, DEFAULTED, FROM, INTO, NONE, STRING, Scope};
@@ -11,14 +12,22 @@ use crate::shape::types::{Field, Form, Presence, Struct, Type};
 
 /// Whether every field starts as its type's `Default`.
 pub(super) fn derives_default(record: &Struct) -> bool {
-    let is_option =
-        |field: &Field| matches!(field.presence, Presence::Optional | Presence::NullIsAbsent);
-    record.fields.iter().all(is_option)
+    record.fields.iter().all(|field| field.presence == Presence::Optional)
 }
 
-/// The private function that gives a field's default.
-pub(super) fn default_function(field: &Ident) -> Ident {
+/// The function that gives a field's default.
+pub(super) fn default_path(field: &Field, name: &Ident) -> TokenStream {
+    let own = default_function(name);
+    if defaults_to_none(field) { quote!(rt::none) } else { quote!(Self::#own) }
+}
+
+fn default_function(field: &Ident) -> Ident {
     format_ident!("default_{}", field.unraw())
+}
+
+/// Pydantic gives this default to every optional member, so they all share one function.
+fn defaults_to_none(field: &Field) -> bool {
+    matches!((&field.presence, &field.ty), (Presence::Default(Json::Null), Type::Nullable(_)))
 }
 
 /// The struct's own functions, and its trait: `Default` with no required field, `new` with one, and
@@ -101,13 +110,13 @@ fn literal(
 ) -> TokenStream {
     let fields = record.fields.iter().zip(names).map(|(field, name)| match &field.presence {
         Presence::Required => required(name),
-        Presence::Optional | Presence::NullIsAbsent => {
+        Presence::Optional => {
             let none = scope.item(NONE);
             quote!(#name: #none)
         }
         Presence::Default(_) => {
-            let (defaulted, default) = (scope.item(DEFAULTED), default_function(name));
-            quote!(#name: #defaulted::absent(Self::#default))
+            let (defaulted, default) = (scope.item(DEFAULTED), default_path(field, name));
+            quote!(#name: #defaulted::absent(#default))
         }
     });
     let extra = record.extra.as_ref().zip(names.last()).map(|(extra, name)| {
@@ -119,7 +128,10 @@ fn literal(
 }
 
 fn default(scope: &Scope<'_>, field: &Field, name: &Ident) -> Option<TokenStream> {
-    let Presence::Default(json) = &field.presence else { return None };
+    let json = match &field.presence {
+        Presence::Default(json) if !defaults_to_none(field) => json,
+        _ => return None,
+    };
     let (function, ty) = (default_function(name), scope.ty(&field.ty));
     let body = match scope.constant(&field.ty, json) {
         Some(value) => quote!(const { &#value }),

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_runtime::__private::{Json, Kinds, MAX_OFFERED, Number};
 
-use super::construct::default_function;
+use super::construct::default_path;
 use super::contents::Entry;
 use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer};
 use super::text;
@@ -158,10 +158,9 @@ fn field_value(field: &Field, name: &Ident, slot: &Ident) -> TokenStream {
     match &field.presence {
         Presence::Required | Presence::Optional if name == slot => quote!(#name),
         Presence::Required | Presence::Optional => quote!(#name: #slot),
-        Presence::NullIsAbsent => quote!(#name: #slot.flatten()),
         Presence::Default(_) => {
-            let default = default_function(name);
-            quote!(#name: rt::defaulted(#slot, Self::#default))
+            let default = default_path(field, name);
+            quote!(#name: rt::defaulted(#slot, #default))
         }
     }
 }

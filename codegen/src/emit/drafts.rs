@@ -78,7 +78,6 @@ impl<'c> Drafter<'c, '_> {
             (Presence::Optional, Type::Nullable(_)) => {
                 Some("`None` if absent, and `Some(None)` if null.".to_owned())
             }
-            (Presence::NullIsAbsent, _) => Some("`None` if absent or null.".to_owned()),
             _ => None,
         };
         let slot = if let Presence::Default(_) = field.presence {

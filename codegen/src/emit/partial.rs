@@ -37,7 +37,7 @@ fn twin(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream {
     let (ident, names) = (scope.ident(id), &scope.names[&id].members);
     let (mut fields, mut arms) = (Vec::new(), Vec::new());
     for (field, name) in record.fields.iter().zip(names) {
-        let growth = scope.shapes.field_growth(field);
+        let growth = scope.shapes.growth(&field.ty);
         let docs = described(field.description.as_deref(), None, "");
         let (option, ty, key, fill) = (
             scope.item(OPTION),

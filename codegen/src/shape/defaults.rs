@@ -23,8 +23,6 @@ impl Shaper<'_> {
             }
         } else if !self.fits(&default, ty) {
             "holds a number that its type cannot keep".to_owned()
-        } else if default == Json::Null && matches!(ty, Type::Nullable(_)) {
-            return Presence::NullIsAbsent;
         } else {
             return Presence::Default(default);
         };

@@ -37,7 +37,7 @@ fn links(named: &Named) -> Vec<(usize, TypeId)> {
     };
     for field in &record.fields {
         let around = match field.presence {
-            Presence::Required | Presence::NullIsAbsent => 1,
+            Presence::Required => 1,
             Presence::Optional => 2,
             Presence::Default(_) => 3,
         };

@@ -87,7 +87,7 @@ impl Expansion<'_> {
         let mut extra = members.iter().filter(|(key, _)| is_extra(key));
         record.fields.iter().all(|field| match (value.get(&field.key), &field.presence) {
             (Some(member), _) => self.ends(&field.ty, member, nested),
-            (None, Presence::Default(default)) => {
+            (None, Presence::Default(default)) if *default != Json::Null => {
                 self.added += 1;
                 self.ends(&field.ty, default, nested + 1)
             }

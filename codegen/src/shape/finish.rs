@@ -1,12 +1,10 @@
 //! What can be decided only once every type of a tool has its form.
 
-use toolcast_runtime::__private::Json;
-
 use super::boxing::{box_cycles, box_large};
 use super::constants::lift_constants;
 use super::expansion::drop_runaway_defaults;
 use super::links::{held, leading_to, reach};
-use super::types::{Form, Named, Presence, Shapes, Type, TypeId};
+use super::types::{Form, Named, Shapes, Type, TypeId};
 use super::weight::count_frames;
 use crate::fallback::Cause;
 
@@ -19,7 +17,6 @@ pub(super) fn finish(
     drop_runaway_defaults(&mut types);
     lift_constants(&mut types);
     guard_trials(&mut types);
-    keep_telling_nulls(&mut types);
     box_cycles(&mut types);
     box_large(&mut types);
     let roots: Vec<TypeId> = std::iter::once(input).chain(output).collect();
@@ -54,18 +51,6 @@ impl Shapes {
 
 fn has_trials(named: &Named) -> bool {
     !named.tries().is_empty()
-}
-
-/// Leaving out a null could break a rule that the checker enforces, or send the value to another
-/// variant when it is read again. Beneath those, a null that was sent is kept.
-fn keep_telling_nulls(types: &mut [Named]) {
-    let tells = |id: &TypeId| types[*id].checked.is_some() || has_trials(&types[*id]);
-    for id in reach(types, &(0..types.len()).filter(tells).collect::<Vec<_>>()) {
-        let Form::Struct(record) = &mut types[id].form else { continue };
-        for field in record.fields.iter_mut().filter(|it| it.presence == Presence::NullIsAbsent) {
-            field.presence = Presence::Default(Json::Null);
-        }
-    }
 }
 
 fn guard_trials(types: &mut [Named]) {

@@ -2,7 +2,7 @@
 
 use toolcast_runtime::__private::reach;
 
-use super::types::{Field, Form, Presence, Shapes, Type, TypeId};
+use super::types::{Form, Shapes, Type, TypeId};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Growth {
@@ -37,14 +37,6 @@ impl Shapes {
 
     pub fn input_growth(&self) -> Growth {
         self.growth(&Type::Named(self.input))
-    }
-
-    /// Of what the field's `Option` holds.
-    pub fn field_growth(&self, field: &Field) -> Growth {
-        match (&field.presence, &field.ty) {
-            (Presence::NullIsAbsent, Type::Nullable(inner)) => self.growth(inner),
-            (_, ty) => self.growth(ty),
-        }
     }
 
     /// The structs that the view of the arguments has twins of.

@@ -178,7 +178,7 @@ impl Shaper<'_> {
 pub(super) fn is_held(ty: &Type, default: &Json) -> bool {
     let whole = default.as_number().and_then(|number| number.numeral().to_integer());
     match ty {
-        Type::Nullable(inner) => is_held(inner, default),
+        Type::Nullable(inner) => *default == Json::Null || is_held(inner, default),
         Type::Own { path, .. } => whole.is_some_and(|whole| holds_integer(path, whole)),
         _ => false,
     }

@@ -252,8 +252,6 @@ pub(crate) struct Field {
 pub(crate) enum Presence {
     Required,
     Optional,
-    /// Nullable, with the default `null`: one `Option` stands for both.
-    NullIsAbsent,
     Default(Json),
 }
 

@@ -50,7 +50,7 @@ pub(super) fn named_size(form: &Form, types: &[Named]) -> usize {
             record.fields.iter().fold(extra, |sum, field| {
                 sum.saturating_add(match field.presence {
                     Presence::Required => size(&field.ty, types),
-                    Presence::Optional | Presence::NullIsAbsent => optional(&field.ty, types),
+                    Presence::Optional => optional(&field.ty, types),
                     Presence::Default(_) => optional(&field.ty, types).max(16),
                 })
             })

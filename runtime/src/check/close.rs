@@ -45,13 +45,8 @@ impl<'e> Evaluator<'e> {
     }
 
     fn content_closes(&mut self, start: usize, container: Instance<'_>) -> Result<bool, Limit> {
-        let mut end = start;
-        while end < self.memory.applied.len() {
-            self.apply_in_place(self.memory.applied[end], container, start)?;
-            end += 1;
-        }
+        let end = self.apply_all_in_place(start, container)?;
         let closed = self.graph.is_closed(&self.memory.applied[start..end]);
-        self.spend(container.len().saturating_mul(end - start) / 4)?;
         let leftovers = self.leftovers(start..end, container, &[])?;
         for (key, value) in container.members() {
             if closed && !self.graph.declares(&self.memory.applied[start..end], key.text()) {
@@ -73,6 +68,20 @@ impl<'e> Evaluator<'e> {
             }
         }
         Ok(true)
+    }
+
+    /// Completes the set `applied[start..]` with all that applies to `container` itself, and gives its end.
+    pub fn apply_all_in_place(
+        &mut self,
+        start: usize,
+        container: Instance<'_>,
+    ) -> Result<usize, Limit> {
+        let mut end = start;
+        while end < self.memory.applied.len() {
+            self.apply_in_place(self.memory.applied[end], container, start)?;
+            end += 1;
+        }
+        self.spend(container.len().saturating_mul(end - start) / 4).map(|()| end)
     }
 
     /// Adds to the set `applied[set..]` the subschemas of node `id` that apply to `value` itself.

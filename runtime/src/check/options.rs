@@ -19,17 +19,25 @@ pub struct Options {
     /// One bit for each allowed [`RepairKind`].
     repairs: u32,
     dropped_keys: Vec<String>,
+    nulls_are_forced: bool,
 }
 
 impl Options {
     /// The defaults: no repairs, 16 MiB of text, a million values and 128 MiB of decoded data.
     pub const fn new() -> Self {
-        Self { limits: Limits::DEFAULT, repairs: 0, dropped_keys: Vec::new() }
+        Self {
+            limits: Limits::DEFAULT,
+            repairs: 0,
+            dropped_keys: Vec::new(),
+            nulls_are_forced: false,
+        }
     }
 
     /// Every kind of repair.
     pub const fn lenient() -> Self {
-        Self { limits: Limits::DEFAULT, repairs: u32::MAX, dropped_keys: Vec::new() }
+        let mut options = Self::new();
+        options.repairs = u32::MAX;
+        options
     }
 
     /// Allows one kind of repair.
@@ -55,6 +63,15 @@ impl Options {
     pub fn drop_key(mut self, key: impl Into<String>) -> Self {
         self.dropped_keys.push(key.into());
         self.allow(RepairKind::DroppedKey)
+    }
+
+    /// Reads `null` for every optional member as absent, even where the member takes `null` and the
+    /// call is valid. This is for OpenAI's strict mode, in which a model cannot leave a member out;
+    /// a [`Turn`](crate::Turn) sets it for such tools. It also allows [`RepairKind::NullAsAbsent`],
+    /// under which each is reported.
+    pub const fn forced_nulls(mut self) -> Self {
+        self.nulls_are_forced = true;
+        self.allow(RepairKind::NullAsAbsent)
     }
 
     /// The longest arguments that are read, in bytes.
@@ -88,6 +105,11 @@ impl Options {
     pub(crate) fn allows_other_than(&self, kinds: &[&[RepairKind]]) -> bool {
         kinds.iter().copied().flatten().fold(self.repairs, |rest, &kind| rest & !(1 << kind as u32))
             != 0
+    }
+
+    #[inline]
+    pub(crate) fn drops_valid_nulls(&self) -> bool {
+        self.nulls_are_forced && self.allows(RepairKind::NullAsAbsent)
     }
 
     pub(crate) fn drops(&self, key: &str) -> bool {

@@ -8,6 +8,7 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use super::{Carrier, Decode, Reader};
+use crate::check::Options;
 use crate::check::live::{Watcher, append};
 use crate::json::cursor::{Cursor, Event, Level};
 use crate::json::{Limits, unescape_with};
@@ -35,6 +36,8 @@ pub trait Twin: Default {
 pub(crate) struct Viewer<V> {
     pub view: Option<V>,
     budget: Budget,
+    /// A member's `null` may mean that it is absent, so it is not shown.
+    hides_nulls: bool,
 }
 
 #[derive(Debug)]
@@ -44,8 +47,9 @@ struct Budget {
 }
 
 impl<V> Viewer<V> {
-    pub fn new(view: Option<V>, limits: Limits) -> Self {
-        Self { view, budget: Budget { heap: limits.heap, steps: Steps::new() } }
+    pub fn new(view: Option<V>, options: &Options) -> Self {
+        let budget = Budget { heap: options.limits.heap, steps: Steps::new() };
+        Self { view, budget, hides_nulls: options.drops_valid_nulls() }
     }
 }
 
@@ -54,7 +58,11 @@ impl<V: View> Watcher for Viewer<V> {
     fn see(&mut self, text: &str, cursor: &Cursor, event: Event) {
         if let Some(view) = &mut self.view {
             let (path, budget) = (cursor.path(), &mut self.budget);
-            view.update(&mut Change { text, cursor, event, path, budget });
+            let mut change = Change { text, cursor, event, path, budget };
+            let is_member = || path.last().is_some_and(|level| level.is_object);
+            if !(self.hides_nulls && is_member() && change.ended() == Some("null")) {
+                view.update(&mut change);
+            }
         }
     }
 }

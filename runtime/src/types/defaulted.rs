@@ -9,14 +9,16 @@ use serde::{Serialize, Serializer};
 
 use crate::decode::{AsSent, Decode};
 
-/// An optional member that has a default. It reads, prints and compares as the value that was
-/// sent, or else as the default. Its struct writes it out only if it was sent.
+/// An optional member that has a default. It reads, prints and compares with a plain value as the
+/// value that was sent, or else as the default. Its struct writes it out only if it was sent, so
+/// one that was sent never equals one that was not.
 ///
 /// ```
 /// use toolcast_runtime::Defaulted;
 ///
 /// let mut retries = Defaulted::<i64>::absent(|| &3);
 /// assert!(retries == 3 && *retries + 1 == 4 && !retries.is_sent());
+/// assert_ne!(retries, Defaulted::from(3));
 /// retries.set(5);
 /// assert_eq!(retries.sent(), Some(&5));
 /// ```
@@ -37,6 +39,11 @@ pub fn defaulted<T>(slot: Option<T>, default: fn() -> &'static T) -> Defaulted<T
         Some(value) => Member::Sent(value),
         None => Member::Absent(default),
     })
+}
+
+/// The default `null`.
+pub fn none<T>() -> &'static Option<T> {
+    &None
 }
 
 impl<T> Defaulted<T> {
@@ -85,6 +92,11 @@ impl<T> Defaulted<T> {
     /// Gives the member a value, which is then written out.
     pub fn set(&mut self, value: T) {
         self.0 = Member::Sent(value);
+    }
+
+    /// What two members are compared by.
+    fn key(&self) -> (&T, bool) {
+        (self, self.is_sent())
     }
 }
 
@@ -141,31 +153,32 @@ impl<T: fmt::Debug> fmt::Debug for Defaulted<T> {
     }
 }
 
-/// By value, whether or not it was sent.
+/// By value, and by whether it was sent.
 impl<T: PartialEq> PartialEq for Defaulted<T> {
     fn eq(&self, other: &Self) -> bool {
         // Many rows may share one long default.
-        (self.is_absent() && std::ptr::eq::<T>(&**self, &**other)) || **self == **other
+        (self.is_absent() && std::ptr::eq::<T>(&**self, &**other)) || self.key() == other.key()
     }
 }
 
 impl<T: Eq> Eq for Defaulted<T> {}
 
+/// By value. Of two equal values, the one that was not sent comes first.
 impl<T: PartialOrd> PartialOrd for Defaulted<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        T::partial_cmp(self, other)
+        self.key().partial_cmp(&other.key())
     }
 }
 
 impl<T: Ord> Ord for Defaulted<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        T::cmp(self, other)
+        self.key().cmp(&other.key())
     }
 }
 
 impl<T: Hash> Hash for Defaulted<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        T::hash(self, state);
+        self.key().hash(state);
     }
 }
 

@@ -10,7 +10,7 @@ mod string;
 #[cfg(test)]
 mod tests;
 
-pub use defaulted::{Defaulted, defaulted};
+pub use defaulted::{Defaulted, defaulted, none};
 pub use integer::Integer;
 pub use list::BoundedVec;
 pub use number::{BoundedInt, BoundedNumber, BoundedUint};

@@ -60,6 +60,11 @@ pub enum Fare {
     },
 }
 
+/// Members whose default is `null`.
+pub mod nulls {
+    toolcast_runtime::include_tools!("nulls");
+}
+
 /// Text that looks like code.
 pub mod text {
     toolcast_runtime::include_tools!("text");

@@ -82,7 +82,7 @@ proptest! {
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);
             let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
-            let mended = crate::check::repair::retry(schema, text, &options, error, |it| Ok(verdict(&graph, it)));
+            let mended = crate::check::repair::retry(schema, text, &options, Err(error), |it| Ok(verdict(&graph, it)));
             prop_assert!(!(accepted && mended.is_ok()), "{}", text);
             let passes = matches!(mended, Ok((Ok(true), _)));
             prop_assert!(!(passes && is_refused_early(&graph, text, &options)), "{}", text);

@@ -12,7 +12,7 @@ pub(super) fn refusal(scene: &Scene<'_>, offence: Offence) -> Option<CallError> 
     let text = completed(scene, offence);
     let explain = |text: &str| schema.explain(text, options.limits, None);
     let decode = |mended: &str| Err::<(), _>(explain(mended));
-    let error = repair::retry(schema, &text, options, explain(&text), decode);
+    let error = repair::retry(schema, &text, options, Err(explain(&text)), decode);
     let place = match offence {
         Offence::RepeatedKey => String::new(),
         Offence::ExtraKey | Offence::ExtraItem => pointer(path.split_last()?.1, scene.text),

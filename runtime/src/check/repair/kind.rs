@@ -20,7 +20,8 @@ pub struct Repair {
 pub enum RepairKind {
     /// A number, boolean, array or object sent as a string that holds its JSON.
     Stringified,
-    /// `null` for an optional member, read as absent.
+    /// `null` for an optional member that does not take it, read as absent. Under
+    /// [`Options::forced_nulls`](crate::Options::forced_nulls), also for one that does.
     NullAsAbsent,
     /// Blank text or `null` for the whole call, read as `{}`.
     EmptyCall,

@@ -44,7 +44,9 @@ impl<'m> Mender<'m> {
             repairs.into_iter().flatten().try_for_each(|kind| self.note(kind))?;
             if self.is_dropped(&shape, name) {
                 self.note(RepairKind::DroppedKey)?;
-            } else if self.means_absent(&shape, object, name, value)? {
+            } else if self.forced_nulls.binary_search(&key.index).is_ok()
+                || self.means_absent(&shape, object, name, value)?
+            {
                 self.note(RepairKind::NullAsAbsent)?;
             } else {
                 if self.out.len() > empty {
@@ -78,7 +80,7 @@ impl<'m> Mender<'m> {
     }
 
     fn is_dropped(&self, shape: &Shape, key: &str) -> bool {
-        self.depth == 1 && self.drops(&shape.reach, key)
+        self.depth == 1 && self.forced_nulls.is_empty() && self.drops(&shape.reach, key)
     }
 
     fn requires(&self, reading: &Reading, key: &str) -> bool {

@@ -37,6 +37,8 @@ pub(super) struct Mender<'m> {
     /// The length of the call.
     pub bytes: usize,
     pub steps: Steps,
+    /// The places on the tape, in order, of keys whose `null` is valid and still means absent.
+    pub forced_nulls: Vec<u32>,
     layers: usize,
     /// The strings that some nodes list, for respelling many values.
     spellings: HashMap<Vec<NodeId>, Spellings<'m>>,
@@ -57,6 +59,7 @@ impl<'m> Mender<'m> {
             depth: 0,
             is_unwrapped: false,
             bytes,
+            forced_nulls: Vec::new(),
             layers: 0,
             spellings: HashMap::new(),
             repairs: Vec::new(),
@@ -66,13 +69,15 @@ impl<'m> Mender<'m> {
         }
     }
 
-    /// The mended text and its repairs, unless there are none or a limit stops them.
-    pub fn run(mut self, document: &Document<'_>) -> Option<(String, Vec<Repair>)> {
-        self.document(document, &[self.schema.nodes.to_vec()]).ok()?;
-        if self.repairs.is_empty() {
-            return None;
-        }
-        Some((String::from_utf8(self.out).ok()?, self.repairs))
+    /// The mended text and its repairs, unless there are none.
+    pub fn run(
+        mut self,
+        document: &Document<'_>,
+        readings: &[Reading],
+    ) -> Result<Option<(String, Vec<Repair>)>, Limit> {
+        self.document(document, readings)?;
+        let text = String::from_utf8(self.out).ok().filter(|_| !self.repairs.is_empty());
+        Ok(text.map(|text| (text, self.repairs)))
     }
 
     pub fn evaluator(&mut self) -> Evaluator<'_> {

@@ -1,10 +1,11 @@
 //! Repairs to a refused call. Each has one possible meaning and is reported, and the mended text
-//! must still pass the strict decoder.
+//! must still pass the strict decoder. Only forced nulls are taken out of a valid call.
 
 mod document;
 mod kind;
 mod members;
 mod mend;
+mod nulls;
 mod python;
 mod readings;
 mod retype;
@@ -13,6 +14,8 @@ mod spelling;
 mod tests;
 mod wrapper;
 
+use std::borrow::Cow;
+
 use document::{Document, Extent};
 pub use kind::{Repair, RepairKind};
 use mend::Mender;
@@ -20,18 +23,47 @@ use mend::Mender;
 use crate::check::{CallError, Options, Schema};
 use crate::json::Kinds;
 
-/// Runs after `text` was refused with `error`: mends it, and hands the result to `decode`, the
-/// strict decoder. If that does not help, the error lists only what could not be mended.
+/// Reads `text` with `decode`, the strict decoder, and with the repairs that `options` allows.
+#[inline]
+pub(crate) fn with_repairs<'s, T>(
+    schema: impl FnOnce() -> Schema<'s>,
+    text: &str,
+    options: &Options,
+    decode: impl Fn(&str) -> Result<T, CallError>,
+) -> Result<(T, Vec<Repair>), CallError> {
+    match decode(text) {
+        Ok(value) if !options.drops_valid_nulls() => Ok((value, Vec::new())),
+        outcome => retry(schema(), text, options, outcome, decode),
+    }
+}
+
+/// Mends `text`, of which `decode` made `outcome`, and decodes it again. If that does not help, the
+/// error lists only what could not be mended.
 #[cold]
 pub(crate) fn retry<T>(
     schema: Schema<'_>,
     text: &str,
     options: &Options,
-    error: CallError,
-    decode: impl FnOnce(&str) -> Result<T, CallError>,
+    outcome: Result<T, CallError>,
+    decode: impl Fn(&str) -> Result<T, CallError>,
 ) -> Result<(T, Vec<Repair>), CallError> {
-    let (mended, repairs) = mend(schema, text, options, error)?;
-    Ok((decode(&mended)?, repairs))
+    let (value, text, mut repairs) = match outcome {
+        Ok(value) => (value, Cow::Borrowed(text), Vec::new()),
+        Err(error) => {
+            let (mended, repairs) = mend(schema, text, options, error)?;
+            (decode(&mended)?, Cow::Owned(mended), repairs)
+        }
+    };
+    // Only a valid call shows which branches apply, and so which members are optional.
+    match nulls::drop_forced(schema, &text, options) {
+        Ok(None) => Ok((value, repairs)),
+        Ok(Some((text, more))) => {
+            drop(value);
+            repairs.extend(more);
+            Ok((decode(&text)?, repairs))
+        }
+        Err(limit) => Err(schema.explain(&text, options.limits, Some((limit, 0)))),
+    }
 }
 
 fn mend(
@@ -53,7 +85,8 @@ fn mend(
     if let Err(flaw) = document.read(Extent::Call(schema), options, &mut respelt) {
         return Err(error.with_flaw(&document.tape, text, flaw, options.limits));
     }
-    Mender::new(schema, options, text.len()).run(&document).ok_or(error)
+    let mended = Mender::new(schema, options, text.len()).run(&document, &[schema.nodes.to_vec()]);
+    mended.ok().flatten().ok_or(error)
 }
 
 /// The repairs by which `text` stands for `{}`, if it does.

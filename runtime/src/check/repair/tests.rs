@@ -45,7 +45,7 @@ fn parse(schema: &str, text: &str, options: &Options) -> Result<(String, Vec<Rep
         Err(CallError::explain(Some("tool"), &graph, &[0], text, Limits::DEFAULT, None))
     };
     let schema = Schema { tool: Some("tool"), rules: &graph, nodes: &[0] };
-    retry(schema, text, options, decode(text).unwrap_err(), decode)
+    retry(schema, text, options, Err(decode(text).unwrap_err()), decode)
 }
 
 /// Also that those kinds are all needed and are enough, and that the call is not refused while it

@@ -8,6 +8,7 @@ mod forms;
 mod live;
 mod mapped;
 mod names;
+mod nulls;
 mod options;
 mod saving;
 mod schemas;

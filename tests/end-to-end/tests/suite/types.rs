@@ -98,9 +98,9 @@ fn a_constrained_type_cannot_be_given_a_bad_value() {
 }
 
 #[test]
-fn absent_null_and_a_value_stay_distinct_unless_the_default_is_null() {
+fn absent_null_and_a_value_stay_distinct() {
     let empty = parse!(EditOrder, "edit_order", {});
-    assert_eq!((empty.note, empty.owner, *empty.urgent), (None, None, true));
+    assert_eq!((empty.note, empty.owner.sent(), *empty.urgent), (None, None, true));
     assert_eq!(parse!(EditOrder, "edit_order", { "note": null, "owner": null }).note, Some(None));
     assert_eq!(parse!(EditOrder, "edit_order", { "note": "x" }).note, Some(Some("x".to_owned())));
     assert_eq!(parse!(EditOrder, "edit_order", {}), edit_order::Args::default());

@@ -34,10 +34,10 @@ fn free_text_grows_and_other_scalars_appear_whole() {
 
 #[test]
 fn null_is_shown_as_in_the_arguments() {
-    let args = edit_order::partial::Args { note: Some(None), owner: None, urgent: None };
+    let args = edit_order::partial::Args { note: Some(None), owner: Some(None), urgent: None };
     assert_eq!(after("edit_order", r#"{"note":null,"owner":null"#), Partial::EditOrder(args));
     let (note, owner) = (Some(Some("a".to_owned())), Some("b".to_owned()));
-    let args = edit_order::partial::Args { note, owner, urgent: None };
+    let args = edit_order::partial::Args { note, owner: Some(owner), urgent: None };
     assert_eq!(after("edit_order", r#"{"note":"a","owner":"b"#), Partial::EditOrder(args));
 }
 

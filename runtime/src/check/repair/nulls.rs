@@ -1,0 +1,60 @@
+//! Takes the nulls of optional members out of a valid call, for a model that had to write them.
+
+use super::Repair;
+use super::document::Document;
+use super::mend::Mender;
+use crate::check::{Evaluator, Options, Schema};
+use crate::json::{Instance, Limit};
+use crate::schema::Child;
+
+/// The valid call `text` without them, unless it has none.
+pub(super) fn drop_forced(
+    schema: Schema<'_>,
+    text: &str,
+    options: &Options,
+) -> Result<Option<(String, Vec<Repair>)>, Limit> {
+    if !options.drops_valid_nulls() || !text.contains("null") {
+        return Ok(None);
+    }
+    let mut document = Document::new(text, options);
+    // The decoder has read this text, so only a limit can stop the scan.
+    document.read_value(options).map_err(|_| Limit::Values)?;
+    let (mut mender, mut keys) = (Mender::new(schema, options, text.len()), Vec::new());
+    let mut evaluator = mender.evaluator();
+    schema.nodes.iter().for_each(|&id| evaluator.apply(Some(id), 0));
+    find(&mut evaluator, 0, document.tape.root(), &mut keys)?;
+    if keys.is_empty() {
+        return Ok(None);
+    }
+    mender.forced_nulls = keys;
+    mender.run(&document, &[])
+}
+
+/// Adds the place on the tape of each such member's key, in order. Pops the set `applied[start..]`.
+fn find(
+    evaluator: &mut Evaluator<'_>,
+    start: usize,
+    value: Instance<'_>,
+    keys: &mut Vec<u32>,
+) -> Result<(), Limit> {
+    let graph = evaluator.graph;
+    let end = evaluator.apply_all_in_place(start, value)?;
+    let leftovers = evaluator.leftovers(start..end, value, &[])?;
+    let members = value.members().map(|(key, it)| (Child::Member(key.text()), key, it));
+    let items = value.items().enumerate().map(|(at, it)| (Child::Item(at), it, it));
+    for (child, key, inner) in members.chain(items) {
+        let nodes = &evaluator.memory.applied[start..end];
+        if inner.is_container() {
+            evaluator.push_set(start..end, child, inner, &leftovers)?;
+            find(evaluator, end, inner, keys)?;
+        } else if let Child::Member(name) = child
+            && inner.is_null()
+            && graph.declares(nodes, name)
+            && !nodes.iter().any(|&id| graph.requires(id, name))
+        {
+            keys.push(key.index);
+        }
+    }
+    evaluator.memory.applied.truncate(start);
+    Ok(())
+}
