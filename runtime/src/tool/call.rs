@@ -38,10 +38,7 @@ pub(super) fn with_repairs<T>(
     options: &Options,
     decode: impl Fn(&str) -> Result<T, CallError>,
 ) -> Result<(T, Vec<Repair>), CallError> {
-    match decode(text) {
-        Ok(value) => Ok((value, Vec::new())),
-        Err(error) => repair::retry(schema(spec), text, options, error, decode),
-    }
+    repair::with_repairs(|| schema(spec), text, options, decode)
 }
 
 pub(super) fn write_value(value: &Value, spec: &ToolSpec) -> Result<String, CallError> {

@@ -47,7 +47,7 @@ impl<T: Toolset> Live<T> {
     /// No tool has that name.
     pub fn with_options(name: &str, options: &Options) -> Result<Self, CallError> {
         let tool = find::<T>(name)?;
-        let viewer = Viewer::new(tool.empty_view(), options.limits);
+        let viewer = Viewer::new(tool.empty_view(), options);
         Ok(Self { tool, follower: Follower::new(options), viewer })
     }
 

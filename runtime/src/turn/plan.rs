@@ -13,7 +13,7 @@ use super::round::{Echo, Stage};
 use super::{
     Decision, FinishedCall, PendingCall, Registry, RegistryError, Round, RoundCall, TurnError,
 };
-use crate::check::{CallError, Options, RepairKind};
+use crate::check::{CallError, Options};
 use crate::json::SmallString;
 use crate::json::quote::Name;
 use crate::provider::wire::{Cap, Doubt, Received, SentCall};
@@ -153,7 +153,7 @@ impl<T: Toolset> Plan<T> {
     #[inline]
     pub fn options_for(&self, tool: &Definition) -> Cow<'_, Options> {
         match tool.reads_null_as_absent() {
-            true => Cow::Owned(self.options.clone().allow(RepairKind::NullAsAbsent)),
+            true => Cow::Owned(self.options.clone().forced_nulls()),
             false => Cow::Borrowed(&self.options),
         }
     }

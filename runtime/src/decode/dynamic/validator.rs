@@ -146,10 +146,7 @@ impl Validator {
         options: &Options,
         decode: impl Fn(&str) -> Result<T, CallError>,
     ) -> Result<(T, Vec<Repair>), CallError> {
-        match decode(text) {
-            Ok(value) => Ok((value, Vec::new())),
-            Err(error) => repair::retry(self.described(), text, options, error, decode),
-        }
+        repair::with_repairs(|| self.described(), text, options, decode)
     }
 
     pub(crate) fn described(&self) -> Schema<'_> {
