@@ -144,6 +144,9 @@ fn syntax_fault(text: &str, syntax: Syntax, offset: usize) -> Fault {
         Syntax::TrailingText if before.trim() == "{}" && rest.starts_with('{') => {
             ("the end of the text", "Send one object, without the {} before it.")
         }
+        Syntax::TrailingText if rest.starts_with(['}', ']', ',']) => {
+            ("the end of the text", "The JSON has already ended here; count the closing brackets.")
+        }
         Syntax::TrailingText => {
             ("the end of the text", "Send one JSON value and nothing after it.")
         }

@@ -10,7 +10,7 @@ const NARROW: [RepairKind; 4] = [
     RepairKind::NullAsAbsent,
     RepairKind::DroppedKey,
 ];
-const OF_SYNTAX: [RepairKind; 7] = [
+const OF_SYNTAX: [RepairKind; 8] = [
     RepairKind::CodeFence,
     RepairKind::TrailingComma,
     RepairKind::RawWhitespace,
@@ -18,6 +18,7 @@ const OF_SYNTAX: [RepairKind; 7] = [
     RepairKind::PythonLiteral,
     RepairKind::ControlToken,
     RepairKind::Placeholder,
+    RepairKind::ExtraBracket,
 ];
 const OF_VALUES: [RepairKind; 8] = [
     RepairKind::Stringified,

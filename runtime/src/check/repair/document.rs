@@ -92,6 +92,15 @@ impl<'a> Document<'a> {
         if options.allows(RepairKind::RepeatedCall) {
             at = self.skip_copies(at, options)?;
         }
+        if options.allows(RepairKind::ExtraBracket)
+            && self.tape.root().is_object()
+            && text[at..].starts_with(['}', ']'])
+        {
+            self.wrappings.push(RepairKind::ExtraBracket);
+            while text[at..].starts_with(['}', ']']) {
+                at = skip_space(text, at + 1);
+            }
+        }
         at = self.skip_tokens(at, options);
         if !text[at..].starts_with(fence) {
             let is_cut = fence.starts_with(&text[at..]);

@@ -35,9 +35,10 @@ pub enum RepairKind {
     RawWhitespace,
     /// The same object sent more than once.
     RepeatedCall,
-    /// A key that matches exactly one known key but for case, `_`, `-` or extra quotes.
+    /// A key that matches exactly one known key but for case, a `_` or `-` between words, extra
+    /// quotes or outer white space. No sign or other symbol is added, dropped or changed.
     KeySpelling,
-    /// An enum value that matches exactly one known value but for case, `_`, `-` or extra quotes.
+    /// An enum value that matches exactly one known value, by the same rule as a key.
     EnumSpelling,
     /// A top-level key named with [`Options::drop_key`](crate::Options::drop_key).
     DroppedKey,
@@ -57,6 +58,8 @@ pub enum RepairKind {
     ControlToken,
     /// `{}` before the call, where `{}` is no valid call.
     Placeholder,
+    /// Closing brackets, and nothing else, after the finished call.
+    ExtraBracket,
 }
 
 impl Repair {
@@ -98,6 +101,7 @@ impl fmt::Display for Repair {
             RepairKind::QuotedNull => "read the string as null",
             RepairKind::ControlToken => "removed a control token after the call",
             RepairKind::Placeholder => "removed an empty object before the call",
+            RepairKind::ExtraBracket => "removed a closing bracket after the call",
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Names that are the same but for case, `_`, `-` or extra quotes.
+//! Names that are the same but for case, a `_` or `-` between words, extra quotes or outer space.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,24 +18,46 @@ fn unquoted(mut name: &str) -> &str {
     name
 }
 
-/// A separator before a digit stays, unless a letter precedes it: `-1` is not `1`, nor `1-2` `12`.
-fn folded(name: &str) -> impl Iterator<Item = char> {
-    let kept = name.char_indices().filter_map(move |(at, character)| {
-        if !matches!(character, '_' | '-') {
-            return Some(character);
+/// Beside a bare symbol a space may be meant, as in `", "`, so only line breaks go there.
+fn trimmed(name: &str) -> &str {
+    let is_word = name.contains(char::is_alphanumeric);
+    let inner = if is_word { name.trim() } else { name.trim_matches(['\n', '\r']) };
+    if inner.is_empty() { name } else { inner }
+}
+
+/// What all the spellings of `name` share. Only one `_` or `-` between letters or digits is free:
+/// `-id`, `_id`, `O-`, `a,-b` and `a__b` keep theirs.
+fn folded(name: &str) -> String {
+    let mut folded = String::with_capacity(name.len());
+    for (at, character) in name.char_indices() {
+        let (before, after) = (&name[..at], &name[at + character.len_utf8()..]);
+        let follows_digit = before.ends_with(char::is_numeric);
+        let joins =
+            || before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        match character {
+            '_' | '-' if joins() => {
+                // `1-2` is not `12`.
+                let stays = after.starts_with(char::is_numeric)
+                    && (follows_digit || character == '-' && takes_a_sign(before));
+                folded.extend(stays.then_some('-'));
+            }
+            // `1m` is a minute, and `1M` a month.
+            'M' if follows_digit && after.is_empty() => folded.push('M'),
+            _ => folded.extend(character.to_lowercase()),
         }
-        let is_numeric = name[at + 1..].starts_with(|next: char| next.is_ascii_digit())
-            && !name[..at].ends_with(char::is_alphabetic);
-        is_numeric.then_some(if at == 0 { character } else { '-' })
-    });
-    kept.flat_map(char::to_lowercase)
+    }
+    folded
+}
+
+/// Whether a `-` between `before` and a digit may be a minus, as in `1e-5`, `T-1` and `UTC-5`.
+fn takes_a_sign(before: &str) -> bool {
+    let word = &before[before.trim_end_matches(char::is_alphabetic).len()..];
+    word.len() == 1 || ["utc", "gmt"].iter().any(|zone| word.eq_ignore_ascii_case(zone))
 }
 
 pub(super) fn is_respelling(sent: &str, name: &str) -> bool {
-    sent.len() <= LONGEST && {
-        let sent = unquoted(sent);
-        sent == name || folded(sent).eq(folded(name)) && folded(name).next().is_some()
-    }
+    sent.len().max(name.len()) <= LONGEST
+        && folded(unquoted(trimmed(sent))) == folded(trimmed(name))
 }
 
 /// Whether the string `sent` could be mended to a value in the `enum` of node `id`.
@@ -44,21 +66,17 @@ pub(super) fn could_mean(graph: &Graph, id: NodeId, sent: &str) -> bool {
         let mut meanings = Box::<Meanings>::default();
         for listed in graph[id].values.iter().flatten() {
             match listed {
-                Json::String(name) => _ = meanings.folded.insert(folded(name).collect()),
+                Json::String(name) => _ = meanings.folded.insert(folded(trimmed(name))),
                 Json::Number(_) | Json::Bool(_) => _ = meanings.literals.insert(listed.to_string()),
                 _ => meanings.has_others = true,
             }
         }
-        meanings.folded.remove("");
         meanings
     };
     let meanings = graph.digest(id).meanings.get_or_init(index);
-    let is_respelt = |bare: &str| {
-        graph.lists(id, bare) || meanings.folded.contains(&folded(bare).collect::<String>())
-    };
     meanings.has_others
         || meanings.literals.contains(python_constant(sent.trim()).unwrap_or(sent.trim()))
-        || sent.len() <= LONGEST && is_respelt(unquoted(sent))
+        || sent.len() <= LONGEST && meanings.folded.contains(&folded(unquoted(trimmed(sent))))
 }
 
 /// Known names, by what all their spellings share.
@@ -67,6 +85,8 @@ pub(super) struct Spellings<'k> {
     exact: HashSet<&'k str>,
     /// `None` where several names share it.
     by_folding: HashMap<String, Option<&'k str>>,
+    /// Some name has outer space of its own, which therefore counts.
+    is_padded: bool,
 }
 
 impl<'k> Spellings<'k> {
@@ -74,18 +94,25 @@ impl<'k> Spellings<'k> {
         let mut spellings = Self::default();
         for name in known.filter(|name| name.len() <= LONGEST) {
             if spellings.exact.insert(name) {
-                let entry = spellings.by_folding.entry(folded(name).collect());
+                let entry = spellings.by_folding.entry(folded(name));
                 entry.and_modify(|only| *only = None).or_insert(Some(name));
             }
+            spellings.is_padded |= trimmed(name) != name;
+            // Beside `now+1h`, the hyphen of `now-1h` is a sign too.
+            let unsigned = name.contains('+').then(|| folded(&name.replace('+', "-")));
+            spellings
+                .by_folding
+                .extend(unsigned.filter(|it| !it.contains('-')).map(|it| (it, None)));
         }
         spellings
     }
 
     /// The one name that `sent` is another spelling of.
     pub fn respell(&self, sent: &str) -> Option<&'k str> {
-        let bare = unquoted(Some(sent).filter(|sent| sent.len() <= LONGEST)?);
-        let folding = || Some(folded(bare).collect::<String>()).filter(|it| !it.is_empty());
-        let name = self.exact.get(bare).copied().or_else(|| *self.by_folding.get(&folding()?)?);
+        let sent = Some(sent).filter(|sent| sent.len() <= LONGEST)?;
+        let bare = unquoted(if self.is_padded { sent } else { trimmed(sent) });
+        let by_folding = || *self.by_folding.get(&folded(bare))?;
+        let name = self.exact.get(bare).copied().or_else(by_folding);
         name.filter(|name| *name != sent)
     }
 }

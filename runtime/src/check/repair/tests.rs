@@ -164,6 +164,71 @@ fn slips() {
 }
 
 #[test]
+fn a_sign_or_a_symbol_is_no_spelling() {
+    let pairs = [
+        ("-price", "price"),
+        ("AB-", "AB"),
+        ("AB-", "AB+"),
+        ("AB-", "AB_"),
+        ("_rev", "rev"),
+        ("_rev", "-rev"),
+        ("--all", "-all"),
+        ("__init__", "init"),
+        ("user__name", "username"),
+        ("name,-age", "name,age"),
+        ("$top", "top"),
+        ("F#", "F"),
+        ("2.5", "25"),
+        ("2-5", "25"),
+        ("1e-3", "1e3"),
+        ("Q-1", "Q1"),
+        ("Etc/GMT-3", "Etc/GMT3"),
+        ("<-", "<"),
+        ("-", "_"),
+        ("3M", "3m"),
+        (", ", ","),
+        ("\n", ""),
+    ];
+    for (sent, known) in pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+        let listed = format!(r#"{{"properties":{{"p":{{"enum":[{known:?}]}}}}}}"#);
+        assert_refuses(&listed, &[&format!(r#"{{"p":{sent:?}}}"#)]);
+        let keyed = format!(r#"{{"properties":{{{known:?}:true}}}}"#);
+        assert_refuses(&keyed, &[&format!("{{{sent:?}:1}}")]);
+    }
+    let offsets =
+        r#"{"properties":{"p":{"enum":["today+2d","today-2d"]},"q":{"enum":["a","a "]}}}"#;
+    assert_refuses(offsets, &[r#"{"p":"today2d"}"#, r#"{"q":"a \n"}"#]);
+}
+
+#[test]
+fn the_words_beside_a_symbol_are_still_respelt() {
+    for (sent, known) in [
+        ("-CreatedAt", "-created_at"),
+        ("ab-", "AB-"),
+        ("SHA256", "sha-256"),
+        ("2025_01", "2025-01"),
+        ("\n  Left \r\n", "left"),
+        ("\n<=\n", "<="),
+        (" 'left' ", "left"),
+    ] {
+        let tagged = format!(
+            r#"{{"oneOf":[{{"properties":{{"p":{{"const":{known:?}}}}}}},{{"properties":{{"p":{{"const":"x"}}}}}}]}}"#
+        );
+        let [sent, known] = [sent, known].map(|value| format!(r#"{{"p":{value:?}}}"#));
+        assert_mends(&tagged, &sent, &known, &[("/p", EnumSpelling)]);
+    }
+}
+
+#[test]
+fn closing_brackets_after_the_call() {
+    for text in [r#"{"steps":1}}"#, "{\"steps\":1} }]\n"] {
+        assert_mends(TOOL, text, r#"{"steps":1}"#, &[("", ExtraBracket)]);
+    }
+    assert_mends(TOOL, "{}}<|call|>", "{}", &[("", ExtraBracket), ("", ControlToken)]);
+    assert_refuses(TOOL, &[r#"{"steps":1},"text":"a"}"#, r#"{"steps":1}},{"steps":2}"#, "{}}x"]);
+}
+
+#[test]
 fn spellings() {
     assert_mends(
         TOOL,
