@@ -1,9 +1,9 @@
-//! What to change in a value of the wrong type. A container is judged by its bracket alone, so that
+//! What to change in a value of the wrong type or format. A container is judged by its bracket alone, so that
 //! a call that is refused while it is written gets the same words.
 
 use crate::check::slips::{is_digits, python_constant, scalars, spells_null, takes_only};
 use crate::json::{Instance, Kinds, Limits, Slips, Tape, View};
-use crate::schema::{Graph, Node, NodeId};
+use crate::schema::{Format, Graph, Node, NodeId};
 
 /// A sentence for `value`, which `nodes` refuse, or none.
 pub(super) fn for_type(graph: &Graph, nodes: &[NodeId], value: Instance<'_>) -> &'static str {
@@ -31,6 +31,22 @@ pub(super) fn for_type(graph: &Graph, nodes: &[NodeId], value: Instance<'_>) -> 
         }
         View::String(_) | View::Number(_) | View::Bool(_) if takes_only(kinds, Kinds::ARRAY) => {
             "Send an array, even of one item."
+        }
+        _ => "",
+    }
+}
+
+/// A sentence for `text`, which lacks a format of `nodes`, where the format's example would not help.
+pub(super) fn for_format(graph: &Graph, nodes: &[NodeId], text: &str) -> &'static str {
+    let needs_escape = |it: char| !it.is_ascii_graphic() || "\"%<>[\\]^`{|}".contains(it);
+    let mut formats = graph.each(nodes).filter_map(|node| node.format);
+    match formats.find(|format| !format.matches(text)) {
+        Some(Format::Uri | Format::UriReference) if text.contains(needs_escape) => {
+            "Percent-encode spaces, letters outside ASCII, and brackets, quotes and a literal %: \
+             a space is %20, and é is %C3%A9. A host name takes its xn-- form."
+        }
+        Some(Format::Hostname | Format::Email) if !text.is_ascii() => {
+            "Only ASCII is allowed; a domain with other letters takes its xn-- form."
         }
         _ => "",
     }

@@ -94,6 +94,30 @@ fn keywords() {
 }
 
 #[test]
+fn unions_within_unions_are_put_into_words() {
+    let nested = |depth, wrap: fn(String, usize) -> String| {
+        let union = (0..depth).fold(r#"{"type":"boolean"}"#.to_owned(), wrap);
+        explain(&format!(r#"{{"properties":{{"p":{union}}}}}"#), r#"{"p":"x"}"#, None).to_string()
+    };
+    let chain = nested(12, |inner, n| format!(r#"{{"anyOf":[{inner},{{"const":{n}}}]}}"#));
+    assert!(chain.contains("a boolean or 0") && chain.contains("or 11"), "{chain}");
+    let tree = nested(10, |inner, _| format!(r#"{{"anyOf":[{inner},{inner}]}}"#));
+    assert!(tree.contains("expected a boolean,"), "{tree}");
+}
+
+#[test]
+fn a_format_says_what_to_encode() {
+    let advice = |format: &str, text: &str| {
+        let schema = format!(r#"{{"properties":{{"p":{{"format":"{format}"}}}}}}"#);
+        explain(&schema, &format!(r#"{{"p":"{text}"}}"#), None).to_string()
+    };
+    assert!(advice("uri", "https://example.org/a b").contains("Percent-encode"));
+    assert!(advice("uri-reference", "/städte").contains("Percent-encode"));
+    assert!(advice("hostname", "städte.example").contains("xn--"));
+    assert!(!advice("uri", "example.org").contains("Percent-encode"));
+}
+
+#[test]
 fn unions() {
     let transcript = transcript(&[
         (

@@ -259,6 +259,9 @@ impl<'e> Walk<'e> {
                 let meant = suggest::nearest(text, &mut listed, &allowed);
                 fault.finding_value("", value).suggesting(meant).advising(advice())
             }
+            (FaultKind::Format, View::String(text)) => {
+                fault.finding_value("", value).advising(advice::for_format(graph, nodes, text))
+            }
             (FaultKind::WrongType | FaultKind::NotInEnum, _) => {
                 fault.finding_value("", value).advising(advice())
             }

@@ -1,6 +1,7 @@
 //! What a set of nodes accepts, in words. It names every constraint on the value itself, so that
 //! mending one does not break the next.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
@@ -12,6 +13,9 @@ use crate::schema::{Graph, Mode, Node, NodeId};
 pub(super) const ANY_VALUE: &str = "any value";
 
 const DEPTH: u8 = 3;
+/// The most unions that one wording spells out, however they nest.
+const MAX_UNIONS: u8 = 48;
+const ANOTHER_FORM: &str = "another form";
 /// The most schemas on one value that are put into words.
 const MAX_PARTS: usize = 256;
 
@@ -20,8 +24,10 @@ const MAX_PARTS: usize = 256;
 pub(super) struct Wanted<'a> {
     graph: &'a Graph,
     nodes: &'a [NodeId],
-    /// How many more unions, arrays and negations to look into.
+    /// How many more arrays and negations to look into.
     depth: u8,
+    /// What the wording that this is a part of has left of [`MAX_UNIONS`].
+    unions_left: Option<&'a Cell<u8>>,
 }
 
 /// What is wanted, with the schema's own description of it, if there is one.
@@ -39,7 +45,7 @@ struct Literal<'a>(&'a Json);
 
 impl<'a> Wanted<'a> {
     pub fn new(graph: &'a Graph, nodes: &'a [NodeId]) -> Self {
-        Self { graph, nodes, depth: DEPTH }
+        Self { graph, nodes, depth: DEPTH, unions_left: None }
     }
 
     /// The words for a single node, which are kept: a model tends to make the same mistake again.
@@ -50,7 +56,7 @@ impl<'a> Wanted<'a> {
     }
 
     fn inner<'b>(&'b self, nodes: &'b [NodeId]) -> Wanted<'b> {
-        Wanted { graph: self.graph, nodes, depth: self.depth.saturating_sub(1) }
+        Wanted { nodes, depth: self.depth.saturating_sub(1), ..*self }
     }
 
     fn parts(&self) -> impl Iterator<Item = &'a Node> + Clone {
@@ -59,7 +65,7 @@ impl<'a> Wanted<'a> {
 
     /// Every `allOf` member of `nodes` must be in `nodes`.
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let kinds =
+        let mut kinds =
             self.parts().fold(Kinds::ALL, |kinds, node| kinds & node.own_kinds(Mode::Strict));
         if let Some(values) = self.values(kinds) {
             return values.fmt(out);
@@ -67,8 +73,15 @@ impl<'a> Wanted<'a> {
         let unions = self.parts().flat_map(|node| [&node.any_of, &node.one_of]);
         let mut open =
             unions.filter(|union| !union.iter().any(|branch| self.nodes.contains(branch)));
-        if let Some(union) = open.find(|union| !union.is_empty()).filter(|_| self.depth > 0) {
-            return self.write_branches(union, kinds, out);
+        if let Some(union) = open.find(|union| !union.is_empty()) {
+            if let Some(left) = self.unions_left.filter(|left| left.get() > 0) {
+                left.set(left.get() - 1);
+                return self.write_branches(union, kinds, out);
+            }
+            kinds = self.graph.passing_kinds(self.nodes);
+            if kinds == Kinds::ALL {
+                return out.write_str(ANOTHER_FORM);
+            }
         }
         self.write_kinds(kinds, out)?;
         match self.parts().find_map(|node| node.not).filter(|_| self.depth > 0) {
@@ -97,11 +110,11 @@ impl<'a> Wanted<'a> {
     ) -> fmt::Result {
         let (mut forms, mut size) = (Vec::new(), 0);
         for &branch in union.iter().filter(|&&branch| self.graph.could_be(branch, kinds)).take(64) {
-            let form = self.inner(&[self.nodes, &[branch]].concat()).to_string();
             if size > 600 {
-                forms.push("another form".to_owned());
+                forms.push(ANOTHER_FORM.to_owned());
                 break;
             }
+            let form = Wanted { nodes: &[self.nodes, &[branch]].concat(), ..*self }.to_string();
             size += form.len();
             if !forms.contains(&form) {
                 forms.push(form);
@@ -309,11 +322,13 @@ impl Display for Afresh<'_> {
 
 impl Wanted<'_> {
     fn write_with_conjuncts(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let all = Cell::new(MAX_UNIONS);
+        let this = Wanted { unions_left: self.unions_left.or(Some(&all)), ..*self };
         if self.parts().all(|node| node.all_of.is_empty()) {
-            return self.write(out);
+            return this.write(out);
         }
         let nodes = self.graph.atoms(self.nodes);
-        Wanted { nodes: &nodes[..nodes.len().min(MAX_PARTS)], ..*self }.write(out)
+        Wanted { nodes: &nodes[..nodes.len().min(MAX_PARTS)], ..this }.write(out)
     }
 }
 
