@@ -61,14 +61,14 @@ fn write_tools(directory: &Path, seeds: Range<u64>) -> PathBuf {
 
 /// The toolset, then a `subjects!` call that lists its modules and the seeds that no call satisfies.
 ///
-/// A few schemas have a bound beside another type, which the strict reading refuses. They are left out.
+/// A few schemas have a keyword beside another type, which the strict reading refuses. They are left out.
 fn generate_random(builder: Builder, seeds: Range<u64>) -> String {
     let (generated, refused, misfits) = match builder.generate() {
         Ok(generated) => (generated, Vec::new(), Vec::new()),
         Err(diagnostics) => {
             let report = diagnostics.to_string();
             let refused = seeds_with_error(&report, "no call satisfies", seeds.clone());
-            let misfits = seeds_with_error(&report, "` bounds a", seeds.clone());
+            let misfits = seeds_with_error(&report, "so it is not enforced on a", seeds.clone());
             let builder = (refused.iter().chain(&misfits))
                 .fold(builder, |builder, seed| builder.exclude(&format!("s{seed}")));
             let generated = builder.generate();

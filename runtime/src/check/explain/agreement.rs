@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::check::fixture::{is_refused_early, strict, verdict};
+use crate::check::fixture::{is_refused_early, verdict};
 use crate::check::{CallError, FaultKind, Options, Schema};
-use crate::json::Limits;
+use crate::json::{Json, Limits};
+use crate::schema::{Compiled, Reading};
 
 /// Fills each `@` of a template with a nested text.
 fn nested(leaves: &'static [&str], templates: &'static [&str]) -> impl Strategy<Value = String> {
@@ -74,7 +75,10 @@ proptest! {
         schema in nested(SIMPLE_SCHEMAS, SCHEMAS),
         texts in prop::collection::vec(nested(SIMPLE_VALUES, VALUES), 8),
     ) {
-        let graph = strict(&schema);
+        // The strict reading refuses a keyword that suits none of its value's types.
+        let compiled = Compiled::output(&Json::parse(&schema).unwrap(), Reading::Strict);
+        prop_assume!(compiled.is_ok());
+        let graph = compiled.unwrap().graph;
         for text in &texts {
             let accepted = verdict(&graph, text).unwrap();
             let error = CallError::explain(None, &graph, &[0], text, Limits::DEFAULT, None);

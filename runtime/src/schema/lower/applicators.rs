@@ -6,6 +6,7 @@ use super::assertions;
 use super::draft::Draft;
 use super::index::Site;
 use super::keyword::Keyword;
+use super::meant::is_vacuous;
 use super::state::Lowerer;
 use crate::json::Json;
 use crate::schema::{Node, NodeId, Notes, Problem};
@@ -39,12 +40,25 @@ impl<'a> Lowerer<'a, '_> {
             "additionalItems" if !(is_list("items") || self.is_strict() && follows_a_prefix) => {
                 let problem = "`additionalItems` is not enforced unless `items` is a list";
                 let help = "after `prefixItems`, the rest is described by `items`";
-                return Err(Problem::warning(&keyword.site.location, problem).at_key().help(help));
+                // After one schema for every item, there is no further item to refuse.
+                let is_idle = is_vacuous(keyword)
+                    || *keyword.site.json == Json::Bool(false)
+                        && keyword.schema.get("items").is_some()
+                        && !is_list("prefixItems");
+                let problem = self.unenforced_if(!is_idle, &keyword.site.location, problem.into());
+                return Err(problem.at_key().help(help));
             }
             "properties" => self.properties(keyword, node)?,
             "patternProperties" => {
+                let mut sources = HashSet::new();
                 for (source, site) in self.map(keyword)? {
                     match self.pattern(source, &site.location) {
+                        Ok(pattern) if !sources.insert(pattern.source().to_owned()) => {
+                            let message = "this pattern is given in two spellings";
+                            return Err(Problem::error(&site.location, message)
+                                .at_key()
+                                .help("keep one"));
+                        }
                         Ok(pattern) => node
                             .pattern_properties
                             .push((pattern, self.id(site, keyword.schema.scope))),

@@ -1,5 +1,6 @@
 //! Lowers the keywords that hold no subschema.
 
+use std::cmp::Ordering::{Greater, Less};
 use std::collections::HashSet;
 
 use super::keyword::Keyword;
@@ -19,6 +20,13 @@ impl Lowerer<'_, '_> {
         let json = keyword.site.json;
         // Draft 4 and OpenAPI 3.0 make a bound exclusive with a flag beside it.
         let flagged = |flag: &str| keyword.schema.is_set(flag);
+        // Pydantic can write one bound under two names, and both then hold.
+        let tighten = |bound: &mut Option<Number>, tighter| {
+            let new = number(keyword)?;
+            bound.take_if(|old| new.numeral().compare(old.numeral()) == tighter);
+            bound.get_or_insert(new);
+            Ok::<_, Problem>(())
+        };
         match keyword.name {
             "type" => node.kinds = kinds(keyword)?,
             "enum" => {
@@ -26,18 +34,16 @@ impl Lowerer<'_, '_> {
             }
             "const" => restrict(node, std::slice::from_ref(json)),
             "minimum" if flagged("exclusiveMinimum") => {
-                node.exclusive_minimum = Some(number(keyword)?)
+                tighten(&mut node.exclusive_minimum, Greater)?
             }
-            "maximum" if flagged("exclusiveMaximum") => {
-                node.exclusive_maximum = Some(number(keyword)?)
-            }
-            "minimum" => node.minimum = Some(number(keyword)?),
-            "maximum" => node.maximum = Some(number(keyword)?),
+            "maximum" if flagged("exclusiveMaximum") => tighten(&mut node.exclusive_maximum, Less)?,
+            "minimum" | "ge" => tighten(&mut node.minimum, Greater)?,
+            "maximum" | "le" => tighten(&mut node.maximum, Less)?,
             "exclusiveMinimum" | "exclusiveMaximum" if json.as_bool().is_some() => {
                 flag_has_bound(keyword)?
             }
-            "exclusiveMinimum" => node.exclusive_minimum = Some(number(keyword)?),
-            "exclusiveMaximum" => node.exclusive_maximum = Some(number(keyword)?),
+            "exclusiveMinimum" | "gt" => tighten(&mut node.exclusive_minimum, Greater)?,
+            "exclusiveMaximum" | "lt" => tighten(&mut node.exclusive_maximum, Less)?,
             "multipleOf" => node.multiple_of = Some(step(keyword)?),
             "minLength" => node.min_length = Some(count(keyword)?),
             "maxLength" => node.max_length = Some(count(keyword)?),

@@ -8,12 +8,18 @@ use crate::schema::{Node, NodeId, Notes};
 impl Lowerer<'_, '_> {
     /// The constraint that a member of a schema stands for, if any.
     pub(super) fn constraint_named(&self, name: &str, value: &Json) -> Option<&'static str> {
-        // Gemini writes references without the dollar, and its SDK writes snake case.
-        let gemini = || match name {
+        // Gemini writes references without the dollar, and its SDK writes snake case. Pydantic
+        // leaves a bound under its own name where a validator or a union is in the way.
+        let foreign = || match name {
+            "ge" | "le" | "gt" | "lt" => {
+                let is_number =
+                    value.as_number().is_some() || value.as_str().and_then(Number::parse).is_some();
+                ["ge", "le", "gt", "lt"].into_iter().find(|known| is_number && *known == name)
+            }
             "ref" => value.as_str().map(|_| "$ref"),
             _ => draft::in_snake_case(name),
         };
-        draft::constraint(name).or_else(|| gemini().filter(|_| self.is_strict()))
+        draft::constraint(name).or_else(|| foreign().filter(|_| self.is_strict()))
     }
 
     /// Mends an `enum` that no value of the type beside it could satisfy.

@@ -20,7 +20,7 @@ impl<'a> Lowerer<'a, '_> {
         let mut schema = Constraints { id, draft, scope, written: Vec::new() };
         let (mut node, mut notes) = (Node::default(), Notes::at(&site.location));
         let mut unknown = Vec::new();
-        let is_only_a_reference = draft.ignores_siblings_in(site.json);
+        let is_only_a_reference = !self.is_strict() && draft.ignores_siblings_in(site.json);
         for (name, value) in members.iter().filter(|(name, value)| !is_absent(name, value)) {
             let site = self.index.step(site, name, value);
             self.spend(name.len() + 64);

@@ -1,5 +1,7 @@
 //! Finds constraints that were evidently meant, and that the standard would pass over.
 
+use std::collections::HashMap;
+
 use super::assertions::kinds_named;
 use super::draft;
 use super::index::Site;
@@ -31,19 +33,42 @@ const BOUNDS: [(Kinds, &str, &[&str]); 4] = [
     (
         Kinds::NUMBER,
         "a number",
-        &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+        &[
+            "minimum",
+            "maximum",
+            "exclusiveMinimum",
+            "exclusiveMaximum",
+            "multipleOf",
+            "ge",
+            "le",
+            "gt",
+            "lt",
+        ],
     ),
     (Kinds::STRING, "a string", &["minLength", "maxLength", "pattern"]),
     (Kinds::ARRAY, "an array", &["minItems", "maxItems", "uniqueItems"]),
     (Kinds::OBJECT, "an object", &["minProperties", "maxProperties"]),
 ];
 
-/// Keywords that describe what is inside one type, and the types on which they are let be.
-/// Published tools have `items` on an object, and `format: duration` names a number's unit.
-const SHAPES: [(Kinds, &str, &[&str], Kinds); 3] = [
-    (Kinds::OBJECT, "an object", &["properties", "patternProperties", "required"], Kinds::NONE),
-    (Kinds::ARRAY, "an array", &["items", "prefixItems", "contains"], Kinds::OBJECT),
-    (Kinds::STRING, "a string", &["format"], Kinds::NUMBER),
+/// Keywords that describe what is inside one type.
+const SHAPES: [(Kinds, &str, &[&str]); 3] = [
+    (
+        Kinds::OBJECT,
+        "an object",
+        &[
+            "properties",
+            "patternProperties",
+            "additionalProperties",
+            "unevaluatedProperties",
+            "propertyNames",
+            "required",
+            "dependencies",
+            "dependentRequired",
+            "dependentSchemas",
+        ],
+    ),
+    (Kinds::ARRAY, "an array", &["items", "prefixItems", "unevaluatedItems", "contains"]),
+    (Kinds::STRING, "a string", &["format"]),
 ];
 
 /// Keywords through which a root can declare parameters.
@@ -84,11 +109,16 @@ impl<'a> Lowerer<'a, '_> {
             _ => meant,
         };
         let message = format!("{} is not a keyword, so it is not enforced", Quoted(name));
-        let problem = if could_hold(meant, site.json) && schema.get(meant).is_none() {
-            self.unenforced(&site.location, message)
-        } else {
-            Problem::warning(&site.location, message)
+        // `choices: "a, b"` is no guess at a typo, but `regex: true` and `_type: "Text"` are notes.
+        let is_named = (fold(name) == fold(meant) || synonym(name).is_some())
+            && site.json.as_bool().is_none()
+            && !["type", "$ref"].contains(&meant);
+        let is_lost = match schema.get(meant) {
+            // `dtype` and the like refine the type beside them.
+            Some(real) if meant == "type" || real.same_value(site.json) => false,
+            _ => is_named || could_hold(meant, site.json),
         };
+        let problem = self.unenforced_if(is_lost, &site.location, message);
         let help = format!("did you mean `{meant}`? An annotation of your own can start with `x-`");
         self.report(schema.id, problem.at_key().help(help));
     }
@@ -119,60 +149,74 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Reports keywords that belong to none of the schema's types, or notes them until those are known.
     pub(super) fn report_other_types(&mut self, schema: &Constraints<'a>, node: &Node) {
-        let is_bound = |name: &str| BOUNDS.iter().any(|(_, _, names)| names.contains(&name));
-        let is_shape = |name: &str| SHAPES.iter().any(|(_, _, names, _)| names.contains(&name));
         let counts = |it: &Keyword<'_, '_>| match it.name {
             "format" => node.format.is_some(),
             // As a flag, it speaks of the property and not of its value.
             "required" if it.site.json.as_bool().is_some() => false,
-            name => (is_bound(name) || is_shape(name)) && !is_vacuous(*it),
+            name => type_of(name).is_some() && !is_vacuous(*it),
         };
-        let mut keywords: Vec<Typed> =
+        let keywords: Vec<Typed> =
             schema.each().filter(counts).map(|it| (it.name, it.site.location.clone())).collect();
         if node.kinds != Kinds::ALL {
-            return self.report_misfits(schema.id, node.kinds, &keywords);
-        }
-        keywords.retain(|(name, _)| is_bound(name));
-        if node.applies_in_place() && !keywords.is_empty() {
-            self.untyped.push((schema.id, keywords));
+            self.report_misfits(schema.id, node.kinds, node.format, &keywords);
+        } else if !keywords.is_empty() {
+            self.untyped.insert(schema.id, keywords);
         }
     }
 
-    /// For the bounds of schemas that take their type from references and branches. No chain may loop.
+    /// For schemas that take their type from references and branches, or from the schema that they
+    /// are written in. No chain may loop.
     pub(super) fn report_other_inherited_types(&mut self) {
-        for (id, keywords) in std::mem::take(&mut self.untyped) {
-            self.report_misfits(id, self.graph.kinds(&[id]), &keywords);
+        let mut around = HashMap::new();
+        // A schema has a lower id than the parts that are written in it.
+        for id in self.graph.ids() {
+            let (node, outer) = (&self.graph[id], around.remove(&id));
+            if outer.is_none() && !node.applies_in_place() {
+                continue;
+            }
+            let (kinds, format) =
+                (self.graph.kinds(&[id]) & outer.unwrap_or(Kinds::ALL), node.format);
+            let written = node.appliers().into_iter().skip(self.graph.notes(id).references);
+            around.extend(written.filter(|_| kinds != Kinds::ALL).map(|part| (part, kinds)));
+            let keywords = self.untyped.remove(&id).unwrap_or_default();
+            self.report_misfits(id, kinds, format, &keywords);
         }
     }
 
-    fn report_misfits(&mut self, id: NodeId, kinds: Kinds, keywords: &[Typed]) {
+    fn report_misfits(
+        &mut self,
+        id: NodeId,
+        kinds: Kinds,
+        format: Option<Format>,
+        keywords: &[Typed],
+    ) {
         let kinds = kinds.without(Kinds::NULL);
-        let Some((_, own, instead)) = BOUNDS.iter().find(|(of, ..)| of.overlaps(kinds)) else {
-            return;
+        let (own, instead) = match BOUNDS.iter().find(|(of, ..)| of.overlaps(kinds)) {
+            Some((_, own, bounds)) => (*own, format!("write `{}` or `{}`", bounds[0], bounds[1])),
+            None if kinds == Kinds::BOOLEAN => ("a boolean", "remove it".to_owned()),
+            None => return,
         };
         let inside = if kinds == Kinds::ARRAY { ", or move it under `items`" } else { "" };
-        for (name, location) in keywords {
-            let bound =
-                BOUNDS.iter().find(|(of, _, names)| names.contains(name) && !of.overlaps(kinds));
-            let shape = SHAPES.iter().find(|(of, _, names, spared)| {
-                names.contains(name) && !(*of | *spared).overlaps(kinds)
-            });
-            let unenforced = |claim: &str, other: &str| {
-                format!("`{name}` {claim} {other}, so it is not enforced on {own}")
+        // On a number, these say that it counts days or seconds.
+        let is_unit = kinds.overlaps(Kinds::NUMBER)
+            && matches!(
+                format,
+                Some(Format::Date | Format::Time | Format::DateTime | Format::Duration)
+            );
+        for (name, location) in keywords.iter().filter(|(name, _)| !(is_unit && *name == "format"))
+        {
+            let Some((_, other, _)) = type_of(name).filter(|(of, ..)| !of.overlaps(kinds)) else {
+                continue;
             };
-            let (problem, help) = match (bound, shape) {
-                (Some((_, other, _)), _) => (
-                    self.unenforced(location, unenforced("bounds", other)),
-                    format!("write `{}` or `{}`", instead[0], instead[1]),
-                ),
-                // Published tools have these left over from an earlier type, so no meaning is evident.
-                (_, Some((_, other, ..))) => (
-                    Problem::warning(location, unenforced("describes", other)),
-                    "change the type".to_owned(),
-                ),
-                _ => continue,
+            let (claim, help) = match BOUNDS.iter().any(|(.., names)| names.contains(name)) {
+                true => ("bounds", instead.as_str()),
+                false => ("describes", "change the type"),
             };
-            self.report(id, problem.at_key().help(help + inside));
+            let message = format!("`{name}` {claim} {other}, so it is not enforced on {own}");
+            // Widely used tools have this and must build, and it could be meant of either type.
+            let is_let_be = *name == "items" && kinds.overlaps(Kinds::OBJECT);
+            let problem = self.unenforced_if(!is_let_be, location, message);
+            self.report(id, problem.at_key().help(format!("{help}{inside}")));
         }
     }
 
@@ -216,10 +260,20 @@ impl<'a> Lowerer<'a, '_> {
     }
 }
 
-/// Some generators write every keyword, with a value that allows all.
-fn is_vacuous(keyword: Keyword<'_, '_>) -> bool {
+/// The one type that `keyword` applies to, with its name.
+fn type_of(keyword: &str) -> Option<&'static (Kinds, &'static str, &'static [&'static str])> {
+    BOUNDS.iter().chain(&SHAPES).find(|(.., names)| names.contains(&keyword))
+}
+
+/// Some generators write every keyword, with a value that allows all, or close every schema.
+pub(super) fn is_vacuous(keyword: Keyword<'_, '_>) -> bool {
     match keyword.site.json {
-        Json::Bool(flag) => *flag == (keyword.name == "items"),
+        Json::Bool(_) if keyword.name.ends_with("Properties") => true,
+        Json::Bool(flag) => {
+            *flag
+                == ["items", "additionalItems", "unevaluatedItems", "propertyNames"]
+                    .contains(&keyword.name)
+        }
         Json::String(text) => ["", ".*", "^.*$"].contains(&text.as_str()),
         Json::Number(number) => keyword.name.starts_with("min") && number.numeral().to_f64() == 0.0,
         other => is_empty(other),
@@ -236,14 +290,18 @@ fn fold(word: &str) -> String {
     word.to_lowercase().replace(['_', '-', ' ', '$'], "")
 }
 
+fn synonym(keyword: &str) -> Option<&'static str> {
+    let written = fold(keyword);
+    SYNONYMS.iter().find(|(words, _)| words.contains(&written.as_str())).map(|(_, name)| *name)
+}
+
 /// The constraint that an unknown keyword was probably meant to be.
 fn near_miss(keyword: &str) -> Option<&'static str> {
     if keyword.len() > 32 || NO_TYPOS.contains(&keyword) || draft::ANNOTATIONS.contains(&keyword) {
         return None;
     }
     let written = fold(keyword);
-    let synonym = SYNONYMS.iter().find(|(words, _)| words.contains(&written.as_str()));
-    synonym.map(|(_, name)| *name).or_else(|| {
+    synonym(keyword).or_else(|| {
         let near = draft::constraints().filter_map(|name| {
             // The dollar counts only where it was written, so `href` is not near `$ref`.
             let length =

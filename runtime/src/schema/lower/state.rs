@@ -29,8 +29,8 @@ pub(super) struct Lowerer<'a, 'i> {
     pub faulty: Vec<NodeId>,
     /// The nodes with a `discriminator`, and its value.
     pub discriminators: Vec<(NodeId, Site<'a>)>,
-    /// The nodes with no `type` of their own, and their bounds.
-    pub untyped: Vec<(NodeId, Vec<Typed>)>,
+    /// The nodes with no `type` of their own, and their keywords that apply to one type.
+    pub untyped: HashMap<NodeId, Vec<Typed>>,
     /// The nodes that hold an `enum` which was written on their array.
     pub moved_enums: Vec<NodeId>,
     /// For each dynamic anchor, the outermost resource on the way here that has it.
@@ -58,7 +58,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
             problems: Vec::new(),
             faulty: Vec::new(),
             discriminators: Vec::new(),
-            untyped: Vec::new(),
+            untyped: HashMap::new(),
             moved_enums: Vec::new(),
             scopes: vec![HashMap::new()],
             patterns: HashMap::new(),
@@ -116,7 +116,13 @@ impl<'a, 'i> Lowerer<'a, 'i> {
 
     /// A constraint that was evidently meant, and has no effect. The standard says to pass over it.
     pub fn unenforced(&self, location: &Location, message: String) -> Problem {
-        let severity = if self.is_strict() { Severity::Error } else { Severity::Warning };
+        self.unenforced_if(true, location, message)
+    }
+
+    /// The same, but only a warning unless a constraint `is_lost`.
+    pub fn unenforced_if(&self, is_lost: bool, location: &Location, message: String) -> Problem {
+        let severity =
+            if is_lost && self.is_strict() { Severity::Error } else { Severity::Warning };
         Problem::new(severity, location, message)
     }
 

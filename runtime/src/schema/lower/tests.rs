@@ -39,23 +39,45 @@ fn a_constraint_that_was_meant_is_never_only_a_warning() {
         (r#"{"type":"array","minSize":1}"#, "`minItems`"),
         (r##"{"$reff":"#"}"##, "`$ref`"),
         (r#"{"then":{"type":"string"}}"#, "without an `if`"),
+        (r#"{"type":"array","properties":{"x":{}}}"#, "move it under `items`"),
+        (r#"{"type":"array","required":["x"]}"#, "describes an object"),
+        (r#"{"type":"array","additionalProperties":{"type":"string"}}"#, "describes an object"),
+        (r#"{"type":"string","propertyNames":{"maxLength":1}}"#, "describes an object"),
+        (r#"{"type":"string","items":{"enum":["a"]}}"#, "describes an array"),
+        (r#"{"type":"boolean","items":{"type":"boolean"}}"#, "on a boolean"),
+        (r#"{"anyOf":[{"type":"array"},{"type":"null"}],"required":["x"]}"#, "on an array"),
+        (r#"{"allOf":[{"type":"array"},{"maxLength":1}]}"#, "on an array"),
+        (r#"{"type":"array","anyOf":[{"minItems":2},{"allOf":[{"pattern":"a"}]}]}"#, "on an array"),
+        (r#"{"type":"array","additionalItems":false}"#, "unless `items` is a list"),
+        (r#"{"items":{},"additionalItems":{"type":"null"}}"#, "unless `items` is a list"),
+        (r#"{"type":"string","maxLength":9,"maxlength":3}"#, "`maxLength`"),
+        (r#"{"type":"string","choices":"a, b"}"#, "`enum`"),
+        (r#"{"type":"string","le":"2030-01-01"}"#, "`maximum`"),
+        (r#"{"type":"string","le":3}"#, "not enforced"),
     ] {
         let error = outcome(&member(schema), Reading::Strict).expect_err(schema);
         assert!(error.starts_with("/properties/p") && error.contains(words), "{error}");
         assert_eq!(outcome(&member(schema), Reading::Standard).expect(schema).len(), 1);
     }
-    for schema in [r#"{"format":"datetime"}"#, r#"{"max_length":3,"maxLength":4}"#] {
+    for schema in [
+        r#"{"format":"datetime"}"#,
+        r#"{"type":"array","format":"email"}"#,
+        r#"{"type":"integer","format":"uuid"}"#,
+        r#"{"patternProperties":{"^a":{},"\\Aa":{}}}"#,
+        r#"{"max_length":3,"maxLength":4}"#,
+    ] {
         assert!(outcome(&member(schema), Reading::Strict).is_err(), "{schema}");
     }
 }
 
 #[test]
-fn a_keyword_that_describes_another_type_is_a_warning() {
+fn what_is_doubtful_is_a_warning() {
     for (schema, words) in [
-        (r#"{"type":"array","properties":{"x":{}}}"#, "describes an object"),
-        (r#"{"type":"array","required":["x"]}"#, "describes an object"),
-        (r#"{"type":"array","format":"email"}"#, "describes a string"),
-        (r#"{"type":"string","items":{"enum":["a"]}}"#, "describes an array"),
+        (r#"{"type":"object","items":{"type":"string"}}"#, "describes an array"),
+        (r#"{"items":{"type":"string"},"additionalItems":false}"#, "is a list"),
+        (r#"{"maxLength":3,"maxlength":3}"#, "`maxLength`"),
+        (r#"{"type":"number","dtype":"float"}"#, "`type`"),
+        (r#"{"type":"string","regex":true}"#, "`pattern`"),
     ] {
         let warnings = outcome(&member(schema), Reading::Strict).expect(schema);
         assert!(matches!(&warnings[..], [only] if only.contains(words)), "{warnings:?}");
@@ -67,7 +89,7 @@ fn what_says_nothing_is_no_error() {
     for schema in [
         r#"{"type":"string","minItems":0,"uniqueItems":false}"#,
         r#"{"type":["string","integer"],"maximum":3,"maxLength":3}"#,
-        r#"{"type":"string","max":"as many as fit","cost":3,"x-max":3}"#,
+        r#"{"type":"string","additionalProperties":false,"cost":3,"x-max":3}"#,
         r#"{"type":"integer","format":"int32"}"#,
         r#"{"type":"integer","format":"duration"}"#,
         r##"{"href":"#top","rel":"next","def":"a word","Ref":"p. 3","requires":["a"],"num":[1]}"##,
@@ -118,6 +140,39 @@ fn many_references_into_many_definitions_are_found() {
 fn verdicts<const N: usize>(schema: &str, values: [&str; N]) -> [bool; N] {
     let validator = crate::Validator::new(schema, Reading::Strict).expect(schema);
     values.map(|value| validator.check(&format!(r#"{{"p":{value}}}"#)).is_ok())
+}
+
+#[test]
+fn a_keyword_beside_a_reference_counts_in_every_draft() {
+    for draft in ["04", "06", "07"] {
+        let schema = format!(
+            r##"{{"$schema":"http://json-schema.org/draft-{draft}/schema#","definitions":{{"n":{{"type":"integer"}}}},
+            "properties":{{"p":{{"$ref":"#/definitions/n","maximum":5}}}}}}"##
+        );
+        assert_eq!(verdicts(&schema, ["5", "6", "0.5"]), [true, false, false]);
+        let standard = crate::Validator::new(&schema, Reading::Standard).unwrap();
+        assert!(standard.check(r#"{"p":6}"#).is_ok() && standard.warnings().len() == 1);
+    }
+}
+
+#[test]
+fn pydantics_bounds_hold_beside_the_standard_ones() {
+    let values = ["1", "1.5", "2", "3"];
+    assert_eq!(verdicts(&member(r#"{"ge":1.5,"le":"2"}"#), values), [false, true, true, false]);
+    assert_eq!(verdicts(&member(r#"{"gt":1,"lt":2}"#), values), [false, true, false, false]);
+    let both = member(r#"{"ge":2,"minimum":1,"le":3,"maximum":2}"#);
+    assert_eq!(verdicts(&both, values), [false, false, true, false]);
+}
+
+#[test]
+fn pythons_patterns_are_enforced_and_shown_as_ecma_262() {
+    let schema = member(r#"{"pattern":"\\A(?P<digit>\\d)\\\\A(?P=digit)\\Z"}"#);
+    let values = [r#""1\\A1""#, r#""1\\A2""#, r#""1\\A1\n""#, r#""01\\A1""#];
+    assert_eq!(verdicts(&schema, values), [true, false, false, false]);
+    let shown = crate::Validator::new(&schema, Reading::Standard).unwrap().schema();
+    assert!(shown.contains(r#""^(?<digit>\\d)\\\\A\\k<digit>$""#), "{shown}");
+    let lines = member(r#"{"pattern":"(?m)\\Aa$[^]*b\\z"}"#);
+    assert_eq!(verdicts(&lines, [r#""a\nb""#, r#""\na\nb""#, r#""a\nb\n""#]), [true, false, false]);
 }
 
 #[test]

@@ -160,8 +160,7 @@ fn is_posix_class(text: &str) -> bool {
 /// What to write for another engine's escape.
 fn advice(letter: char) -> &'static str {
     match letter {
-        'A' => "write `^` for the start of the text",
-        'Z' | 'z' => "write `$` for the end of the text",
+        'A' | 'Z' | 'z' => "an anchor cannot stand in a class",
         'Q' | 'E' => r"put `\` before each special character",
         'a' => r"write `\x07` for the bell",
         'e' => r"write `\x1B` for the escape character",

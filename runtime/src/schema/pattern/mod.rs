@@ -50,12 +50,14 @@ impl Pattern {
 
     /// [`Pattern::compile`], and about how many bytes that took and its matches will take.
     pub(crate) fn compile_at_a_cost(source: &str) -> (Result<Self, String>, usize) {
-        let engine =
-            parse::parse(source).and_then(|tree| Ok((Engine::new(&tree, source)?, tree.work)));
-        match engine {
-            Ok((engine, work)) => {
-                let (cost, engine) = (work + engine.cost(), Some(Arc::new(engine)).into());
-                (Ok(Self { source: source.to_owned().into(), engine }), cost)
+        // Generated code compiles the respelt source, so that is the one to check.
+        let tree = parse::parse(source).and_then(|tree| {
+            if tree.source == source { Ok(tree) } else { parse::parse(&tree.source) }
+        });
+        match tree.and_then(|tree| Ok((Engine::new(&tree, &tree.source)?, tree))) {
+            Ok((engine, tree)) => {
+                let (cost, engine) = (tree.work + engine.cost(), Some(Arc::new(engine)).into());
+                (Ok(Self { source: tree.source.into(), engine }), cost)
             }
             Err(why) => (Err(why), (source.len() << 12).min(parse::MAX_WORK)),
         }
@@ -83,7 +85,7 @@ impl Pattern {
         Some(parse::parse(&self.source).ok()?.root)
     }
 
-    /// The pattern as its author wrote it.
+    /// The pattern as its author wrote it, but with ECMA-262's syntax in place of Python's.
     pub fn source(&self) -> &str {
         &self.source
     }

@@ -1,5 +1,6 @@
 //! Parses a pattern's structure: the grammar of ECMA-262's `u` flag, and what Annex B adds to it
-//! where that has one reading. Other engines' syntax is refused, never taken for literal text.
+//! where that has one reading. Python's named groups and anchors are respelt. Other engines' syntax
+//! is refused, never taken for literal text.
 
 use super::set::{self, Set};
 use super::tree::{Assertion, Kind, Node, Repeat, Tree};
@@ -16,14 +17,15 @@ pub fn parse(source: &str) -> Parsed<Tree> {
     if source.len() > MAX_BYTES {
         return Err(format!("the pattern is longer than {MAX_BYTES} bytes"));
     }
-    let mut parser = Parser { rest: source, ..Parser::default() };
+    let mut parser = Parser { rest: source, uncopied: source, ..Parser::default() };
     let root = parser.pattern().map_err(|problem| {
         let read = source[..source.len() - parser.rest.len()].chars().count();
         format!("{problem} (near character {})", read.max(1))
     })?;
     let references = parser.references.iter().map(|name| parser.groups_called(name));
     let (references, work) = (references.collect::<Parsed<_>>()?, parser.work);
-    Ok(Tree { root, groups: parser.groups.len(), references, work })
+    let source = parser.respelt + parser.uncopied;
+    Ok(Tree { root, groups: parser.groups.len(), references, work, source })
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,6 +47,9 @@ pub struct Parser<'a> {
     groups: Vec<Option<&'a str>>,
     /// The name or number in each backreference so far.
     references: Vec<&'a str>,
+    /// The source in ECMA-262's syntax, up to the start of `uncopied`.
+    respelt: String,
+    uncopied: &'a str,
 }
 
 impl<'a> Parser<'a> {
@@ -63,6 +68,12 @@ impl<'a> Parser<'a> {
         let end = self.rest.find(|next| !wanted(next)).unwrap_or(self.rest.len());
         (taken, self.rest) = self.rest.split_at(end);
         taken
+    }
+
+    /// Puts `text` in the place of what has been read since `start` was the rest.
+    fn respell(&mut self, start: &str, text: &str) {
+        self.respelt.extend([&self.uncopied[..self.uncopied.len() - start.len()], text]);
+        self.uncopied = self.rest;
     }
 
     /// `set`, widened if case is being ignored.
@@ -129,6 +140,17 @@ impl<'a> Parser<'a> {
     }
 
     fn assertion(&mut self) -> Option<Assertion> {
+        let start = self.rest;
+        for (python, plain, in_lines, assertion) in [
+            (r"\A", "^", r"(?<![\s\S])", Assertion::After(Kind::EDGE)),
+            (r"\Z", "$", r"(?![\s\S])", Assertion::Before(Kind::EDGE)),
+            (r"\z", "$", r"(?![\s\S])", Assertion::Before(Kind::EDGE)),
+        ] {
+            if self.eat(python) {
+                self.respell(start, if self.flags.multiline { in_lines } else { plain });
+                return Some(assertion);
+            }
+        }
         let edge = if self.flags.multiline { Kind::LINE } else { Kind::EDGE };
         let word = if self.flags.ignore_case { Kind::FOLDED_WORD } else { Kind::WORD };
         [
@@ -174,6 +196,12 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Parsed<Node> {
+        let start = self.rest;
+        if self.eat("(?P=") {
+            let name = self.group_name("", ")")?;
+            self.respell(start, &format!(r"\k<{name}>"));
+            return Ok(self.refer_to(name));
+        }
         let set = match self.take() {
             Some('(') => return self.group(),
             Some('[') => self.class()?,
@@ -206,8 +234,13 @@ impl<'a> Parser<'a> {
         let node =
             if let Some((_, behind, negated)) = looks.into_iter().find(|look| self.eat(look.0)) {
                 Node::Look { behind, negated, body: Box::new(self.group_body()?) }
-            } else if self.rest.starts_with("?<") || !self.rest.starts_with('?') {
-                let name = if self.eat("?") { Some(self.group_name()?) } else { None };
+            } else if ["?<", "?P<"].iter().any(|it| self.rest.starts_with(it))
+                || !self.rest.starts_with('?')
+            {
+                let start = self.rest;
+                let is_named = self.eat("?P") || self.eat("?");
+                self.respell(start, if is_named { "?" } else { "" });
+                let name = if is_named { Some(self.group_name("<", ">")?) } else { None };
                 self.groups.push(name);
                 Node::Capture { group: self.groups.len() - 1, body: Box::new(self.group_body()?) }
             } else {
@@ -245,28 +278,32 @@ impl<'a> Parser<'a> {
         letters != "-" && "ims-".chars().all(|letter| letters.matches(letter).count() < 2)
     }
 
-    fn group_name(&mut self) -> Parsed<&'a str> {
-        let opened = self.eat("<");
+    fn group_name(&mut self, open: &str, close: &str) -> Parsed<&'a str> {
+        let opened = self.eat(open);
         let name = self.take_while(|next| next.is_alphanumeric() || "_$".contains(next));
-        if opened && name.starts_with(|first: char| !first.is_numeric()) && self.eat(">") {
+        if opened && name.starts_with(|first: char| !first.is_numeric()) && self.eat(close) {
             Ok(name)
         } else {
-            Err("expected a group's name, such as `<year>`".into())
+            Err(format!("expected a group's name, such as `{open}year{close}`"))
         }
     }
 
     /// Reads a backreference, if one follows the `\`.
     fn backreference(&mut self) -> Parsed<Option<Node>> {
         let name = if self.eat("k") {
-            self.group_name()?
+            self.group_name("<", ">")?
         } else if self.rest.starts_with(|next| matches!(next, '1'..='9')) {
             self.take_while(|next| next.is_ascii_digit())
         } else {
             return Ok(None);
         };
+        Ok(Some(self.refer_to(name)))
+    }
+
+    fn refer_to(&mut self, name: &'a str) -> Node {
         let reference = self.references.len();
         self.references.push(name);
-        Ok(Some(Node::Backreference { reference, ignore_case: self.flags.ignore_case }))
+        Node::Backreference { reference, ignore_case: self.flags.ignore_case }
     }
 
     fn groups_called(&self, name: &str) -> Parsed<Vec<usize>> {
@@ -285,7 +322,6 @@ impl<'a> Parser<'a> {
 /// Advice on a group whose `opening` is `?` and something that ECMA-262 lacks.
 fn foreign_group(opening: &str) -> &'static str {
     match opening.as_bytes() {
-        [_, b'P', b'=', ..] => r"ECMA-262 has no `(?P=name)`; write `\k<name>`",
         [_, b'P' | b'\'', ..] => "ECMA-262 writes a named group as `(?<name>...)`",
         [_, b'>', ..] => "ECMA-262 has no atomic groups; write `(?:...)`",
         [_, b'#', ..] => "ECMA-262 has no comments; remove the `(?#...)`",

@@ -76,15 +76,16 @@ fn flags_apply_to_their_group_or_from_the_very_start() {
 #[test]
 fn mistakes_and_foreign_syntax_get_advice() {
     for (source, advice) in [
-        (r"\Aa", "write `^`"),
         (r"ab\Z", "write `$` for the end of the text (near character 4)"),
         (r"\h", r"`[ \t]`"),
         (r"\x{41}", r"`\u{...}`"),
         (r"\u{110000}", "10FFFF"),
         (r"\pL", "braces"),
         (r"\p{Letters}", "`Letters` is not"),
-        ("(?P<year>a)", "`(?<name>...)`"),
         ("(?>a)", "atomic"),
+        (r"[\A]", "anchor"),
+        ("(?P=year)", "group `year`"),
+        ("(?P<1>a)", "name"),
         ("a(?i)b", "very start"),
         ("(?x)a b", "the flags are"),
         ("[[:alpha:]]", "POSIX"),

@@ -12,6 +12,8 @@ pub struct Tree {
     pub references: Vec<Vec<usize>>,
     /// About how many bytes parsing it went through.
     pub work: usize,
+    /// The source, with ECMA-262's syntax in place of Python's.
+    pub source: String,
 }
 
 pub enum Node {
