@@ -59,7 +59,9 @@ pub(super) fn read<'a>(
     if root.json.as_array().is_some() {
         search.entry(&root);
     } else if !search.recognise(&root) {
-        if declares_parameters(&root) {
+        if is_map_of_tools(&root) {
+            search.map_at_the_top(&root);
+        } else if declares_parameters(&root) {
             search.problems.push(nameless(&root));
         } else if let Some(problem) = buried_in_file(&root) {
             search.problems.push(problem);
@@ -124,6 +126,21 @@ impl<'a> Search<'a, '_> {
         self.problems.extend(others.find_map(|member| misplaced::second_list(&member)));
         self.problems.extend(misplaced::next_page(value));
         true
+    }
+
+    /// With no envelope around them, only members that say what they do or take are surely tools.
+    fn map_at_the_top(&mut self, root: &Value<'a>) {
+        let says_so = |it: &Member<'_>| it.key == "description" || keys::is_parameters_key(it.key);
+        for member in root.members() {
+            if tool_members(&member.value).iter().any(says_so) {
+                self.keyed(member);
+            } else {
+                let message =
+                    format!("`{}` stands among tools, but does not look like one", member.key);
+                let help = "move the tools under `tools`, or give this one `\"inputSchema\": {}`";
+                self.problems.push(member.error(message).help(help));
+            }
+        }
     }
 
     /// Reads a tool that is named after its key, unless it has a name of its own.
@@ -209,6 +226,17 @@ fn is_keyed_by_name(json: &Json) -> bool {
     members.iter().all(|(_, value)| value.as_object().is_some()) && members.iter().any(is_tool)
 }
 
+/// Whether a whole file maps names to tools, and is no schema with a property such as `parameters`.
+fn is_map_of_tools(root: &Value<'_>) -> bool {
+    let is_keyword = |it: Member<'_>| SCHEMA_KEYWORDS.contains(&it.key);
+    let has_other_name = |it: Member<'_>| {
+        it.value.json.get("name").and_then(Json::as_str).is_some_and(|name| name != it.key)
+    };
+    is_keyed_by_name(root.json)
+        && !root.members().any(is_keyword)
+        && !root.members().any(has_other_name)
+}
+
 /// A tool under an unknown key of a file that is not itself a schema.
 fn buried_in_file(root: &Value<'_>) -> Option<Problem> {
     let mut unknown = root.members().filter(|member| !SCHEMA_KEYWORDS.contains(&member.key));
@@ -228,8 +256,14 @@ fn tool_members<'a>(whole: &Value<'a>) -> Vec<Member<'a>> {
     let Some(Member { key: wrapper, value: inner }) = wrapper else {
         return whole.members().collect();
     };
-    let beside = whole.members().filter(|m| m.key != wrapper && inner.json.get(m.key).is_none());
-    inner.members().chain(beside).collect()
+    // Dify's `identity` has texts for people, and what is for the model stands beside it.
+    let is_hidden = |key: &str| {
+        wrapper == "identity" && whole.json.get(key).is_some_and(|it| *it != Json::Null)
+    };
+    let mut members: Vec<_> = inner.members().filter(|m| !is_hidden(m.key)).collect();
+    let is_new = |key: &str| inner.json.get(key).is_none() || is_hidden(key);
+    members.extend(whole.members().filter(|m| m.key != wrapper && is_new(m.key)));
+    members
 }
 
 /// Whether a nameless root is meant as a tool all the same.

@@ -62,6 +62,8 @@ const DIFY: System = System {
     ..BEDROCK
 };
 
+const DIFY_FILES: [&str; 3] = ["file", "files", "system-files"];
+
 pub(super) fn is_toolbox(tool: &Json) -> bool {
     let has = |key| tool.get(key).and_then(Json::as_str).is_some();
     has("kind") && has("source")
@@ -182,7 +184,13 @@ impl System {
         let is_the_hosts = get("form").is_some_and(|form| form.json.as_str() != Some("llm"))
             || get("includeinfunctionchoices").is_some_and(|it| *it.json == Json::Bool(false))
             || get("authservices").or(get("valuefromparam")).is_some_and(|it| !it.is_empty());
-        if is_the_hosts {
+        // Dify does not offer a file to the model, so a tool can do without an optional one.
+        let is_optional_file = self.name == DIFY.name
+            && get("type")
+                .and_then(|it| it.json.as_str())
+                .is_some_and(|it| DIFY_FILES.contains(&it))
+            && get("required").is_none_or(|it| *it.json == Json::Bool(false));
+        if is_the_hosts || is_optional_file {
             return Ok(None);
         }
         let mut schema = Converted::default();
@@ -293,7 +301,7 @@ impl System {
 
 fn json_type(name: &str) -> Option<&'static str> {
     Some(match name {
-        "string" | "str" | "select" | "secret-input" => "string",
+        "string" | "str" | "select" | "dynamic-select" | "secret-input" => "string",
         "integer" | "int" => "integer",
         "number" | "float" => "number",
         "boolean" | "bool" => "boolean",

@@ -64,8 +64,14 @@ impl<'a> Reader<'a, '_> {
     fn description(&mut self) -> &'a str {
         for key in ["description", "Description", "desc", "Desc"] {
             let Some(member) = self.take(|other| other == key).pop() else { continue };
-            // Dify has one text for people and one for the model.
-            match member.value.json.get("llm").unwrap_or(member.value.json).as_str() {
+            // Dify has one text for the model and one for people, each perhaps by language.
+            let pick = |json: &'a Json, keys: &[&str]| {
+                keys.iter()
+                    .filter_map(|key| json.get(key))
+                    .find(|it| **it != Json::Null)
+                    .unwrap_or(json)
+            };
+            match pick(pick(member.value.json, &["llm", "human"]), &["en_US"]).as_str() {
                 Some("") => {}
                 Some(text) => return text,
                 None => {

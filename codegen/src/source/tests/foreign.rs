@@ -41,7 +41,10 @@ fn anything_more_is_refused_by_name() {
             "{name: t, kind: k, source: s, statement: x, parameters: [{name: a, type: string, allowedValues: [b]}]}",
             "`allowedValues`",
         ),
-        ("{identity: {name: t}, parameters: [{name: a, type: file, form: llm}]}", "Dify tool"),
+        (
+            "{identity: {name: t}, parameters: [{name: a, type: file, form: llm, required: true}]}",
+            "Dify tool",
+        ),
         ("{name: t, template_format: handlebars, template: '{{a}}'}", "Semantic Kernel"),
         ("{tools: [{name: a}], admin_tools: [{name: b}]}", "`admin_tools` is a second list"),
         ("[{name: a}, {type: weather}]", "not a known built-in"),
@@ -144,4 +147,28 @@ fn only_known_families_are_built_in() {
     }
     assert_eq!(list("{type: b_20250101, name: b, inputSchema: {}}").clean().names(), ["a", "b"]);
     list("{type: delete_20250101, name: excluded}").clean();
+}
+
+#[test]
+fn dify_has_texts_for_people_and_files_that_no_model_sends() {
+    let dify = |description: &str, required: bool| {
+        let text = format!(
+            "identity: {{ name: scan, description: {{ en_US: Scanners. }} }}
+description: {description}
+parameters:
+  - {{ name: dpi, type: number, form: llm }}
+  - {{ name: pages, type: files, form: llm, required: {required} }}"
+        );
+        Run::new(&[("scan.yaml", text)])
+    };
+    for (description, read) in [
+        ("{ human: { en_US: For you. }, llm: Scans. }", "Scans."),
+        ("{ human: { en_US: For you. } }", "For you."),
+        ("null", "Scanners."),
+    ] {
+        let run = dify(description, false).clean();
+        assert_eq!(run.loaded.tools[0].description, read);
+        assert_eq!(run.input(), r#"{"type":"object","properties":{"dpi":{"type":"number"}}}"#);
+    }
+    assert!(dify("null", true).report().contains("no JSON type"));
 }

@@ -158,3 +158,13 @@ fn an_excluded_tool_is_found_and_not_checked() {
     assert!(run.names().is_empty());
     assert_eq!(run.loaded.found, ["excluded"]);
 }
+
+#[test]
+fn a_whole_file_may_map_names_to_tools() {
+    let lend = r#"{"parameters": {"type": "object", "properties": {"isbn": {}}}}"#;
+    let run = clean(&format!(r#"{{"lend": {lend}, "close": {{"description": "Locks up."}}}}"#));
+    assert_eq!(run.names(), ["close", "lend"]);
+    assert_eq!(clean(&format!(r#"{{"properties": {lend}}}"#)).names(), ["tool"]);
+    let mixed = Run::new(&[("a.json", format!(r#"{{"lend": {lend}, "server": {{"port": 1}}}}"#))]);
+    assert!(mixed.report().contains("`server` stands among tools"));
+}
