@@ -88,8 +88,14 @@ impl Compiler<'_> {
         );
         problems.extend(found.into_iter().map(|problem| places.cite(problem)));
         let shapes = shapes?;
-        let type_names =
-            name_types(tool, &shapes, &settings.type_renames_for(&tool.name), problems);
+        let type_names = name_types(
+            tool,
+            schemas,
+            roots,
+            &shapes,
+            &settings.type_renames_for(&tool.name),
+            problems,
+        );
         let Printed { plain, exact } = print(schemas, input, fill_defaults);
         let spec = Spec {
             name: tool.name.clone(),

@@ -10,11 +10,13 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use proc_macro2::Ident;
+use toolcast_runtime::__private::{Graph, Json};
 
 use self::clash::{Ladder, digest, hash, respellings, settle, spellings};
 use self::outline::{Outlines, canonical};
 use crate::diagnostic::{Problem, misspelt};
 use crate::ident::{Case, ident, joined};
+use crate::lowering::Roots;
 use crate::shape::Shapes;
 use crate::shape::types::{Content, Form, Type, TypeId, Union, Variant};
 use crate::source::ToolSource;
@@ -61,26 +63,37 @@ pub(crate) type TypeNames = HashMap<TypeId, TypeName>;
 /// What digests are made from. Only a clash needs them.
 struct Marks<'m> {
     tool: &'m ToolSource,
+    graph: &'m Graph,
+    roots: Roots,
     shapes: &'m Shapes,
     outlines: OnceCell<Outlines>,
     edition: OnceCell<u32>,
 }
 
 impl<'m> Marks<'m> {
-    fn new(tool: &'m ToolSource, shapes: &'m Shapes) -> Self {
-        Self { tool, shapes, outlines: OnceCell::new(), edition: OnceCell::new() }
-    }
-
     fn outline(&self, ty: &Type) -> u64 {
         self.outlines.get_or_init(|| Outlines::new(&self.shapes.types)).of(ty)
     }
 
-    /// A hash of the tool's schemas, which depends on the order of their branches.
+    /// A hash of the tool's schemas and of all that they refer to, which depends on the order of
+    /// their branches.
     fn edition(&self) -> u32 {
-        let schemas = std::iter::once(&self.tool.input).chain(&self.tool.output);
-        *self
-            .edition
-            .get_or_init(|| hash(&String::from_iter(schemas.map(|it| canonical(&it.json)))))
+        let Self { tool, graph, .. } = self;
+        *self.edition.get_or_init(|| {
+            let schemas = std::iter::once(&tool.input).chain(&tool.output);
+            let mut text = String::from_iter(schemas.map(|it| canonical(&it.json)));
+            let roots = Vec::from_iter([self.roots.input].into_iter().chain(self.roots.output));
+            let document = |graph: &Graph, id| graph.notes(id).location.document();
+            let own = Vec::from_iter(roots.iter().map(|&id| document(graph, id)));
+            // An extract's ids depend on no other tool.
+            let (part, _) = graph.extract(&roots);
+            for id in part.ids().filter(|&id| !own.contains(&document(&part, id))) {
+                let notes = Json::Object(part.notes(id).annotations.clone());
+                let links = format!("{:?}", part[id].subschemas());
+                text.extend([part[id].without_links(), links, canonical(&notes)]);
+            }
+            hash(&text)
+        })
     }
 
     /// The last rung. Things that get this far are numbered by position, so their name must not
@@ -138,11 +151,14 @@ fn unique(texts: &[String], case: Case, reserved: &[&str]) -> Vec<String> {
 /// `renames` pairs the name that a type would get with the one that the user wants.
 pub(crate) fn name_types(
     tool: &ToolSource,
+    graph: &Graph,
+    roots: Roots,
     shapes: &Shapes,
     renames: &[(&str, &str)],
     problems: &mut Vec<Problem>,
 ) -> TypeNames {
-    let marks = Marks::new(tool, shapes);
+    let marks =
+        Marks { tool, graph, roots, shapes, outlines: OnceCell::new(), edition: OnceCell::new() };
     let mut names = default_names(shapes, &marks);
     for &(from, to) in renames {
         let refuse = |why: String| {

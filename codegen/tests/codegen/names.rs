@@ -133,3 +133,21 @@ fn variants_that_only_the_checker_tells_apart_lose_their_names_when_swapped() {
     let (before, after) = (variants([a, b]), variants([b, a]));
     assert!(before[0] != after[0] && before[1] != after[1], "{before:?}");
 }
+
+#[test]
+fn a_swap_in_another_file_hands_no_name_over() {
+    let names = |first: &str, second: &str| {
+        let shared = format!("$defs: {{ U: {{ anyOf: [{first}, {second}] }} }}");
+        let tool = "properties: { p: { $ref: '_shared.yaml#/$defs/U' } }";
+        let folder = Folder::new(&[("_shared.yaml", &shared), ("tool.yaml", tool)]);
+        let generated = folder.builder().generate().unwrap();
+        let lines = generated.code().lines().map(str::trim);
+        let variants = lines.skip_while(|line| *line != "pub enum U {").take_while(|it| *it != "}");
+        Vec::from_iter(variants.filter(|line| line.starts_with("Object")).map(str::to_owned))
+    };
+    for form in ["{properties: {a: {}}, not: {required: [@]}}", "{properties: {a: {default: @}}}"] {
+        let (a, b) = (form.replace('@', "x"), form.replace('@', "y"));
+        let (before, after) = (names(&a, &b), names(&b, &a));
+        assert!(before.len() == 2 && before[0] != after[0] && before[1] != after[1], "{before:?}");
+    }
+}
