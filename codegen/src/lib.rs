@@ -38,4 +38,6 @@ pub use fallback::Fallback;
 pub use generate::Generated;
 #[doc(hidden)]
 pub use rules::Table;
+#[doc(hidden)]
+pub use shape::ranges;
 pub use toolcast_runtime::{Provider, Reading};

@@ -108,7 +108,7 @@ pub mod __private {
     pub use crate::json::quote::Escaped;
 
     // For the generator.
-    pub use crate::check::Checker;
+    pub use crate::check::{Checker, Contradiction, Emptiness};
     pub use crate::decode::MAX_OFFERED;
     pub use crate::json::suggest::misspelt;
     pub use crate::json::{
@@ -125,5 +125,5 @@ pub mod __private {
     pub use crate::check::in_words;
     pub use crate::json::NumberKey;
     pub use crate::json::quote::{Name, Place, is_hidden};
-    pub use crate::schema::pattern_tree;
+    pub use crate::schema::{Budget, Interner, texts};
 }

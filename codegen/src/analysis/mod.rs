@@ -5,11 +5,10 @@
 //! precision of a type.
 
 mod alternatives;
-mod emptiness;
 mod members;
 mod overlap;
 mod schemas;
 
 pub(crate) use self::members::{Flat, Position, for_every_key};
 pub(crate) use self::overlap::Tagged;
-pub(crate) use self::schemas::{Alternative, JSON_TYPES, Schemas, Split};
+pub(crate) use self::schemas::{Alternative, Schemas, Split};

@@ -4,13 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 
 use toolcast_runtime::__private::{
-    Checker, Graph, Json, Kinds, Limits, Location, MAX_NODES, Node, NodeId, Notes, Steps,
+    Checker, Contradiction, Emptiness, Graph, Json, Kinds, Limits, MAX_NODES, Node, NodeId, Notes,
+    Problem, Steps,
 };
 use toolcast_runtime::CallError;
-
-/// JSON's types, in the order of a union's variants.
-pub(crate) const JSON_TYPES: [Kinds; 6] =
-    [Kinds::STRING, Kinds::NUMBER, Kinds::BOOLEAN, Kinds::ARRAY, Kinds::OBJECT, Kinds::NULL];
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Alternative {
@@ -35,13 +32,6 @@ pub(crate) struct Split {
     pub inclusive: bool,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) struct Contradiction {
-    pub location: Location,
-    pub cause: String,
-    pub help: String,
-}
-
 /// Analysis may add nodes, and changes none.
 #[derive(Debug)]
 pub(crate) struct Schemas {
@@ -50,7 +40,7 @@ pub(crate) struct Schemas {
     before: usize,
     pub(super) splits: HashMap<NodeId, Option<Split>>,
     combined: HashMap<(Vec<NodeId>, Vec<NodeId>), NodeId>,
-    pub(super) contradictions: HashMap<(Vec<NodeId>, Kinds), Option<Contradiction>>,
+    emptiness: Emptiness,
 }
 
 impl Deref for Schemas {
@@ -63,14 +53,33 @@ impl Deref for Schemas {
 
 impl Schemas {
     pub fn new(graph: Graph) -> Self {
-        let (splits, combined, contradictions) = Default::default();
-        Self { before: graph.ids().len(), graph, splits, combined, contradictions }
+        let (splits, combined, emptiness) = Default::default();
+        Self { before: graph.ids().len(), graph, splits, combined, emptiness }
     }
 
     /// Forgets what depends on where a search began, so that no tool changes another's types.
     pub fn begin_tool(&mut self) {
         self.before = self.ids().len();
-        self.contradictions.clear();
+        self.emptiness = Emptiness::default();
+    }
+
+    pub fn into_graph(self) -> Graph {
+        self.graph
+    }
+
+    /// The error for a strict root that no call passes, where that can be seen.
+    pub fn no_call_passes(&mut self, root: NodeId) -> Option<Problem> {
+        self.emptiness.of_arguments(&self.graph, root)
+    }
+
+    /// Why no value at all passes, where that can be seen.
+    pub fn contradiction(&mut self, nodes: &[NodeId]) -> Option<Contradiction> {
+        self.emptiness.of(&self.graph, nodes)
+    }
+
+    /// Why no value of one JSON type passes, though `type` allows it.
+    pub fn contradiction_for(&mut self, nodes: &[NodeId], kind: Kinds) -> Option<Contradiction> {
+        self.emptiness.of_kind(&self.graph, nodes, kind)
     }
 
     /// Whether analysis has added too many nodes for the current tool.

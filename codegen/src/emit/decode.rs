@@ -269,7 +269,7 @@ impl UnionDecoder<'_> {
             let body = self.arm(arm);
             quote!(rt::Kind::#kind => { #body })
         });
-        let others = (arms.len() < crate::analysis::JSON_TYPES.len())
+        let others = (arms.len() < Kinds::JSON_TYPES.len())
             .then(|| self.stop())
             .map(|stop| quote!(_ => #stop,));
         quote!(match reader.kind()? { #(#cases)* #others })

@@ -17,6 +17,8 @@ pub(crate) mod links;
 mod object;
 mod own;
 mod parts;
+#[allow(missing_docs)]
+pub mod ranges;
 mod scalar;
 mod shaper;
 mod singular;
@@ -60,12 +62,20 @@ pub(crate) fn shape(
     for combinations in [Combinations::Typed { budget }, Combinations::Checked] {
         problems.truncate(before);
         schemas.begin_tool();
+        let is_strict = settings.reading == Reading::Strict;
+        if let Some(problem) = is_strict.then(|| schemas.no_call_passes(roots.input)).flatten() {
+            problems.push(problem);
+            return None;
+        }
         let mut shaper =
             Shaper::new(schemas, settings.fill_defaults, settings.mappings, combinations, problems);
         let (input, satisfiable) = shaper.root(roots.input, "");
-        if !satisfiable && settings.reading == Reading::Strict {
-            let problem = shaper.no_call_passes(roots.input);
-            problems.push(problem);
+        if !satisfiable && is_strict {
+            let message =
+                "no call satisfies this tool: each of its branches contradicts itself or the rest";
+            let help =
+                "compare each branch's `required` and `properties` with the schema around it";
+            problems.push(Problem::error(&place, message).help(help));
             return None;
         }
         let output = roots.output.map(|output| shaper.root(output, "output:").0);

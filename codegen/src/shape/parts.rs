@@ -6,7 +6,7 @@ use toolcast_runtime::__private::{Identity, Json, Kinds, Node, NodeId};
 
 use super::shaper::Shaper;
 use super::types::{Content, Origin, Type, Variant};
-use crate::analysis::{Alternative, JSON_TYPES, Position, Split, for_every_key};
+use crate::analysis::{Alternative, Position, Split, for_every_key};
 use crate::fallback::Cause;
 
 /// What a position allows of one JSON type.
@@ -59,8 +59,10 @@ impl Part {
 impl Shaper<'_> {
     pub(super) fn assemble(&mut self, position: &Position, origin: &Origin) -> Option<Type> {
         let split = self.schemas.split(&position.must);
-        let mut parts: Vec<Part> =
-            JSON_TYPES.into_iter().filter_map(|kind| self.part(position, &split, kind)).collect();
+        let mut parts: Vec<Part> = Kinds::JSON_TYPES
+            .into_iter()
+            .filter_map(|kind| self.part(position, &split, kind))
+            .collect();
         // With no `type`, whatever the keywords do not speak of is allowed too.
         let untyped = self.schemas.passing_kinds(&position.must) == Kinds::ALL;
         if untyped && !parts.iter().any(|part| self.has_shape(part)) {
@@ -360,7 +362,7 @@ impl Shaper<'_> {
 
     /// A position with no `type` and nothing that a struct or list could be made from.
     fn shapeless(&mut self, position: &Position, parts: &[Part], origin: &Origin) -> Type {
-        let free = parts.len() == JSON_TYPES.len() && parts.iter().all(|part| part.free);
+        let free = parts.len() == Kinds::JSON_TYPES.len() && parts.iter().all(|part| part.free);
         self.fallbacks
             .push((origin.path.clone(), if free { Cause::AnyValue } else { Cause::NoType }));
         if free {

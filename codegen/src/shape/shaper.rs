@@ -97,25 +97,6 @@ impl<'s> Shaper<'s> {
         }
     }
 
-    pub fn no_call_passes(&mut self, root: NodeId) -> Problem {
-        let place = self.schemas.notes(root).location.clone();
-        if !self.schemas.passing_kinds(&[root]).overlaps(Kinds::OBJECT) {
-            return Problem::error(&place.child("type"), "no call satisfies this tool: its arguments must be an object")
-                .help("describe them as {\"type\": \"object\", \"properties\": {...}}, or use the standard reading");
-        }
-        match self.schemas.contradiction(&[root]) {
-            Some(why) => {
-                Problem::error(&why.location, format!("no call satisfies this tool: {}", why.cause))
-                    .help(why.help)
-            }
-            None => Problem::error(
-                &place,
-                "no call satisfies this tool: each of its branches contradicts itself or the rest",
-            )
-            .help("compare each branch's `required` and `properties` with the schema around it"),
-        }
-    }
-
     /// The type at a position, or `None` if no value passes. `if_any` says why it would be a `Value`.
     pub fn type_at(&mut self, position: &Position, origin: &Origin, if_any: Cause) -> Option<Type> {
         let ty = self.unmapped_type_at(position, origin, if_any)?;

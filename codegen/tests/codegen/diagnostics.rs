@@ -78,7 +78,8 @@ required: [limit]
 fn impossible_optional_properties() {
     let members = r#""port": {"type": "string", "minLength": 9, "maxLength": 3},
 "days": {"type": "integer", "enum": ["one", "two"]},
-"unit": {"allOf": [{"type": "string"}, {"type": "number"}]}"#;
+"unit": {"allOf": [{"type": "string"}, {"type": "number"}]},
+"day": {"type": "string", "format": "date", "pattern": "/"}"#;
     assert_snapshot!(warnings(members));
 }
 
@@ -86,7 +87,20 @@ fn impossible_optional_properties() {
 fn impossible_tools() {
     let closed =
         r#"{"properties": {"port": {}}, "required": ["prot"], "additionalProperties": false}"#;
+    let combined = r#"properties:
+  book:
+    allOf:
+      - anyOf:
+          - { properties: { isbn: {} }, additionalProperties: false }
+          - { properties: { doi: {} }, additionalProperties: false }
+      - { required: [page] }
+required: [book]"#;
+    let dated = r#"properties:
+  day: { type: string, format: date, pattern: '^[0-9]{8}$' }
+required: [day]"#;
     let folder = Folder::new(&[
+        ("combined.yaml", combined),
+        ("dated.yaml", dated),
         ("closed.json", closed),
         ("list.json", r#"{"name": "list", "inputSchema": {"type": "array"}}"#),
     ]);

@@ -71,7 +71,7 @@ fn a_side_is_a_directory_or_a_file() {
     assert_eq!(diff(&files, "tools tools --json").out, "[]\n");
     let printed = diff(&files, "before.yaml after.json");
     assert!(
-        printed.status == 0 && printed.out.contains("from integer to number"),
+        printed.status == 1 && printed.out.contains("from integer to number"),
         "{}",
         printed.out
     );

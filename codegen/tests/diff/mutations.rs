@@ -7,7 +7,7 @@ use toolcast_runtime::{Reading, Validator};
 
 use crate::oracle::strict_accepts;
 use crate::random::{self, KEYS, Random};
-use crate::run::{changes, gravest};
+use crate::run::{changes, gravest, is_overflow};
 use crate::values::near_valid;
 
 const SAMPLES: usize = 60;
@@ -37,7 +37,8 @@ fn check(reading: Reading) {
     }
     let found = changes(&pairs, reading);
     for ([old, new], changes) in pairs.iter().zip(&found) {
-        let witnesses = changes.iter().filter_map(|change| change["witness"].as_str());
+        let witnesses = changes.iter().filter(|change| !is_overflow(change));
+        let witnesses = witnesses.filter_map(|change| change["witness"].as_str());
         let has_oracle = reading == Reading::Strict && !has_dialect(old) && !has_dialect(new);
         for witness in witnesses.filter(|_| has_oracle) {
             let value = serde_json::from_str(witness).unwrap();

@@ -45,12 +45,18 @@ pub fn changes(pairs: &[[Value; 2]], reading: Reading) -> Vec<Vec<Value>> {
             let accepts = |schema: &Value| {
                 Validator::new(&schema.to_string(), reading).unwrap().check(witness).is_ok()
             };
-            assert_eq!(pairs[at].each_ref().map(accepts), [true, false], "{change}");
+            // A `Validator` holds every number that some generated type does.
+            assert_eq!(pairs[at].each_ref().map(accepts), [true, is_overflow(&change)], "{change}");
         }
         found[at].push(change);
     }
     assert_eq!(printed.status, i32::from(found.iter().any(|it| gravest(it) == "breaking")));
     found
+}
+
+/// Whether the new schema allows the witness, and only its generated type refuses it.
+pub fn is_overflow(change: &Value) -> bool {
+    change["refusal"].as_str().is_some_and(|it| it.contains("the generated type is"))
 }
 
 pub fn gravest(changes: &[Value]) -> &'static str {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use toolcast_runtime::Reading;
 
-use crate::run::{changes, gravest};
+use crate::run::{changes, diff, gravest};
 
 fn holding(member: Value) -> Value {
     json!({"type": "object", "properties": {"v": member}, "required": ["v"]})
@@ -53,6 +53,45 @@ fn each_edit_gets_its_own_verdict_and_witness() {
         ["/b", "compatible", null],
     ]);
     assert_eq!(blamed(old, new), expected);
+}
+
+#[test]
+fn each_place_that_holds_fewer_numbers_is_blamed() {
+    let schema = |kind: &str| {
+        let by = |tag: &str, id: &str| json!({"properties": {"by": {"const": tag}, "id": {"type": id}}, "required": ["by", "id"]});
+        json!({"properties": {
+            "small": {"type": kind, "minimum": 0, "maximum": 9},
+            "pair": {"type": "array", "prefixItems": [{"type": "null"}, {"type": kind}], "minItems": 2, "maxItems": 2},
+            "owner": {"oneOf": [by("team", "number"), by("user", kind)]},
+            "reply": {"$ref": "#"},
+        }})
+    };
+    let expected = json!([
+        ["/pair/1", "breaking", r#"{"pair":[null,9007199254740993]}"#],
+        ["/owner/id", "breaking", r#"{"owner":{"by":"user","id":9007199254740993}}"#],
+        ["/small", "compatible", null],
+    ]);
+    assert_eq!(blamed(schema("integer"), schema("number")), expected);
+}
+
+#[test]
+fn a_new_branch_that_takes_a_value_first_must_hold_it() {
+    let branch = |id: &str| json!({"properties": {"id": {"type": id}}, "required": ["id"]});
+    let old = holding(json!({"anyOf": [branch("integer"), branch("string")]}));
+    let after = holding(json!({"anyOf": [branch("integer"), branch("string"), branch("number")]}));
+    let before = holding(json!({"anyOf": [branch("number"), branch("integer"), branch("string")]}));
+    let found = changes(&[[old.clone(), after], [old, before]], Reading::Strict);
+    assert_eq!([gravest(&found[0]), gravest(&found[1])], ["compatible", "breaking"]);
+}
+
+#[test]
+fn an_output_is_judged_by_its_generated_type_too() {
+    let tool =
+        |kind| json!({"name": "t", "outputSchema": holding(json!({"type": kind}))}).to_string();
+    let files = [("old.json", &*tool("number")), ("new.json", &*tool("integer"))];
+    let found: Value = diff(&files, "old.json new.json --json").out.parse().unwrap();
+    assert_eq!(found[0]["verdict"], "undecided");
+    assert_eq!(found[0]["result"], r#"{"v":9007199254740993}"#);
 }
 
 #[test]

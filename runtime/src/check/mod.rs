@@ -4,6 +4,7 @@
 mod checker;
 mod close;
 mod constraint_error;
+mod emptiness;
 mod evaluate;
 mod explain;
 #[cfg(test)]
@@ -24,6 +25,8 @@ mod unevaluated;
 pub use checker::Checker;
 pub(crate) use close::Leftovers;
 pub use constraint_error::ConstraintError;
+pub(crate) use emptiness::compile_arguments;
+pub use emptiness::{Contradiction, Emptiness};
 pub(crate) use evaluate::Evaluator;
 pub use explain::{CallError, Fault, FaultKind, in_words};
 pub(crate) use keywords::{Broken, contains_enough, missing_keys, within};

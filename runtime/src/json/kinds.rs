@@ -9,6 +9,10 @@ use super::Json;
 pub struct Kinds(u8);
 
 impl Kinds {
+    /// JSON's types, in the order of a generated union's variants.
+    pub const JSON_TYPES: [Self; 6] =
+        [Self::STRING, Self::NUMBER, Self::BOOLEAN, Self::ARRAY, Self::OBJECT, Self::NULL];
+
     pub const NONE: Self = Self(0);
     pub const NULL: Self = Self(1);
     pub const BOOLEAN: Self = Self(2);

@@ -5,7 +5,7 @@ use std::fmt;
 use super::lower::{Document, Lowered, MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Root, lower};
 use super::{Graph, NodeId, Problem, Reading, Severity};
 use crate::json::quote::{Escaped, Place};
-use crate::json::{Flaw, Json, Kinds, Limit};
+use crate::json::{Flaw, Json, Limit};
 
 /// How many problems an error lists.
 const LISTED: usize = 10;
@@ -38,7 +38,7 @@ impl SchemaError {
         Self::whole(format!("the schema nests deeper than {MAX_SCHEMA_DEPTH} levels"))
     }
 
-    fn of(errors: &[Problem]) -> Self {
+    pub(crate) fn of(errors: &[Problem]) -> Self {
         let mut lines: Vec<String> = errors.iter().take(LISTED).map(line).collect();
         lines.extend(
             (errors.len() > LISTED).then(|| "There are more problems than these.".to_owned()),
@@ -81,15 +81,7 @@ pub(crate) fn parse(text: &str) -> Result<Json, SchemaError> {
 
 impl Compiled {
     pub fn arguments(schema: &Json, reading: Reading) -> Result<Self, SchemaError> {
-        let compiled = Self::new(schema, Root::Arguments(0), reading)?;
-        if reading == Reading::Strict
-            && !compiled.graph.passing_kinds(&[compiled.root]).overlaps(Kinds::OBJECT)
-        {
-            let message =
-                "no call satisfies this schema: under the strict reading, arguments are an object";
-            return Err(SchemaError::whole(message.to_owned()));
-        }
-        Ok(compiled)
+        Self::new(schema, Root::Arguments(0), reading)
     }
 
     pub fn output(schema: &Json, reading: Reading) -> Result<Self, SchemaError> {

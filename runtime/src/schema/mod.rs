@@ -2,10 +2,12 @@
 //! id and no chain of subschemas on one value loops or runs deep. Everything else reads that graph.
 
 mod analysis;
+mod budget;
 mod compiled;
 mod digest;
 mod format;
 mod graph;
+mod interner;
 mod location;
 mod lower;
 mod node;
@@ -17,21 +19,24 @@ mod reading;
 mod step;
 mod stored;
 mod table;
+pub mod texts;
 mod walk;
 
 pub use analysis::Span;
+pub use budget::Budget;
 pub use compiled::SchemaError;
 pub(crate) use compiled::{Compiled, parse};
 pub(crate) use digest::{Meanings, Route};
 pub use format::Format;
 pub use graph::Graph;
+pub use interner::Interner;
 pub use location::Location;
 pub use lower::{
     Document, Lowered, MAX_NODES, MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Root, lower, too_large,
 };
 pub use node::{Mode, Node, NodeId};
 pub use notes::Notes;
-pub use pattern::{OutOfSteps, Pattern, Steps, tree as pattern_tree};
+pub use pattern::{OutOfSteps, Pattern, Steps};
 pub(crate) use print::print_plain;
 pub use print::{Printed, print};
 pub use problem::{Problem, Severity};

@@ -1,13 +1,14 @@
 //! `toolcast-codegen diff`: what changed between two revisions of some tools, and whether it breaks callers.
 //!
-//! A change is breaking only with a witness that a `Validator` has judged on both sides, and
-//! compatible only with a proof. All else is undecided.
+//! A change is breaking only with a witness that has been judged on both sides, by a `Validator` and
+//! by the ranges of the generated types. It is compatible only with a proof. All else is undecided.
 
 mod blame;
 mod change;
 mod command;
 mod edits;
 mod offer;
+mod overflow;
 mod pair;
 mod report;
 mod solve;

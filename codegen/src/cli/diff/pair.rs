@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use toolcast_codegen::ranges::Ranges;
 use toolcast_runtime::__private::{Graph, Node, NodeId, Notes};
 
 /// The links that may be followed to find twins.
@@ -13,6 +14,8 @@ pub struct Pair {
     pub new: NodeId,
     /// For each node, the first that is written the same way, references and order aside.
     pub twins: Vec<NodeId>,
+    /// For each root that has been [shaped](Self::shape).
+    pub ranges: HashMap<NodeId, Ranges>,
 }
 
 impl Pair {
@@ -32,7 +35,18 @@ impl Pair {
         } else {
             find_twins(&graph).unwrap_or_else(|| graph.ids().collect())
         };
-        Self { graph, old: 0, new: start, twins }
+        let mut pair = Self { graph, old: 0, new: start, twins, ranges: HashMap::new() };
+        if !pair.are_twins(0, start) {
+            pair.shape(0);
+            pair.shape(start);
+        }
+        pair
+    }
+
+    /// Works out the types that would be generated for `root`.
+    pub fn shape(&mut self, root: NodeId) {
+        self.ranges.extend(Ranges::of(&mut self.graph, root).map(|ranges| (root, ranges)));
+        self.twins.extend(self.graph.ids().skip(self.twins.len()));
     }
 
     pub fn are_twins(&self, one: NodeId, other: NodeId) -> bool {

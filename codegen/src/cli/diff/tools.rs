@@ -42,7 +42,8 @@ fn added((graph, tool): Side<'_>) -> Change {
 }
 
 fn removed((graph, tool): Side<'_>) -> Change {
-    let pair = Pair::new((graph, tool.input), (graph, tool.input));
+    let mut pair = Pair::new((graph, tool.input), (graph, tool.input));
+    pair.shape(pair.old);
     let (verdict, witness) = match Trial::new(&pair).seek(&[pair.old], &[]) {
         Finding::Witness(Witness { text, .. }) => {
             (Verdict::Breaking, Some(Witness { text, refusal: "there is no such tool".to_owned() }))

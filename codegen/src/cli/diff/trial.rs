@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use toolcast_runtime::__private::NodeId;
+use toolcast_runtime::__private::{Json, NodeId};
 use toolcast_runtime::{Fault, FaultKind, Validator};
 
 use super::change::Witness;
+use super::overflow::Overflow;
 use super::pair::Pair;
 use super::solve::{Answer, Solver};
 
@@ -29,7 +30,7 @@ pub struct Trial<'p> {
 
 impl<'p> Trial<'p> {
     pub fn new(pair: &'p Pair) -> Self {
-        let solver = Solver::new(&pair.graph, &pair.twins);
+        let solver = Solver::new(&pair.graph, &pair.twins, &pair.ranges);
         Self { pair, solver, validators: HashMap::new(), steps_left: STEPS.1 }
     }
 
@@ -41,7 +42,7 @@ impl<'p> Trial<'p> {
         // A value that is made to break only the first has less in it, and mostly breaks the others too.
         let attempt = |count| match self.solver.find(accepting, &refusing[..count], &mut steps) {
             Answer::Found(sample) => {
-                self.confirm(sample.json.to_string(), accepting[0], refusing).map(Finding::Witness)
+                self.confirm(&sample.json, accepting[0], refusing).map(Finding::Witness)
             }
             Answer::Empty => Some(Finding::Proof),
             Answer::Unknown => None,
@@ -52,20 +53,32 @@ impl<'p> Trial<'p> {
     }
 
     /// The refusal is that of the last of `refusing`, at the place where the first one refuses.
-    fn confirm(&mut self, text: String, accepting: NodeId, refusing: &[NodeId]) -> Option<Witness> {
-        self.validator(accepting).check(&text).ok()?;
-        let mut reason: Option<Fault> = None;
+    fn confirm(&mut self, value: &Json, accepting: NodeId, refusing: &[NodeId]) -> Option<Witness> {
+        let (text, pair) = (value.to_string(), self.pair);
+        let overflow = |root, counts_attempts| {
+            Overflow { graph: &pair.graph, ranges: pair.ranges.get(&root)?, counts_attempts }
+                .find(value)
+        };
+        self.validator(accepting)
+            .check(&text)
+            .ok()
+            .filter(|()| overflow(accepting, true).is_none())?;
+        let (mut reason, mut refusal): (Option<Fault>, _) = (None, String::new());
         for &root in refusing {
-            let error = self.validator(root).check(&text).err()?;
-            // A limit is no verdict.
+            let Err(error) = self.validator(root).check(&text) else {
+                refusal = overflow(root, false)?;
+                continue;
+            };
+            // Any other limit is no verdict.
             if error.faults().iter().any(|fault| fault.kind() == FaultKind::Limit) {
                 return None;
             }
             let place = reason.as_ref().map(Fault::pointer);
             let there = error.faults().iter().find(|fault| Some(fault.pointer()) == place);
             reason = there.or(error.faults().first()).cloned();
+            refusal = reason.as_ref()?.to_string();
         }
-        Some(Witness { text, refusal: reason.map(|fault| fault.to_string()).unwrap_or_default() })
+        Some(Witness { text, refusal })
     }
 
     fn validator(&mut self, root: NodeId) -> &Validator {

@@ -81,8 +81,8 @@ impl Pattern {
     }
 
     /// Its structure, unless [`Pattern::compile`] would refuse it.
-    pub fn tree(&self) -> Option<tree::Node> {
-        Some(parse::parse(&self.source).ok()?.root)
+    pub(super) fn tree(&self) -> Option<tree::Tree> {
+        parse::parse(&self.source).ok()
     }
 
     /// The pattern as its author wrote it, but with ECMA-262's syntax in place of Python's.

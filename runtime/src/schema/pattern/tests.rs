@@ -76,7 +76,7 @@ fn flags_apply_to_their_group_or_from_the_very_start() {
 #[test]
 fn mistakes_and_foreign_syntax_get_advice() {
     for (source, advice) in [
-        (r"ab\Z", "write `$` for the end of the text (near character 4)"),
+        (r"ab\a", "for the bell (near character 4)"),
         (r"\h", r"`[ \t]`"),
         (r"\x{41}", r"`\u{...}`"),
         (r"\u{110000}", "10FFFF"),

@@ -65,7 +65,7 @@ impl Meetings {
         let mut patches = Vec::from_iter(edits.into_iter().filter_map(|edit| edit.patch.as_ref()));
         // An edit that renames a keyword is found before those that still use the old name.
         patches.sort_by_key(|patch| Reverse(patch.rank));
-        // A validator for the copy takes all of the schema.
+        // A validator and types for the copy take all of the schema.
         self.spent += pair.new as usize + patches.len();
         let mut nodes = self.leading_to(&patches, pair)?;
         for Patch { meeting, apply, .. } in patches {
@@ -82,7 +82,7 @@ impl Meetings {
             }
             pair.add(node);
         }
-        copies.get(&0).copied()
+        copies.get(&0).copied().inspect(|&root| pair.shape(root))
     }
 
     /// The old node of each meeting on the way to one of `patches`. `None` if one has no way to it.

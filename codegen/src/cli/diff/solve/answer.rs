@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use toolcast_runtime::__private::Json;
-
-use super::budget::Budget;
+use toolcast_runtime::__private::{Budget, Json};
 
 /// What a value weighs besides its text, and the weight that one step pays for.
 const WEIGHT: usize = 32;

@@ -1,11 +1,12 @@
 //! Statements about one value. Equal statements are stored once, so a claim meets its own negation.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::Hash;
-use std::ops::{Index, Not};
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Not;
 use std::rc::Rc;
 
-use toolcast_runtime::__private::{Format, Json, Kinds, Mode, NodeId, Number, NumberKey, Pattern};
+use toolcast_runtime::__private::{
+    Format, Interner, Json, Kinds, Mode, NodeId, Number, NumberKey, Pattern,
+};
 
 /// A term or its negation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +52,8 @@ pub enum Term {
     Closes(Vec<NodeId>),
     /// What the node leaves unevaluated matches its `unevaluated*`.
     Leftovers(NodeId, Mode),
+    /// One of the types that are generated for this root holds it.
+    Fits(NodeId, usize),
     Among(BTreeMap<Scalar, Json>),
     /// It has at least this many characters, items or members.
     Size(u64),
@@ -59,6 +62,8 @@ pub enum Term {
         or_equal: bool,
     },
     Multiple(Number),
+    /// An `f64` gives its digits back.
+    Float,
     /// An index into [`Claims::patterns`].
     Pattern(usize),
     Format(Format),
@@ -103,49 +108,16 @@ impl Scalar {
     }
 }
 
-/// Numbers the distinct values that it is given.
-pub struct Table<T> {
-    values: Vec<Rc<T>>,
-    indices: HashMap<Rc<T>, usize>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self { values: Vec::new(), indices: HashMap::new() }
-    }
-}
-
-impl<T: Hash + Eq> Table<T> {
-    pub fn add(&mut self, value: T) -> usize {
-        *self.indices.entry(Rc::new(value)).or_insert_with_key(|value| {
-            self.values.push(Rc::clone(value));
-            self.values.len() - 1
-        })
-    }
-
-    pub fn values(&self) -> &[Rc<T>] {
-        &self.values
-    }
-}
-
-impl<T> Index<usize> for Table<T> {
-    type Output = Rc<T>;
-
-    fn index(&self, index: usize) -> &Rc<T> {
-        &self.values[index]
-    }
-}
-
 pub struct Claims {
-    terms: Table<Term>,
-    pub keys: Table<String>,
-    sources: Table<String>,
+    terms: Interner<Term>,
+    pub keys: Interner<String>,
+    sources: Interner<String>,
     pub patterns: Vec<Pattern>,
 }
 
 impl Claims {
     pub fn new() -> Self {
-        let (mut terms, keys, sources): (Table<Term>, _, _) = Default::default();
+        let (mut terms, keys, sources): (Interner<Term>, _, _) = Default::default();
         terms.add(Term::All(Vec::new()));
         Self { terms, keys, sources, patterns: Vec::new() }
     }

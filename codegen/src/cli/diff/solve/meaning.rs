@@ -1,14 +1,22 @@
 //! What it takes for a value of one type to match a node, as claims. It mirrors the checker.
 
+use toolcast_codegen::ranges::is_for_every_key;
 use toolcast_runtime::__private::{Kinds, Mode, Node, NodeId, Number};
 
 use super::claim::{Claim, Term};
 use super::solver::Solver;
 
 impl Solver<'_> {
-    /// It passes `root`, closing included.
+    /// The code that is generated for `root` accepts it.
     pub(super) fn accepts(&mut self, root: NodeId) -> Claim {
-        let parts = [self.matches(root, Mode::Strict), self.closes(vec![root])];
+        let parts = [self.passes(&[root]), self.fits(root)];
+        self.claims.all(parts)
+    }
+
+    /// It passes all of `nodes`, closing included.
+    pub(super) fn passes(&mut self, nodes: &[NodeId]) -> Claim {
+        let mut parts = Vec::from_iter(nodes.iter().map(|&id| self.matches(id, Mode::Strict)));
+        parts.push(self.closes(nodes.to_vec()));
         self.claims.all(parts)
     }
 
@@ -105,6 +113,7 @@ impl Solver<'_> {
         parts.push(self.claims.size(node.min_properties, node.max_properties));
         for (pattern, member) in &node.pattern_properties {
             let (keys, values) = (self.claims.pattern(pattern), self.matches(*member, mode));
+            let keys = if is_for_every_key(node) { Claim::TRUE } else { keys };
             parts.push(self.claims.members(keys, values));
         }
         if let Some(member) = node.additional_properties {

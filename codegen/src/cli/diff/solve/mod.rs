@@ -10,18 +10,15 @@
 mod answer;
 mod applied;
 mod arrays;
-mod automaton;
-mod budget;
 mod claim;
 mod facts;
-mod formats;
 mod meaning;
 mod numbers;
 mod objects;
+mod ranges;
 mod search;
 mod solver;
 mod strings;
-mod texts;
 
 pub use answer::Answer;
 pub use solver::Solver;

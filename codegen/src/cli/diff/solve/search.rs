@@ -113,6 +113,7 @@ impl Solver<'_> {
                 &Term::Matches(id, mode) => {
                     case.pending.push(self.unfold(claim, id, mode, case.kind))
                 }
+                &Term::Fits(root, id) => case.pending.push(self.fits_type(root, id).signed(holds)),
                 Term::Closes(_) | Term::Leftovers(..) => case.waiting.push(claim),
                 term => case.facts.add(claim, term),
             }
@@ -207,6 +208,10 @@ impl Solver<'_> {
                 let meaning = self.unfold(claim, id, mode, case.kind);
                 self.follows(meaning, case)
             }
+            (&Term::Fits(root, id), _) => {
+                let meaning = self.fits_type(root, id);
+                self.follows(meaning, case)
+            }
             (Term::Closes(_) | Term::Leftovers(..), _) => {
                 let meaning = self.spell_out(claim, case).ok()?;
                 self.follows(meaning, case)
@@ -242,6 +247,7 @@ impl Solver<'_> {
             (Term::Multiple(step), Json::Number(number)) => {
                 number.numeral().is_multiple_of(step.numeral())
             }
+            (Term::Float, Json::Number(number)) => number.numeral().held_as_f64().is_ok(),
             _ => return None,
         })
     }

@@ -2,16 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_runtime::__private::{Graph, Kinds, Node, NodeId};
+use toolcast_codegen::ranges::Ranges;
+use toolcast_runtime::__private::{Budget, Graph, Kinds, Node, NodeId};
 
 use super::answer::Answer;
-use super::budget::Budget;
 use super::claim::{Claim, Claims, Key};
 
 pub struct Solver<'g> {
     pub(super) graph: &'g Graph,
     /// For each node, the one that stands for all with its meaning.
     pub(super) twins: &'g [NodeId],
+    /// Those of the types that are generated for each root.
+    pub(super) ranges: &'g HashMap<NodeId, Ranges>,
     /// The nodes that lead to one for which the mode matters.
     pub(super) implying: HashSet<NodeId>,
     /// The nodes that lead to one that closes, and to one that has any say in closing.
@@ -20,6 +22,7 @@ pub struct Solver<'g> {
 
     pub(super) claims: Claims,
     pub(super) meanings: HashMap<(Claim, Kinds), Claim>,
+    pub(super) types: HashMap<(NodeId, usize), Claim>,
     pub(super) key_tests: HashMap<(Claim, Key), Option<bool>>,
     pub(super) answers: HashMap<Claim, Answer>,
     /// The goals under way, and whether each has been met again inside itself.
@@ -30,7 +33,7 @@ pub struct Solver<'g> {
 }
 
 impl<'g> Solver<'g> {
-    pub fn new(graph: &'g Graph, twins: &'g [NodeId]) -> Self {
+    pub fn new(graph: &'g Graph, twins: &'g [NodeId], ranges: &'g HashMap<NodeId, Ranges>) -> Self {
         let nodes = Vec::from_iter(graph.ids());
         let leading_to = |edges: fn(&Node) -> Vec<NodeId>, test: fn(&Node) -> bool| {
             graph.leading_to(&nodes, edges, &|id| test(&graph[id]))
@@ -39,6 +42,8 @@ impl<'g> Solver<'g> {
         Self {
             graph,
             twins,
+            ranges,
+            types: HashMap::new(),
             implying: leading_to(Node::subschemas, |node| {
                 node.implies_object && node.kinds != Kinds::OBJECT
             }),

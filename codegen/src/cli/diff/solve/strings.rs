@@ -1,14 +1,12 @@
 //! Finds a short string that has some patterns and formats, and lacks others.
 
+use toolcast_runtime::__private::texts::{self, Lean, MAX_LENGTH, Test, implies};
 use toolcast_runtime::__private::{Format, Json};
 
 use super::answer::Answer;
-use super::automaton::Automaton;
 use super::claim::{Claim, Term};
 use super::facts::Facts;
-use super::formats::{Lean, as_pattern, implies};
 use super::solver::Solver;
-use super::texts::{MAX_LENGTH, Texts};
 
 /// How many texts are tried of a set that holds more than is wanted.
 const TRIES: usize = 24;
@@ -71,28 +69,18 @@ impl Solver<'_> {
     }
 
     fn texts(&mut self, facts: &Facts, lean: Lean, most: usize) -> Option<Vec<String>> {
-        let (mut automaton, mut parts) = (Automaton::new(&mut self.budget), Vec::new());
-        for &claim in &facts.scalar {
-            let lean = lean.signed(claim.is_positive());
-            let state = match &*self.claims.term(claim) {
-                &Term::Pattern(index) => {
-                    let pattern = &self.claims.patterns[index];
-                    automaton.budget.spend(pattern.source().len())?;
-                    automaton.search(&pattern.tree()?, lean)?
-                }
-                &Term::Format(format) => {
-                    automaton.search(&as_pattern(format, lean).tree()?, lean)?
-                }
+        let terms = Vec::from_iter(facts.scalar.iter().map(|&claim| self.claims.term(claim)));
+        let tests = terms.iter().zip(&facts.scalar).filter_map(|(term, claim)| {
+            let test = match &**term {
+                &Term::Pattern(index) => Test::Pattern(&self.claims.patterns[index]),
+                &Term::Format(format) => Test::Format(format),
                 Term::Among(values) => {
-                    let words = values.values().filter_map(Json::as_str);
-                    let words = words.map(|word| automaton.exactly(word)).collect::<Option<_>>()?;
-                    automaton.any(words)
+                    Test::Among(values.values().filter_map(Json::as_str).collect())
                 }
-                _ => continue,
+                _ => return None,
             };
-            parts.push(automaton.signed(state, claim.is_positive()));
-        }
-        let start = automaton.every(parts);
-        Texts::shortest(&mut automaton, start, facts.size, most)
+            Some((test, claim.is_positive()))
+        });
+        texts::find(&Vec::from_iter(tests), facts.size, lean, most, &mut self.budget)
     }
 }

@@ -5,9 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use toolcast_runtime::__private::Span;
-
 use super::automaton::{Automaton, State};
+use crate::schema::Span;
 
 /// The longest text that is written out.
 pub const MAX_LENGTH: u64 = 1 << 22;

@@ -1,16 +1,14 @@
 //! Sets of texts that can be joined, met and negated, and read one character at a time.
 //!
-//! The runtime's automata only match, and know no lookahead. A state here is a condition on the rest
+//! A pattern's own automata only match, and know no lookahead. A state here is a condition on the rest
 //! of the text, so lookahead is one more condition. Only backreferences are inexact, and lookbehind
 //! at more than one character.
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_runtime::__private::pattern_tree::{Assertion, Kind, Node, Repeat};
-
-use super::budget::Budget;
-use super::claim::Table;
 use super::formats::Lean;
+use crate::schema::pattern::tree::{Assertion, Kind, Node, Repeat};
+use crate::schema::{Budget, Interner, Pattern};
 
 /// An index into the table of conditions.
 pub type State = usize;
@@ -41,8 +39,8 @@ enum Condition {
 }
 
 pub struct Automaton<'b> {
-    conditions: Table<Condition>,
-    sets: Table<Vec<(char, char)>>,
+    conditions: Interner<Condition>,
+    sets: Interner<Vec<(char, char)>>,
     assertions: Vec<Assertion>,
     loops: Vec<State>,
     /// Whether any condition asks more of the last character than that there is one.
@@ -53,7 +51,7 @@ pub struct Automaton<'b> {
 
 impl<'b> Automaton<'b> {
     pub fn new(budget: &'b mut Budget) -> Self {
-        let mut conditions = Table::default();
+        let mut conditions = Interner::default();
         conditions.add(Condition::Any(Vec::new()));
         conditions.add(Condition::Every(Vec::new()));
         let (sets, assertions, loops, moves) = Default::default();
@@ -61,9 +59,12 @@ impl<'b> Automaton<'b> {
     }
 
     /// The texts in which `pattern` finds a match.
-    pub fn search(&mut self, pattern: &Node, lean: Lean) -> Option<State> {
-        let start = self.compile(pattern, ANYTHING, lean)?;
-        if pattern.is_anchored() { Some(start) } else { self.skip_to(start) }
+    pub fn search(&mut self, pattern: &Pattern, lean: Lean) -> Option<State> {
+        self.budget.spend(pattern.source().len())?;
+        let tree = pattern.tree()?;
+        self.budget.spend(tree.work / 64)?;
+        let start = self.compile(&tree.root, ANYTHING, lean)?;
+        if tree.root.is_anchored() { Some(start) } else { self.skip_to(start) }
     }
 
     pub fn exactly(&mut self, text: &str) -> Option<State> {

@@ -1,6 +1,6 @@
 //! Each format between two patterns, so that it can be searched together with patterns and lengths.
 
-use toolcast_runtime::__private::{Format, Pattern};
+use crate::schema::{Format, Pattern};
 
 /// Which way to err, where a set of texts cannot be had exactly.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,9 +71,8 @@ pub fn implies(one: Format, other: Format) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use toolcast_runtime::__private::Steps;
-
     use super::*;
+    use crate::schema::Steps;
 
     /// Proofs rest on this.
     #[test]

@@ -1,6 +1,6 @@
 //! The work that one question may take. It is counted in steps, so every machine answers alike.
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Budget(pub usize);
 
 impl Budget {
