@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::interpret::Interpreter;
 use super::lossless::deserialize;
-use crate::check::{CallError, Options, Repair, repair};
+use crate::check::{CallError, Options, Repair, compile_arguments, repair};
 use crate::decode::entry::{Schema, decode_text};
 use crate::decode::{Decode, Reader};
 use crate::json::{Json, Limits};
@@ -47,8 +47,9 @@ impl Validator {
     ///
     /// # Errors
     /// The text is no schema, is past a limit, or has a constraint that could not be enforced.
+    /// Under the strict reading, it is also an error if no call can satisfy it.
     pub fn new(schema: &str, reading: Reading) -> Result<Self, SchemaError> {
-        Compiled::arguments(&schema::parse(schema)?, reading).map(Self::of)
+        compile_arguments(&schema::parse(schema)?, reading).map(Self::of)
     }
 
     /// For a schema that the generator has lowered.

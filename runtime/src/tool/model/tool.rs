@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ParameterInfo, ParamsOneOf};
+use crate::check::compile_arguments;
 use crate::decode::Validator;
 use crate::json::Json;
 use crate::schema::{self, Compiled, MAX_SCHEMA_DEPTH, Reading, SchemaError};
@@ -147,16 +148,14 @@ impl ToolInfo {
     /// Compiles the schema of the arguments.
     pub(crate) fn validator(&self, reading: Reading) -> Result<Validator, SchemaError> {
         let compiled = match (&self.written, &self.params) {
-            (Some(written), _) => Compiled::arguments(written, reading),
+            (Some(written), _) => compile_arguments(written, reading),
             (None, Some(ParamsOneOf::JsonSchema(schema))) => {
-                Compiled::arguments(&from_value(schema)?, reading)
+                compile_arguments(&from_value(schema)?, reading)
             }
             (None, Some(params)) => {
-                Compiled::arguments(&from_value(&params.to_json_schema())?, reading)
+                compile_arguments(&from_value(&params.to_json_schema())?, reading)
             }
-            (None, None) => {
-                Compiled::arguments(&Json::object([("type", "object".into())]), reading)
-            }
+            (None, None) => compile_arguments(&Json::object([("type", "object".into())]), reading),
         };
         Ok(Validator::of(compiled?).named(&self.name))
     }
