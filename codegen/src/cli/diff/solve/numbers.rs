@@ -18,6 +18,8 @@ struct Wanted {
     /// Each step, and whether the number is a multiple of it.
     steps: Vec<(Number, bool)>,
     ruled_out: usize,
+    /// It has more digits than an `f64` gives back.
+    is_long: bool,
 }
 
 /// Numbers as whole counts of one small decimal unit.
@@ -135,6 +137,7 @@ impl Solver<'_> {
                 }
                 Term::Multiple(step) => wanted.steps.push((step.clone(), claim.is_positive())),
                 Term::Among(values) => wanted.ruled_out += values.len(),
+                Term::Float => wanted.is_long |= !claim.is_positive(),
                 _ => {}
             }
         }
@@ -156,7 +159,14 @@ impl Solver<'_> {
         // A long run of distinct items takes the numbers in order, so the next one is likely free.
         let past_the_run = (tries > TRIES + 16).then_some(start + tries - TRIES);
         let mut disputed = None;
-        for count in past_the_run.into_iter().chain(start..=last).chain((first..start).rev()) {
+        // Near 2^53 a float still gives back most multiples of a step, so the far end is tried too.
+        let far = if start == low {
+            (high - TRIES).max(low)..=high
+        } else {
+            low..=(low + TRIES).min(high)
+        };
+        let near = past_the_run.into_iter().chain(start..=last).chain((first..start).rev());
+        for count in near.chain(far.filter(|_| wanted.is_long)) {
             let number = count.checked_mul(spacing).and_then(|it| units.write(it));
             let Some(number) = number.filter(|_| self.budget.spend(2).is_some()) else {
                 is_complete = false;
