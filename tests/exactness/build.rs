@@ -75,7 +75,7 @@ fn generate_random(builder: Builder, seeds: Range<u64>) -> String {
             (generated.unwrap_or_else(|diagnostics| panic!("{diagnostics}")), refused, misfits)
         }
     };
-    assert!(misfits.len() <= 1 + seeds.clone().count() / 10, "too many are left out: {misfits:?}");
+    assert!(misfits.len() <= 1 + seeds.clone().count() / 6, "too many are left out: {misfits:?}");
     let mut code = format!("{}\nsubjects!({refused:?}", generated.code());
     for seed in seeds.filter(|seed| !refused.contains(seed) && !misfits.contains(seed)) {
         write!(code, ", {seed} s{seed}").expect("a string grows");

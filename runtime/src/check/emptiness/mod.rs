@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Evaluator, Memory};
-use crate::json::quote::{Escaped, Place, Quoted};
+use crate::json::quote::{Escaped, Place, Quoted, clip};
 use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Slips, Tape};
 use crate::schema::texts::{self, Lean, Test};
@@ -17,6 +17,8 @@ use crate::schema::{
 const MAX_DEPTH: usize = 64;
 /// The steps for one tool, and for one string in it.
 const STEPS: (usize, usize) = (1_000_000, 100_000);
+/// The bytes of a cause or a help that are kept.
+const MAX_WORDS: usize = 400;
 
 const SWAP: &str = "swap or widen the bounds";
 
@@ -54,7 +56,11 @@ pub(crate) fn compile_arguments(schema: &Json, reading: Reading) -> Result<Compi
 }
 
 fn because(location: Location, cause: String, help: &str) -> Option<Contradiction> {
-    Some(Contradiction { location, cause, help: help.to_owned() })
+    // Each schema on the way here keeps a copy.
+    let (mut cause, mut help) = (cause, help.to_owned());
+    clip(&mut cause, MAX_WORDS);
+    clip(&mut help, MAX_WORDS);
+    Some(Contradiction { location, cause, help })
 }
 
 impl Emptiness {

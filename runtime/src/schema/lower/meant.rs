@@ -171,6 +171,8 @@ impl<'a> Lowerer<'a, '_> {
         // A schema has a lower id than the parts that are written in it.
         for id in self.graph.ids() {
             let (node, outer) = (&self.graph[id], around.remove(&id));
+            // A part that takes only objects loses nothing: no value of another type passes it.
+            let outer = outer.filter(|_| !node.implies_object);
             if outer.is_none() && !node.applies_in_place() {
                 continue;
             }

@@ -91,6 +91,7 @@ fn what_says_nothing_is_no_error() {
         r#"{"type":["string","integer"],"maximum":3,"maxLength":3}"#,
         r#"{"type":"string","additionalProperties":false,"cost":3,"x-max":3}"#,
         r#"{"type":"integer","format":"int32"}"#,
+        r#"{"type":"integer","anyOf":[{"minimum":1},{"properties":{"a":{}}}]}"#,
         r#"{"type":"integer","format":"duration"}"#,
         r##"{"href":"#top","rel":"next","def":"a word","Ref":"p. 3","requires":["a"],"num":[1]}"##,
         r#"{"type":"string","required":true,"unique":true,"items":{},"properties":{}}"#,

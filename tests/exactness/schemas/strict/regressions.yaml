@@ -12,7 +12,7 @@
 - name: dependent_schemas_evaluate_no_item
   inputSchema:
     properties:
-      list: { type: array, dependentSchemas: { a: { items: true } }, unevaluatedItems: { type: integer } }
+      list: { type: [array, object], dependentSchemas: { a: { items: true } }, unevaluatedItems: { type: integer } }
   accepts: [{ list: [1] }]
   refuses: [{ list: [x] }]
 - name: a_default_that_contains_itself_through_a_union_builds
