@@ -56,7 +56,8 @@ pub struct Ranges {
 const UNLIMITED: Range = Range::All(Vec::new());
 
 impl Ranges {
-    /// Shapes `root`, which may add nodes to `graph`. `None` if it is too large to have types.
+    /// Shapes `root`, which may add nodes to `graph`. `None` if its types set no range, or it is
+    /// too large to have any.
     pub fn of(graph: &mut Graph, root: NodeId) -> Option<Self> {
         let mut schemas = Schemas::new(std::mem::take(graph));
         // The strict reading is in the nodes already.
@@ -71,8 +72,8 @@ impl Ranges {
             named.members().into_iter().flat_map(Type::parts).any(|ty| primitive(ty).is_some())
         };
         let limited = Limited(leading_to(&shapes.types, has_limit));
-        Some(Self {
-            root: limited.ty(&Type::Named(shapes.input)),
+        limited.0.contains(&shapes.input).then(|| Self {
+            root: Range::Named(shapes.input),
             named: shapes.types.iter().map(|named| limited.form(&named.form)).collect(),
         })
     }

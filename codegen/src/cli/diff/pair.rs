@@ -14,7 +14,7 @@ pub struct Pair {
     pub new: NodeId,
     /// For each node, the first that is written the same way, references and order aside.
     pub twins: Vec<NodeId>,
-    /// For each root that has been [shaped](Self::shape).
+    /// For each root that has been [shaped](Self::shape), and has some.
     pub ranges: HashMap<NodeId, Ranges>,
 }
 

@@ -82,7 +82,11 @@ impl Meetings {
             }
             pair.add(node);
         }
-        copies.get(&0).copied().inspect(|&root| pair.shape(root))
+        let root = *copies.get(&0)?;
+        if !pair.ranges.is_empty() {
+            pair.shape(root);
+        }
+        Some(root)
     }
 
     /// The old node of each meeting on the way to one of `patches`. `None` if one has no way to it.

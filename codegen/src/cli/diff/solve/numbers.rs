@@ -160,11 +160,8 @@ impl Solver<'_> {
         let past_the_run = (tries > TRIES + 16).then_some(start + tries - TRIES);
         let mut disputed = None;
         // Near 2^53 a float still gives back most multiples of a step, so the far end is tried too.
-        let far = if start == low {
-            (high - TRIES).max(low)..=high
-        } else {
-            low..=(low + TRIES).min(high)
-        };
+        // `low` and `high` were rounded outwards, and may lie past 64 bits.
+        let far = if start == low { high - TRIES..high } else { low + 1..low + TRIES };
         let near = past_the_run.into_iter().chain(start..=last).chain((first..start).rev());
         for count in near.chain(far.filter(|_| wanted.is_long)) {
             let number = count.checked_mul(spacing).and_then(|it| units.write(it));
