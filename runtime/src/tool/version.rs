@@ -6,12 +6,12 @@
 #[macro_export]
 macro_rules! __generated_by {
     // A pattern cannot call `env!`. No generated code compiles while this differs from the manifest.
-    ("0.2.0") => {};
+    ("0.3.0") => {};
     ($version:literal) => {
         ::core::compile_error!(::core::concat!(
             "this code is from toolcast-codegen ",
             $version,
-            ", and toolcast-runtime is 0.2.0; generate it again with toolcast-codegen 0.2.0"
+            ", and toolcast-runtime is 0.3.0; generate it again with toolcast-codegen 0.3.0"
         ));
     };
 }

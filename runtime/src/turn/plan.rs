@@ -198,6 +198,9 @@ impl<T: Toolset> Plan<T> {
             call.echo = Echo::Unchecked;
         }
         let (text, options) = match is_fixed {
+            true if tool.reads_null_as_absent() => {
+                (call.arguments(), Cow::Owned(self.options.without_repairs().forced_nulls()))
+            }
             true => (call.arguments(), Cow::Owned(self.options.without_repairs())),
             false => (call.sent.arguments.as_str(), self.options_for(tool)),
         };
@@ -217,6 +220,11 @@ impl<T: Toolset> Plan<T> {
                 "it is offered, but in neither the toolset nor a registry",
             ));
         };
+        if is_fixed && !repairs.is_empty() {
+            return Err(ToolError::new(
+                "not run: it was approved with a null that now means an absent member; make the call again",
+            ));
+        }
         if !is_fixed {
             call.echo = repaired.map_or(Echo::of_valid(text), |json| Echo::Repaired(json.into()));
             call.repairs = repairs;

@@ -116,6 +116,30 @@ fn an_approved_call_is_not_repaired_to_fit_another_schema() {
 }
 
 #[test]
+fn an_approved_null_does_not_run_where_it_would_mean_absent() {
+    let assigning = |is_strict| {
+        let keeper = json!({"type": ["string", "null"], "default": null});
+        let info =
+            ToolInfo::new("assign", "").with_json_schema(json!({"properties": {"keeper": keeper}}));
+        let mut registry = Registry::new();
+        registry.register_with(info, |arguments: Value, _| Ok(arguments.into())).unwrap();
+        let tools =
+            Definitions::builder(Provider::OpenAiChat).strict(is_strict).registry(&registry);
+        Turn::<NoTools>::new(&tools.build().unwrap()).registry(&registry).unwrap()
+    };
+    let told = |reader, runner| {
+        let mut round = assigning(reader).read(&chat(&[("assign", r#"{"keeper":null}"#)])).unwrap();
+        round.calls_mut()[0].approve();
+        contents(&assigning(runner).resume(round, &(), &Context::new()).unwrap()).remove(0)
+    };
+    assert_eq!(
+        [told(true, true), told(true, false), told(false, false)],
+        ["{}", "{}", r#"{"keeper":null}"#]
+    );
+    assert!(told(false, true).starts_with("Error: not run"));
+}
+
+#[test]
 fn a_call_that_is_not_whole_and_valid_has_no_typed_form() {
     let mut cut: Value = chat(&[("add", r#"{"a":101}"#), ("act_now", "")]).parse().unwrap();
     cut["choices"][0]["finish_reason"] = "length".into();
