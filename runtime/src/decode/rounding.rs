@@ -3,20 +3,24 @@
 use super::Envelope;
 use crate::json::Numeral;
 
-/// No `f64` needs more digits than these.
-const FLOAT_DIGITS: usize = 17;
-
 /// The offset of the first number in `json` that a `Value` would round.
+#[cfg(any(test, feature = "rmcp", feature = "rig-core"))]
 pub(crate) fn first_long(json: &str) -> Option<usize> {
     first_number(json, |number| {
-        let (float, digits) = (number.to_f64(), number.significant_digits());
         if !number.0.contains(['.', 'e', 'E']) {
             return number.to_integer().is_none();
         }
-        // Only an exponent says that a whole number may be rounded.
-        let whole = number.to_integer().filter(|_| !number.0.contains(['e', 'E']));
-        let is_changed = whole.map_or(digits > FLOAT_DIGITS, |whole| whole != float as i128);
-        is_changed || !float.is_finite() || float == 0.0 && digits > 0
+        let (float, digits) = (number.to_f64(), number.significant_digits());
+        if digits == 0 || digits <= f64::DIGITS as usize && float.is_normal() {
+            return false;
+        }
+        // It is the float in its shortest form, in C's `%.17g`, or in full.
+        let significand = |text: &str| {
+            let digits = text.split(['e', 'E']).next().unwrap_or_default().replace(['-', '.'], "");
+            digits.trim_matches('0').to_owned()
+        };
+        let forms = [format!("{float:e}"), format!("{float:.16e}"), format!("{float:.40e}")];
+        !forms.iter().any(|form| significand(form) == significand(number.0))
     })
 }
 
@@ -43,17 +47,25 @@ pub(crate) fn first_rounded_integer(json: &str) -> Option<usize> {
 }
 
 fn first_number(json: &str, is_wanted: impl Fn(Numeral<'_>) -> bool) -> Option<usize> {
+    numbers(json).find(|&(_, number)| is_wanted(number)).map(|(at, _)| at)
+}
+
+/// Each number in `json`, with its offset.
+pub(crate) fn numbers(json: &str) -> impl Iterator<Item = (usize, Numeral<'_>)> {
     let mut at = 0;
-    loop {
-        at = match json.as_bytes().get(at)? {
-            b'"' => Envelope::string_end(json, at)?,
-            b'-' | b'0'..=b'9' => match Envelope::number_end(json, at)? {
-                end if is_wanted(Numeral(&json[at..end])) => return Some(at),
-                end => end,
-            },
-            _ => at + 1,
-        };
-    }
+    std::iter::from_fn(move || {
+        loop {
+            let start = at;
+            match json.as_bytes().get(at)? {
+                b'"' => at = Envelope::string_end(json, at)?,
+                b'-' | b'0'..=b'9' => {
+                    at = Envelope::number_end(json, at)?;
+                    return Some((start, Numeral(&json[start..at])));
+                }
+                _ => at += 1,
+            }
+        }
+    })
 }
 
 #[cfg(test)]
@@ -63,7 +75,7 @@ mod tests {
     #[test]
     fn a_number_is_long_if_a_value_would_change_its_digits() {
         let kept = r#"["\"99999999999999999999",-0,18446744073709551615,-9223372036854775808,
-            1.50,0.30000000000000004,5.97e24,1e300,1152921504606846976.0,0e-999]"#;
+            1.50,0.30000000000000004,0.10000000000000001,5e-324,5.97e24,1e300,1152921504606846976.0,0e-999]"#;
         assert_eq!(first_long(kept), None);
         for long in [
             "18446744073709551616",
@@ -71,6 +83,9 @@ mod tests {
             "100000000000000000000",
             "9007199254740993.0",
             "0.123456789012345678",
+            "99999999999999.99",
+            "1.0000000000000001",
+            "9007199254740993e0",
             "1e999",
             "1e-999",
         ] {

@@ -33,7 +33,8 @@ pub(super) struct ResponseText(pub Arc<OnceLock<String>>);
 
 /// rmcp's transport on two byte streams, which also keeps the text of each message.
 ///
-/// A [`Server`](super::Server) or an `Upstream` on it sees each number and member as it was sent.
+/// A [`Server`](super::Server) or an `Upstream` on it sees each number and member of a call and its result
+/// as it was sent.
 pub fn pipes<Role: ServiceRole>(
     input: impl AsyncRead + Send + Unpin + 'static,
     output: impl AsyncWrite + Send + Unpin + 'static,

@@ -1,5 +1,6 @@
 //! The server: a turn behind rmcp's `ServerHandler`.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
@@ -23,7 +24,9 @@ use crate::decode::rounding::first_long;
 use crate::provider::Definition;
 use crate::provider::mcp::{takes_any_output, write_result};
 use crate::provider::wire::{Answer, Verdict};
-use crate::tool::{CancelOnDrop, Cancellation, Context, Dispatch, DispatchAsync, catch_panic};
+use crate::tool::{
+    CancelOnDrop, Cancellation, Context, Dispatch, DispatchAsync, ReplyPart, catch_panic,
+};
 use crate::turn::{AsyncTurn, Finished, SingleArguments, Turn};
 
 type Filter = dyn Fn(&Context, &str) -> bool + Send + Sync;
@@ -226,7 +229,15 @@ fn result_of(answer: &Answer<'_>, takes_any: bool) -> serde_json::Result<CallToo
     let is_exact = |json: &str| first_long(json).is_none();
     let json = write_result(answer, takes_any, is_exact);
     if is_exact(&json) {
-        return serde_json::from_str(&json);
+        // rmcp may not take another server's annotations, and the tool has run by now.
+        return serde_json::from_str(&json).or_else(|_| {
+            let reply = Cow::Owned(answer.reply.parts().iter().map(ReplyPart::bare).collect());
+            serde_json::from_str(&write_result(
+                &Answer { reply, ..answer.clone() },
+                takes_any,
+                is_exact,
+            ))
+        });
     }
     let why = "the tool ran, but its result has a number that is too long to be passed on";
     Ok(CallToolResult::error(vec![ContentBlock::text(why)]))

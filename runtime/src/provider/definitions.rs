@@ -167,6 +167,11 @@ impl Definition {
         self.mode == Mode::Strict(Strict::OpenAi)
     }
 
+    /// The schema that is sent.
+    pub(crate) fn schema(&self) -> &Json {
+        &self.rewritten.schema
+    }
+
     pub(crate) fn output(&self) -> Option<&Output> {
         self.output.as_ref()
     }

@@ -169,9 +169,17 @@ impl ReplyPart {
 
     /// Text in this part's place, for the same audience.
     pub(crate) fn replaced_by(&self, text: &str) -> Self {
-        let extra =
-            self.is_for_user_only().then(|| r#"{"annotations":{"audience":["user"]}}"#.into());
-        Self::Text { text: text.to_owned().into(), extra }
+        Self::Text { text: text.to_owned().into(), extra: None }.with_extra(self.audience())
+    }
+
+    /// This part with no other member but its audience.
+    #[cfg(feature = "rmcp")]
+    pub(crate) fn bare(&self) -> Self {
+        self.clone().with_extra(self.audience())
+    }
+
+    fn audience(&self) -> Option<String> {
+        self.is_for_user_only().then(|| r#"{"annotations":{"audience":["user"]}}"#.into())
     }
 
     /// Bytes become a note, so that the model knows what it has not seen.

@@ -240,8 +240,11 @@ impl<T: Toolset> AsyncTurn<T> {
                 ruling = ruling.and(decision, call.is_approved);
                 match ruling {
                     Ruling::Answer(_) => break,
-                    // Noted at once, since this future may be dropped while the next hook is asked.
-                    Ruling::Defer => call.stage = Stage::Deferred,
+                    // At once, since other calls go on while the next hook is asked.
+                    Ruling::Defer => {
+                        call.stage = Stage::Deferred;
+                        gate.note(call);
+                    }
                     Ruling::Run if context.is_cancelled() => return None,
                     Ruling::Run => {}
                 }

@@ -83,7 +83,7 @@ impl<T: Toolset> Plan<T> {
 
     #[inline]
     fn begin(&self, exchange: Exchange, received: &mut Received) -> Round {
-        received.check_markup(|name| self.definitions.place_of(name).is_some());
+        received.check_markup(&|name| self.definitions.resolve(name).map(Definition::schema));
         let mut calls = Vec::with_capacity(received.calls.len());
         calls.extend(take(&mut received.calls).into_iter().map(|sent| self.open(sent)));
         if received.ending == Ending::Blocked {
@@ -242,7 +242,7 @@ impl<T: Toolset> Plan<T> {
         let name = call.sent.name();
         let other = |message| CallError::other(Some(name), message).into();
         match doubt {
-            Some(Doubt::Incomplete) => CallError::truncated(name).into(),
+            Some(Doubt::Incomplete | Doubt::Superseded) => CallError::truncated(name).into(),
             Some(Doubt::Misplaced) if is_allowed => {
                 other("the arguments are under a key that this API does not have")
             }

@@ -150,7 +150,9 @@ impl Saved<'_> {
 impl<'a> SavedCall<'a> {
     /// Whether `sent`, as it is read from the mended message, is this call.
     fn is(&self, sent: &SentCall, names: Names) -> bool {
-        let is_foreign = [self.doubt, sent.doubt] == [Some(Doubt::Foreign); 2];
+        // Such a call never runs, and its name is put together from two that are mended apart.
+        let is_foreign =
+            sent.doubt == Some(Doubt::Foreign) && (self.doubt.is_some() || !self.is_known);
         let was_emptied = is_no_arguments(&self.arguments) || self.doubt.is_some();
         self.id.as_deref() == sent.id()
             && (is_foreign || names.legal(&self.name) == names.legal(sent.name()))

@@ -135,13 +135,17 @@ impl<T: Toolset> Watch<T> {
     pub fn stop(mut self) -> Result<Round, TurnError> {
         let mut round = self.plan.read(&self.assembly.finish(true).map_err(TurnError::wire)?)?;
         let streamed = self.assembly.transcript.calls().iter().zip(&self.progress);
+        let streamed = streamed.filter(|(call, _)| !call.is_withdrawn);
         let mut unclaimed: Vec<_> =
             streamed.map(|(call, progress)| (call, arguments_of(call), progress)).collect();
         for call in &mut round.calls {
             let is_it = |(streamed, arguments, _): &(&StreamedCall, &str, _)| {
                 streamed.name == call.sent.name() && *arguments == call.arguments().trim()
             };
-            match unclaimed.iter().position(is_it).map(|position| unclaimed.remove(position)) {
+            // Its id may have been replaced, or left out.
+            let by_id = unclaimed.iter().position(|it| is_it(it) && Some(&*it.0.id) == call.id());
+            match by_id.or_else(|| unclaimed.iter().position(is_it)).map(|it| unclaimed.remove(it))
+            {
                 Some((streamed, _, progress)) => {
                     settle(call, streamed, progress.call.map(|it| &self.calls[it]))
                 }

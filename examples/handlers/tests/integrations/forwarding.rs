@@ -192,3 +192,14 @@ async fn a_number_in_a_result_comes_back_whole_or_not_at_all() {
     let result = call(&turn(Provider::Mcp, true).await, true, "typed", &giving(&mass)).await;
     assert_eq!(result["structuredContent"], mass["structuredContent"]);
 }
+
+#[tokio::test]
+async fn an_annotation_that_rmcp_refuses_does_not_fail_a_call_that_has_run() {
+    let block = json!({"type": "text", "text": "a", "annotations": {"audience": ["system"]}});
+    let turn = turn(Provider::Mcp, true).await;
+    let result = call(&turn, true, "open", &giving(json!({"content": [block]}))).await;
+    assert_eq!(
+        (text(&result), &result["content"][0]["annotations"]),
+        ("a", &json!({"audience": ["user"]}))
+    );
+}

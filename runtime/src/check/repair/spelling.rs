@@ -42,7 +42,7 @@ fn folded(name: &str) -> String {
                 folded.extend(stays.then_some('-'));
             }
             // `1m` is a minute, and `1M` a month.
-            'M' if follows_digit && after.is_empty() => folded.push('M'),
+            'M' if follows_digit && !after.starts_with(char::is_alphabetic) => folded.push('M'),
             _ => folded.extend(character.to_lowercase()),
         }
     }
@@ -55,8 +55,23 @@ fn takes_a_sign(before: &str) -> bool {
     word.len() == 1 || ["utc", "gmt"].iter().any(|zone| word.eq_ignore_ascii_case(zone))
 }
 
+/// Whether one name has a `-` before a digit where the other has nothing, as `now-1h` and `now1h` do.
+fn differ_in_a_sign(one: &str, other: &str) -> bool {
+    fn before_digits(name: &str) -> impl Iterator<Item = char> {
+        let pairs = name.chars().zip(name.chars().skip(1));
+        pairs
+            .filter(|(a, b)| !a.is_numeric() && b.is_numeric() && !"\"'`".contains(*a))
+            .map(|(a, _)| a)
+    }
+    let is_sign = |mark, other: char| mark == '-' && other.is_alphabetic();
+    before_digits(trimmed(one))
+        .zip(before_digits(trimmed(other)))
+        .any(|(a, b)| is_sign(a, b) || is_sign(b, a))
+}
+
 pub(super) fn is_respelling(sent: &str, name: &str) -> bool {
     sent.len().max(name.len()) <= LONGEST
+        && !differ_in_a_sign(sent, name)
         && folded(unquoted(trimmed(sent))) == folded(trimmed(name))
 }
 
@@ -113,6 +128,6 @@ impl<'k> Spellings<'k> {
         let bare = unquoted(if self.is_padded { sent } else { trimmed(sent) });
         let by_folding = || *self.by_folding.get(&folded(bare))?;
         let name = self.exact.get(bare).copied().or_else(by_folding);
-        name.filter(|name| *name != sent)
+        name.filter(|name| *name != sent && !differ_in_a_sign(sent, name))
     }
 }

@@ -186,6 +186,8 @@ fn a_sign_or_a_symbol_is_no_spelling() {
         ("<-", "<"),
         ("-", "_"),
         ("3M", "3m"),
+        ("3M_ago", "3m_ago"),
+        ("now-1h", "now1h"),
         (", ", ","),
         ("\n", ""),
     ];
@@ -205,7 +207,7 @@ fn the_words_beside_a_symbol_are_still_respelt() {
     for (sent, known) in [
         ("-CreatedAt", "-created_at"),
         ("ab-", "AB-"),
-        ("SHA256", "sha-256"),
+        ("SHA_256", "sha-256"),
         ("2025_01", "2025-01"),
         ("\n  Left \r\n", "left"),
         ("\n<=\n", "<="),

@@ -117,10 +117,15 @@ pub(super) fn pairs<'e>(
     pairs
 }
 
-/// How many of the first entries of `sent` have a counterpart in `written`.
+/// How many keys and values of the first entries of `sent` are also in `written`.
 fn likeness(sent: Part<'_>, written: Part<'_>) -> usize {
     let written = children(written).take(MAX_FIELDS);
-    children(sent).take(16).filter(|&a| written.clone().any(|b| key(a) == key(b))).count()
+    let shared = |a| {
+        let (has_key, has_value) =
+            (written.clone().any(|b| key(a) == key(b)), written.clone().any(|b| is_same(a, b)));
+        usize::from(has_key) + usize::from(has_value)
+    };
+    children(sent).take(16).map(shared).sum()
 }
 
 pub(super) fn children(value: Part<'_>) -> impl Iterator<Item = Part<'_>> + Clone {

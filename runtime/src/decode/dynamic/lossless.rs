@@ -6,23 +6,25 @@
 
 use std::cell::{Cell, LazyCell};
 use std::collections::HashSet;
-use std::io;
 use std::ops::Range;
 
 use serde::Serialize;
 use serde::de::{DeserializeOwned, Error as _};
-use serde_json::ser::{CompactFormatter, Formatter};
 
 use super::compare::{Doubt, MAX_FIELDS, children, compare, entry_fingerprint, fingerprint, pairs};
 use super::deserializer::{Refusal, dropped, read};
+use crate::decode::entry::writer::Writer;
 use crate::decode::{Envelope, Part, Reader};
 use crate::json::write::push_quoted;
-use crate::json::{Limit, Limits, plain_digits};
+use crate::json::{Limit, Limits};
 
 /// The bytes that may be read and written again for any call, and for each of its own.
 const BUDGET: (usize, usize) = (8 << 20, 32);
-/// serde has no longer tuple or fixed array.
-const MAX_TUPLE: usize = 32;
+/// The most items, and members that are containers, that are left beside a list. A tight cut is tried
+/// first, and fails on a tuple or a wide struct. serde has no tuple or fixed array of more than 32.
+type Cut = (usize, usize);
+const TIGHT: Cut = (1, 4);
+const LOOSE: Cut = (32, MAX_FIELDS);
 /// Of a long string beside a list. Base64 is still valid at this length.
 const KEPT_CHARACTERS: usize = 128;
 /// A string that names no variant or field, and spells no date or id.
@@ -42,10 +44,10 @@ pub(in crate::decode) fn deserialize<A: Serialize + DeserializeOwned>(
 ) -> Result<A, Refusal> {
     let (value, buffered) = read(text, call.limits)?;
     if let Some(&first) = buffered.first().filter(|_| !IS_REREADING.get()) {
-        let json = write(&value).map_err(|_| unwritable().at(first))?;
+        let json = write(&value).ok_or_else(|| unwritable().at(first))?;
         let reread = |text: &str| {
             let (value, buffered) = read::<A>(text, Limits::NONE).ok()?;
-            Some(Written { json: write(&value).ok()?, buffered })
+            Some(Written { json: write(&value)?, buffered })
         };
         check(text, &Written { json, buffered }, &reread, call)?;
     }
@@ -98,8 +100,16 @@ impl Prober<'_> {
                 | Doubt::Changed(value) => *value,
                 Doubt::Entries { sent, written: list, entries } => {
                     let held = children(*list).map(entry_fingerprint).collect();
+                    let mut cuts = [TIGHT, LOOSE].as_slice();
                     for (entry, inner) in entries {
-                        if !self.settle_alone(text, root, *sent, *entry, &held)? {
+                        let mut alone =
+                            |cut| self.settle_alone(text, root, (*sent, *entry), cut, &held);
+                        let mut is_settled = alone(cuts[0])?;
+                        if !is_settled && cuts.len() > 1 {
+                            cuts = &cuts[1..];
+                            is_settled = alone(cuts[0])?;
+                        }
+                        if !is_settled {
                             self.settle(text, root, written, inner)?;
                         }
                     }
@@ -115,19 +125,13 @@ impl Prober<'_> {
             // A struct refuses one of its fields twice, and no type takes more for being given more.
             let twice = || format!(",{member}");
             let is_read = match doubt {
-                Doubt::Missing(_) => {
-                    let mut is_read = notices(end..end, &twice())?;
+                Doubt::Missing(_) => match value.json() {
+                    "null" => notices(end..end, &twice())?,
                     // A flattened `Option` writes nothing, whether it failed or skipped this.
-                    let samples: &[_] = match value.json() {
-                        "null" => &["true", "1", JUNK, "[]"],
-                        "false" => &["true"],
-                        _ => &[],
-                    };
-                    for sample in samples {
-                        is_read = is_read || notices(start..end, sample)?;
-                    }
-                    is_read
-                }
+                    "false" => notices(end..end, &twice())? || notices(start..end, "true")?,
+                    // A field that is there may still have swallowed the value.
+                    _ => notices(end..end, &twice())? && notices(start..end, JUNK)?,
+                },
                 Doubt::Renamed(_) => {
                     // A map takes a key twice, but reads every key and every value.
                     notices(end..end, &twice())?
@@ -151,12 +155,12 @@ impl Prober<'_> {
         &mut self,
         text: &str,
         root: Part<'_>,
-        list: Part<'_>,
-        entry: Part<'_>,
+        (list, entry): (Part<'_>, Part<'_>),
+        cut: Cut,
         held: &HashSet<u64>,
     ) -> Result<bool, Refusal> {
         let (mut short, mut list_start) = (String::new(), 0);
-        shorten(text, root, (list, entry), &mut short, &mut list_start);
+        shorten(text, root, (list, entry), cut, &mut short, &mut list_start);
         let Some(written) = self.reread(&short).map_err(|it| it.at(entry.span().start))? else {
             return Ok(false);
         };
@@ -216,6 +220,7 @@ fn shorten(
     text: &str,
     value: Part<'_>,
     (list, entry): (Part<'_>, Part<'_>),
+    cut: Cut,
     out: &mut String,
     list_start: &mut usize,
 ) {
@@ -232,11 +237,19 @@ fn shorten(
         *list_start = out.len() - 1;
         out.push_str(&text[entry.outer_start()..entry.span().end]);
     } else {
-        let most = if value.is_array() { MAX_TUPLE } else { MAX_FIELDS };
-        let is_cut =
-            !value.span().contains(&list.span().start) && children(value).nth(most).is_some();
-        for child in children(value).take(if is_cut { 1 } else { usize::MAX }) {
-            shorten(text, child, (list, entry), out, list_start);
+        let containers = children(value).filter(|it| it.is_array() || it.is_object());
+        let is_cut = match value.is_array() {
+            true => children(value).nth(cut.0).is_some(),
+            false => {
+                containers.take(MAX_FIELDS + 1).count() > cut.1
+                    || children(value).nth(MAX_FIELDS).is_some()
+            }
+        };
+        let holds_list = |child: &Part<'_>| child.span().contains(&list.span().start);
+        let only =
+            is_cut.then(|| children(value).find(holds_list).or(children(value).next())).flatten();
+        for child in only.into_iter().chain(children(value).take_while(|_| !is_cut)) {
+            shorten(text, child, (list, entry), cut, out, list_start);
             out.push(',');
         }
         out.pop();
@@ -248,26 +261,10 @@ fn scan(json: &str) -> Result<Envelope<'_>, Refusal> {
     Envelope::scan(json).map_err(|_| Limit::Work.into())
 }
 
-fn write(value: &impl Serialize) -> serde_json::Result<String> {
-    let mut json = Vec::new();
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut json, ExactFloats))?;
-    String::from_utf8(json).map_err(serde_json::Error::custom)
-}
-
-/// The shortest digits of a float can be those that were sent, although it is another number.
-struct ExactFloats;
-
-impl Formatter for ExactFloats {
-    fn write_f32<W: io::Write + ?Sized>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
-        self.write_f64(out, value.into())
-    }
-
-    fn write_f64<W: io::Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        match plain_digits(value) {
-            Some(digits) => self.write_i128(out, digits),
-            None => CompactFormatter.write_f64(out, value),
-        }
-    }
+fn write(value: &impl Serialize) -> Option<String> {
+    let mut writer = Writer::revealing();
+    value.serialize(&mut writer).ok()?;
+    Some(writer.into_text())
 }
 
 fn changed() -> Refusal {

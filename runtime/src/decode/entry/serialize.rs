@@ -197,6 +197,10 @@ macro_rules! containers {
                 self.item(value)
             }
 
+            $(fn skip_field(&mut self, $key: &'static str) -> Written {
+                if self.writer.is_revealing { self.$method($key, &()) } else { Ok(()) }
+            })?
+
             fn end(self) -> Written {
                 self.close()
             }

@@ -20,6 +20,8 @@ pub(crate) struct Writer {
     depth: usize,
     /// Whether the limits apply, and a float that is not finite is an error.
     is_checking: bool,
+    /// Whether it shows what a value holds: a skipped field as `null`, and a float's exact value.
+    pub(super) is_revealing: bool,
     /// Whether the next string is JSON text, to be written as it is.
     pub(crate) expects_raw: bool,
 }
@@ -36,11 +38,21 @@ pub(crate) type Written = Result<(), Unwritable>;
 
 impl Writer {
     pub(crate) fn checking() -> Self {
-        Self { text: Vec::with_capacity(128), depth: 0, is_checking: true, expects_raw: false }
+        Self {
+            text: Vec::with_capacity(128),
+            depth: 0,
+            is_checking: true,
+            is_revealing: false,
+            expects_raw: false,
+        }
     }
 
     pub(crate) fn unchecked() -> Self {
         Self { is_checking: false, ..Self::checking() }
+    }
+
+    pub(crate) fn revealing() -> Self {
+        Self { is_revealing: true, ..Self::unchecked() }
     }
 
     pub(crate) fn raw(&mut self, json: &str) -> Written {
@@ -75,8 +87,10 @@ impl Writer {
         }
         // Plain digits beyond 64 bits are held as a float, even in a `Value`.
         let is_long = !(i64::MIN as f64..u64::MAX as f64).contains(&wide);
-        match is_long.then(|| plain_digits(wide)).flatten() {
+        match (is_long || self.is_revealing).then(|| plain_digits(wide)).flatten() {
             Some(digits) => self.scalar(&digits),
+            // An `f32`'s shortest digits can be those that were sent, although it is another number.
+            None if self.is_revealing => self.scalar(&wide),
             None => self.scalar(&value),
         }
     }

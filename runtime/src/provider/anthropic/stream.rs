@@ -37,8 +37,10 @@ impl Stream for Events {
             }
             "content_block_start" => self.start(index()?, event.get("content_block"), out)?,
             "content_block_stop" => {
-                if let Some(block) = self.blocks.stop(index()?, out) {
-                    block.is_withdrawn |= event.get("incomplete").is_true();
+                let block = self.blocks.stop(index()?, out);
+                if let Some(block) = block.filter(|_| event.get("incomplete").is_true()) {
+                    block.is_withdrawn = true;
+                    block.call.inspect(|&call| out.change(call).is_withdrawn = true);
                 }
             }
             "message_delta" => {
@@ -61,8 +63,11 @@ impl Stream for Events {
         message.set("stop_reason", quote(stop.reason(close, "max_tokens")?));
         let end = |block: OpenBlock| block.end("input", transcript, stop.is_cut()).end();
         let mut blocks: Vec<_> = blocks.in_order().collect();
-        if let Some(last) = blocks.pop_if(|block| block.is_withdrawn) {
-            message.set("incomplete_content", list([end(last)]));
+        // Unless another model took over, the response stopped in the block that was withdrawn.
+        let is_fallback = |block: &OpenBlock| block.members.get("type") == Some("\"fallback\"");
+        let served = blocks.iter().rposition(is_fallback).unwrap_or(0);
+        if let Some(cut) = blocks[served..].iter().position(|block| block.is_withdrawn) {
+            message.set("incomplete_content", list(blocks.drain(served + cut..).take(1).map(end)));
         }
         blocks.retain(|it| !it.is_withdrawn && !it.is_unfinished_server_call(stop.is_cut()));
         message.set("content", list(blocks.into_iter().map(end)));

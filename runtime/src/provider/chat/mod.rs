@@ -1,7 +1,9 @@
 //! OpenAI Chat Completions, and the servers that copy it.
 
 mod calls;
+mod choices;
 pub(super) mod response;
+mod restart;
 mod stream;
 
 use std::ops::RangeInclusive;

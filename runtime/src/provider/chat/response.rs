@@ -1,8 +1,9 @@
 //! A chat completion. Of alternative choices, only the first is read.
 
+use super::choices::rejoined;
 use crate::decode::Part;
 use crate::provider::wire::{
-    CallParts, Draft, Ending, Originals, Reception, WireError, refuse_error, scan,
+    CallParts, Ending, Originals, Reception, WireError, refuse_error, scan,
 };
 
 /// A model's own reasons that are no success, whatever a gateway makes of them.
@@ -37,30 +38,6 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
             read_choice(envelope.root(), into).and_then(|()| WireError::check(&envelope))
         }
     }
-}
-
-/// Some proxies put the text in the first choice, and each call in one of its own. This is the one
-/// choice that they were. Choices that could be alternatives are left apart.
-#[cold]
-fn rejoined<'e>(first: Part<'e>, later: impl Iterator<Item = Part<'e>>) -> Option<String> {
-    let has = |choice: &Part<'_>, key| !choice.get("message").get(key).is_empty();
-    let reason = |choice: &Part<'e>| choice.get("finish_reason").word();
-    if reason(&first) != "tool_calls" || has(&first, "tool_calls") {
-        return None;
-    }
-    let rest: Vec<_> = later.filter(|it| has(it, "tool_calls") && !has(it, "content")).collect();
-    let gravest = rest.iter().max_by_key(|choice| ending(reason(choice)).gravity())?;
-    if rest.iter().any(|choice| choice.get("index").json() != gravest.get("index").json()) {
-        return None;
-    }
-    let (mut choice, mut message) = (Draft::of(first, &[]), Draft::of(first.get("message"), &[]));
-    for later in &rest {
-        message.append("tool_calls", later.get("message").get("tool_calls").json());
-        message.fill(later.get("message"), &[]);
-    }
-    choice.update(*gravest, &["index", "message"]);
-    choice.set("message", message.end());
-    Some(choice.end())
 }
 
 #[inline]

@@ -1,7 +1,9 @@
 //! Chunks of a chat completion. Of alternative choices, only the first is assembled.
 
 use super::calls::Calls;
+use super::choices::LaterChoice;
 use super::response::ending;
+use super::restart::Restart;
 use crate::decode::Part;
 use crate::json::write::{list, object, quote};
 use crate::provider::wire::{
@@ -35,14 +37,8 @@ pub(super) struct Chunks {
     reasoning: [Vec<Draft>; REASONING.len()],
     calls: Calls,
     stop: Stop,
-    /// Two chunks in a row have had one id. Some servers give each its own.
-    has_steady_id: bool,
-    /// A message has begun under a new id, after a call.
-    has_restarted: bool,
-    /// The first choice has ended for calls, and has none.
-    awaits_calls: bool,
-    /// The index and the pieces of a later choice with calls, which may be the first one's.
-    spare: Option<(u64, Vec<String>)>,
+    restart: Restart,
+    later: LaterChoice,
 }
 
 /// What a chunk has done so far.
@@ -67,19 +63,22 @@ impl Stream for Chunks {
         if !choices.is_present() {
             WireError::held_by(chunk).map_or(Ok(()), Err)?;
         }
-        self.note_head(chunk, choices, out)?;
+        self.restart.check(chunk, self.stop.has_come(), out)?;
+        self.note_head(chunk, choices);
         let mut effect = Effect::Nothing;
         for choice in choices.items() {
             match choice.get("index").index().unwrap_or(0) {
                 0 => self.push_choice(choice, &mut effect, out)?,
                 index => {
                     effect.add(None);
-                    self.set_aside(index, choice);
+                    self.later.push(index, choice)?;
                 }
             }
         }
-        if self.spare.is_some() {
-            self.take_spare(out)?;
+        for piece in self.later.take() {
+            let envelope = scan(&piece)?;
+            self.push_choice(envelope.root(), &mut Effect::More, out)?;
+            WireError::check(&envelope)?;
         }
         let Effect::Appended(fragment, route) = effect else { return Ok(None) };
         Ok(Some(Repeat { fragment, route, noise: [chunk.get("obfuscation"), chunk.get("p")] }))
@@ -139,56 +138,20 @@ impl Chunks {
         let reason = choice.get("finish_reason").word();
         if !reason.is_empty() {
             self.stop.note(reason, ending(reason), out);
-            self.awaits_calls |= reason == "tool_calls" && out.calls().is_empty();
+            self.later.is_awaited |= reason == "tool_calls" && out.calls().is_empty();
             effect.add(None);
         }
         Ok(())
     }
 
-    #[cold]
-    fn set_aside(&mut self, index: u64, choice: Part<'_>) {
-        if self.spare.is_none() && !choice.get("delta").get("tool_calls").is_empty() {
-            self.spare = Some((index, Vec::new()));
-        }
-        if let Some((_, pieces)) = self.spare.as_mut().filter(|(own, _)| *own == index) {
-            pieces.push(choice.json().into());
-        }
-    }
-
-    #[cold]
-    fn take_spare(&mut self, out: &mut Transcript) -> Result<(), WireError> {
-        let spare = self.spare.as_mut().filter(|_| self.awaits_calls);
-        for piece in spare.map(|(_, pieces)| std::mem::take(pieces)).unwrap_or_default() {
-            let envelope = scan(&piece)?;
-            self.push_choice(envelope.root(), &mut Effect::More, out)?;
-            WireError::check(&envelope)?;
-        }
-        Ok(())
-    }
-
-    fn note_head(
-        &mut self,
-        chunk: Part<'_>,
-        choices: Part<'_>,
-        out: &Transcript,
-    ) -> Result<(), WireError> {
+    fn note_head(&mut self, chunk: Part<'_>, choices: Part<'_>) {
         const OTHERS: [&str; 4] = ["choices", "obfuscation", "object", "p"];
         let head = &chunk.json()[..choices.span().start.saturating_sub(chunk.span().start)];
         let mut tail = chunk.members().skip_while(|it| it.span().start < choices.span().start);
         if head != self.head || tail.any(|it| it.is_present() && !OTHERS.contains(&&*it.key())) {
-            if let Some((old, new)) = self.response.get("id").zip(chunk.get("id").non_empty()) {
-                let has_role = |choice: Part<'_>| !choice.get("delta").get("role").is_empty();
-                let is_same = old == new.json();
-                self.has_steady_id |= is_same;
-                self.has_restarted |=
-                    !is_same && !out.calls().is_empty() && choices.items().any(has_role);
-            }
             self.response.update(chunk, &OTHERS);
             head.clone_into(&mut self.head);
-        } else if !self.has_steady_id {
-            self.has_steady_id = !chunk.get("id").is_empty();
         }
-        if self.has_restarted && self.has_steady_id { Err(WireError::restarted()) } else { Ok(()) }
     }
 
     /// A server may send its whole message in a chunk, in place of deltas or after them.

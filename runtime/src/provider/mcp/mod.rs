@@ -6,7 +6,9 @@ mod result;
 
 pub use listing::{ToolPage, ToolPageError};
 #[cfg(feature = "rmcp")]
-pub(crate) use result::{takes_any_output, write as write_result};
+pub(crate) use result::takes_any_output;
+#[cfg(any(test, feature = "rmcp"))]
+pub(crate) use result::write as write_result;
 
 use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{

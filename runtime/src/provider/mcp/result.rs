@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use crate::decode::rounding::first_long;
+use crate::decode::rounding::numbers;
 use crate::decode::{Envelope, Part};
 use crate::json::quote::{Escaped, Name};
 use crate::json::write::{Object, list, object, one_line, quote};
@@ -42,7 +42,9 @@ pub(crate) fn write(
         object().text("type", "text").text("text", why).end()
     });
     let extra = answer.reply.extra().and_then(|extra| Envelope::scan(extra).ok());
-    let written: &[_] = if structured.is_some() { &["structuredContent"] } else { &[] };
+    // A forwarded `null` is among the other members, and is no object either.
+    let is_settled = structured.is_some() || !takes_any_output;
+    let written: &[_] = if is_settled { &["structuredContent"] } else { &[] };
     object()
         .text("resultType", "complete")
         .json("content", list(blocks.chain(note)))
@@ -143,11 +145,11 @@ impl Reply {
 /// Text that repeats `json` becomes the JSON part as it is, so that it can go on unchanged.
 fn add_structured(parts: &mut Vec<ReplyPart>, json: &str) {
     let read = |text: &str| Json::parse_within(text, MAX_DEPTH).ok();
-    // Long numbers are equal as values if they round alike, so there the spelling must agree.
-    let (value, is_long) = (read(json), first_long(json).is_some());
+    // The text will stand for both, so `1.0` is not `1`.
+    let (value, spellings) = (read(json), spellings(json));
     let repeats = |part: &&mut ReplyPart| match (&**part, &value) {
         (ReplyPart::Text { text, .. }, Some(value)) => {
-            read(text).is_some_and(|it| if is_long { it == *value } else { it.same_value(value) })
+            read(text).is_some_and(|it| it.same_value(value)) && self::spellings(text) == spellings
         }
         _ => false,
     };
@@ -158,6 +160,12 @@ fn add_structured(parts: &mut Vec<ReplyPart>, json: &str) {
         let json = one_line(json.into());
         parts.push(ReplyPart::Json { json, is_structured_only: true, extra: None });
     }
+}
+
+fn spellings(json: &str) -> Vec<&str> {
+    let mut all: Vec<_> = numbers(json).map(|(_, number)| number.0).collect();
+    all.sort_unstable();
+    all
 }
 
 fn read_block(block: Part<'_>) -> Result<ReplyPart, String> {

@@ -21,6 +21,9 @@ impl Stream for Lines {
         Audience::Said.hear(message.get("content"), out);
         Audience::Thought.hear(message.get("thinking"), out);
         for sent in message.get("tool_calls").items() {
+            if self.stop.has_come() {
+                return Err(WireError::restarted());
+            }
             let function = sent.get("function");
             let call = out.open(sent.get("id").word(), function.get("name").word())?;
             let call = out.change(call);

@@ -1,5 +1,7 @@
 //! A response and its output.
 
+use std::mem::take;
+
 use crate::decode::Part;
 use crate::json::write::object;
 use crate::provider::wire::{Doubt, Ending, Keep, Reception, Results, WireError};
@@ -12,56 +14,107 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
         return Err(WireError::malformed(format_args!("its status is still `{status}`")));
     }
     let (ending, reason) = ending(response);
-    // What the last message or call leaves the turn as, if it has no function call.
-    let (mut results, mut state) = (Results::default(), Ending::Complete);
-    into.echo_each(output.items(), |into, item| {
-        Ok(match item.get("type").word() {
-            "function_call" => read_call(item, status, into)?.into(),
-            "message" => {
-                let has_text = read_message(item, into);
-                if item.get("phase").as_str() != Some("commentary") {
-                    state = if has_text { Ending::Complete } else { state };
-                } else if state == Ending::Complete {
-                    state = Ending::NoAnswer;
-                }
-                (has_text || !ending.is_broken()).into()
-            }
-            "reasoning" => read_reasoning(item, into)?,
-            kind => {
-                if kind == "image_generation_call" {
-                    into.note_media();
-                }
-                let id = if kind == "mcp_approval_request" { "id" } else { "call_id" };
-                let is_open = item.get(id).is_written()
-                    && !kind.ends_with("_output")
-                    && !results.follow(item, item.get(id), output, call_id_of);
-                if is_open && !is_servers(item, kind) {
-                    state = Ending::Waiting;
-                }
-                let has_ended = ["", "completed", "failed"]
-                    .contains(&item.get("status").as_str().unwrap_or(""));
-                // A call with no result is refused in the next request.
-                let is_unfinished = is_open || !item.get(id).is_written() && !has_ended;
-                (!ending.is_broken() || !is_unfinished).into()
-            }
-        })
-    })?;
-    let holds = ending == Ending::Complete && (state == Ending::Waiting || !into.has_calls());
-    into.end(if holds { state } else { ending }, reason);
+    let mut seen = Output { is_broken: ending.is_broken(), ..Output::default() };
+    into.echo_each(output.items(), |into, item| seen.read(item, output, status, into))?;
+    let Output { has_answer, has_commentary, awaits_custom, awaits_other, .. } = seen;
+    let ending = match ending {
+        Ending::Complete if awaits_custom || awaits_other => Ending::Waiting,
+        Ending::Complete
+            if has_commentary && !(has_answer || into.has_calls() || into.has_media()) =>
+        {
+            Ending::NoAnswer
+        }
+        ending => ending,
+    };
+    into.end(ending, reason);
     Ok(())
 }
 
-/// Says whether it has any text.
-fn read_message(item: Part<'_>, into: &mut Reception) -> bool {
-    let texts =
-        item.get("content").items().flat_map(|part| [part.get("text"), part.get("refusal")]);
-    let mut has_text = false;
-    for text in texts.filter(|text| !text.is_empty()) {
-        into.say(text);
-        into.moves_on();
-        has_text = true;
+/// What the items so far have shown.
+#[derive(Default)]
+struct Output<'e> {
+    is_broken: bool,
+    results: Results<'e>,
+    has_answer: bool,
+    has_commentary: bool,
+    /// Some servers report their own tools as custom ones, and then go on to answer.
+    awaits_custom: bool,
+    awaits_other: bool,
+    /// The reasoning items since the last item that was kept, and whether what they led to was not.
+    reasoning: usize,
+    is_orphaned: bool,
+}
+
+impl<'e> Output<'e> {
+    /// `item` is one of `all`, and `status` is the response's.
+    #[inline]
+    fn read(
+        &mut self,
+        item: Part<'e>,
+        all: Part<'e>,
+        status: &str,
+        into: &mut Reception,
+    ) -> Result<Keep, WireError> {
+        let keep = match item.get("type").word() {
+            "function_call" => read_call(item, status, into)?.into(),
+            "message" => self.read_message(item, into),
+            "reasoning" => {
+                if take(&mut self.is_orphaned) {
+                    into.retract(take(&mut self.reasoning));
+                }
+                read_reasoning(item, into)?
+            }
+            "image_generation_call" if has_ended(item) => {
+                into.note_media();
+                Keep::Yes
+            }
+            kind => self.keeps_other(item, kind, all).into(),
+        };
+        match keep {
+            Keep::Yes => (self.reasoning, self.is_orphaned) = (0, false),
+            Keep::IfFollowed => self.reasoning += 1,
+            Keep::No => self.is_orphaned = true,
+        }
+        Ok(keep)
     }
-    has_text
+
+    fn read_message(&mut self, item: Part<'_>, into: &mut Reception) -> Keep {
+        let is_commentary = item.get("phase").as_str() == Some("commentary");
+        let texts =
+            item.get("content").items().flat_map(|part| [part.get("text"), part.get("refusal")]);
+        let mut keep = Keep::IfFollowed;
+        for text in texts.filter(|text| !text.is_empty()) {
+            into.say(text);
+            into.moves_on();
+            keep = Keep::Yes;
+            if !is_commentary && text.as_str().is_none_or(|text| !text.trim().is_empty()) {
+                (self.has_answer, self.awaits_custom) = (true, false);
+            }
+        }
+        self.has_commentary |= is_commentary;
+        keep
+    }
+
+    /// A call with no result is refused in the next request, unless the program is to give one.
+    fn keeps_other(&mut self, item: Part<'e>, kind: &str, all: Part<'e>) -> bool {
+        let id = item.get(if kind == "mcp_approval_request" { "id" } else { "call_id" });
+        if !id.is_written() {
+            return !self.is_broken || has_ended(item);
+        }
+        let is_open = !kind.ends_with("_output") && !self.results.follow(item, id, all, call_id_of);
+        if is_open && !is_servers(item, kind) {
+            *(if kind == "custom_tool_call" {
+                &mut self.awaits_custom
+            } else {
+                &mut self.awaits_other
+            }) = true;
+        }
+        !self.is_broken || !is_open
+    }
+}
+
+fn has_ended(item: Part<'_>) -> bool {
+    item.get("status").as_str().is_none_or(|status| ["completed", "failed"].contains(&status))
 }
 
 fn read_reasoning(item: Part<'_>, into: &mut Reception) -> Result<Keep, WireError> {

@@ -164,8 +164,11 @@ fn cut(reply: &Reply, max_bytes: usize, size: impl Fn(&ReplyPart) -> usize) -> R
             kept.push(part.clone().into());
         } else if !is_full && part.bytes().is_none() {
             let text = part.to_text();
-            let end = (0..=room).rev().find(|&end| text.is_char_boundary(end)).unwrap_or(0);
-            (room, is_full) = (room - end, true);
+            let end = (0..=room.min(text.len()))
+                .rev()
+                .find(|&end| text.is_char_boundary(end))
+                .unwrap_or(0);
+            (room, is_full) = (room - end, end < text.len());
             kept.push(part.replaced_by(&text[..end]).into());
         }
     }

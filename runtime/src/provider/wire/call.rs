@@ -26,6 +26,8 @@ pub(crate) enum Doubt {
     Incomplete,
     /// It has no arguments where they belong, but something like them elsewhere.
     Misplaced,
+    /// It has no arguments, and a later call with its id and name has some.
+    Superseded,
     /// The text around it holds an argument that it lacks.
     Leaked,
     LoneSurrogate,

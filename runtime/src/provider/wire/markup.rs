@@ -1,109 +1,163 @@
-//! Calls that a server has left in the text or the reasoning, in its model's own markup.
+//! Calls and thinking that a server has left in the text, in its model's own markup.
 //!
 //! Such a call never runs, since text can be quoted. It is known by a marker outside code and an
 //! offered tool's name, and no markup is parsed.
 
 use std::collections::HashSet;
 
-use super::{Doubt, Ending, Received};
+use super::{Doubt, Ending, Received, SentCall};
+use crate::decode::Envelope;
+use crate::json::Json;
 
 /// A tag is a marker if its letters hold one of these.
-const STEMS: [&str; 11] = [
+const STEMS: [&str; 9] = [
     "toolcall",
     "tooluse",
     "toolcode",
     "toolrequest",
     "functioncall",
-    "invoke",
-    "parameter",
     "argkey",
     "pythontag",
     "actionstart",
     "dsml",
 ];
-/// Or if they are one of these.
-const TAGS: [&str; 3] = ["function", "tool", "tools"];
-/// Markers that are no tags.
+/// Or if they end in one of these ordinary words, and a name or JSON follows.
+const WORDS: [&str; 5] = ["function", "invoke", "parameter", "tool", "tools"];
+/// Markers that are no tags. In reasoning they are only how a model speaks of its tools.
 const PHRASES: [&str; 3] = ["to=functions.", "default_api", "functools["];
 /// What stands right before an argument's name.
-const KEY_OPENINGS: [&str; 3] = ["parameter name=\"", "parameter=", "<arg_key>"];
-/// The keys that hold a call's arguments in JSON, and the others around those.
-const HOLDERS: [&str; 4] = ["arguments", "parameters", "args", "input"];
-const LABELS: [&str; 5] = ["name", "type", "id", "function", "tool"];
+const KEY_OPENINGS: [&str; 4] =
+    ["parameter name=\"", "parameter name='", "parameter=", "<arg_key>"];
+
+/// The schema of the tool that is offered under a name.
+type Tools<'s, 'f> = &'f dyn Fn(&str) -> Option<&'s Json>;
 
 enum Mention<'t> {
     Tool(&'t str),
-    Argument(&'t str),
+    /// It stands where the name of an argument would.
+    Key(&'t str),
 }
 
 impl Received {
     /// Keeps markup from passing for an answer, and a call from running without an argument that
     /// was left in it.
     #[inline]
-    pub fn check_markup(&mut self, is_offered: impl Fn(&str) -> bool) {
+    pub fn check_markup(&mut self, tools: Tools<'_, '_>) {
         if !self.text.is_empty() || !self.thought.is_empty() {
-            self.find_markup(&is_offered);
+            self.find_markup(tools);
         }
     }
 
-    fn find_markup(&mut self, is_offered: &dyn Fn(&str) -> bool) {
+    fn find_markup(&mut self, tools: Tools<'_, '_>) {
         let Self { text, thought, calls, ending, .. } = self;
+        let answer = after_thinking(text).unwrap_or(text).trim_start();
+        let said = as_call(answer).or_else(|| markup(text, &PHRASES));
+        let drafted = || as_call(thought.trim_start()).or_else(|| markup(thought, &[]));
         if calls.is_empty() {
             let names_tool =
-                |markup| mentions(markup, is_offered).any(|it| matches!(it, Mention::Tool(_)));
+                |markup| mentions(markup, tools).any(|it| matches!(it, Mention::Tool(_)));
             if matches!(ending, Ending::Complete | Ending::NoAnswer)
-                && [text, thought].into_iter().filter_map(|it| markup(it)).any(names_tool)
+                && (said.is_some_and(names_tool) || drafted().is_some_and(names_tool))
             {
                 *ending = Ending::CallInText;
             }
             return;
         }
+        said.inspect(|markup| refuse_leaks(markup, calls.iter_mut(), tools));
         // A model drafts calls as it thinks, and may answer in JSON. Those tell only against a call
         // that has no arguments at all.
-        let has_empty = calls.iter().any(|call| call.arguments == "{}");
-        let bare_json = Some(text.trim_start()).filter(|it| has_empty && it.starts_with('{'));
-        let drafts = has_empty.then(|| markup(thought)).flatten();
-        for (markup, is_sure) in [(markup(text), true), (bare_json, false), (drafts, false)] {
-            let Some(markup) = markup else { continue };
-            let words = calls.iter().flat_map(|call| call.arguments.split('"'));
-            let sent: HashSet<_> = words.map(|word| word.trim_end_matches('\\')).collect();
-            // `None` is for an argument that could be any call's.
-            let (mut tool, mut losers) = (None, HashSet::new());
-            for mention in mentions(markup, is_offered) {
-                match mention {
-                    Mention::Tool(name) => tool = Some(name),
-                    Mention::Argument(key) => losers.extend((!sent.contains(key)).then_some(tool)),
-                }
-            }
-            for call in calls.iter_mut().filter(|call| is_sure || call.arguments == "{}") {
-                if losers.contains(&None) || losers.contains(&Some(call.name())) {
-                    call.doubt.get_or_insert(Doubt::Leaked);
-                }
+        let is_empty = |call: &SentCall| call.arguments == "{}";
+        if calls.iter().any(is_empty) {
+            for markup in
+                [drafted(), answer.starts_with('{').then_some(answer)].into_iter().flatten()
+            {
+                refuse_leaks(markup, calls.iter_mut().filter(|call| is_empty(call)), tools);
             }
         }
     }
 }
 
-/// `text` from its first marker that is not in code, or all of it if it is a call in bare JSON.
-fn markup(text: &str) -> Option<&str> {
-    if text.trim_start().starts_with(['{', '[']) {
-        let head: Vec<_> = text.split('"').take(16).collect();
-        let has = |key| head.contains(&key);
-        if has("name") && (has("arguments") || has("parameters")) && !has("description") {
-            return Some(text);
+/// Refuses each call that lacks a parameter which `markup` gives, unless that is in another tool's call.
+#[cold]
+fn refuse_leaks<'c>(
+    markup: &str,
+    calls: impl Iterator<Item = &'c mut SentCall>,
+    tools: Tools<'_, '_>,
+) {
+    let declared = |tool: &str| {
+        tools(tool).and_then(|it| it.get("properties")?.as_object()).unwrap_or_default()
+    };
+    // Each key, with the tool that was named before it if that tool has it.
+    let (mut keys, mut tool) = (HashSet::new(), None);
+    let mut found = mentions(markup, tools).peekable();
+    while let Some(mention) = found.next() {
+        match mention {
+            Mention::Tool(name) => tool = Some(name),
+            Mention::Key("name") if matches!(found.peek(), Some(Mention::Tool(_))) => {}
+            Mention::Key(key) => {
+                keys.insert((
+                    key,
+                    tool.filter(|tool| declared(tool).iter().any(|(it, _)| it == key)),
+                ));
+            }
         }
     }
-    first_marker(text)?;
-    let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
-    outside_code(text).find_map(|part| Some(&text[offset(part) + first_marker(part)?..]))
+    for call in calls.filter(|call| matches!(call.doubt, None | Some(Doubt::Incomplete))) {
+        let sent = Envelope::scan(&call.arguments).ok();
+        let is_lost = |(key, _): &(String, Json)| {
+            [None, Some(call.name())].iter().any(|&tool| keys.contains(&(key.as_str(), tool)))
+                && sent.as_ref().is_none_or(|sent| !sent.root().get(key).is_written())
+        };
+        // A tool that takes any member has none to know by name.
+        let takes_any = tools(call.name())
+            .is_some_and(|it| it.get("additionalProperties") != Some(&Json::Bool(false)));
+        let is_emptied = takes_any
+            && call.arguments == "{}"
+            && KEY_OPENINGS.iter().any(|it| markup.contains(it));
+        let is_leaked = is_emptied || declared(call.name()).iter().any(is_lost);
+        drop(sent);
+        if is_leaked {
+            call.doubt = Some(Doubt::Leaked);
+        }
+    }
 }
 
-fn first_marker(text: &str) -> Option<usize> {
+/// What follows the thinking at the start of `text`, if it has any.
+pub(super) fn after_thinking(text: &str) -> Option<&str> {
+    let tags =
+        [("<think>", "</think>", "\n</think>"), ("<thinking>", "</thinking>", "\n</thinking>")];
+    tags.into_iter().find_map(|(open, close, line)| match text.trim_start().strip_prefix(open) {
+        Some(rest) => Some(rest.split_once(close).map_or("", |(_, after)| after)),
+        // Some templates open it in the prompt.
+        None => text.trim_end().ends_with(line).then_some(""),
+    })
+}
+
+/// `text`, if it starts as a call in bare JSON does.
+fn as_call(text: &str) -> Option<&str> {
+    let head: Vec<_> = text.strip_prefix(['{', '['])?.split('"').take(16).collect();
+    // A tool's definition has a description before its parameters.
+    let next = head.iter().find(|key| ["arguments", "parameters", "description"].contains(key))?;
+    (head.contains(&"name") && *next != "description").then_some(text)
+}
+
+/// `text` from its first marker that is not in code.
+fn markup<'t>(text: &'t str, phrases: &[&str]) -> Option<&'t str> {
+    first_marker(text, text.len(), phrases)?;
+    outside_code(text).find_map(|part| {
+        let rest = &text[part.as_ptr().addr() - text.as_ptr().addr()..];
+        Some(&rest[first_marker(rest, part.len(), phrases)?..])
+    })
+}
+
+/// The first that starts before `end`.
+fn first_marker(text: &str, end: usize, phrases: &[&str]) -> Option<usize> {
+    let part = &text[..end];
     let tags = ['<', '['].map(|bracket| {
-        text.match_indices(bracket).map(|(at, _)| at).find(|&at| is_marker(&text.as_bytes()[at..]))
+        part.match_indices(bracket).map(|(at, _)| at).find(|&at| is_marker(&text.as_bytes()[at..]))
     });
     // `contains` is much the faster of the two.
-    let phrases = PHRASES.map(|phrase| text.contains(phrase).then(|| text.find(phrase)).flatten());
+    let phrases = phrases.iter().filter(|it| part.contains(**it)).map(|it| part.find(it));
     tags.into_iter().chain(phrases).flatten().min()
 }
 
@@ -111,6 +165,7 @@ fn first_marker(text: &str) -> Option<usize> {
 fn is_marker(text: &[u8]) -> bool {
     let (mut letters, mut length) = ([0; 48], 0);
     let inside = text[1..].iter().take(letters.len()).take_while(|it| !b"<>[]= \"\n".contains(it));
+    let after = &text[1 + inside.clone().count()..];
     for letter in inside.filter(|it| it.is_ascii_alphabetic()) {
         (letters[length], length) = (*letter, length + 1);
     }
@@ -122,7 +177,11 @@ fn is_marker(text: &[u8]) -> bool {
     };
     letters.make_ascii_lowercase();
     let tag = str::from_utf8(letters).unwrap_or_default();
-    !is_prose && (STEMS.iter().any(|stem| tag.contains(stem)) || TAGS.contains(&tag))
+    let has_content =
+        || ["=", " name=", ">{", ">\n{"].iter().any(|it| after.starts_with(it.as_bytes()));
+    !is_prose
+        && (STEMS.iter().any(|stem| tag.contains(stem))
+            || WORDS.iter().any(|word| tag.ends_with(word)) && has_content())
 }
 
 /// The parts of Markdown that are neither fenced nor between backticks.
@@ -141,37 +200,41 @@ fn outside_code<'t>(text: &'t str) -> impl Iterator<Item = &'t str> {
     };
     text.lines().filter(is_prose).flat_map(|line| {
         let parts = line.split('`').enumerate().filter(|(at, part)| *at == 0 || !part.is_empty());
-        parts.map(|(_, part)| part).step_by(2)
+        // What follows the last backtick is no code, even if that one closes nothing.
+        let last = line.rsplit_once('`').map(|(_, last)| last);
+        parts.map(|(_, part)| part).step_by(2).chain(last)
     })
 }
 
-/// The offered tools and the arguments that `markup` names, in order.
-fn mentions<'t>(
-    markup: &'t str,
-    is_offered: &dyn Fn(&str) -> bool,
-) -> impl Iterator<Item = Mention<'t>> {
+/// The offered tools and the keys that `markup` names, in order.
+fn mentions<'t>(markup: &'t str, tools: Tools<'_, '_>) -> impl Iterator<Item = Mention<'t>> {
     let is_word = |it: char| it.is_alphanumeric() || "_-".contains(it);
     markup.split(move |it| !is_word(it)).filter(|word| !word.is_empty()).filter_map(move |word| {
         let (before, rest) = markup.split_at(word.as_ptr().addr() - markup.as_ptr().addr());
-        let after = &rest[word.len()..];
+        // A name may have dots or spaces in it.
+        let ends = rest
+            .char_indices()
+            .chain([(rest.len(), ' ')])
+            .take(129)
+            .filter(|&(_, it)| !is_word(it));
+        let mut names = ends.take(4).map(|(end, _)| &rest[..end]);
         if KEY_OPENINGS.iter().any(|opening| before.ends_with(opening)) {
-            return rest.split(['"', '<', '>', '\n']).next().map(Mention::Argument);
+            return names
+                .find(|name| rest[name.len()..].starts_with(['"', '\'', '<', '>']))
+                .map(Mention::Key);
         }
-        if let Some(opening) = before.strip_suffix('"').filter(|_| after.starts_with("\":")) {
-            let holder = opening.trim_end_matches(['"', ':', '{', ' ', '\n']);
-            let is_first = HOLDERS.iter().any(|key| holder.ends_with(key));
-            let is_argument = is_first || !HOLDERS.contains(&word) && !LABELS.contains(&word);
-            return is_argument.then_some(Mention::Argument(word));
-        }
-        if before.ends_with('(') && after.starts_with('=') {
-            return Some(Mention::Argument(word));
-        }
-        // In a call the name follows a tag or a mark, and in a sentence a space.
+        // In a call a tool's name follows a tag or a mark, and in a sentence a space.
         let is_placed = before.ends_with(['"', '\'', '=', '.', ':', '(', '['])
             || before.trim_end().ends_with(['>', ']']);
-        // A name may have dots or spaces in it.
-        let ends = rest.char_indices().take(128).filter(|&(_, it)| !is_word(it)).map(|(at, _)| at);
-        let mut names = ends.chain([rest.len()]).take(4).map(|end| &rest[..end]);
-        names.find(|name| is_placed && is_offered(name)).map(Mention::Tool)
+        if let Some(name) = names.find(|name| is_placed && tools(name).is_some()) {
+            return Some(Mention::Tool(name));
+        }
+        let after = rest[word.len()..].trim_start_matches(['\\', '"', '\'', ' ']);
+        let is_attribute =
+            before.strip_suffix(' ').is_some_and(|it| it.ends_with(|it| is_word(it) || it == '"'));
+        let is_key = after.starts_with(':')
+            || after.starts_with('=') && !is_attribute && !before.ends_with('<')
+            || after.starts_with('>') && before.ends_with('<');
+        is_key.then_some(Mention::Key(word))
     })
 }

@@ -39,7 +39,7 @@ impl Namesakes {
                 return true;
             }
             if earlier == "{}" {
-                calls[*place].doubt = Some(Doubt::Incomplete);
+                calls[*place].doubt = Some(Doubt::Superseded);
             }
         }
         group.push(Namesake { place: calls.len(), name: name.into(), arguments });

@@ -4,6 +4,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::echo::Edits;
+use super::markup::after_thinking;
 use super::namesakes::Namesakes;
 use super::text::{Prose, Text};
 use super::{Doubt, Ending, Names, SentCall, Site, WireError, is_no_arguments};
@@ -138,10 +139,10 @@ impl Reception {
         let received = &mut self.received;
         received.text = std::mem::take(&mut self.text).finish();
         if received.ending == Ending::Complete && received.calls.is_empty() && !self.has_media {
-            let text = received.text.trim();
-            // A server that does not know the model's format leaves its thinking in the text.
-            let is_open = text.starts_with("<think>") && !text.contains("</think>");
-            if text.is_empty() && self.thought.is_some() || is_open || text.ends_with("</think>") {
+            let answer = after_thinking(&received.text);
+            if answer.unwrap_or(&received.text).trim().is_empty()
+                && (answer.is_some() || self.thought.is_some())
+            {
                 received.ending = Ending::NoAnswer;
             }
         }
@@ -322,6 +323,16 @@ impl Reception {
         Ok(())
     }
 
+    /// Takes back the last `count` messages, which hold no call.
+    pub fn retract(&mut self, count: usize) {
+        let messages = &mut self.received.messages;
+        messages.truncate(messages.len().saturating_sub(count));
+    }
+
+    pub fn has_media(&self) -> bool {
+        self.has_media
+    }
+
     /// Makes a message of `part`, which holds every call and change since the last message.
     #[inline]
     pub fn echo(&mut self, before: &str, part: Part<'_>, after: &str) {
@@ -350,7 +361,8 @@ impl Reception {
                 .checked_sub(1)
                 .filter(|_| self.ends_in_call && ending == Ending::CutOff);
             let bare = self.bare.iter().copied().filter(|_| self.form.needs_arguments);
-            bare.chain(last).for_each(|index| calls[index].doubt = Some(Doubt::Incomplete));
+            bare.chain(last)
+                .for_each(|index| _ = calls[index].doubt.get_or_insert(Doubt::Incomplete));
         }
         (self.received.ending, self.received.stop_reason) = (ending, reason.into());
     }

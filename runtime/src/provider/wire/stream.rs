@@ -81,6 +81,10 @@ impl Stop {
         }
     }
 
+    pub fn has_come(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Whether the model may not have finished.
     pub fn is_cut(&self) -> bool {
         self.0.as_ref().is_none_or(|(ending, _)| *ending != Ending::Complete)

@@ -26,6 +26,8 @@ pub(crate) struct StreamedCall {
     pub is_robbed: bool,
     /// It is not one of the program's tools, whatever its name.
     pub is_foreign: bool,
+    /// The provider has said that it is no part of the message.
+    pub is_withdrawn: bool,
     /// A reason to stop has come since it started.
     pub is_sealed: bool,
 }

@@ -73,10 +73,16 @@ impl<'a> Lowerer<'a, '_> {
                 }
             }
             name => {
+                let schema = keyword.schema;
+                let closes_reference = schema.draft <= Draft::V7
+                    && schema.get("$ref").is_some()
+                    && schema.get("unevaluatedProperties").is_none();
                 let slot = match name {
                     "items" | "additionalItems" => &mut node.items,
                     "contains" => &mut node.contains,
                     "unevaluatedItems" => &mut node.unevaluated_items,
+                    // These drafts have no other way to close what a reference declares.
+                    "additionalProperties" if closes_reference => &mut node.unevaluated_properties,
                     "additionalProperties" => &mut node.additional_properties,
                     "propertyNames" => &mut node.property_names,
                     "unevaluatedProperties" => &mut node.unevaluated_properties,

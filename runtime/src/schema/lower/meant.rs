@@ -201,6 +201,7 @@ impl<'a> Lowerer<'a, '_> {
         let inside = if kinds == Kinds::ARRAY { ", or move it under `items`" } else { "" };
         // On a number, these say that it counts days or seconds.
         let is_unit = kinds.overlaps(Kinds::NUMBER)
+            && !kinds.overlaps(Kinds::ARRAY)
             && matches!(
                 format,
                 Some(Format::Date | Format::Time | Format::DateTime | Format::Duration)

@@ -63,6 +63,7 @@ fn a_constraint_that_was_meant_is_never_only_a_warning() {
         r#"{"format":"datetime"}"#,
         r#"{"type":"array","format":"email"}"#,
         r#"{"type":"integer","format":"uuid"}"#,
+        r#"{"type":["array","integer"],"format":"date"}"#,
         r#"{"patternProperties":{"^a":{},"\\Aa":{}}}"#,
         r#"{"max_length":3,"maxLength":4}"#,
     ] {
@@ -154,6 +155,13 @@ fn a_keyword_beside_a_reference_counts_in_every_draft() {
         let standard = crate::Validator::new(&schema, Reading::Standard).unwrap();
         assert!(standard.check(r#"{"p":6}"#).is_ok() && standard.warnings().len() == 1);
     }
+}
+
+#[test]
+fn closing_beside_an_old_drafts_reference_keeps_what_that_declares() {
+    let schema = r##"{"$schema":"http://json-schema.org/draft-07/schema#","definitions":{"a":{"properties":{"x":{}}}},
+        "properties":{"p":{"$ref":"#/definitions/a","additionalProperties":false}}}"##;
+    assert_eq!(verdicts(schema, [r#"{"x":1}"#, r#"{"y":1}"#]), [true, false]);
 }
 
 #[test]

@@ -18,13 +18,15 @@ use crate::json::Limits;
 /// | What is written back | The call |
 /// |---|---|
 /// | has more members, as with `default`; a set in another order; `42.0` for `42` | runs |
-/// | lacks a member or renames it, as with `skip_serializing_if` or `alias` | runs if the type has a field for it |
+/// | lacks a member or renames it, as with `skip_serializing_if` or `alias` | runs if the type is seen to read it |
 /// | spells a string another way, as a timestamp does | runs if the type has read the string, which `other` and `skip_deserializing` have not |
 /// | has another number or boolean, beyond a fraction's nearest float | is refused |
 /// | is an error | is refused |
 ///
 /// The second and third are settled by reading that part of the call again with one edit. A call
-/// that needs more such reading than 8 MiB and 32 times its length is refused.
+/// that needs more such reading than 8 MiB and 32 times its length is refused. So is a value that no
+/// edit shows to be read: one in a field that is never written, or a skipped one that is all there is
+/// in a flattened `Option`.
 #[diagnostic::on_unimplemented(
     message = "a tool's closure cannot take `{Self}`",
     label = "this needs `Serialize`, `Deserialize`, `Send` and `'static`",

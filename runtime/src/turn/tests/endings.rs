@@ -54,7 +54,9 @@ fn a_response_that_only_thinks_is_no_answer() {
         for (thought, text, expected) in [
             ("Hm", "\n\n", Ending::NoAnswer),
             ("", "<think>Hm</think>\n", Ending::NoAnswer),
-            ("", "<think>Hm", Ending::NoAnswer),
+            ("", "<thinking>Hm", Ending::NoAnswer),
+            ("", "Hm\n</think>\n", Ending::NoAnswer),
+            ("", "The closing tag is </think>", Ending::Complete),
             ("", "<think>Hm</think>Noon.", Ending::Complete),
             ("Hm", "Noon.", Ending::Complete),
             // Having nothing to add is a model's own choice.
@@ -109,19 +111,23 @@ fn a_response_that_waits_for_the_program_is_not_done() {
     {
         assert_eq!(of(json!([message("final_answer"), call(kind)])), Ending::Waiting, "{kind}");
         assert_eq!(of(json!([call(kind), message("commentary")])), Ending::Waiting, "{kind}");
-        // The server has run it, or the model has answered without it.
+        // The server has run it.
         assert_eq!(
             of(json!([call(kind), call(&format!("{kind}_output"))])),
             Ending::Complete,
             "{kind}"
         );
-        assert_eq!(of(json!([call(kind), message("final_answer")])), Ending::Complete, "{kind}");
+        let answered = of(json!([call(kind), message("final_answer")]));
+        assert_eq!(answered == Ending::Complete, kind == "custom_tool_call", "{kind}");
     }
     let search = |place| json!([{"type": "tool_search_call", "call_id": null, "execution": place}]);
     assert_eq!([of(search("client")), of(search("server"))], [Ending::Waiting, Ending::Complete]);
     assert_eq!(of(json!([{"type": "mcp_approval_request", "id": "r"}])), Ending::Waiting);
     assert_eq!(of(json!([message("commentary")])), Ending::NoAnswer);
     assert_eq!(of(json!([message("commentary"), message("final_answer")])), Ending::Complete);
+    assert_eq!(of(json!([message("final_answer"), message("commentary")])), Ending::Complete);
+    let blank = json!({"type": "message", "content": [{"text": "\n"}]});
+    assert_eq!(of(json!([message("commentary"), blank])), Ending::NoAnswer);
 
     let message =
         json!({"tool_calls": [{"id": "x", "type": "custom", "custom": {"name": "grep"}}]});
@@ -190,13 +196,19 @@ fn calls_that_a_proxy_put_in_later_choices_run() {
     (0..3).for_each(|index| choices[index]["index"] = index.into());
     assert_eq!(ending(OpenAiChat, &json!({ "choices": choices })), Ending::Blocked);
 
-    for (reason, expected) in [("tool_calls", &["run x"][..]), ("stop", &[])] {
-        let second = json!({"choices": [{"index": 1, "delta": call("x")}]});
-        let first =
-            json!({"choices": [{"index": 0, "delta": {"content": "Hi"}, "finish_reason": reason}]});
-        let last = json!({"choices": [{"index": 1, "finish_reason": "tool_calls"}]});
-        let (response, _) = assemble(OpenAiChat, &format!("{second}\n{first}\n{last}"));
-        assert_eq!(run(OpenAiChat, &response).1, expected);
+    let piece = |index, delta: Value, reason| json!({"choices": [{"index": index, "delta": delta, "finish_reason": reason}]});
+    let text = |index, reason| piece(index, json!({"content": "Hi"}), reason);
+    let (calling, end) = (|index| piece(index, call("x"), ""), piece(1, json!({}), "tool_calls"));
+    for (chunks, runs) in [
+        (vec![calling(1), text(0, "tool_calls"), end.clone()], true),
+        (vec![calling(1), text(0, "stop"), end.clone()], false),
+        (vec![calling(1), text(0, "tool_calls")], false),
+        (vec![text(0, "tool_calls"), text(1, ""), calling(1), end.clone()], false),
+        (vec![text(0, "tool_calls"), calling(1), calling(2), end.clone()], false),
+    ] {
+        let lines: String = chunks.iter().map(|chunk| format!("{chunk}\n")).collect();
+        let response = assemble(OpenAiChat, &lines).0.parse().unwrap();
+        assert_eq!(outcome_of(OpenAiChat, &response).3.len(), usize::from(runs), "{lines}");
     }
 }
 

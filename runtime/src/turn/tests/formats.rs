@@ -376,6 +376,22 @@ fn every_kind_of_mcp_result_is_forwarded() {
 }
 
 #[test]
+fn forwarded_structured_content_is_not_respelt_or_made_into_text() {
+    let forwarded = |result: &str, bytes, takes_any| {
+        let reply = Reply::from_mcp(result).unwrap();
+        let answer = Answer::new(Ok(&reply), true, Cap { bytes, counts_files: true }, false);
+        crate::provider::mcp::write_result(&answer, takes_any, |_| true)
+    };
+    let null = r#"{"content":[],"structuredContent":null}"#;
+    assert_eq!([false, true].map(|it| forwarded(null, 99, it).contains("null")), [false, true]);
+    let float = r#"{"content":[{"type":"text","text":"{\"a\":1.0}"}],"structuredContent":{"a":1}}"#;
+    assert!(forwarded(float, 99, true).contains(r#""structuredContent":{"a":1}"#));
+    let first = json!({"type": "text", "text": "a", "_meta": {"k": "x".repeat(200)}});
+    let large = json!({"content": [first, {"type": "text", "text": "answer"}]});
+    assert!(forwarded(&large.to_string(), 99, true).contains("answer"));
+}
+
+#[test]
 fn a_call_may_come_with_no_arguments() {
     for arguments in ["", r#","args":null"#, r#","args":"""#, r#","args":"{}""#] {
         let (_, log) = run(Mcp, &format!(r#"{{"tool":"add"{arguments}}}"#));

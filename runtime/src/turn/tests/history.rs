@@ -342,3 +342,14 @@ fn a_custom_call_that_nobody_will_answer_does_not_go_back() {
         [json!({"role": "assistant", "content": "Hi"})]
     );
 }
+
+#[test]
+fn reasoning_goes_with_the_item_that_it_led_to() {
+    let thought = |id| json!({"type": "reasoning", "id": id});
+    let call = json!({"type": "function_call", "call_id": "x", "name": "add", "arguments": "{}"});
+    let output =
+        json!([thought("a"), {"type": "custom_tool_call", "call_id": "c"}, thought("b"), call]);
+    let messages =
+        outcome_of(OpenAiResponses, &json!({"status": "incomplete", "output": output})).2;
+    assert_eq!(messages[..2], [thought("b"), call]);
+}

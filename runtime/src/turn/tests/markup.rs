@@ -3,7 +3,10 @@
 use super::endings::saying;
 use super::*;
 
-const LEFT: [&str; 14] = [
+const LEFT: [&str; 15] = [
+    "One ` too many: <tool_call>{\"name\": \"add\"}",
+    "<tools>\n{\"name\": \"add\"}",
+    "{\"name\": \"add\", \"arguments\": {\"description\": \"x\"}}",
     "Let me see.<tool_call>\n{\"name\": \"add\", \"arguments\": {\"a\": 1}}\n</tool_call>",
     "<tool_call>{\"arguments\": {\"a\": 1}, \"name\": \"add\"}",
     "<tool_call>\n```json\n{\"name\": \"add\"}\n```",
@@ -15,12 +18,12 @@ const LEFT: [&str; 14] = [
     "<|tool_call_begin|>functions.add:0<|tool_call_argument_begin|>{}",
     "[TOOL_CALLS]add[ARGS]{}",
     "<|python_tag|>add(a=1)",
-    "commentary to=functions.add json{}",
-    "call:default_api:add{a:1}",
     " {\"name\": \"add\", \"parameters\": {\"a\": 1}}",
 ];
 
-const QUOTED: [&str; 9] = [
+const QUOTED: [&str; 11] = [
+    "Usage: calc <tool> add",
+    "Give it <parameters>, as in\n```\nlist.add(x)\n```",
     "Like this:\n```xml\n<tool_call>{\"name\": \"add\"}</tool_call>\n```",
     "````\n```\n<function=add>\n```\n````",
     "~~~\n[TOOL_CALLS]add\n~~~",
@@ -50,6 +53,50 @@ fn a_call_in_the_text_or_the_reasoning_neither_runs_nor_is_the_answer() {
 }
 
 #[test]
+fn some_markers_count_only_in_the_text() {
+    for left in [
+        "commentary to=functions.add json{}",
+        "call:default_api:add{a:1}",
+        "<think>Hm</think>\n{\"name\":\"add\",\"arguments\":{}}",
+    ] {
+        let ending = |thought, text| {
+            outcome_of(Provider::Gemini, &saying(Provider::Gemini, thought, text)).0
+        };
+        assert_eq!(
+            [ending("", left), ending(left, "Two.")],
+            [Ending::CallInText, Ending::Complete]
+        );
+    }
+}
+
+#[test]
+fn a_leak_is_held_against_each_call_by_itself() {
+    let ran = |text: &str, calls: &[(&str, &str)]| {
+        let mut response: Value = chat(calls).parse().unwrap();
+        response["choices"][0]["message"]["content"] = text.into();
+        outcome_of(Provider::OpenAiChat, &response).3
+    };
+    let (leak, empty) = ("<parameter name='how'>gently</parameter>", ("act_now", "{}"));
+    assert_eq!(ran(leak, &[("act_now", r#"{"how":"fast"}"#), empty]), ["run 0"]);
+    assert_eq!(
+        ran(
+            &format!("<function=add><parameter=a>1</parameter>{leak}"),
+            &[("add", r#"{"a":1}"#), empty]
+        ),
+        ["run 0"]
+    );
+    assert!(ran("<|python_tag|>add(a=1, b=2)", &[("add", r#"{"a":1}"#)]).is_empty());
+}
+
+#[test]
+fn long_markup_is_read_once() {
+    for piece in ["parameter=a ", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.", "`<", "\" "] {
+        let text = format!("<tool_call>{}", piece.repeat(20_000));
+        assert!(outcome_of(Provider::Ollama, &saying(Provider::Ollama, "", &text)).1);
+    }
+}
+
+#[test]
 fn an_answer_may_quote_markup() {
     for text in QUOTED {
         assert!(outcome_of(Provider::Ollama, &saying(Provider::Ollama, "", text)).1, "{text}");
@@ -75,15 +122,19 @@ fn a_call_does_not_run_without_an_argument_that_leaked() {
         "<arg_key>how</arg_key><arg_value>gently</arg_value>",
         "<tool_call>{\"name\": \"act_now\", \"arguments\": {\"how\": \"gently\"}}",
         "<|python_tag|>act_now(how='gently')",
+        "<|tool_call>call:act_now{how:<|\"|>gently<|\"|>}",
+        "<tool_call>{'name': 'act_now', 'arguments': {'how' : 'gently'}}",
+        r#"<tool_call>{"name":"act_now","arguments":"{\"how\":\"gently\"}"}"#,
+        "<invoke name=\"act_now\"><how>gently</how></invoke>",
     ] {
         assert!(!runs("content", leak, "{}") && !runs("reasoning", leak, ""), "{leak}");
         // The server has only left a copy.
         assert!(runs("content", leak, r#"{"how":"gently"}"#), "{leak}");
     }
-    let (more, sent) = ("<parameter=dry_run>true</parameter>", r#"{"how":"gently"}"#);
-    assert!(!runs("content", more, sent) && runs("reasoning", more, sent));
-    assert!(!runs("content", sent, "{}"));
-    assert!(!runs("content", "<tool_call>{\"name\":\"act_now\",\"arguments\":{\"id\":7}}", "{}"));
+    assert!(
+        !runs("content", r#"{"how":"gently"}"#, "{}")
+            && runs("content", r#"{"status":"busy"}"#, "{}")
+    );
     assert!(runs("content", "<tool_call>{\"name\":\"act_now\",\"arguments\":{}}", "{}"));
     assert!(runs("content", "<tool_call>{\"name\":\"add\",\"arguments\":{\"a\":1}}", "{}"));
     assert!(runs("content", "I will act now.", "{}"));

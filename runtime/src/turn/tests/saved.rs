@@ -72,3 +72,9 @@ fn a_round_whose_calls_are_not_those_of_its_message_does_not_load() {
         }
     }
 }
+
+#[test]
+fn a_round_loads_whose_mended_name_no_longer_is_its_namespace() {
+    let call = json!({"type": "function_call", "call_id": "x", "name": "a.b", "namespace": "a.b"});
+    assert_eq!(outcome_of(Provider::OpenAiResponses, &json!({"output": [call]})).2.len(), 2);
+}

@@ -107,6 +107,66 @@ fn an_untagged_enum_drops_no_member() {
 }
 
 #[test]
+fn a_null_that_picks_another_variant_is_not_dropped() {
+    types! {
+        struct Assign {
+            path: String,
+            keeper: String,
+        }
+    }
+    assert_eq!(place::<Either<Assign, Path>>(r#"{"path":"/","keeper":null}"#), "/keeper");
+    assert_eq!(place::<HashMap<IpAddr, Option<u8>>>(r#"{"::01":null,"::1":5}"#), "/::01");
+}
+
+#[test]
+fn a_field_that_is_skipped_in_writing_swallows_no_value() {
+    types! {
+        #[derive(Default)]
+        enum Mode {
+            Fast,
+            #[default]
+            #[serde(other)]
+            Normal,
+        }
+        struct Run {
+            #[serde(default, skip_serializing_if = "is_normal")]
+            mode: Mode,
+        }
+    }
+    fn is_normal(mode: &Mode) -> bool {
+        matches!(mode, Mode::Normal)
+    }
+    takes::<Run>(r#"{"mode":"Fast"}"#);
+    assert_eq!(place::<Run>(r#"{"mode":"Dry"}"#), "/mode");
+    assert_eq!(place::<Flat<Run>>(r#"{"path":"/","mode":"Dry"}"#), "/mode");
+}
+
+#[test]
+fn renamed_members_are_paired_by_their_values() {
+    types! {
+        #[serde(rename_all(deserialize = "camelCase"))]
+        struct Place {
+            line_no: u8,
+            col: u8,
+        }
+        #[serde(rename_all(deserialize = "camelCase"))]
+        struct Span {
+            start_at: Place,
+            end_at: Place,
+        }
+    }
+    takes::<Buffered<Span>>(r#"{"endAt":{"lineNo":3,"col":4},"startAt":{"lineNo":1,"col":2}}"#);
+}
+
+#[test]
+fn a_batch_in_many_groups_is_checked_within_the_budget() {
+    for step in [r#"{"op":"delete","path":"/","note":null}"#, r#"{"op":"rm","path":"/"}"#] {
+        let groups = many(100, |group| format!(r#""{group}":[{}]"#, many(30, |_| step.into())));
+        takes::<BTreeMap<String, Vec<Step>>>(&format!("{{{groups}}}"));
+    }
+}
+
+#[test]
 fn a_flattened_member_is_not_dropped() {
     types! {
         struct Paging {
@@ -117,7 +177,8 @@ fn a_flattened_member_is_not_dropped() {
         }
     }
     takes::<Flat<Option<Care>>>(r#"{"path":"/","dry_run":true,"depth":1}"#);
-    takes::<Flat<Option<Paging>>>(r#"{"path":"/","page":null,"all":false}"#);
+    takes::<Flat<Option<Paging>>>(r#"{"path":"/","all":false}"#);
+    takes::<Flat<Option<Paging>>>(r#"{"path":"/","page":null,"all":true}"#);
     takes::<Flat<BTreeMap<String, Value>>>(r#"{"a":[1.50,{"b":null}],"path":"/","c":1e2}"#);
     assert_eq!(place::<Flat<Option<Care>>>(r#"{"path":"/","dry_run":true}"#), "/dry_run");
     assert_eq!(place::<Flat<Option<Paging>>>(r#"{"path":"/","page":-1}"#), "/page");
@@ -136,9 +197,6 @@ fn what_is_written_differently_is_not_lost() {
     }
     types! {
         struct Odd {
-            #[serde(skip_serializing)]
-            #[expect(dead_code, reason = "only serde reads it")]
-            token: String,
             #[serde(default, skip_serializing_if = "Vec::is_empty")]
             tags: Vec<String>,
             #[serde(alias = "todo")]
@@ -147,8 +205,7 @@ fn what_is_written_differently_is_not_lost() {
             id: u64,
         }
     }
-    let odd =
-        |more| format!(r#"{{"token":"a","tags":[],"n":123456789,"todo":[{{"op":"wait"{more}}}]}}"#);
+    let odd = |more| format!(r#"{{"tags":[],"n":123456789,"todo":[{{"op":"wait"{more}}}]}}"#);
     takes::<Buffered<Odd>>(&odd(""));
     assert_eq!(place::<Buffered<Odd>>(&odd(r#","x":1"#)), "/todo/0/x");
 }
