@@ -4,7 +4,6 @@ use super::Envelope;
 use crate::json::Numeral;
 
 /// The offset of the first number in `json` that a `Value` would round.
-#[cfg(any(test, feature = "rmcp", feature = "rig-core"))]
 pub(crate) fn first_long(json: &str) -> Option<usize> {
     first_number(json, |number| {
         if !number.0.contains(['.', 'e', 'E']) {
@@ -26,7 +25,6 @@ pub(crate) fn first_long(json: &str) -> Option<usize> {
 
 /// The same for a number that may have been rounded already, in `json` that was written from a
 /// `Value`. From 2<sup>53</sup> on, one float stands for several whole numbers.
-#[cfg(any(feature = "rmcp", feature = "rig-core"))]
 pub(crate) fn first_rounded(json: &str) -> Option<usize> {
     first_number(json, |number| {
         number.0.contains(['.', 'e', 'E']) && number.to_f64().abs() >= super::number::EXACT_FLOATS

@@ -1,7 +1,7 @@
 //! Some proxies put a response's text in the first choice, which ends for calls and has none, and
 //! its calls in later ones. Choices that could be alternatives are left apart.
 
-use super::response::ending;
+use super::reason::ending;
 use crate::decode::Part;
 use crate::provider::wire::{Draft, WireError};
 

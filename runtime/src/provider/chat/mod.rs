@@ -2,6 +2,7 @@
 
 mod calls;
 mod choices;
+pub(super) mod reason;
 pub(super) mod response;
 mod restart;
 mod stream;

@@ -1,6 +1,7 @@
 //! A chat completion. Of alternative choices, only the first is read.
 
 use super::choices::rejoined;
+use super::reason::ending;
 use crate::decode::Part;
 use crate::provider::wire::{
     CallParts, Ending, Originals, Reception, WireError, refuse_error, scan,
@@ -62,26 +63,6 @@ fn read_choice(choice: Part<'_>, into: &mut Reception) -> Result<(), WireError> 
     };
     into.end(ending, reason);
     Ok(())
-}
-
-/// Servers that front other models pass on those models' words.
-pub(in crate::provider) fn ending(reason: &str) -> Ending {
-    match reason {
-        "tool_calls" | "stop" | "" => Ending::Complete,
-        _ => match reason.to_ascii_lowercase().as_str() {
-            "stop" | "tool_calls" | "tool_call" | "function_call" | "tool_use" | "end_turn"
-            | "stop_sequence" | "eos" | "eos_token" | "complete" | "completed" | "end"
-            | "normal" => Ending::Complete,
-            "length"
-            | "model_length"
-            | "max_tokens"
-            | "max_output_tokens"
-            | "max_length"
-            | "model_context_window_exceeded" => Ending::CutOff,
-            "pause_turn" => Ending::Paused,
-            _ => Ending::Blocked,
-        },
-    }
 }
 
 /// Gives `ending` as the message leaves it. Ollama's messages have this shape too.

@@ -2,7 +2,7 @@
 
 use super::calls::Calls;
 use super::choices::LaterChoice;
-use super::response::ending;
+use super::reason::ending;
 use super::restart::Restart;
 use crate::decode::Part;
 use crate::json::write::{list, object, quote};

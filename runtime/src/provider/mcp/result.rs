@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use crate::decode::rounding::numbers;
+use crate::decode::rounding::{first_long, first_rounded, numbers};
 use crate::decode::{Envelope, Part};
 use crate::json::quote::{Escaped, Name};
 use crate::json::write::{Object, list, object, one_line, quote};
@@ -145,11 +145,13 @@ impl Reply {
 /// Text that repeats `json` becomes the JSON part as it is, so that it can go on unchanged.
 fn add_structured(parts: &mut Vec<ReplyPart>, json: &str) {
     let read = |text: &str| Json::parse_within(text, MAX_DEPTH).ok();
-    // The text will stand for both, so `1.0` is not `1`.
+    // The text will stand for both, so `1.0` is not `1`, unless a parser has rounded `json` already.
+    let is_rounded = first_rounded(json).is_some() && first_long(json).is_none();
     let (value, spellings) = (read(json), spellings(json));
     let repeats = |part: &&mut ReplyPart| match (&**part, &value) {
         (ReplyPart::Text { text, .. }, Some(value)) => {
-            read(text).is_some_and(|it| it.same_value(value)) && self::spellings(text) == spellings
+            read(text).is_some_and(|it| it.same_value(value))
+                && (is_rounded || self::spellings(text) == spellings)
         }
         _ => false,
     };

@@ -3,7 +3,8 @@
 mod stream;
 
 use super::chat::Chat;
-use super::chat::response::{ending, read_message};
+use super::chat::reason::ending;
+use super::chat::response::read_message;
 use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
 use super::wire::{
     Answer, Api, Form, Images, Names, Offer, Reception, SentCall, Stream, WireError,

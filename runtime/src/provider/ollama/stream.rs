@@ -2,7 +2,7 @@
 
 use crate::decode::Part;
 use crate::json::write::quote;
-use crate::provider::chat::response::ending;
+use crate::provider::chat::reason::ending;
 use crate::provider::wire::{Audience, Close, Draft, Pushed, Stop, Stream, Transcript, WireError};
 
 #[derive(Debug, Default)]

@@ -1,10 +1,11 @@
-//! Calls and thinking that a server has left in the text, in its model's own markup.
+//! Calls that a server has left in the text, in its model's own markup.
 //!
 //! Such a call never runs, since text can be quoted. It is known by a marker outside code and an
 //! offered tool's name, and no markup is parsed.
 
 use std::collections::HashSet;
 
+use super::text::after_thinking;
 use super::{Doubt, Ending, Received, SentCall};
 use crate::decode::Envelope;
 use crate::json::Json;
@@ -120,17 +121,6 @@ fn refuse_leaks<'c>(
             call.doubt = Some(Doubt::Leaked);
         }
     }
-}
-
-/// What follows the thinking at the start of `text`, if it has any.
-pub(super) fn after_thinking(text: &str) -> Option<&str> {
-    let tags =
-        [("<think>", "</think>", "\n</think>"), ("<thinking>", "</thinking>", "\n</thinking>")];
-    tags.into_iter().find_map(|(open, close, line)| match text.trim_start().strip_prefix(open) {
-        Some(rest) => Some(rest.split_once(close).map_or("", |(_, after)| after)),
-        // Some templates open it in the prompt.
-        None => text.trim_end().ends_with(line).then_some(""),
-    })
 }
 
 /// `text`, if it starts as a call in bare JSON does.

@@ -4,9 +4,8 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::echo::Edits;
-use super::markup::after_thinking;
 use super::namesakes::Namesakes;
-use super::text::{Prose, Text};
+use super::text::{Prose, Text, after_thinking};
 use super::{Doubt, Ending, Names, SentCall, Site, WireError, is_no_arguments};
 use crate::decode::Part;
 use crate::json::SmallString;

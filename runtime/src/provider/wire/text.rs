@@ -154,6 +154,17 @@ impl Prose {
     }
 }
 
+/// What follows the thinking that a server has left at the start of `text`, if it has.
+pub(super) fn after_thinking(text: &str) -> Option<&str> {
+    let tags =
+        [("<think>", "</think>", "\n</think>"), ("<thinking>", "</thinking>", "\n</thinking>")];
+    tags.into_iter().find_map(|(open, close, line)| match text.trim_start().strip_prefix(open) {
+        Some(rest) => Some(rest.split_once(close).map_or("", |(_, after)| after)),
+        // Some templates open it in the prompt.
+        None => text.trim_end().ends_with(line).then_some(""),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
