@@ -81,12 +81,12 @@ impl Exchange {
     ) {
         let api = self.provider.api();
         let mut results = answers
-            .map(|(call, answer)| match self.is_plain {
+            .map(|(call, mut answer)| match self.is_plain {
                 true => plain::result(call, &answer),
-                false if call.takes_only_text => {
-                    api.result(call, &Answer { images: Images::NONE, ..answer })
+                false => {
+                    answer.images = if call.takes_only_text { Images::NONE } else { api.images() };
+                    api.result(call, &answer)
                 }
-                false => api.result(call, &Answer { images: api.images(), ..answer }),
             })
             .peekable();
         match api.results_member().filter(|_| !self.is_plain && results.peek().is_some()) {

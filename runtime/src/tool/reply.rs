@@ -112,11 +112,16 @@ impl Reply {
         if self.extra().is_none() && self.parts().iter().all(|part| part.extra().is_none()) {
             return Cow::Borrowed(self);
         }
+        Cow::Owned(self.without_extras())
+    }
+
+    #[cold]
+    fn without_extras(&self) -> Self {
         let shown = |part: &ReplyPart| match part.is_for_user_only() {
             true => Self::text("[content for the user only, not shown]"),
             false => part.clone().with_extra(None).into(),
         };
-        Cow::Owned(self.parts().iter().map(shown).collect())
+        self.parts().iter().map(shown).collect()
     }
 
     /// The reply as it displays, borrowed where it is one piece of text.

@@ -41,7 +41,7 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_choice(choice: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
     refuse_error(choice)?;
     let message = choice.get("message");

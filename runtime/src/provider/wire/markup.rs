@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use memchr::{memchr2, memchr3};
+
 use super::text::after_thinking;
 use super::{Doubt, Ending, Received, SentCall};
 use crate::decode::Envelope;
@@ -44,7 +46,13 @@ impl Received {
     /// was left in it.
     #[inline]
     pub fn check_markup(&mut self, tools: Tools<'_, '_>) {
-        if !self.text.is_empty() || !self.thought.is_empty() {
+        // Every marker has one of these.
+        let has_mark = |text: &str| {
+            let bytes = text.as_bytes();
+            !bytes.is_empty()
+                && memchr3(b'<', b'[', b'{', bytes).or_else(|| memchr2(b'=', b'_', bytes)).is_some()
+        };
+        if has_mark(&self.text) || has_mark(&self.thought) {
             self.find_markup(tools);
         }
     }
