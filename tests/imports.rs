@@ -5,8 +5,9 @@ use std::path::Path;
 
 use syn::visit::{self, Visit};
 
-const RUNTIME: &[&str] =
-    &["json", "schema", "check", "decode", "types", "tool", "provider", "turn", "mcp", "rig"];
+const CORE: &[&str] = &["json", "lookup", "schema", "check", "definitions"];
+
+const RUNTIME: &[&str] = &["decode", "types", "tool", "provider", "turn", "mcp", "rig"];
 
 const CODEGEN: &[&str] = &[
     "diagnostic",
@@ -154,6 +155,12 @@ fn faults(name: &str, order: &[&str]) -> Vec<String> {
         faults.extend(cycle(&imports, module));
     }
     faults
+}
+
+#[test]
+fn the_core_imports_one_way() {
+    let faults = faults("runtime/core", CORE);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]

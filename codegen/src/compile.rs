@@ -1,6 +1,7 @@
 //! Takes one tool through shaping, naming and printing, to all that the emitter needs.
 
-use toolcast_runtime::__private::{Json, Printed, print};
+use toolcast_core::json::Json;
+use toolcast_core::schema::{Printed, print};
 
 use crate::analysis::Schemas;
 use crate::diagnostic::Problem;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toolcast_runtime::Definitions;
+use toolcast_core::definitions::{Request, Source};
 
 use crate::analysis::Schemas;
 use crate::compile::{CompiledTool, Compiler, Spec};
@@ -175,19 +175,13 @@ fn check_providers(
     problems: &mut Vec<Problem>,
 ) {
     for &provider in &settings.providers {
-        let builder = tools.iter().map(|tool| &tool.spec).fold(
-            Definitions::builder(provider),
-            |builder, spec| {
-                builder.source(
-                    &spec.name,
-                    &spec.description,
-                    spec.offered.as_ref().unwrap_or(&spec.schema),
-                    spec.output_schema.as_deref(),
-                    &spec.extra,
-                )
-            },
-        );
-        let Err(error) = builder.build() else { continue };
+        let source = |spec: &Spec| {
+            let (schema, output) =
+                (spec.offered.as_ref().unwrap_or(&spec.schema), spec.output_schema.as_deref());
+            Source::from_text(&spec.name, &spec.description, schema, output, &spec.extra)
+        };
+        let sources = tools.iter().map(|tool| source(&tool.spec)).collect();
+        let Err(error) = Request { sources, ..Request::new(provider) }.build() else { continue };
         for refusal in error.problems() {
             let message = refusal.to_string();
             let tool = loaded.tools.iter().find(|tool| Some(tool.name.as_str()) == refusal.tool());

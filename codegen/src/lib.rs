@@ -40,4 +40,5 @@ pub use generate::Generated;
 pub use rules::Table;
 #[doc(hidden)]
 pub use shape::ranges;
-pub use toolcast_runtime::{Provider, Reading};
+pub use toolcast_core::definitions::Provider;
+pub use toolcast_core::schema::Reading;

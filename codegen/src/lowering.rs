@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{self as rt, Document, Graph, Location, NodeId, Root};
-use toolcast_runtime::Reading;
+use toolcast_core::schema::Reading;
+use toolcast_core::schema::{self as rt, Document, Graph, Location, NodeId, Root};
 
 use crate::diagnostic::{Place, Problem};
 use crate::source::{Loaded, SchemaSource};

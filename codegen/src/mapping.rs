@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use toolcast_runtime::__private::Kinds;
+use toolcast_core::json::Kinds;
 
 use crate::diagnostic::Problem;
 

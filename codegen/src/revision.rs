@@ -4,8 +4,9 @@
 
 use std::path::Path;
 
-use toolcast_runtime::__private::{Graph, Json, NodeId};
-use toolcast_runtime::Reading;
+use toolcast_core::json::Json;
+use toolcast_core::schema::Reading;
+use toolcast_core::schema::{Graph, NodeId};
 
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::lowering::lower;

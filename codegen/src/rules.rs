@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use proc_macro2::Ident;
-use toolcast_runtime::__private::{Graph, NodeId, Rules};
+use toolcast_core::schema::{Graph, NodeId, Rules};
 
 use crate::compile::CompiledTool;
 use crate::name::TypeNames;

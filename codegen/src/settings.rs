@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use toolcast_runtime::{Provider, Reading};
+use toolcast_core::definitions::Provider;
+use toolcast_core::schema::Reading;
 
 use crate::diagnostic::{Problem, misspelt};
 use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject};

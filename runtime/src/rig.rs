@@ -9,6 +9,7 @@ use serde::de::Error;
 use serde_json::Value;
 
 use crate::decode::rounding::first_long;
+use crate::provider::api;
 use crate::provider::wire::{Answer, Block, Images};
 use crate::provider::{Definition, Provider};
 use crate::tool::{Context, DispatchAsync, ToolError};
@@ -37,7 +38,7 @@ where
     let images = match definitions.provider() {
         // Ollama takes an image in a result, but rig cannot send it one.
         Provider::Ollama => Images::NONE,
-        provider => provider.api().images(),
+        provider => api(provider).images(),
     };
     let shared = Arc::new((turn, handler, context));
     let tool = |definition: &Definition| {

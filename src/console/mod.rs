@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use output::{Outcome, excerpt, printable, write_lines};
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 use toolcast_runtime::{Definitions, Options, Provider, Toolset};
 
 /// Tries calls against the tools in schemas/.

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use toolcast_runtime::__private::Escaped;
+use toolcast_core::json::quote::Escaped;
 
 /// Whether every call was accepted, or why the command could not run.
 pub(super) type Outcome = Result<bool, Box<dyn Error>>;

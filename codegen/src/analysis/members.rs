@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Kinds, Node, NodeId};
+use toolcast_core::json::Kinds;
+use toolcast_core::schema::{Node, NodeId};
 
 use super::Schemas;
 

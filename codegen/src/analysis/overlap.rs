@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_runtime::__private::{Json, Kinds, Node, NodeId};
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::{Node, NodeId};
 
 use super::{Alternative, Schemas};
 

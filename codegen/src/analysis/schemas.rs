@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 
-use toolcast_runtime::__private::{
-    Checker, Contradiction, Emptiness, Graph, Json, Kinds, Limits, MAX_NODES, Node, NodeId, Notes,
-    Problem, Steps,
-};
-use toolcast_runtime::CallError;
+use toolcast_core::check::CallError;
+use toolcast_core::check::{Checker, Contradiction, Emptiness};
+use toolcast_core::json::{Json, Kinds, Limits};
+use toolcast_core::schema::{Graph, MAX_NODES, Node, NodeId, Notes, Problem, Steps};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Alternative {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use toolcast_runtime::__private::is_hidden;
+use toolcast_core::json::quote::is_hidden;
 
 /// How many characters of a long line are kept before the span, of the span, and after it.
 const BEFORE: usize = 50;

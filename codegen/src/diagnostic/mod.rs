@@ -16,4 +16,5 @@ pub(crate) use place::{FileId, Place};
 pub(crate) use problem::Problem;
 pub use report::Diagnostics;
 pub(crate) use sources::Sources;
-pub(crate) use toolcast_runtime::__private::{Severity, misspelt};
+pub(crate) use toolcast_core::json::suggest::misspelt;
+pub(crate) use toolcast_core::schema::Severity;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::sync::Arc;
 
-use toolcast_runtime::__private::push_key;
+use toolcast_core::json::push_key;
 
 use super::outline::Span;
 

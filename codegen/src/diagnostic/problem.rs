@@ -1,6 +1,6 @@
 //! One problem, as data: what is wrong, where, and what to do about it.
 
-use toolcast_runtime::__private::Severity;
+use toolcast_core::schema::Severity;
 
 use super::place::Place;
 

@@ -4,7 +4,7 @@ use std::iter;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use toolcast_runtime::__private::push_key;
+use toolcast_core::json::push_key;
 
 use super::outline::{Outline, Span};
 use super::place::{FileId, Place};

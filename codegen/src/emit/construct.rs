@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::contents::Entry;
 use super::scope::{DEFAULT, DEFAULTED, FROM, INTO, NONE, STRING, Scope};

@@ -2,7 +2,8 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::{Json, Kinds, MAX_OFFERED, Number};
+use toolcast_core::json::{Json, Kinds, Number};
+use toolcast_core::lookup::MAX_OFFERED;
 
 use super::construct::default_path;
 use super::contents::Entry;

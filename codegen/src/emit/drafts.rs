@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proc_macro2::Ident;
 use quote::quote;
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::contents::{Contents, Entry};
 use super::scope::{DEFAULTED, Scope};

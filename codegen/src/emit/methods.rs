@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::Format;
+use toolcast_core::schema::Format;
 
 use super::construct::constructors;
 use super::contents::Entry;

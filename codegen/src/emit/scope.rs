@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::{Json, Span};
+use toolcast_core::json::Json;
+use toolcast_core::schema::Span;
 
 use crate::name::TypeNames;
 use crate::shape::Shapes;

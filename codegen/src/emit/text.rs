@@ -2,7 +2,7 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use toolcast_runtime::__private::is_hidden;
+use toolcast_core::json::quote::is_hidden;
 
 /// Doc attributes in which nothing is a doctest, a link, HTML or a hidden character.
 pub(super) fn docs(text: &str) -> TokenStream {

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_runtime::__private::{best_seed, name_slot};
+use toolcast_core::lookup::{best_seed, name_slot};
 
 use super::contents::Toolset;
 use super::dispatch::dispatch;

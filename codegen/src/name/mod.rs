@@ -10,7 +10,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use proc_macro2::Ident;
-use toolcast_runtime::__private::{Graph, Json};
+use toolcast_core::json::Json;
+use toolcast_core::schema::Graph;
 
 use self::clash::{Ladder, digest, hash, respellings, settle, spellings};
 use self::outline::{Outlines, canonical};

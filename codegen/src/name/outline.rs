@@ -1,6 +1,7 @@
 //! What tells a type from a namesake: all that it demands of a value, in whatever order that is said.
 
-use toolcast_runtime::__private::{Json, Span};
+use toolcast_core::json::Json;
+use toolcast_core::schema::Span;
 
 use super::clash::hash;
 use crate::shape::types::{Condition, Constant, Content, Form, Named, Presence, Type, Union};

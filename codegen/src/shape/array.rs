@@ -1,6 +1,7 @@
 //! The types of arrays: lists and tuples.
 
-use toolcast_runtime::__private::{Kinds, Span};
+use toolcast_core::json::Kinds;
+use toolcast_core::schema::Span;
 
 use super::shaper::{Key, Shaper};
 use super::singular::singular;

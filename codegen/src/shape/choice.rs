@@ -4,7 +4,7 @@
 //! exclude one another. Where they overlap, a value that one accepts alone may still be invalid, and
 //! the union is then checked; and a valid value may fit none alone, and then goes to a merged variant.
 
-use toolcast_runtime::__private::Kinds;
+use toolcast_core::json::Kinds;
 
 use super::parts::Part;
 use super::shaper::Shaper;

@@ -1,6 +1,6 @@
 //! Takes away the fields that could hold only one value.
 
-use toolcast_runtime::__private::{Json, Number};
+use toolcast_core::json::{Json, Number};
 
 use super::types::{
     Choice, Condition, Constant, Content, Form, Named, Presence, Type, Union, Variant,

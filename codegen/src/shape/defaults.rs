@@ -1,11 +1,11 @@
 //! Decides which optional members read as their default when they are absent.
 
-use toolcast_runtime::__private::{Json, Number};
+use toolcast_core::json::{Json, Number};
 
 use super::shaper::Shaper;
 use super::types::{Form, Presence, Type};
 use crate::analysis::Position;
-use toolcast_runtime::__private::Problem;
+use toolcast_core::schema::Problem;
 
 impl Shaper<'_> {
     pub(super) fn optional(&mut self, name: &str, position: &Position, ty: &Type) -> Presence {

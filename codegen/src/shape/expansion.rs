@@ -1,7 +1,7 @@
 //! Bounds what one default reads as. Its own members have defaults too, and `==` and `Debug` visit
 //! them all. Reading it must also never fail, which a user's own type within it could make it do.
 
-use toolcast_runtime::__private::{Json, Kinds};
+use toolcast_core::json::{Json, Kinds};
 
 use super::own::is_held;
 use super::types::{Content, Form, Named, Presence, Type};

@@ -1,6 +1,6 @@
 //! How each type shows in the typed view of a call that is still being written.
 
-use toolcast_runtime::__private::reach;
+use toolcast_core::schema::reach;
 
 use super::types::{Form, Shapes, Type, TypeId};
 

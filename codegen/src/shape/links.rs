@@ -6,12 +6,12 @@ use super::types::{Named, Type, TypeId};
 
 /// `roots` and all the types that they use.
 pub(crate) fn reach(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
-    toolcast_runtime::__private::reach(roots, &|id| types[id].uses())
+    toolcast_core::schema::reach(roots, &|id| types[id].uses())
 }
 
 /// As [`reach`], without looking into the guards of users' own types.
 pub(super) fn held(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
-    toolcast_runtime::__private::reach(roots, &|id| {
+    toolcast_core::schema::reach(roots, &|id| {
         let parts = types[id].members().into_iter().flat_map(Type::parts);
         parts.filter_map(|it| if let Type::Named(id) = it { Some(*id) } else { None }).collect()
     })
@@ -21,7 +21,7 @@ pub(super) fn held(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
 pub(super) fn leading_to(types: &[Named], is_target: impl Fn(&Named) -> bool) -> HashSet<TypeId> {
     let users = reversed(&types.iter().map(Named::uses).collect::<Vec<_>>());
     let targets: Vec<TypeId> = (0..types.len()).filter(|&id| is_target(&types[id])).collect();
-    toolcast_runtime::__private::reach(&targets, &|id| users[id].clone()).into_iter().collect()
+    toolcast_core::schema::reach(&targets, &|id| users[id].clone()).into_iter().collect()
 }
 
 /// For each type, those that it holds with no list, map or box on the way.

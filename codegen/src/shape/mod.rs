@@ -26,7 +26,7 @@ pub(crate) mod types;
 mod union;
 mod weight;
 
-use toolcast_runtime::__private::{Node, Problem, too_large};
+use toolcast_core::schema::{Node, Problem, too_large};
 
 use self::shaper::{Combinations, MAX_NESTING, MAX_TYPES, Shaper};
 pub(crate) use self::types::Shapes;

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Kinds, Node, NodeId, push_key};
+use toolcast_core::json::{Kinds, push_key};
+use toolcast_core::schema::{Node, NodeId};
 
 use super::shaper::{Key, Shaper};
 use super::singular::singular;
 use super::types::{Field, Form, Newtype, Origin, Presence, Struct, Type, TypeId};
 use crate::analysis::{Flat, Position};
 use crate::fallback::Cause;
-use toolcast_runtime::__private::Problem;
+use toolcast_core::schema::Problem;
 
 impl Shaper<'_> {
     pub(super) fn object(&mut self, key: &Key, origin: &Origin) -> Type {

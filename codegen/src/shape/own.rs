@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Format, Json, Kinds, Location, NodeId, Problem, push_key};
+use toolcast_core::json::{Json, Kinds, push_key};
+use toolcast_core::schema::{Format, Location, NodeId, Problem};
 
 use super::parts::Part;
 use super::shaper::Shaper;

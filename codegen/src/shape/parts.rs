@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use toolcast_runtime::__private::{Identity, Json, Kinds, Node, NodeId};
+use toolcast_core::json::{Identity, Json, Kinds};
+use toolcast_core::schema::{Node, NodeId};
 
 use super::shaper::Shaper;
 use super::types::{Content, Origin, Type, Variant};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Graph, Node, NodeId};
+use toolcast_core::schema::{Graph, Node, NodeId};
 
 use super::links::leading_to;
 use super::types::{Choice, Form, Named, Type, TypeId, Union};

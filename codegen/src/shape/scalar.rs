@@ -1,6 +1,7 @@
 //! The types of strings, numbers and booleans.
 
-use toolcast_runtime::__private::{Json, Kinds, NodeId, Number};
+use toolcast_core::json::{Json, Kinds, Number};
+use toolcast_core::schema::NodeId;
 
 use super::parts::Part;
 use super::shaper::Shaper;

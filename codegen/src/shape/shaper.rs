@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use toolcast_runtime::__private::{Json, Kinds, Node, NodeId, Problem};
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::{Node, NodeId, Problem};
 
 use super::types::{Form, Named, Newtype, Origin, Type, TypeId};
 use crate::analysis::{Position, Schemas};

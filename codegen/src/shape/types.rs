@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Format, Json, Kinds, NodeId, Number};
+use toolcast_core::json::{Json, Kinds, Number};
+use toolcast_core::schema::{Format, NodeId};
 
 use crate::fallback::Cause;
-use toolcast_runtime::__private::Span;
+use toolcast_core::schema::Span;
 
 #[derive(Debug)]
 pub(crate) struct Shapes {

@@ -1,6 +1,6 @@
 //! The enum for a position that takes more than one type.
 
-use toolcast_runtime::__private::Kinds;
+use toolcast_core::json::Kinds;
 
 use super::choice::Chooser;
 use super::parts::Part;

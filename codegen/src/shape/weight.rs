@@ -1,6 +1,6 @@
 //! How much memory the types take, by estimate: inline, and on the stack.
 
-use toolcast_runtime::__private::MAX_STACK;
+use toolcast_core::json::MAX_STACK;
 
 use super::types::{Form, Named, Presence, Type, TypeId, Variant};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_runtime::__private::{Graph, Node, NodeId};
+use toolcast_core::schema::{Graph, Node, NodeId};
 
 use super::classes::classes;
 use crate::compile::CompiledTool;

@@ -8,7 +8,7 @@ mod likeness;
 
 use std::collections::{BTreeMap, HashMap};
 
-use toolcast_runtime::__private::Graph;
+use toolcast_core::schema::Graph;
 
 pub(crate) use self::likeness::Use;
 use self::likeness::alike_definitions;

@@ -1,6 +1,6 @@
 //! Converts the `arguments` list of Docker's MCP catalogue to JSON Schema.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value};

@@ -1,6 +1,6 @@
 //! Tells what a file holds, and finds its tools among arrays, envelopes and providers' built-ins.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::keys::{self, WRAPPERS, is_name};
 use super::tool::{Declared, Form};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use crate::diagnostic::{Outline, Span};
-use toolcast_runtime::__private::MAX_SCHEMA_DEPTH;
+use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
 pub(super) struct Document {
     pub root: Node,

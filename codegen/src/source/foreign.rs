@@ -1,6 +1,6 @@
 //! Other systems' tool files. A list of named parameters is read, and anything more is refused by name.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};

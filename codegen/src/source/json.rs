@@ -7,7 +7,8 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{
     CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, ScannerOptions, parse_to_ast,
 };
-use toolcast_runtime::__private::{Json, MAX_SCHEMA_DEPTH, Number};
+use toolcast_core::json::{Json, Number};
+use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
 use super::document::{Document, Duplicate, Flaw, Members, Node, lower_first};
 use crate::diagnostic::Span;

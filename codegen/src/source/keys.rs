@@ -1,6 +1,6 @@
 //! The keys under which a tool has its parts, and what a schema looks like.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::value::fold;
 

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 use std::path::Path;
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::document::{Document, Duplicate, Flaw};
 use super::loaded::{Loaded, SchemaSource, SourceFile};

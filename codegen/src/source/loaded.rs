@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use crate::diagnostic::{Place, Sources};
 

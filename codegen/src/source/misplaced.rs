@@ -1,6 +1,6 @@
 //! Notices parameters, tools and keywords that stand where they would be passed over in silence.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::keys::{SCHEMA_KEYS, WRAPPERS, has_schema, is_name, is_parameters_key, is_schema};
 use super::value::{Member, Value, fold};

@@ -1,6 +1,6 @@
 //! Converts Eino's ParameterInfo to the JSON Schema that the runtime's `to_json_schema` gives.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};

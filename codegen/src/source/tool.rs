@@ -1,6 +1,6 @@
 //! Reads one tool: its description, its parameters in whichever form, its output and the rest.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::keys::{OUTPUT_KEYS, is_name, is_schema, is_schema_key, unwrapped};
 use super::value::{Member, Value, fold};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::SchemaSource;
 use crate::diagnostic::{Place, Problem};

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use toolcast_runtime::__private::MAX_SCHEMA_BYTES;
+use toolcast_core::schema::MAX_SCHEMA_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::Problem;

@@ -1,7 +1,7 @@
 //! Arrays, and how much room to give them.
 
 use super::{Decode, Decoded, Reader, Stop, require};
-use crate::json::input::unlikely;
+use crate::json::simd::unlikely;
 
 /// The most that a guess reserves, unless more text is left: common allocators serve this much from
 /// a thread's cache.

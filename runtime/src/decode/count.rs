@@ -1,6 +1,6 @@
 //! Counts the values of a long text before it is decoded, so that decoding need not.
 
-use crate::json::input::Input;
+use crate::decode::input::Input;
 use crate::json::{Limit, MAX_DEPTH};
 
 /// Where the text holds more than `most` values, or nests too deep before that.

@@ -1,7 +1,7 @@
 //! The numbers that calls usually hold, read eight digits at a time: no exponent, and at most 19
 //! digits. Each function gives the value and the offset past it. `None` decides nothing.
 
-use crate::json::input::Input;
+use crate::decode::input::Input;
 use crate::json::simd;
 
 const EACH: u64 = u64::from_le_bytes([1; 8]);

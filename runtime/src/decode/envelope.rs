@@ -7,7 +7,8 @@ use std::cell::Cell;
 use std::mem::{replace, take};
 use std::ops::Range;
 
-use crate::json::input::{Input, unlikely};
+use crate::decode::input::Input;
+use crate::json::simd::unlikely;
 use crate::json::simd::{self, Scratch, Specials};
 
 /// Far more than the million values that one call may hold.

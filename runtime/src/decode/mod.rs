@@ -12,7 +12,7 @@ mod digits;
 mod dynamic;
 pub(crate) mod entry;
 mod envelope;
-mod fingerprint;
+mod input;
 mod lookahead;
 mod macros;
 mod memory;
@@ -40,13 +40,11 @@ pub use entry::{
     serialize_record, to_json, validate,
 };
 pub(crate) use envelope::{Envelope, Unscannable};
-pub(crate) use fingerprint::Fingerprint;
 pub use object::Extra;
 use object::Members;
 pub use own::{Carrier, Itself, NumberWithin, Own};
 pub(crate) use part::Part;
 pub use plain::{Decode, Described};
 pub use reader::{Kind, Reader};
-pub use slots::MAX_OFFERED;
 pub use stop::{Decoded, Stop, require};
 pub use word::{Word, keys, words};

@@ -4,9 +4,10 @@
 use serde_json::Number;
 
 use super::{Decoded, Reader, Stop, require};
+use crate::decode::input::Input;
 use crate::json::Limit;
 use crate::json::Numeral;
-use crate::json::input::{Input, unlikely};
+use crate::json::simd::unlikely;
 
 /// Below this, every whole number is an `f64`.
 pub(super) const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, map};
 use super::objection::Objection;
 use super::word::find;
 use super::{Decode, Decoded, Reader, Stop, Word, require};
+use crate::decode::input::Input;
 use crate::json::Limit;
-use crate::json::input::Input;
 
 /// The progress through one object.
 #[derive(Debug)]

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::envelope::{Entry, Envelope, ILL_FORMED};
-use crate::json::input::unlikely;
 use crate::json::quote::{Escaped, Name};
+use crate::json::simd::unlikely;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Part<'e> {

@@ -4,7 +4,8 @@ use super::memory::Memory;
 use super::objection::Objection;
 use super::{Decoded, Stop, count, require};
 use crate::check::{CallError, FaultKind, Schema};
-use crate::json::input::{Input, unlikely};
+use crate::decode::input::Input;
+use crate::json::simd::unlikely;
 use crate::json::{Limit, Limits, MAX_DEPTH};
 
 /// A position in one JSON text.

@@ -6,10 +6,7 @@
 
 use super::object::{Extra, Members};
 use super::{Decode, Decoded, Reader, Stop, Word};
-
-/// The most slots that a decoder offers in turn. With more it jumps to one, since each key
-/// that is out of order takes a pass.
-pub const MAX_OFFERED: usize = 16;
+use crate::lookup::MAX_OFFERED;
 
 /// What the reader is at, in one number, which is cheap to carry around a decoder's loop.
 ///

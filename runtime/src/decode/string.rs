@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Decoded, Reader, Stop};
-use crate::json::input::{Input, unlikely};
+use crate::decode::input::Input;
+use crate::json::simd::unlikely;
 use crate::json::simd::{self, Scratch, SmallString};
 
 impl Reader<'_> {

@@ -3,8 +3,10 @@
 //! A word is first compared with the input as a literal, quotes included. Only if that fails is
 //! the input read as a string, which may hold escapes, and looked up by its hash.
 
-use super::{Decoded, Fingerprint, Reader, Stop};
-use crate::json::input::{Input, unlikely};
+use super::{Decoded, Reader, Stop};
+use crate::decode::input::Input;
+use crate::json::simd::unlikely;
+use crate::lookup::Fingerprint;
 
 /// Lists up to this long are tried literal by literal before they are searched by hash.
 pub(super) const FEW: usize = 16;

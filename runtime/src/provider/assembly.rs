@@ -7,6 +7,7 @@ use super::template::Template;
 use super::wire::{Audience, Close, Route, Stream, Transcript, WireError, refuse_error, scan};
 use crate::decode::{Envelope, Part};
 use crate::json::write::has_controls;
+use crate::provider::api;
 
 /// An event of a few bytes of text comes with some hundreds of its own.
 const MAX_STREAM: usize = 256 << 20;
@@ -30,7 +31,7 @@ impl Assembly {
         let lacking = || WireError::malformed(format_args!("{provider} does not stream calls"));
         Self {
             transcript: Transcript::default(),
-            stream: provider.api().stream().ok_or_else(lacking),
+            stream: api(provider).stream().ok_or_else(lacking),
             framing: Framing::default(),
             template: Template::default(),
             bytes: 0,
@@ -132,7 +133,7 @@ impl Assembly {
     /// Fails with `error`, unless its `event` holds a call that the model can try again.
     #[cold]
     fn fail(&mut self, event: Part<'_>, error: WireError) -> Result<(), WireError> {
-        rejected_response(self.provider.api(), event).ok_or(error)?;
+        rejected_response(api(self.provider), event).ok_or(error)?;
         self.rejection = Some(event.json().into());
         Ok(())
     }

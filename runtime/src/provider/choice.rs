@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::wire::Choice;
 use super::{Definition, DefinitionProblem, Definitions, DefinitionsError};
+use crate::provider::api;
 use crate::tool::ToolChoice;
 
 /// A choice as a program asks for it, with the tools' own names.
@@ -58,8 +59,8 @@ impl Definitions {
     }
 
     pub(crate) fn restrict(&self, wish: Wish<'_>) -> Result<Restriction, DefinitionsError> {
-        let (api, provider) = (self.provider().api(), self.provider());
-        let named = |tool: &Definition| match tool.can_be_named {
+        let (api, provider) = (api(self.provider()), self.provider());
+        let named = |tool: &Definition| match tool.can_be_named() {
             true => api.choose(Choice::Named(tool.wire_name())),
             false => Err("way to force a tool whose `allowed_callers` lack \"direct\""),
         };

@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::Provider;
-use super::rewrite::Rewritten;
-use super::wire::Strict;
-use crate::decode::Fingerprint;
+use crate::definitions::{Definition, Output, Provider};
 use crate::json::Json;
+use crate::lookup::Fingerprint;
 
 /// The tools of a request, written as one provider accepts them.
 ///
@@ -34,7 +32,7 @@ impl Definitions {
         let mut by_wire_name: Vec<_> =
             tools.iter().map(|it| hash(it.wire_name())).zip(0..).collect();
         by_wire_name.sort_unstable();
-        let has_outputs = tools.iter().any(|tool| tool.output.is_some());
+        let has_outputs = tools.iter().any(|tool| tool.output().is_some());
         Self(Arc::new(Shared {
             provider,
             tools,
@@ -74,7 +72,7 @@ impl Definitions {
     /// As [`get`](Self::get), where the tool is most likely at `place` among the tools.
     #[inline]
     pub(crate) fn get_at(&self, place: usize, name: &str) -> Option<&Definition> {
-        self.tools().get(place).filter(|tool| tool.name == name).or_else(|| self.get(name))
+        self.tools().get(place).filter(|tool| tool.name() == name).or_else(|| self.get(name))
     }
 
     /// The offered tool that the model means by `wire_name`.
@@ -106,79 +104,5 @@ impl fmt::Display for Definitions {
 impl Serialize for Definitions {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         crate::json::Portable(&self.0.tree).serialize(serializer)
-    }
-}
-
-/// How one tool is offered.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Definition {
-    pub(super) name: String,
-    pub(super) alias: Option<String>,
-    pub(super) mode: Mode,
-    pub(super) can_be_named: bool,
-    /// The schema and the description that are sent.
-    pub(super) rewritten: Rewritten,
-    pub(super) output: Option<Output>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Mode {
-    Plain,
-    Strict(Strict),
-    /// Strict mode was asked for, and this is why the tool does without.
-    Fallback(String),
-}
-
-/// A tool's output schema.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Output {
-    pub schema: Json,
-    pub is_object: bool,
-}
-
-impl Definition {
-    /// The tool's own name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The name sent instead, if the provider refuses the tool's own. A turn maps it back.
-    pub fn alias(&self) -> Option<&str> {
-        self.alias.as_deref()
-    }
-
-    /// The name that the model sees and calls.
-    pub fn wire_name(&self) -> &str {
-        self.alias().unwrap_or(&self.name)
-    }
-
-    /// Whether the tool is sent in the provider's strict mode.
-    pub fn is_strict(&self) -> bool {
-        matches!(self.mode, Mode::Strict(_))
-    }
-
-    /// Why the tool is not strict although strict mode was asked for. The wording may change.
-    pub fn why_not_strict(&self) -> Option<&str> {
-        if let Mode::Fallback(reason) = &self.mode { Some(reason) } else { None }
-    }
-
-    /// Whether the definition forces `null` on optional members, which must be read as absent.
-    pub(crate) fn reads_null_as_absent(&self) -> bool {
-        self.mode == Mode::Strict(Strict::OpenAi)
-    }
-
-    /// The schema that is sent.
-    pub(crate) fn schema(&self) -> &Json {
-        &self.rewritten.schema
-    }
-
-    pub(crate) fn output(&self) -> Option<&Output> {
-        self.output.as_ref()
-    }
-
-    /// The description and the schema, for a library that writes the request itself.
-    #[cfg(feature = "rig-core")]
-    pub(crate) fn declaration(&self) -> (&str, &Json) {
-        (&self.rewritten.description, &self.rewritten.schema)
     }
 }

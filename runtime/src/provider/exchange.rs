@@ -6,6 +6,7 @@ use super::wire::{
 use super::{Message, Provider, plain};
 use crate::decode::{Envelope, Part};
 use crate::json::write::{list, object};
+use crate::provider::api;
 
 /// The longest response, unless the limit on a call is raised past a quarter of this.
 pub(crate) const MAX_RESPONSE: usize = 64 << 20;
@@ -33,7 +34,7 @@ impl Exchange {
             )));
         }
         let envelope = scan(response.strip_prefix('\u{feff}').unwrap_or(response))?;
-        let (root, api) = (envelope.root(), provider.api());
+        let (root, api) = (envelope.root(), api(provider));
         let is_plain = plain::is_plain(root);
         let exchange = Self { provider, is_plain };
         let mut reception = exchange.reception();
@@ -54,7 +55,7 @@ impl Exchange {
 
     /// The calls in the assistant's own `messages`. `None` if the format has no such messages.
     pub fn calls_in(self, messages: &[String]) -> Option<Result<Vec<SentCall>, WireError>> {
-        let (api, messages) = (self.provider.api(), messages.join(","));
+        let (api, messages) = (api(self.provider), messages.join(","));
         let is_empty = messages.is_empty();
         let response = if self.is_plain { messages } else { api.response(&messages)? };
         let mut reception = self.reception();
@@ -68,8 +69,8 @@ impl Exchange {
 
     #[inline]
     fn reception(self) -> Reception {
-        let api = self.provider.api();
-        Reception::new(if self.is_plain { plain::FORM } else { api.form() }, api.names())
+        let api = api(self.provider);
+        Reception::new(if self.is_plain { plain::FORM } else { api.form() }, self.provider.names())
     }
 
     /// Appends the messages that hold `answers`.
@@ -79,7 +80,7 @@ impl Exchange {
         answers: impl Iterator<Item = (&'a SentCall, Answer<'a>)>,
         out: &mut Vec<Message>,
     ) {
-        let api = self.provider.api();
+        let api = api(self.provider);
         let mut results = answers
             .map(|(call, mut answer)| match self.is_plain {
                 true => plain::result(call, &answer),

@@ -14,6 +14,7 @@ use crate::decode::entry::transcode;
 use crate::decode::entry::writer::RAW_VALUE_TOKEN;
 use crate::decode::rounding::first_rounded_integer;
 use crate::json::write::one_line;
+use crate::provider::api;
 
 /// One message of a conversation, in a provider's format, as one line of JSON.
 ///
@@ -34,7 +35,7 @@ pub struct Message(String);
 impl Message {
     /// What the user says. Make any other message from a [`Value`].
     pub fn user(provider: Provider, text: &str) -> Self {
-        Self(provider.api().user_message(text))
+        Self(api(provider).user_message(text))
     }
 
     /// The message as JSON text. `==` compares this, so the order of members counts.

@@ -211,15 +211,3 @@ fn five_thousand_similar_names_are_indexed_at_compile_time() {
         );
     }
 }
-
-#[test]
-fn names_that_differ_in_one_byte_are_spread_over_the_slots() {
-    let differing = |length: usize| {
-        (0..length).map(move |at| format!("{}b{}", "a".repeat(at), "a".repeat(length - at - 1)))
-    };
-    let names: Vec<String> = (1..46).flat_map(differing).collect();
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let (seed, mut loads) = (best_seed(&names, 4096), [0; 4096]);
-    names.iter().for_each(|name| loads[name_slot(name, seed, 4096)] += 1);
-    assert!(loads.iter().all(|&load| load <= 5), "{:?}", loads.iter().max());
-}

@@ -1,5 +1,5 @@
-//! Refuses generated code of another version. These are macros because the compiler reports their
-//! errors before those about whatever else the two versions disagree on.
+//! Refuses generated code of another version. It is a macro because the compiler reports its
+//! error before those about whatever else the two versions disagree on.
 
 /// Opens every generated file. Its name and its argument are the same in all versions.
 #[doc(hidden)]
@@ -13,14 +13,5 @@ macro_rules! __generated_by {
             $version,
             ", and toolcast-runtime is 0.3.0; generate it again with toolcast-codegen 0.3.0"
         ));
-    };
-}
-
-/// Code from 0.1.0 does not open with its version, but calls this in every tool's module.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __generated_by_first_release {
-    ($($any:tt)*) => {
-        $crate::__generated_by!("0.1.0");
     };
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::round::{Echo, Round, RoundCall, Stage};
 use crate::check::Repair;
 use crate::decode::Envelope;
-use crate::provider::wire::{Doubt, Names, SentCall, Site, is_no_arguments};
+use crate::definitions::Names;
+use crate::provider::wire::{Doubt, SentCall, Site, is_no_arguments};
 use crate::provider::{Ending, Exchange, Provider};
 use crate::tool::{Reply, ToolError};
 
@@ -116,7 +117,7 @@ impl Saved<'_> {
         let envelopes: Result<Vec<_>, _> =
             self.messages.iter().map(|it| Envelope::scan(it)).collect();
         let Ok(envelopes) = envelopes else { return false };
-        let (names, mut reached) = (self.provider.api().names(), (0, 0));
+        let (names, mut reached) = (self.provider.names(), (0, 0));
         let mut holds = |Site { message, start, end, .. }, arguments: &str| {
             let spells = |json: &str| {
                 json == arguments

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use toolcast_codegen::{Builder, Reading};
 // Unlike `Value`, it keeps every number as it was written.
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 

@@ -4,7 +4,8 @@
 //! unchanged, `refuses` invalid ones, and `limits` those that cannot be held. `says` pairs arguments
 //! with a part of their refusal.
 
-use toolcast_runtime::__private::{self as rt, Json};
+use toolcast_core::json::Json;
+use toolcast_runtime::__private as rt;
 use toolcast_runtime::{CallError, Fault, FaultKind, Toolset};
 
 #[deny(warnings)]

@@ -2,7 +2,9 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use toolcast_runtime::__private::{Checker, Limits, Steps};
+use toolcast_core::check::Checker;
+use toolcast_core::json::Limits;
+use toolcast_core::schema::Steps;
 use toolcast_runtime::{FaultKind, Toolset};
 
 toolcast_runtime::include_tools!("decoders");

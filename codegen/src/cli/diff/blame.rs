@@ -5,7 +5,7 @@
 //! compatible if no further call is lost and if, made together, they refuse none: a breaking edit
 //! may lose every call, and so hide them.
 
-use toolcast_runtime::__private::NodeId;
+use toolcast_core::schema::NodeId;
 
 use super::change::{Change, Subject, Verdict};
 use super::edits::{Edit, Meetings};

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use lexopt::{Arg, Parser, ValueExt};
 use toolcast_codegen::revision::Revision;
 use toolcast_codegen::{Diagnostics, Reading};
-use toolcast_runtime::__private::{Escaped, Name, misspelt};
+use toolcast_core::json::quote::{Escaped, Name};
+use toolcast_core::json::suggest::misspelt;
 
 use super::change::Verdict;
 use super::{report, tools};

@@ -1,8 +1,10 @@
 //! How a change shows in the definitions that providers are sent.
 
 use toolcast_codegen::revision::Tool;
-use toolcast_runtime::__private::{Escaped, Graph, Json, print};
-use toolcast_runtime::{Definitions, Provider};
+use toolcast_core::definitions::{Provider, Request, Source};
+use toolcast_core::json::Json;
+use toolcast_core::json::quote::Escaped;
+use toolcast_core::schema::{Graph, print};
 
 use super::change::{Change, Subject};
 
@@ -63,10 +65,10 @@ impl<'t> Offer<'t> {
 
     /// An error says why the provider does not take the tool at all.
     fn why_not_strict(&self, provider: Provider) -> Result<Option<String>, String> {
-        let builder = Definitions::builder(provider).strict(true);
-        let builder =
-            builder.source(self.name, self.description, &self.schema.to_string(), None, "{}");
-        let definitions = builder.build().map_err(|error| error.to_string())?;
-        Ok(definitions.get(self.name).and_then(|tool| tool.why_not_strict()).map(str::to_owned))
+        let source =
+            Source::from_text(self.name, self.description, &self.schema.to_string(), None, "{}");
+        let request = Request { strict: true, sources: vec![source], ..Request::new(provider) };
+        let (tools, _) = request.build().map_err(|error| error.to_string())?;
+        Ok(tools.first().and_then(|tool| tool.why_not_strict()).map(str::to_owned))
     }
 }

@@ -1,7 +1,10 @@
 //! Finds a number in a valid value that its generated type does not hold.
 
 use toolcast_codegen::ranges::{Primitive, Range, Ranges};
-use toolcast_runtime::__private::{Checker, Graph, Json, Limits, Place, Steps, push_key};
+use toolcast_core::check::Checker;
+use toolcast_core::json::quote::Place;
+use toolcast_core::json::{Json, Limits, push_key};
+use toolcast_core::schema::{Graph, Steps};
 
 pub struct Overflow<'p> {
     pub graph: &'p Graph,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use toolcast_codegen::ranges::Ranges;
-use toolcast_runtime::__private::{Graph, Node, NodeId, Notes};
+use toolcast_core::schema::{Graph, Node, NodeId, Notes};
 
 /// The links that may be followed to find twins.
 const TWIN_STEPS: usize = 2_000_000;

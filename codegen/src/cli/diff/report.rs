@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use toolcast_runtime::__private::{Escaped, Json};
+use toolcast_core::json::Json;
+use toolcast_core::json::quote::Escaped;
 
 use super::change::{Change, Subject, Verdict};
 use super::words::at_place;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use toolcast_codegen::revision::{Revision, Tool};
-use toolcast_runtime::__private::{Graph, Json};
+use toolcast_core::json::Json;
+use toolcast_core::schema::Graph;
 
 use super::blame;
 use super::change::{Change, Subject, Verdict, Witness};

@@ -1,9 +1,8 @@
-//! Puts questions to the solver within a budget, and has every value that it finds judged by validators.
+//! Puts questions to the solver within a budget, and has every value that it finds confirmed by the checker.
 
-use std::collections::HashMap;
-
-use toolcast_runtime::__private::{Json, NodeId};
-use toolcast_runtime::{Fault, FaultKind, Validator};
+use toolcast_core::check::{Fault, FaultKind, check};
+use toolcast_core::json::Json;
+use toolcast_core::schema::NodeId;
 
 use super::change::Witness;
 use super::overflow::Overflow;
@@ -24,14 +23,13 @@ pub enum Finding {
 pub struct Trial<'p> {
     pair: &'p Pair,
     solver: Solver<'p>,
-    validators: HashMap<NodeId, Validator>,
     steps_left: usize,
 }
 
 impl<'p> Trial<'p> {
     pub fn new(pair: &'p Pair) -> Self {
         let solver = Solver::new(&pair.graph, &pair.twins, &pair.ranges);
-        Self { pair, solver, validators: HashMap::new(), steps_left: STEPS.1 }
+        Self { pair, solver, steps_left: STEPS.1 }
     }
 
     /// Looks for a value that all of `accepting` accept, and all of `refusing` refuse.
@@ -53,19 +51,18 @@ impl<'p> Trial<'p> {
     }
 
     /// The refusal is that of the last of `refusing`, at the place where the first one refuses.
-    fn confirm(&mut self, value: &Json, accepting: NodeId, refusing: &[NodeId]) -> Option<Witness> {
+    fn confirm(&self, value: &Json, accepting: NodeId, refusing: &[NodeId]) -> Option<Witness> {
         let (text, pair) = (value.to_string(), self.pair);
         let overflow = |root, counts_attempts| {
             Overflow { graph: &pair.graph, ranges: pair.ranges.get(&root)?, counts_attempts }
                 .find(value)
         };
-        self.validator(accepting)
-            .check(&text)
+        check(&pair.graph, accepting, &text)
             .ok()
             .filter(|()| overflow(accepting, true).is_none())?;
         let (mut reason, mut refusal): (Option<Fault>, _) = (None, String::new());
         for &root in refusing {
-            let Err(error) = self.validator(root).check(&text) else {
+            let Err(error) = check(&pair.graph, root, &text) else {
                 refusal = overflow(root, false)?;
                 continue;
             };
@@ -79,9 +76,5 @@ impl<'p> Trial<'p> {
             refusal = reason.as_ref()?.to_string();
         }
         Some(Witness { text, refusal })
-    }
-
-    fn validator(&mut self, root: NodeId) -> &Validator {
-        self.validators.entry(root).or_insert_with(|| Validator::lowered(&self.pair.graph, root))
     }
 }

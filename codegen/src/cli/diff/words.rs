@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use toolcast_runtime::__private::{Escaped, Identity, Json, Place};
+use toolcast_core::json::quote::{Escaped, Place};
+use toolcast_core::json::{Identity, Json};
 
 /// The most characters of a value, and the most values of a list, that are shown.
 const SHOWN: usize = 80;

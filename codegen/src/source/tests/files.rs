@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::Run;
 use crate::source::load;
-use toolcast_runtime::__private::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
+use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 
 const JSON: &str =
     "{\n  \"name\": \"a\",\n  \"parameters\": {\"title\": \"é😀\\n\", \"maximum\": 1.50}\n}\n";

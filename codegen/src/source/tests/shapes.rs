@@ -1,6 +1,6 @@
 //! Every shape of tool and collection.
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::{Run, clean};
 

@@ -5,12 +5,12 @@ mod scalar;
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::document::{Document, Duplicate, Flaw, Members, Node, lower_first};
 use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
 use crate::diagnostic::Span;
-use toolcast_runtime::__private::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
+use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 
 /// What a repeated value costs besides its text: about the memory that it takes.
 const BYTES_PER_VALUE: usize = 64;

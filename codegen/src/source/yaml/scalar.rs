@@ -1,7 +1,7 @@
 //! What a scalar means under YAML 1.2's core schema, where `no` and `2024-01-01` are strings.
 
 use saphyr_parser::{ScalarStyle, Tag};
-use toolcast_runtime::__private::{Json, Number};
+use toolcast_core::json::{Json, Number};
 
 use crate::diagnostic::Span;
 use crate::source::document::Flaw;

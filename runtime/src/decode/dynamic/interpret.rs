@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::plan::Plan;
 use crate::decode::string::settles;
 use crate::decode::{Decoded, Kind, Reader, Stop, require};
-use crate::json::input::unlikely;
+use crate::json::simd::unlikely;
 use crate::json::{Kinds, Limit};
 use crate::schema::{Graph, Node, NodeId, Notes, Route};
 

@@ -52,12 +52,6 @@ impl Validator {
         compile_arguments(&schema::parse(schema)?, reading).map(Self::of)
     }
 
-    /// For a schema that the generator has lowered.
-    #[doc(hidden)]
-    pub fn lowered(graph: &Graph, root: NodeId) -> Self {
-        Self::of(Compiled::part_of(graph, root))
-    }
-
     /// Names the tool in messages.
     #[must_use]
     pub fn named(self, tool: &str) -> Self {

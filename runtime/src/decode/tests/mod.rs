@@ -33,3 +33,8 @@ fn read<T: Decode>(text: &str) -> Outcome<T> {
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+/// Runs `test` on the smallest stack that the runtime promises to fit.
+pub(super) fn on_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+}

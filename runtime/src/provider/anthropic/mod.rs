@@ -5,63 +5,16 @@ mod stream;
 
 use serde_json::{Value, json};
 
-use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Images, Members, Offer, Reception, Refusal, SentCall, Stream,
-    Strict, WireError,
+    Answer, Api, Block, Choice, Form, Images, Reception, Refusal, SentCall, Stream, WireError,
 };
 use crate::decode::Part;
-use crate::json::Json;
 use crate::json::write::{list, object, quote};
 use crate::tool::ToolChoice;
 
 pub(super) struct Anthropic;
 
 impl Api for Anthropic {
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.whole(description, Quirks { restricts_keys: true, ..Quirks::default() })
-    }
-
-    fn strict_mode(&self) -> Option<Strict> {
-        Some(Strict::Claude)
-    }
-
-    fn optional_members(&self) -> &'static [&'static str] {
-        &[
-            "cache_control",
-            "defer_loading",
-            "input_examples",
-            "eager_input_streaming",
-            "allowed_callers",
-        ]
-    }
-
-    fn why_not_strict(&self, members: &Members) -> Option<&'static str> {
-        is_for_programs(members).then_some("code execution may call it")
-    }
-
-    fn can_be_named(&self, members: &Members) -> bool {
-        callers(members).is_none_or(|callers| callers.contains(&"direct".into()))
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        if is_for_programs(&tool.members) && Schema::new(tool.input.clone()).is_recursive() {
-            return Err("code execution cannot call a tool whose schema is recursive: \
-                        take it out of `allowed_callers`"
-                .into());
-        }
-        let head = tool.head("input_schema");
-        tool.finish(head)
-    }
-
-    fn list(&self, mut tools: Vec<Json>) -> Result<Json, String> {
-        move_deferred_breakpoints(&mut tools);
-        match tools.iter().filter(|tool| tool.get("cache_control").is_some()).count() {
-            ..=4 => Ok(Json::Array(tools)),
-            count => Err(format!("at most 4 tools with `cache_control`, and {count} have it")),
-        }
-    }
-
     fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
         Ok(match choice {
             Choice::All(ToolChoice::Forbidden) => json!({"type": "none"}),
@@ -111,32 +64,6 @@ impl Api for Anthropic {
 
     fn results_member(&self) -> Option<&'static str> {
         Some("content")
-    }
-}
-
-fn callers(members: &Members) -> Option<&[Json]> {
-    members.iter().find(|(key, _)| key == "allowed_callers")?.1.as_array()
-}
-
-fn is_for_programs(members: &Members) -> bool {
-    let is_program =
-        |caller: &Json| caller.as_str().is_some_and(|it| it.starts_with("code_execution"));
-    callers(members).is_some_and(|callers| callers.iter().any(is_program))
-}
-
-/// A deferred tool is not in the prompt, and is refused as a cache breakpoint. The last tool before
-/// it that is in the prompt ends the same prefix.
-fn move_deferred_breakpoints(tools: &mut [Json]) {
-    let mut breakpoint = None;
-    for tool in tools.iter_mut().rev() {
-        let is_deferred = tool.get("defer_loading") == Some(&Json::Bool(true));
-        let Json::Object(members) = tool else { continue };
-        let own = members.iter().position(|(key, _)| key == "cache_control");
-        if is_deferred {
-            breakpoint = own.map(|place| members.remove(place)).or(breakpoint);
-        } else {
-            members.extend(breakpoint.take().filter(|_| own.is_none()));
-        }
     }
 }
 

@@ -3,42 +3,19 @@
 mod response;
 mod stream;
 
-use std::ops::RangeInclusive;
-
 use serde_json::{Value, json};
 
 use super::anthropic::Anthropic;
-use super::rewrite::{Obstacle, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Images, Offer, Reception, Refusal, SentCall, Stream, Strict,
-    WireError,
+    Answer, Api, Block, Choice, Form, Images, Reception, Refusal, SentCall, Stream, WireError,
 };
 use crate::decode::Part;
-use crate::json::Json;
 use crate::json::write::{list, object};
 use crate::tool::ToolChoice;
 
 pub(super) struct Bedrock;
 
 impl Api for Bedrock {
-    fn tool_count(&self) -> RangeInclusive<usize> {
-        1..=usize::MAX
-    }
-
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        Anthropic.rewrite(schema, description)
-    }
-
-    fn strict_mode(&self) -> Option<Strict> {
-        Some(Strict::Claude)
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        let head =
-            tool.head_with("inputSchema", Json::object([("json", tool.rewritten.schema.clone())]));
-        Ok(Json::object([("toolSpec", tool.finish(head)?)]))
-    }
-
     fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
         Ok(match choice {
             Choice::All(ToolChoice::Forbidden) => return Err("way to forbid offered tools"),

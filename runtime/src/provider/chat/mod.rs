@@ -7,40 +7,18 @@ pub(super) mod response;
 mod restart;
 mod stream;
 
-use std::ops::RangeInclusive;
-
 use serde_json::{Value, json};
 
-use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Choice, Form, Offer, Reception, Refusal, Rejection, SentCall, Stream, Strict,
-    WireError,
+    Answer, Api, Choice, Form, Reception, Refusal, Rejection, SentCall, Stream, WireError,
 };
 use crate::decode::Part;
-use crate::json::Json;
 use crate::json::write::{list, object};
 use crate::tool::ToolChoice;
 
 pub(super) struct Chat;
 
 impl Api for Chat {
-    fn tool_count(&self) -> RangeInclusive<usize> {
-        0..=128
-    }
-
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.whole(description, Quirks { unrolls_counts: true, ..Quirks::openai() })
-    }
-
-    fn strict_mode(&self) -> Option<Strict> {
-        Some(Strict::OpenAi)
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        let head = tool.head("parameters");
-        Ok(Json::object([("type", "function".into()), ("function", tool.finish(head)?)]))
-    }
-
     fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
         let named = |name: &str| json!({"type": "function", "function": {"name": name}});
         Ok(match choice {

@@ -4,50 +4,19 @@ mod pieces;
 mod response;
 mod stream;
 
-use std::ops::RangeInclusive;
-
 use serde_json::{Value, json};
 
-use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
 use super::wire::{
-    Answer, Api, Choice, Form, Images, Names, Offer, Reception, Refusal, SentCall, Stream,
-    WireError,
+    Answer, Api, Choice, Form, Images, Reception, Refusal, SentCall, Stream, WireError,
 };
 use crate::decode::Part;
-use crate::json::Json;
+use crate::definitions::Provider;
 use crate::json::write::{list, object, quote};
 use crate::tool::{ReplyPart, ToolChoice};
 
 pub(super) struct Gemini;
 
 impl Api for Gemini {
-    fn names(&self) -> Names {
-        Names { more: Some(".:"), starts_a_word: true, ..Names::COMMON }
-    }
-
-    fn tool_count(&self) -> RangeInclusive<usize> {
-        0..=512
-    }
-
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.narrowed(description, Subset::Gemini)
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        let mut head = tool.head("parametersJsonSchema");
-        // It requires a description.
-        if head[1].0 != "description" {
-            head.insert(1, ("description".into(), tool.own_name.into()));
-        }
-        tool.finish(head)
-    }
-
-    fn list(&self, tools: Vec<Json>) -> Result<Json, String> {
-        let declarations = (!tools.is_empty())
-            .then(|| Json::object([("functionDeclarations", Json::Array(tools))]));
-        Ok(Json::Array(Vec::from_iter(declarations)))
-    }
-
     fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
         Ok(match choice {
             Choice::All(ToolChoice::Forbidden) => json!({"mode": "NONE"}),
@@ -93,7 +62,7 @@ impl Api for Gemini {
         });
         let function = object()
             .optional_text("id", call.id())
-            .text("name", &self.names().legal(call.name()))
+            .text("name", &Provider::Gemini.names().legal(call.name()))
             .json("response", object().json(key, value(answer.beside_images().parts())).end())
             .optional("parts", answer.has_images().then(|| list(images)));
         object().json("functionResponse", function.end()).end()

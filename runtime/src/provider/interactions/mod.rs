@@ -6,37 +6,17 @@ mod stream;
 use serde_json::{Value, json};
 
 use super::gemini::{self, Gemini};
-use super::rewrite::{Obstacle, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Images, Names, Offer, Reception, Refusal, SentCall, Stream,
-    WireError,
+    Answer, Api, Block, Choice, Form, Images, Reception, Refusal, SentCall, Stream, WireError,
 };
 use crate::decode::Part;
-use crate::json::Json;
+use crate::definitions::Provider;
 use crate::json::write::{list, object, quote};
 use crate::tool::ToolChoice;
 
 pub(super) struct Interactions;
 
 impl Api for Interactions {
-    fn names(&self) -> Names {
-        Gemini.names()
-    }
-
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        Gemini.rewrite(schema, description)
-    }
-
-    fn optional_members(&self) -> &'static [&'static str] {
-        &["defer_loading", "short_description"]
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        let mut head = tool.head("parameters");
-        head.insert(0, ("type".into(), "function".into()));
-        tool.finish(head)
-    }
-
     fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
         let among = |mode, names: &[&str]| json!({"allowed_tools": {"mode": mode, "tools": names}});
         Ok(match choice {
@@ -85,7 +65,7 @@ impl Api for Interactions {
         object()
             .text("type", "function_result")
             .optional_text("call_id", call.id())
-            .text("name", &self.names().legal(call.name()))
+            .text("name", &Provider::GeminiInteractions.names().legal(call.name()))
             .json("result", result)
             .optional("is_error", answer.is_error().then_some("true"))
             .end()

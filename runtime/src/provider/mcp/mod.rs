@@ -1,6 +1,5 @@
 //! MCP, where a `tools/call` request comes in and its JSON-RPC response goes out.
 
-mod headers;
 mod listing;
 mod result;
 
@@ -10,12 +9,8 @@ pub(crate) use result::takes_any_output;
 #[cfg(any(test, feature = "rmcp"))]
 pub(crate) use result::write as write_result;
 
-use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
-use super::wire::{
-    Answer, Api, CallParts, Form, Names, Offer, Reception, SentCall, Stream, Verdict, WireError,
-};
+use super::wire::{Answer, Api, CallParts, Form, Reception, SentCall, Stream, Verdict, WireError};
 use crate::decode::{Envelope, Part};
-use crate::json::Json;
 use crate::json::write::object;
 
 const INVALID_PARAMS: &str = "-32602";
@@ -24,27 +19,6 @@ const INTERNAL_ERROR: &str = "-32603";
 pub(super) struct Mcp;
 
 impl Api for Mcp {
-    fn names(&self) -> Names {
-        Names { longest: 128, more: Some("."), starts_a_word: false }
-    }
-
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.whole(description, Quirks::mcp())
-    }
-
-    fn optional_members(&self) -> &'static [&'static str] {
-        &["title", "annotations", "icons", "_meta"]
-    }
-
-    fn define(&self, mut tool: Offer<'_>) -> Result<Json, String> {
-        // Clients from before 2026 refuse the whole list over any other output.
-        let output = tool.output.cloned().map(Schema::new).filter(Schema::is_an_object);
-        tool.members.extend(output.map(|schema| ("outputSchema".into(), schema.as_output())));
-        let schema = headers::restore(tool.input, tool.rewritten.schema.clone())?;
-        let head = tool.head_with("inputSchema", schema);
-        tool.finish(head)
-    }
-
     fn user_message(&self, text: &str) -> String {
         let content = object().text("text", text).text("type", "text");
         object().text("role", "user").json("content", content.end()).end()

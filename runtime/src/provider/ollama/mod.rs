@@ -2,32 +2,16 @@
 
 mod stream;
 
-use super::chat::Chat;
 use super::chat::reason::ending;
 use super::chat::response::read_message;
-use super::rewrite::{Obstacle, Rewritten, Schema, Subset};
-use super::wire::{
-    Answer, Api, Form, Images, Names, Offer, Reception, SentCall, Stream, WireError,
-};
+use super::wire::{Answer, Api, Form, Images, Reception, SentCall, Stream, WireError};
 use crate::decode::Part;
-use crate::json::Json;
+use crate::definitions::Provider;
 use crate::json::write::{list, object, quote};
 
 pub(super) struct Ollama;
 
 impl Api for Ollama {
-    fn names(&self) -> Names {
-        Names::ANY
-    }
-
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.narrowed(description, Subset::Ollama)
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        Chat.define(tool)
-    }
-
     fn form(&self) -> Form {
         Form { needs_id: false, ..Form::new("id", "arguments") }
     }
@@ -64,7 +48,7 @@ impl Api for Ollama {
         let images = || list(answer.images().map(|(_, base64)| quote(&base64)));
         object()
             .text("role", "tool")
-            .text("tool_name", &self.names().legal(call.name()))
+            .text("tool_name", &Provider::Ollama.names().legal(call.name()))
             .optional_text("tool_call_id", call.id())
             .text("content", &answer.flagged(answer.beside_images().to_text()))
             .optional("images", answer.has_images().then(images))

@@ -6,38 +6,16 @@ mod stream;
 use serde_json::{Value, json};
 
 use super::chat::mode;
-use super::rewrite::{Obstacle, Quirks, Rewritten, Schema};
 use super::wire::{
-    Answer, Api, Block, Choice, Form, Images, Offer, Reception, Refusal, Rejection, SentCall,
-    Stream, Strict, WireError,
+    Answer, Api, Block, Choice, Form, Images, Reception, Refusal, Rejection, SentCall, Stream,
+    WireError,
 };
 use crate::decode::Part;
-use crate::json::Json;
 use crate::json::write::{list, object, quote};
 
 pub(super) struct Responses;
 
 impl Api for Responses {
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle> {
-        schema.whole(description, Quirks::openai())
-    }
-
-    fn strict_mode(&self) -> Option<Strict> {
-        Some(Strict::OpenAi)
-    }
-
-    fn optional_members(&self) -> &'static [&'static str] {
-        &["defer_loading", "allowed_callers"]
-    }
-
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String> {
-        let mut head = tool.head("parameters");
-        head.insert(0, ("type".into(), "function".into()));
-        // A missing flag may be taken to mean strict.
-        head.extend((!tool.is_strict).then(|| ("strict".into(), false.into())));
-        tool.finish(head)
-    }
-
     fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
         let named = |name: &str| json!({"type": "function", "name": name});
         Ok(match choice {

@@ -29,6 +29,7 @@ fn sent(definitions: &Definitions) -> (Value, String) {
         Provider::Gemini => ("/0/functionDeclarations/0", "/parametersJsonSchema"),
         Provider::Bedrock => ("/0/toolSpec", "/inputSchema/json"),
         Provider::Mcp => ("/0", "/inputSchema"),
+        other => panic!("{other} is not tested"),
     };
     let mut tools = serde_json::to_value(definitions).unwrap();
     tools.sort_all_objects();

@@ -1,59 +1,24 @@
 //! One provider, as the rest of the crate knows it.
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value;
 
-use super::{
-    Answer, Choice, Form, Images, Members, Names, Offer, Reception, Refusal, Rejection, SentCall,
-    Stream, Strict, WireError,
-};
+use super::{Answer, Form, Images, Reception, Rejection, SentCall, Stream, WireError};
 use crate::decode::Part;
-use crate::json::Json;
 use crate::json::write::object;
-use crate::provider::rewrite::{Obstacle, Rewritten, Schema};
+use crate::tool::ToolChoice;
+
+/// What a provider has no form for, as in "Ollama has no ...".
+pub(crate) type Refusal = &'static str;
+
+/// Names are those on the wire.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Choice<'a> {
+    All(ToolChoice),
+    Named(&'a str),
+    Among { is_forced: bool, names: &'a [&'a str] },
+}
 
 pub(crate) trait Api: Sync {
-    /// The tool names that it takes.
-    fn names(&self) -> Names {
-        Names::COMMON
-    }
-
-    /// How many tools one request may have.
-    fn tool_count(&self) -> RangeInclusive<usize> {
-        0..=usize::MAX
-    }
-
-    /// A schema as it is sent without strict mode.
-    fn rewrite(&self, schema: &Schema, description: &str) -> Result<Rewritten, Obstacle>;
-
-    fn strict_mode(&self) -> Option<Strict> {
-        None
-    }
-
-    /// The members of a tool that it takes beside the name, the description and the schema.
-    fn optional_members(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// Why a tool with these members cannot be strict, whatever its schema.
-    fn why_not_strict(&self, _: &Members) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether a tool choice can name a tool with these members.
-    fn can_be_named(&self, _: &Members) -> bool {
-        true
-    }
-
-    /// One tool's entry in a request, or why it cannot have one.
-    fn define(&self, tool: Offer<'_>) -> Result<Json, String>;
-
-    /// The request's `tools`.
-    fn list(&self, tools: Vec<Json>) -> Result<Json, String> {
-        Ok(Json::Array(tools))
-    }
-
     fn choose(&self, _: Choice<'_>) -> Result<Value, Refusal> {
         Err("tool choice")
     }

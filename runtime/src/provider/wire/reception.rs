@@ -6,8 +6,9 @@ use std::hash::{BuildHasher, RandomState};
 use super::echo::Edits;
 use super::namesakes::Namesakes;
 use super::text::{Prose, Text, after_thinking};
-use super::{Doubt, Ending, Names, SentCall, Site, WireError, is_no_arguments};
+use super::{Doubt, Ending, SentCall, Site, WireError, is_no_arguments};
 use crate::decode::Part;
+use crate::definitions::Names;
 use crate::json::SmallString;
 use crate::json::write::quote;
 

@@ -47,7 +47,12 @@ pub(super) enum Call {
 pub(super) struct Add(pub Value);
 
 fn spec(name: &'static str, schema: &'static str) -> ToolSpec {
-    let graph = crate::check::fixture::strict(schema);
+    let graph = crate::schema::Compiled::output(
+        &crate::json::Json::parse(schema).unwrap(),
+        crate::Reading::Strict,
+    )
+    .unwrap()
+    .graph;
     let rules = Box::leak(Box::new(Rules::new(Rules::write(&graph).leak())));
     ToolSpec {
         name,

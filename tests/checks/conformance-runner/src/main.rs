@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
-use toolcast_runtime::__private::{Json, parse, to_json};
+use toolcast_core::json::Json;
+use toolcast_runtime::__private::{parse, to_json};
 use toolcast_runtime::Toolset;
 
 struct Group {

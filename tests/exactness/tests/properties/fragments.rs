@@ -101,7 +101,7 @@ fn each_value(value: &Value, pointer: &str, visit: &mut impl FnMut(&str, &Value)
     }
     for (key, member) in value.as_object().into_iter().flatten() {
         let mut pointer = pointer.to_owned();
-        toolcast_runtime::__private::push_key(&mut pointer, key);
+        toolcast_core::json::push_key(&mut pointer, key);
         each_value(member, &pointer, visit);
     }
 }

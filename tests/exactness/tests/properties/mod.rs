@@ -9,7 +9,10 @@ mod values;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
-use toolcast_runtime::__private::{self as rt, Checker, Limits, Steps};
+use toolcast_core::check::Checker;
+use toolcast_core::json::Limits;
+use toolcast_core::schema::Steps;
+use toolcast_runtime::__private as rt;
 use toolcast_runtime::{CallError, FaultKind, Options, Reading, Toolset, Validator};
 
 use crate::random::{self, Random};

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use toolcast_runtime::__private::{Graph, Json, Kinds, NodeId};
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::{Graph, NodeId};
 
 use super::super::pair::{Pair, target};
 

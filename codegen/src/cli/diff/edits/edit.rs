@@ -1,6 +1,6 @@
 //! One difference between two schemas.
 
-use toolcast_runtime::__private::Node;
+use toolcast_core::schema::Node;
 
 use super::super::change::Subject;
 

@@ -1,6 +1,7 @@
 //! The keywords that are compared one by one.
 
-use toolcast_runtime::__private::{Json, Node, NodeId};
+use toolcast_core::json::Json;
+use toolcast_core::schema::{Node, NodeId};
 
 /// A keyword that holds no subschema.
 pub struct Plain {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use toolcast_runtime::__private::{Node, NodeId};
+use toolcast_core::schema::{Node, NodeId};
 
 use super::super::pair::Pair;
 use super::edit::{Edit, Patch};

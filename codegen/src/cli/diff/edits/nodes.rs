@@ -2,7 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use toolcast_runtime::__private::{Json, Kinds, Mode, Name, Node, NodeId};
+use toolcast_core::json::quote::Name;
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::{Mode, Node, NodeId};
 
 use super::super::pair::{Pair, target};
 use super::super::words::{each_shown, missing, went};

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::iter;
 
-use toolcast_runtime::__private::{Graph, Json, Name, NodeId};
+use toolcast_core::json::Json;
+use toolcast_core::json::quote::Name;
+use toolcast_core::schema::{Graph, NodeId};
 
 use super::super::change::Subject;
 use super::super::pair::target;

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use toolcast_runtime::__private::{Json, Kinds, Name, Node, NodeId};
+use toolcast_core::json::quote::Name;
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::{Node, NodeId};
 
 use super::super::words::{fate, went};
 use super::keywords::{LINKS, Reach};

@@ -1,6 +1,8 @@
 //! Changes to `anyOf`, `oneOf` and `allOf`.
 
-use toolcast_runtime::__private::{Graph, Kinds, Name, Node, NodeId};
+use toolcast_core::json::Kinds;
+use toolcast_core::json::quote::Name;
+use toolcast_core::schema::{Graph, Node, NodeId};
 
 use super::super::pair::target;
 use super::super::words::{fate, listed, shown};

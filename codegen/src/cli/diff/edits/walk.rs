@@ -2,7 +2,10 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use toolcast_runtime::__private::{Escaped, Graph, Name, Node, NodeId, in_words, push_key};
+use toolcast_core::check::in_words;
+use toolcast_core::json::push_key;
+use toolcast_core::json::quote::{Escaped, Name};
+use toolcast_core::schema::{Graph, Node, NodeId};
 
 use super::super::change::Subject;
 use super::super::pair::Pair;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use toolcast_runtime::__private::{Budget, Json};
+use toolcast_core::json::Json;
+use toolcast_core::schema::Budget;
 
 /// What a value weighs besides its text, and the weight that one step pays for.
 const WEIGHT: usize = 32;

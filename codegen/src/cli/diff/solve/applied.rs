@@ -5,7 +5,8 @@
 use std::collections::HashSet;
 use std::convert::Infallible;
 
-use toolcast_runtime::__private::{Child, Kinds, Mode, Node, NodeId, Pattern};
+use toolcast_core::json::Kinds;
+use toolcast_core::schema::{Child, Mode, Node, NodeId, Pattern};
 
 use super::claim::{Claim, Term};
 use super::facts::Case;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::iter;
 use std::rc::Rc;
 
-use toolcast_runtime::__private::Json;
+use toolcast_core::json::Json;
 
 use super::answer::Answer;
 use super::claim::Claim;

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Not;
 use std::rc::Rc;
 
-use toolcast_runtime::__private::{
-    Format, Interner, Json, Kinds, Mode, NodeId, Number, NumberKey, Pattern,
-};
+use toolcast_core::json::{Json, Kinds, Number, NumberKey};
+use toolcast_core::schema::{Format, Interner, Mode, NodeId, Pattern};
 
 /// A term or its negation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

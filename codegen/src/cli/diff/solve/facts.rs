@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use toolcast_runtime::__private::{Json, Kinds, Span};
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::Span;
 
 use super::claim::{Claim, Key, Term};
 

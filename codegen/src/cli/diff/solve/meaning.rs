@@ -1,7 +1,8 @@
 //! What it takes for a value of one type to match a node, as claims. It mirrors the checker.
 
 use toolcast_codegen::ranges::is_for_every_key;
-use toolcast_runtime::__private::{Kinds, Mode, Node, NodeId, Number};
+use toolcast_core::json::{Kinds, Number};
+use toolcast_core::schema::{Mode, Node, NodeId};
 
 use super::claim::{Claim, Term};
 use super::solver::Solver;

@@ -1,6 +1,6 @@
 //! Finds the plainest number within some bounds, on some steps and off others.
 
-use toolcast_runtime::__private::{Json, Kinds, Number};
+use toolcast_core::json::{Json, Kinds, Number};
 
 use super::answer::Answer;
 use super::claim::{Claim, Term};

@@ -1,6 +1,6 @@
 //! Builds an object with as few members as its facts allow.
 
-use toolcast_runtime::__private::{Json, Kinds};
+use toolcast_core::json::{Json, Kinds};
 
 use super::answer::Answer;
 use super::claim::{Claim, Key, Term};

@@ -1,7 +1,8 @@
 //! What it takes for a value to fit the generated types, as claims.
 
 use toolcast_codegen::ranges::{Primitive, Range};
-use toolcast_runtime::__private::{Json, Kinds, NodeId, Number};
+use toolcast_core::json::{Json, Kinds, Number};
+use toolcast_core::schema::NodeId;
 
 use super::claim::{Claim, Term};
 use super::solver::Solver;

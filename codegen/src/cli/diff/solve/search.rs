@@ -2,7 +2,8 @@
 
 use std::mem::take;
 
-use toolcast_runtime::__private::{Json, Kinds, MAX_DEPTH, Steps};
+use toolcast_core::json::{Json, Kinds, MAX_DEPTH};
+use toolcast_core::schema::Steps;
 
 use super::answer::Answer;
 use super::claim::{Claim, Scalar, Term};

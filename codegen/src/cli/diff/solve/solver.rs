@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use toolcast_codegen::ranges::Ranges;
-use toolcast_runtime::__private::{Budget, Graph, Kinds, Node, NodeId};
+use toolcast_core::json::Kinds;
+use toolcast_core::schema::{Budget, Graph, Node, NodeId};
 
 use super::answer::Answer;
 use super::claim::{Claim, Claims, Key};

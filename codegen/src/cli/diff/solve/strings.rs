@@ -1,7 +1,8 @@
 //! Finds a short string that has some patterns and formats, and lacks others.
 
-use toolcast_runtime::__private::texts::{self, Lean, MAX_LENGTH, Test, implies};
-use toolcast_runtime::__private::{Format, Json};
+use toolcast_core::json::Json;
+use toolcast_core::schema::Format;
+use toolcast_core::schema::texts::{self, Lean, MAX_LENGTH, Test, implies};
 
 use super::answer::Answer;
 use super::claim::{Claim, Term};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{decode, place};
-use crate::check::fixture::on_small_stack;
+use crate::decode::tests::on_small_stack;
 use crate::{BoundedString, FaultKind};
 
 macro_rules! types {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::Validator;
-use crate::check::fixture::on_small_stack;
+use crate::decode::tests::on_small_stack;
 use crate::json::Limits;
 use crate::{CallError, FaultKind, Options, Reading};
 

@@ -1,0 +1,159 @@
+//! Strict rule 2: a pass from the top down, which takes to each value the set of all the nodes
+//! that apply to it. A set is a range of [`Memory::applied`](super::Memory::applied).
+
+use std::ops::Range;
+
+use super::evaluate::Evaluator;
+use super::unevaluated::{unconditional, unevaluated_node};
+use crate::json::{Instance, Limit};
+use crate::schema::{Child, Mode, NodeId};
+
+/// An `unevaluated*` node, with the values that are left to it.
+pub type Leftovers<'t> = Vec<(NodeId, Vec<Instance<'t>>)>;
+
+impl<'e> Evaluator<'e> {
+    /// Whether `value` passes all of `nodes`, closing included.
+    pub fn accepts(&mut self, nodes: &[NodeId], value: Instance<'_>) -> Result<bool, Limit> {
+        for &id in nodes {
+            if !self.matches(id, value, Mode::Strict)? {
+                return Ok(false);
+            }
+        }
+        let set = self.memory.applied.len();
+        nodes.iter().for_each(|&id| self.apply(Some(id), set));
+        let passed = self.closes(set, value)?;
+        self.spend(0).map(|()| passed)
+    }
+
+    /// Whether every closed object in `value` has only declared keys. Pops the set `applied[set..]`.
+    fn closes(&mut self, set: usize, value: Instance<'_>) -> Result<bool, Limit> {
+        let given = self.memory.applied.len();
+        let passed = if given == set || !value.is_container() || value.len() == 0 {
+            true
+        } else if let Some(known) = self.memory.closed(set, value) {
+            known
+        } else {
+            let since = self.memory.work;
+            self.spend(value.len())?;
+            let passed = self.content_closes(set, value)?;
+            self.memory.applied.truncate(given);
+            self.memory.keep_closing(set, value, since, passed);
+            passed
+        };
+        self.memory.applied.truncate(set);
+        Ok(passed)
+    }
+
+    fn content_closes(&mut self, start: usize, container: Instance<'_>) -> Result<bool, Limit> {
+        let end = self.apply_all_in_place(start, container)?;
+        let closed = self.graph.is_closed(&self.memory.applied[start..end]);
+        let leftovers = self.leftovers(start..end, container, &[])?;
+        for (key, value) in container.members() {
+            if closed && !self.graph.declares(&self.memory.applied[start..end], key.text()) {
+                return Ok(false);
+            }
+            if value.is_container() {
+                self.push_set(start..end, Child::Member(key.text()), value, &leftovers)?;
+                if !self.closes(end, value)? {
+                    return Ok(false);
+                }
+            }
+        }
+        for (position, item) in container.items().enumerate() {
+            if item.is_container() {
+                self.push_set(start..end, Child::Item(position), item, &leftovers)?;
+                if !self.closes(end, item)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Completes the set `applied[start..]` with all that applies to `container` itself, and gives its end.
+    pub fn apply_all_in_place(
+        &mut self,
+        start: usize,
+        container: Instance<'_>,
+    ) -> Result<usize, Limit> {
+        let mut end = start;
+        while end < self.memory.applied.len() {
+            self.apply_in_place(self.memory.applied[end], container, start)?;
+            end += 1;
+        }
+        self.spend(container.len().saturating_mul(end - start) / 4).map(|()| end)
+    }
+
+    /// Adds to the set `applied[set..]` the subschemas of node `id` that apply to `value` itself.
+    pub fn apply_in_place(
+        &mut self,
+        id: NodeId,
+        value: Instance<'_>,
+        set: usize,
+    ) -> Result<(), Limit> {
+        let node = self.node(id);
+        self.spend_on_look_ups(node.dependent_schemas.len(), value)?;
+        unconditional(node, value).for_each(|part| self.apply(Some(part), set));
+        for branch in self.candidates(id, value) {
+            if self.matches(branch, value, Mode::Strict)? {
+                self.apply(Some(branch), set);
+            }
+        }
+        if let Some(condition) = node.condition {
+            let holds = self.matches(condition, value, Mode::Plain)?;
+            self.apply(if holds { node.then } else { node.otherwise }, set);
+        }
+        Ok(())
+    }
+
+    /// The branches of the unions of node `id` that `value` could match.
+    pub fn candidates(
+        &self,
+        id: NodeId,
+        value: Instance<'_>,
+    ) -> impl Iterator<Item = NodeId> + use<'e> {
+        let (graph, node) = (self.graph, self.node(id));
+        [&node.any_of, &node.one_of]
+            .map(|union| graph.candidates(id, union, value))
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+
+    /// What the nodes of `set` leave to their `unevaluated*`. Branches in `assumed` count as matching.
+    pub fn leftovers<'t>(
+        &mut self,
+        set: Range<usize>,
+        container: Instance<'t>,
+        assumed: &[NodeId],
+    ) -> Result<Leftovers<'t>, Limit> {
+        let mut leftovers = Vec::new();
+        for position in set {
+            let id = self.memory.applied[position];
+            if let Some(rest) = unevaluated_node(self.node(id), container) {
+                leftovers.push((rest, self.unevaluated(id, container, Mode::Strict, assumed)?));
+            }
+        }
+        Ok(leftovers)
+    }
+
+    /// The one step from a value to its child: pushes the set for `child`, whose value is `value`,
+    /// of the container whose set, `outer`, is on top.
+    pub fn push_set(
+        &mut self,
+        outer: Range<usize>,
+        child: Child<'_>,
+        value: Instance<'_>,
+        leftovers: &Leftovers<'_>,
+    ) -> Result<(), Limit> {
+        for position in outer.clone() {
+            self.step(self.memory.applied[position], child, outer.end)?;
+        }
+        for (rest, values) in leftovers {
+            if values.binary_search_by_key(&value.index, |left| left.index).is_ok() {
+                self.apply(Some(*rest), outer.end);
+            }
+        }
+        Ok(())
+    }
+}

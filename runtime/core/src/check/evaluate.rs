@@ -1,0 +1,107 @@
+//! Whether a value matches a node, closing aside.
+//!
+//! In-place applicators run on an explicit stack, so the thread's stack grows with the depth of
+//! the value alone.
+
+use super::frame::{Frame, Goal, Step};
+use super::memory::Memory;
+use crate::json::{Instance, Limit, MAX_DEPTH};
+use crate::schema::{Graph, Mode, Node, NodeId, Pattern, Steps};
+
+/// Reached only where `unevaluated*` keywords nest several times at every level of a deep value.
+const MAX_RECURSION: usize = 4 * MAX_DEPTH;
+/// The steps that any call may take, and those for each of its bytes. A step is about one node on one value.
+const STEPS: (u64, u64) = (1 << 23, 128);
+
+pub struct Evaluator<'e> {
+    pub graph: &'e Graph,
+    pub memory: &'e mut Memory,
+    steps: &'e mut Steps,
+    /// The most that `steps` may reach.
+    budget: u64,
+    recursion: usize,
+}
+
+impl<'e> Evaluator<'e> {
+    /// `bytes` is the length of the whole call.
+    pub fn new(
+        graph: &'e Graph,
+        memory: &'e mut Memory,
+        steps: &'e mut Steps,
+        bytes: usize,
+    ) -> Self {
+        // A limit may have left these half used.
+        memory.frames.clear();
+        memory.applied.clear();
+        Self { graph, memory, steps, budget: STEPS.0 + STEPS.1 * bytes as u64, recursion: 0 }
+    }
+
+    #[inline]
+    pub fn node(&self, id: NodeId) -> &'e Node {
+        &self.graph[id]
+    }
+
+    /// Counts work, which keeps the check of a call linear in its size whatever the schema.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<(), Limit> {
+        self.memory.work += steps as u64;
+        self.steps.checked += steps as u64;
+        if self.steps.checked > self.budget { Err(Limit::Work) } else { Ok(()) }
+    }
+
+    pub fn finds(&mut self, pattern: &Pattern, text: &str) -> Result<bool, Limit> {
+        self.spend(4 + text.len() / 4)?;
+        pattern.is_match(text, self.steps).map_err(|_| Limit::PatternSteps)
+    }
+
+    pub fn matches(&mut self, id: NodeId, value: Instance<'_>, mode: Mode) -> Result<bool, Limit> {
+        if self.recursion == MAX_RECURSION {
+            return Err(Limit::Work);
+        }
+        self.recursion += 1;
+        let floor = self.memory.frames.len();
+        let mut answer = self.begin((id, mode), value)?;
+        while let Some(mut frame) = self.memory.frames[floor..].last().copied() {
+            let top = self.memory.frames.len() - 1;
+            let (id, mode) = frame.goal;
+            match frame.advance(self.graph, value, answer) {
+                Step::Ask(goal) => {
+                    self.memory.frames[top] = frame;
+                    answer = self.begin(goal, value)?;
+                }
+                Step::Done(passed) => {
+                    self.memory.frames.pop();
+                    let passed = passed && self.content_matches(id, value, mode)?;
+                    self.memory.keep_match(frame.goal, value, frame.since, passed);
+                    answer = Some(passed);
+                }
+            }
+        }
+        self.recursion -= 1;
+        Ok(answer == Some(true))
+    }
+
+    /// Answers `goal`, or pushes a frame that will.
+    fn begin(&mut self, goal: Goal, value: Instance<'_>) -> Result<Option<bool>, Limit> {
+        let (id, mode) = goal;
+        let since = self.memory.work;
+        self.spend(1 + value.len() / 32)?;
+        if let Some(known) = self.memory.matched(goal, value) {
+            return Ok(Some(known));
+        }
+        let mut passed = self.broken_keyword(id, value, mode)?.is_none();
+        if passed && self.node(id).applies_in_place() {
+            self.spend_on_look_ups(self.node(id).dependent_schemas.len(), value)?;
+            self.memory.frames.push(Frame::new(goal, since));
+            return Ok(None);
+        }
+        passed = passed && self.content_matches(id, value, mode)?;
+        self.memory.keep_match(goal, value, since, passed);
+        Ok(Some(passed))
+    }
+
+    /// Counts `keys` searches through the members of `object`.
+    pub fn spend_on_look_ups(&mut self, keys: usize, object: Instance<'_>) -> Result<(), Limit> {
+        self.spend(keys.saturating_mul(1 + object.len() / 8))
+    }
+}

@@ -1,0 +1,196 @@
+//! A refused call, and its message.
+
+use std::fmt::{self, Write};
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::{Fault, FaultKind, malformed, walk};
+use crate::check::{Evaluator, Memory};
+use crate::json::quote::{Escaped, Name, Quoted, write_list};
+use crate::json::{Flaw, Limit, Limits, Slips, Tape, suggest};
+use crate::schema::{Graph, NodeId, Steps};
+
+pub(super) const MAX_MESSAGE: usize = 4096;
+pub(super) const MORE: &str = "\nThere are more faults than these.";
+
+/// A refused call, with its faults.
+///
+/// Its text is written for the model, and can be sent back as the tool's result as it is. The text
+/// is at most 4 KiB, and quotes the call only in short, escaped pieces. For logs, the error
+/// serialises as `{"message": …, "faults": […]}`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CallError(Box<Report>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Report {
+    message: String,
+    faults: Vec<Fault>,
+    more: bool,
+}
+
+impl CallError {
+    /// What is wrong: at least one fault, and at most 20.
+    pub fn faults(&self) -> &[Fault] {
+        &self.0.faults
+    }
+
+    /// Whether the call has more faults than [`faults`](Self::faults) lists.
+    pub fn has_more_faults(&self) -> bool {
+        self.0.more
+    }
+
+    /// Whether the arguments were cut off, which a higher token limit may cure.
+    pub fn is_truncated(&self) -> bool {
+        self.faults().iter().any(|fault| fault.kind() == FaultKind::Truncated)
+    }
+
+    /// Lists the faults of `text`, which the decoder refused. `limit` is the limit that it hit,
+    /// if any, with the byte offset of the value. `tool` is `None` for a value that is not a call.
+    #[cold]
+    #[doc(hidden)]
+    pub fn explain(
+        tool: Option<&str>,
+        graph: &Graph,
+        nodes: &[NodeId],
+        text: &str,
+        limits: Limits,
+        limit: Option<(Limit, usize)>,
+    ) -> Self {
+        let mut tape = Tape::new(text);
+        if let Err(flaw) = tape.scan_all(limits, &mut Slips::default()) {
+            return Self::new(tool, vec![malformed::fault(&tape, text, flaw, limits)], false);
+        }
+        let (mut memory, mut steps) = (Memory::default(), Steps::new());
+        let mut walk =
+            walk::Walk::new(Evaluator::new(graph, &mut memory, &mut steps, text.len()), limits);
+        // What has used up its steps once would only do so again.
+        if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
+            walk.run(nodes, tape.root());
+        }
+        if let Some((limit, offset)) = limit {
+            let value = tape.find(crate::json::skip_space(text, offset));
+            walk.add_limit(limit, value.unwrap_or(tape.root()));
+        }
+        match walk.finish() {
+            (faults, _) if faults.is_empty() => Self::other(tool, "this does not fit the schema"),
+            (faults, more) => Self::new(tool, faults, more),
+        }
+    }
+
+    #[cold]
+    #[doc(hidden)]
+    pub fn unknown_tool(name: &str, known: &[&str]) -> Self {
+        let mut names = String::new();
+        let _ = match known {
+            [] => names.write_str("no call, since there are no tools"),
+            [only] => write!(names, "{}", Name(only)),
+            _ => names
+                .write_str("one of ")
+                .and_then(|()| write_list(&mut names, known.iter().map(|name| Name(name)), ", ")),
+        };
+        let fault = Fault::at_root(FaultKind::UnknownTool)
+            .expecting(names)
+            .finding(Quoted(name))
+            .suggesting(suggest::nearest_tool(name, known));
+        Self(Box::new(Report { message: fault.to_string(), faults: vec![fault], more: false }))
+    }
+
+    /// A call that its provider reported as cut off.
+    #[doc(hidden)]
+    pub fn truncated(tool: &str) -> Self {
+        Self::new(Some(tool), vec![malformed::truncated()], false)
+    }
+
+    /// A call that is longer than `limits` allow.
+    pub(crate) fn too_long(tool: Option<&str>, limits: Limits) -> Self {
+        let fault = Fault::at_root(FaultKind::Limit);
+        Self::new(tool, vec![malformed::past_limit(fault, Limit::Bytes, limits, None)], false)
+    }
+
+    /// The refusal for only the faults that `keep` gives back, if there are any.
+    #[doc(hidden)]
+    pub fn narrowed(
+        self,
+        tool: Option<&str>,
+        keep: impl FnMut(Fault) -> Option<Fault>,
+    ) -> Option<Self> {
+        let faults: Vec<Fault> = self.0.faults.into_iter().filter_map(keep).collect();
+        (!faults.is_empty()).then(|| Self::new(tool, faults, false))
+    }
+
+    /// One fault at the root with free text, such as serde's message or a float that is not finite.
+    #[doc(hidden)]
+    pub fn other(tool: Option<&str>, message: &str) -> Self {
+        let fault = Fault::at_root(FaultKind::Other).finding(Escaped(message, 400));
+        Self::new(tool, vec![fault], false)
+    }
+
+    /// One fault with free text, at the value that starts at byte `offset` of the valid JSON `text`.
+    #[doc(hidden)]
+    pub fn other_at(tool: Option<&str>, text: &str, offset: usize, message: &str) -> Self {
+        let mut tape = Tape::new(text);
+        let value = tape
+            .scan_all(Limits::NONE, &mut Slips::default())
+            .ok()
+            .and_then(|()| tape.find(offset));
+        let fault = value
+            .map_or_else(|| Fault::at_root(FaultKind::Other), |it| Fault::at(FaultKind::Other, it));
+        Self::new(tool, vec![fault.finding(Escaped(message, 400))], false)
+    }
+
+    /// The same call's refusal for `flaw`, which a scan of `text` into `tape` met.
+    pub(crate) fn with_flaw(self, tape: &Tape<'_>, text: &str, flaw: Flaw, limits: Limits) -> Self {
+        let mut message = self.0.message;
+        message.truncate(message.find('\n').unwrap_or(message.len()));
+        Self::under(message, vec![malformed::fault(tape, text, flaw, limits)], false)
+    }
+
+    fn new(tool: Option<&str>, faults: Vec<Fault>, more: bool) -> Self {
+        let size: usize = faults.iter().map(|fault| fault.size() + 64).sum();
+        let mut heading = String::with_capacity(MAX_MESSAGE.min(size + 96));
+        let _ = match tool {
+            Some(tool) => {
+                heading.push_str("Invalid arguments for ");
+                Name(tool).write(&mut heading).and_then(|()| heading.write_char(':'))
+            }
+            None => heading.write_str("Invalid value:"),
+        };
+        Self::under(heading, faults, more)
+    }
+
+    /// Writes a line for each fault under the heading in `message`.
+    fn under(mut message: String, faults: Vec<Fault>, more: bool) -> Self {
+        let mut cut = more;
+        for (position, fault) in faults.iter().enumerate() {
+            let before = message.len();
+            message.push_str("\n- ");
+            let _ = fault.write_after(&faults[..position], &mut message);
+            if message.len() + MORE.len() > MAX_MESSAGE {
+                message.truncate(before);
+                cut = true;
+                break;
+            }
+        }
+        if cut {
+            message.push_str(MORE);
+        }
+        Self(Box::new(Report { message, faults, more }))
+    }
+}
+
+impl fmt::Display for CallError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for CallError {}
+
+impl Serialize for CallError {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut error = serializer.serialize_struct("CallError", 2)?;
+        error.serialize_field("message", &self.0.message)?;
+        error.serialize_field("faults", self.faults())?;
+        error.end()
+    }
+}

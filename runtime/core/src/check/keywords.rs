@@ -1,0 +1,214 @@
+//! The keywords that look at a value itself, and those that hand its content to other nodes.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+
+use super::evaluate::Evaluator;
+use crate::json::{Hashes, Instance, Kinds, Limit, Number, Numeral, View};
+use crate::schema::{Child, Mode, Node, NodeId};
+
+/// What a value breaks, among the keywords that need no other node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Broken {
+    Type,
+    Enum,
+    Range,
+    Multiple,
+    Length,
+    Pattern,
+    Format,
+}
+
+/// Whether `count` items are enough for `contains`, and not too many.
+pub(crate) fn contains_enough(node: &Node, count: usize) -> bool {
+    within(count, node.min_contains.or(Some(1)), node.max_contains)
+}
+
+pub fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
+    (min.unwrap_or(0)..=max.unwrap_or(u64::MAX)).contains(&(count as u64))
+}
+
+fn broken_by_number(node: &Node, number: Numeral<'_>) -> Option<Broken> {
+    let is = |bound: &Option<Number>, outside: fn(Ordering) -> bool| {
+        bound.as_ref().is_some_and(|bound| outside(number.compare(bound.numeral())))
+    };
+    if is(&node.minimum, Ordering::is_lt)
+        || is(&node.maximum, Ordering::is_gt)
+        || is(&node.exclusive_minimum, Ordering::is_le)
+        || is(&node.exclusive_maximum, Ordering::is_ge)
+    {
+        return Some(Broken::Range);
+    }
+    let step = node.multiple_of.as_ref()?;
+    (!number.is_multiple_of(step.numeral())).then_some(Broken::Multiple)
+}
+
+impl Evaluator<'_> {
+    /// The first keyword of node `id` that `value` breaks by its type, size or scalar value.
+    pub fn broken_keyword(
+        &mut self,
+        id: NodeId,
+        value: Instance<'_>,
+        mode: Mode,
+    ) -> Result<Option<Broken>, Limit> {
+        let node = self.node(id);
+        let view = value.view();
+        let kinds = node.own_kinds(mode);
+        if kinds != Kinds::ALL && !kinds.overlaps(value.kind()) {
+            return Ok(Some(Broken::Type));
+        }
+        if let Some(values) = &node.values {
+            let tokens = (value.end() - value.index) as usize;
+            let is_hashed = matches!(view, View::String(_) | View::Number(_));
+            self.spend(if is_hashed { 1 } else { values.len().saturating_mul(tokens) / 8 })?;
+            if !self.graph.enum_allows(id, value) {
+                return Ok(Some(Broken::Enum));
+            }
+        }
+        let size = |min, max| (!within(value.len(), min, max)).then_some(Broken::Length);
+        Ok(match view {
+            View::Null | View::Bool(_) => None,
+            View::Number(number) => broken_by_number(node, number),
+            View::String(text) => self.broken_by_string(node, text)?,
+            View::Array => size(node.min_items, node.max_items),
+            View::Object => size(node.min_properties, node.max_properties),
+        })
+    }
+
+    fn broken_by_string(&mut self, node: &Node, text: &str) -> Result<Option<Broken>, Limit> {
+        if node.min_length.or(node.max_length).is_some()
+            && !within(text.chars().count(), node.min_length, node.max_length)
+        {
+            return Ok(Some(Broken::Length));
+        }
+        if let Some(pattern) = &node.pattern
+            && !self.finds(pattern, text)?
+        {
+            return Ok(Some(Broken::Pattern));
+        }
+        Ok(node.format.is_some_and(|format| !format.matches(text)).then_some(Broken::Format))
+    }
+
+    /// Whether the items or members of `value` pass node `id`.
+    pub(super) fn content_matches(
+        &mut self,
+        id: NodeId,
+        value: Instance<'_>,
+        mode: Mode,
+    ) -> Result<bool, Limit> {
+        if !value.is_container() {
+            return Ok(true);
+        }
+        self.spend(value.len())?;
+        let passed = if value.is_array() {
+            self.items_match(id, value, mode)?
+        } else {
+            self.members_match(id, value, mode)?
+        };
+        Ok(passed && self.unevaluated_match(id, value, mode)?)
+    }
+
+    fn items_match(&mut self, id: NodeId, array: Instance<'_>, mode: Mode) -> Result<bool, Limit> {
+        let node = self.node(id);
+        for (position, item) in array.items().enumerate() {
+            let Some(child) = self.graph.item(id, position) else { break };
+            if !self.matches(child, item, mode)? {
+                return Ok(false);
+            }
+        }
+        if let Some(wanted) = node.contains
+            && !contains_enough(node, self.count_matches(wanted, array)?)
+        {
+            return Ok(false);
+        }
+        Ok(!node.unique_items || self.repeated_item(array)?.is_none())
+    }
+
+    /// How many items of `array` count towards `contains`.
+    pub fn count_matches(&mut self, wanted: NodeId, array: Instance<'_>) -> Result<usize, Limit> {
+        let mut count = 0;
+        for item in array.items() {
+            count += usize::from(self.matches(wanted, item, Mode::Plain)?);
+        }
+        Ok(count)
+    }
+
+    /// The positions of the first two items that are equal.
+    pub fn repeated_item(&mut self, array: Instance<'_>) -> Result<Option<(usize, usize)>, Limit> {
+        self.spend((array.end() - array.index) as usize / 2)?;
+        Ok(Hashes::repeated_item(&mut self.memory.hashes, array))
+    }
+
+    fn members_match(
+        &mut self,
+        id: NodeId,
+        object: Instance<'_>,
+        mode: Mode,
+    ) -> Result<bool, Limit> {
+        let node = self.node(id);
+        self.spend_on_required(node, object)?;
+        if !missing_keys(node, object).is_empty() {
+            return Ok(false);
+        }
+        let set = self.memory.applied.len();
+        for (key, value) in object.members() {
+            let mut passed = match node.property_names {
+                Some(names) => self.matches(names, key, mode)?,
+                None => true,
+            };
+            self.step(id, Child::Member(key.text()), set)?;
+            for position in set..self.memory.applied.len() {
+                passed = passed && self.matches(self.memory.applied[position], value, mode)?;
+            }
+            self.memory.applied.truncate(set);
+            if !passed {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Counts the work of [`missing_keys`].
+    pub fn spend_on_required(&mut self, node: &Node, object: Instance<'_>) -> Result<(), Limit> {
+        let dependent: usize = node.dependent_required.iter().map(|(_, keys)| 1 + keys.len()).sum();
+        let keys = node.required.len() + dependent;
+        self.spend(if keys == 0 { 0 } else { keys + object.len() })
+    }
+
+    /// Adds to the set `applied[set..]` what node `id` asks of `child`, `unevaluated*` aside, and
+    /// says whether it asks anything.
+    pub fn step(&mut self, id: NodeId, child: Child<'_>, set: usize) -> Result<bool, Limit> {
+        let (graph, this) = (self.graph, RefCell::new(self));
+        let finds = |pattern: &_, key: &str| this.borrow_mut().finds(pattern, key);
+        let found =
+            graph.step(id, child, finds, |inner| this.borrow_mut().apply(Some(inner), set))?;
+        this.into_inner().spend(1).map(|()| found)
+    }
+
+    /// Adds a node to the set `applied[set..]`.
+    pub fn apply(&mut self, id: Option<NodeId>, set: usize) {
+        let applied = &self.memory.applied[set..];
+        let (searched, id) = (applied.len(), id.filter(|id| !applied.contains(id)));
+        // Past the budget the set is left short, and whoever asks about it next is refused.
+        if searched < 32 || self.spend(searched / 32).is_ok() {
+            self.memory.applied.extend(id);
+        }
+    }
+}
+
+/// The keys that `node` requires and `object` lacks, each with the key that calls for it, if one does.
+pub(crate) fn missing_keys<'n>(
+    node: &'n Node,
+    object: Instance<'_>,
+) -> Vec<(&'n str, Option<&'n str>)> {
+    if node.dependent_required.is_empty() && node.required.len() <= 8 {
+        let absent = node.required.iter().filter(|key| !object.has(key));
+        return absent.map(|key| (key.as_str(), None)).collect();
+    }
+    let members = object.index_members();
+    let triggered = node.dependent_required.iter().filter(|(cause, _)| members.has(cause));
+    let dependent = triggered
+        .flat_map(|(cause, keys)| keys.iter().map(move |key| (key.as_str(), Some(cause.as_str()))));
+    let required = node.required.iter().map(|key| (key.as_str(), None)).chain(dependent);
+    required.filter(|(key, _)| !members.has(key)).collect()
+}

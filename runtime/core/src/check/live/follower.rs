@@ -1,0 +1,203 @@
+//! One call's text so far, with the cursor, the judge and the snapshot kept in step.
+
+use super::added::{Added, Mark};
+use super::buffer::append;
+use super::judge::Judge;
+use super::refusal::refusal;
+use super::scene::Scene;
+use super::shown::Shown;
+use crate::check::{CallError, Options, Schema};
+use crate::json::cursor::{Cursor, Event, Halt, position};
+use crate::json::{is_special, pointer_steps};
+use crate::schema::Graph;
+
+/// Most calls fit in this many bytes.
+const FIRST_CAPACITY: usize = 256;
+
+/// Is told when a string or container begins, a string grows or a value ends, unless that is refused.
+pub trait Watcher {
+    fn see(&mut self, text: &str, cursor: &Cursor, event: Event);
+}
+
+impl Watcher for () {
+    fn see(&mut self, _: &str, _: &Cursor, _: Event) {}
+}
+
+#[derive(Debug)]
+enum Status {
+    Following,
+    /// The text is not JSON, but a repair might mend it.
+    Waiting,
+    Refused(CallError),
+}
+
+/// Every method must be given the same schema.
+#[derive(Debug)]
+pub struct Follower {
+    options: Options,
+    text: String,
+    /// A fragment was dropped, since the text would have passed its limit.
+    is_too_long: bool,
+    status: Status,
+    cursor: Cursor,
+    judge: Judge,
+    shown: Shown,
+    mark: Mark,
+}
+
+impl Follower {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            options: options.clone(),
+            text: String::with_capacity(FIRST_CAPACITY),
+            is_too_long: false,
+            status: Status::Following,
+            cursor: Cursor::new(options.limits.values),
+            judge: Judge::default(),
+            shown: Shown::default(),
+            mark: Mark::default(),
+        }
+    }
+
+    #[inline]
+    pub fn push<'s>(
+        &mut self,
+        fragment: &str,
+        schema: impl FnOnce() -> Schema<'s>,
+        watcher: &mut impl Watcher,
+    ) -> Result<(), CallError> {
+        self.mark.reset(self.shown.end);
+        let (from, end) = (self.text.len(), self.text.len() + fragment.len());
+        // Most fragments are plain text in the middle of a string or a key.
+        let is_in_text = self.shown.is_in_string && self.judge.tally.surely_fits(end);
+        let is_plain = (is_in_text || self.cursor.is_in_key())
+            && self.cursor.at == from
+            && matches!(self.status, Status::Following)
+            && end <= self.options.limits.bytes
+            && !fragment.bytes().any(is_special);
+        if !is_plain {
+            return self.read(fragment, schema(), watcher);
+        }
+        append(&mut self.text, fragment);
+        (self.cursor.piece, self.cursor.at) = (from, end);
+        if is_in_text {
+            self.shown.end = end;
+            watcher.see(&self.text, &self.cursor, Event::Text { is_plain });
+        }
+        Ok(())
+    }
+
+    fn read(
+        &mut self,
+        fragment: &str,
+        schema: Schema<'_>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), CallError> {
+        self.is_too_long |= self.text.len() + fragment.len() > self.options.limits.bytes;
+        // The text is kept even after a refusal, since the decoder is given all of it.
+        if !self.is_too_long {
+            append(&mut self.text, fragment);
+        }
+        match self.status {
+            Status::Refused(_) => {}
+            _ if self.is_too_long => {
+                self.status =
+                    Status::Refused(CallError::too_long(schema.tool, self.options.limits));
+            }
+            Status::Waiting => {}
+            Status::Following => self.follow(schema, watcher),
+        }
+        self.refusal().map_or(Ok(()), |error| Err(error.clone()))
+    }
+
+    fn follow(&mut self, schema: Schema<'_>, watcher: &mut dyn Watcher) {
+        let (text, options) = (self.text.as_str(), &self.options);
+        self.status = loop {
+            let event = match self.cursor.next(text) {
+                Ok(Some(event)) => event,
+                Ok(None) => return,
+                Err(Halt::Syntax) if options.mends_syntax() => break Status::Waiting,
+                Err(_) => break Status::Refused(schema.explain(text, options.limits, None)),
+            };
+            if event == Event::End {
+                self.mark.note_end(&self.cursor);
+            }
+            let scene = Scene { schema, options, text, cursor: &self.cursor };
+            if let Some(offence) = self.judge.hear(&scene, event) {
+                match refusal(&scene, offence) {
+                    Some(error) => break Status::Refused(error),
+                    // Wording reads the whole text, so it is not tried a second time.
+                    None => self.judge.give_up(),
+                }
+            }
+            self.shown.extend(&self.cursor, event, self.judge.is_misplaced);
+            if matches!(event, Event::Begin(b'"' | b'[' | b'{') | Event::Text { .. } | Event::End) {
+                watcher.see(text, &self.cursor, event);
+            }
+        };
+    }
+
+    pub fn refusal(&self) -> Option<&CallError> {
+        if let Status::Refused(error) = &self.status { Some(error) } else { None }
+    }
+
+    pub fn snapshot_json(&self) -> String {
+        self.shown.json(&self.text)
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
+        self.mark.added(&self.cursor, &self.text[..self.shown.end])
+    }
+
+    /// Whether the value at `pointer` has ended, and was not refused.
+    pub fn is_finished(&self, graph: &Graph, pointer: &str) -> bool {
+        let steps = if pointer.is_empty() { Some(Vec::new()) } else { pointer_steps(pointer) };
+        steps.is_some_and(|steps| self.known(graph, &steps).unwrap_or_else(|| self.search(&steps)))
+    }
+
+    /// Whether the value at `steps` has ended, if the containers that are open can tell.
+    fn known(&self, graph: &Graph, steps: &[String]) -> Option<bool> {
+        let path = matches!(self.status, Status::Following).then(|| self.cursor.path())?;
+        let open = path.len().saturating_sub(usize::from(self.cursor.is_between_values()));
+        let on_path = path[..open].iter().zip(steps);
+        let shared = on_path.take_while(|(level, step)| level.is_at(&self.text, step)).count();
+        let Some(frame) = self.judge.frames.get(shared) else {
+            // Either the pointer is of the open scalar or leads into it, or the root has ended.
+            return (!self.cursor.is_between_values()).then_some(false);
+        };
+        let has_come = steps.get(shared).is_some_and(|step| match frame.is_object {
+            true => frame.has(graph, step),
+            false => position(step).is_some_and(|position| position < path[shared].count),
+        });
+        (!has_come || steps.len() == shared + 1).then_some(has_come)
+    }
+
+    /// Reads what is shown again, for the end of the value at `steps`.
+    fn search(&self, steps: &[String]) -> bool {
+        let mut cursor = Cursor::new(usize::MAX);
+        while let Ok(Some(event)) = cursor.next(&self.text)
+            && cursor.at <= self.shown.end
+        {
+            if event == Event::End
+                && cursor.path().len() == steps.len()
+                && cursor.path().iter().zip(steps).all(|(level, it)| level.is_at(&self.text, it))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Gives `decode` the whole text. `tool` is the name in messages.
+    #[inline]
+    pub fn finish<T>(
+        self,
+        tool: Option<&str>,
+        decode: impl FnOnce(&str, &Options) -> Result<T, CallError>,
+    ) -> Result<T, CallError> {
+        if self.is_too_long {
+            return Err(CallError::too_long(tool, self.options.limits));
+        }
+        decode(&self.text, &self.options)
+    }
+}

@@ -1,0 +1,101 @@
+//! Repairs to a refused call. Each has one possible meaning and is reported, and the mended text
+//! must still pass the strict decoder. Only forced nulls are taken out of a valid call.
+
+mod document;
+mod kind;
+mod members;
+mod mend;
+mod nulls;
+mod python;
+mod readings;
+mod retype;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod wrapper;
+
+use std::borrow::Cow;
+
+use document::{Document, Extent};
+pub use kind::{Repair, RepairKind};
+use mend::Mender;
+
+use crate::check::{CallError, Options, Schema};
+use crate::json::Kinds;
+
+/// Reads `text` with `decode`, the strict decoder, and with the repairs that `options` allows.
+#[inline]
+pub fn with_repairs<'s, T>(
+    schema: impl FnOnce() -> Schema<'s>,
+    text: &str,
+    options: &Options,
+    decode: impl Fn(&str) -> Result<T, CallError>,
+) -> Result<(T, Vec<Repair>), CallError> {
+    match decode(text) {
+        Ok(value) if !options.drops_valid_nulls() => Ok((value, Vec::new())),
+        outcome => retry(schema(), text, options, outcome, decode),
+    }
+}
+
+/// Mends `text`, of which `decode` made `outcome`, and decodes it again. If that does not help, the
+/// error lists only what could not be mended.
+#[cold]
+pub fn retry<T>(
+    schema: Schema<'_>,
+    text: &str,
+    options: &Options,
+    outcome: Result<T, CallError>,
+    decode: impl Fn(&str) -> Result<T, CallError>,
+) -> Result<(T, Vec<Repair>), CallError> {
+    let (value, text, mut repairs) = match outcome {
+        Ok(value) => (value, Cow::Borrowed(text), Vec::new()),
+        Err(error) => {
+            let (mended, repairs) = mend(schema, text, options, error)?;
+            (decode(&mended)?, Cow::Owned(mended), repairs)
+        }
+    };
+    // Only a valid call shows which branches apply, and so which members are optional.
+    match nulls::drop_forced(schema, &text, options) {
+        Ok(None) => Ok((value, repairs)),
+        Ok(Some((text, more))) => {
+            drop(value);
+            repairs.extend(more);
+            Ok((decode(&text)?, repairs))
+        }
+        Err(limit) => Err(schema.explain(&text, options.limits, Some((limit, 0)))),
+    }
+}
+
+fn mend(
+    schema: Schema<'_>,
+    text: &str,
+    options: &Options,
+    error: CallError,
+) -> Result<(String, Vec<Repair>), CallError> {
+    if !options.allows_any() || text.len() > options.limits.bytes {
+        return Err(error);
+    }
+    if let Some(kinds) = as_empty_call(schema, text)
+        && kinds.iter().all(|&kind| options.allows(kind))
+    {
+        let repairs = kinds.iter().map(|&kind| Repair { pointer: String::new(), kind });
+        return Ok(("{}".to_owned(), repairs.collect()));
+    }
+    let (mut document, mut respelt) = (Document::new(text, options), String::new());
+    if let Err(flaw) = document.read(Extent::Call(schema), options, &mut respelt) {
+        return Err(error.with_flaw(&document.tape, text, flaw, options.limits));
+    }
+    let mended = Mender::new(schema, options, text.len()).run(&document, &[schema.nodes.to_vec()]);
+    mended.ok().flatten().ok_or(error)
+}
+
+/// The repairs by which `text` stands for `{}`, if it does.
+fn as_empty_call(schema: Schema<'_>, text: &str) -> Option<&'static [RepairKind]> {
+    let could_be = |kinds| schema.nodes.iter().all(|&id| schema.rules.could_be(id, kinds));
+    let kinds: &[_] = match text.trim_matches([' ', '\t', '\r', '\n']) {
+        "" | "null" => &[RepairKind::EmptyCall],
+        "None" if !could_be(Kinds::NULL) => &[RepairKind::PythonLiteral, RepairKind::EmptyCall],
+        _ => return None,
+    };
+    could_be(Kinds::OBJECT).then_some(kinds)
+}

@@ -1,0 +1,31 @@
+//! What a text is checked against.
+
+use super::{CallError, Checker};
+use crate::json::{Limit, Limits};
+use crate::schema::{Graph, NodeId, Steps};
+
+/// The schema that explains a refusal.
+#[derive(Clone, Copy)]
+pub struct Schema<'a> {
+    pub tool: Option<&'a str>,
+    pub rules: &'a Graph,
+    pub nodes: &'a [NodeId],
+}
+
+impl Schema<'_> {
+    #[cold]
+    #[inline(never)]
+    pub fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
+        CallError::explain(self.tool, self.rules, self.nodes, text, limits, limit)
+    }
+}
+
+/// Checks one JSON value against node `root` with the checker alone, which suits a single use.
+pub fn check(graph: &Graph, root: NodeId, text: &str) -> Result<(), CallError> {
+    let (limits, nodes) = (Limits::DEFAULT, &[root]);
+    let limit = match Checker::new(text, limits).accepts(graph, nodes, 0, &mut Steps::new()) {
+        Ok(true) => return Ok(()),
+        verdict => verdict.err().map(|limit| (limit, 0)),
+    };
+    Err(Schema { tool: None, rules: graph, nodes }.explain(text, limits, limit))
+}

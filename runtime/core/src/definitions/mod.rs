@@ -1,0 +1,21 @@
+//! A tool as each provider is offered it.
+//!
+//! A definition never promises a call that the decoder refuses, except through a constraint that
+//! the provider cannot take and that its description states instead.
+
+mod definition;
+mod entries;
+mod error;
+mod headers;
+mod names;
+mod offer;
+mod provider;
+mod request;
+mod rewrite;
+mod rules;
+
+pub use definition::{Definition, Output};
+pub use error::{DefinitionProblem, DefinitionsError};
+pub use names::Names;
+pub use provider::{ParseProviderError, Provider};
+pub use request::{Request, Source};

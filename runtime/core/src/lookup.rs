@@ -1,0 +1,105 @@
+//! How generated code finds one name among many. The generator and the runtime hash alike.
+
+/// The most slots that a decoder offers in turn. With more it jumps to one, since each key
+/// that is out of order takes a pass.
+pub const MAX_OFFERED: usize = 16;
+
+/// About how many insertions may be spent on looking for a seed with fewer collisions.
+const EFFORT: usize = 1 << 12;
+
+/// A number below `slots`, which is a power of two. It is the same on every machine.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn name_slot(name: &str, seed: u64, slots: usize) -> usize {
+    Fingerprint::of(name).hash(seed) % slots
+}
+
+/// A seed that spreads `names` well over `slots`. Any seed gives right answers.
+pub fn best_seed(names: &[&str], slots: usize) -> u64 {
+    let collisions = |&seed: &u64| {
+        let mut taken = vec![false; slots];
+        let takes =
+            |name: &&&str| std::mem::replace(&mut taken[name_slot(name, seed, slots)], true);
+        names.iter().filter(takes).count()
+    };
+    let seeds = 0..(EFFORT / names.len().max(16)) as u64;
+    seeds.min_by_key(collisions).unwrap_or(0)
+}
+
+/// A name's bytes as four words that may overlap. A long name's middle is folded into one.
+#[derive(Debug, Clone, Copy)]
+pub struct Fingerprint {
+    words: [u64; 4],
+    length: usize,
+}
+
+impl Fingerprint {
+    // Lengths cannot be predicted, so all from 8 to 32 take one path.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn of(name: &str) -> Self {
+        let bytes = name.as_bytes();
+        let length = bytes.len();
+        let words = if length >= 8 {
+            let step = if length < 16 { length - 8 } else { 8 };
+            let mut second = word(bytes, step);
+            let mut at = 16;
+            while at + 16 < length {
+                second = mix(second ^ SALTS[0], MULTIPLIER) ^ word(bytes, at);
+                at += 8;
+            }
+            [word(bytes, 0), second, word(bytes, length - 8 - step), word(bytes, length - 8)]
+        } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            [u32::from_le_bytes(*first) as u64, 0, 0, u32::from_le_bytes(*last) as u64]
+        } else if let ([first, ..], [.., last]) = (bytes, bytes) {
+            [*first as u64, bytes[length / 2] as u64, 0, *last as u64]
+        } else {
+            [0; 4]
+        };
+        Self { words, length }
+    }
+
+    /// 32 bits, which each seed spreads differently.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn hash(&self, seed: u64) -> usize {
+        let [a, b, c, d] = self.words;
+        // The salt is ready before the words are, so the seed and the length add no latency.
+        let salt = MULTIPLIER.wrapping_mul(seed << 16 ^ self.length as u64);
+        let mixed = mix(a ^ SALTS[0] ^ salt, d ^ SALTS[1]) ^ mix(b ^ SALTS[2], c ^ SALTS[3] ^ salt);
+        mixed as u32 as usize
+    }
+}
+
+// The fractions of the golden ratio and of pi.
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+const SALTS: [u64; 4] =
+    [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344, 0xa409_3822_299f_31d0, 0x082e_fa98_ec4e_6c89];
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+const fn word(bytes: &[u8], at: usize) -> u64 {
+    match bytes.split_at(at).1.first_chunk() {
+        Some(chunk) => u64::from_le_bytes(*chunk),
+        None => 0,
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+const fn mix(a: u64, b: u64) -> u64 {
+    let product = a as u128 * b as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_differ_in_one_byte_are_spread_over_the_slots() {
+        let differing = |length: usize| {
+            (0..length).map(move |at| format!("{}b{}", "a".repeat(at), "a".repeat(length - at - 1)))
+        };
+        let names: Vec<String> = (1..46).flat_map(differing).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let (seed, mut loads) = (best_seed(&names, 4096), [0; 4096]);
+        names.iter().for_each(|name| loads[name_slot(name, seed, 4096)] += 1);
+        assert!(loads.iter().all(|&load| load <= 5), "{:?}", loads.iter().max());
+    }
+}

@@ -1,0 +1,80 @@
+//! What can be told of a node without matching it: the grounds for guessing which branch was meant.
+
+use std::collections::HashSet;
+
+use crate::json::Kinds;
+use crate::schema::{Graph, Mode, Node, NodeId};
+
+/// The nodes that one question may visit. Past these the answer is "it could".
+const VISITS: usize = 2048;
+
+impl Graph {
+    /// Whether some choice among the unions of node `id` leaves only nodes that pass `test`.
+    pub fn could(&self, id: NodeId, test: &dyn Fn(NodeId, &Node) -> bool) -> bool {
+        self.could_within(id, test, &mut { VISITS })
+    }
+
+    fn could_within(
+        &self,
+        id: NodeId,
+        test: &dyn Fn(NodeId, &Node) -> bool,
+        visits: &mut usize,
+    ) -> bool {
+        let node = &self[id];
+        if node.all_of.len() >= *visits {
+            return true;
+        }
+        *visits -= 1;
+        let mut could = |part: &NodeId| self.could_within(*part, test, visits);
+        test(id, node)
+            && node.all_of.iter().all(&mut could)
+            && (node.any_of.is_empty() || node.any_of.iter().any(&mut could))
+            && (node.one_of.is_empty() || node.one_of.iter().any(&mut could))
+    }
+
+    /// [`Graph::could`], with `test` put to the nodes that `properties` gives to `key`.
+    pub(crate) fn member_could(
+        &self,
+        id: NodeId,
+        key: &str,
+        test: &dyn Fn(NodeId, &Node) -> bool,
+    ) -> bool {
+        self.could(id, &|id, _| self.property(id, key).is_none_or(|child| self.could(child, test)))
+    }
+
+    /// Whether the `type` keywords of node `id` allow one of `kinds`.
+    pub(crate) fn could_be(&self, id: NodeId, kinds: Kinds) -> bool {
+        self.could(id, &|_, node| node.own_kinds(Mode::Strict).overlaps(kinds))
+    }
+
+    /// The keys in the `properties` and `required` of `nodes`, perhaps more than once.
+    pub fn declared(&self, nodes: &[NodeId]) -> impl Iterator<Item = &str> + Clone {
+        nodes.iter().flat_map(move |&id| {
+            let node = &self[id];
+            let only_required =
+                node.required.iter().filter(move |key| self.property(id, key).is_none());
+            node.properties.iter().map(|(key, _)| key).chain(only_required).map(String::as_str)
+        })
+    }
+
+    /// The strings in the `enum`s of `nodes`.
+    pub(crate) fn listed_strings(&self, nodes: &[NodeId]) -> impl Iterator<Item = &str> {
+        let values = self.each(nodes).filter_map(|node| node.values.as_ref()).flatten();
+        values.filter_map(|value| value.as_str())
+    }
+
+    /// `nodes`, and then all that may apply to the same value through them, nearest first.
+    pub fn beneath(&self, nodes: &[NodeId]) -> Vec<NodeId> {
+        let mut found = nodes.to_vec();
+        if !self.each(nodes).any(Node::applies_in_place) {
+            return found;
+        }
+        let mut seen: HashSet<NodeId> = nodes.iter().copied().collect();
+        let mut next = 0;
+        while let Some(&id) = found.get(next) {
+            next += 1;
+            found.extend(self[id].appliers().into_iter().filter(|&part| seen.insert(part)));
+        }
+        found
+    }
+}

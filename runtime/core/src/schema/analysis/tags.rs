@@ -1,0 +1,199 @@
+//! Tells the branches of a union apart by type and by tag, in time that is linear in their number.
+
+use std::borrow::Borrow;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::json::{Instance, Json, Kinds, View};
+use crate::schema::digest::{ByValue, Union};
+use crate::schema::{Graph, Node, NodeId};
+
+/// The nodes and values that one branch is searched for its tag.
+const VISITS: usize = 512;
+/// How many of the first branch's keys are looked at, and how many of those are tried as the tag.
+const KEYS: (usize, usize) = (64, 4);
+
+/// Fewer branches than this are simply tried.
+const INDEXED: usize = 6;
+
+/// Fewer branches of one type than this are not told apart by value.
+const MANY: usize = 32;
+/// With more branches than this that list no values, neither are they.
+const OPEN: usize = 8;
+
+impl<K: Hash + Eq> ByValue<K> {
+    fn get<Q: Hash + Eq + ?Sized>(&self, value: &Q) -> &[NodeId]
+    where
+        K: Borrow<Q>,
+    {
+        self.groups.get(value).unwrap_or(&self.open)
+    }
+}
+
+fn indexed(node: &Node) -> &[NodeId] {
+    if node.any_of.is_empty() { &node.one_of } else { &node.any_of }
+}
+
+impl Graph {
+    /// The index of the one union of node `id`.
+    pub fn union(&self, id: NodeId) -> &Union {
+        self.digest(id).union.get_or_init(|| Box::new(self.index(indexed(&self[id]))))
+    }
+
+    /// A short list that holds the member `key` of every object that has it and matches node `id`.
+    pub fn tag_values(&self, id: NodeId, key: &str) -> Option<Vec<&Json>> {
+        self.listed_within(id, Some(key), &mut { VISITS })
+    }
+
+    /// A key that each of `branches` limits to some strings, and the branches for each string.
+    pub fn tag_of(&self, branches: &[NodeId]) -> Option<(String, HashMap<String, Vec<NodeId>>)> {
+        let first = *branches.first().filter(|_| branches.len() > 1)?;
+        let mut keys = Vec::new();
+        self.gather_keys(first, &mut keys, &mut { KEYS.0 });
+        let fixed = keys.into_iter().filter(|key| self.tag_values(first, key).is_some());
+        let tags = fixed.take(KEYS.1).filter_map(|key| Some((key, self.group(branches, key)?)));
+        let largest_group = |groups: &HashMap<_, Vec<_>>| groups.values().map(Vec::len).max();
+        let (key, groups) = tags.min_by_key(|(_, groups)| largest_group(groups))?;
+        Some((key.to_owned(), groups))
+    }
+
+    /// Whether a member that all of `branches` require has other strings in each.
+    pub fn are_tagged_apart(&self, branches: &[NodeId]) -> bool {
+        self.tag_of(branches).is_some_and(|(key, groups)| {
+            let has_only_strings = |&id: &NodeId| {
+                self.tag_values(id, &key)
+                    .is_some_and(|all| all.iter().all(|it| it.as_str().is_some()))
+            };
+            groups.values().all(|group| group.len() == 1)
+                && branches
+                    .iter()
+                    .all(|id| has_only_strings(id) && self.required(&[*id]).contains(&key))
+        })
+    }
+
+    /// Those of `branches`, a union of node `id`, that `value` could match by its type and its tag.
+    pub fn candidates<'g>(
+        &'g self,
+        id: NodeId,
+        branches: &'g [NodeId],
+        value: Instance<'_>,
+    ) -> &'g [NodeId] {
+        if branches.len() < INDEXED || !std::ptr::eq(branches, indexed(&self[id])) {
+            return branches;
+        }
+        let union = self.union(id);
+        let tagged = || {
+            let (key, groups) = union.by_tag.as_ref()?;
+            match value.get(key)?.view() {
+                View::String(tag) => Some(groups.get(tag).map_or(&[][..], Vec::as_slice)),
+                View::Number(tag) => Some(union.by_numeric_tag.as_ref()?.get(&tag.hash_key())),
+                _ => None,
+            }
+        };
+        let found = match value.view() {
+            View::String(text) => union.by_string.as_ref().map(|it| it.get(text)),
+            View::Number(number) => union.by_number.as_ref().map(|it| it.get(&number.hash_key())),
+            _ => tagged(),
+        };
+        found.unwrap_or_else(|| union.of_kind(value.kind()))
+    }
+
+    fn index(&self, branches: &[NodeId]) -> Union {
+        let of = |kind: Kinds| -> Vec<NodeId> {
+            branches.iter().copied().filter(|&id| self.kinds(&[id]).overlaps(kind)).collect()
+        };
+        let number = |value: &Json| Some(value.as_number()?.numeral().hash_key());
+        let objects = of(Kinds::OBJECT);
+        let by_tag = self.tag_of(&objects);
+        Union {
+            by_kind: Kinds::EACH.map(|kind| (kind, of(kind))),
+            by_numeric_tag: by_tag
+                .as_ref()
+                .and_then(|(key, _)| self.by_value(&objects, Some(key), number)),
+            by_tag,
+            by_string: self.by_value(&of(Kinds::STRING), None, |it| it.as_str().map(str::to_owned)),
+            by_number: self.by_value(&of(Kinds::NUMBER), None, number),
+        }
+    }
+
+    /// Groups `branches` by what they list for the member `key`, or with none for the value itself.
+    fn by_value<K: Hash + Eq>(
+        &self,
+        branches: &[NodeId],
+        key: Option<&str>,
+        identify: impl Fn(&Json) -> Option<K>,
+    ) -> Option<ByValue<K>> {
+        if branches.len() < MANY {
+            return None;
+        }
+        let (mut groups, mut open) = (HashMap::<K, Vec<NodeId>>::new(), Vec::new());
+        for &branch in branches {
+            match self.listed_within(branch, key, &mut { VISITS }) {
+                Some(values) => {
+                    for value in values.into_iter().filter_map(&identify) {
+                        let group = groups.entry(value).or_insert_with(|| open.clone());
+                        if group.last() != Some(&branch) {
+                            group.push(branch);
+                        }
+                    }
+                }
+                None if open.len() == OPEN => return None,
+                None => groups.values_mut().chain([&mut open]).for_each(|it| it.push(branch)),
+            }
+        }
+        Some(ByValue { groups, open })
+    }
+
+    fn group(&self, branches: &[NodeId], key: &str) -> Option<HashMap<String, Vec<NodeId>>> {
+        let mut groups = HashMap::<String, Vec<NodeId>>::new();
+        for &branch in branches {
+            let values = self.tag_values(branch, key)?;
+            let mut words: Vec<&str> = values.into_iter().filter_map(Json::as_str).collect();
+            words.sort_unstable();
+            words.dedup();
+            words.into_iter().for_each(|word| groups.entry(word.into()).or_default().push(branch));
+        }
+        Some(groups)
+    }
+
+    fn gather_keys<'g>(&'g self, id: NodeId, keys: &mut Vec<&'g str>, room: &mut usize) {
+        let node = &self[id];
+        let own = node.properties.iter().take(*room).map(|(key, _)| key.as_str());
+        keys.extend(own);
+        *room = room.saturating_sub(node.properties.len() + 1);
+        for &part in node.all_of.iter().chain(node.any_of.first()).chain(node.one_of.first()) {
+            if *room == 0 {
+                return;
+            }
+            self.gather_keys(part, keys, room);
+        }
+    }
+
+    /// The shortest list that the node puts on the member `key`, or with none on the value itself.
+    fn listed_within(
+        &self,
+        id: NodeId,
+        key: Option<&str>,
+        visits: &mut usize,
+    ) -> Option<Vec<&Json>> {
+        let node: &Node = &self[id];
+        *visits = visits.checked_sub(1 + node.all_of.len())?;
+        let own = match key {
+            Some(_) if !node.kinds.overlaps(Kinds::OBJECT) => return Some(Vec::new()),
+            Some(key) => self.property(id, key).and_then(|id| self.listed_within(id, None, visits)),
+            None => node.values.as_ref().and_then(|values| {
+                let size = |value: &Json| 1 + value.as_str().map_or(0, |text| text.len() / 64);
+                let spend = |left: usize, value| left.checked_sub(size(value));
+                *visits = values.iter().try_fold(*visits, spend)?;
+                Some(values.iter().collect())
+            }),
+        };
+        let mut lists: Vec<Vec<&Json>> = own.into_iter().collect();
+        lists.extend(node.all_of.iter().filter_map(|&id| self.listed_within(id, key, visits)));
+        for branches in [&node.any_of, &node.one_of].into_iter().filter(|it| !it.is_empty()) {
+            let each = branches.iter().map(|&id| self.listed_within(id, key, visits));
+            lists.extend(each.collect::<Option<Vec<_>>>().map(|each| each.concat()));
+        }
+        lists.into_iter().min_by_key(Vec::len)
+    }
+}

@@ -1,0 +1,200 @@
+//! What is worked out once about a node, so that later questions need not.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use super::{Mode, Node, NodeId};
+use crate::json::{Json, Kinds, Number, NumberKey};
+
+#[derive(Debug, Clone)]
+pub struct Digest {
+    pub route: Route,
+    /// The types that the node itself lets through, under strict rule 1.
+    pub kinds: Kinds,
+    /// Those of `kinds` that no keyword of the node itself limits by value or size.
+    pub free: Kinds,
+    /// Every float from one to the other passes the node's own keywords, however it was spelt.
+    pub safe: (f64, f64),
+    /// For each property, whether it is required. Empty unless the route is plain.
+    pub is_required: Box<[bool]>,
+    /// What the node accepts, in the words of a message.
+    pub wording: OnceLock<String>,
+    /// Its `enum`, as repairs look it up.
+    pub meanings: OnceLock<Box<Meanings>>,
+    pub(super) names: OnceLock<Box<Names>>,
+    pub(super) union: OnceLock<Box<Union>>,
+    pub(super) summary: OnceLock<Summary>,
+    pub(super) values: OnceLock<Option<Arc<[Json]>>>,
+    pub(super) required: OnceLock<Arc<[String]>>,
+}
+
+/// How a node that alone applies to a value leads on to others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    /// It hands each member and item to at most one node, and requires only its own properties.
+    Plain,
+    /// It leaves members and items to this one node.
+    Forward(NodeId),
+    /// It leaves them to the branches of one union.
+    Union,
+    /// Several nodes have a say.
+    Entangled,
+}
+
+/// The names and values in a node that has many.
+#[derive(Debug, Clone)]
+pub(super) struct Names {
+    /// Each property's position.
+    pub properties: HashMap<String, usize>,
+    pub required: HashSet<String>,
+    pub strings: HashSet<String>,
+    pub numbers: HashSet<NumberKey>,
+}
+
+/// The values of an `enum`, by the strings that could stand for them.
+#[derive(Debug, Clone, Default)]
+pub struct Meanings {
+    /// Its strings, reduced to what all their spellings share.
+    pub folded: HashSet<String>,
+    /// Its numbers and booleans, as JSON.
+    pub literals: HashSet<String>,
+    pub has_others: bool,
+}
+
+/// Which branches of a union can match a value, by its type and its tag.
+#[derive(Debug, Clone)]
+pub struct Union {
+    pub by_kind: [(Kinds, Vec<NodeId>); 7],
+    /// A key to which each branch for objects gives some strings, and the branches for each string.
+    pub by_tag: Option<(String, HashMap<String, Vec<NodeId>>)>,
+    /// The branches for each number under the key of `by_tag`, where they are many.
+    pub by_numeric_tag: Option<ByValue<NumberKey>>,
+    /// The branches for each string and each number, where they are many.
+    pub by_string: Option<ByValue<String>>,
+    pub by_number: Option<ByValue<NumberKey>>,
+}
+
+/// Branches by the values that they list, each group in the union's order.
+#[derive(Debug, Clone)]
+pub struct ByValue<K> {
+    pub groups: HashMap<K, Vec<NodeId>>,
+    /// Those that list none. They are in every group too.
+    pub open: Vec<NodeId>,
+}
+
+/// What a node says of a value once the subschemas on that same value are taken into account.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Summary {
+    /// The types that can match under the standard reading, which is how `oneOf` counts.
+    pub kinds: Kinds,
+    /// The types that can pass, with `properties` implying an object.
+    pub passing: Kinds,
+    /// Some schema that surely applies has a say on every key: it closes, or describes the rest.
+    pub covers_keys: bool,
+}
+
+impl Union {
+    /// The branches for one of [`Kinds::EACH`].
+    pub fn of_kind(&self, kind: Kinds) -> &[NodeId] {
+        self.by_kind.iter().find(|(each, _)| *each == kind).map_or(&[], |(_, branches)| branches)
+    }
+}
+
+impl Digest {
+    pub(super) fn of(node: &Node) -> Self {
+        let required: HashSet<&String> = node.required.iter().collect();
+        let mut is_required: Box<[bool]> =
+            node.properties.iter().map(|(key, _)| required.contains(key)).collect();
+        let declares_required = is_required.iter().filter(|&&is| is).count() == node.required.len();
+        let route = route(node, declares_required);
+        if route != Route::Plain {
+            is_required = Box::default();
+        }
+        let kinds = node.own_kinds(Mode::Strict);
+        Self {
+            route,
+            kinds,
+            free: if node.values.is_some() { Kinds::NONE } else { kinds.without(limited(node)) },
+            safe: safe_range(node),
+            is_required,
+            wording: OnceLock::new(),
+            meanings: OnceLock::new(),
+            names: OnceLock::new(),
+            union: OnceLock::new(),
+            summary: OnceLock::new(),
+            values: OnceLock::new(),
+            required: OnceLock::new(),
+        }
+    }
+}
+
+fn route(node: &Node, declares_required: bool) -> Route {
+    let others = [
+        node.not,
+        node.condition,
+        node.contains,
+        node.property_names,
+        node.unevaluated_items,
+        node.unevaluated_properties,
+    ];
+    if others.iter().any(Option::is_some)
+        || !(node.pattern_properties.is_empty() && declares_required)
+        || !(node.dependent_required.is_empty() && node.dependent_schemas.is_empty())
+    {
+        return Route::Entangled;
+    }
+    let is_silent = || !node.closes && !node.unique_items && node.children().is_empty();
+    match (&node.all_of[..], &node.any_of[..], &node.one_of[..]) {
+        ([], [], []) => Route::Plain,
+        (&[only], [], []) if is_silent() => Route::Forward(only),
+        ([], _, []) | ([], [], _) if is_silent() => Route::Union,
+        _ => Route::Entangled,
+    }
+}
+
+fn limited(node: &Node) -> Kinds {
+    let numbers = [
+        &node.minimum,
+        &node.maximum,
+        &node.exclusive_minimum,
+        &node.exclusive_maximum,
+        &node.multiple_of,
+    ];
+    let has_shape = node.pattern.is_some() || node.format.is_some();
+    let limits = [
+        (Kinds::NUMBER, numbers.iter().any(|number| number.is_some())),
+        (Kinds::STRING, has_shape || node.min_length.or(node.max_length).is_some()),
+        (Kinds::ARRAY, node.min_items.or(node.max_items).is_some()),
+        (Kinds::OBJECT, node.min_properties.or(node.max_properties).is_some()),
+    ];
+    limits.into_iter().filter(|(_, has)| *has).fold(Kinds::NONE, |all, (kinds, _)| all | kinds)
+}
+
+fn safe_range(node: &Node) -> (f64, f64) {
+    if node.values.is_some() || node.multiple_of.is_some() {
+        return (1.0, 0.0);
+    }
+    // Up to here no two integers share a float.
+    let exact = 2_f64.powi(53) - 1.0;
+    let float = |bound: &Option<Number>| bound.as_ref().map(|bound| bound.numeral().to_f64());
+    let lows =
+        float(&node.minimum).into_iter().chain(float(&node.exclusive_minimum).map(f64::next_up));
+    let highs =
+        float(&node.maximum).into_iter().chain(float(&node.exclusive_maximum).map(f64::next_down));
+    (lows.fold(-exact, f64::max), highs.fold(exact, f64::min))
+}
+
+impl Names {
+    pub(super) fn of(node: &Node) -> Self {
+        let values = || node.values.iter().flatten();
+        Self {
+            properties: node.properties.iter().map(|(key, _)| key.clone()).zip(0..).collect(),
+            required: node.required.iter().cloned().collect(),
+            strings: values().filter_map(Json::as_str).map(str::to_owned).collect(),
+            numbers: values()
+                .filter_map(Json::as_number)
+                .map(|it| it.numeral().hash_key())
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The lowered schemas of a toolset, or of one schema that came at run time.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Index;
+
+use super::digest::Digest;
+use super::{Node, NodeId, Notes, reach};
+
+/// Nodes, each with its notes and its digest. Once lowering is over, nodes are added but never changed.
+#[derive(Debug, Clone, Default)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    notes: Vec<Notes>,
+    digests: Vec<Digest>,
+}
+
+impl Index<NodeId> for Graph {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+}
+
+impl Graph {
+    pub fn ids(&self) -> std::ops::Range<NodeId> {
+        0..self.nodes.len() as NodeId
+    }
+
+    pub fn notes(&self, id: NodeId) -> &Notes {
+        &self.notes[id as usize]
+    }
+
+    pub fn each(&self, nodes: &[NodeId]) -> impl Iterator<Item = &Node> + Clone {
+        nodes.iter().map(|&id| &self[id])
+    }
+
+    pub fn add(&mut self, node: Node, notes: Notes) -> NodeId {
+        self.digests.push(Digest::of(&node));
+        self.nodes.push(node);
+        self.notes.push(notes);
+        (self.nodes.len() - 1) as NodeId
+    }
+
+    /// `roots` and all that `edges` leads to from them, depth first and once each.
+    pub fn reach(&self, roots: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> Vec<NodeId> {
+        reach(roots, &|id| edges(&self[id]))
+    }
+
+    /// Those of `nodes` from which `edges` lead to a target, in any number of steps.
+    pub fn leading_to(
+        &self,
+        nodes: &[NodeId],
+        edges: fn(&Node) -> Vec<NodeId>,
+        is_target: &dyn Fn(NodeId) -> bool,
+    ) -> HashSet<NodeId> {
+        let targets: Vec<NodeId> = nodes.iter().copied().filter(|&id| is_target(id)).collect();
+        let mut users: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
+        for &id in nodes.iter().filter(|_| !targets.is_empty()) {
+            edges(&self[id]).into_iter().for_each(|used| users.entry(used).or_default().push(id));
+        }
+        reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect()
+    }
+
+    /// A graph of only what `roots` need, and where each of its nodes went.
+    pub fn extract(&self, roots: &[NodeId]) -> (Self, HashMap<NodeId, NodeId>) {
+        let kept = self.reach(roots, Node::subschemas);
+        let moved: HashMap<NodeId, NodeId> = kept.iter().copied().zip(0..).collect();
+        let mut part = Self::default();
+        for id in kept {
+            let mut node = self[id].clone();
+            node.links_mut().for_each(|link| *link = moved[link]);
+            part.add(node, self.notes(id).clone());
+        }
+        (part, moved)
+    }
+
+    #[inline]
+    pub fn digest(&self, id: NodeId) -> &Digest {
+        &self.digests[id as usize]
+    }
+
+    /// For lowering alone, which asks nothing that other nodes' digests would remember.
+    pub(super) fn change<T>(&mut self, id: NodeId, edit: impl FnOnce(&mut Node) -> T) -> T {
+        let outcome = edit(&mut self.nodes[id as usize]);
+        self.digests[id as usize] = Digest::of(&self[id]);
+        outcome
+    }
+
+    pub(super) fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+        &mut self.notes[id as usize]
+    }
+}

@@ -1,0 +1,46 @@
+//! What a schema means. Lowering turns documents into a graph, in which every reference is a valid
+//! id and no chain of subschemas on one value loops or runs deep. Everything else reads that graph.
+
+mod analysis;
+mod budget;
+mod compiled;
+mod digest;
+mod format;
+mod graph;
+mod interner;
+mod location;
+mod lower;
+mod node;
+mod notes;
+mod pattern;
+mod print;
+mod problem;
+mod reading;
+mod step;
+mod stored;
+mod table;
+pub mod texts;
+mod walk;
+
+pub use analysis::Span;
+pub use budget::Budget;
+pub use compiled::SchemaError;
+pub use compiled::{Compiled, parse};
+pub use digest::{Meanings, Route};
+pub use format::Format;
+pub use graph::Graph;
+pub use interner::Interner;
+pub use location::Location;
+pub use lower::{
+    Document, Lowered, MAX_NODES, MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Root, lower, too_large,
+};
+pub use node::{Mode, Node, NodeId};
+pub use notes::Notes;
+pub use pattern::{OutOfSteps, Pattern, Steps};
+pub use print::print_plain;
+pub use print::{Printed, print};
+pub use problem::{Problem, Severity};
+pub use reading::Reading;
+pub use step::Child;
+pub use table::Rules;
+pub use walk::reach;
