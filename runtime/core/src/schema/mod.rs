@@ -4,6 +4,7 @@
 mod analysis;
 mod budget;
 mod compiled;
+mod constraint;
 mod digest;
 mod format;
 mod graph;
@@ -26,6 +27,7 @@ pub use analysis::Span;
 pub use budget::Budget;
 pub use compiled::SchemaError;
 pub use compiled::{Compiled, parse};
+pub use constraint::{Constraint, Phrase};
 pub use digest::{Meanings, Route};
 pub use format::Format;
 pub use graph::Graph;

@@ -1,0 +1,302 @@
+//! The assertions of a node that hold no subschema, and the words for them. `type` and `enum` are
+//! not among them, since they decide which of the others matter.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Format, Node, Pattern};
+use crate::json::{Json, Kinds, Number};
+
+/// One keyword with its value.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Constraint<'n> {
+    Format(Format),
+    Pattern(&'n Pattern),
+    Minimum(&'n Number),
+    ExclusiveMinimum(&'n Number),
+    Maximum(&'n Number),
+    ExclusiveMaximum(&'n Number),
+    MultipleOf(&'n Number),
+    MinLength(u64),
+    MaxLength(u64),
+    MinItems(u64),
+    MaxItems(u64),
+    MinContains(u64),
+    MaxContains(u64),
+    MinProperties(u64),
+    MaxProperties(u64),
+    UniqueItems,
+    Required(&'n [String]),
+    DependentRequired(&'n [(String, Vec<String>)]),
+}
+
+impl Node {
+    /// Its own constraints, in the order of [`Constraint`]'s variants.
+    pub fn constraints(&self) -> impl Iterator<Item = Constraint<'_>> + Clone {
+        let Self {
+            format,
+            pattern,
+            minimum,
+            exclusive_minimum,
+            maximum,
+            exclusive_maximum,
+            multiple_of,
+            min_length,
+            max_length,
+            min_items,
+            max_items,
+            min_contains,
+            max_contains,
+            min_properties,
+            max_properties,
+            unique_items,
+            required,
+            dependent_required,
+            kinds: _,
+            implies_object: _,
+            closes: _,
+            values: _,
+            prefix_items: _,
+            items: _,
+            contains: _,
+            unevaluated_items: _,
+            properties: _,
+            pattern_properties: _,
+            additional_properties: _,
+            property_names: _,
+            dependent_schemas: _,
+            unevaluated_properties: _,
+            all_of: _,
+            any_of: _,
+            one_of: _,
+            not: _,
+            condition: _,
+            then: _,
+            otherwise: _,
+        } = self;
+        let each = [
+            format.map(Constraint::Format),
+            pattern.as_ref().map(Constraint::Pattern),
+            minimum.as_ref().map(Constraint::Minimum),
+            exclusive_minimum.as_ref().map(Constraint::ExclusiveMinimum),
+            maximum.as_ref().map(Constraint::Maximum),
+            exclusive_maximum.as_ref().map(Constraint::ExclusiveMaximum),
+            multiple_of.as_ref().map(Constraint::MultipleOf),
+            min_length.map(Constraint::MinLength),
+            max_length.map(Constraint::MaxLength),
+            min_items.map(Constraint::MinItems),
+            max_items.map(Constraint::MaxItems),
+            min_contains.map(Constraint::MinContains),
+            max_contains.map(Constraint::MaxContains),
+            min_properties.map(Constraint::MinProperties),
+            max_properties.map(Constraint::MaxProperties),
+            unique_items.then_some(Constraint::UniqueItems),
+            (!required.is_empty()).then_some(Constraint::Required(required)),
+            (!dependent_required.is_empty())
+                .then_some(Constraint::DependentRequired(dependent_required)),
+        ];
+        each.into_iter().flatten()
+    }
+}
+
+impl Constraint<'_> {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Format(_) => "format",
+            Self::Pattern(_) => "pattern",
+            Self::Minimum(_) => "minimum",
+            Self::ExclusiveMinimum(_) => "exclusiveMinimum",
+            Self::Maximum(_) => "maximum",
+            Self::ExclusiveMaximum(_) => "exclusiveMaximum",
+            Self::MultipleOf(_) => "multipleOf",
+            Self::MinLength(_) => "minLength",
+            Self::MaxLength(_) => "maxLength",
+            Self::MinItems(_) => "minItems",
+            Self::MaxItems(_) => "maxItems",
+            Self::MinContains(_) => "minContains",
+            Self::MaxContains(_) => "maxContains",
+            Self::MinProperties(_) => "minProperties",
+            Self::MaxProperties(_) => "maxProperties",
+            Self::UniqueItems => "uniqueItems",
+            Self::Required(_) => "required",
+            Self::DependentRequired(_) => "dependentRequired",
+        }
+    }
+
+    /// The keyword's value in JSON Schema.
+    pub fn value(self) -> Json {
+        let list = |keys: &[String]| Json::Array(keys.iter().cloned().map(Json::String).collect());
+        match self {
+            Self::Format(format) => format.name().into(),
+            Self::Pattern(pattern) => pattern.source().into(),
+            Self::Minimum(number)
+            | Self::ExclusiveMinimum(number)
+            | Self::Maximum(number)
+            | Self::ExclusiveMaximum(number)
+            | Self::MultipleOf(number) => Json::Number(number.clone()),
+            Self::MinLength(count)
+            | Self::MaxLength(count)
+            | Self::MinItems(count)
+            | Self::MaxItems(count)
+            | Self::MinContains(count)
+            | Self::MaxContains(count)
+            | Self::MinProperties(count)
+            | Self::MaxProperties(count) => Json::Number(count.into()),
+            Self::UniqueItems => true.into(),
+            Self::Required(keys) => list(keys),
+            Self::DependentRequired(rules) => {
+                Json::object(rules.iter().map(|(key, keys)| (key, list(keys))))
+            }
+        }
+    }
+
+    /// The types that it applies to. A value of any other type passes.
+    pub fn kinds(self) -> Kinds {
+        match self {
+            Self::Format(_) | Self::Pattern(_) | Self::MinLength(_) | Self::MaxLength(_) => {
+                Kinds::STRING
+            }
+            Self::Minimum(_)
+            | Self::ExclusiveMinimum(_)
+            | Self::Maximum(_)
+            | Self::ExclusiveMaximum(_)
+            | Self::MultipleOf(_) => Kinds::NUMBER,
+            Self::MinItems(_)
+            | Self::MaxItems(_)
+            | Self::MinContains(_)
+            | Self::MaxContains(_)
+            | Self::UniqueItems => Kinds::ARRAY,
+            Self::MinProperties(_)
+            | Self::MaxProperties(_)
+            | Self::Required(_)
+            | Self::DependentRequired(_) => Kinds::OBJECT,
+        }
+    }
+
+    /// The words for it alone. `quote` writes a pattern as its reader should see it.
+    pub fn phrase(self, quote: fn(&str) -> String) -> Phrase {
+        let bound = |link, relation: &str, number: &Number| Phrase {
+            verb: "be",
+            link,
+            rest: format!("{relation} {}", number.as_str()),
+        };
+        let have = |rest| Phrase { verb: "have", link: "with ", rest };
+        match self {
+            Self::Format(format) => Phrase::format(format.name()),
+            Self::Pattern(pattern) => {
+                Phrase { verb: "match", link: "that matches ", rest: quote(pattern.source()) }
+            }
+            Self::Minimum(number) => bound("of ", "at least", number),
+            Self::ExclusiveMinimum(number) => bound("", "above", number),
+            Self::Maximum(number) => bound("of ", "at most", number),
+            Self::ExclusiveMaximum(number) => bound("", "below", number),
+            Self::MultipleOf(number) => bound("that is ", "a multiple of", number),
+            Self::MinLength(min) => Phrase::count(Some(min), None, "character"),
+            Self::MaxLength(max) => Phrase::count(None, Some(max), "character"),
+            Self::MinItems(min) => Phrase::count(Some(min), None, "item"),
+            Self::MaxItems(max) => Phrase::count(None, Some(max), "item"),
+            Self::MinContains(min) => Phrase::count(Some(min), None, "matching item"),
+            Self::MaxContains(max) => Phrase::count(None, Some(max), "matching item"),
+            Self::MinProperties(min) => Phrase::count(Some(min), None, "key"),
+            Self::MaxProperties(max) => Phrase::count(None, Some(max), "key"),
+            Self::UniqueItems => have("no repeated items".to_owned()),
+            Self::Required(keys) => have(key_list(keys)),
+            Self::DependentRequired(rules) => {
+                let rule = |(key, keys): &(String, Vec<String>)| {
+                    format!("{} whenever `{key}` is given", key_list(keys))
+                };
+                have(rules.iter().map(rule).collect::<Vec<_>>().join(", and "))
+            }
+        }
+    }
+
+    /// The words for it and `upper` together, if they are the two ends of one range.
+    fn range_phrase(self, upper: Self, quote: fn(&str) -> String) -> Option<Phrase> {
+        let count = |min, max, noun| Phrase::count(Some(min), Some(max), noun);
+        Some(match (self, upper) {
+            (Self::Minimum(low), Self::Maximum(high)) => {
+                let rest = format!("from {} to {}", low.as_str(), high.as_str());
+                Phrase { verb: "be", link: "", rest }
+            }
+            (
+                Self::Minimum(_) | Self::ExclusiveMinimum(_),
+                Self::Maximum(_) | Self::ExclusiveMaximum(_),
+            ) => {
+                let (low, high) = (self.phrase(quote), upper.phrase(quote));
+                Phrase { rest: format!("{} and {}", low.rest, high.rest), ..low }
+            }
+            (Self::MinLength(min), Self::MaxLength(max)) => count(min, max, "character"),
+            (Self::MinItems(min), Self::MaxItems(max)) => count(min, max, "item"),
+            (Self::MinProperties(min), Self::MaxProperties(max)) => count(min, max, "key"),
+            _ => return None,
+        })
+    }
+}
+
+/// A constraint in words. It displays as it follows "must": "have 1 to 5 items".
+#[derive(Debug, Clone)]
+pub struct Phrase {
+    verb: &'static str,
+    /// What stands for the verb after a noun.
+    link: &'static str,
+    /// The words without either: "1 to 5 items".
+    pub rest: String,
+}
+
+impl Phrase {
+    /// A phrase for each constraint or dependency, and one for a lower bound with the upper after it.
+    pub fn list<'n>(
+        constraints: impl IntoIterator<Item = Constraint<'n>>,
+        quote: fn(&str) -> String,
+    ) -> Vec<Self> {
+        let (mut phrases, mut left) = (Vec::new(), constraints.into_iter().peekable());
+        while let Some(first) = left.next() {
+            if let Constraint::DependentRequired(rules) = first {
+                let each = rules.chunks(1).filter(|rule| !rule[0].1.is_empty());
+                phrases.extend(each.map(|rule| Constraint::DependentRequired(rule).phrase(quote)));
+                continue;
+            }
+            let range = left.peek().and_then(|&next| first.range_phrase(next, quote));
+            left.next_if(|_| range.is_some());
+            phrases.push(range.unwrap_or_else(|| first.phrase(quote)));
+        }
+        phrases
+    }
+
+    /// For any format, asserted or not.
+    pub fn format(name: &str) -> Self {
+        Self { verb: "be", link: "", rest: format!("in {name} format") }
+    }
+
+    /// `noun` is singular.
+    pub fn count(min: Option<u64>, max: Option<u64>, noun: &str) -> Self {
+        let plural = if max.or(min) == Some(1) { "" } else { "s" };
+        let rest = match (min, max) {
+            (Some(min), Some(max)) if min == max => format!("exactly {min} {noun}{plural}"),
+            (Some(min), Some(max)) => format!("{min} to {max} {noun}{plural}"),
+            (None, Some(max)) => format!("at most {max} {noun}{plural}"),
+            (min, None) => format!("at least {} {noun}{plural}", min.unwrap_or(0)),
+        };
+        Self { verb: "have", link: "of ", rest }
+    }
+
+    /// As it follows a noun such as "an array": "of 1 to 5 items".
+    pub fn after_noun(&self) -> String {
+        [self.link, &self.rest].concat()
+    }
+}
+
+impl Display for Phrase {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.verb, self.rest)
+    }
+}
+
+/// "`a`, `b` and `c`".
+fn key_list(keys: &[String]) -> String {
+    let quoted: Vec<_> = keys.iter().map(|key| format!("`{key}`")).collect();
+    match quoted.as_slice() {
+        [] => "any keys".to_owned(),
+        [only] => only.clone(),
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+    }
+}
