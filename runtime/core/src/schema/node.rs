@@ -99,32 +99,6 @@ impl Node {
             && self.condition.is_none())
     }
 
-    /// The subschemas that apply to a value whenever this node does.
-    pub fn conjuncts(&self) -> Vec<NodeId> {
-        self.all_of.clone()
-    }
-
-    /// The subschemas that may apply to the same value, and then count towards closing.
-    pub fn appliers(&self) -> Vec<NodeId> {
-        let dependent = self.dependent_schemas.iter().map(|(_, id)| id);
-        let lists = self.all_of.iter().chain(&self.any_of).chain(&self.one_of);
-        lists.chain(&self.then).chain(&self.otherwise).chain(dependent).copied().collect()
-    }
-
-    /// The subschemas whose members and items may count as evaluated by this node.
-    pub fn evaluators(&self) -> Vec<NodeId> {
-        let mut all = self.appliers();
-        all.extend(self.condition);
-        all
-    }
-
-    /// Every subschema that is evaluated on the same value.
-    pub fn in_place(&self) -> Vec<NodeId> {
-        let mut all = self.evaluators();
-        all.extend(self.not);
-        all
-    }
-
     /// The subschemas that describe members and items.
     pub fn children(&self) -> Vec<NodeId> {
         let named = self.properties.iter().map(|(_, id)| id);
@@ -137,13 +111,6 @@ impl Node {
         ];
         let listed = named.chain(patterned).chain(&self.prefix_items);
         listed.chain(rest.into_iter().flatten()).copied().collect()
-    }
-
-    pub fn subschemas(&self) -> Vec<NodeId> {
-        let mut all = self.children();
-        all.extend(self.in_place());
-        all.extend(self.contains.iter().chain(&self.property_names));
-        all
     }
 
     /// Every id of a subschema, in an order that only the keywords decide.

@@ -1,0 +1,139 @@
+//! The subschemas that apply to the same value as their node, and when each does.
+
+use super::{Node, NodeId};
+
+/// A subschema on the same value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Edge<'n> {
+    pub target: NodeId,
+    pub condition: Condition<'n>,
+}
+
+/// When the target of an [`Edge`] applies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Condition<'n> {
+    /// `allOf` and `$ref`.
+    Always,
+    /// When it matches. At least one such branch must.
+    AnyOf,
+    /// When it matches. Exactly one such branch must.
+    OneOf,
+    /// It is only a test, though what it looks at counts as evaluated when it holds.
+    If,
+    /// When this `if` holds.
+    Then(NodeId),
+    /// When this `if` does not hold.
+    Else(NodeId),
+    /// When the value is an object with this key: `dependentSchemas`.
+    Has(&'n str),
+    /// It is only a test, which must fail.
+    Not,
+}
+
+impl Node {
+    /// Every subschema that is evaluated on the same value.
+    pub fn edges(&self) -> impl Iterator<Item = Edge<'_>> + Clone {
+        self.edges_among(&self.any_of, &self.one_of)
+    }
+
+    /// [`Node::edges`] with only these branches, so that a wide union costs no more than its candidates.
+    #[inline]
+    pub fn edges_among<'n>(
+        &'n self,
+        any_of: &'n [NodeId],
+        one_of: &'n [NodeId],
+    ) -> impl Iterator<Item = Edge<'n>> + Clone {
+        let Self {
+            all_of,
+            any_of: _,
+            one_of: _,
+            not,
+            condition: test,
+            then,
+            otherwise,
+            dependent_schemas,
+            // These hold no subschema, or one for another value.
+            kinds: _,
+            implies_object: _,
+            closes: _,
+            values: _,
+            minimum: _,
+            maximum: _,
+            exclusive_minimum: _,
+            exclusive_maximum: _,
+            multiple_of: _,
+            min_length: _,
+            max_length: _,
+            pattern: _,
+            format: _,
+            prefix_items: _,
+            items: _,
+            min_items: _,
+            max_items: _,
+            unique_items: _,
+            contains: _,
+            min_contains: _,
+            max_contains: _,
+            unevaluated_items: _,
+            properties: _,
+            required: _,
+            pattern_properties: _,
+            additional_properties: _,
+            property_names: _,
+            min_properties: _,
+            max_properties: _,
+            dependent_required: _,
+            unevaluated_properties: _,
+        } = self;
+        let each = |targets: &'n [NodeId], condition| {
+            targets.iter().map(move |&target| Edge { target, condition })
+        };
+        let outcome = |target: Option<NodeId>, condition: fn(NodeId) -> Condition<'n>| {
+            Some(Edge { target: target?, condition: condition((*test)?) })
+        };
+        let dependent = dependent_schemas
+            .iter()
+            .map(|(key, target)| Edge { target: *target, condition: Condition::Has(key) });
+        each(all_of, Condition::Always)
+            .chain(each(any_of, Condition::AnyOf))
+            .chain(each(one_of, Condition::OneOf))
+            .chain(outcome(*then, Condition::Then))
+            .chain(outcome(*otherwise, Condition::Else))
+            .chain(dependent)
+            .chain(each(test.as_slice(), Condition::If))
+            .chain(each(not.as_slice(), Condition::Not))
+    }
+
+    /// The subschemas that apply to a value whenever this node does.
+    pub fn conjuncts(&self) -> Vec<NodeId> {
+        self.all_of.clone()
+    }
+
+    /// The subschemas that may apply to the same value, and then count towards closing.
+    pub fn appliers(&self) -> Vec<NodeId> {
+        self.targets_without(&[Condition::If, Condition::Not])
+    }
+
+    /// The subschemas whose members and items may count as evaluated by this node.
+    pub fn evaluators(&self) -> Vec<NodeId> {
+        self.targets_without(&[Condition::Not])
+    }
+
+    /// Every subschema that is evaluated on the same value.
+    pub fn in_place(&self) -> Vec<NodeId> {
+        self.targets_without(&[])
+    }
+
+    /// Every subschema, whichever value it is for.
+    pub fn subschemas(&self) -> Vec<NodeId> {
+        let mut all = self.children();
+        all.extend(self.in_place());
+        all.extend(self.contains.iter().chain(&self.property_names));
+        all
+    }
+
+    fn targets_without(&self, skipped: &[Condition<'_>]) -> Vec<NodeId> {
+        let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
+        kept.map(|edge| edge.target).collect()
+    }
+}
