@@ -3,7 +3,7 @@
 use super::Toolset;
 use super::call::schema;
 use super::toolset::{find, parse_for};
-use crate::check::live::{Added, Follower};
+use crate::check::live::{Added, IncrementalChecker};
 use crate::check::{CallError, Options, Repair};
 use crate::decode::partial::Viewer;
 
@@ -27,7 +27,7 @@ use crate::decode::partial::Viewer;
 #[derive(Debug)]
 pub struct Live<T: Toolset> {
     tool: T,
-    follower: Follower,
+    checker: IncrementalChecker,
     viewer: Viewer<T::Partial>,
 }
 
@@ -48,7 +48,7 @@ impl<T: Toolset> Live<T> {
     pub fn with_options(name: &str, options: &Options) -> Result<Self, CallError> {
         let tool = find::<T>(name)?;
         let viewer = Viewer::new(tool.empty_view(), options);
-        Ok(Self { tool, follower: Follower::new(options), viewer })
+        Ok(Self { tool, checker: IncrementalChecker::new(options), viewer })
     }
 
     /// The tool that is called.
@@ -61,18 +61,18 @@ impl<T: Toolset> Live<T> {
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.follower.push(fragment, || schema(self.tool.spec()), &mut self.viewer)
+        self.checker.push(fragment, || schema(self.tool.spec()), &mut self.viewer)
     }
 
     /// The error that [`push`](Self::push) has given, if any.
     pub fn refusal(&self) -> Option<&CallError> {
-        self.follower.refusal()
+        self.checker.refusal()
     }
 
     /// The arguments so far, as a JSON object. It has strings as far as they have come, and other
     /// scalars once they are whole. Nothing in it is ever taken back, and a refusal stops it.
     pub fn snapshot_json(&self) -> String {
-        self.follower.snapshot_json()
+        self.checker.snapshot_json()
     }
 
     /// The typed view of the arguments so far, if the generator was asked for this tool's.
@@ -82,12 +82,12 @@ impl<T: Toolset> Live<T> {
 
     /// The text that the last [`push`](Self::push) added to each string, in order.
     pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
-        self.follower.added()
+        self.checker.added()
     }
 
     /// Whether the value at the JSON pointer has come to its end. `""` is the whole call.
     pub fn is_finished(&self, pointer: &str) -> bool {
-        self.follower.is_finished(self.tool.spec().rules, pointer)
+        self.checker.is_finished(self.tool.spec().rules, pointer)
     }
 
     /// Decodes all that was pushed, exactly as `Call::parse_with` does.
@@ -103,9 +103,9 @@ impl<T: Toolset> Live<T> {
     /// # Errors
     /// The arguments break the schema or a limit, or stop before their end.
     pub fn finish_with_repairs(self) -> Result<(T::Call, Vec<Repair>), CallError> {
-        let Self { tool, follower, viewer } = self;
+        let Self { tool, checker, viewer } = self;
         // The call holds all that the view does, so the two are never in memory together.
         drop(viewer);
-        follower.finish(Some(tool.name()), |text, options| parse_for(tool, text, options))
+        checker.finish(Some(tool.name()), |text, options| parse_for(tool, text, options))
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::ToolSpec;
 use super::call::{schema, with_repairs};
-use crate::check::live::{Added, Follower};
+use crate::check::live::{Added, IncrementalChecker};
 use crate::check::{CallError, Options, Repair, Schema};
 use crate::decode::entry::decode_text;
 use crate::decode::{Decode, Reader, Validator, require};
@@ -26,7 +26,7 @@ use crate::decode::{Decode, Reader, Validator, require};
 #[derive(Debug)]
 pub struct LiveValue {
     source: Source,
-    follower: Follower,
+    checker: IncrementalChecker,
 }
 
 #[derive(Debug)]
@@ -62,7 +62,10 @@ impl Source {
 impl Validator {
     /// Starts a call whose arguments come in fragments, with the limits and repairs of `options`.
     pub fn live(&self, options: &Options) -> LiveValue {
-        LiveValue { source: Source::Validator(self.clone()), follower: Follower::new(options) }
+        LiveValue {
+            source: Source::Validator(self.clone()),
+            checker: IncrementalChecker::new(options),
+        }
     }
 }
 
@@ -70,7 +73,7 @@ impl LiveValue {
     /// For a generated tool whose types are not at hand. The limits of those types, such as the
     /// range of an `i64`, do not apply.
     pub(crate) fn of_spec(spec: &'static ToolSpec, options: &Options) -> Self {
-        Self { source: Source::Spec(spec), follower: Follower::new(options) }
+        Self { source: Source::Spec(spec), checker: IncrementalChecker::new(options) }
     }
 
     /// Reads the next fragment, which may end anywhere, even inside an escape.
@@ -78,28 +81,28 @@ impl LiveValue {
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.follower.push(fragment, || self.source.schema(), &mut ())
+        self.checker.push(fragment, || self.source.schema(), &mut ())
     }
 
     /// The error that [`push`](Self::push) has given, if any.
     pub fn refusal(&self) -> Option<&CallError> {
-        self.follower.refusal()
+        self.checker.refusal()
     }
 
     /// The arguments so far, as a JSON object. It has strings as far as they have come, and other
     /// scalars once they are whole. Nothing in it is ever taken back, and a refusal stops it.
     pub fn snapshot_json(&self) -> String {
-        self.follower.snapshot_json()
+        self.checker.snapshot_json()
     }
 
     /// The text that the last [`push`](Self::push) added to each string, in order.
     pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
-        self.follower.added()
+        self.checker.added()
     }
 
     /// Whether the value at the JSON pointer has come to its end. `""` is the whole call.
     pub fn is_finished(&self, pointer: &str) -> bool {
-        self.follower.is_finished(self.source.schema().rules, pointer)
+        self.checker.is_finished(self.source.schema().rules, pointer)
     }
 
     /// Checks and reads all that was pushed, exactly as [`Validator::parse_with`] does.
@@ -115,7 +118,7 @@ impl LiveValue {
     /// # Errors
     /// The arguments break the schema or a limit, or stop before their end.
     pub fn finish_with_repairs(self) -> Result<(Value, Vec<Repair>), CallError> {
-        let Self { source, follower } = self;
-        follower.finish(source.schema().tool, |text, options| source.parse(text, options))
+        let Self { source, checker } = self;
+        checker.finish(source.schema().tool, |text, options| source.parse(text, options))
     }
 }

@@ -1,6 +1,6 @@
 //! Graphs for tests, from schemas written inline. The root is node 0.
 
-use super::live::Follower;
+use super::live::IncrementalChecker;
 use super::{Checker, Options, Schema};
 use crate::json::{Json, Limit, Limits};
 use crate::schema::{Compiled, Graph, Reading, Steps};
@@ -25,7 +25,7 @@ pub(crate) fn verdict(graph: &Graph, text: &str) -> Result<bool, Limit> {
 /// Whether a call to `tool` is refused before `finish`.
 pub(crate) fn is_refused_early(graph: &Graph, text: &str, options: &Options) -> bool {
     let schema = || Schema { tool: Some("tool"), rules: graph, nodes: &[0] };
-    Follower::new(options).push(text, schema, &mut ()).is_err()
+    IncrementalChecker::new(options).push(text, schema, &mut ()).is_err()
 }
 
 /// Runs `test` on the smallest stack that the runtime promises to fit.

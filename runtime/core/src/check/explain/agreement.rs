@@ -1,5 +1,5 @@
 //! On random schemas and values: the walk finds a fault exactly when the checker refuses, and
-//! repairs leave alone what the checker accepts. A call that they mend is not refused early.
+//! repairs leave alone what the checker accepts. A call that they fix is not refused early.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -86,9 +86,9 @@ proptest! {
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);
             let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
-            let mended = crate::check::repair::retry(schema, text, &options, Err(error), |it| Ok(verdict(&graph, it)));
-            prop_assert!(!(accepted && mended.is_ok()), "{}", text);
-            let passes = matches!(mended, Ok((Ok(true), _)));
+            let repaired = crate::check::repair::retry(schema, text, &options, Err(error), |it| Ok(verdict(&graph, it)));
+            prop_assert!(!(accepted && repaired.is_ok()), "{}", text);
+            let passes = matches!(repaired, Ok((Ok(true), _)));
             prop_assert!(!(passes && is_refused_early(&graph, text, &options)), "{}", text);
         }
     }

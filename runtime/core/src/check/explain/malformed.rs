@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Fault, FaultKind};
-use crate::check::slips::skip_control_tokens;
+use crate::check::mistakes::skip_control_tokens;
 use crate::json::quote::{Count, Escaped, Name};
 use crate::json::{Flaw, Instance, Limit, Limits, MAX_DEPTH, Syntax, Tape, skip_space};
 

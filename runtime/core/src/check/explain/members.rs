@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::doubts::Doubts;
-use super::walk::{Standing, Walk, Walked};
+use super::unresolved::UnresolvedUnions;
+use super::walk::{Parent, Walk, Walked};
 use super::wanted::Wanted;
 use super::{Fault, FaultKind};
 use crate::check::missing_keys;
-use crate::check::slips::WRAPPERS;
+use crate::check::mistakes::WRAPPERS;
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Instance, Kinds, suggest};
 use crate::schema::{Child, Mode, Node, NodeId};
@@ -25,8 +25,8 @@ impl<'e> Walk<'e> {
         &mut self,
         set: Range<usize>,
         object: Instance<'_>,
-        doubts: &Doubts<'_>,
-        standing: Standing,
+        unresolved: &UnresolvedUnions<'_>,
+        parent: Parent,
     ) -> Walked {
         let graph = self.evaluator.graph;
         let mut missing: Vec<Missing<'e>> = Vec::new();
@@ -35,37 +35,41 @@ impl<'e> Walk<'e> {
             self.evaluator.spend_on_required(node, object)?;
             missing.extend(missing_keys(node, object));
         }
-        self.evaluator.spend(object.len().saturating_mul(doubts.possible.len()) / 4)?;
-        let may_be_open = graph.each(&doubts.possible).any(Node::opens);
-        let closed = !standing.unsure && !may_be_open && graph.is_closed(self.nodes(set.clone()));
+        self.evaluator.spend(object.len().saturating_mul(unresolved.possible.len()) / 4)?;
+        let may_be_open = graph.each(&unresolved.possible).any(Node::opens);
+        let closed = !parent.unsure && !may_be_open && graph.is_closed(self.nodes(set.clone()));
         let alone = match *self.nodes(set.clone()) {
             [only] if self.glance.is_plain(only) => Some(only),
             _ => None,
         };
-        let leftovers =
-            if alone.is_some() { Vec::new() } else { self.leftovers(set.clone(), object, doubts)? };
+        let leftovers = if alone.is_some() {
+            Vec::new()
+        } else {
+            self.leftovers(set.clone(), object, unresolved)?
+        };
         for (key, value) in object.members() {
             let name = key.text();
             let declared = alone.and_then(|id| graph.property(id, name));
-            if let Some(child) = declared.filter(|_| !value.is_null() && doubts.possible.is_empty())
+            if let Some(child) =
+                declared.filter(|_| !value.is_null() && unresolved.possible.is_empty())
             {
                 if !self.glance.clears(child, value) {
                     self.evaluator.apply(Some(child), set.end);
                     self.visit(
                         set.end,
                         value,
-                        Standing { unsure: standing.unsure, ..Standing::default() },
+                        Parent { unsure: parent.unsure, ..Parent::default() },
                     )?;
                 }
                 continue;
             }
             self.evaluator.push_set(set.clone(), Child::Member(name), value, &leftovers)?;
-            let unsure = graph.declares(&doubts.possible, name);
+            let unsure = graph.declares(&unresolved.possible, name);
             let refused =
                 graph.each(self.nodes(set.end..self.top())).any(|node| node.kinds == Kinds::NONE);
             if (refused || closed && !unsure) && !graph.declares(self.nodes(set.clone()), name) {
                 self.evaluator.memory.applied.truncate(set.end);
-                self.report_unknown(set.clone(), object, key, doubts, &mut missing)?;
+                self.report_unknown(set.clone(), object, key, unresolved, &mut missing)?;
                 continue;
             }
             self.report_name(set.clone(), key)?;
@@ -77,8 +81,8 @@ impl<'e> Walk<'e> {
                     })
             };
             let optional = value.is_null() && !self.nodes(set.clone()).iter().any(is_needed);
-            let unsure = unsure || may_be_open || standing.unsure;
-            self.visit(set.end, value, Standing { optional, unsure, lists: None })?;
+            let unsure = unsure || may_be_open || parent.unsure;
+            self.visit(set.end, value, Parent { optional, unsure, lists: None })?;
         }
         missing
             .into_iter()
@@ -110,11 +114,11 @@ impl<'e> Walk<'e> {
         set: Range<usize>,
         object: Instance<'_>,
         key: Instance<'_>,
-        doubts: &Doubts<'_>,
+        unresolved: &UnresolvedUnions<'_>,
         missing: &mut Vec<Missing<'e>>,
     ) -> Walked {
         let graph = self.evaluator.graph;
-        let known = [self.nodes(set.clone()), &doubts.possible].concat();
+        let known = [self.nodes(set.clone()), &unresolved.possible].concat();
         self.evaluator.spend(graph.declared(&known).count().saturating_mul(known.len()) / 16)?;
         let allowed = |name: &str| {
             let mut children = known.iter().filter_map(|&id| graph.property(id, name));
@@ -137,7 +141,7 @@ impl<'e> Walk<'e> {
                 };
                 let mut wanted = children(self.nodes(set));
                 if wanted.is_empty() {
-                    wanted.extend(children(&doubts.possible).first());
+                    wanted.extend(children(&unresolved.possible).first());
                 }
                 fault.expecting(Wanted::new(graph, &wanted)).suggesting(meant)
             }

@@ -3,7 +3,6 @@
 mod advice;
 #[cfg(test)]
 mod agreement;
-mod doubts;
 mod error;
 mod fault;
 mod glance;
@@ -13,6 +12,7 @@ mod select;
 #[cfg(test)]
 mod tests;
 mod unions;
+mod unresolved;
 mod walk;
 mod wanted;
 

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::doubts::{Doubt, Doubts};
 use super::select::{Selection, is_plausible, select};
-use super::walk::{Halt, Standing, Walk, Walked};
+use super::unresolved::{UnresolvedUnion, UnresolvedUnions};
+use super::walk::{Parent, Walk, WalkError, Walked};
 use super::wanted::{OneOf, Wanted};
 use super::{Fault, FaultKind, advice};
 use crate::check::unconditional;
@@ -18,7 +18,12 @@ const DESCRIBED: usize = 6;
 
 impl<'e> Walk<'e> {
     /// Extends the set that starts at `start` with all that applies to `value` in place.
-    pub fn gather(&mut self, start: usize, value: Instance<'_>, doubts: &mut Doubts<'e>) -> Walked {
+    pub fn gather(
+        &mut self,
+        start: usize,
+        value: Instance<'_>,
+        unresolved: &mut UnresolvedUnions<'e>,
+    ) -> Walked {
         let (mut next, mut has_unions) = (start, false);
         loop {
             while let Some(&id) = self.evaluator.memory.applied.get(next) {
@@ -28,17 +33,17 @@ impl<'e> Walk<'e> {
                 for (union, mode) in [(&node.any_of, Mode::Strict), (&node.one_of, Mode::Plain)] {
                     if !union.is_empty() {
                         has_unions = true;
-                        self.choose((id, union), mode, start, value, doubts)?;
+                        self.choose((id, union), mode, start, value, unresolved)?;
                     }
                 }
                 if let Some(condition) = node.condition {
-                    doubts.is_conditional = true;
+                    unresolved.is_conditional = true;
                     let holds = self.evaluator.matches(condition, value, Mode::Plain)?;
                     self.evaluator.apply(if holds { node.then } else { node.otherwise }, start);
                 }
             }
             let meant = if has_unions {
-                self.branch_for_stray_key(start..next, value, doubts)?
+                self.branch_for_stray_key(start..next, value, unresolved)?
             } else {
                 None
             };
@@ -56,7 +61,7 @@ impl<'e> Walk<'e> {
         mode: Mode,
         start: usize,
         value: Instance<'_>,
-        doubts: &mut Doubts<'e>,
+        unresolved: &mut UnresolvedUnions<'e>,
     ) -> Walked {
         let graph = self.evaluator.graph;
         let candidates = graph.candidates(id, union, value);
@@ -86,7 +91,7 @@ impl<'e> Walk<'e> {
             self.evaluator
                 .spend_on_look_ups(graph.declared(&graph.beneath(union)).count(), value)?;
         }
-        let doubt = match matched.len() {
+        let choice = match matched.len() {
             0 => match select(graph, if candidates.len() == 1 { candidates } else { union }, value)
             {
                 Selection::Branch(branch) => {
@@ -94,20 +99,20 @@ impl<'e> Walk<'e> {
                     return Ok(());
                 }
                 Selection::WrongType => {
-                    doubts.wrong_type = true;
+                    unresolved.wrong_type = true;
                     return Ok(());
                 }
-                Selection::BadTag(key, branches) => Doubt::BadTag(key, branches),
-                Selection::Undecided(branches) => Doubt::Undecided(branches, union),
+                Selection::BadTag(key, branches) => UnresolvedUnion::BadTag(key, branches),
+                Selection::Undecided(branches) => UnresolvedUnion::Undecided(branches, union),
             },
-            2.. if mode == Mode::Plain => Doubt::Several(matched),
+            2.. if mode == Mode::Plain => UnresolvedUnion::Several(matched),
             _ => {
                 matched.into_iter().for_each(|branch| self.evaluator.apply(Some(branch), start));
                 return Ok(());
             }
         };
-        doubts.possible.extend(graph.beneath(union));
-        doubts.unions.push(doubt);
+        unresolved.possible.extend(graph.beneath(union));
+        unresolved.unions.push(choice);
         Ok(())
     }
 
@@ -116,9 +121,9 @@ impl<'e> Walk<'e> {
         &mut self,
         set: Range<usize>,
         object: Instance<'_>,
-        doubts: &Doubts<'_>,
+        unresolved: &UnresolvedUnions<'_>,
     ) -> Walked<Option<NodeId>> {
-        let strays = self.stray_keys(set.clone(), object, doubts)?;
+        let strays = self.stray_keys(set.clone(), object, unresolved)?;
         if strays.is_empty() {
             return Ok(None);
         }
@@ -156,13 +161,13 @@ impl<'e> Walk<'e> {
         &mut self,
         set: Range<usize>,
         object: Instance<'t>,
-        doubts: &Doubts<'_>,
+        unresolved: &UnresolvedUnions<'_>,
     ) -> Walked<Vec<&'t str>> {
         if !object.is_object() {
             return Ok(Vec::new());
         }
         let graph = self.evaluator.graph;
-        let mut refused = self.leftovers(set.clone(), object, doubts)?;
+        let mut refused = self.leftovers(set.clone(), object, unresolved)?;
         refused.retain(|(rest, _)| graph[*rest].kinds == Kinds::NONE);
         let nodes = self.nodes(set);
         let closed = graph.is_closed(nodes);
@@ -172,22 +177,22 @@ impl<'e> Walk<'e> {
             };
             (closed || refused.iter().any(|(_, left)| is_left(left)))
                 && !graph.declares(nodes, key.text())
-                && !graph.declares(&doubts.possible, key.text())
+                && !graph.declares(&unresolved.possible, key.text())
         });
         Ok(strays.map(|(key, _)| key.text()).collect())
     }
 
-    pub fn report_doubts(
+    pub fn report_unions(
         &mut self,
         set: Range<usize>,
         value: Instance<'_>,
-        doubts: &Doubts<'_>,
-        standing: Standing,
+        unresolved: &UnresolvedUnions<'_>,
+        parent: Parent,
     ) -> Walked {
         let graph = self.evaluator.graph;
-        for doubt in &doubts.unions {
-            let fault = match doubt {
-                Doubt::BadTag(key, branches) => {
+        for choice in &unresolved.unions {
+            let fault = match choice {
+                UnresolvedUnion::BadTag(key, branches) => {
                     let reach = graph.beneath(branches);
                     let tags: Vec<_> =
                         reach.iter().filter_map(|&id| graph.property(id, key)).collect();
@@ -196,11 +201,13 @@ impl<'e> Walk<'e> {
                         None => Fault::missing(value, key).expecting(self.listed(&tags)),
                     }
                 }
-                Doubt::Undecided(branches, _) if value.is_container() && !self.is_trial => {
+                UnresolvedUnion::Undecided(branches, _)
+                    if value.is_container() && !self.is_trial =>
+                {
                     let wanted = self.first_faults(set.clone(), branches, value)?;
                     Fault::at(FaultKind::NoMatch, value).expecting(wanted).finding(Found(value))
                 }
-                Doubt::Undecided(branches, union) => {
+                UnresolvedUnion::Undecided(branches, union) => {
                     let is_open = |&id: &NodeId| graph.could(id, &|_, node| node.values.is_none());
                     if union.iter().any(is_open) {
                         let kind = if branches.iter().any(is_open) {
@@ -211,7 +218,7 @@ impl<'e> Walk<'e> {
                         let (fault, wanted) = (Fault::at(kind, value), self.wanted(set.clone()));
                         let fault = match value.view() {
                             View::String(_) => {
-                                fault.expecting(self.described(wanted, set.clone(), standing))
+                                fault.expecting(self.described(wanted, set.clone(), parent))
                             }
                             _ => fault.expecting(wanted),
                         };
@@ -220,7 +227,7 @@ impl<'e> Walk<'e> {
                         self.not_listed(union, value)
                     }
                 }
-                Doubt::Several(branches) => {
+                UnresolvedUnion::Several(branches) => {
                     let mut wanted = String::from("only one of these:");
                     for (branch, number) in branches.iter().take(DESCRIBED).zip(1..) {
                         let _ = write!(wanted, " ({number}) {}", Wanted::new(graph, &[*branch]));
@@ -292,11 +299,11 @@ impl<'e> Walk<'e> {
         let faults = std::mem::take(&mut self.faults);
         self.is_trial = true;
         self.evaluator.apply(Some(branch), start);
-        let walked = self.visit(start, value, Standing { unsure: true, ..Standing::default() });
+        let walked = self.visit(start, value, Parent { unsure: true, ..Parent::default() });
         self.is_trial = false;
         let first = std::mem::replace(&mut self.faults, faults).pop();
         match walked {
-            Err(Halt::Limit(limit)) => Err(limit.into()),
+            Err(WalkError::Limit(limit)) => Err(limit.into()),
             _ => Ok(first),
         }
     }

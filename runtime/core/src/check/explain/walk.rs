@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::doubts::Doubts;
 use super::glance::Glance;
+use super::unresolved::UnresolvedUnions;
 use super::wanted::{ANY_VALUE, Amount, Described, Wanted};
 use super::{Fault, FaultKind, advice, malformed};
 use crate::check::{Broken, Evaluator, Leftovers, contains_enough, unevaluated_node};
@@ -27,22 +27,22 @@ pub(super) struct Walk<'e> {
 }
 
 /// Why a walk ends early.
-pub(super) enum Halt {
+pub(super) enum WalkError {
     Enough,
     Limit(Limit),
 }
 
-impl From<Limit> for Halt {
+impl From<Limit> for WalkError {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
     }
 }
 
-pub(super) type Walked<T = ()> = Result<T, Halt>;
+pub(super) type Walked<T = ()> = Result<T, WalkError>;
 
 /// What a value's parent knows about it.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Standing {
+pub(super) struct Parent {
     /// It is a member that could be left out.
     pub optional: bool,
     /// A branch that was not chosen may declare more keys in it.
@@ -59,7 +59,7 @@ impl<'e> Walk<'e> {
 
     pub fn run(&mut self, nodes: &[NodeId], root: Instance<'_>) {
         nodes.iter().for_each(|&id| self.evaluator.apply(Some(id), 0));
-        self.more |= self.visit(0, root, Standing::default()).is_err() && self.is_full();
+        self.more |= self.visit(0, root, Parent::default()).is_err() && self.is_full();
     }
 
     /// Adds the fault for `limit` at `value`, unless that has one already.
@@ -93,10 +93,10 @@ impl<'e> Walk<'e> {
             return Ok(());
         }
         if self.is_full() {
-            return Err(Halt::Enough);
+            return Err(WalkError::Enough);
         }
         self.faults.push(fault);
-        if self.is_trial { Err(Halt::Enough) } else { Ok(()) }
+        if self.is_trial { Err(WalkError::Enough) } else { Ok(()) }
     }
 
     pub fn nodes(&self, set: Range<usize>) -> &[NodeId] {
@@ -117,54 +117,54 @@ impl<'e> Walk<'e> {
         &self,
         wanted: Wanted<'w>,
         set: Range<usize>,
-        standing: Standing,
+        parent: Parent,
     ) -> Described<'w> {
-        let lists = standing.lists.unwrap_or(set.start)..set.start;
+        let lists = parent.lists.unwrap_or(set.start)..set.start;
         let nodes = [self.nodes(set), self.nodes(lists)].concat();
         let descriptions = self.evaluator.graph.pattern_descriptions(&nodes);
         Described(wanted, nodes.iter().find_map(|id| descriptions.get(id)).cloned())
     }
 
     /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
-    pub fn visit(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
+    pub fn visit(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
         let walked = match self.evaluator.memory.applied[start..] {
             [] => Ok(()),
             [only] if self.glance.clears(only, value) => Ok(()),
             [only] if !value.is_container() && self.glance.is_plain(only) => {
-                self.inspect_scalar(only, value, standing)
+                self.inspect_scalar(only, value, parent)
             }
-            _ => self.inspect(start, value, standing),
+            _ => self.inspect(start, value, parent),
         };
         self.evaluator.memory.applied.truncate(start);
         match walked {
-            Err(Halt::Limit(limit)) if !self.is_trial => {
+            Err(WalkError::Limit(limit)) if !self.is_trial => {
                 self.add_limit(limit, value);
-                Err(Halt::Enough)
+                Err(WalkError::Enough)
             }
             walked => walked,
         }
     }
 
     /// A scalar under one plain node, which is on top, can only break a keyword of that node.
-    fn inspect_scalar(&mut self, id: NodeId, value: Instance<'_>, standing: Standing) -> Walked {
+    fn inspect_scalar(&mut self, id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
         let broken = self.evaluator.broken_keyword(id, value, Mode::Strict)?;
         broken.map_or(Ok(()), |broken| {
             let set = self.top() - 1..self.top();
-            self.report_keyword(broken, set.clone(), set, value, standing)
+            self.report_keyword(broken, set.clone(), set, value, parent)
         })
     }
 
-    fn inspect(&mut self, start: usize, value: Instance<'_>, standing: Standing) -> Walked {
+    fn inspect(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
         let given = start..self.top();
-        let mut doubts = Doubts::default();
+        let mut unresolved = UnresolvedUnions::default();
         let is_plain = matches!(*self.nodes(given.clone()), [only] if self.glance.is_plain(only));
         if !is_plain {
-            self.gather(start, value, &mut doubts)?;
+            self.gather(start, value, &mut unresolved)?;
         }
         let set = start..self.top();
         self.evaluator.spend(set.len() * (1 + value.len() / 32))?;
         let broken = match self.broken_keyword(set.clone(), value)? {
-            _ if doubts.wrong_type => Some(Broken::Type),
+            _ if unresolved.wrong_type => Some(Broken::Type),
             broken => broken,
         };
         if let Some(broken) = broken {
@@ -173,20 +173,20 @@ impl<'e> Walk<'e> {
             // A condition says nothing useful about a value of a type that is refused anyway.
             let could_be = |&id: &NodeId| self.evaluator.graph.could_be(id, value.kind());
             let is_conditional =
-                doubts.is_conditional && self.nodes(given.clone()).iter().all(could_be);
+                unresolved.is_conditional && self.nodes(given.clone()).iter().all(could_be);
             let shown = if has_chosen || is_conditional { set.clone() } else { given };
-            self.report_keyword(broken, set.clone(), shown, value, standing)?;
+            self.report_keyword(broken, set.clone(), shown, value, parent)?;
             if broken != Broken::Length || !value.is_container() {
                 return Ok(());
             }
         }
         if !is_plain {
-            self.report_doubts(set.clone(), value, &doubts, standing)?;
+            self.report_unions(set.clone(), value, &unresolved, parent)?;
             self.report_negations(set.clone(), value)?;
         }
         match value.view() {
-            View::Array => self.inspect_items(set, value, &doubts, standing),
-            View::Object => self.inspect_members(set, value, &doubts, standing),
+            View::Array => self.inspect_items(set, value, &unresolved, parent),
+            View::Object => self.inspect_members(set, value, &unresolved, parent),
             _ => Ok(()),
         }
     }
@@ -211,7 +211,7 @@ impl<'e> Walk<'e> {
         set: Range<usize>,
         shown: Range<usize>,
         value: Instance<'_>,
-        standing: Standing,
+        parent: Parent,
     ) -> Walked {
         let (graph, nodes) = (self.evaluator.graph, self.nodes(set.clone()));
         let could_be =
@@ -229,7 +229,7 @@ impl<'e> Walk<'e> {
         let wanted = self.wanted(shown.clone());
         let fault = match wanted.remembered() {
             _ if kind == FaultKind::Pattern => {
-                Fault::at(kind, value).expecting(self.described(wanted, set, standing))
+                Fault::at(kind, value).expecting(self.described(wanted, set, parent))
             }
             Some(wording) => Fault::at(kind, value).expecting_text(wording),
             None => Fault::at(kind, value).expecting(wanted),
@@ -245,7 +245,7 @@ impl<'e> Walk<'e> {
             (FaultKind::Forbidden, _) if value.index > 0 => {
                 fault.finding(Found(value)).advising("Leave it out.")
             }
-            (_, View::Null) if standing.optional => {
+            (_, View::Null) if parent.optional => {
                 fault.finding("null").advising("To give no value, leave the key out.")
             }
             (FaultKind::WrongType, View::String(_)) => {
@@ -299,7 +299,7 @@ impl<'e> Walk<'e> {
         &mut self,
         set: Range<usize>,
         container: Instance<'t>,
-        doubts: &Doubts<'_>,
+        unresolved: &UnresolvedUnions<'_>,
     ) -> Walked<Leftovers<'t>> {
         let graph = self.evaluator.graph;
         if !graph
@@ -308,7 +308,7 @@ impl<'e> Walk<'e> {
         {
             return Ok(Vec::new());
         }
-        let assumed = [self.nodes(set.clone()), &doubts.possible].concat();
+        let assumed = [self.nodes(set.clone()), &unresolved.possible].concat();
         Ok(self.evaluator.leftovers(set, container, &assumed)?)
     }
 
@@ -316,21 +316,21 @@ impl<'e> Walk<'e> {
         &mut self,
         set: Range<usize>,
         array: Instance<'_>,
-        doubts: &Doubts<'_>,
-        standing: Standing,
+        unresolved: &UnresolvedUnions<'_>,
+        parent: Parent,
     ) -> Walked {
         for position in set.clone() {
             self.report_collection(self.evaluator.memory.applied[position], array)?;
         }
-        let leftovers = self.leftovers(set.clone(), array, doubts)?;
-        let standing = Standing {
+        let leftovers = self.leftovers(set.clone(), array, unresolved)?;
+        let parent = Parent {
             optional: false,
-            unsure: standing.unsure || !doubts.possible.is_empty(),
-            lists: standing.lists.or(Some(set.start)),
+            unsure: parent.unsure || !unresolved.possible.is_empty(),
+            lists: parent.lists.or(Some(set.start)),
         };
         for (position, item) in array.items().enumerate() {
             self.evaluator.push_set(set.clone(), Child::Item(position), item, &leftovers)?;
-            self.visit(set.end, item, standing)?;
+            self.visit(set.end, item, parent)?;
         }
         Ok(())
     }

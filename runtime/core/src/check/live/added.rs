@@ -26,7 +26,7 @@ impl Added<'_> {
 
 /// Where the last fragment began.
 #[derive(Debug, Default)]
-pub(super) struct Mark {
+pub(super) struct Fragment {
     /// How much of the text was shown before it.
     from: usize,
     /// The first of the outermost values that ended in it.
@@ -41,7 +41,7 @@ struct Ended {
     level: Option<Level>,
 }
 
-impl Mark {
+impl Fragment {
     #[inline]
     pub fn reset(&mut self, from: usize) {
         (self.from, self.ended) = (from, None);

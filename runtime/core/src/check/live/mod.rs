@@ -1,22 +1,22 @@
-//! Follows a call while its text comes in fragments.
+//! Checks a call while its text comes in fragments.
 //!
-//! The judge raises an offence only where no valid call can follow. It words nothing: the text so
-//! far is completed and explained like any other, and a call is refused only if that finds the
-//! fault too. Whatever is in doubt waits for the decoder, which has the last word on every call.
+//! Only prefixes that cannot become valid are rejected. `explain` writes the message, from the text
+//! so far with its brackets closed, and the call is refused only if that finds the fault too.
+//! Anything uncertain is left to the decoder, which has the last word on every call.
 
 mod added;
 mod buffer;
-mod follower;
-mod frame;
-mod judge;
+mod container;
+mod context;
+mod incremental;
+mod length;
 mod nodes;
-mod patience;
+mod prefix;
 mod refusal;
-mod scene;
-mod shown;
-mod tally;
-mod verdict;
+mod repairable;
+mod snapshot;
+mod values;
 
 pub use added::Added;
 pub use buffer::append;
-pub use follower::{Follower, Watcher};
+pub use incremental::{IncrementalChecker, Watcher};

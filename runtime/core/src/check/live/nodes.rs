@@ -12,7 +12,7 @@ pub(super) enum Nodes {
     /// Nothing is sure, so nothing in the value is refused.
     #[default]
     None,
-    /// This node and no other. Once settled, it is plain.
+    /// This node and no other. Once resolved, it is plain.
     One(NodeId),
     Many(Box<Many>),
 }
@@ -21,7 +21,7 @@ pub(super) enum Nodes {
 pub(super) struct Many {
     /// What the value's parent puts on it.
     pub given: Sets,
-    /// `given` with the subschemas on the same value. It is empty until settled.
+    /// `given` with the subschemas on the same value. It is empty until resolved.
     pub applied: Sets,
     /// The unions whose tag has come, each with its branch.
     chosen: Vec<(NodeId, NodeId)>,
@@ -32,7 +32,7 @@ pub(super) struct Sets {
     pub sure: Vec<NodeId>,
     pub possible: Vec<NodeId>,
     /// Some nodes were left out, so any key may be declared.
-    is_vague: bool,
+    is_incomplete: bool,
 }
 
 impl Sets {
@@ -40,7 +40,7 @@ impl Sets {
         let list = if is_sure { &mut self.sure } else { &mut self.possible };
         for (seen, id) in ids.into_iter().enumerate() {
             if seen.max(list.len()) == MAX_NODES {
-                self.is_vague = true;
+                self.is_incomplete = true;
                 return;
             }
             if !list.contains(&id) {
@@ -51,12 +51,12 @@ impl Sets {
 
     /// Whether the sure nodes are all that apply.
     pub fn is_exact(&self) -> bool {
-        self.possible.is_empty() && !self.is_vague
+        self.possible.is_empty() && !self.is_incomplete
     }
 
     /// Whether closing refuses `key`, whichever of the possible nodes apply.
-    pub fn shuts_out(&self, graph: &Graph, key: &str) -> bool {
-        !self.is_vague
+    pub fn refuses_key(&self, graph: &Graph, key: &str) -> bool {
+        !self.is_incomplete
             && graph.is_closed(&self.sure)
             && !graph.each(&self.possible).any(|node| node.opens())
             && !graph.declares(&self.sure, key)
@@ -65,7 +65,7 @@ impl Sets {
 
     /// What these nodes put on `child`.
     pub fn step(&self, evaluator: &mut Evaluator<'_>, child: Child<'_>) -> Result<Nodes, Limit> {
-        let mut inner = Self { is_vague: self.is_vague, ..Self::default() };
+        let mut inner = Self { is_incomplete: self.is_incomplete, ..Self::default() };
         for (is_sure, outer) in [(true, &self.sure), (false, &self.possible)] {
             for &id in outer {
                 let is_evaluated = evaluator.step(id, child, 0)?;
@@ -82,7 +82,7 @@ impl Sets {
 }
 
 impl Many {
-    fn settle(&mut self, graph: &Graph, kind: Kinds) {
+    fn resolve(&mut self, graph: &Graph, kind: Kinds) {
         let mut sets = self.given.clone();
         for is_sure in [true, false] {
             let mut next = 0;
@@ -124,7 +124,7 @@ impl Many {
             }
         }
         if self.chosen.len() > before {
-            self.settle(graph, Kinds::OBJECT);
+            self.resolve(graph, Kinds::OBJECT);
         }
         true
     }
@@ -152,13 +152,13 @@ impl Nodes {
 
     /// Follows references and unions, for a value of one of [`Kinds::EACH`].
     #[inline]
-    pub fn settle(&mut self, graph: &Graph, kind: Kinds) {
+    pub fn resolve(&mut self, graph: &Graph, kind: Kinds) {
         if !matches!(*self, Self::One(id) if graph.digest(id).route == Route::Plain) {
-            self.settle_indirect(graph, kind);
+            self.resolve_indirect(graph, kind);
         }
     }
 
-    fn settle_indirect(&mut self, graph: &Graph, kind: Kinds) {
+    fn resolve_indirect(&mut self, graph: &Graph, kind: Kinds) {
         while let Self::One(id) = *self {
             let is_free = graph.digest(id).free.overlaps(kind);
             *self = match graph.digest(id).route {
@@ -174,7 +174,7 @@ impl Nodes {
             };
         }
         if let Self::Many(many) = self {
-            many.settle(graph, kind);
+            many.resolve(graph, kind);
         }
     }
 
@@ -187,7 +187,7 @@ impl Nodes {
         }
     }
 
-    /// Every node that surely applies, once settled.
+    /// Every node that surely applies, once resolved.
     #[inline]
     pub fn sure(&self) -> &[NodeId] {
         match self {

@@ -1,7 +1,7 @@
-//! Reads text that is JSON but for the slips and wrappings that the options allow.
+//! Reads text that is JSON but for the syntax errors and wrappings that the options allow.
 
 use super::{RepairKind, python};
-use crate::check::slips::skip_control_tokens;
+use crate::check::mistakes::skip_control_tokens;
 use crate::check::{Checker, Options, Schema};
 use crate::json::{Flaw, Instance, Kinds, Limits, Slips, Syntax, Tape, skip_space};
 use crate::schema::Steps;
@@ -63,7 +63,7 @@ impl<'a> Document<'a> {
     /// Reads the text as one value.
     pub fn read_value(&mut self, options: &Options) -> Result<(), Flaw> {
         self.tape.scan_all(options.limits, &mut self.slips)?;
-        self.sort_slips();
+        self.sort_offsets();
         Ok(())
     }
 
@@ -88,7 +88,7 @@ impl<'a> Document<'a> {
                 at = self.scan(at, options)?;
             }
         }
-        self.sort_slips();
+        self.sort_offsets();
         if options.allows(RepairKind::RepeatedCall) {
             at = self.skip_copies(at, options)?;
         }
@@ -155,12 +155,12 @@ impl<'a> Document<'a> {
     }
 
     // Containers are noted as they close, so inner ones come first.
-    fn sort_slips(&mut self) {
+    fn sort_offsets(&mut self) {
         self.slips.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
     }
 
-    /// The slip that the scan let pass in this value or key itself.
-    pub fn slip_in(&self, value: Instance<'_>) -> Option<RepairKind> {
+    /// The syntax error that the scan let pass in this value or key itself.
+    pub fn syntax_repair(&self, value: Instance<'_>) -> Option<RepairKind> {
         let (offsets, kind) = if value.is_container() {
             (&self.slips.trailing_commas, RepairKind::TrailingComma)
         } else {

@@ -3,49 +3,50 @@
 use std::collections::HashMap;
 
 use super::RepairKind;
+use super::alternatives::{self, Alternative};
 use super::document::Document;
-use super::mend::{Mender, distinct};
-use super::readings::{self, Reading};
+use super::repairer::{Repairer, distinct};
 use super::spelling::Spellings;
 use crate::json::{Instance, Limit, push_key};
 use crate::schema::NodeId;
 
 /// The ways to read one object.
-struct Shape {
+struct ObjectAlternatives {
     /// All that its tags allow.
-    possible: Vec<Reading>,
+    possible: Vec<Alternative>,
     /// Those that its keys fit best.
-    best: Vec<Reading>,
+    best: Vec<Alternative>,
     /// Every node that could apply, whatever the object held.
     reach: Vec<NodeId>,
 }
 
-impl<'m> Mender<'m> {
+impl<'m> Repairer<'m> {
     pub fn object(
         &mut self,
         document: &Document<'_>,
         object: Instance<'_>,
-        given: &[Reading],
+        given: &[Alternative],
     ) -> Result<(), Limit> {
-        let possible = readings::expand(&mut self.evaluator(), given, object)?;
-        let best = readings::best_for_keys(&mut self.evaluator(), &possible, object)?;
-        let shape = Shape { possible, best, reach: self.graph.beneath(&given.concat()) };
-        self.evaluator().spend_on_look_ups(shape.reach.len(), object)?;
+        let possible = alternatives::expand(&mut self.evaluator(), given, object)?;
+        let best = alternatives::best_for_keys(&mut self.evaluator(), &possible, object)?;
+        let ways =
+            ObjectAlternatives { possible, best, reach: self.graph.beneath(&given.concat()) };
+        self.evaluator().spend_on_look_ups(ways.reach.len(), object)?;
         let outer = self.pointer.len();
         self.out.push(b'{');
         self.depth += 1;
-        let respelt = self.respelt_keys(&shape, object)?;
+        let respelt = self.respelt_keys(&ways, object)?;
         let empty = self.out.len();
         for (key, value) in object.members() {
             let new_name = respelt.get(&key.index).copied();
             let name = new_name.unwrap_or(key.text());
             push_key(&mut self.pointer, name);
-            let repairs = [document.slip_in(key), new_name.map(|_| RepairKind::KeySpelling)];
+            let repairs = [document.syntax_repair(key), new_name.map(|_| RepairKind::KeySpelling)];
             repairs.into_iter().flatten().try_for_each(|kind| self.note(kind))?;
-            if self.is_dropped(&shape, name) {
+            if self.is_dropped(&ways, name) {
                 self.note(RepairKind::DroppedKey)?;
             } else if self.forced_nulls.binary_search(&key.index).is_ok()
-                || self.means_absent(&shape, object, name, value)?
+                || self.means_absent(&ways, object, name, value)?
             {
                 self.note(RepairKind::NullAsAbsent)?;
             } else {
@@ -54,9 +55,9 @@ impl<'m> Mender<'m> {
                 }
                 self.write_string(name);
                 self.out.push(b':');
-                let readings = self.member_readings(&shape, name)?;
-                if !self.enlist(value, &readings)? {
-                    self.value(document, value, &readings)?;
+                let alternatives = self.member_alternatives(&ways, name)?;
+                if !self.wrap_in_list(value, &alternatives)? {
+                    self.value(document, value, &alternatives)?;
                 }
             }
             self.pointer.truncate(outer);
@@ -67,50 +68,55 @@ impl<'m> Mender<'m> {
     }
 
     /// Several branches of an `anyOf` can each declare some keys, so the others are asked next.
-    fn member_readings(&mut self, shape: &Shape, key: &str) -> Result<Vec<Reading>, Limit> {
+    fn member_alternatives(
+        &mut self,
+        ways: &ObjectAlternatives,
+        key: &str,
+    ) -> Result<Vec<Alternative>, Limit> {
         let mut found = Vec::new();
-        for outer in [&shape.best, &shape.possible] {
+        for outer in [&ways.best, &ways.possible] {
             if found.is_empty() {
-                for reading in outer {
-                    found.extend(readings::of_member(&mut self.evaluator(), reading, key)?);
+                for alternative in outer {
+                    found.extend(alternatives::of_member(&mut self.evaluator(), alternative, key)?);
                 }
             }
         }
         Ok(distinct(found))
     }
 
-    fn is_dropped(&self, shape: &Shape, key: &str) -> bool {
-        self.depth == 1 && self.forced_nulls.is_empty() && self.drops(&shape.reach, key)
+    fn is_dropped(&self, ways: &ObjectAlternatives, key: &str) -> bool {
+        self.depth == 1 && self.forced_nulls.is_empty() && self.drops(&ways.reach, key)
     }
 
-    fn requires(&self, reading: &Reading, key: &str) -> bool {
-        reading.iter().any(|&id| self.graph.requires(id, key))
+    fn requires(&self, alternative: &Alternative, key: &str) -> bool {
+        alternative.iter().any(|&id| self.graph.requires(id, key))
     }
 
     fn means_absent(
         &mut self,
-        shape: &Shape,
+        ways: &ObjectAlternatives,
         object: Instance<'_>,
         key: &str,
         value: Instance<'_>,
     ) -> Result<bool, Limit> {
         if !value.is_null()
             || !self.options.allows(RepairKind::NullAsAbsent)
-            || !self.graph.declares(&shape.reach, key)
-            || shape.best.iter().all(|reading| self.requires(reading, key))
+            || !self.graph.declares(&ways.reach, key)
+            || ways.best.iter().all(|alternative| self.requires(alternative, key))
         {
             return Ok(false);
         }
-        // Null is a value wherever a reading that could match takes it.
-        for reading in &shape.possible {
-            let required = self.graph.each(reading).map(|node| node.required.len()).sum();
+        // Null is a value wherever an alternative that could match takes it.
+        for alternative in &ways.possible {
+            let required = self.graph.each(alternative).map(|node| node.required.len()).sum();
             self.evaluator().spend_on_look_ups(required, object)?;
             let could_match = self
                 .graph
-                .each(reading)
+                .each(alternative)
                 .all(|node| !node.opens() && node.required.iter().all(|name| object.has(name)));
-            if (shape.best.contains(reading) || could_match)
-                && let Some(nodes) = readings::of_member(&mut self.evaluator(), reading, key)?
+            if (ways.best.contains(alternative) || could_match)
+                && let Some(nodes) =
+                    alternatives::of_member(&mut self.evaluator(), alternative, key)?
                 && self.evaluator().accepts(&nodes, value)?
             {
                 return Ok(false);
@@ -122,11 +128,11 @@ impl<'m> Mender<'m> {
     /// The right spelling of each key that needs one, by the key's place on the tape.
     fn respelt_keys(
         &mut self,
-        shape: &Shape,
+        ways: &ObjectAlternatives,
         object: Instance<'_>,
     ) -> Result<HashMap<u32, &'m str>, Limit> {
         let graph = self.graph;
-        let known = shape.best.concat();
+        let known = ways.best.concat();
         if known.is_empty() || !self.options.allows(RepairKind::KeySpelling) {
             return Ok(HashMap::new());
         }
@@ -135,7 +141,7 @@ impl<'m> Mender<'m> {
         let mut spellings = None;
         for (key, _) in object.members() {
             let sent = key.text();
-            if graph.declares(&shape.reach, sent) || self.is_dropped(shape, sent) {
+            if graph.declares(&ways.reach, sent) || self.is_dropped(ways, sent) {
                 continue;
             }
             if spellings.is_none() {
@@ -145,8 +151,8 @@ impl<'m> Mender<'m> {
                 spellings.get_or_insert_with(|| Spellings::of(&mut graph.declared(&known)));
             let Some(name) = spellings.respell(sent) else { continue };
             // An open object takes the key as it is, unless it cannot do without the known one.
-            if self.member_readings(shape, sent)?.is_empty()
-                || shape.best.iter().all(|reading| self.requires(reading, name))
+            if self.member_alternatives(ways, sent)?.is_empty()
+                || ways.best.iter().all(|alternative| self.requires(alternative, name))
             {
                 claims.entry(name).and_modify(|claim| *claim = None).or_insert(Some(key.index));
             }

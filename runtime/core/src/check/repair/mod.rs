@@ -1,13 +1,13 @@
-//! Repairs to a refused call. Each has one possible meaning and is reported, and the mended text
+//! Repairs to a refused call. Each has one possible meaning and is reported, and the repaired text
 //! must still pass the strict decoder. Only forced nulls are taken out of a valid call.
 
+mod alternatives;
 mod document;
 mod kind;
 mod members;
-mod mend;
 mod nulls;
 mod python;
-mod readings;
+mod repairer;
 mod retype;
 mod spelling;
 #[cfg(test)]
@@ -18,7 +18,7 @@ use std::borrow::Cow;
 
 use document::{Document, Extent};
 pub use kind::{Repair, RepairKind};
-use mend::Mender;
+use repairer::Repairer;
 
 use crate::check::{CallError, Options, Schema};
 use crate::json::Kinds;
@@ -37,8 +37,8 @@ pub fn with_repairs<'s, T>(
     }
 }
 
-/// Mends `text`, of which `decode` made `outcome`, and decodes it again. If that does not help, the
-/// error lists only what could not be mended.
+/// Repairs `text`, of which `decode` made `outcome`, and decodes it again. If that does not help, the
+/// error lists only what could not be repaired.
 #[cold]
 pub fn retry<T>(
     schema: Schema<'_>,
@@ -50,8 +50,8 @@ pub fn retry<T>(
     let (value, text, mut repairs) = match outcome {
         Ok(value) => (value, Cow::Borrowed(text), Vec::new()),
         Err(error) => {
-            let (mended, repairs) = mend(schema, text, options, error)?;
-            (decode(&mended)?, Cow::Owned(mended), repairs)
+            let (repaired, repairs) = repair(schema, text, options, error)?;
+            (decode(&repaired)?, Cow::Owned(repaired), repairs)
         }
     };
     // Only a valid call shows which branches apply, and so which members are optional.
@@ -66,7 +66,7 @@ pub fn retry<T>(
     }
 }
 
-fn mend(
+fn repair(
     schema: Schema<'_>,
     text: &str,
     options: &Options,
@@ -85,8 +85,9 @@ fn mend(
     if let Err(flaw) = document.read(Extent::Call(schema), options, &mut respelt) {
         return Err(error.with_flaw(&document.tape, text, flaw, options.limits));
     }
-    let mended = Mender::new(schema, options, text.len()).run(&document, &[schema.nodes.to_vec()]);
-    mended.ok().flatten().ok_or(error)
+    let repaired =
+        Repairer::new(schema, options, text.len()).run(&document, &[schema.nodes.to_vec()]);
+    repaired.ok().flatten().ok_or(error)
 }
 
 /// The repairs by which `text` stands for `{}`, if it does.

@@ -2,7 +2,7 @@
 
 use super::Repair;
 use super::document::Document;
-use super::mend::Mender;
+use super::repairer::Repairer;
 use crate::check::{Evaluator, Options, Schema};
 use crate::json::{Instance, Limit};
 use crate::schema::Child;
@@ -19,15 +19,15 @@ pub(super) fn drop_forced(
     let mut document = Document::new(text, options);
     // The decoder has read this text, so only a limit can stop the scan.
     document.read_value(options).map_err(|_| Limit::Values)?;
-    let (mut mender, mut keys) = (Mender::new(schema, options, text.len()), Vec::new());
-    let mut evaluator = mender.evaluator();
+    let (mut repairer, mut keys) = (Repairer::new(schema, options, text.len()), Vec::new());
+    let mut evaluator = repairer.evaluator();
     schema.nodes.iter().for_each(|&id| evaluator.apply(Some(id), 0));
     find(&mut evaluator, 0, document.tape.root(), &mut keys)?;
     if keys.is_empty() {
         return Ok(None);
     }
-    mender.forced_nulls = keys;
-    mender.run(&document, &[])
+    repairer.forced_nulls = keys;
+    repairer.run(&document, &[])
 }
 
 /// Adds the place on the tape of each such member's key, in order. Pops the set `applied[start..]`.

@@ -1,7 +1,7 @@
-//! Respells Python's strings and constants as JSON's. All else is copied for the scanner to judge,
-//! so an expression, adjacent strings and text that stops early are as flawed as before.
+//! Respells Python's strings and constants as JSON's. All else is copied for the scanner to check,
+//! so an expression, adjacent strings and text that stops early are as malformed as before.
 
-use crate::check::slips::python_constant;
+use crate::check::mistakes::python_constant;
 
 /// `None` if `text` has no single-quoted string and no constant of Python's, or has an escape
 /// whose meaning is in doubt.

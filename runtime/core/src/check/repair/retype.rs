@@ -2,39 +2,41 @@
 //! then passes, so that a fault is never about something that the model did not send.
 
 use super::RepairKind;
+use super::alternatives::Alternative;
 use super::document::Document;
-use super::mend::Mender;
-use super::readings::Reading;
-use crate::check::slips::{is_digits, is_scalar, only_scalar, scalars, spells_null, takes_only};
+use super::repairer::Repairer;
+use crate::check::mistakes::{is_digits, is_scalar, only_scalar, scalars, spells_null, takes_only};
 use crate::check::{Evaluator, Memory};
 use crate::json::{Instance, Kinds, Limit, Limits, Slips, Tape, View};
 
-impl Mender<'_> {
+impl Repairer<'_> {
     /// Writes `value` as a string, as null or without its brackets, and says whether it did.
     pub fn retype(
         &mut self,
         document: &Document<'_>,
         value: Instance<'_>,
-        readings: &[Reading],
+        alternatives: &[Alternative],
     ) -> Result<bool, Limit> {
-        let kinds = self.kinds(readings);
+        let kinds = self.kinds(alternatives);
         match value.view() {
             View::Number(number) if takes_only(kinds, Kinds::STRING) && is_digits(number.0) => self
-                .attempt(RepairKind::UnquotedDigits, readings, is_scalar, |mender| {
-                    mender.write_string(number.0);
+                .attempt(RepairKind::UnquotedDigits, alternatives, is_scalar, |repairer| {
+                    repairer.write_string(number.0);
                     Ok(())
                 }),
             View::String(text) if !kinds.overlaps(Kinds::STRING) && spells_null(text) => {
-                let write = |mender: &mut Self| {
-                    mender.out.extend(b"null");
+                let write = |repairer: &mut Self| {
+                    repairer.out.extend(b"null");
                     Ok(())
                 };
-                self.attempt(RepairKind::QuotedNull, readings, |it| it.is_null(), write)
+                self.attempt(RepairKind::QuotedNull, alternatives, |it| it.is_null(), write)
             }
             View::Array if takes_only(kinds, scalars()) => match only_scalar(value) {
-                Some(item) => self.attempt(RepairKind::ListForScalar, readings, is_scalar, |it| {
-                    it.value(document, item, readings)
-                }),
+                Some(item) => {
+                    self.attempt(RepairKind::ListForScalar, alternatives, is_scalar, |it| {
+                        it.value(document, item, alternatives)
+                    })
+                }
                 None => Ok(false),
             },
             _ => Ok(false),
@@ -43,8 +45,12 @@ impl Mender<'_> {
 
     /// Writes a member's `value` in brackets, and says whether it did. An item is never put in
     /// brackets, since `[1, 2]` could be `[[1], [2]]` or `[[1, 2]]`.
-    pub fn enlist(&mut self, value: Instance<'_>, readings: &[Reading]) -> Result<bool, Limit> {
-        if !takes_only(self.kinds(readings), Kinds::ARRAY) {
+    pub fn wrap_in_list(
+        &mut self,
+        value: Instance<'_>,
+        alternatives: &[Alternative],
+    ) -> Result<bool, Limit> {
+        if !takes_only(self.kinds(alternatives), Kinds::ARRAY) {
             return Ok(false);
         }
         let text = match value.view() {
@@ -57,43 +63,43 @@ impl Mender<'_> {
             return Ok(false);
         }
         let is_list = |list: Instance<'_>| only_scalar(list).is_some();
-        self.attempt(RepairKind::ScalarForList, readings, is_list, |it| {
-            it.document(&list, readings)
+        self.attempt(RepairKind::ScalarForList, alternatives, is_list, |it| {
+            it.document(&list, alternatives)
         })
     }
 
-    /// The types that any of `readings` could take.
-    fn kinds(&self, readings: &[Reading]) -> Kinds {
-        let each = readings.iter().map(|reading| self.graph.passing_kinds(reading));
+    /// The types that any of `alternatives` could take.
+    fn kinds(&self, alternatives: &[Alternative]) -> Kinds {
+        let each = alternatives.iter().map(|alternative| self.graph.passing_kinds(alternative));
         each.fold(Kinds::NONE, |all, kinds| all | kinds)
     }
 
-    /// Keeps what `write` writes if it `has_form` and passes one of `readings`.
+    /// Keeps what `write` writes if it `has_form` and passes one of `alternatives`.
     fn attempt(
         &mut self,
         kind: RepairKind,
-        readings: &[Reading],
+        alternatives: &[Alternative],
         has_form: fn(Instance<'_>) -> bool,
         write: impl FnOnce(&mut Self) -> Result<(), Limit>,
     ) -> Result<bool, Limit> {
         if !self.options.allows(kind) {
             return Ok(false);
         }
-        let mark = self.mark();
+        let checkpoint = self.checkpoint();
         self.note(kind)?;
         write(self)?;
-        let mut tape = Tape::new(str::from_utf8(&self.out[mark.out..]).unwrap_or_default());
+        let mut tape = Tape::new(str::from_utf8(&self.out[checkpoint.out..]).unwrap_or_default());
         if tape.scan_all(Limits::NONE, &mut Slips::default()).is_ok() && has_form(tape.root()) {
             let mut memory = Memory::default();
             let mut evaluator =
                 Evaluator::new(self.graph, &mut memory, &mut self.steps, self.bytes);
-            for reading in readings {
-                if evaluator.accepts(reading, tape.root())? {
+            for alternative in alternatives {
+                if evaluator.accepts(alternative, tape.root())? {
                     return Ok(true);
                 }
             }
         }
-        self.undo(mark);
+        self.undo(checkpoint);
         Ok(false)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::check::slips::python_constant;
+use crate::check::mistakes::python_constant;
 use crate::json::Json;
 use crate::schema::{Graph, Meanings, NodeId};
 
@@ -75,7 +75,7 @@ pub(super) fn is_respelling(sent: &str, name: &str) -> bool {
         && folded(unquoted(trimmed(sent))) == folded(trimmed(name))
 }
 
-/// Whether the string `sent` could be mended to a value in the `enum` of node `id`.
+/// Whether the string `sent` could be repaired to a value in the `enum` of node `id`.
 pub(super) fn could_mean(graph: &Graph, id: NodeId, sent: &str) -> bool {
     let index = || {
         let mut meanings = Box::<Meanings>::default();

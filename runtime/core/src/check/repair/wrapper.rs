@@ -1,33 +1,33 @@
 //! Takes a call out from under a key that the model copied from an envelope or from the schema.
 
 use super::RepairKind;
+use super::alternatives::{self, Alternative};
 use super::document::Document;
-use super::mend::Mender;
-use super::readings::{self, Reading};
+use super::repairer::Repairer;
 use super::spelling::is_respelling;
-use crate::check::slips::{TOOL_NAME, WRAPPERS};
+use crate::check::mistakes::{TOOL_NAME, WRAPPERS};
 use crate::json::{Instance, Kinds, Limit, View, push_key};
 use crate::schema::NodeId;
 
-impl Mender<'_> {
+impl Repairer<'_> {
     /// Writes the call that `outer` only wraps, and says whether it did.
     pub fn unwrap_call(
         &mut self,
         document: &Document<'_>,
         outer: Instance<'_>,
-        readings: &[Reading],
+        alternatives: &[Alternative],
     ) -> Result<bool, Limit> {
         if self.depth > 0 || self.is_unwrapped || !self.options.allows(RepairKind::WrappedCall) {
             return Ok(false);
         }
-        let reach = self.graph.beneath(&readings.concat());
+        let reach = self.graph.beneath(&alternatives.concat());
         let (dropped, kept): (Vec<_>, Vec<_>) =
             outer.members().partition(|(key, _)| self.drops(&reach, key.text()));
         let Some((key, call)) = self.wrapped(&kept, &reach) else { return Ok(false) };
-        if self.is_flawed_entry(outer, readings, key.text(), call)? {
+        if self.is_invalid_entry(outer, alternatives, key.text(), call)? {
             return Ok(false);
         }
-        let mark = self.mark();
+        let checkpoint = self.checkpoint();
         for (key, _) in dropped {
             push_key(&mut self.pointer, key.text());
             self.note(RepairKind::DroppedKey)?;
@@ -35,25 +35,25 @@ impl Mender<'_> {
         }
         self.note(RepairKind::WrappedCall)?;
         self.is_unwrapped = true;
-        self.value(document, call, readings)?;
-        let is_object = self.out.get(mark.out) == Some(&b'{');
+        self.value(document, call, alternatives)?;
+        let is_object = self.out.get(checkpoint.out) == Some(&b'{');
         if !is_object {
-            self.undo(mark);
+            self.undo(checkpoint);
         }
         Ok(is_object)
     }
 
     /// Whether `key` may hold an object, as in a map, and `value` is refused there. It may then be an
-    /// entry with a slip in it, whose key would be lost.
-    fn is_flawed_entry(
+    /// entry with a mistake in it, whose key would be lost.
+    fn is_invalid_entry(
         &mut self,
         outer: Instance<'_>,
-        given: &[Reading],
+        given: &[Alternative],
         key: &str,
         value: Instance<'_>,
     ) -> Result<bool, Limit> {
-        for reading in readings::expand(&mut self.evaluator(), given, outer)? {
-            if let Some(nodes) = readings::of_member(&mut self.evaluator(), &reading, key)?
+        for alternative in alternatives::expand(&mut self.evaluator(), given, outer)? {
+            if let Some(nodes) = alternatives::of_member(&mut self.evaluator(), &alternative, key)?
                 && self.graph.passing_kinds(&nodes).overlaps(Kinds::OBJECT)
                 && !self.evaluator().accepts(&nodes, value)?
             {

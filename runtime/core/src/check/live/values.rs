@@ -1,8 +1,8 @@
 //! The verdict on a key or value that has ended: by a shortcut, or else by the evaluator.
 
-use super::frame::Frame;
+use super::container::Container;
+use super::context::Context;
 use super::nodes::{Nodes, Sets};
-use super::scene::Scene;
 use crate::check::shortcuts::{clears_number, clears_string};
 use crate::check::{Evaluator, Memory};
 use crate::json::{Kinds, Limit, Limits, Numeral, Slips, Tape, unescaped};
@@ -14,87 +14,102 @@ const REREAD: (usize, usize) = (64 << 10, 4);
 
 /// The work done so far on one call.
 #[derive(Debug)]
-pub(super) struct Verdicts {
+pub(super) struct ValueChecker {
     steps: Steps,
     reread: usize,
 }
 
-impl Default for Verdicts {
+impl Default for ValueChecker {
     fn default() -> Self {
         Self { steps: Steps::new(), reread: 0 }
     }
 }
 
-impl Verdicts {
+impl ValueChecker {
     /// The nodes that `sets` put on `child`.
     pub fn step(
         &mut self,
-        scene: &Scene<'_>,
+        context: &Context<'_>,
         sets: &Sets,
         child: Child<'_>,
     ) -> Result<Nodes, Limit> {
-        self.evaluate(scene, |evaluator| sets.step(evaluator, child))
+        self.evaluate(context, |evaluator| sets.step(evaluator, child))
     }
 
     /// The nodes that `sets` put on the member whose key has ended, and whether they take the key.
-    pub fn member(&mut self, scene: &Scene<'_>, sets: &Sets) -> Result<(Nodes, bool), Limit> {
-        let (graph, key) = (scene.schema.rules, scene.key());
-        let nodes = self.step(scene, sets, Child::Member(key))?;
+    pub fn member(&mut self, context: &Context<'_>, sets: &Sets) -> Result<(Nodes, bool), Limit> {
+        let (graph, key) = (context.schema.rules, context.key());
+        let nodes = self.step(context, sets, Child::Member(key))?;
         // A declared member that allows nothing has its fault at the value.
         let is_forbidden = graph.each(nodes.roots()).any(|node| node.kinds == Kinds::NONE)
             && !graph.declares(&sets.sure, key);
         let names: Vec<_> = graph.each(&sets.sure).filter_map(|node| node.property_names).collect();
-        let is_allowed =
-            !is_forbidden && !sets.shuts_out(graph, key) && self.passes(scene, &names, false)?;
+        let is_allowed = !is_forbidden
+            && !sets.refuses_key(graph, key)
+            && self.passes(context, &names, false)?;
         Ok((nodes, is_allowed))
     }
 
     /// Whether the scalar that has ended, whose first byte allows `kind`, may stand.
     #[inline]
-    pub fn scalar(&mut self, scene: &Scene<'_>, nodes: Nodes, kind: Kinds) -> Result<bool, Limit> {
-        let graph = scene.schema.rules;
+    pub fn scalar(
+        &mut self,
+        context: &Context<'_>,
+        nodes: Nodes,
+        kind: Kinds,
+    ) -> Result<bool, Limit> {
+        let graph = context.schema.rules;
         let is_cleared = match nodes {
             Nodes::None => true,
-            Nodes::One(id) if graph.digest(id).route == Route::Plain => clears(scene, id, kind),
+            Nodes::One(id) if graph.digest(id).route == Route::Plain => clears(context, id, kind),
             _ => false,
         };
         // A value of the wrong type might be made into one of the right type.
         let may_change = || {
-            scene.options.mends_values()
+            context.options.repairs_values()
                 && (!nodes.take(graph, kind)
                     || nodes.might_narrow_to(graph, Kinds::STRING | Kinds::ARRAY))
         };
-        Ok(is_cleared || may_change() || self.passes(scene, nodes.roots(), false)?)
+        Ok(is_cleared || may_change() || self.passes(context, nodes.roots(), false)?)
     }
 
     /// Whether the container that has ended may stand.
-    pub fn container(&mut self, scene: &Scene<'_>, frame: &Frame) -> Result<bool, Limit> {
-        let graph = scene.schema.rules;
-        let closes = match &frame.nodes {
+    pub fn container(
+        &mut self,
+        context: &Context<'_>,
+        container: &Container,
+    ) -> Result<bool, Limit> {
+        let graph = context.schema.rules;
+        let closes = match &container.nodes {
             Nodes::None => return Ok(true),
-            &Nodes::One(id) if !frame.is_complete(graph, id) => return Ok(false),
+            &Nodes::One(id) if !container.is_complete(graph, id) => return Ok(false),
             &Nodes::One(id) if graph[id].values.is_none() && !graph[id].unique_items => {
                 return Ok(true);
             }
             Nodes::One(_) => true,
             Nodes::Many(many) => many.given.is_exact(),
         };
-        let reread = self.reread + scene.value().len();
-        if frame.may_change || reread > REREAD.0 + REREAD.1 * scene.cursor.at {
+        let reread = self.reread + context.value().len();
+        if container.may_change || reread > REREAD.0 + REREAD.1 * context.cursor.at {
             return Ok(true);
         }
         self.reread = reread;
-        self.passes(scene, frame.nodes.roots(), closes)
+        self.passes(context, container.nodes.roots(), closes)
     }
 
     /// Whether the current value passes `nodes`. It `closes` only if no others may apply.
     #[inline(never)]
-    fn passes(&mut self, scene: &Scene<'_>, nodes: &[NodeId], closes: bool) -> Result<bool, Limit> {
-        let mut tape = Tape::new(scene.value());
+    fn passes(
+        &mut self,
+        context: &Context<'_>,
+        nodes: &[NodeId],
+        closes: bool,
+    ) -> Result<bool, Limit> {
+        let mut tape = Tape::new(context.value());
         if nodes.is_empty() || tape.scan_all(Limits::NONE, &mut Slips::default()).is_err() {
             return Ok(true);
         }
-        self.evaluate(scene, |evaluator| {
+        self.evaluate(context, |evaluator| {
             if closes {
                 return evaluator.accepts(nodes, tape.root());
             }
@@ -104,21 +119,25 @@ impl Verdicts {
         })
     }
 
-    fn evaluate<T>(&mut self, scene: &Scene<'_>, ask: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
-        let (graph, mut memory) = (scene.schema.rules, Memory::default());
-        ask(&mut Evaluator::new(graph, &mut memory, &mut self.steps, scene.cursor.at))
+    fn evaluate<T>(
+        &mut self,
+        context: &Context<'_>,
+        ask: impl FnOnce(&mut Evaluator<'_>) -> T,
+    ) -> T {
+        let (graph, mut memory) = (context.schema.rules, Memory::default());
+        ask(&mut Evaluator::new(graph, &mut memory, &mut self.steps, context.cursor.at))
     }
 }
 
 /// Whether the scalar that has ended surely passes the plain node `id`.
 #[inline]
-fn clears(scene: &Scene<'_>, id: NodeId, kind: Kinds) -> bool {
-    let graph = scene.schema.rules;
+fn clears(context: &Context<'_>, id: NodeId, kind: Kinds) -> bool {
+    let graph = context.schema.rules;
     match kind {
-        Kinds::NUMBER => clears_number(graph, id, Numeral(scene.value())),
+        Kinds::NUMBER => clears_number(graph, id, Numeral(context.value())),
         Kinds::STRING => {
-            let (node, raw) = (&graph[id], scene.content());
-            // The tally has seen to `maxLength`. An escaped pair spends 12 bytes on a character.
+            let (node, raw) = (&graph[id], context.content());
+            // The length has seen to `maxLength`. An escaped pair spends 12 bytes on a character.
             let is_free_text = node.values.is_none()
                 && node.pattern.is_none()
                 && node.format.is_none()

@@ -1,4 +1,4 @@
-//! What the judge knows about a container that is open.
+//! What the validator knows about a container that is open.
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
@@ -9,27 +9,27 @@ use crate::json::Kinds;
 use crate::schema::{Graph, NodeId};
 
 #[derive(Debug)]
-pub(super) struct Frame {
+pub(super) struct Container {
     pub nodes: Nodes,
     pub is_object: bool,
     /// Its members or items so far, and the most that it may have.
     pub count: usize,
     pub most: usize,
-    /// A repair might change something in it, so it cannot be judged as a whole.
+    /// A repair might change something in it, so it cannot be checked as a whole.
     pub may_change: bool,
     /// The plain node whose properties `declared` stands for.
     plain: Option<NodeId>,
     /// A bit for each of the first 64 properties that has come.
     declared: u64,
-    /// The hashes of the other keys. A collision can only raise an offence that is then dropped.
+    /// The hashes of the other keys. A collision can only raise an error that is then dropped.
     others: Option<HashSet<u64>>,
     /// The position of the property that is likely to come next.
     expected: usize,
     required: usize,
 }
 
-impl Frame {
-    /// `nodes` are settled.
+impl Container {
+    /// `nodes` are resolved.
     pub fn new(graph: &Graph, nodes: Nodes, kind: Kinds) -> Self {
         let is_object = kind == Kinds::OBJECT;
         Self {
@@ -58,7 +58,7 @@ impl Frame {
 
     /// Counts `key`, which has this [`position`](Self::position), and says whether it is new.
     #[inline]
-    pub fn admit(&mut self, graph: &Graph, key: &str, position: Option<usize>) -> bool {
+    pub fn add_key(&mut self, graph: &Graph, key: &str, position: Option<usize>) -> bool {
         self.count += 1;
         if let Some((id, position)) = self.plain.zip(position) {
             self.required += usize::from(graph.digest(id).is_required[position]);

@@ -1,10 +1,10 @@
 //! Writes a document out again, with the repairs that its schema calls for. A value that passes
-//! any of its readings is copied as it is, and numbers keep their digits.
+//! any of its alternatives is copied as it is, and numbers keep their digits.
 
 use std::collections::HashMap;
 
+use super::alternatives::{self, Alternative};
 use super::document::{Document, Extent};
-use super::readings::{self, Reading};
 use super::spelling::Spellings;
 use super::{Repair, RepairKind};
 use crate::check::{Evaluator, Memory, Options, Schema};
@@ -18,12 +18,12 @@ const MAX_REPORT: usize = 128 << 20;
 
 /// How much had been written and reported, for taking back what came after.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Checkpoint {
     pub out: usize,
     repairs: usize,
 }
 
-pub(super) struct Mender<'m> {
+pub(super) struct Repairer<'m> {
     pub schema: Schema<'m>,
     pub graph: &'m Graph,
     pub options: &'m Options,
@@ -48,7 +48,7 @@ pub(super) struct Mender<'m> {
     memory: Memory,
 }
 
-impl<'m> Mender<'m> {
+impl<'m> Repairer<'m> {
     pub fn new(schema: Schema<'m>, options: &'m Options, bytes: usize) -> Self {
         Self {
             schema,
@@ -69,13 +69,13 @@ impl<'m> Mender<'m> {
         }
     }
 
-    /// The mended text and its repairs, unless there are none.
+    /// The repaired text and its repairs, unless there are none.
     pub fn run(
         mut self,
         document: &Document<'_>,
-        readings: &[Reading],
+        alternatives: &[Alternative],
     ) -> Result<Option<(String, Vec<Repair>)>, Limit> {
-        self.document(document, readings)?;
+        self.document(document, alternatives)?;
         let text = String::from_utf8(self.out).ok().filter(|_| !self.repairs.is_empty());
         Ok(text.map(|text| (text, self.repairs)))
     }
@@ -94,13 +94,13 @@ impl<'m> Mender<'m> {
         Ok(())
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { out: self.out.len(), repairs: self.repairs.len() }
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { out: self.out.len(), repairs: self.repairs.len() }
     }
 
-    pub fn undo(&mut self, mark: Mark) {
-        self.out.truncate(mark.out);
-        self.repairs.truncate(mark.repairs);
+    pub fn undo(&mut self, checkpoint: Checkpoint) {
+        self.out.truncate(checkpoint.out);
+        self.repairs.truncate(checkpoint.repairs);
     }
 
     /// Whether `key` is one to drop from the top level, to which the nodes `reach` could apply.
@@ -113,45 +113,53 @@ impl<'m> Mender<'m> {
         let _ = serde_json::to_writer(&mut self.out, text);
     }
 
-    fn passes_any(&mut self, readings: &[Reading], value: Instance<'_>) -> Result<bool, Limit> {
-        for reading in readings {
-            if self.evaluator().accepts(reading, value)? {
+    fn passes_any(
+        &mut self,
+        alternatives: &[Alternative],
+        value: Instance<'_>,
+    ) -> Result<bool, Limit> {
+        for alternative in alternatives {
+            if self.evaluator().accepts(alternative, value)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    pub fn document(&mut self, document: &Document<'_>, readings: &[Reading]) -> Result<(), Limit> {
+    pub fn document(
+        &mut self,
+        document: &Document<'_>,
+        alternatives: &[Alternative],
+    ) -> Result<(), Limit> {
         document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
         let outer = std::mem::take(&mut self.memory);
         self.layers += 1;
-        self.value(document, document.tape.root(), readings)?;
+        self.value(document, document.tape.root(), alternatives)?;
         self.layers -= 1;
         self.memory = outer;
         Ok(())
     }
 
-    /// With no readings, `value` is copied.
+    /// With no alternatives, `value` is copied.
     pub fn value(
         &mut self,
         document: &Document<'_>,
         value: Instance<'_>,
-        readings: &[Reading],
+        alternatives: &[Alternative],
     ) -> Result<(), Limit> {
-        document.slip_in(value).map_or(Ok(()), |kind| self.note(kind))?;
-        let readings = if self.passes_any(readings, value)? { &[] } else { readings };
-        if !readings.is_empty()
-            && (self.unwrap_call(document, value, readings)?
-                || self.retype(document, value, readings)?)
+        document.syntax_repair(value).map_or(Ok(()), |kind| self.note(kind))?;
+        let alternatives = if self.passes_any(alternatives, value)? { &[] } else { alternatives };
+        if !alternatives.is_empty()
+            && (self.unwrap_call(document, value, alternatives)?
+                || self.retype(document, value, alternatives)?)
         {
             return Ok(());
         }
         match value.view() {
-            View::String(text) => return self.string(text, readings),
+            View::String(text) => return self.string(text, alternatives),
             View::Array | View::Object if self.depth == MAX_DEPTH => return Err(Limit::Depth),
-            View::Array => self.array(document, value, readings)?,
-            View::Object => self.object(document, value, readings)?,
+            View::Array => self.array(document, value, alternatives)?,
+            View::Object => self.object(document, value, alternatives)?,
             _ => self.out.extend(value.text().as_bytes()),
         }
         Ok(())
@@ -161,9 +169,9 @@ impl<'m> Mender<'m> {
         &mut self,
         document: &Document<'_>,
         array: Instance<'_>,
-        given: &[Reading],
+        given: &[Alternative],
     ) -> Result<(), Limit> {
-        let readings = readings::expand(&mut self.evaluator(), given, array)?;
+        let alternatives = alternatives::expand(&mut self.evaluator(), given, array)?;
         let outer = self.pointer.len();
         self.out.push(b'[');
         self.depth += 1;
@@ -171,10 +179,11 @@ impl<'m> Mender<'m> {
             if position > 0 {
                 self.out.push(b',');
             }
-            let inner =
-                readings.iter().map(|reading| readings::of_item(self.graph, reading, position));
+            let inner = alternatives
+                .iter()
+                .map(|alternative| alternatives::of_item(self.graph, alternative, position));
             let inner = distinct(inner.collect());
-            self.evaluator().spend(readings.iter().map(Vec::len).sum())?;
+            self.evaluator().spend(alternatives.iter().map(Vec::len).sum())?;
             push_position(&mut self.pointer, position);
             self.value(document, item, &inner)?;
             self.pointer.truncate(outer);
@@ -184,13 +193,13 @@ impl<'m> Mender<'m> {
         Ok(())
     }
 
-    fn string(&mut self, text: &str, readings: &[Reading]) -> Result<(), Limit> {
-        if readings.is_empty() {
+    fn string(&mut self, text: &str, alternatives: &[Alternative]) -> Result<(), Limit> {
+        if alternatives.is_empty() {
             self.write_string(text);
             return Ok(());
         }
         let graph = self.graph;
-        let reach = graph.beneath(&readings.concat());
+        let reach = graph.beneath(&alternatives.concat());
         self.evaluator().spend(reach.len())?;
         if !self.spellings.contains_key(&reach) {
             self.evaluator().spend(4 * graph.listed_strings(&reach).count())?;
@@ -200,14 +209,14 @@ impl<'m> Mender<'m> {
         let kind =
             if self.depth == 0 { RepairKind::DoubleEncoded } else { RepairKind::Stringified };
         let mut as_json = String::new();
-        match (respelt, self.held_json(text, readings, &reach, &mut as_json)) {
+        match (respelt, self.held_json(text, alternatives, &reach, &mut as_json)) {
             (Some(name), None) if self.options.allows(RepairKind::EnumSpelling) => {
                 self.note(RepairKind::EnumSpelling)?;
                 self.write_string(name);
             }
             (None, Some(held)) if self.options.allows(kind) => {
                 self.note(kind)?;
-                self.document(&held, readings)?;
+                self.document(&held, alternatives)?;
             }
             _ => self.write_string(text),
         }
@@ -218,7 +227,7 @@ impl<'m> Mender<'m> {
     fn held_json<'t>(
         &self,
         text: &'t str,
-        readings: &[Reading],
+        alternatives: &[Alternative],
         reach: &[NodeId],
         as_json: &'t mut String,
     ) -> Option<Document<'t>> {
@@ -234,14 +243,15 @@ impl<'m> Mender<'m> {
             kinds != Kinds::ALL && kinds.overlaps(kind)
                 || self.graph[id].values.is_some() && self.graph.kinds(&[id]).overlaps(kind)
         });
-        let fits = |reading: &Reading| reading.iter().all(|&id| self.graph.could_be(id, kind));
-        (!kind.overlaps(Kinds::STRING | Kinds::NULL) && is_named && readings.iter().any(fits))
+        let fits =
+            |alternative: &Alternative| alternative.iter().all(|&id| self.graph.could_be(id, kind));
+        (!kind.overlaps(Kinds::STRING | Kinds::NULL) && is_named && alternatives.iter().any(fits))
             .then_some(held)
     }
 }
 
-pub(super) fn distinct(mut readings: Vec<Reading>) -> Vec<Reading> {
-    readings.sort_unstable();
-    readings.dedup();
-    readings
+pub(super) fn distinct(mut alternatives: Vec<Alternative>) -> Vec<Alternative> {
+    alternatives.sort_unstable();
+    alternatives.dedup();
+    alternatives
 }

@@ -1,17 +1,17 @@
-//! What every part of the follower looks at, and what the judge can object to.
+//! The call so far, and what can be wrong with it.
 
 use crate::check::{Options, Schema};
 use crate::json::cursor::Cursor;
 
 /// A call, just after the cursor's last event.
-pub(super) struct Scene<'a> {
+pub(super) struct Context<'a> {
     pub schema: Schema<'a>,
     pub options: &'a Options,
     pub text: &'a str,
     pub cursor: &'a Cursor,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Context<'a> {
     /// The current value's text, as far as it has been read.
     pub fn value(&self) -> &'a str {
         &self.text[self.cursor.start..self.cursor.at]
@@ -30,7 +30,7 @@ impl<'a> Scene<'a> {
 
 /// Why no valid call can follow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Offence {
+pub(super) enum PrefixError {
     /// The object does not take the key.
     Key,
     RepeatedKey,

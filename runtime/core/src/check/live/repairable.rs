@@ -1,9 +1,9 @@
-//! Which faults an allowed repair might mend. A kind that is not listed here might mend any.
+//! Which faults an allowed repair might fix. A kind that is not listed here might fix any.
 
-use crate::check::slips::TOOL_NAME;
+use crate::check::mistakes::TOOL_NAME;
 use crate::check::{Options, RepairKind};
 
-/// These change only the call as a whole, or take out a member that the judge can tell.
+/// These change only the call as a whole, or take out a member that the validator can recognise.
 const NARROW: [RepairKind; 4] = [
     RepairKind::EmptyCall,
     RepairKind::DoubleEncoded,
@@ -32,13 +32,13 @@ const OF_VALUES: [RepairKind; 8] = [
 ];
 
 impl Options {
-    /// Whether text that is not JSON might be mended.
-    pub(super) fn mends_syntax(&self) -> bool {
+    /// Whether text that is not JSON might be repaired.
+    pub(super) fn repairs_syntax(&self) -> bool {
         self.allows_other_than(&[&NARROW, &OF_VALUES])
     }
 
     /// Whether a key, or a value's type or spelling, might be changed.
-    pub(super) fn mends_values(&self) -> bool {
+    pub(super) fn repairs_values(&self) -> bool {
         self.allows_other_than(&[&NARROW, &OF_SYNTAX])
     }
 

@@ -4,17 +4,17 @@ use crate::schema::NodeId;
 
 /// What gathering one value's set left open.
 #[derive(Default)]
-pub(super) struct Doubts<'e> {
+pub(super) struct UnresolvedUnions<'e> {
     /// No branch of some union takes the value's type.
     pub wrong_type: bool,
     /// The set depends on an `if`.
     pub is_conditional: bool,
     /// The nodes under the unions that chose no branch.
     pub possible: Vec<NodeId>,
-    pub unions: Vec<Doubt<'e>>,
+    pub unions: Vec<UnresolvedUnion<'e>>,
 }
 
-pub(super) enum Doubt<'e> {
+pub(super) enum UnresolvedUnion<'e> {
     BadTag(&'e str, Vec<NodeId>),
     /// The branches that fit equally well, and the whole union.
     Undecided(Vec<NodeId>, &'e [NodeId]),

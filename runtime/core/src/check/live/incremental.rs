@@ -1,11 +1,11 @@
-//! One call's text so far, with the cursor, the judge and the snapshot kept in step.
+//! One call's text so far, with the cursor, the validator and the snapshot kept in step.
 
-use super::added::{Added, Mark};
+use super::added::{Added, Fragment};
 use super::buffer::append;
-use super::judge::Judge;
+use super::context::Context;
+use super::prefix::PrefixValidator;
 use super::refusal::refusal;
-use super::scene::Scene;
-use super::shown::Shown;
+use super::snapshot::Snapshot;
 use crate::check::{CallError, Options, Schema};
 use crate::json::cursor::{Cursor, Event, Halt, position};
 use crate::json::{is_special, pointer_steps};
@@ -25,37 +25,37 @@ impl Watcher for () {
 
 #[derive(Debug)]
 enum Status {
-    Following,
-    /// The text is not JSON, but a repair might mend it.
+    Checking,
+    /// The text is not JSON, but a repair might fix it.
     Waiting,
     Refused(CallError),
 }
 
 /// Every method must be given the same schema.
 #[derive(Debug)]
-pub struct Follower {
+pub struct IncrementalChecker {
     options: Options,
     text: String,
     /// A fragment was dropped, since the text would have passed its limit.
     is_too_long: bool,
     status: Status,
     cursor: Cursor,
-    judge: Judge,
-    shown: Shown,
-    mark: Mark,
+    validator: PrefixValidator,
+    snapshot: Snapshot,
+    fragment: Fragment,
 }
 
-impl Follower {
+impl IncrementalChecker {
     pub fn new(options: &Options) -> Self {
         Self {
             options: options.clone(),
             text: String::with_capacity(FIRST_CAPACITY),
             is_too_long: false,
-            status: Status::Following,
+            status: Status::Checking,
             cursor: Cursor::new(options.limits.values),
-            judge: Judge::default(),
-            shown: Shown::default(),
-            mark: Mark::default(),
+            validator: PrefixValidator::default(),
+            snapshot: Snapshot::default(),
+            fragment: Fragment::default(),
         }
     }
 
@@ -66,13 +66,13 @@ impl Follower {
         schema: impl FnOnce() -> Schema<'s>,
         watcher: &mut impl Watcher,
     ) -> Result<(), CallError> {
-        self.mark.reset(self.shown.end);
+        self.fragment.reset(self.snapshot.end);
         let (from, end) = (self.text.len(), self.text.len() + fragment.len());
         // Most fragments are plain text in the middle of a string or a key.
-        let is_in_text = self.shown.is_in_string && self.judge.tally.surely_fits(end);
+        let is_in_text = self.snapshot.is_in_string && self.validator.length.surely_fits(end);
         let is_plain = (is_in_text || self.cursor.is_in_key())
             && self.cursor.at == from
-            && matches!(self.status, Status::Following)
+            && matches!(self.status, Status::Checking)
             && end <= self.options.limits.bytes
             && !fragment.bytes().any(is_special);
         if !is_plain {
@@ -81,7 +81,7 @@ impl Follower {
         append(&mut self.text, fragment);
         (self.cursor.piece, self.cursor.at) = (from, end);
         if is_in_text {
-            self.shown.end = end;
+            self.snapshot.end = end;
             watcher.see(&self.text, &self.cursor, Event::Text { is_plain });
         }
         Ok(())
@@ -105,32 +105,32 @@ impl Follower {
                     Status::Refused(CallError::too_long(schema.tool, self.options.limits));
             }
             Status::Waiting => {}
-            Status::Following => self.follow(schema, watcher),
+            Status::Checking => self.advance(schema, watcher),
         }
         self.refusal().map_or(Ok(()), |error| Err(error.clone()))
     }
 
-    fn follow(&mut self, schema: Schema<'_>, watcher: &mut dyn Watcher) {
+    fn advance(&mut self, schema: Schema<'_>, watcher: &mut dyn Watcher) {
         let (text, options) = (self.text.as_str(), &self.options);
         self.status = loop {
             let event = match self.cursor.next(text) {
                 Ok(Some(event)) => event,
                 Ok(None) => return,
-                Err(Halt::Syntax) if options.mends_syntax() => break Status::Waiting,
+                Err(Halt::Syntax) if options.repairs_syntax() => break Status::Waiting,
                 Err(_) => break Status::Refused(schema.explain(text, options.limits, None)),
             };
             if event == Event::End {
-                self.mark.note_end(&self.cursor);
+                self.fragment.note_end(&self.cursor);
             }
-            let scene = Scene { schema, options, text, cursor: &self.cursor };
-            if let Some(offence) = self.judge.hear(&scene, event) {
-                match refusal(&scene, offence) {
+            let context = Context { schema, options, text, cursor: &self.cursor };
+            if let Some(cause) = self.validator.check(&context, event) {
+                match refusal(&context, cause) {
                     Some(error) => break Status::Refused(error),
-                    // Wording reads the whole text, so it is not tried a second time.
-                    None => self.judge.give_up(),
+                    // Explaining reads the whole text, so it is not tried a second time.
+                    None => self.validator.give_up(),
                 }
             }
-            self.shown.extend(&self.cursor, event, self.judge.is_misplaced);
+            self.snapshot.extend(&self.cursor, event, self.validator.is_misplaced);
             if matches!(event, Event::Begin(b'"' | b'[' | b'{') | Event::Text { .. } | Event::End) {
                 watcher.see(text, &self.cursor, event);
             }
@@ -142,11 +142,11 @@ impl Follower {
     }
 
     pub fn snapshot_json(&self) -> String {
-        self.shown.json(&self.text)
+        self.snapshot.json(&self.text)
     }
 
     pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
-        self.mark.added(&self.cursor, &self.text[..self.shown.end])
+        self.fragment.added(&self.cursor, &self.text[..self.snapshot.end])
     }
 
     /// Whether the value at `pointer` has ended, and was not refused.
@@ -157,16 +157,16 @@ impl Follower {
 
     /// Whether the value at `steps` has ended, if the containers that are open can tell.
     fn known(&self, graph: &Graph, steps: &[String]) -> Option<bool> {
-        let path = matches!(self.status, Status::Following).then(|| self.cursor.path())?;
+        let path = matches!(self.status, Status::Checking).then(|| self.cursor.path())?;
         let open = path.len().saturating_sub(usize::from(self.cursor.is_between_values()));
         let on_path = path[..open].iter().zip(steps);
         let shared = on_path.take_while(|(level, step)| level.is_at(&self.text, step)).count();
-        let Some(frame) = self.judge.frames.get(shared) else {
+        let Some(container) = self.validator.containers.get(shared) else {
             // Either the pointer is of the open scalar or leads into it, or the root has ended.
             return (!self.cursor.is_between_values()).then_some(false);
         };
-        let has_come = steps.get(shared).is_some_and(|step| match frame.is_object {
-            true => frame.has(graph, step),
+        let has_come = steps.get(shared).is_some_and(|step| match container.is_object {
+            true => container.has(graph, step),
             false => position(step).is_some_and(|position| position < path[shared].count),
         });
         (!has_come || steps.len() == shared + 1).then_some(has_come)
@@ -176,7 +176,7 @@ impl Follower {
     fn search(&self, steps: &[String]) -> bool {
         let mut cursor = Cursor::new(usize::MAX);
         while let Ok(Some(event)) = cursor.next(&self.text)
-            && cursor.at <= self.shown.end
+            && cursor.at <= self.snapshot.end
         {
             if event == Event::End
                 && cursor.path().len() == steps.len()

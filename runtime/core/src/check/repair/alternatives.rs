@@ -1,28 +1,28 @@
-//! The ways to read a value that does not match yet. A reading is a set of nodes that must all
-//! pass, with one branch of each union. A repair needs every reading left to agree on it.
+//! The ways to read a value that does not match yet. An alternative is a set of nodes that must all
+//! pass, with one branch of each union. A repair needs every alternative left to agree on it.
 
 use super::spelling::{could_mean, is_respelling};
 use crate::check::Evaluator;
-use crate::check::slips::{is_scalar, only_scalar};
+use crate::check::mistakes::{is_scalar, only_scalar};
 use crate::json::{Instance, Kinds, Limit};
 use crate::schema::{Child, Graph, Mode, Node, NodeId};
 
-pub(super) type Reading = Vec<NodeId>;
+pub(super) type Alternative = Vec<NodeId>;
 
-/// Past this many, further choices are left out of the readings, which then allow more and so
+/// Past this many, further choices are left out of the alternatives, which then allow more and so
 /// repair less.
 const MAX_READINGS: usize = 64;
 
 #[derive(Clone)]
-struct Partial {
-    nodes: Reading,
+struct Pending {
+    nodes: Alternative,
     /// How many of `nodes` have had their applicators looked at.
     seen: usize,
     /// The choices still to make. `None` is the option of applying nothing.
     choices: Vec<Vec<Option<NodeId>>>,
 }
 
-impl Partial {
+impl Pending {
     fn add(&mut self, id: Option<NodeId>) {
         if let Some(id) = id.filter(|id| !self.nodes.contains(id)) {
             self.nodes.push(id);
@@ -33,25 +33,26 @@ impl Partial {
 /// `given` with their in-place applicators followed, less the branches that `value` rules out.
 pub(super) fn expand(
     evaluator: &mut Evaluator<'_>,
-    given: &[Reading],
+    given: &[Alternative],
     value: Instance<'_>,
-) -> Result<Vec<Reading>, Limit> {
-    let begin = |nodes: &Reading| Partial { nodes: nodes.clone(), seen: 0, choices: Vec::new() };
+) -> Result<Vec<Alternative>, Limit> {
+    let begin =
+        |nodes: &Alternative| Pending { nodes: nodes.clone(), seen: 0, choices: Vec::new() };
     let mut open: Vec<_> = given.iter().map(begin).collect();
     let mut done = Vec::new();
     let mut room = MAX_READINGS.saturating_sub(open.len());
-    while let Some(mut partial) = open.pop() {
-        while let Some(&id) = partial.nodes.get(partial.seen) {
-            partial.seen += 1;
-            follow(evaluator, id, value, &mut partial)?;
+    while let Some(mut pending) = open.pop() {
+        while let Some(&id) = pending.nodes.get(pending.seen) {
+            pending.seen += 1;
+            follow(evaluator, id, value, &mut pending)?;
         }
-        match partial.choices.pop() {
-            None => done.push(partial.nodes),
-            Some(options) if options.len() > room + 1 => open.push(partial),
+        match pending.choices.pop() {
+            None => done.push(pending.nodes),
+            Some(options) if options.len() > room + 1 => open.push(pending),
             Some(options) => {
                 room -= options.len().saturating_sub(1);
                 for option in options {
-                    let mut chosen = partial.clone();
+                    let mut chosen = pending.clone();
                     chosen.add(option);
                     open.push(chosen);
                 }
@@ -59,7 +60,7 @@ pub(super) fn expand(
         }
     }
     let graph = evaluator.graph;
-    done.retain(|reading| reading.iter().all(|&id| graph.could_be(id, value.kind())));
+    done.retain(|alternative| alternative.iter().all(|&id| graph.could_be(id, value.kind())));
     Ok(done)
 }
 
@@ -67,24 +68,24 @@ fn follow(
     evaluator: &mut Evaluator<'_>,
     id: NodeId,
     value: Instance<'_>,
-    partial: &mut Partial,
+    pending: &mut Pending,
 ) -> Result<(), Limit> {
     let (graph, node) = (evaluator.graph, evaluator.node(id));
     evaluator.spend(
-        (1 + node.all_of.len()).saturating_mul(1 + (node.all_of.len() + partial.nodes.len()) / 32),
+        (1 + node.all_of.len()).saturating_mul(1 + (node.all_of.len() + pending.nodes.len()) / 32),
     )?;
     evaluator.spend_on_look_ups(node.dependent_schemas.len(), value)?;
-    node.all_of.iter().for_each(|&part| partial.add(Some(part)));
+    node.all_of.iter().for_each(|&part| pending.add(Some(part)));
     for union in [&node.any_of, &node.one_of].into_iter().filter(|union| !union.is_empty()) {
-        // A tag that is right as it stands needs no search for what it could be mended to.
+        // A tag that is right as it stands needs no search for what it could be repaired to.
         let tagged = graph.candidates(id, union, value);
         let union = if tagged.len() == 1 && value.is_object() { tagged } else { union };
         evaluator.spend(union.len().saturating_mul(1 + value.len()))?;
         let typed = || union.iter().copied().filter(|&branch| graph.could_be(branch, value.kind()));
         let agreeing: Vec<_> =
             typed().filter(|&branch| agrees_with_enums(graph, branch, value)).map(Some).collect();
-        // A call that cannot be saved is still mended, so that its error lists only real faults.
-        partial.choices.push(if agreeing.is_empty() {
+        // A call that cannot be saved is still repaired, so that its error lists only real faults.
+        pending.choices.push(if agreeing.is_empty() {
             typed().map(Some).collect()
         } else {
             agreeing
@@ -92,8 +93,8 @@ fn follow(
     }
     for (key, schema) in &node.dependent_schemas {
         match value.get(key) {
-            Some(trigger) if trigger.is_null() => partial.choices.push(vec![Some(*schema), None]),
-            Some(_) => partial.add(Some(*schema)),
+            Some(trigger) if trigger.is_null() => pending.choices.push(vec![Some(*schema), None]),
+            Some(_) => pending.add(Some(*schema)),
             None => {}
         }
     }
@@ -102,13 +103,13 @@ fn follow(
             !value.is_object() || node.required.iter().all(|key| has_some_spelling(value, key))
         };
         if !agrees_with_enums(graph, condition, value) || !graph.could(condition, &has_keys) {
-            partial.add(node.otherwise);
+            pending.add(node.otherwise);
         } else if evaluator.matches(condition, value, Mode::Plain)?
             && !may_lose(graph, condition, value)
         {
-            partial.add(node.then);
+            pending.add(node.then);
         } else {
-            partial.choices.push(vec![node.then, node.otherwise]);
+            pending.choices.push(vec![node.then, node.otherwise]);
         }
     }
     Ok(())
@@ -124,7 +125,7 @@ fn has_some_spelling(object: Instance<'_>, name: &str) -> bool {
     object.has(name) || object.members().any(|(key, _)| is_respelling(key.text(), name))
 }
 
-/// Whether each scalar member of `object` is in the `enum` that `branch` gives it, or could be mended to be.
+/// Whether each scalar member of `object` is in the `enum` that `branch` gives it, or could be repaired to be.
 fn agrees_with_enums(graph: &Graph, branch: NodeId, object: Instance<'_>) -> bool {
     object.members().all(|(key, value)| {
         let Some(scalar) = Some(value).filter(|&it| is_scalar(it)).or(only_scalar(value)) else {
@@ -139,62 +140,63 @@ fn agrees_with_enums(graph: &Graph, branch: NodeId, object: Instance<'_>) -> boo
     })
 }
 
-/// The nodes that `reading` gives to the member `key`, or `None` if it refuses the key.
+/// The nodes that `alternative` gives to the member `key`, or `None` if it refuses the key.
 pub(super) fn of_member(
     evaluator: &mut Evaluator<'_>,
-    reading: &Reading,
+    alternative: &Alternative,
     key: &str,
-) -> Result<Option<Reading>, Limit> {
+) -> Result<Option<Alternative>, Limit> {
     let graph = evaluator.graph;
     let mut evaluated = false;
-    for &id in reading {
+    for &id in alternative {
         evaluated |= evaluator.step(id, Child::Member(key), 0)?;
     }
     let mut nodes = std::mem::take(&mut evaluator.memory.applied);
     if !evaluated {
-        nodes.extend(graph.each(reading).filter_map(|node| node.unevaluated_properties));
+        nodes.extend(graph.each(alternative).filter_map(|node| node.unevaluated_properties));
     }
     let is_refused = graph.each(&nodes).any(|node| node.kinds == Kinds::NONE)
-        || graph.is_closed(reading) && !graph.declares(reading, key);
+        || graph.is_closed(alternative) && !graph.declares(alternative, key);
     Ok((!is_refused).then_some(nodes))
 }
 
-/// The nodes that `reading` gives to the item at `position`.
-pub(super) fn of_item(graph: &Graph, reading: &Reading, position: usize) -> Reading {
-    let nodes: Reading = reading.iter().filter_map(|&id| graph.item(id, position)).collect();
-    if nodes.is_empty() && graph.each(reading).all(|node| node.contains.is_none()) {
-        return graph.each(reading).filter_map(|node| node.unevaluated_items).collect();
+/// The nodes that `alternative` gives to the item at `position`.
+pub(super) fn of_item(graph: &Graph, alternative: &Alternative, position: usize) -> Alternative {
+    let nodes: Alternative =
+        alternative.iter().filter_map(|&id| graph.item(id, position)).collect();
+    if nodes.is_empty() && graph.each(alternative).all(|node| node.contains.is_none()) {
+        return graph.each(alternative).filter_map(|node| node.unevaluated_items).collect();
     }
     nodes
 }
 
-/// Keeps the readings that the keys of `object` fit best: fewest refused keys that have a value,
+/// Keeps the alternatives that the keys of `object` fit best: fewest refused keys that have a value,
 /// then fewest missing, then fewest refused that are null.
 pub(super) fn best_for_keys(
     evaluator: &mut Evaluator<'_>,
-    readings: &[Reading],
+    alternatives: &[Alternative],
     object: Instance<'_>,
-) -> Result<Vec<Reading>, Limit> {
-    if readings.len() < 2 {
-        return Ok(readings.to_vec());
+) -> Result<Vec<Alternative>, Limit> {
+    if alternatives.len() < 2 {
+        return Ok(alternatives.to_vec());
     }
     let graph = evaluator.graph;
     let mut misfits = Vec::new();
-    for reading in readings {
+    for alternative in alternatives {
         let (mut refused, mut refused_nulls) = (0, 0);
-        evaluator.spend_on_look_ups(graph.declared(reading).count(), object)?;
+        evaluator.spend_on_look_ups(graph.declared(alternative).count(), object)?;
         for (key, value) in object.members() {
-            if of_member(evaluator, reading, key.text())?.is_none()
-                && !graph.declared(reading).any(|name| is_respelling(key.text(), name))
+            if of_member(evaluator, alternative, key.text())?.is_none()
+                && !graph.declared(alternative).any(|name| is_respelling(key.text(), name))
             {
                 *if value.is_null() { &mut refused_nulls } else { &mut refused } += 1;
             }
         }
-        let required = graph.each(reading).flat_map(|node| &node.required);
+        let required = graph.each(alternative).flat_map(|node| &node.required);
         let missing = required.filter(|name| !has_some_spelling(object, name)).count();
         misfits.push((refused, missing, refused_nulls));
     }
     let least = misfits.iter().min();
-    let best = readings.iter().zip(&misfits).filter(|(_, misfit)| Some(*misfit) == least);
-    Ok(best.map(|(reading, _)| reading.clone()).collect())
+    let best = alternatives.iter().zip(&misfits).filter(|(_, misfit)| Some(*misfit) == least);
+    Ok(best.map(|(alternative, _)| alternative.clone()).collect())
 }

@@ -1,4 +1,4 @@
-//! How to tell the slips that models make. Messages name them and repairs mend them.
+//! Recognises the common mistakes of models, so that messages and repairs agree on them.
 
 use crate::json::{Instance, Kinds, skip_space};
 

@@ -6,7 +6,7 @@ use crate::json::cursor::{Cursor, Event};
 const _: () = assert!(MAX_DEPTH <= u128::BITS as usize);
 
 #[derive(Debug, Default)]
-pub(super) struct Shown {
+pub(super) struct Snapshot {
     pub end: usize,
     /// A string is open at `end`.
     pub is_in_string: bool,
@@ -15,7 +15,7 @@ pub(super) struct Shown {
     objects: u128,
 }
 
-impl Shown {
+impl Snapshot {
     /// Takes in an event that was not refused. A string that `is_hidden` shows only once it ends.
     #[inline]
     pub fn extend(&mut self, cursor: &Cursor, event: Event, is_hidden: bool) {

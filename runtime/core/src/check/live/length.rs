@@ -4,14 +4,14 @@
 use crate::json::unescape_with;
 
 #[derive(Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct LengthCounter {
     /// The offset up to which characters have been counted.
     counted: usize,
     /// How many more there may be.
     room: usize,
 }
 
-impl Tally {
+impl LengthCounter {
     /// For a string whose content starts at `start`, and may have `most` characters.
     pub fn new(start: usize, most: usize) -> Self {
         Self { counted: start, room: most }
