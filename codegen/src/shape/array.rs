@@ -1,7 +1,7 @@
 //! The types of arrays: lists and tuples.
 
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::Span;
+use toolcast_core::schema::{ArrayRules, Span, Summary};
 
 use super::shaper::{Key, Shaper};
 use super::singular::singular;
@@ -15,9 +15,8 @@ const MAX_TUPLE: u64 = 12;
 impl Shaper<'_> {
     pub(super) fn array(&mut self, key: &Key, origin: &Origin) -> Type {
         let flat = self.schemas.flatten(&key.0);
-        let prefix =
-            flat.atoms.iter().map(|&id| self.schemas[id].prefix_items.len()).max().unwrap_or(0);
-        let mut span = self.schemas.span(&flat.atoms, |node| (node.min_items, node.max_items));
+        let ArrayRules { prefix, count: mut span, .. } =
+            Summary::of(self.schemas, &key.0.must).arrays;
         // One position for each item of the prefix, then one for the rest, as far as an array can get.
         let reachable =
             (0..=prefix).take_while(|&index| span.max.is_none_or(|max| (index as u64) < max));
@@ -29,7 +28,7 @@ impl Shaper<'_> {
         let is_tuple =
             prefix > 0 && span.max == Some(span.min) && (1..=MAX_TUPLE).contains(&span.min);
         let varies = (items.len() > 1 && !is_tuple).then_some("prefixItems");
-        let impossible = span.max.is_some_and(|max| span.min > max).then_some("minItems");
+        let impossible = span.is_empty().then_some("minItems");
         let checked = self
             .inexpressible(&flat.atoms, Kinds::ARRAY)
             .or(varies)

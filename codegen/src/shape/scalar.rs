@@ -1,12 +1,12 @@
 //! The types of strings, numbers and booleans.
 
 use toolcast_core::json::{Json, Kinds, Number};
-use toolcast_core::schema::NodeId;
+use toolcast_core::schema::{Bound, NodeId, NumberRules, Summary};
 
 use super::parts::Part;
 use super::shaper::Shaper;
 use super::types::{Condition, Form, Newtype, Origin, Type};
-use crate::analysis::{Alternative, Split};
+use crate::analysis::Split;
 
 /// Up to here every whole number is an `f64`, so comparing floats is comparing the text.
 const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
@@ -19,8 +19,12 @@ struct Guarded {
 }
 
 impl Guarded {
-    fn plain(inner: Type) -> Self {
-        Self { inner, conditions: Vec::new(), checked: None }
+    fn new(inner: Type, conditions: impl IntoIterator<Item = Condition>) -> Self {
+        Self { inner, conditions: conditions.into_iter().collect(), checked: None }
+    }
+
+    fn checked(inner: Type, why: &'static str) -> Self {
+        Self { inner, conditions: Vec::new(), checked: Some(why) }
     }
 }
 
@@ -32,29 +36,23 @@ impl Shaper<'_> {
         part: &Part,
         origin: &Origin,
     ) -> Type {
-        let listed = part.holders.is_empty();
         let mut guarded = match (part.kind, part.holders.as_slice()) {
             (Kinds::STRING, []) => {
-                return Type::Named(self.declare(
-                    origin,
-                    nodes,
-                    None,
-                    Form::Words(part.constants.clone()),
-                ));
+                let form = Form::Words(part.constants.clone());
+                return Type::Named(self.declare(origin, nodes, None, form));
             }
             (Kinds::STRING, _) if part.free => return Type::STRING,
             (Kinds::NUMBER, _) if part.free => return self.widest(part),
             (Kinds::BOOLEAN, _) if part.free => return Type::Bool,
-            _ if listed => one_of(part.values()),
+            (_, []) => one_of(part.values()),
             // Beside a string's holder, its constants are variants of their own.
             (Kinds::STRING, [holder]) if !part.contested => self.string(&holder.nodes),
             (Kinds::NUMBER, [holder]) if !part.contested && part.constants.is_empty() => {
                 self.number(&holder.nodes)
             }
-            _ => Guarded {
-                checked: Some(if split.exclusive { "oneOf" } else { "anyOf" }),
-                ..Guarded::plain(self.widest(part))
-            },
+            _ => {
+                Guarded::checked(self.widest(part), if split.exclusive { "oneOf" } else { "anyOf" })
+            }
         };
         if guarded.checked.is_some() {
             guarded.conditions.clear();
@@ -66,12 +64,8 @@ impl Shaper<'_> {
             return Type::Formatted(format);
         }
         let Guarded { inner, conditions, checked } = guarded;
-        Type::Named(self.declare(
-            origin,
-            nodes,
-            checked,
-            Form::Newtype(Newtype { inner, conditions }),
-        ))
+        let form = Form::Newtype(Newtype { inner, conditions });
+        Type::Named(self.declare(origin, nodes, checked, form))
     }
 
     /// A type that holds the values of every alternative.
@@ -82,12 +76,9 @@ impl Shaper<'_> {
         let constants = part.values().into_iter().filter_map(|value| value.as_number().cloned());
         let constants =
             constants.map(|number| number.numeral().to_integer().map(|value| value..=value));
-        let is_whole = |holder: &Alternative| {
-            !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION)
-        };
-        let holders = part.holders.iter().map(|holder| {
-            is_whole(holder).then(|| self.schemas.whole_range(&self.schemas.atoms(&holder.nodes)))
-        });
+        let holders = part.holders.iter().map(|holder| Summary::of(self.schemas, &holder.nodes));
+        let holders = holders.map(|it| is_whole(&it).then(|| it.numbers.integers()));
+        let has_whole = holders.clone().any(|range| range.is_some());
         match holders.chain(constants).collect::<Option<Vec<_>>>() {
             Some(ranges)
                 if ranges.iter().all(|range| *range.start() >= 0)
@@ -96,7 +87,7 @@ impl Shaper<'_> {
                 Type::U64
             }
             Some(_) => Type::I64,
-            None if !part.holders.iter().any(is_whole)
+            None if !has_whole
                 && part.values().iter().filter_map(Json::as_number).all(compares_as_float) =>
             {
                 Type::F64
@@ -106,95 +97,89 @@ impl Shaper<'_> {
     }
 
     fn string(&self, nodes: &[NodeId]) -> Guarded {
-        let atoms = self.schemas.atoms(nodes);
-        let each = || atoms.iter().map(|&id| &self.schemas[id]);
-        let formats = each().filter_map(|node| node.format).map(Condition::Format);
-        let patterns = each()
-            .filter_map(|node| node.pattern.as_ref())
-            .map(|pattern| Condition::Pattern(pattern.source().to_owned()));
+        let Summary { nodes, strings, .. } = Summary::of(self.schemas, nodes);
+        let formats = strings.formats.into_iter().map(Condition::Format);
+        let patterns = strings.patterns.iter().map(|it| Condition::Pattern(it.source().to_owned()));
         Guarded {
-            inner: Type::String(
-                self.schemas.span(&atoms, |node| (node.min_length, node.max_length)),
-            ),
+            inner: Type::String(strings.length),
             conditions: formats.chain(patterns).collect(),
-            checked: self.inexpressible(&atoms, Kinds::STRING),
+            checked: self.inexpressible(&nodes, Kinds::STRING),
         }
     }
 
     fn number(&self, nodes: &[NodeId]) -> Guarded {
-        let atoms = self.schemas.atoms(nodes);
-        let whole = self.schemas.passing_kinds(nodes) & Kinds::NUMBER == Kinds::INTEGER;
+        let summary = Summary::of(self.schemas, nodes);
+        let (whole, numbers) = (is_whole(&summary), &summary.numbers);
         // A float holds integers too, even where only fractions pass.
         let kinds = if whole { Kinds::INTEGER } else { Kinds::NUMBER };
-        let steps = atoms.iter().filter_map(|&id| self.schemas[id].multiple_of.clone());
-        let steps: Vec<Condition> = steps
-            .filter(|step| !(whole && step.numeral().to_integer() == Some(1)))
-            .map(Condition::MultipleOf)
-            .collect();
-        let inexpressible = self.inexpressible(&atoms, kinds);
+        let mut steps = numbers.multiples.clone();
+        steps.retain(|step| !(whole && step.numeral().to_integer() == Some(1)));
+        let inexpressible = self.inexpressible(&summary.nodes, kinds);
         let wrapped = !steps.is_empty() || inexpressible.is_some();
-        let mut guarded =
-            if whole { self.integer(&atoms, wrapped) } else { self.float(&atoms, wrapped) };
-        guarded.conditions.extend(steps);
+        let mut guarded = if whole { integer(numbers, wrapped) } else { float(numbers, wrapped) };
+        guarded.conditions.extend(steps.into_iter().cloned().map(Condition::MultipleOf));
         guarded.checked = inexpressible.or(guarded.checked);
         guarded
     }
+}
 
-    /// With `wrapped`, a newtype is needed anyway, and it holds the plain type.
-    fn integer(&self, atoms: &[NodeId], wrapped: bool) -> Guarded {
-        let range = self.schemas.whole_range(atoms);
-        let (plain, floor, ceiling) = if *range.start() >= 0 && needs_u64(&range) {
-            (Type::U64, 0, i128::from(u64::MAX))
-        } else {
-            (Type::I64, i128::from(i64::MIN), i128::from(i64::MAX))
-        };
-        let (min, max) = (floor.max(*range.start()), ceiling.min(*range.end()));
-        if min > max {
-            return Guarded { checked: Some("bounds beyond 64 bits"), ..Guarded::plain(plain) };
-        }
-        if wrapped {
-            let bound = |value: i128, limit: i128| {
-                Number::parse(&value.to_string()).filter(|_| value != limit)
-            };
-            let conditions = bound(min, floor)
-                .map(Condition::AtLeast)
-                .into_iter()
-                .chain(bound(max, ceiling).map(Condition::AtMost));
-            return Guarded { conditions: conditions.collect(), ..Guarded::plain(plain) };
-        }
-        // Both were clamped to the type's range above.
-        Guarded::plain(if plain == Type::U64 {
-            Type::Uint { min: min as u64, max: max as u64 }
-        } else {
-            let is_natural = min >= 0 && *range.end() == i128::MAX;
-            Type::Int { min: min as i64, max: max as i64, is_natural }
-        })
-    }
+fn is_whole(summary: &Summary<'_>) -> bool {
+    !summary.kinds.overlaps(Kinds::FRACTION)
+}
 
-    fn float(&self, atoms: &[NodeId], wrapped: bool) -> Guarded {
-        let (low, high) = (self.schemas.lower_bound(atoms), self.schemas.upper_bound(atoms));
-        let both = || low.iter().chain(&high);
-        if both().any(|bound| !compares_as_float(bound.value)) {
-            return Guarded { checked: Some("bounds beyond 2^53"), ..Guarded::plain(Type::F64) };
-        }
-        let whole = |value: &Number| {
-            value.numeral().to_integer().and_then(|value| i64::try_from(value).ok())
-        };
-        let small = |value: &Number| value.numeral().to_f64().abs() < EXACT_FLOATS;
-        if !wrapped
-            && both()
-                .all(|bound| !bound.exclusive && small(bound.value) && whole(bound.value).is_some())
-        {
-            let (min, max) = (
-                low.and_then(|bound| whole(bound.value)),
-                high.and_then(|bound| whole(bound.value)),
-            );
-            return Guarded::plain(Type::Number { min, max });
-        }
-        let low = low.map(|bound| if bound.exclusive { Condition::Above } else { Condition::AtLeast }(bound.value.clone()));
-        let high = high.map(|bound| if bound.exclusive { Condition::Below } else { Condition::AtMost }(bound.value.clone()));
-        Guarded { conditions: low.into_iter().chain(high).collect(), ..Guarded::plain(Type::F64) }
+/// With `wrapped`, a newtype is needed anyway, and it holds the plain type.
+fn integer(numbers: &NumberRules<'_>, wrapped: bool) -> Guarded {
+    let range = numbers.integers();
+    let (plain, floor, ceiling) = if *range.start() >= 0 && needs_u64(&range) {
+        (Type::U64, 0, i128::from(u64::MAX))
+    } else {
+        (Type::I64, i128::from(i64::MIN), i128::from(i64::MAX))
+    };
+    let (min, max) = (floor.max(*range.start()), ceiling.min(*range.end()));
+    if min > max {
+        return Guarded::checked(plain, "bounds beyond 64 bits");
     }
+    if wrapped {
+        let bound = |value: i128, end| Number::parse(&value.to_string()).filter(|_| value != end);
+        let low = bound(min, floor).map(Condition::AtLeast);
+        return Guarded::new(
+            plain,
+            low.into_iter().chain(bound(max, ceiling).map(Condition::AtMost)),
+        );
+    }
+    // Both were clamped to the type's range above.
+    let inner = if plain == Type::U64 {
+        Type::Uint { min: min as u64, max: max as u64 }
+    } else {
+        let is_natural = min >= 0 && *range.end() == i128::MAX;
+        Type::Int { min: min as i64, max: max as i64, is_natural }
+    };
+    Guarded::new(inner, [])
+}
+
+fn float(numbers: &NumberRules<'_>, wrapped: bool) -> Guarded {
+    let (low, high) = (numbers.minimum, numbers.maximum);
+    let both = || low.into_iter().chain(high);
+    if both().any(|bound| !compares_as_float(bound.value)) {
+        return Guarded::checked(Type::F64, "bounds beyond 2^53");
+    }
+    let whole = |Bound { value, exclusive }: Bound<'_>| {
+        let is_plain = !exclusive && value.numeral().to_f64().abs() < EXACT_FLOATS;
+        i64::try_from(value.numeral().to_integer().filter(|_| is_plain)?).ok()
+    };
+    if !wrapped && both().all(|bound| whole(bound).is_some()) {
+        return Guarded::new(
+            Type::Number { min: low.and_then(whole), max: high.and_then(whole) },
+            [],
+        );
+    }
+    let low = low.map(
+        |it| if it.exclusive { Condition::Above } else { Condition::AtLeast }(it.value.clone()),
+    );
+    let high = high.map(
+        |it| if it.exclusive { Condition::Below } else { Condition::AtMost }(it.value.clone()),
+    );
+    Guarded::new(Type::F64, low.into_iter().chain(high))
 }
 
 fn one_of(values: Vec<Json>) -> Guarded {
@@ -209,9 +194,9 @@ fn one_of(values: Vec<Json>) -> Guarded {
     };
     if inner == Type::F64 && !numbers().all(compares_as_float) {
         // No primitive holds all of them without rounding one.
-        return Guarded { checked: Some("enum"), ..Guarded::plain(Type::IntOrFloat) };
+        return Guarded::checked(Type::IntOrFloat, "enum");
     }
-    Guarded { conditions: vec![Condition::OneOf(values)], ..Guarded::plain(inner) }
+    Guarded::new(inner, [Condition::OneOf(values)])
 }
 
 /// Whether the bounds ask for more than `i64` holds. No bound at all does not.

@@ -23,7 +23,7 @@ pub struct Digest {
     pub meanings: OnceLock<Box<Meanings>>,
     pub(super) names: OnceLock<Box<Names>>,
     pub(super) union: OnceLock<Box<Union>>,
-    pub(super) summary: OnceLock<Summary>,
+    pub(super) inferred: OnceLock<Inferred>,
     pub(super) values: OnceLock<Option<Arc<[Json]>>>,
     pub(super) required: OnceLock<Arc<[String]>>,
 }
@@ -84,7 +84,7 @@ pub struct ByValue<K> {
 
 /// What a node says of a value once the subschemas on that same value are taken into account.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Summary {
+pub(super) struct Inferred {
     /// The types that can match under the standard reading, which is how `oneOf` counts.
     pub kinds: Kinds,
     /// The types that can pass, with `properties` implying an object.
@@ -121,7 +121,7 @@ impl Digest {
             meanings: OnceLock::new(),
             names: OnceLock::new(),
             union: OnceLock::new(),
-            summary: OnceLock::new(),
+            inferred: OnceLock::new(),
             values: OnceLock::new(),
             required: OnceLock::new(),
         }

@@ -24,7 +24,9 @@ mod table;
 pub mod texts;
 mod walk;
 
-pub use analysis::Span;
+pub use analysis::{
+    ArrayRules, Bound, Branches, KeyIndex, NumberRules, ObjectRules, Span, StringRules, Summary,
+};
 pub use budget::Budget;
 pub use compiled::SchemaError;
 pub use compiled::{Compiled, parse};

@@ -9,8 +9,8 @@ use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Slips, Tape};
 use crate::schema::texts::{self, Lean, Test};
 use crate::schema::{
-    Budget, Child, Compiled, Graph, Location, Mode, Node, NodeId, Pattern, Problem, Reading,
-    SchemaError, Span, Steps,
+    ArrayRules, Budget, Child, Compiled, Graph, Location, Mode, Node, NodeId, ObjectRules, Pattern,
+    Problem, Reading, SchemaError, Span, Steps, Summary,
 };
 
 /// How far to follow members, items and branches.
@@ -135,17 +135,21 @@ impl Emptiness {
         }
         // A recursive schema meets itself here, and is given the benefit of the doubt.
         self.known.insert(key.clone(), None);
-        let atoms = graph.atoms(nodes);
-        let mut found = crossed_bounds(graph, &atoms, kind, location);
-        if found.is_none() && self.depth < MAX_DEPTH && self.budget.spend(atoms.len()).is_some() {
+        let summary = Summary::of(graph, nodes);
+        let mut found = crossed_bounds(&summary, kind, location);
+        let ObjectRules { properties, required, patterns, dependent_required, .. } =
+            &summary.objects;
+        let keys = properties.len() + required.len() + patterns.len() + dependent_required.len();
+        let steps = summary.nodes.len() + keys / 8;
+        if found.is_none() && self.depth < MAX_DEPTH && self.budget.spend(steps).is_some() {
             self.depth += 1;
             found = match kind {
-                Kinds::STRING => self.no_string(graph, &atoms),
-                Kinds::ARRAY => self.impossible_item(graph, &atoms),
-                Kinds::OBJECT => self.impossible_member(graph, nodes, &atoms),
+                Kinds::STRING => self.no_string(&summary),
+                Kinds::ARRAY => self.impossible_item(&summary),
+                Kinds::OBJECT => self.impossible_member(&summary),
                 _ => None,
             };
-            found = found.or_else(|| self.impossible_branches(graph, nodes, &atoms, kind));
+            found = found.or_else(|| self.impossible_branches(&summary, kind));
             self.depth -= 1;
         }
         self.known.insert(key, found.clone());
@@ -162,25 +166,18 @@ impl Emptiness {
     }
 
     /// Tries each branch of the first union that has none chosen. The other unions follow within.
-    fn impossible_branches(
-        &mut self,
-        graph: &Graph,
-        nodes: &[NodeId],
-        atoms: &[NodeId],
-        kind: Kinds,
-    ) -> Option<Contradiction> {
-        let unions = graph.each(atoms).flat_map(|node| [&node.any_of, &node.one_of]);
-        let mut unions = unions.filter(|union| !union.is_empty()).peekable();
-        unions.peek()?;
-        let chosen: HashSet<&NodeId> = atoms.iter().collect();
-        let union = unions.find(|union| {
+    fn impossible_branches(&mut self, summary: &Summary<'_>, kind: Kinds) -> Option<Contradiction> {
+        let Summary { graph, roots, unions, .. } = summary;
+        unions.first()?;
+        let chosen: HashSet<&NodeId> = summary.nodes.iter().collect();
+        let union = unions.iter().map(|union| union.branches).find(|union| {
             self.budget.charge(union.len());
             !union.iter().any(|branch| chosen.contains(branch))
         })?;
         let mut causes = Vec::new();
         for &branch in union {
-            self.budget.spend(nodes.len())?;
-            let nodes = [nodes, &[branch]].concat();
+            self.budget.spend(roots.len())?;
+            let nodes = [&roots[..], &[branch]].concat();
             if graph.passing_kinds(&nodes).overlaps(kind) {
                 causes.push(self.of_kind(graph, &nodes, kind)?);
             }
@@ -192,8 +189,8 @@ impl Emptiness {
         Some(first)
     }
 
-    fn no_string(&mut self, graph: &Graph, atoms: &[NodeId]) -> Option<Contradiction> {
-        let lengths = graph.span(atoms, |node| (node.min_length, node.max_length));
+    fn no_string(&mut self, summary: &Summary<'_>) -> Option<Contradiction> {
+        let (graph, atoms, lengths) = (summary.graph, &summary.nodes, summary.strings.length);
         let (mut tests, mut parts, mut location) = (Vec::new(), Vec::new(), None);
         for &id in atoms {
             if let Some(format) = graph[id].format {
@@ -212,7 +209,7 @@ impl Emptiness {
         parts.extend(max.map(|max| format!("has maxLength {max}")));
         let location = location.filter(|_| parts.len() > 1)?;
         // A pattern mostly spells out the format beside it, which spares the search.
-        let example = graph.each(atoms).find_map(|node| node.format).map(|it| it.example());
+        let example = summary.strings.formats.first().map(|it| it.example());
         if example.is_some_and(|text| self.may_match(graph, atoms, &text.into())) {
             return None;
         }
@@ -226,43 +223,30 @@ impl Emptiness {
         because(location, format!("no string {}", parts.join(" and ")), &help)
     }
 
-    fn impossible_item(&mut self, graph: &Graph, atoms: &[NodeId]) -> Option<Contradiction> {
-        let least = graph.span(atoms, |node| (node.min_items, node.max_items)).min;
-        let described = graph.each(atoms).map(|node| node.prefix_items.len() + 1).max()?;
-        for position in (0..described).take_while(|&position| (position as u64) < least) {
-            self.budget.spend(atoms.len())?;
-            let item = Vec::from_iter(atoms.iter().filter_map(|&id| graph.item(id, position)));
-            if let Some(why) = self.of(graph, &item) {
-                return Some(why);
-            }
-        }
-        None
+    fn impossible_item(&mut self, summary: &Summary<'_>) -> Option<Contradiction> {
+        let ArrayRules { prefix, count, .. } = summary.arrays;
+        (0..=prefix).take_while(|&position| (position as u64) < count.min).find_map(|position| {
+            self.budget.spend(summary.nodes.len())?;
+            self.of(summary.graph, &summary.item(position))
+        })
     }
 
-    fn impossible_member(
-        &mut self,
-        graph: &Graph,
-        nodes: &[NodeId],
-        atoms: &[NodeId],
-    ) -> Option<Contradiction> {
-        let required = graph.required(nodes);
+    fn impossible_member(&mut self, summary: &Summary<'_>) -> Option<Contradiction> {
+        let graph = summary.graph;
+        let required = summary.required();
         self.budget.charge(required.len());
-        let is_too_small = |&&id: &&NodeId| {
-            graph[id].max_properties.is_some_and(|most| most < required.len() as u64)
-        };
-        if let Some(&id) = atoms.iter().find(is_too_small) {
-            let cause =
-                format!("`required` has {} keys, more than `maxProperties`", required.len());
-            let location = graph.notes(id).location.child("maxProperties");
-            return because(location, cause, "raise the bound, or require fewer");
+        let count = required.len() as u64;
+        if summary.objects.count.max.is_some_and(|most| most < count) {
+            return too_many_required(summary, count);
         }
         for key in &required {
-            let member = self.member(graph, atoms, key)?;
+            let member = self.member(graph, &summary.nodes_for(key), key)?;
             let forbids = member.iter().copied().find(|&id| graph[id].kinds == Kinds::NONE);
-            let mut names = graph.each(atoms).filter_map(|node| node.property_names);
+            let mut names = summary.objects.names.iter().copied();
+            self.budget.spend(names.len())?;
             let misnamed = || names.find(|&id| !self.may_match(graph, &[id], &key.as_str().into()));
             if let Some(refuser) = forbids.or_else(misnamed) {
-                return required_but_forbidden(graph, atoms, key, refuser);
+                return required_but_forbidden(summary, key, refuser);
             }
             if let Some(why) = self.of(graph, &member) {
                 return Some(why);
@@ -301,39 +285,34 @@ impl Emptiness {
 }
 
 fn crossed_bounds(
-    graph: &Graph,
-    atoms: &[NodeId],
+    summary: &Summary<'_>,
     kind: Kinds,
     location: &Location,
 ) -> Option<Contradiction> {
-    let (noun, span) = match kind {
-        Kinds::STRING => ("Length", graph.span(atoms, |it| (it.min_length, it.max_length))),
-        Kinds::ARRAY => ("Items", graph.span(atoms, |it| (it.min_items, it.max_items))),
-        Kinds::OBJECT => {
-            ("Properties", graph.span(atoms, |it| (it.min_properties, it.max_properties)))
-        }
-        Kinds::NUMBER => return crossed_numbers(graph, atoms, location),
+    let noun = match kind {
+        Kinds::STRING => "Length",
+        Kinds::ARRAY => "Items",
+        Kinds::OBJECT => "Properties",
+        Kinds::NUMBER => return crossed_numbers(summary, location),
         _ => return None,
     };
-    let max = span.max.filter(|max| span.min > *max)?;
-    let cause = format!("min{noun} {} exceeds max{noun} {max}", span.min);
+    let span = Some(summary.size(kind)).filter(|span| span.is_empty())?;
+    let cause = format!("min{noun} {} exceeds max{noun} {}", span.min, span.max?);
     because(location.child(&format!("min{noun}")), cause, SWAP)
 }
 
-fn crossed_numbers(graph: &Graph, atoms: &[NodeId], location: &Location) -> Option<Contradiction> {
-    let (low, high) = (graph.lower_bound(atoms)?, graph.upper_bound(atoms)?);
+fn crossed_numbers(summary: &Summary<'_>, location: &Location) -> Option<Contradiction> {
+    let numbers = &summary.numbers;
+    let (low, high) = (numbers.minimum?, numbers.maximum?);
     let low_keyword = if low.exclusive { "exclusiveMinimum" } else { "minimum" };
     let high_keyword = if high.exclusive { "exclusiveMaximum" } else { "maximum" };
     let from = format!("{low_keyword} {}", low.value.as_str());
     let to = format!("{high_keyword} {}", high.value.as_str());
-    let order = low.value.numeral().compare(high.value.numeral());
-    let cause = if order.is_gt() {
+    let cause = if low.compare(high).is_gt() {
         format!("{from} exceeds {to}")
-    } else if order.is_eq() && (low.exclusive || high.exclusive) {
+    } else if numbers.is_empty() {
         format!("no number lies between {from} and {to}")
-    } else if !graph.passing_kinds(atoms).overlaps(Kinds::FRACTION)
-        && graph.whole_range(atoms).is_empty()
-    {
+    } else if !summary.kinds.overlaps(Kinds::FRACTION) && numbers.integers().is_empty() {
         format!("no integer lies between {from} and {to}")
     } else {
         return None;
@@ -341,15 +320,24 @@ fn crossed_numbers(graph: &Graph, atoms: &[NodeId], location: &Location) -> Opti
     because(location.child(low_keyword), cause, SWAP)
 }
 
+fn too_many_required(summary: &Summary<'_>, count: u64) -> Option<Contradiction> {
+    let graph = summary.graph;
+    let is_too_small = |id: &&NodeId| graph[**id].max_properties.is_some_and(|most| most < count);
+    let location =
+        graph.notes(*summary.nodes.iter().find(is_too_small)?).location.child("maxProperties");
+    let cause = format!("`required` has {count} keys, more than `maxProperties`");
+    because(location, cause, "raise the bound, or require fewer")
+}
+
 fn required_but_forbidden(
-    graph: &Graph,
-    atoms: &[NodeId],
+    summary: &Summary<'_>,
     key: &str,
     refuser: NodeId,
 ) -> Option<Contradiction> {
-    let holder = atoms.iter().find(|&&id| graph.requires(id, key)).or(atoms.first())?;
-    let declared = graph.each(atoms).flat_map(|node| &node.properties).map(|(name, _)| &**name);
-    let help = match misspelt(key, declared.take(2000)).filter(|meant| *meant != key) {
+    let Summary { graph, nodes, objects, .. } = summary;
+    let holder = nodes.iter().find(|&&id| graph.requires(id, key)).or(nodes.first())?;
+    let declared = objects.properties.iter().map(|(name, _)| &**name).take(2000);
+    let help = match misspelt(key, declared).filter(|meant| *meant != key) {
         Some(meant) => format!("did you mean {meant:?}?"),
         None => "declare it in the `properties` of each schema that closes the object, or take it out of `required`".to_owned(),
     };

@@ -1,9 +1,8 @@
-//! The tightest bounds that a conjunction puts on a number or a length.
+//! Bounds on a number or a size, and the tighter of two.
 
-use std::ops::RangeInclusive;
+use std::cmp::Ordering;
 
 use crate::json::Number;
-use crate::schema::{Graph, Node, NodeId};
 
 /// How many characters, items or members are allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -14,69 +13,52 @@ pub struct Span {
 
 impl Span {
     pub fn at_most(self, limit: u64) -> Self {
-        Self { max: Some(self.max.map_or(limit, |max| max.min(limit))), ..self }
+        self.within(None, Some(limit))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.max.is_some_and(|max| self.min > max)
+    }
+
+    pub(super) fn within(self, min: Option<u64>, max: Option<u64>) -> Self {
+        Self { min: self.min.max(min.unwrap_or(0)), max: self.max.into_iter().chain(max).min() }
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+/// One end of a range of numbers.
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bound<'g> {
     pub value: &'g Number,
     pub exclusive: bool,
 }
 
-impl Graph {
-    pub fn span(&self, atoms: &[NodeId], of: fn(&Node) -> (Option<u64>, Option<u64>)) -> Span {
-        let pairs = || atoms.iter().map(|&id| of(&self[id]));
-        Span {
-            min: pairs().filter_map(|pair| pair.0).max().unwrap_or(0),
-            max: pairs().filter_map(|pair| pair.1).min(),
-        }
+impl<'g> Bound<'g> {
+    pub(super) fn highest(known: Option<Self>, more: [&'g Option<Number>; 2]) -> Option<Self> {
+        Self::each(known, more).max_by(|a, b| a.compare(*b).then(a.exclusive.cmp(&b.exclusive)))
     }
 
-    pub fn lower_bound(&self, atoms: &[NodeId]) -> Option<Bound<'_>> {
-        let bounds =
-            atoms.iter().flat_map(|&id| both(&self[id].minimum, &self[id].exclusive_minimum));
-        bounds.max_by(|a, b| {
-            a.value.numeral().compare(b.value.numeral()).then(a.exclusive.cmp(&b.exclusive))
-        })
+    pub(super) fn lowest(known: Option<Self>, more: [&'g Option<Number>; 2]) -> Option<Self> {
+        Self::each(known, more).min_by(|a, b| a.compare(*b).then(b.exclusive.cmp(&a.exclusive)))
     }
 
-    pub fn upper_bound(&self, atoms: &[NodeId]) -> Option<Bound<'_>> {
-        let bounds =
-            atoms.iter().flat_map(|&id| both(&self[id].maximum, &self[id].exclusive_maximum));
-        bounds.min_by(|a, b| {
-            a.value.numeral().compare(b.value.numeral()).then(b.exclusive.cmp(&a.exclusive))
-        })
-    }
-
-    /// The whole numbers within the bounds; a missing bound is the end of `i128`.
-    pub fn whole_range(&self, atoms: &[NodeId]) -> RangeInclusive<i128> {
-        let round = |bound: Bound<'_>, by: fn(f64) -> f64| {
-            let numeral = bound.value.numeral();
-            numeral.to_integer().unwrap_or_else(|| by(numeral.to_f64()) as i128)
+    /// `more` is an inclusive bound and an exclusive one.
+    fn each(known: Option<Self>, more: [&'g Option<Number>; 2]) -> impl Iterator<Item = Self> {
+        let bound = |(value, exclusive): (&'g Option<Number>, bool)| {
+            Some(Self { value: value.as_ref()?, exclusive })
         };
-        let low = self.lower_bound(atoms).map_or(i128::MIN, |bound| {
-            if bound.exclusive {
-                round(bound, f64::floor).saturating_add(1)
-            } else {
-                round(bound, f64::ceil)
-            }
-        });
-        let high = self.upper_bound(atoms).map_or(i128::MAX, |bound| {
-            if bound.exclusive {
-                round(bound, f64::ceil).saturating_sub(1)
-            } else {
-                round(bound, f64::floor)
-            }
-        });
-        low..=high
+        known.into_iter().chain(more.into_iter().zip([false, true]).filter_map(bound))
     }
-}
 
-fn both<'g>(
-    inclusive: &'g Option<Number>,
-    exclusive: &'g Option<Number>,
-) -> impl Iterator<Item = Bound<'g>> {
-    let inclusive = inclusive.iter().map(|value| Bound { value, exclusive: false });
-    inclusive.chain(exclusive.iter().map(|value| Bound { value, exclusive: true }))
+    /// Compares the values alone.
+    pub fn compare(self, other: Self) -> Ordering {
+        self.value.numeral().compare(other.value.numeral())
+    }
+
+    /// The first whole number inside the bound, going up with a `step` of 1 and down with -1.
+    pub(super) fn first_integer(self, step: i128) -> i128 {
+        let numeral = self.value.numeral();
+        let round = if (step > 0) == self.exclusive { f64::floor } else { f64::ceil };
+        let whole = numeral.to_integer().unwrap_or_else(|| round(numeral.to_f64()) as i128);
+        whole.saturating_add(if self.exclusive { step } else { 0 })
+    }
 }

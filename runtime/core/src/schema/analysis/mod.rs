@@ -6,8 +6,12 @@
 mod bounds;
 mod conjunction;
 mod descriptions;
+mod inferred;
+mod keys;
 mod outline;
 mod summary;
 mod tags;
 
-pub use bounds::Span;
+pub use bounds::{Bound, Span};
+pub use keys::KeyIndex;
+pub use summary::{ArrayRules, Branches, NumberRules, ObjectRules, StringRules, Summary};

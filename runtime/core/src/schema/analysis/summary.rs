@@ -1,138 +1,264 @@
-//! What a node says about a value once the subschemas on that same value are taken into account.
-//! Each answer is worked out on first use, and shared with the nodes that only pass it on.
+//! The keywords of a conjunction, merged. Nothing is lost: what has no merged form is listed.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::ops::RangeInclusive;
 
-use crate::json::{Identity, Json, Kinds};
-use crate::schema::digest::Summary;
-use crate::schema::{Graph, Mode, Node, NodeId};
+use super::bounds::{Bound, Span};
+use super::keys::KeyIndex;
+use crate::json::{Json, Kinds, Number};
+use crate::schema::{Format, Graph, Node, NodeId, Pattern};
 
-impl Graph {
-    /// The types that can match under the standard reading.
-    pub fn kinds(&self, nodes: &[NodeId]) -> Kinds {
-        nodes.iter().fold(Kinds::ALL, |all, &id| all & self.summary(id).kinds)
-    }
+/// What some nodes say of one value, with all that they bring in through `$ref` and `allOf`.
+/// Each list is in the order of [`Summary::nodes`].
+#[derive(Debug, Clone)]
+pub struct Summary<'g> {
+    pub graph: &'g Graph,
+    /// The nodes that were asked about.
+    pub roots: Vec<NodeId>,
+    /// Those and all that they bring in, depth first and once each.
+    pub nodes: Vec<NodeId>,
+    /// The types that can pass, as far as `type`, `enum`, unions and the strict reading tell.
+    pub kinds: Kinds,
+    pub numbers: NumberRules<'g>,
+    pub strings: StringRules<'g>,
+    pub arrays: ArrayRules,
+    pub objects: ObjectRules<'g>,
+    /// Each `anyOf` and `oneOf`.
+    pub unions: Vec<Branches<'g>>,
+    /// The nodes that have an `if`, a `not` or `dependentSchemas`.
+    pub conditionals: Vec<NodeId>,
+    index: OnceCell<KeyIndex>,
+}
 
-    /// The types that can pass.
-    pub fn passing_kinds(&self, nodes: &[NodeId]) -> Kinds {
-        nodes.iter().fold(Kinds::ALL, |all, &id| all & self.summary(id).passing)
-    }
+/// The default lets every number pass, and so for the other types.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct NumberRules<'g> {
+    pub minimum: Option<Bound<'g>>,
+    pub maximum: Option<Bound<'g>>,
+    pub multiples: Vec<&'g Number>,
+}
 
-    /// Whether some schema that surely applies has a say on every key.
-    pub fn covers_keys(&self, nodes: &[NodeId]) -> bool {
-        nodes.iter().any(|&id| self.summary(id).covers_keys)
-    }
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct StringRules<'g> {
+    pub length: Span,
+    pub patterns: Vec<&'g Pattern>,
+    pub formats: Vec<Format>,
+}
 
-    /// A finite list that holds every value that passes, and perhaps more.
-    pub fn values(&self, nodes: &[NodeId]) -> Option<Vec<Json>> {
-        common(self.lists_of(nodes)).map(|values| values.to_vec())
-    }
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct ArrayRules {
+    pub count: Span,
+    pub unique: bool,
+    /// The length of the longest `prefixItems`. [`Summary::item`] is the same from there on.
+    pub prefix: usize,
+    /// Each `items`.
+    pub rest: Vec<NodeId>,
+    /// Each `contains`, and how many items must match it.
+    pub contains: Vec<(NodeId, Span)>,
+    /// Each `unevaluatedItems`.
+    pub unevaluated: Vec<NodeId>,
+}
 
-    /// The keys that every object that passes has.
-    pub fn required(&self, nodes: &[NodeId]) -> Vec<String> {
-        joined(self.required_by_each(nodes)).to_vec()
-    }
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct ObjectRules<'g> {
+    pub count: Span,
+    /// Whether the strict reading closes it, should nothing describe its other members.
+    pub closes: bool,
+    /// Keys may repeat in these two. See [`Summary::keys`] and [`Summary::required`].
+    pub properties: Vec<&'g (String, NodeId)>,
+    pub required: Vec<&'g String>,
+    pub dependent_required: Vec<&'g (String, Vec<String>)>,
+    pub patterns: Vec<&'g (Pattern, NodeId)>,
+    /// Each `additionalProperties`, which spares only the keys that its own node describes.
+    pub additional: Vec<NodeId>,
+    /// Each `propertyNames`.
+    pub names: Vec<NodeId>,
+    /// Each `unevaluatedProperties`.
+    pub unevaluated: Vec<NodeId>,
+}
 
-    fn summary(&self, id: NodeId) -> Summary {
-        *self.digest(id).summary.get_or_init(|| self.summarise(&self[id]))
-    }
+/// An `anyOf`, or if it is exclusive a `oneOf`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Branches<'g> {
+    pub branches: &'g [NodeId],
+    pub exclusive: bool,
+}
 
-    fn summarise(&self, node: &Node) -> Summary {
-        let mut kinds = node.kinds;
-        if let Some(values) = &node.values {
-            kinds = kinds & values.iter().fold(Kinds::NONE, |all, value| all | Kinds::of(value));
-        }
-        let only_a_type = |not: &&Node| **not == Node { kinds: not.kinds, ..Node::default() };
-        if let Some(not) = node.not.map(|not| &self[not]).filter(only_a_type) {
-            kinds = kinds.without(not.kinds);
-        }
-        let mut summary = Summary {
-            kinds: kinds & self.kinds(&node.all_of),
-            passing: kinds & node.own_kinds(Mode::Strict) & self.passing_kinds(&node.all_of),
-            covers_keys: node.closes
-                || node.additional_properties.or(node.unevaluated_properties).is_some()
-                || self.covers_keys(&node.all_of),
+impl<'g> Summary<'g> {
+    pub fn of(graph: &'g Graph, roots: &[NodeId]) -> Self {
+        let (numbers, strings, arrays, objects, unions, conditionals, index) = Default::default();
+        let mut summary = Self {
+            graph,
+            roots: roots.to_vec(),
+            nodes: Vec::new(),
+            kinds: graph.passing_kinds(roots),
+            numbers,
+            strings,
+            arrays,
+            objects,
+            unions,
+            conditionals,
+            index,
         };
-        for branches in choices(node) {
-            let each = || branches.iter().map(|&branch| self.summary(branch));
-            summary.kinds = summary.kinds & each().fold(Kinds::NONE, |all, one| all | one.kinds);
-            summary.passing =
-                summary.passing & each().fold(Kinds::NONE, |all, one| all | one.passing);
-            summary.covers_keys |=
-                each().all(|one| one.covers_keys || !one.kinds.overlaps(Kinds::OBJECT));
-        }
+        graph.atoms(roots).into_iter().for_each(|id| summary.add(id));
         summary
     }
 
-    fn lists_of(&self, nodes: &[NodeId]) -> Vec<Arc<[Json]>> {
-        nodes.iter().filter_map(|&id| self.values_of(id)).collect()
+    fn add(&mut self, id: NodeId) {
+        let Node {
+            // These are in `kinds`, `values()` and `nodes`.
+            kinds: _,
+            implies_object: _,
+            values: _,
+            all_of: _,
+            closes,
+            minimum,
+            maximum,
+            exclusive_minimum,
+            exclusive_maximum,
+            multiple_of,
+            min_length,
+            max_length,
+            pattern,
+            format,
+            prefix_items,
+            items,
+            min_items,
+            max_items,
+            unique_items,
+            contains,
+            min_contains,
+            max_contains,
+            unevaluated_items,
+            properties,
+            required,
+            pattern_properties,
+            additional_properties,
+            property_names,
+            min_properties,
+            max_properties,
+            dependent_required,
+            dependent_schemas,
+            unevaluated_properties,
+            any_of,
+            one_of,
+            not,
+            condition,
+            // These go with `condition`.
+            then: _,
+            otherwise: _,
+        } = &self.graph[id];
+        let Self { numbers, strings, arrays, objects, .. } = self;
+
+        numbers.minimum = Bound::highest(numbers.minimum, [minimum, exclusive_minimum]);
+        numbers.maximum = Bound::lowest(numbers.maximum, [maximum, exclusive_maximum]);
+        numbers.multiples.extend(multiple_of);
+
+        strings.length = strings.length.within(*min_length, *max_length);
+        strings.patterns.extend(pattern);
+        strings.formats.extend(format);
+
+        let matching = Span { min: min_contains.unwrap_or(1), max: *max_contains };
+        arrays.count = arrays.count.within(*min_items, *max_items);
+        arrays.unique |= unique_items;
+        arrays.prefix = arrays.prefix.max(prefix_items.len());
+        arrays.rest.extend(items);
+        arrays.contains.extend(contains.map(|id| (id, matching)));
+        arrays.unevaluated.extend(unevaluated_items);
+
+        objects.count = objects.count.within(*min_properties, *max_properties);
+        objects.closes |= closes;
+        objects.properties.extend(properties);
+        objects.required.extend(required);
+        objects.dependent_required.extend(dependent_required);
+        objects.patterns.extend(pattern_properties);
+        objects.additional.extend(additional_properties);
+        objects.names.extend(property_names);
+        objects.unevaluated.extend(unevaluated_properties);
+
+        for (branches, exclusive) in [(any_of, false), (one_of, true)] {
+            self.unions.extend((!branches.is_empty()).then_some(Branches { branches, exclusive }));
+        }
+        if condition.or(*not).is_some() || !dependent_schemas.is_empty() {
+            self.conditionals.push(id);
+        }
+        self.nodes.push(id);
     }
 
-    fn required_by_each(&self, nodes: &[NodeId]) -> Vec<Arc<[String]>> {
-        nodes.iter().map(|&id| self.required_of(id)).collect()
+    /// A finite list that holds every value that passes, and perhaps more.
+    pub fn values(&self) -> Option<Vec<Json>> {
+        self.graph.values(&self.roots)
     }
 
-    fn values_of(&self, id: NodeId) -> Option<Arc<[Json]>> {
-        let node = &self[id];
-        let either = |branches: Vec<NodeId>| {
-            let lists: Option<Vec<_>> = branches.iter().map(|&id| self.values_of(id)).collect();
-            let (lists, mut seen) = (lists?, HashSet::new());
-            let values = lists.iter().flat_map(|list| list.iter());
-            Some(values.filter(|value| seen.insert(Identity::of(value))).cloned().collect())
-        };
-        let find = || {
-            let mut lists = self.lists_of(&node.all_of);
-            if let Some(own) = node.values.as_deref() {
-                lists.insert(0, own.into());
-            }
-            lists.extend(choices(node).filter_map(either));
-            common(lists)
-        };
-        self.digest(id).values.get_or_init(find).clone()
+    /// The keys in `properties`, once each.
+    pub fn keys(&self) -> Vec<&'g str> {
+        let (keys, mut seen) = (self.objects.properties.iter(), HashSet::new());
+        keys.map(|(key, _)| key.as_str()).filter(|key| seen.insert(*key)).collect()
     }
 
-    fn required_of(&self, id: NodeId) -> Arc<[String]> {
-        let node = &self[id];
-        let either = |branches: Vec<NodeId>| {
-            let objects = branches.iter().filter(|&&id| self.kinds(&[id]).overlaps(Kinds::OBJECT));
-            let shared = objects.map(|&id| self.required_of(id)).reduce(|all, one| {
-                let one: HashSet<&str> = one.iter().map(String::as_str).collect();
-                all.iter().filter(|key| one.contains(key.as_str())).cloned().collect()
-            });
-            shared.unwrap_or_default()
+    /// The keys that every object has, once each, with those that all branches of a union require.
+    pub fn required(&self) -> Vec<String> {
+        self.graph.required(&self.roots)
+    }
+
+    /// Those of [`Summary::nodes`] that may have a say on the member `key`.
+    pub fn nodes_for(&self, key: &str) -> Vec<NodeId> {
+        self.index.get_or_init(|| KeyIndex::of(self.graph, &self.nodes)).nodes_for(Some(key))
+    }
+
+    /// The conjunction on the member `key`, `unevaluatedProperties` aside.
+    pub fn member(&self, key: &str) -> Vec<NodeId> {
+        self.graph.sure_member(&self.nodes_for(key), key)
+    }
+
+    /// The conjunction on the item at `position`, `unevaluatedItems` aside.
+    pub fn item(&self, position: usize) -> Vec<NodeId> {
+        self.nodes.iter().filter_map(|&id| self.graph.item(id, position)).collect()
+    }
+
+    /// How many characters, items or members a value of one JSON type may have.
+    pub fn size(&self, kind: Kinds) -> Span {
+        match kind {
+            Kinds::STRING => self.strings.length,
+            Kinds::ARRAY => self.arrays.count,
+            Kinds::OBJECT => self.objects.count,
+            _ => Span::default(),
+        }
+    }
+
+    /// Whether the types, lists and bounds leave no value. `Emptiness` searches further.
+    pub fn is_empty(&self) -> bool {
+        let has_room = |kind| match kind {
+            Kinds::INTEGER => !self.numbers.is_empty() && !self.numbers.integers().is_empty(),
+            Kinds::FRACTION => !self.numbers.is_empty(),
+            _ => !self.size(kind).is_empty(),
         };
-        let find = || {
-            let mut lists = self.required_by_each(&node.all_of);
-            lists.insert(0, node.required.as_slice().into());
-            lists.extend(choices(node).map(either));
-            joined(lists)
-        };
-        Arc::clone(self.digest(id).required.get_or_init(find))
+        let is_possible = |kind| self.kinds.overlaps(kind) && has_room(kind);
+        match self.values() {
+            Some(values) => !values.iter().map(Kinds::of).any(is_possible),
+            None => !Kinds::EACH.into_iter().any(is_possible),
+        }
+    }
+
+    /// Whether it is proved that no value of `kinds` matches both, under the standard reading.
+    pub fn disjoint(&self, other: &Self, kinds: Kinds) -> bool {
+        self.graph.disjoint(&self.roots, &other.roots, kinds)
     }
 }
 
-/// The lists of subschemas of which at least one must match.
-fn choices(node: &Node) -> impl Iterator<Item = Vec<NodeId>> {
-    let outcomes = node.then.zip(node.otherwise).map(|(a, b)| vec![a, b]).unwrap_or_default();
-    [node.any_of.clone(), node.one_of.clone(), outcomes].into_iter().filter(|list| !list.is_empty())
-}
-
-fn common(lists: Vec<Arc<[Json]>>) -> Option<Arc<[Json]>> {
-    lists.into_iter().reduce(|all, one| {
-        let one: HashSet<Identity<'_>> = one.iter().map(Identity::of).collect();
-        all.iter().filter(|value| one.contains(&Identity::of(value))).cloned().collect()
-    })
-}
-
-fn joined(mut lists: Vec<Arc<[String]>>) -> Arc<[String]> {
-    lists.retain(|list| !list.is_empty());
-    if lists.len() < 2 {
-        return lists.pop().unwrap_or_default();
+impl NumberRules<'_> {
+    /// Whether no number lies within the bounds.
+    pub fn is_empty(&self) -> bool {
+        self.minimum.zip(self.maximum).is_some_and(|(low, high)| {
+            low.compare(high).is_gt()
+                || (low.compare(high).is_eq() && (low.exclusive || high.exclusive))
+        })
     }
-    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
-    for list in &lists {
-        keys.extend(list.iter().filter(|key| seen.insert(key.as_str())).cloned());
+
+    /// The whole numbers within the bounds. A missing bound is the end of `i128`.
+    pub fn integers(&self) -> RangeInclusive<i128> {
+        let low = self.minimum.map_or(i128::MIN, |bound| bound.first_integer(1));
+        low..=self.maximum.map_or(i128::MAX, |bound| bound.first_integer(-1))
     }
-    keys.into()
 }

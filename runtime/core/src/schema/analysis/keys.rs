@@ -1,0 +1,42 @@
+//! Finds which of many nodes have a say on a member, without asking each.
+
+use std::collections::HashMap;
+
+use crate::schema::{Graph, NodeId};
+
+/// Up to this many nodes are simply all asked.
+const FEW: usize = 8;
+
+/// Some nodes, by the keys that they declare.
+#[derive(Debug, Clone, Default)]
+pub struct KeyIndex {
+    /// Each node comes with its position, so that two lists can be merged in order.
+    declaring: HashMap<String, Vec<(usize, NodeId)>>,
+    /// Those that are asked about every key.
+    open: Vec<(usize, NodeId)>,
+}
+
+impl KeyIndex {
+    pub fn of(graph: &Graph, nodes: &[NodeId]) -> Self {
+        let mut index = Self::default();
+        for (position, &id) in nodes.iter().enumerate() {
+            if nodes.len() <= FEW || graph[id].opens() {
+                index.open.push((position, id));
+                continue;
+            }
+            for key in graph.declared(&[id]) {
+                index.declaring.entry(key.to_owned()).or_default().push((position, id));
+            }
+        }
+        index
+    }
+
+    /// In their order, the nodes that may have a say on `key`, or with `None` on an undeclared key.
+    pub fn nodes_for(&self, key: Option<&str>) -> Vec<NodeId> {
+        let mut found = self.open.clone();
+        found.extend(key.and_then(|key| self.declaring.get(key)).into_iter().flatten());
+        found.sort();
+        found.dedup();
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+}
