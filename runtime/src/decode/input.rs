@@ -4,6 +4,7 @@
 //! force the fast paths to keep the position in memory.
 
 use crate::json::simd::{chunk_at, unlikely, widened};
+use crate::json::token;
 
 #[derive(Clone, Copy)]
 pub struct Input<'a>(pub(crate) &'a str);
@@ -79,12 +80,7 @@ impl<'a> Input<'a> {
 
     /// Like [`Input::token`], for any amount of white space.
     #[inline(never)]
-    pub fn skip_space(self, mut at: usize) -> usize {
-        while let b' ' | b'\n' | b'\r' | b'\t' = self.byte(at) {
-            at += 1;
-            // Indentation goes eight spaces at a time.
-            at += (self.eight(at) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
-        }
-        at
+    pub fn skip_space(self, at: usize) -> usize {
+        token::skip_space(self.0, at)
     }
 }

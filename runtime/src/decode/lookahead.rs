@@ -2,7 +2,7 @@
 //! What is skipped is not validated, since decoding follows.
 
 use super::{Decoded, Reader, Stop, Word};
-use crate::json::{Limit, MAX_DEPTH};
+use crate::json::{Limit, MAX_DEPTH, token};
 
 /// The ends of containers this long are remembered, so that nested unions do not skip them again.
 const LARGE: usize = 256;
@@ -73,7 +73,7 @@ impl Reader<'_> {
 
     pub(super) fn skip_value(&mut self) -> Decoded<()> {
         match self.peek() {
-            b'"' => self.at = self.input.skip_string(self.at).ok_or(Stop)?,
+            b'"' => self.at = token::skip_string(self.input.bytes(), self.at).ok_or(Stop)?,
             b'[' | b'{' => self.at = self.container_end(self.at, self.depth)?,
             _ => {
                 while !matches!(self.peek(), b',' | b'}' | b']' | 0) {
@@ -96,7 +96,7 @@ impl Reader<'_> {
         let mut at = start + 1;
         loop {
             at = match bytes.get(at).ok_or(Stop)? {
-                b'"' => self.input.skip_string(at).ok_or(Stop)?,
+                b'"' => token::skip_string(bytes, at).ok_or(Stop)?,
                 b'[' | b'{' => {
                     let end = self.container_end(at, depth + 1)?;
                     if end - at >= LARGE {

@@ -7,7 +7,6 @@
 mod array;
 mod choice;
 mod constant;
-mod count;
 mod digits;
 mod dynamic;
 pub(crate) mod entry;
@@ -20,7 +19,6 @@ mod number;
 mod object;
 mod objection;
 mod own;
-mod part;
 pub mod partial;
 mod plain;
 mod reader;
@@ -39,11 +37,10 @@ pub use entry::{
     AsSent, Fields, Lazy, Record, Sent, constrain, deserialize, serialize_constant,
     serialize_record, to_json, validate,
 };
-pub(crate) use envelope::{Envelope, Unscannable};
+pub(crate) use envelope::{Envelope, Part};
 pub use object::Extra;
 use object::Members;
 pub use own::{Carrier, Itself, NumberWithin, Own};
-pub(crate) use part::Part;
 pub use plain::{Decode, Described};
 pub use reader::{Kind, Reader};
 pub use stop::{Decoded, Stop, require};

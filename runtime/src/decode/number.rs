@@ -5,9 +5,8 @@ use serde_json::Number;
 
 use super::{Decoded, Reader, Stop, require};
 use crate::decode::input::Input;
-use crate::json::Limit;
-use crate::json::Numeral;
 use crate::json::simd::unlikely;
+use crate::json::{Limit, Numeral, token};
 
 /// Below this, every whole number is an `f64`.
 pub(super) const EXACT_FLOATS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -137,25 +136,6 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn numeral(self, at: usize) -> Option<Numeral<'a>> {
-        let start = at + usize::from(self.byte(at) == b'-');
-        let mut end = self.digits_end(start)?;
-        if self.byte(start) == b'0' && end > start + 1 {
-            return None;
-        }
-        if self.byte(end) == b'.' {
-            end = self.digits_end(end + 1)?;
-        }
-        if matches!(self.byte(end), b'e' | b'E') {
-            let has_sign = matches!(self.byte(end + 1), b'+' | b'-');
-            end = self.digits_end(end + 1 + usize::from(has_sign))?;
-        }
-        self.0.get(at..end).map(Numeral)
-    }
-
-    /// The end of the run of one or more digits at `start`.
-    fn digits_end(self, start: usize) -> Option<usize> {
-        let count =
-            self.bytes().get(start..)?.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        (count > 0).then_some(start + count)
+        self.0.get(at..token::number(self.bytes(), at).ok()?).map(Numeral)
     }
 }

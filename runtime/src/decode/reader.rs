@@ -2,11 +2,12 @@
 
 use super::memory::Memory;
 use super::objection::Objection;
-use super::{Decoded, Stop, count, require};
+use super::{Decoded, Stop, require};
 use crate::check::{CallError, FaultKind, Schema};
 use crate::decode::input::Input;
+use crate::json::cursor::Cursor;
 use crate::json::simd::unlikely;
-use crate::json::{Limit, Limits, MAX_DEPTH};
+use crate::json::{JsonError, Limit, Limits, MAX_DEPTH};
 
 /// A position in one JSON text.
 pub struct Reader<'a> {
@@ -59,14 +60,27 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Counts the values of a long text before it is decoded, so that decoding need not.
     #[cold]
     fn measure(&mut self) -> Decoded<()> {
         if self.input.len() > self.limits.bytes {
             return Err(self.hit(Limit::Bytes, 0));
         }
-        match count::first_past_limit(self.input, self.limits.values) {
-            Some((limit, offset)) => Err(self.hit(limit, offset)),
-            None => Ok(()),
+        // Every value but the first follows one of these. Summing into a byte lets the compiler use vectors.
+        let precedes_value =
+            |&byte: &u8| u8::from((byte == b',') | (byte == b'[') | (byte == b'{'));
+        let in_chunk = |chunk: &[u8]| usize::from(chunk.iter().map(precedes_value).sum::<u8>());
+        if self.input.bytes().chunks(192).map(in_chunk).sum::<usize>() < self.limits.values {
+            return Ok(());
+        }
+        // The decoder stops at a syntax error too, so what follows one need not be counted.
+        let mut cursor = Cursor::new(self.limits.values);
+        loop {
+            match cursor.next(self.text()) {
+                Ok(Some(_)) => {}
+                Err(JsonError::Limit(limit)) => return Err(self.hit(limit, cursor.at)),
+                Ok(None) | Err(_) => return Ok(()),
+            }
         }
     }
 

@@ -1,7 +1,6 @@
 //! The numbers that a `serde_json::Value` changes. rmcp and rig hold all JSON as one.
 
-use super::Envelope;
-use crate::json::Numeral;
+use crate::json::{Numeral, token};
 
 /// The offset of the first number in `json` that a `Value` would round.
 pub(crate) fn first_long(json: &str) -> Option<usize> {
@@ -55,9 +54,9 @@ pub(crate) fn numbers(json: &str) -> impl Iterator<Item = (usize, Numeral<'_>)> 
         loop {
             let start = at;
             match json.as_bytes().get(at)? {
-                b'"' => at = Envelope::string_end(json, at)?,
+                b'"' => at = token::skip_string(json.as_bytes(), at)?,
                 b'-' | b'0'..=b'9' => {
-                    at = Envelope::number_end(json, at)?;
+                    at = token::number(json.as_bytes(), at).ok()?;
                     return Some((start, Numeral(&json[start..at])));
                 }
                 _ => at += 1,

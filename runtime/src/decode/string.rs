@@ -117,18 +117,6 @@ impl Input<'_> {
             self.with_escaped(at, |content| fits(&content).then(|| content.into()))?;
         Some((text?, end))
     }
-
-    /// The offset just past the string that opens at `at`, which is not validated.
-    pub(super) fn skip_string(self, mut at: usize) -> Option<usize> {
-        loop {
-            at = simd::find_special(self.bytes(), at + 1);
-            match self.bytes().get(at)? {
-                b'"' => return Some(at + 1),
-                b'\\' => at += 1,
-                _ => {}
-            }
-        }
-    }
 }
 
 /// Whether any text of that many bytes has `least..=most` code points.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::wire::{Repeat, Route};
-use crate::decode::Envelope;
+use crate::json::token;
 
 #[derive(Debug, Default)]
 pub(super) struct Template {
@@ -40,7 +40,7 @@ impl Template {
             let kind = match part.span() {
                 span if span == fragment.span() => Kind::Fragment,
                 _ if part.is_string() => Kind::String,
-                _ if Envelope::number_end(part.json(), 0).is_some() => Kind::Number,
+                _ if token::number(part.json().as_bytes(), 0).is_ok() => Kind::Number,
                 _ => continue,
             };
             let span = offset + part.span().start..offset + part.span().end;
@@ -65,8 +65,8 @@ impl Template {
                 return None;
             }
             at = match kind {
-                Kind::Number => Envelope::number_end(line, start),
-                Kind::Fragment | Kind::String => Envelope::string_end(line, start),
+                Kind::Number => token::number(line.as_bytes(), start).ok(),
+                Kind::Fragment | Kind::String => token::skip_string(line.as_bytes(), start),
             }?;
             from = span.end;
             if let Kind::Fragment = kind {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::ToolSpec;
 use crate::check::{CallError, Options, Repair, repair};
 use crate::decode::entry::Schema;
-use crate::decode::entry::writer::Writer;
+use crate::decode::entry::writer::write_checked;
 use crate::decode::{Decode, Reader};
 
 /// One arm of `Toolset::decode`: reads the rest of the text as one tool's arguments.
@@ -42,9 +42,7 @@ pub(super) fn with_repairs<T>(
 }
 
 pub(super) fn write_value(value: &Value, spec: &ToolSpec) -> Result<String, CallError> {
-    let mut writer = Writer::checking();
-    let outcome = serde::Serialize::serialize(value, &mut writer);
-    writer.finish(outcome, schema(spec))
+    write_checked(value, schema(spec))
 }
 
 pub(super) fn schema(spec: &ToolSpec) -> Schema<'_> {

@@ -152,6 +152,13 @@ fn an_endless_sequence_ends_at_the_size_limit() {
 }
 
 #[test]
+fn a_value_past_the_size_limit_is_not_called_truncated() {
+    let call = serde_json::json!({"body": "x".repeat(17 << 20)});
+    let error = from_value::<Tool>("note", &call).err().unwrap();
+    assert_eq!(error.faults()[0].kind(), crate::FaultKind::Limit);
+}
+
+#[test]
 fn all_of_serdes_shapes_are_written_as_serde_json_writes_them() {
     #[derive(Serialize)]
     enum Shape {

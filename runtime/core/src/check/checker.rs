@@ -1,7 +1,7 @@
 //! The verdict on sub-values of one text, for decoders whose type cannot say everything.
 
 use super::{Evaluator, Memory};
-use crate::json::{Flaw, Limit, Limits, Slips, Tape, skip_space};
+use crate::json::{JsonError, Limit, Limits, Slips, Tape, skip_space};
 use crate::schema::{Graph, NodeId, Steps};
 
 /// Checks sub-values of one text, remembering its work so that nested checks stay linear.
@@ -19,7 +19,7 @@ pub(super) struct State<'a> {
     pub tape: Tape<'a>,
     pub memory: Memory,
     /// A flaw anywhere dooms the whole text, so nothing is scanned after one.
-    flaw: Option<Flaw>,
+    flaw: Option<JsonError>,
 }
 
 impl<'a> Checker<'a> {
@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
             (None, Some(value)) => {
                 Evaluator::new(graph, memory, steps, self.text.len()).accepts(nodes, value)
             }
-            (Some(Flaw::Limit(limit)), _) => Err(limit),
+            (Some(JsonError::Limit(limit)), _) => Err(limit),
             _ => Ok(false),
         }
     }

@@ -58,9 +58,8 @@ impl Evaluator<'_> {
             return Ok(Some(Broken::Type));
         }
         if let Some(values) = &node.values {
-            let tokens = (value.end() - value.index) as usize;
             let is_hashed = matches!(view, View::String(_) | View::Number(_));
-            self.spend(if is_hashed { 1 } else { values.len().saturating_mul(tokens) / 8 })?;
+            self.spend(if is_hashed { 1 } else { values.len().saturating_mul(value.size()) / 8 })?;
             if !self.graph.enum_allows(id, value) {
                 return Ok(Some(Broken::Enum));
             }
@@ -135,7 +134,7 @@ impl Evaluator<'_> {
 
     /// The positions of the first two items that are equal.
     pub fn repeated_item(&mut self, array: Instance<'_>) -> Result<Option<(usize, usize)>, Limit> {
-        self.spend((array.end() - array.index) as usize / 2)?;
+        self.spend(array.size() / 2)?;
         Ok(Hashes::repeated_item(&mut self.memory.hashes, array))
     }
 

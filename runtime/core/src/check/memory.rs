@@ -78,7 +78,7 @@ impl Memory {
         }
         self.work = since + 1;
         let kept = self.kept.get_or_insert_default();
-        kept.marked.resize(value.tape.tokens.len(), false);
+        kept.marked.resize(value.tape.root().end() as usize, false);
         kept.marked[value.index as usize] = true;
         Some(kept)
     }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::checker::State;
 use super::fixture::{on_small_stack, standard, strict, verdict};
 use super::*;
-use crate::json::{Flaw, Limit, Limits, Slips, Tape};
+use crate::json::{JsonError, Limit, Limits, Slips, Tape};
 use crate::schema::{Graph, Mode, Rules, Steps};
 
 #[track_caller]
@@ -18,7 +18,7 @@ fn assert_verdicts(schema: &str, accepted: &[&str], refused: &[&str]) {
     }
 }
 
-fn scan(text: &str) -> Result<(), Flaw> {
+fn scan(text: &str) -> Result<(), JsonError> {
     Tape::new(text).scan_all(Limits::DEFAULT, &mut Slips::default())
 }
 
@@ -145,22 +145,22 @@ fn every_prefix_of_a_document_is_truncated() {
     let text = r#"{"a" : [true, false, null, -1.5e+3, "é\n\ud83c\udf31"], "b": {}}"#;
     assert_eq!(scan(text), Ok(()));
     for (end, _) in text.char_indices() {
-        assert_eq!(scan(&text[..end]), Err(Flaw::Truncated), "{}", &text[..end]);
+        assert_eq!(scan(&text[..end]), Err(JsonError::Truncated), "{}", &text[..end]);
     }
 }
 
 #[test]
 fn duplicate_keys_are_found_however_escaped() {
-    assert_eq!(scan(r#"[{"a":1,"\u0061":2}]"#), Err(Flaw::DuplicateKey(8)));
+    assert_eq!(scan(r#"[{"a":1,"\u0061":2}]"#), Err(JsonError::DuplicateKey(8)));
     let wide = format!(r#"{{{},"k\u0037":0}}"#, joined(100, |n| format!(r#""k{n}":0"#)));
-    assert!(matches!(scan(&wide), Err(Flaw::DuplicateKey(_))));
+    assert!(matches!(scan(&wide), Err(JsonError::DuplicateKey(_))));
 }
 
 #[test]
 fn limits_are_exact() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert_eq!(scan(&nested(127)), Ok(()));
-    assert_eq!(scan(&nested(128)), Err(Flaw::Limit(Limit::Depth)));
+    assert_eq!(scan(&nested(128)), Err(JsonError::Limit(Limit::Depth)));
     let within = |bytes, values| {
         Checker::new(r#"{"a":[1]}"#, Limits { bytes, values, ..Limits::DEFAULT }).accepts(
             &strict("{}"),

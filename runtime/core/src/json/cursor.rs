@@ -1,12 +1,11 @@
-//! Reads a text that is still growing, and resumes where it stopped. It only finds out that a text
-//! is flawed: the scanner says how.
+//! Runs the scanner over a text that is still growing, and resumes where it stopped.
 
 use std::ops::Range;
 
-use super::flaw::{Flaw, Syntax};
-use super::simd::find_special_in_fresh;
-use super::tape::{push_key, push_position};
-use super::{MAX_DEPTH, token};
+use super::error::{JsonError, Syntax};
+use super::pointer::{push_key, push_position};
+use super::scan::{Next, Scanner};
+use super::{Limit, MAX_DEPTH, token};
 
 /// What the cursor has just read. Its [`Cursor::path`] then leads to the value concerned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,14 +18,6 @@ pub enum Event {
     Text { is_plain: bool },
     /// The last byte of a value.
     End,
-}
-
-/// Why the cursor cannot go on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Halt {
-    Syntax,
-    /// The text nests too deeply, or has too many values.
-    Limit,
 }
 
 /// An open container, and its latest member or item.
@@ -74,22 +65,16 @@ pub fn pointer(path: &[Level], text: &str) -> String {
     pointer
 }
 
-/// What comes next.
+/// The token that has begun and not ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum State {
-    Value,
-    /// The first member or item, or the end of the container.
-    First,
+enum Token {
+    None,
     Key,
-    InKey,
-    Colon,
     /// The bracket of a container that has begun.
     Bracket,
-    InString,
-    InNumber,
-    InLiteral,
-    /// A comma, or the end of the container or of the text.
-    After,
+    String,
+    Number,
+    Literal,
 }
 
 #[derive(Debug, Clone)]
@@ -100,7 +85,8 @@ pub struct Cursor {
     pub start: usize,
     /// Where the last piece of a string starts.
     pub piece: usize,
-    state: State,
+    scanner: Scanner,
+    token: Token,
     /// Whether the key being read has escapes.
     has_escapes: bool,
     levels: Vec<Level>,
@@ -109,9 +95,18 @@ pub struct Cursor {
 
 impl Cursor {
     /// At the start of a text that may hold so many `values`.
+    #[inline]
     pub fn new(values: usize) -> Self {
-        let (state, levels) = (State::Value, Vec::new());
-        Self { at: 0, start: 0, piece: 0, state, has_escapes: false, levels, values_left: values }
+        Self {
+            at: 0,
+            start: 0,
+            piece: 0,
+            scanner: Scanner::BeforeValue,
+            token: Token::None,
+            has_escapes: false,
+            levels: Vec::new(),
+            values_left: values,
+        }
     }
 
     /// For reading again from the value at `start`, to which `path` leads.
@@ -127,73 +122,82 @@ impl Cursor {
 
     #[inline]
     pub fn is_in_string(&self) -> bool {
-        self.state == State::InString
+        self.token == Token::String
     }
 
     #[inline]
     pub fn is_in_key(&self) -> bool {
-        self.state == State::InKey
+        self.token == Token::Key
     }
 
     /// Whether the latest member or item of the innermost container, or else the root, has ended.
     pub fn is_between_values(&self) -> bool {
-        match self.state {
-            State::First | State::Key | State::InKey | State::After => true,
-            State::Value => self.levels.last().is_some_and(|level| !level.is_object),
-            _ => false,
-        }
+        let awaits_value = matches!(self.scanner, Scanner::AfterKey | Scanner::BeforeValue);
+        self.is_in_key() || self.token == Token::None && !awaits_value
     }
 
     /// Reads on in `text`, which starts with the text of every earlier call. `None` asks for more.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, text: &str) -> Result<Option<Event>, Halt> {
-        let bytes = text.as_bytes();
-        while let Some(&byte) = bytes.get(self.at) {
-            match (self.state, byte) {
-                (State::InString, _) => return self.string(bytes),
-                (State::InKey, _) => return self.key(text),
-                (State::InNumber, _) => return self.number(bytes),
-                (State::InLiteral, _) => {
-                    return self.end(token::literal(bytes, self.start).map(|(_, end)| end));
-                }
-                (_, b' ' | b'\n' | b'\r' | b'\t') => self.at += 1,
-                (State::Value, _) => return self.begin(byte).map(Some),
-                (State::Bracket, _) => self.open(byte == b'{'),
-                (State::First | State::After, b'}' | b']') => return self.close(byte == b'}'),
-                (State::First, _) => self.state = self.before_entry()?,
-                (State::After, b',') => self.pass(self.before_entry()?),
-                (State::Key, b'"') => {
-                    (self.start, self.has_escapes) = (self.at, false);
-                    self.pass(State::InKey);
-                }
-                (State::Colon, b':') => self.pass(State::Value),
-                (State::Key | State::Colon | State::After, _) => return Err(Halt::Syntax),
+    pub fn next(&mut self, text: &str) -> Result<Option<Event>, JsonError> {
+        let Some(&byte) = text.as_bytes().get(self.at) else { return Ok(None) };
+        let event = match self.token {
+            Token::String => self.string(text.as_bytes()),
+            Token::Key => self.key(text),
+            Token::Number | Token::Literal => self.scalar(text.as_bytes()),
+            Token::Bracket | Token::None => self.next_token(text, byte),
+        };
+        match event {
+            Err(JsonError::Truncated) => Ok(None),
+            event => event.map(Some),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_token(&mut self, text: &str, byte: u8) -> Result<Event, JsonError> {
+        if self.token == Token::Bracket {
+            let (is_object, start) = (byte == b'{', self.at);
+            self.levels.push(Level { is_object, count: 0, start, key: 0..0, unescaped: None });
+            (self.at, self.token) = (self.at + 1, Token::None);
+        }
+        let closer = match self.levels.last() {
+            Some(level) if level.is_object => b'}',
+            None if self.scanner == Scanner::AfterValue => {
+                self.at = token::skip_space(text, self.at);
+                return if self.at == text.len() {
+                    Err(JsonError::Truncated)
+                } else {
+                    Syntax::TrailingText.at(self.at)
+                };
+            }
+            _ => b']',
+        };
+        match self.scanner.next(text, &mut self.at, closer)? {
+            Next::Value(first) => self.begin(first),
+            Next::Key => {
+                (self.start, self.at) = (self.at, self.at + 1);
+                (self.token, self.has_escapes) = (Token::Key, false);
+                self.key(text)
+            }
+            Next::Close => {
+                self.start = self.levels.pop().map_or(0, |level| level.start);
+                Ok(self.end(self.at + 1))
             }
         }
-        Ok(None)
-    }
-
-    fn pass(&mut self, next: State) {
-        (self.at, self.state) = (self.at + 1, next);
-    }
-
-    fn before_entry(&self) -> Result<State, Halt> {
-        let level = self.levels.last().ok_or(Halt::Syntax)?;
-        Ok(if level.is_object { State::Key } else { State::Value })
     }
 
     #[inline]
-    fn begin(&mut self, first: u8) -> Result<Event, Halt> {
-        self.values_left = self.values_left.checked_sub(1).ok_or(Halt::Limit)?;
+    fn begin(&mut self, first: u8) -> Result<Event, JsonError> {
+        self.values_left =
+            self.values_left.checked_sub(1).ok_or(JsonError::Limit(Limit::Values))?;
         self.start = self.at;
-        match first {
-            b'"' => self.pass(State::InString),
-            b'-' | b'0'..=b'9' => self.pass(State::InNumber),
-            b't' | b'f' | b'n' => self.pass(State::InLiteral),
-            b'{' | b'[' if self.levels.len() == MAX_DEPTH => return Err(Halt::Limit),
-            b'{' | b'[' => self.state = State::Bracket,
-            _ => return Err(Halt::Syntax),
-        }
+        (self.token, self.at) = match first {
+            b'"' => (Token::String, self.at + 1),
+            b'-' | b'0'..=b'9' => (Token::Number, self.at + 1),
+            b't' | b'f' | b'n' => (Token::Literal, self.at + 1),
+            b'{' | b'[' if self.levels.len() < MAX_DEPTH => (Token::Bracket, self.at),
+            b'{' | b'[' => return Err(JsonError::Limit(Limit::Depth)),
+            _ => return Syntax::Value.at(self.at),
+        };
         if let Some(level) = self.levels.last_mut() {
             level.count += 1;
         }
@@ -201,77 +205,40 @@ impl Cursor {
     }
 
     #[inline]
-    fn open(&mut self, is_object: bool) {
-        self.levels.push(Level { is_object, count: 0, start: self.at, key: 0..0, unescaped: None });
-        self.pass(State::First);
+    fn end(&mut self, end: usize) -> Event {
+        (self.at, self.token) = (end, Token::None);
+        Event::End
     }
 
     #[inline]
-    fn close(&mut self, is_object: bool) -> Result<Option<Event>, Halt> {
-        let level = self.levels.pop_if(|level| level.is_object == is_object);
-        self.start = level.ok_or(Halt::Syntax)?.start;
-        self.end(Ok(self.at + 1))
-    }
-
-    #[inline]
-    fn end(&mut self, end: Result<usize, Flaw>) -> Result<Option<Event>, Halt> {
-        match end {
-            Ok(end) => (self.at, self.state) = (end, State::After),
-            Err(Flaw::Truncated) => return Ok(None),
-            Err(_) => return Err(Halt::Syntax),
-        }
-        Ok(Some(Event::End))
-    }
-
-    #[inline]
-    fn number(&mut self, bytes: &[u8]) -> Result<Option<Event>, Halt> {
-        // The rules are applied once, when something follows, so a long number is not read again.
-        while let Some(b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-') = bytes.get(self.at) {
+    fn scalar(&mut self, bytes: &[u8]) -> Result<Event, JsonError> {
+        // A number is checked once, when something follows, so a long one is not read again.
+        while self.token == Token::Number
+            && let b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-' =
+                bytes.get(self.at).ok_or(JsonError::Truncated)?
+        {
             self.at += 1;
         }
-        if self.at == bytes.len() { Ok(None) } else { self.end(token::number(bytes, self.start)) }
+        Ok(self.end(token::scalar(bytes, self.start, bytes[self.start])?))
     }
 
     #[inline]
-    fn string(&mut self, bytes: &[u8]) -> Result<Option<Event>, Halt> {
+    fn string(&mut self, bytes: &[u8]) -> Result<Event, JsonError> {
         self.piece = self.at;
-        let (is_plain, end) = self.content(bytes);
-        if self.at > self.piece { Ok(Some(Event::Text { is_plain })) } else { self.end(end) }
+        let (is_plain, end) = token::rest_of_string(bytes, &mut self.at);
+        Ok(if self.at > self.piece { Event::Text { is_plain } } else { self.end(end?) })
     }
 
     #[inline]
-    fn key(&mut self, text: &str) -> Result<Option<Event>, Halt> {
-        let (is_plain, end) = self.content(text.as_bytes());
+    fn key(&mut self, text: &str) -> Result<Event, JsonError> {
+        let (is_plain, end) = token::rest_of_string(text.as_bytes(), &mut self.at);
         self.has_escapes |= !is_plain;
         let key = self.start + 1..self.at;
-        if self.end(end)?.is_none() {
-            return Ok(None);
-        }
+        self.end(end?);
         if let Some(level) = self.levels.last_mut() {
-            let raw = &text[key.clone()];
-            level.unescaped = self.has_escapes.then(|| token::unescaped(raw).into());
+            level.unescaped = self.has_escapes.then(|| token::unescaped(&text[key.clone()]).into());
             level.key = key;
         }
-        self.state = State::Colon;
-        Ok(Some(Event::Key))
-    }
-
-    /// Passes whole characters of a string. Says whether they had no escape, and where it ends.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn content(&mut self, bytes: &[u8]) -> (bool, Result<usize, Flaw>) {
-        let mut is_plain = true;
-        loop {
-            self.at = find_special_in_fresh(bytes, self.at);
-            let escape = match bytes.get(self.at) {
-                None => Err(Flaw::Truncated),
-                Some(b'"') => return (is_plain, Ok(self.at + 1)),
-                Some(b'\\') => token::escape(bytes, self.at),
-                Some(_) => Err(Flaw::Syntax(Syntax::ControlCharacter, self.at)),
-            };
-            match escape {
-                Ok((_, end)) => (self.at, is_plain) = (end, false),
-                Err(flaw) => return (is_plain, Err(flaw)),
-            }
-        }
+        Ok(Event::Key)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 
-use super::tape::{Instance, View};
+use super::instance::{Instance, View};
 use crate::json::{Json, Numeral};
 
 /// Containers up to this long are searched by comparing, and longer ones by hashing.
@@ -48,7 +48,7 @@ impl Instance<'_> {
 #[derive(Debug, Default)]
 pub struct Hashes {
     key: RandomState,
-    /// Those of large containers, by token, so that nested `uniqueItems` hash each value once.
+    /// Those of large containers, by index, so that nested `uniqueItems` hash each value once.
     known: HashMap<u32, u64>,
 }
 
@@ -69,7 +69,7 @@ impl Hashes {
     }
 
     fn of(&mut self, value: Instance<'_>) -> u64 {
-        let large = value.end() - value.index > 32;
+        let large = value.size() > 16;
         if large && let Some(&hash) = self.known.get(&value.index) {
             return hash;
         }

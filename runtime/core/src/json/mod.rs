@@ -3,35 +3,35 @@
 
 pub mod cursor;
 mod equal;
-mod flaw;
+mod error;
 mod identity;
+mod instance;
 mod kinds;
 mod limits;
 mod number;
 mod parse;
+mod pointer;
 pub mod quote;
 mod scan;
 #[allow(unsafe_code)]
 pub mod simd;
 pub mod suggest;
 mod tape;
-mod token;
+pub mod token;
 mod tree;
 pub mod write;
 
 pub use equal::Hashes;
-pub use flaw::{Flaw, Syntax};
+pub use error::{JsonError, Syntax};
 pub use identity::Identity;
+pub use instance::{Instance, View};
 pub use kinds::Kinds;
 pub use limits::{Limit, Limits, MAX_DEPTH, MAX_STACK};
-pub use number::plain_digits;
-pub use number::{Number, NumberKey, Numeral};
-pub use scan::{Slips, skip_space};
+pub use number::{Number, NumberKey, Numeral, plain_digits};
+pub use pointer::push_key;
+pub(crate) use pointer::{pointer_steps, push_position};
+pub use simd::SmallString;
 pub(crate) use simd::is_special;
-pub use simd::{SmallString, find_special};
-pub use tape::push_key;
-pub use tape::{Instance, Tag, Tape, View};
-pub(crate) use tape::{pointer_steps, push_position};
-pub use token::{unescape_with, unescaped};
-pub use tree::Json;
-pub use tree::Portable;
+pub use tape::{Entry, Slips, Tape};
+pub use token::{skip_space, unescape_with, unescaped};
+pub use tree::{Json, Portable};

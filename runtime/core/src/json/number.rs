@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::iter::repeat_n;
 
 use super::limits::Limit;
+use super::token;
 
 /// A number's text, known to follow JSON's grammar.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -13,10 +14,7 @@ pub struct Number(Box<str>);
 impl Number {
     /// `None` unless `text` is exactly one JSON number.
     pub fn parse(text: &str) -> Option<Self> {
-        let starts = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
-        let ends = text.ends_with(|last: char| last.is_ascii_digit());
-        (starts && ends && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok())
-            .then(|| Self(text.into()))
+        (token::number(text.as_bytes(), 0) == Ok(text.len())).then(|| Self(text.into()))
     }
 
     /// The number as it was written.

@@ -1,9 +1,9 @@
 //! Reads text into the ordered tree, with the one scanner.
 
-use super::flaw::Flaw;
+use super::error::JsonError;
+use super::instance::{Instance, View};
 use super::limits::Limits;
-use super::scan::Slips;
-use super::tape::{Instance, Tape, View};
+use super::tape::{Slips, Tape};
 use super::{Json, Number};
 
 /// A printed schema may wrap each level of the deepest that is allowed in a few more.
@@ -11,12 +11,12 @@ const TRUSTED_DEPTH: usize = 2048;
 
 impl Json {
     /// Reads trusted text, such as a schema that the generator wrote.
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
+    pub fn parse(text: &str) -> Result<Self, JsonError> {
         Self::parse_within(text, TRUSTED_DEPTH)
     }
 
     /// Reads text that may nest `depth` levels.
-    pub fn parse_within(text: &str, depth: usize) -> Result<Self, Flaw> {
+    pub fn parse_within(text: &str, depth: usize) -> Result<Self, JsonError> {
         let mut tape = Tape::with_depth(text, depth);
         tape.scan_all(Limits::NONE, &mut Slips::default())?;
         Ok(tape.root().to_json())

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
-use super::tape::{Instance, View};
+use super::instance::{Instance, View};
 
 /// The most characters quoted from one input.
 pub const QUOTED: usize = 80;

@@ -1,274 +1,366 @@
-//! A JSON value as a flat list of tokens in text order, which borrows the text.
+//! A JSON value as a flat list of entries in text order, which borrows the text. It is filled
+//! without recursion. The checker reads it through `Instance`, and providers through `Part`.
 
-use std::collections::HashMap;
-use std::fmt::Write;
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::mem::{replace, take};
 use std::ops::Range;
 
-use super::{Kinds, MAX_DEPTH, Numeral};
+use super::error::{JsonError, Syntax};
+use super::scan::{Next, Scanner};
+use super::simd::{self, Scratch, Specials};
+use super::{Limit, Limits, MAX_DEPTH, token};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tag {
-    Null,
-    False,
-    True,
-    Number,
-    /// A string whose content is a range of the text.
-    Plain,
-    /// A string whose content is a range of [`Tape::unescaped`].
-    Escaped,
-    Array,
-    Object,
+/// Enough for a response with one call.
+const FIRST_ENTRIES: usize = 48;
+
+/// The most room for entries, and for unescaped text, that a thread keeps between tapes.
+const KEPT_ENTRIES: usize = 8 * FIRST_ENTRIES;
+const KEPT_BYTES: usize = 16 << 10;
+
+thread_local! {
+    /// The last tape's buffers. Allocating them is a tenth of the time of a small response.
+    static SPARE: Cell<(Vec<Entry>, String)> = const { Cell::new((Vec::new(), String::new())) };
 }
 
-/// A value or a key. A container is followed by its content, and a key by its value.
+/// A value, with its key if it is a member. A container is followed by its content.
 #[derive(Debug, Clone, Copy)]
-pub struct Token {
-    pub tag: Tag,
-    /// Where it starts in the text.
-    pub offset: u32,
-    /// A scalar's length in bytes, or a container's in items or members.
-    pub len: u32,
-    /// Where a scalar's content starts, or the index of the first token after a container.
-    pub link: u32,
+pub struct Entry {
+    /// The key as it is written, without its quotes. Both are 0 if there is none.
+    pub key_start: u32,
+    pub key_len: u32,
+    pub start: u32,
+    pub end: u32,
+    /// The entry after this value. While a container is open, the container around it.
+    pub next: u32,
+    /// Where in [`Buffers::unescaped`] the content of a string with escapes starts.
+    content: u32,
+    /// The length of that content, or after a strict scan a container's number of items or members.
+    pub(super) len: u32,
+    /// The value's first byte.
+    pub first: u8,
+}
+
+/// The `len` of a string that has a lone surrogate, and so no content.
+const ILL_FORMED: u32 = u32::MAX;
+
+impl Entry {
+    /// Stands for a value that is not in the text.
+    pub const ABSENT: Self =
+        Self { key_start: 0, key_len: 0, start: 0, end: 0, next: 0, content: 0, len: 0, first: 0 };
+
+    #[inline]
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    pub fn key_span(&self) -> Range<usize> {
+        self.key_start as usize..self.key_start as usize + self.key_len as usize
+    }
 }
 
 #[derive(Debug)]
 pub struct Tape<'a> {
     pub text: &'a str,
-    pub tokens: Vec<Token>,
-    pub unescaped: String,
-    /// How many arrays and objects may be open at once.
-    pub(crate) max_depth: usize,
+    buffers: Buffers,
+    /// The `key_start` of each key that has escapes, and where its content is.
+    escaped_keys: Vec<(u32, Range<usize>)>,
+    has_lone_surrogates: bool,
+    /// How many arrays and objects may be open at once in a strict scan.
+    max_depth: usize,
+}
+
+#[derive(Debug)]
+struct Buffers {
+    entries: Vec<Entry>,
+    /// The content of the strings that have escapes.
+    unescaped: String,
+}
+
+impl Drop for Buffers {
+    #[inline]
+    fn drop(&mut self) {
+        if self.entries.capacity() <= KEPT_ENTRIES && self.unescaped.capacity() <= KEPT_BYTES {
+            self.entries.clear();
+            self.unescaped.clear();
+            // It fails only while the thread is ending.
+            _ = SPARE.try_with(|it| it.set((take(&mut self.entries), take(&mut self.unescaped))));
+        }
+    }
+}
+
+/// The syntax errors that a scan lets pass, and the offsets of the values in which it met them.
+#[derive(Debug, Default)]
+pub struct Slips {
+    pub trailing_commas: Option<Vec<usize>>,
+    pub raw_whitespace: Option<Vec<usize>>,
 }
 
 impl<'a> Tape<'a> {
+    #[inline]
     pub fn new(text: &'a str) -> Self {
         Self::with_depth(text, MAX_DEPTH)
     }
 
+    #[inline]
     pub fn with_depth(text: &'a str, max_depth: usize) -> Self {
-        Self { text, tokens: Vec::new(), unescaped: String::new(), max_depth }
-    }
-
-    /// The value that was scanned.
-    pub fn root(&self) -> Instance<'_> {
-        Instance { tape: self, index: 0 }
-    }
-
-    /// The value that starts at byte `offset`, if it was scanned.
-    pub fn find(&self, offset: usize) -> Option<Instance<'_>> {
-        let index = self.tokens.binary_search_by_key(&offset, |token| token.offset as usize);
-        Some(Instance { tape: self, index: index.ok()? as u32 })
-    }
-}
-
-/// A value or a key on a tape.
-#[derive(Debug, Clone, Copy)]
-pub struct Instance<'t> {
-    pub(crate) tape: &'t Tape<'t>,
-    pub index: u32,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum View<'t> {
-    Null,
-    Bool(bool),
-    Number(Numeral<'t>),
-    String(&'t str),
-    Array,
-    Object,
-}
-
-impl<'t> Instance<'t> {
-    fn token(self) -> Token {
-        self.tape.tokens[self.index as usize]
-    }
-
-    fn at(self, index: u32) -> Self {
-        Self { tape: self.tape, index }
-    }
-
-    pub fn tag(self) -> Tag {
-        self.token().tag
+        let (entries, unescaped) = SPARE.try_with(Cell::take).unwrap_or_default();
+        let buffers = Buffers { entries, unescaped };
+        Self { text, buffers, escaped_keys: Vec::new(), has_lone_surrogates: false, max_depth }
     }
 
     #[inline]
-    pub fn view(self) -> View<'t> {
-        match self.token().tag {
-            Tag::Null => View::Null,
-            Tag::False => View::Bool(false),
-            Tag::True => View::Bool(true),
-            Tag::Number => View::Number(Numeral(self.text())),
-            Tag::Plain | Tag::Escaped => View::String(self.text()),
-            Tag::Array => View::Array,
-            Tag::Object => View::Object,
-        }
+    pub fn entries(&self) -> &[Entry] {
+        &self.buffers.entries
     }
 
-    /// A string's content or another scalar's spelling. A container has none.
+    /// The entries directly inside the one at `index`, up to `end`, each with its own index.
     #[inline]
-    pub fn text(self) -> &'t str {
-        let (source, range) = self.content();
-        &source[range]
-    }
-
-    /// [`Instance::text`], without looking for the boundaries of characters.
-    #[inline]
-    pub fn bytes(self) -> &'t [u8] {
-        let (source, range) = self.content();
-        &source.as_bytes()[range]
-    }
-
-    #[inline]
-    fn content(self) -> (&'t str, Range<usize>) {
-        let Token { tag, len, link, .. } = self.token();
-        let range = link as usize..link as usize + len as usize;
-        match tag {
-            Tag::Array | Tag::Object => ("", 0..0),
-            Tag::Escaped => (&self.tape.unescaped, range),
-            _ => (self.tape.text, range),
-        }
-    }
-
-    pub fn kind(self) -> Kinds {
-        match self.token().tag {
-            Tag::Null => Kinds::NULL,
-            Tag::False | Tag::True => Kinds::BOOLEAN,
-            Tag::Number if Numeral(self.text()).is_integer() => Kinds::INTEGER,
-            Tag::Number => Kinds::FRACTION,
-            Tag::Plain | Tag::Escaped => Kinds::STRING,
-            Tag::Array => Kinds::ARRAY,
-            Tag::Object => Kinds::OBJECT,
-        }
-    }
-
-    pub fn is_null(self) -> bool {
-        self.token().tag == Tag::Null
-    }
-
-    pub fn is_array(self) -> bool {
-        self.token().tag == Tag::Array
-    }
-
-    pub fn is_object(self) -> bool {
-        self.token().tag == Tag::Object
-    }
-
-    pub fn is_container(self) -> bool {
-        matches!(self.token().tag, Tag::Array | Tag::Object)
-    }
-
-    pub fn offset(self) -> usize {
-        self.token().offset as usize
-    }
-
-    /// How many items or members a container has, or how many bytes a scalar has.
-    pub fn len(self) -> usize {
-        self.token().len as usize
-    }
-
-    /// The index of the first token after this value.
-    pub fn end(self) -> u32 {
-        if self.is_container() { self.token().link } else { self.index + 1 }
-    }
-
-    /// An array's items. Any other value has none.
-    pub fn items(self) -> impl Iterator<Item = Self> + Clone {
-        let mut next = self.index + 1;
-        (0..if self.is_array() { self.len() } else { 0 }).map(move |_| {
-            let item = self.at(next);
-            next = item.end();
-            item
+    pub fn children(
+        &self,
+        index: usize,
+        end: u32,
+    ) -> impl Iterator<Item = (usize, &Entry)> + Clone {
+        let (inside, mut next) = (&self.entries()[..end as usize], index + 1);
+        std::iter::from_fn(move || {
+            let entry = inside.get(next)?;
+            Some((replace(&mut next, entry.next as usize), entry))
         })
     }
 
-    /// An object's keys and values. Any other value has none.
-    pub fn members(self) -> impl Iterator<Item = (Self, Self)> + Clone {
-        let mut next = self.index + 1;
-        (0..if self.is_object() { self.len() } else { 0 }).map(move |_| {
-            let (key, value) = (self.at(next), self.at(next + 1));
-            next = value.end();
-            (key, value)
-        })
+    #[inline]
+    pub fn has_escaped_keys(&self) -> bool {
+        !self.escaped_keys.is_empty()
     }
 
-    pub fn get(self, name: &str) -> Option<Self> {
-        let found = self
-            .members()
-            .find(|(key, _)| key.len() == name.len() && key.bytes() == name.as_bytes());
-        found.map(|(_, value)| value)
+    /// The content of a member's key. One with a lone surrogate is given as it is written.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn key(&self, entry: &Entry) -> &str {
+        self.escaped_key(entry).unwrap_or_else(|| &self.text[entry.key_span()])
     }
 
-    pub fn has(self, name: &str) -> bool {
-        self.get(name).is_some()
+    /// The content of a member's key, if that has escapes.
+    #[inline]
+    pub fn escaped_key(&self, entry: &Entry) -> Option<&str> {
+        if !self.has_escaped_keys() {
+            return None;
+        }
+        simd::unlikely();
+        let found = self.escaped_keys.binary_search_by_key(&entry.key_start, |(start, _)| *start);
+        Some(&self.buffers.unescaped[self.escaped_keys[found.ok()?].1.clone()])
     }
 
-    /// For looking up many keys in time that is linear in their number.
-    pub fn index_members(self) -> MemberIndex<'t> {
-        let is_wide = self.is_object() && self.len() > 16;
-        let hashed = || self.members().map(|(key, value)| (key.text(), value)).collect();
-        MemberIndex { object: self, hashed: is_wide.then(hashed) }
+    /// The content of a string, unless it has a lone surrogate.
+    #[inline]
+    pub fn string(&self, entry: &Entry) -> Option<&str> {
+        let content = entry.content as usize;
+        match entry.len {
+            0 => Some(&self.text[entry.start as usize + 1..entry.end as usize - 1]),
+            ILL_FORMED => None,
+            len => Some(&self.buffers.unescaped[content..content + len as usize]),
+        }
     }
 
-    /// Appends the JSON pointer from the tape's root to this value, or to this key's value.
-    pub fn write_pointer(self, pointer: &mut String) {
-        let mut outer = self.tape.root();
-        while outer.index < self.index {
-            let holds = |inner: Self| self.index < inner.end();
-            if let Some((key, value)) = outer.members().find(|(_, value)| holds(*value)) {
-                push_key(pointer, key.text());
-                outer = value;
-            } else if let Some((position, item)) =
-                outer.items().enumerate().find(|(_, item)| holds(*item))
-            {
-                push_position(pointer, position);
-                outer = item;
+    /// Whether one of these entries is a string with a lone surrogate.
+    #[inline]
+    pub fn has_lone_surrogate(&self, entries: Range<usize>) -> bool {
+        let is_ill_formed = |entry: &Entry| entry.len == ILL_FORMED;
+        self.has_lone_surrogates
+            && self.entries().get(entries).is_some_and(|all| all.iter().any(is_ill_formed))
+    }
+
+    /// Replaces the entries with those of the value at `offset`, and gives the offset after it.
+    /// After an error the tape must not be walked.
+    pub fn scan(
+        &mut self,
+        offset: usize,
+        limits: Limits,
+        slips: &mut Slips,
+    ) -> Result<usize, JsonError> {
+        self.buffers.entries.clear();
+        self.buffers.unescaped.clear();
+        self.escaped_keys.clear();
+        self.fill::<true>(offset, limits, slips)
+    }
+
+    /// Scans the whole text as one value.
+    pub fn scan_all(&mut self, limits: Limits, slips: &mut Slips) -> Result<(), JsonError> {
+        let end = self.scan(0, limits, slips)?;
+        self.expect_end(end)
+    }
+
+    /// Scans the whole text into a new tape, for its grammar alone: any depth, repeated keys and
+    /// lone surrogates pass. No `Instance` can be read from it.
+    pub fn scan_leniently(&mut self, values: usize) -> Result<(), JsonError> {
+        let end =
+            self.fill::<false>(0, Limits { values, ..Limits::NONE }, &mut Slips::default())?;
+        self.expect_end(end)
+    }
+
+    #[inline]
+    fn expect_end(&self, at: usize) -> Result<(), JsonError> {
+        let end = token::skip_space(self.text, at);
+        if end == self.text.len() { Ok(()) } else { Syntax::TrailingText.at(end) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fill<const STRICT: bool>(
+        &mut self,
+        mut at: usize,
+        limits: Limits,
+        slips: &mut Slips,
+    ) -> Result<usize, JsonError> {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        // Entries hold 32-bit offsets.
+        if text.len() > limits.bytes || text.len() >= u32::MAX as usize {
+            return Err(JsonError::Limit(Limit::Bytes));
+        }
+        self.buffers.entries.reserve(FIRST_ENTRIES);
+        let (mut scanner, mut specials) = (Scanner::BeforeValue, Specials::new(bytes));
+        let (mut open, mut closer, mut depth) = (u32::MAX, 0, 0);
+        let (mut key, mut first) = (0..0, scanner.value(text, &mut at)?);
+        loop {
+            let index = self.buffers.entries.len();
+            if index == limits.values {
+                return Err(JsonError::Limit(Limit::Values));
+            }
+            let mut entry = Entry {
+                key_start: key.start as u32,
+                key_len: (key.end - key.start) as u32,
+                start: at as u32,
+                next: index as u32 + 1,
+                first,
+                ..Entry::ABSENT
+            };
+            if first == b'"' {
+                at = specials.find(at + 1) + 1;
+                if bytes.get(at - 1) != Some(&b'"') {
+                    let content;
+                    (at, content) = self.unescape(entry.start as usize, STRICT, slips)?;
+                    self.has_lone_surrogates |= content.is_none();
+                    (entry.content, entry.len) =
+                        content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
+                }
+            } else if let b'[' | b'{' = first {
+                if STRICT && depth == self.max_depth {
+                    return Err(JsonError::Limit(Limit::Depth));
+                }
+                entry.next = replace(&mut open, index as u32);
+                (at, closer, depth) = (at + 1, closer_of(first), depth + 1);
             } else {
-                return;
+                at = token::scalar(bytes, at, first)?;
+            }
+            entry.end = at as u32;
+            self.buffers.entries.push(entry);
+
+            (key, first) = loop {
+                if closer == 0 {
+                    return Ok(at);
+                }
+                match (scanner.next(text, &mut at, closer), &mut slips.trailing_commas) {
+                    (Ok(Next::Value(first)), _) => break (0..0, first),
+                    (Ok(Next::Key), _) => {
+                        let start = at + 1;
+                        at = specials.find(start) + 1;
+                        if bytes.get(at - 1) != Some(&b'"') {
+                            let content;
+                            (at, content) = self.unescape(start - 1, STRICT, slips)?;
+                            self.escaped_keys.extend(content.map(|it| (start as u32, it)));
+                        }
+                        break (start..at - 1, scanner.value(text, &mut at)?);
+                    }
+                    (Ok(Next::Close), _) => {}
+                    (Err(JsonError::Syntax(Syntax::TrailingComma, _)), Some(containers))
+                        if STRICT =>
+                    {
+                        containers.push(self.entries()[open as usize].start as usize);
+                        scanner = Scanner::AfterValue;
+                    }
+                    (Err(error), _) => return Err(error),
+                }
+                (at, depth) = (at + 1, depth - 1);
+                open = self.close::<STRICT>(open as usize, at)?;
+                closer = self.entries().get(open as usize).map_or(0, |it| closer_of(it.first));
+            };
+        }
+    }
+
+    /// Ends the container at `index`, and gives the one around it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn close<const STRICT: bool>(&mut self, index: usize, end: usize) -> Result<u32, JsonError> {
+        let next = self.entries().len() as u32;
+        let container = &mut self.buffers.entries[index];
+        container.end = end as u32;
+        let outer = replace(&mut container.next, next);
+        if STRICT {
+            self.buffers.entries[index].len = self.children(index, next).count() as u32;
+            if let Some(member) = self.repeated_key(index) {
+                return Err(JsonError::DuplicateKey(member.key_start as usize - 1));
+            }
+        }
+        Ok(outer)
+    }
+
+    fn repeated_key(&self, index: usize) -> Option<&Entry> {
+        let object = Some(&self.entries()[index]).filter(|it| it.first == b'{' && it.len > 1)?;
+        let mut members = self.children(index, object.next).map(|(_, member)| member);
+        if object.len > 32 {
+            let mut seen = HashSet::with_capacity(object.len as usize);
+            return members.find(|member| !seen.insert(self.key(member)));
+        }
+        // A key is compared with the earlier ones only if one of them had the same bit.
+        let mut bits = 0_u64;
+        members.clone().find(|member| {
+            let key = self.key(member);
+            let bit = 1 << ((key.len() * 7 + key.bytes().next_back().map_or(0, usize::from)) % 64);
+            let is_suspect = bits & bit != 0;
+            bits |= bit;
+            let mut earlier = members.clone().take_while(|other| other.start < member.start);
+            is_suspect && earlier.any(|other| self.key(other) == key)
+        })
+    }
+
+    /// Reads the string at `start`, which is not plain. Gives the offset after it, and where its
+    /// content is kept unless it has a lone surrogate.
+    #[cold]
+    #[inline(never)]
+    fn unescape(
+        &mut self,
+        start: usize,
+        is_strict: bool,
+        slips: &mut Slips,
+    ) -> Result<(usize, Option<Range<usize>>), JsonError> {
+        let (text, out) = (self.text, &mut self.buffers.unescaped);
+        let (kept, mut at) = (out.len(), start + 1);
+        if let Some((content, length)) = simd::unescape(&text[at..], &mut Scratch::new()) {
+            out.push_str(&content);
+            return Ok((at + length, Some(kept..out.len())));
+        }
+        if !is_strict && let Some(end) = token::skip_string(text.as_bytes(), start) {
+            return Ok((end, None));
+        }
+        // It is malformed. This finds how, and goes on if that is allowed.
+        loop {
+            let from = at;
+            let (_, end) = token::rest_of_string(text.as_bytes(), &mut at);
+            out.push_str(&token::unescaped(&text[from..at]));
+            match (end, text.as_bytes().get(at), &mut slips.raw_whitespace) {
+                (Err(_), Some(&raw @ (b'\n' | b'\r' | b'\t')), Some(strings)) => {
+                    if strings.last() != Some(&start) {
+                        strings.push(start);
+                    }
+                    out.push(raw.into());
+                    at += 1;
+                }
+                _ => return Ok((end?, Some(kept..out.len()))),
             }
         }
     }
 }
 
-/// An object's members by key.
-pub struct MemberIndex<'t> {
-    object: Instance<'t>,
-    hashed: Option<HashMap<&'t str, Instance<'t>>>,
-}
-
-impl<'t> MemberIndex<'t> {
-    pub fn get(&self, key: &str) -> Option<Instance<'t>> {
-        self.hashed.as_ref().map_or_else(|| self.object.get(key), |all| all.get(key).copied())
-    }
-
-    pub fn has(&self, key: &str) -> bool {
-        self.get(key).is_some()
-    }
-}
-
-/// The keys or positions that a JSON pointer names, if it is one.
-pub(crate) fn pointer_steps(pointer: &str) -> Option<Vec<String>> {
-    let steps = pointer.strip_prefix('/')?.split('/');
-    Some(steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect())
-}
-
-/// Extends a JSON pointer to a member.
-pub fn push_key(pointer: &mut String, key: &str) {
-    pointer.push('/');
-    if !key.bytes().any(|byte| byte == b'~' || byte == b'/') {
-        return pointer.push_str(key);
-    }
-    for character in key.chars() {
-        match character {
-            '~' => pointer.push_str("~0"),
-            '/' => pointer.push_str("~1"),
-            _ => pointer.push(character),
-        }
-    }
-}
-
-/// Extends a JSON pointer to an item.
-pub(crate) fn push_position(pointer: &mut String, position: usize) {
-    // Writing to a `String` cannot fail.
-    let _ = write!(pointer, "/{position}");
+/// In ASCII, each closing bracket is two after its opening one.
+#[inline]
+fn closer_of(opener: u8) -> u8 {
+    opener + 2
 }

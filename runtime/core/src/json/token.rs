@@ -1,34 +1,51 @@
-//! The rules for single tokens, which the scanner and the cursor share.
+//! JSON's grammar for single tokens. Each function takes a token's offset, and gives the offset after it.
 
 use std::borrow::Cow;
 
-use super::flaw::{Flaw, Syntax};
-use super::simd::find_special_in_fresh;
-use super::tape::Tag;
+use super::error::{JsonError, Syntax};
+use super::simd::{chunk_at, find_special_in_fresh, find_special_soon};
 
-/// The literal that starts at `start`, and the offset after it.
+/// The offset of the first byte from `at` on that is not white space.
 #[inline]
-pub(super) fn literal(bytes: &[u8], start: usize) -> Result<(Tag, usize), Flaw> {
-    let rest = &bytes[start..];
-    let (tag, word): (_, &[u8]) = match rest.first() {
-        Some(b't') => (Tag::True, b"true"),
-        Some(b'f') => (Tag::False, b"false"),
-        _ => (Tag::Null, b"null"),
-    };
-    if rest.starts_with(word) {
-        return Ok((tag, start + word.len()));
+pub fn skip_space(text: &str, mut at: usize) -> usize {
+    while let Some(b' ' | b'\n' | b'\r' | b'\t') = text.as_bytes().get(at) {
+        at += 1;
+        // Indentation goes eight spaces at a time.
+        if let Some(eight) = chunk_at(text.as_bytes(), at).filter(|eight| eight[0] == b' ') {
+            let others = u64::from_le_bytes(*eight) ^ u64::from_le_bytes([b' '; 8]);
+            at += others.trailing_zeros() as usize / 8;
+        }
     }
-    Err(if word.starts_with(rest) { Flaw::Truncated } else { Flaw::Syntax(Syntax::Value, start) })
+    at
 }
 
-/// The offset after the number that starts at `start`.
-#[inline]
-pub(super) fn number(bytes: &[u8], start: usize) -> Result<usize, Flaw> {
-    let flaw = Flaw::Syntax(Syntax::Number, start);
+/// A literal or a number, which starts with the byte `first`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn scalar(bytes: &[u8], start: usize, first: u8) -> Result<usize, JsonError> {
+    let spells = |at, word: &[u8; 4]| (chunk_at(bytes, at) == Some(word)).then_some(at + 4);
+    let end = match first {
+        b'-' | b'0'..=b'9' => return number(bytes, start),
+        b'n' => spells(start, b"null"),
+        b't' => spells(start, b"true"),
+        b'f' => spells(start + 1, b"alse"),
+        _ => None,
+    };
+    end.ok_or_else(|| literal_error(&bytes[start..], start))
+}
+
+#[cold]
+fn literal_error(rest: &[u8], start: usize) -> JsonError {
+    let is_cut = ["null", "true", "false"].iter().any(|word| word.as_bytes().starts_with(rest));
+    if is_cut { JsonError::Truncated } else { JsonError::Syntax(Syntax::Value, start) }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn number(bytes: &[u8], start: usize) -> Result<usize, JsonError> {
     let digits = |mut at: usize| {
         if !byte(bytes, at)?.is_ascii_digit() {
-            return Err(flaw);
+            return Syntax::Number.at(start);
         }
+        at += 1;
         while let Some(b'0'..=b'9') = bytes.get(at) {
             at += 1;
         }
@@ -37,7 +54,7 @@ pub(super) fn number(bytes: &[u8], start: usize) -> Result<usize, Flaw> {
     let whole = start + usize::from(bytes.get(start) == Some(&b'-'));
     let mut at = digits(whole)?;
     if bytes[whole] == b'0' && at > whole + 1 {
-        return Err(flaw);
+        return Syntax::Number.at(start);
     }
     if let Some(b'.') = bytes.get(at) {
         at = digits(at + 1)?;
@@ -48,9 +65,44 @@ pub(super) fn number(bytes: &[u8], start: usize) -> Result<usize, Flaw> {
     Ok(at)
 }
 
-/// The character for the escape whose backslash is at `start`, and the offset after it.
+/// A string, without reading its escapes: it may have lone surrogates.
 #[inline]
-pub(super) fn escape(bytes: &[u8], start: usize) -> Result<(char, usize), Flaw> {
+pub fn skip_string(bytes: &[u8], mut at: usize) -> Option<usize> {
+    bytes.get(at).filter(|&&byte| byte == b'"')?;
+    loop {
+        at = find_special_soon(bytes, at + 1);
+        at += match bytes.get(at..)? {
+            [b'"', ..] => return Some(at + 1),
+            [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 1,
+            [b'\\', b'u', rest @ ..] if rest.get(..4)?.iter().all(u8::is_ascii_hexdigit) => 5,
+            _ => return None,
+        };
+    }
+}
+
+/// The rest of a string. It moves `at` over whole characters, up to the closing quote or an error,
+/// and says whether they had no escape.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn rest_of_string(bytes: &[u8], at: &mut usize) -> (bool, Result<usize, JsonError>) {
+    let mut is_plain = true;
+    loop {
+        *at = find_special_in_fresh(bytes, *at);
+        let escape = match bytes.get(*at) {
+            None => Err(JsonError::Truncated),
+            Some(b'"') => return (is_plain, Ok(*at + 1)),
+            Some(b'\\') => escape(bytes, *at),
+            Some(_) => Syntax::ControlCharacter.at(*at),
+        };
+        match escape {
+            Ok((_, end)) => (*at, is_plain) = (end, false),
+            Err(error) => return (is_plain, Err(error)),
+        }
+    }
+}
+
+/// An escape, and the character that it stands for.
+#[inline]
+fn escape(bytes: &[u8], start: usize) -> Result<(char, usize), JsonError> {
     let character = match byte(bytes, start + 1)? {
         letter @ (b'"' | b'\\' | b'/') => char::from(letter),
         b'b' => '\u{8}',
@@ -59,36 +111,34 @@ pub(super) fn escape(bytes: &[u8], start: usize) -> Result<(char, usize), Flaw> 
         b'r' => '\r',
         b't' => '\t',
         b'u' => return code_point(bytes, start),
-        _ => return Err(Flaw::Syntax(Syntax::Escape, start)),
+        _ => return Syntax::Escape.at(start),
     };
     Ok((character, start + 2))
 }
 
-fn code_point(bytes: &[u8], start: usize) -> Result<(char, usize), Flaw> {
-    let lone = Flaw::Syntax(Syntax::LoneSurrogate, start);
+fn code_point(bytes: &[u8], start: usize) -> Result<(char, usize), JsonError> {
+    let lone = JsonError::Syntax(Syntax::LoneSurrogate, start);
     let (mut code, mut end) = (code_unit(bytes, start)?, start + 6);
     if (0xD800..0xDC00).contains(&code) {
         if byte(bytes, end)? != b'\\' || byte(bytes, end + 1)? != b'u' {
             return Err(lone);
         }
-        let low = code_unit(bytes, end)?;
-        if !(0xDC00..0xE000).contains(&low) {
-            return Err(lone);
-        }
+        let low @ 0xDC00..0xE000 = code_unit(bytes, end)? else { return Err(lone) };
         (code, end) = (0x1_0000 + ((code - 0xD800) << 10) + (low - 0xDC00), end + 6);
     }
     Ok((char::from_u32(code).ok_or(lone)?, end))
 }
 
-fn code_unit(bytes: &[u8], escape: usize) -> Result<u32, Flaw> {
+fn code_unit(bytes: &[u8], escape: usize) -> Result<u32, JsonError> {
     (escape + 2..escape + 6).try_fold(0, |unit, at| {
         let digit = char::from(byte(bytes, at)?).to_digit(16);
-        Ok(unit * 16 + digit.ok_or(Flaw::Syntax(Syntax::Escape, escape))?)
+        digit.map_or(Syntax::Escape.at(escape), |digit| Ok(unit * 16 + digit))
     })
 }
 
-fn byte(bytes: &[u8], at: usize) -> Result<u8, Flaw> {
-    bytes.get(at).copied().ok_or(Flaw::Truncated)
+#[inline]
+fn byte(bytes: &[u8], at: usize) -> Result<u8, JsonError> {
+    bytes.get(at).copied().ok_or(JsonError::Truncated)
 }
 
 /// Gives `take`, piece by piece, what `raw` stands for. It is a well-formed part of a string.

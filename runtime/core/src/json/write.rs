@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::simd::Specials;
+use super::simd::{Specials, find_special_soon};
 
 /// Appends `text` as a JSON string.
 #[inline]
@@ -15,6 +15,10 @@ pub fn push_quoted(out: &mut String, text: &str) {
 
 /// Appends `text` as the inside of a JSON string.
 pub fn push_escaped(out: &mut String, text: &str) {
+    // Most strings, and nearly all keys, are short and plain.
+    if text.len() < 64 && find_special_soon(text.as_bytes(), 0) == text.len() {
+        return out.push_str(text);
+    }
     let (mut specials, mut at) = (Specials::new(text.as_bytes()), 0);
     loop {
         let special = specials.find(at);
@@ -26,6 +30,8 @@ pub fn push_escaped(out: &mut String, text: &str) {
             Some(b'\n') => out.push_str("\\n"),
             Some(b'\r') => out.push_str("\\r"),
             Some(b'\t') => out.push_str("\\t"),
+            Some(0x08) => out.push_str("\\b"),
+            Some(0x0c) => out.push_str("\\f"),
             // Writing to a `String` cannot fail.
             Some(control) => _ = write!(out, "\\u{control:04x}"),
         }
@@ -154,6 +160,7 @@ mod tests {
     fn every_character_comes_back() {
         let text: String = ('\0'..='\u{2100}').chain(['🌊']).collect();
         assert_eq!(serde_json::from_str::<String>(&quote(&text)).unwrap(), text);
+        assert_eq!(quote(&text), serde_json::to_string(&text).unwrap());
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fmt;
 use super::lower::{Document, Lowered, MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Root, lower};
 use super::{Graph, NodeId, Problem, Reading, Severity};
 use crate::json::quote::{Escaped, Place};
-use crate::json::{Flaw, Json, Limit};
+use crate::json::{Json, JsonError, Limit};
 
 /// How many problems an error lists.
 const LISTED: usize = 10;
@@ -75,7 +75,7 @@ pub fn parse(text: &str) -> Result<Json, SchemaError> {
     }
     Json::parse_within(text.trim_start_matches('\u{feff}'), MAX_SCHEMA_DEPTH).map_err(|flaw| {
         match flaw {
-            Flaw::Limit(Limit::Depth) => SchemaError::too_deep(),
+            JsonError::Limit(Limit::Depth) => SchemaError::too_deep(),
             other => SchemaError::whole(format!("the schema cannot be read: {other}")),
         }
     })

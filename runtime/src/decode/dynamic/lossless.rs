@@ -13,7 +13,7 @@ use serde::de::{DeserializeOwned, Error as _};
 
 use super::compare::{Doubt, MAX_FIELDS, children, compare, entry_fingerprint, fingerprint, pairs};
 use super::deserializer::{Refusal, dropped, read};
-use crate::decode::entry::writer::Writer;
+use crate::decode::entry::writer::{Mode, Writer};
 use crate::decode::{Envelope, Part, Reader};
 use crate::json::write::push_quoted;
 use crate::json::{Limit, Limits};
@@ -262,9 +262,9 @@ fn scan(json: &str) -> Result<Envelope<'_>, Refusal> {
 }
 
 fn write(value: &impl Serialize) -> Option<String> {
-    let mut writer = Writer::revealing();
+    let mut writer = Writer::new(Mode::Revealing);
     value.serialize(&mut writer).ok()?;
-    Some(writer.into_text())
+    Some(writer.text)
 }
 
 fn changed() -> Refusal {

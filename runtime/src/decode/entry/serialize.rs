@@ -3,32 +3,27 @@
 
 use serde::ser::{self, Serialize, Serializer};
 
-use super::writer::{NUMBER_TOKEN, RAW_VALUE_TOKEN, Unwritable, Writer, Written};
+use super::writer::{Mode, NUMBER_TOKEN, RAW_VALUE_TOKEN, WriteError, Writer, Written};
 
 /// An array or object that is being written.
 pub(crate) struct Container<'w> {
     writer: &'w mut Writer,
     /// The brackets that end it. There are none around serde_json's wrappers for JSON text.
-    closers: &'static [&'static str],
+    closers: &'static [char],
 }
 
 impl Writer {
     fn container(
         &mut self,
-        opener: &str,
-        closers: &'static [&'static str],
-    ) -> Result<Container<'_>, Unwritable> {
+        opener: char,
+        closers: &'static [char],
+    ) -> Result<Container<'_>, WriteError> {
         self.open(opener)?;
         Ok(Container { writer: self, closers })
     }
 
-    fn key(&mut self, key: &str) -> Written {
-        self.string(key)?;
-        self.raw(":")
-    }
-
     fn variant(&mut self, name: &str) -> Written {
-        self.open("{")?;
+        self.open('{')?;
         self.key(name)
     }
 }
@@ -55,21 +50,21 @@ impl Container<'_> {
     }
 
     fn close(self) -> Written {
-        self.closers.iter().try_for_each(|closer| self.writer.close(closer))
+        self.closers.iter().try_for_each(|&closer| self.writer.close(closer))
     }
 }
 
-macro_rules! scalars {
+macro_rules! integers {
     ($($method:ident($type:ty))*) => {$(
         fn $method(self, value: $type) -> Written {
-            self.scalar(&value)
+            self.integer(value)
         }
     )*};
 }
 
 impl<'w> Serializer for &'w mut Writer {
     type Ok = ();
-    type Error = Unwritable;
+    type Error = WriteError;
     type SerializeSeq = Container<'w>;
     type SerializeTuple = Container<'w>;
     type SerializeTupleStruct = Container<'w>;
@@ -78,10 +73,21 @@ impl<'w> Serializer for &'w mut Writer {
     type SerializeStruct = Container<'w>;
     type SerializeStructVariant = Container<'w>;
 
-    scalars! {
-        serialize_bool(bool) serialize_char(char) serialize_bytes(&[u8])
+    integers! {
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64) serialize_i128(i128)
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
+    }
+
+    fn serialize_bool(self, value: bool) -> Written {
+        self.boolean(value)
+    }
+
+    fn serialize_char(self, character: char) -> Written {
+        self.string(character.encode_utf8(&mut [0; 4]))
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Written {
+        self.collect_seq(bytes)
     }
 
     fn serialize_f32(self, value: f32) -> Written {
@@ -133,14 +139,14 @@ impl<'w> Serializer for &'w mut Writer {
     ) -> Written {
         self.variant(variant)?;
         value.serialize(&mut *self)?;
-        self.close("}")
+        self.close('}')
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'w>, Unwritable> {
-        self.container("[", &["]"])
+    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'w>, WriteError> {
+        self.container('[', &[']'])
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Container<'w>, Unwritable> {
+    fn serialize_tuple(self, _: usize) -> Result<Container<'w>, WriteError> {
         self.serialize_seq(None)
     }
 
@@ -148,7 +154,7 @@ impl<'w> Serializer for &'w mut Writer {
         self,
         _: &'static str,
         _: usize,
-    ) -> Result<Container<'w>, Unwritable> {
+    ) -> Result<Container<'w>, WriteError> {
         self.serialize_seq(None)
     }
 
@@ -158,16 +164,16 @@ impl<'w> Serializer for &'w mut Writer {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Container<'w>, Unwritable> {
+    ) -> Result<Container<'w>, WriteError> {
         self.variant(variant)?;
-        self.container("[", &["]", "}"])
+        self.container('[', &[']', '}'])
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Container<'w>, Unwritable> {
-        self.container("{", &["}"])
+    fn serialize_map(self, _: Option<usize>) -> Result<Container<'w>, WriteError> {
+        self.container('{', &['}'])
     }
 
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Container<'w>, Unwritable> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Container<'w>, WriteError> {
         if name == NUMBER_TOKEN || name == RAW_VALUE_TOKEN {
             return Ok(Container { writer: self, closers: &[] });
         }
@@ -180,9 +186,9 @@ impl<'w> Serializer for &'w mut Writer {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Container<'w>, Unwritable> {
+    ) -> Result<Container<'w>, WriteError> {
         self.variant(variant)?;
-        self.container("{", &["}", "}"])
+        self.container('{', &['}', '}'])
     }
 }
 
@@ -190,7 +196,7 @@ macro_rules! containers {
     ($($trait:ident::$method:ident($($key:ident)?))*) => {$(
         impl ser::$trait for Container<'_> {
             type Ok = ();
-            type Error = Unwritable;
+            type Error = WriteError;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Written {
                 $(self.begin_field($key)?;)?
@@ -198,7 +204,7 @@ macro_rules! containers {
             }
 
             $(fn skip_field(&mut self, $key: &'static str) -> Written {
-                if self.writer.is_revealing { self.$method($key, &()) } else { Ok(()) }
+                if self.writer.mode == Mode::Revealing { self.$method($key, &()) } else { Ok(()) }
             })?
 
             fn end(self) -> Written {
@@ -219,11 +225,12 @@ containers! {
 
 impl ser::SerializeMap for Container<'_> {
     type Ok = ();
-    type Error = Unwritable;
+    type Error = WriteError;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Written {
-        self.writer.as_string(|writer| key.serialize(writer))?;
-        self.writer.raw(":")
+        let start = self.writer.text.len();
+        key.serialize(&mut *self.writer)?;
+        self.writer.end_key(start)
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {

@@ -5,13 +5,13 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::writer::{NUMBER_TOKEN, Writer};
+use super::writer::{Mode, NUMBER_TOKEN, Writer};
 use crate::json::Number;
 
 pub(crate) fn transcode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    let mut writer = Writer::checking();
+    let mut writer = Writer::new(Mode::Checking);
     AnyValue(&mut writer).deserialize(deserializer)?;
-    Ok(writer.into_text())
+    Ok(writer.text)
 }
 
 struct AnyValue<'w>(&'w mut Writer);
@@ -25,9 +25,9 @@ impl<'de> DeserializeSeed<'de> for AnyValue<'_> {
 }
 
 macro_rules! scalars {
-    ($($method:ident($type:ty))*) => {$(
+    ($($method:ident($type:ty) $write:ident)*) => {$(
         fn $method<E: Error>(self, value: $type) -> Result<(), E> {
-            self.0.scalar(&value).map_err(E::custom)
+            self.0.$write(value).map_err(E::custom)
         }
     )*};
 }
@@ -39,14 +39,9 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
         formatter.write_str("a JSON value")
     }
 
-    scalars!(visit_bool(bool) visit_i64(i64) visit_i128(i128) visit_u64(u64) visit_u128(u128));
-
-    fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
-        self.0.float(value).map_err(E::custom)
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        self.0.string(text).map_err(E::custom)
+    scalars! {
+        visit_bool(bool) boolean visit_f64(f64) float visit_str(&str) string
+        visit_i64(i64) integer visit_i128(i128) integer visit_u64(u64) integer visit_u128(u128) integer
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
@@ -66,11 +61,11 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.0.open("[").map_err(A::Error::custom)?;
+        self.0.open('[').map_err(A::Error::custom)?;
         while items.next_element_seed(AnyValue(self.0))?.is_some() {
             self.0.comma();
         }
-        self.0.close("]").map_err(A::Error::custom)
+        self.0.close(']').map_err(A::Error::custom)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
@@ -81,14 +76,14 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
                 Number::parse(&digits).ok_or_else(|| A::Error::custom("invalid number"))?;
             return self.0.raw(number.as_str()).map_err(A::Error::custom);
         }
-        self.0.open("{").map_err(A::Error::custom)?;
+        self.0.open('{').map_err(A::Error::custom)?;
         while let Some(key) = next {
-            self.0.string(&key).and_then(|()| self.0.raw(":")).map_err(A::Error::custom)?;
+            self.0.key(&key).map_err(A::Error::custom)?;
             members.next_value_seed(AnyValue(self.0))?;
             self.0.comma();
             next = members.next_key()?;
         }
-        self.0.close("}").map_err(A::Error::custom)
+        self.0.close('}').map_err(A::Error::custom)
     }
 }
 

@@ -5,7 +5,7 @@ use serde::de::{Deserializer, Error as _};
 use serde::ser::Serialize;
 
 use super::transcode::transcode;
-use super::writer::{Unwritable, Writer};
+use super::writer::{Mode, Writer, write_checked};
 use super::{Schema, decode_text};
 use crate::check::{CallError, ConstraintError};
 use crate::decode::{Decode, Decoded, Described, Reader};
@@ -37,7 +37,7 @@ pub(crate) fn deserialize_plain<'de, D: Deserializer<'de>, T: Decode>(
 /// Whether the decoder would accept `value`, whose public fields may have been changed.
 pub fn validate<T: Serialize + Described>(value: &T) -> Result<(), CallError> {
     let (rules, nodes) = T::nodes();
-    let text = write(value, rules, nodes)?;
+    let text = write_checked(value, Schema { tool: None, rules, nodes })?;
     run(&text, rules, nodes, &mut |reader| T::decode(reader).map(drop))
 }
 
@@ -46,7 +46,7 @@ pub fn constrain<Inner: Serialize + ?Sized, T: Described>(
     inner: &Inner,
 ) -> Result<T, ConstraintError> {
     let (rules, nodes) = T::nodes();
-    match write(inner, rules, nodes) {
+    match write_checked(inner, Schema { tool: None, rules, nodes }) {
         Ok(text) => decode_described(&text).map_err(ConstraintError::new),
         Err(error) => Err(ConstraintError::new(error)),
     }
@@ -57,20 +57,9 @@ pub fn constrain<Inner: Serialize + ?Sized, T: Described>(
 /// # Panics
 /// If `T`'s own `Serialize` fails, which only that of a user's own type can.
 pub fn to_json<T: Serialize + ?Sized>(value: &T) -> String {
-    let mut writer = Writer::unchecked();
-    let outcome: Result<(), Unwritable> = value.serialize(&mut writer);
-    outcome.expect("a type that stands for JSON can be written as JSON");
-    writer.into_text()
-}
-
-fn write<T: Serialize + ?Sized>(
-    value: &T,
-    rules: &Rules,
-    nodes: &[NodeId],
-) -> Result<String, CallError> {
-    let mut writer = Writer::checking();
-    let outcome = value.serialize(&mut writer);
-    writer.finish(outcome, Schema { tool: None, rules, nodes })
+    let mut writer = Writer::new(Mode::Plain);
+    value.serialize(&mut writer).expect("a type that stands for JSON can be written as JSON");
+    writer.text
 }
 
 pub(crate) fn decode_described<T: Described>(text: &str) -> Result<T, CallError> {

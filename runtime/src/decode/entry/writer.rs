@@ -1,5 +1,5 @@
-//! JSON text on its way to the decoder. Writing stops at a limit, so that neither a deep value nor
-//! an endless one can exhaust the stack or the heap.
+//! Writes serde's data model as JSON text. Writing can stop at the decoder's limits, so that neither
+//! a deep value nor an endless one exhausts the stack or the heap.
 
 use std::fmt;
 
@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Schema;
 use crate::check::CallError;
+use crate::json::write::push_quoted;
 use crate::json::{Limit, Limits, MAX_DEPTH, plain_digits};
 
 /// How serde_json names a number that it passes as text, if `arbitrary_precision` is on.
@@ -16,152 +17,168 @@ pub(crate) const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 pub(crate) const RAW_VALUE_TOKEN: &str = "$serde_json::private::RawValue";
 
 pub(crate) struct Writer {
-    text: Vec<u8>,
+    pub text: String,
     depth: usize,
-    /// Whether the limits apply, and a float that is not finite is an error.
-    is_checking: bool,
-    /// Whether it shows what a value holds: a skipped field as `null`, and a float's exact value.
-    pub(super) is_revealing: bool,
+    pub(super) mode: Mode,
     /// Whether the next string is JSON text, to be written as it is.
-    pub(crate) expects_raw: bool,
+    pub(super) expects_raw: bool,
 }
 
-/// Why a value has no JSON text.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Plain,
+    /// The limits apply, and a float that is not finite is an error.
+    Checking,
+    /// Shows what a value holds: a skipped field as `null`, and a float's exact value.
+    Revealing,
+}
+
 #[derive(Debug)]
-pub(crate) enum Unwritable {
+pub(crate) enum WriteError {
     TooDeep,
     TooLong,
     Other(Box<str>),
 }
 
-pub(crate) type Written = Result<(), Unwritable>;
+pub(crate) type Written = Result<(), WriteError>;
+
+/// `value` as text for the decoder, or else its refusal.
+pub(crate) fn write_checked<T: Serialize + ?Sized>(
+    value: &T,
+    schema: Schema<'_>,
+) -> Result<String, CallError> {
+    let mut writer = Writer::new(Mode::Checking);
+    match value.serialize(&mut writer) {
+        Ok(()) => Ok(writer.text),
+        Err(error) => Err(error.explain(&writer.text, schema)),
+    }
+}
 
 impl Writer {
-    pub(crate) fn checking() -> Self {
-        Self {
-            text: Vec::with_capacity(128),
-            depth: 0,
-            is_checking: true,
-            is_revealing: false,
-            expects_raw: false,
-        }
+    pub fn new(mode: Mode) -> Self {
+        Self { text: String::with_capacity(128), depth: 0, mode, expects_raw: false }
     }
 
-    pub(crate) fn unchecked() -> Self {
-        Self { is_checking: false, ..Self::checking() }
-    }
-
-    pub(crate) fn revealing() -> Self {
-        Self { is_revealing: true, ..Self::unchecked() }
-    }
-
-    pub(crate) fn raw(&mut self, json: &str) -> Written {
-        self.reserve(json.len())?;
-        self.text.extend_from_slice(json.as_bytes());
+    pub fn raw(&mut self, json: &str) -> Written {
+        self.check_room(json.len())?;
+        self.text.push_str(json);
         Ok(())
     }
 
-    pub(crate) fn string(&mut self, text: &str) -> Written {
+    pub fn string(&mut self, text: &str) -> Written {
         if std::mem::take(&mut self.expects_raw) {
             return self.raw(text);
         }
-        self.reserve(text.len())?;
-        self.scalar(text)
+        self.check_room(text.len())?;
+        push_quoted(&mut self.text, text);
+        self.check_room(0)
     }
 
-    /// Runs `write`, and quotes what it wrote unless that is a string. A user's map may have integer keys.
-    pub(crate) fn as_string(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written {
-        let start = self.text.len();
-        write(self)?;
-        if self.text.get(start) == Some(&b'"') {
-            return Ok(());
+    pub fn key(&mut self, key: &str) -> Written {
+        self.string(key).map(|()| self.text.push(':'))
+    }
+
+    /// Ends the key that was written from `start` on. It may need quotes, since a user's map may have integer keys.
+    pub fn end_key(&mut self, start: usize) -> Written {
+        if self.text[start..].starts_with('"') {
+            return self.raw(":");
         }
-        let written = self.text.split_off(start);
-        self.string(&String::from_utf8_lossy(&written))
+        let key = self.text.split_off(start);
+        self.key(&key)
     }
 
-    pub(crate) fn float(&mut self, value: impl Into<f64> + Serialize + Copy) -> Written {
+    pub fn boolean(&mut self, value: bool) -> Written {
+        self.raw(if value { "true" } else { "false" })
+    }
+
+    pub fn integer(&mut self, value: impl itoa::Integer) -> Written {
+        self.raw(itoa::Buffer::new().format(value))
+    }
+
+    pub fn float(&mut self, value: impl Into<f64> + Serialize + Copy) -> Written {
         let wide: f64 = value.into();
-        if self.is_checking && !wide.is_finite() {
-            return Err(Unwritable::Other(format!("expected a finite number, got {wide}").into()));
+        if self.mode == Mode::Checking && !wide.is_finite() {
+            return Err(WriteError::Other(format!("expected a finite number, got {wide}").into()));
         }
         // Plain digits beyond 64 bits are held as a float, even in a `Value`.
         let is_long = !(i64::MIN as f64..u64::MAX as f64).contains(&wide);
-        match (is_long || self.is_revealing).then(|| plain_digits(wide)).flatten() {
-            Some(digits) => self.scalar(&digits),
+        let is_revealing = self.mode == Mode::Revealing;
+        match (is_long || is_revealing).then(|| plain_digits(wide)).flatten() {
+            Some(digits) => self.integer(digits),
             // An `f32`'s shortest digits can be those that were sent, although it is another number.
-            None if self.is_revealing => self.scalar(&wide),
-            None => self.scalar(&value),
+            None if is_revealing => self.shortest(wide),
+            None => self.shortest(value),
         }
     }
 
-    pub(crate) fn scalar(&mut self, value: &(impl Serialize + ?Sized)) -> Written {
-        serde_json::to_writer(&mut self.text, value).map_err(serde::ser::Error::custom)?;
-        self.reserve(0)
+    /// Spells a float as serde_json does, in at most 24 bytes.
+    fn shortest(&mut self, float: impl Serialize) -> Written {
+        let mut buffer = [0; 32];
+        let mut room = &mut buffer[..];
+        serde_json::to_writer(&mut room, &float).map_err(serde::ser::Error::custom)?;
+        let length = 32 - room.len();
+        self.raw(str::from_utf8(&buffer[..length]).map_err(serde::ser::Error::custom)?)
     }
 
-    pub(crate) fn open(&mut self, bracket: &str) -> Written {
-        self.raw(bracket)?;
+    pub fn open(&mut self, bracket: char) -> Written {
+        self.text.push(bracket);
         self.depth += 1;
-        if self.is_checking && self.depth > MAX_DEPTH { Err(Unwritable::TooDeep) } else { Ok(()) }
+        let is_too_deep = self.mode == Mode::Checking && self.depth > MAX_DEPTH;
+        if is_too_deep { Err(WriteError::TooDeep) } else { Ok(()) }
     }
 
     /// Ends an item or a member.
-    pub(crate) fn comma(&mut self) {
-        self.text.push(b',');
+    pub fn comma(&mut self) {
+        self.text.push(',');
     }
 
     /// Ends a container, in place of the comma after its last item.
-    pub(crate) fn close(&mut self, bracket: &str) -> Written {
-        self.text.pop_if(|last| *last == b',');
-        self.depth -= 1;
-        self.raw(bracket)
-    }
-
-    fn reserve(&mut self, bytes: usize) -> Written {
-        if self.is_checking && self.text.len() + bytes > Limits::DEFAULT.bytes {
-            return Err(Unwritable::TooLong);
+    pub fn close(&mut self, bracket: char) -> Written {
+        if self.text.ends_with(',') {
+            self.text.pop();
         }
-        self.text.reserve(bytes);
-        Ok(())
+        self.depth -= 1;
+        self.text.push(bracket);
+        self.check_room(0)
     }
 
-    pub(crate) fn into_text(self) -> String {
-        String::from_utf8(self.text).expect("only whole strings are written")
-    }
-
-    /// The text if writing it went well, or else the refusal.
-    pub(crate) fn finish(self, outcome: Written, schema: Schema<'_>) -> Result<String, CallError> {
-        let text = self.into_text();
-        let limit = match outcome {
-            Ok(()) => return Ok(text),
-            Err(Unwritable::TooDeep) => (Limit::Depth, text.len() - 1),
-            Err(Unwritable::TooLong) => (Limit::Bytes, 0),
-            Err(Unwritable::Other(message)) => return Err(CallError::other(schema.tool, &message)),
-        };
-        Err(schema.explain(&text, Limits::DEFAULT, Some(limit)))
+    fn check_room(&self, bytes: usize) -> Written {
+        let is_full =
+            self.mode == Mode::Checking && self.text.len() + bytes > Limits::DEFAULT.bytes;
+        if is_full { Err(WriteError::TooLong) } else { Ok(()) }
     }
 }
 
-impl fmt::Display for Unwritable {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl WriteError {
+    /// The refusal of the value whose writing stopped after `text`.
+    #[cold]
+    fn explain(self, text: &str, schema: Schema<'_>) -> CallError {
         match self {
             Self::TooDeep => {
-                write!(formatter, "the value is nested deeper than the limit of {MAX_DEPTH} levels")
+                schema.explain(text, Limits::DEFAULT, Some((Limit::Depth, text.len() - 1)))
             }
-            Self::TooLong => write!(
-                formatter,
-                "the value is larger than the limit of {} bytes",
-                Limits::DEFAULT.bytes
-            ),
-            Self::Other(message) => formatter.write_str(message),
+            Self::TooLong => CallError::too_long(schema.tool, Limits::DEFAULT),
+            Self::Other(message) => CallError::other(schema.tool, &message),
         }
     }
 }
 
-impl std::error::Error for Unwritable {}
+impl fmt::Display for WriteError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = Limits::DEFAULT.bytes;
+        match self {
+            Self::TooDeep => {
+                write!(out, "the value is nested deeper than the limit of {MAX_DEPTH} levels")
+            }
+            Self::TooLong => write!(out, "the value is larger than the limit of {bytes} bytes"),
+            Self::Other(message) => out.write_str(message),
+        }
+    }
+}
 
-impl serde::ser::Error for Unwritable {
+impl std::error::Error for WriteError {}
+
+impl serde::ser::Error for WriteError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::Other(message.to_string().into())
     }

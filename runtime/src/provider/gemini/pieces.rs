@@ -1,9 +1,10 @@
 //! Vertex's `partialArgs`: values at JSON paths, which are written out as JSON text that only grows.
 //! A path that comes back to a finished member repeats its key, which the decoder refuses.
 
-use crate::decode::{Envelope, Part};
+use crate::decode::Part;
 use crate::json::MAX_DEPTH;
 use crate::json::quote::Quoted;
+use crate::json::token;
 use crate::json::write::{push_escaped, push_quoted};
 use crate::provider::wire::{Text, WireError};
 
@@ -122,8 +123,8 @@ fn parse(path: &str) -> Option<Vec<Step>> {
                 (Step::Key(key.into()), 1 + key.len())
             }
             [b'[', b'"', ..] => {
-                let end =
-                    Envelope::string_end(rest, 1).filter(|&end| rest[end..].starts_with(']'))?;
+                let end = token::skip_string(rest.as_bytes(), 1)
+                    .filter(|&end| rest[end..].starts_with(']'))?;
                 (Step::Key(serde_json::from_str(&rest[1..end]).ok()?), end + 1)
             }
             [b'[', b'\'', ..] => {

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::decode::{Envelope, Part, Unscannable};
+use crate::decode::{Envelope, Part};
+use crate::json::JsonError;
 use crate::json::quote::Escaped;
 
 #[derive(Debug, Clone)]
@@ -65,13 +66,16 @@ pub(crate) fn refuse_error(body: Part<'_>) -> Result<(), WireError> {
 
 #[inline]
 pub(crate) fn scan(text: &str) -> Result<Envelope<'_>, WireError> {
-    Envelope::scan(text).map_err(|flaw| match flaw {
-        Unscannable::TooLarge => WireError::malformed("it is past the limit of 4 million values"),
-        Unscannable::At(at) => {
-            let start = (0..=at.saturating_sub(40)).rfind(|&it| text.is_char_boundary(it));
-            let near = Escaped(&text[start.unwrap_or(0)..], 160);
-            let problem = if at == text.len() { "its JSON stops early" } else { "it is not JSON" };
-            WireError::malformed(format_args!("{problem} at byte {at}, in `{near}`"))
-        }
+    Envelope::scan(text).map_err(|error| {
+        let (problem, at) = match error {
+            JsonError::Limit(_) => {
+                return WireError::malformed("it is past the limit of 4 million values");
+            }
+            JsonError::Truncated => ("its JSON stops early", text.len()),
+            JsonError::Syntax(_, at) | JsonError::DuplicateKey(at) => ("it is not JSON", at),
+        };
+        let start = (0..=at.saturating_sub(40)).rfind(|&it| text.is_char_boundary(it));
+        let near = Escaped(&text[start.unwrap_or(0)..], 160);
+        WireError::malformed(format_args!("{problem} at byte {at}, in `{near}`"))
     })
 }

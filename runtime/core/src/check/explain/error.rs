@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use super::{Fault, FaultKind, malformed, walk};
 use crate::check::{Evaluator, Memory};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
-use crate::json::{Flaw, Limit, Limits, Slips, Tape, suggest};
+use crate::json::{JsonError, Limit, Limits, Slips, Tape, suggest};
 use crate::schema::{Graph, NodeId, Steps};
 
 pub(super) const MAX_MESSAGE: usize = 4096;
@@ -102,7 +102,8 @@ impl CallError {
     }
 
     /// A call that is longer than `limits` allow.
-    pub(crate) fn too_long(tool: Option<&str>, limits: Limits) -> Self {
+    #[doc(hidden)]
+    pub fn too_long(tool: Option<&str>, limits: Limits) -> Self {
         let fault = Fault::at_root(FaultKind::Limit);
         Self::new(tool, vec![malformed::past_limit(fault, Limit::Bytes, limits, None)], false)
     }
@@ -139,7 +140,13 @@ impl CallError {
     }
 
     /// The same call's refusal for `flaw`, which a scan of `text` into `tape` met.
-    pub(crate) fn with_flaw(self, tape: &Tape<'_>, text: &str, flaw: Flaw, limits: Limits) -> Self {
+    pub(crate) fn with_flaw(
+        self,
+        tape: &Tape<'_>,
+        text: &str,
+        flaw: JsonError,
+        limits: Limits,
+    ) -> Self {
         let mut message = self.0.message;
         message.truncate(message.find('\n').unwrap_or(message.len()));
         Self::under(message, vec![malformed::fault(tape, text, flaw, limits)], false)

@@ -4,7 +4,7 @@
 
 use crate::check::shortcuts::{clears_number, clears_string};
 use crate::check::within;
-use crate::json::{Instance, Kinds, Numeral, Tag};
+use crate::json::{Instance, Kinds, View};
 use crate::schema::{Graph, NodeId, Route};
 
 #[derive(Clone, Copy)]
@@ -40,12 +40,12 @@ impl<'g> Glance<'g> {
         }
         let takes = |kinds| digest.kinds.overlaps(kinds);
         let is_sized = |min, max| node.values.is_none() && within(value.len(), min, max);
-        let passes = match value.tag() {
-            Tag::Null => digest.free.overlaps(Kinds::NULL),
-            Tag::False | Tag::True => digest.free.overlaps(Kinds::BOOLEAN),
-            Tag::Number => clears_number(self.graph, id, Numeral(value.text())),
-            Tag::Plain | Tag::Escaped => clears_string(self.graph, id, value.text()),
-            Tag::Array
+        let passes = match value.view() {
+            View::Null => digest.free.overlaps(Kinds::NULL),
+            View::Bool(_) => digest.free.overlaps(Kinds::BOOLEAN),
+            View::Number(number) => clears_number(self.graph, id, number),
+            View::String(text) => clears_string(self.graph, id, text),
+            View::Array
                 if takes(Kinds::ARRAY)
                     && !node.unique_items
                     && is_sized(node.min_items, node.max_items) =>
@@ -54,12 +54,12 @@ impl<'g> Glance<'g> {
                     self.graph.item(id, position).map_or(Some(()), |id| self.look(id, item))
                 });
             }
-            Tag::Object
+            View::Object
                 if takes(Kinds::OBJECT) && is_sized(node.min_properties, node.max_properties) =>
             {
                 self.members(id, value)? == node.required.len()
             }
-            Tag::Array | Tag::Object => false,
+            View::Array | View::Object => false,
         };
         passes.then_some(())
     }
@@ -70,7 +70,7 @@ impl<'g> Glance<'g> {
         let (mut required, mut expected) = (0, 0);
         for (key, value) in object.members() {
             self.doubted = key.index;
-            let is_key = |(name, _): &(String, NodeId)| name.as_bytes() == key.bytes();
+            let is_key = |(name, _): &(String, NodeId)| name == key.text();
             let in_order = node.properties.get(expected).is_some_and(is_key).then_some(expected);
             match (
                 in_order.or_else(|| self.graph.position(id, key.text())),

@@ -5,24 +5,28 @@ use std::fmt;
 use super::{Fault, FaultKind};
 use crate::check::mistakes::skip_control_tokens;
 use crate::json::quote::{Count, Escaped, Name};
-use crate::json::{Flaw, Instance, Limit, Limits, MAX_DEPTH, Syntax, Tape, skip_space};
+use crate::json::{Instance, JsonError, Limit, Limits, MAX_DEPTH, Syntax, Tape, skip_space};
 
-pub(super) fn fault(tape: &Tape<'_>, text: &str, flaw: Flaw, limits: Limits) -> Fault {
+pub(super) fn fault(tape: &Tape<'_>, text: &str, flaw: JsonError, limits: Limits) -> Fault {
     match flaw {
-        Flaw::Truncated if skip_space(text, 0) == text.len() => Fault::at_root(FaultKind::Syntax)
-            .expecting("a JSON object")
-            .finding("no text")
-            .advising("Send {} if there are no arguments."),
-        Flaw::Truncated => truncated(),
-        Flaw::Limit(limit) => past_limit(Fault::at_root(FaultKind::Limit), limit, limits, None),
-        Flaw::DuplicateKey(offset) => {
+        JsonError::Truncated if skip_space(text, 0) == text.len() => {
+            Fault::at_root(FaultKind::Syntax)
+                .expecting("a JSON object")
+                .finding("no text")
+                .advising("Send {} if there are no arguments.")
+        }
+        JsonError::Truncated => truncated(),
+        JsonError::Limit(limit) => {
+            past_limit(Fault::at_root(FaultKind::Limit), limit, limits, None)
+        }
+        JsonError::DuplicateKey(offset) => {
             let key = tape.find(offset).map_or("", Instance::text);
             let key = Escaped(key, 80).to_string();
             Fault::at_root(FaultKind::DuplicateKey)
                 .expecting("each key once in an object")
                 .finding(format_args!("{} again at {}", Name(&key), position(text, offset)))
         }
-        Flaw::Syntax(syntax, offset) => syntax_fault(text, syntax, offset),
+        JsonError::Syntax(syntax, offset) => syntax_fault(text, syntax, offset),
     }
 }
 

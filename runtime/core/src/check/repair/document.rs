@@ -3,7 +3,7 @@
 use super::{RepairKind, python};
 use crate::check::mistakes::skip_control_tokens;
 use crate::check::{Checker, Options, Schema};
-use crate::json::{Flaw, Instance, Kinds, Limits, Slips, Syntax, Tape, skip_space};
+use crate::json::{Instance, JsonError, Kinds, Limits, Slips, Syntax, Tape, skip_space};
 use crate::schema::Steps;
 
 /// What a text stands for.
@@ -40,20 +40,20 @@ impl<'a> Document<'a> {
         extent: Extent<'_>,
         options: &Options,
         respelt: &'a mut String,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), JsonError> {
         let read = |document: &mut Self| match extent {
             Extent::Value => document.read_value(options),
             Extent::Call(schema) => document.read_call(schema, options),
         };
         let flaw = match read(self) {
-            Err(flaw @ Flaw::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => flaw,
+            Err(flaw @ JsonError::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => flaw,
             outcome => return outcome,
         };
         *respelt = python::as_json(self.text).ok_or(flaw)?;
         let mut literal = Self::new(respelt, options);
         read(&mut literal).map_err(|later| match later {
-            Flaw::Truncated | Flaw::Limit(_) => later,
-            Flaw::Syntax(..) | Flaw::DuplicateKey(_) => flaw,
+            JsonError::Truncated | JsonError::Limit(_) => later,
+            JsonError::Syntax(..) | JsonError::DuplicateKey(_) => flaw,
         })?;
         literal.wrappings.push(RepairKind::PythonLiteral);
         *self = literal;
@@ -61,14 +61,14 @@ impl<'a> Document<'a> {
     }
 
     /// Reads the text as one value.
-    pub fn read_value(&mut self, options: &Options) -> Result<(), Flaw> {
+    pub fn read_value(&mut self, options: &Options) -> Result<(), JsonError> {
         self.tape.scan_all(options.limits, &mut self.slips)?;
         self.sort_offsets();
         Ok(())
     }
 
     /// Reads the text as a whole call, which may be fenced or repeated, or have leftovers around it.
-    fn read_call(&mut self, schema: Schema<'_>, options: &Options) -> Result<(), Flaw> {
+    fn read_call(&mut self, schema: Schema<'_>, options: &Options) -> Result<(), JsonError> {
         let text = self.text;
         let mut at = skip_space(text, 0);
         let ticks = text[at..].bytes().take_while(|&byte| byte == b'`').count();
@@ -105,17 +105,17 @@ impl<'a> Document<'a> {
         if !text[at..].starts_with(fence) {
             let is_cut = fence.starts_with(&text[at..]);
             return Err(if is_cut {
-                Flaw::Truncated
+                JsonError::Truncated
             } else {
-                Flaw::Syntax(Syntax::TrailingText, at)
+                JsonError::Syntax(Syntax::TrailingText, at)
             });
         }
         at = self.skip_tokens(skip_space(text, at + fence.len()), options);
-        if at == text.len() { Ok(()) } else { Err(Flaw::Syntax(Syntax::TrailingText, at)) }
+        if at == text.len() { Ok(()) } else { Err(JsonError::Syntax(Syntax::TrailingText, at)) }
     }
 
     /// Scans the value at `at`, and gives the offset of what follows it.
-    fn scan(&mut self, at: usize, options: &Options) -> Result<usize, Flaw> {
+    fn scan(&mut self, at: usize, options: &Options) -> Result<usize, JsonError> {
         Ok(skip_space(self.text, self.tape.scan(at, options.limits, &mut self.slips)?))
     }
 
@@ -139,13 +139,13 @@ impl<'a> Document<'a> {
     }
 
     /// The offset after the copies of the call that start at `first`.
-    fn skip_copies(&mut self, first: usize, options: &Options) -> Result<usize, Flaw> {
+    fn skip_copies(&mut self, first: usize, options: &Options) -> Result<usize, JsonError> {
         let (mut at, mut copy) = (first, Tape::new(self.text));
         while self.text[at..].starts_with('{') {
             match copy.scan(at, options.limits, &mut allowed_slips(options)) {
                 Ok(end) if copy.root().equals(self.tape.root()) => at = skip_space(self.text, end),
-                Err(Flaw::Truncated) => return Err(Flaw::Truncated),
-                _ => return Err(Flaw::Syntax(Syntax::TrailingText, at)),
+                Err(JsonError::Truncated) => return Err(JsonError::Truncated),
+                _ => return Err(JsonError::Syntax(Syntax::TrailingText, at)),
             }
         }
         if at > first {

@@ -33,7 +33,7 @@ impl<'m> Repairer<'m> {
             ObjectAlternatives { possible, best, reach: self.graph.beneath(&given.concat()) };
         self.evaluator().spend_on_look_ups(ways.reach.len(), object)?;
         let outer = self.pointer.len();
-        self.out.push(b'{');
+        self.out.push('{');
         self.depth += 1;
         let respelt = self.respelt_keys(&ways, object)?;
         let empty = self.out.len();
@@ -51,10 +51,10 @@ impl<'m> Repairer<'m> {
                 self.note(RepairKind::NullAsAbsent)?;
             } else {
                 if self.out.len() > empty {
-                    self.out.push(b',');
+                    self.out.push(',');
                 }
                 self.write_string(name);
-                self.out.push(b':');
+                self.out.push(':');
                 let alternatives = self.member_alternatives(&ways, name)?;
                 if !self.wrap_in_list(value, &alternatives)? {
                     self.value(document, value, &alternatives)?;
@@ -63,7 +63,7 @@ impl<'m> Repairer<'m> {
             self.pointer.truncate(outer);
         }
         self.depth -= 1;
-        self.out.push(b'}');
+        self.out.push('}');
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use super::document::{Document, Extent};
 use super::spelling::Spellings;
 use super::{Repair, RepairKind};
 use crate::check::{Evaluator, Memory, Options, Schema};
+use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, View, push_position};
 use crate::schema::{Graph, Mode, NodeId, Steps};
 
@@ -27,7 +28,7 @@ pub(super) struct Repairer<'m> {
     pub schema: Schema<'m>,
     pub graph: &'m Graph,
     pub options: &'m Options,
-    pub out: Vec<u8>,
+    pub out: String,
     /// Of the value being written.
     pub pointer: String,
     /// How many containers are open.
@@ -54,7 +55,7 @@ impl<'m> Repairer<'m> {
             schema,
             graph: schema.rules,
             options,
-            out: Vec::new(),
+            out: String::new(),
             pointer: String::new(),
             depth: 0,
             is_unwrapped: false,
@@ -76,8 +77,7 @@ impl<'m> Repairer<'m> {
         alternatives: &[Alternative],
     ) -> Result<Option<(String, Vec<Repair>)>, Limit> {
         self.document(document, alternatives)?;
-        let text = String::from_utf8(self.out).ok().filter(|_| !self.repairs.is_empty());
-        Ok(text.map(|text| (text, self.repairs)))
+        Ok((!self.repairs.is_empty()).then_some((self.out, self.repairs)))
     }
 
     pub fn evaluator(&mut self) -> Evaluator<'_> {
@@ -109,8 +109,7 @@ impl<'m> Repairer<'m> {
     }
 
     pub fn write_string(&mut self, text: &str) {
-        // Writing to a vector cannot fail.
-        let _ = serde_json::to_writer(&mut self.out, text);
+        push_quoted(&mut self.out, text);
     }
 
     fn passes_any(
@@ -160,7 +159,7 @@ impl<'m> Repairer<'m> {
             View::Array | View::Object if self.depth == MAX_DEPTH => return Err(Limit::Depth),
             View::Array => self.array(document, value, alternatives)?,
             View::Object => self.object(document, value, alternatives)?,
-            _ => self.out.extend(value.text().as_bytes()),
+            _ => self.out.push_str(value.text()),
         }
         Ok(())
     }
@@ -173,11 +172,11 @@ impl<'m> Repairer<'m> {
     ) -> Result<(), Limit> {
         let alternatives = alternatives::expand(&mut self.evaluator(), given, array)?;
         let outer = self.pointer.len();
-        self.out.push(b'[');
+        self.out.push('[');
         self.depth += 1;
         for (position, item) in array.items().enumerate() {
             if position > 0 {
-                self.out.push(b',');
+                self.out.push(',');
             }
             let inner = alternatives
                 .iter()
@@ -189,7 +188,7 @@ impl<'m> Repairer<'m> {
             self.pointer.truncate(outer);
         }
         self.depth -= 1;
-        self.out.push(b']');
+        self.out.push(']');
         Ok(())
     }
 

@@ -26,7 +26,7 @@ impl Repairer<'_> {
                 }),
             View::String(text) if !kinds.overlaps(Kinds::STRING) && spells_null(text) => {
                 let write = |repairer: &mut Self| {
-                    repairer.out.extend(b"null");
+                    repairer.out.push_str("null");
                     Ok(())
                 };
                 self.attempt(RepairKind::QuotedNull, alternatives, |it| it.is_null(), write)
@@ -88,7 +88,7 @@ impl Repairer<'_> {
         let checkpoint = self.checkpoint();
         self.note(kind)?;
         write(self)?;
-        let mut tape = Tape::new(str::from_utf8(&self.out[checkpoint.out..]).unwrap_or_default());
+        let mut tape = Tape::new(&self.out[checkpoint.out..]);
         if tape.scan_all(Limits::NONE, &mut Slips::default()).is_ok() && has_form(tape.root()) {
             let mut memory = Memory::default();
             let mut evaluator =

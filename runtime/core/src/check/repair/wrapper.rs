@@ -36,7 +36,7 @@ impl Repairer<'_> {
         self.note(RepairKind::WrappedCall)?;
         self.is_unwrapped = true;
         self.value(document, call, alternatives)?;
-        let is_object = self.out.get(checkpoint.out) == Some(&b'{');
+        let is_object = self.out[checkpoint.out..].starts_with('{');
         if !is_object {
             self.undo(checkpoint);
         }

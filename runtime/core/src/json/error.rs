@@ -4,7 +4,7 @@ use super::Limit;
 
 /// Why text is not one JSON value within the limits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flaw {
+pub enum JsonError {
     /// The text is the start of a value, and stops.
     Truncated,
     Limit(Limit),
@@ -14,7 +14,7 @@ pub enum Flaw {
     Syntax(Syntax, usize),
 }
 
-impl std::fmt::Display for Flaw {
+impl std::fmt::Display for JsonError {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Truncated => formatter.write_str("the text stops before its JSON ends"),
@@ -25,7 +25,7 @@ impl std::fmt::Display for Flaw {
     }
 }
 
-impl std::error::Error for Flaw {}
+impl std::error::Error for JsonError {}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -40,4 +40,11 @@ pub enum Syntax {
     LoneSurrogate,
     ControlCharacter,
     TrailingText,
+}
+
+impl Syntax {
+    #[inline]
+    pub(super) fn at<T>(self, offset: usize) -> Result<T, JsonError> {
+        Err(JsonError::Syntax(self, offset))
+    }
 }
