@@ -1,6 +1,6 @@
 //! Holds the manual's schemas, declarations and transcripts to what the product does.
 
-use toolcast::Tool;
+use toolcast::{Call, Tool};
 use toolcast_codegen::Builder;
 use toolcast_runtime::{CallError, Live};
 
@@ -35,7 +35,7 @@ fn flattened(code: &str) -> String {
 #[test]
 fn the_readmes_schema_gives_the_struct_that_it_shows() {
     let code = generated("web_search.json", blocks(README, "json")[0]);
-    let shown = flattened(blocks(README, "rust,ignore")[1]);
+    let shown = flattened(blocks(README, "rust,ignore")[0]);
     assert!(code.contains(&shown), "{shown}\n{code}");
 }
 
@@ -43,7 +43,7 @@ fn the_readmes_schema_gives_the_struct_that_it_shows() {
 fn the_readmes_call_gets_the_error_that_it_shows() {
     let mut lines = blocks(README, "console")[0].lines();
     let arguments = lines.next().unwrap().split('\'').nth(1).unwrap();
-    let error = toolcast::Call::parse("web_search", arguments).unwrap_err();
+    let error = Call::parse("web_search", arguments).unwrap_err();
     assert_eq!(error.to_string(), lines.collect::<Vec<_>>().join("\n"));
 }
 
@@ -109,7 +109,21 @@ fn the_readmes_live_call_does_what_it_shows() -> Result<(), CallError> {
     assert_eq!(live.snapshot_json(), r#"{"query": "tide ta"}"#);
     assert!(live.push(r#"bles", "limit": 500, "#).is_err());
 
-    let shown = flattened(blocks(README, "rust,ignore")[0]);
-    assert!(flattened(include_str!("pages.rs")).contains(&shown));
+    assert_is_in_this_file(blocks(README, "rust,ignore")[2]);
     Ok(())
+}
+
+#[test]
+fn the_readmes_match_does_what_it_shows() {
+    let reply = match Call::parse("web_search", r#"{"query":"tide tables"}"#) {
+        Ok(Call::WebSearch(args)) => format!("{} results for {}", args.limit, args.query),
+        Err(error) => error.to_string(),
+    };
+    assert_eq!(reply, "10 results for tide tables");
+
+    assert_is_in_this_file(blocks(README, "rust,ignore")[1]);
+}
+
+fn assert_is_in_this_file(snippet: &str) {
+    assert!(flattened(include_str!("pages.rs")).contains(&flattened(snippet)), "{snippet}");
 }
