@@ -112,7 +112,7 @@ fn is_reachable(ty: &syn::TypePath) -> bool {
         [first, ..] => first.ident != "self" && first.ident != "super",
         [] => false,
     };
-    let is_sound = |segment: &syn::PathSegment| {
+    let has_reachable_arguments = |segment: &syn::PathSegment| {
         let syn::PathArguments::AngleBracketed(list) = &segment.arguments else { return true };
         list.args.iter().all(|argument| match argument {
             syn::GenericArgument::Type(syn::Type::Path(it)) => {
@@ -121,7 +121,7 @@ fn is_reachable(ty: &syn::TypePath) -> bool {
             _ => true,
         })
     };
-    starts_well && ty.path.segments.iter().all(is_sound)
+    starts_well && ty.path.segments.iter().all(has_reachable_arguments)
 }
 
 /// Whether `path` is one of Rust's integer types, and holds `value`.

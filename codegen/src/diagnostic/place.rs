@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use toolcast_core::json::push_key;
 
-use super::outline::Span;
+use super::spans::Span;
 
 /// An index into `Sources`. Files are added in the order of their paths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 
 use toolcast_core::json::push_key;
 
-use super::outline::{Outline, Span};
 use super::place::{FileId, Place};
+use super::spans::{Span, SpanTree};
 
 /// The files' text and positions.
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ pub(crate) struct Sources {
 struct Source {
     path: String,
     text: String,
-    outline: Outline,
+    spans: SpanTree,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -44,9 +44,9 @@ pub(crate) struct Line<'a> {
 }
 
 impl Sources {
-    pub fn add(&mut self, path: &Path, text: String, outline: Outline) -> FileId {
+    pub fn add(&mut self, path: &Path, text: String, spans: SpanTree) -> FileId {
         let path = path.display().to_string();
-        self.files.push(Source { path, text, outline, line_starts: OnceLock::new() });
+        self.files.push(Source { path, text, spans, line_starts: OnceLock::new() });
         FileId(self.files.len() - 1)
     }
 
@@ -56,15 +56,15 @@ impl Sources {
     }
 
     pub fn locate(&self, place: &Place) -> Location {
-        let mut outline = &self.files[place.file.0].outline;
+        let mut spans = &self.files[place.file.0].spans;
         let mut pointer = String::new();
         for step in place.steps() {
-            let Some(child) = outline.child(step) else { break };
-            outline = child;
+            let Some(child) = spans.child(step) else { break };
+            spans = child;
             push_key(&mut pointer, step);
         }
-        let value = place.text_span().unwrap_or_else(|| outline.value.clone());
-        Location { file: place.file, value, key: outline.key.clone(), pointer }
+        let value = place.text_span().unwrap_or_else(|| spans.value.clone());
+        Location { file: place.file, value, key: spans.key.clone(), pointer }
     }
 
     /// The line that holds `offset`, without its line end.

@@ -61,7 +61,7 @@ pub(super) fn constructors(
             };
             (quote!(#new #defaults), quote!())
         }
-        _ if has_required_twin(record) => {
+        _ if has_required_struct(record) => {
             let from = scope.item(FROM);
             let value = literal(scope, record, names, |name| quote!(#name: required.#name));
             let from = quote! {
@@ -77,9 +77,9 @@ pub(super) fn constructors(
 }
 
 /// The struct for the module `required`, in which no name of a generated type can be taken.
-pub(super) fn required_twin(scope: &Scope<'_>, entry: &Entry<'_>) -> Option<TokenStream> {
+pub(super) fn required_struct(scope: &Scope<'_>, entry: &Entry<'_>) -> Option<TokenStream> {
     let (Form::Struct(record), name) = (&entry.named().form, entry.name()) else { return None };
-    has_required_twin(record).then(|| {
+    has_required_struct(record).then(|| {
         let fields = required(record, &name.members).into_iter().map(|(field, name)| {
             let ty = scope.imports.inside(|| scope.ty(&field.ty));
             quote!(pub #name: #ty,)
@@ -91,7 +91,7 @@ pub(super) fn required_twin(scope: &Scope<'_>, entry: &Entry<'_>) -> Option<Toke
 }
 
 /// Where every field is required, the struct's own literal serves.
-pub(super) fn has_required_twin(record: &Struct) -> bool {
+pub(super) fn has_required_struct(record: &Struct) -> bool {
     let count = record.fields.iter().filter(|field| field.presence == Presence::Required).count();
     count > 1 && (count < record.fields.len() || record.extra.is_some())
 }

@@ -42,8 +42,8 @@ pub(super) struct Entry<'t> {
     pub is_root: bool,
     /// Whether a value can hold it. If not, it only guards a user's own type.
     pub is_held: bool,
-    /// Whether a typed view has a twin of it.
-    pub has_twin: bool,
+    /// Whether a typed view has a partial struct for it.
+    pub has_partial: bool,
 }
 
 impl<'t> Entry<'t> {
@@ -75,20 +75,20 @@ impl<'t> Toolset<'t> {
     /// The contents of each tool's module, and last those of the shared one.
     pub(super) fn contents(&self) -> Vec<Contents<'t>> {
         let viewed = self.tools.iter().enumerate().filter(|(_, tool)| tool.has_partial);
-        let twins =
+        let partials =
             viewed.flat_map(|(at, tool)| tool.shapes.twins().into_iter().map(move |id| (at, id)));
-        let twins: HashSet<Use> = twins.collect();
+        let partials: HashSet<Use> = partials.collect();
         let of_tool = |(at, tool): (usize, &CompiledTool)| {
-            let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &twins));
+            let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &partials));
             let (borrowed, declared) = entries.partition(Entry::is_shared);
             Contents::new(declared, borrowed)
         };
-        let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &twins));
+        let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &partials));
         let shared = Contents::new(shared.collect(), Vec::new());
         self.tools.iter().enumerate().map(of_tool).chain([shared]).collect()
     }
 
-    fn entry(&self, (at, id): Use, twins: &HashSet<Use>) -> Entry<'t> {
+    fn entry(&self, (at, id): Use, partials: &HashSet<Use>) -> Entry<'t> {
         let tool = &self.tools[at];
         let roles = [(Some(tool.shapes.input), "arguments"), (tool.shapes.output, "result")];
         let role = roles.into_iter().find(|(root, _)| *root == Some(id));
@@ -102,20 +102,20 @@ impl<'t> Toolset<'t> {
             extras: tool.extras.of(&tool.type_names[&id].ident).filter(|_| is_held).collect(),
             is_root: role.is_some(),
             is_held,
-            has_twin: twins.contains(&(at, id)),
+            has_partial: partials.contains(&(at, id)),
         }
     }
 
     /// It has whatever any of its uses asks for.
-    fn shared_entry(&self, uses: &[Use], twins: &HashSet<Use>) -> Entry<'t> {
-        let entries: Vec<Entry<'t>> = uses.iter().map(|&it| self.entry(it, twins)).collect();
+    fn shared_entry(&self, uses: &[Use], partials: &HashSet<Use>) -> Entry<'t> {
+        let entries: Vec<Entry<'t>> = uses.iter().map(|&it| self.entry(it, partials)).collect();
         Entry {
             names: entries[0].shared_names,
             role: None,
             extras: entries.iter().flat_map(|entry| &entry.extras).copied().collect(),
             is_root: entries.iter().any(|entry| entry.is_root),
             is_held: entries.iter().any(|entry| entry.is_held),
-            has_twin: entries.iter().any(|entry| entry.has_twin),
+            has_partial: entries.iter().any(|entry| entry.has_partial),
             ..entries[0]
         }
     }

@@ -1,4 +1,4 @@
-//! The one pass over what typify wrote: the schema's order, our derives, and only sound conversions.
+//! The one pass over what typify wrote: the schema's order, our derives, and only the conversions that cannot make an invalid value.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,13 +9,13 @@ use syn::punctuated::Punctuated;
 use super::construct::derives_default;
 use super::contents::Entry;
 use super::text::doc_lines;
-use super::typified::{Conversion, Written};
+use super::typify::{Declared, implements};
 use crate::settings::Extra;
 use crate::shape::types::{Form, Named, Presence, Type};
 
 /// The declaration, and its conversions.
-pub(super) fn declare(entry: &Entry<'_>, written: Written) -> (TokenStream, TokenStream) {
-    let (named, Written { mut declaration, conversions }) = (entry.named(), written);
+pub(super) fn declare(entry: &Entry<'_>, written: Declared) -> (TokenStream, TokenStream) {
+    let (named, Declared { mut declaration, conversions }) = (entry.named(), written);
     let positions: HashMap<&Ident, usize> = entry.name().members.iter().zip(0..).collect();
     let position = |name: Option<&Ident>| name.and_then(|name| positions.get(name)).copied();
     let attributes = match &mut declaration {
@@ -43,7 +43,7 @@ pub(super) fn declare(entry: &Entry<'_>, written: Written) -> (TokenStream, Toke
         Extra::Attribute(tokens) if seen.insert(tokens.to_string()) => Some(tokens),
         _ => None,
     });
-    let conversions = conversions.into_iter().filter(|it| is_sound(entry, it)).map(|it| it.tokens);
+    let conversions = conversions.into_iter().filter(|it| keeps_invariants(entry, it));
     (quote!(#(#docs)* #[derive(#(#derives),*)] #(#own)* #declaration), quote!(#(#conversions)*))
 }
 
@@ -71,12 +71,15 @@ fn docs_only(attributes: &[syn::Attribute]) -> Vec<syn::Attribute> {
     attributes.iter().flat_map(lines).collect()
 }
 
-fn is_sound(entry: &Entry<'_>, conversion: &Conversion) -> bool {
+fn keeps_invariants(entry: &Entry<'_>, conversion: &syn::ItemImpl) -> bool {
     let named = entry.named();
     match &named.form {
         Form::Newtype(newtype) if named.is_opaque() => {
-            // A guarded string or number has all its conversions from the runtime.
-            !conversion.constructs && !newtype.inner.is_text_or_number()
+            let own = &entry.name().ident;
+            let constructs = implements(conversion, "From")
+                && matches!(&*conversion.self_ty, syn::Type::Path(it) if it.path.is_ident(own));
+            // A constrained string or number has all its conversions from the runtime.
+            !constructs && !newtype.inner.is_text_or_number()
         }
         Form::Union(_) => !may_repeat_a_type(entry),
         _ => true,

@@ -10,12 +10,12 @@ use crate::compile::CompiledTool;
 pub(crate) const FALLBACK_METHOD: &str = "fallback";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Manner {
+enum Flavor {
     Blocking,
     Async,
 }
 
-impl Manner {
+impl Flavor {
     fn returning(self, output: &TokenStream) -> TokenStream {
         let result = quote!(Result<#output, ToolError>);
         match self {
@@ -27,9 +27,9 @@ impl Manner {
 
 pub(super) fn dispatch(tools: &[CompiledTool], has_fallback: bool) -> TokenStream {
     let fallback = has_fallback.then(|| format_ident!("{FALLBACK_METHOD}"));
-    let [methods, async_methods] = [Manner::Blocking, Manner::Async].map(|manner| {
-        let methods = tools.iter().map(|tool| method(tool, manner, fallback.as_ref()));
-        let returns = manner.returning(&quote!(Reply));
+    let [methods, async_methods] = [Flavor::Blocking, Flavor::Async].map(|flavor| {
+        let methods = tools.iter().map(|tool| method(tool, flavor, fallback.as_ref()));
+        let returns = flavor.returning(&quote!(Reply));
         let fallback = fallback.iter().map(|name| {
             quote! {
                 #[doc = " Takes each call whose own method is left out. For a tool with an output schema, reply with that JSON."]
@@ -38,7 +38,7 @@ pub(super) fn dispatch(tools: &[CompiledTool], has_fallback: bool) -> TokenStrea
         });
         quote!(#(#fallback)* #(#methods)*)
     });
-    let [run, run_async] = [Manner::Blocking, Manner::Async].map(|manner| run(tools, manner));
+    let [run, run_async] = [Flavor::Blocking, Flavor::Async].map(|flavor| run(tools, flavor));
     let (modules, outputs) = (tools.iter().map(|tool| &tool.name.module), tools.iter().map(output));
     let fallback = fallback.iter();
     let handler_errors = quote! {
@@ -109,40 +109,40 @@ fn output(tool: &CompiledTool) -> TokenStream {
     if tool.shapes.output.is_some() { quote!(#module::Output) } else { quote!(Reply) }
 }
 
-fn method(tool: &CompiledTool, manner: Manner, fallback: Option<&Ident>) -> TokenStream {
+fn method(tool: &CompiledTool, flavor: Flavor, fallback: Option<&Ident>) -> TokenStream {
     let (module, variant, docs) = (&tool.name.module, &tool.name.variant, tool_docs(tool));
-    let returns = manner.returning(&output(tool));
+    let returns = flavor.returning(&output(tool));
     let signature =
         quote!(#docs fn #module(&self, args: #module::Args, context: &Context) -> #returns);
     let Some(fallback) = fallback else { return quote!(#signature;) };
     let args = if tool.boxes_arguments() { quote!(Box::new(args)) } else { quote!(args) };
-    let handler = if manner == Manner::Async { quote!(AsyncHandler) } else { quote!(Handler) };
+    let handler = if flavor == Flavor::Async { quote!(AsyncHandler) } else { quote!(Handler) };
     let reply = quote!(#handler::#fallback(self, Call::#variant(#args), context));
-    match (tool.shapes.output, manner) {
+    match (tool.shapes.output, flavor) {
         (None, _) => quote!(#signature { #reply }),
-        (Some(_), Manner::Blocking) => quote!(#signature { rt::output_of(#reply) }),
-        (Some(_), Manner::Async) => {
+        (Some(_), Flavor::Blocking) => quote!(#signature { rt::output_of(#reply) }),
+        (Some(_), Flavor::Async) => {
             quote!(#signature { async move { rt::output_of(#reply.await) } })
         }
     }
 }
 
 /// The body of `dispatch`.
-fn run(tools: &[CompiledTool], manner: Manner) -> TokenStream {
+fn run(tools: &[CompiledTool], flavor: Flavor) -> TokenStream {
     if tools.is_empty() {
         return quote!(match self {});
     }
-    let arms = tools.iter().map(|tool| arm(tool, manner));
+    let arms = tools.iter().map(|tool| arm(tool, flavor));
     quote! {
         let reply = match self { #(#arms)* };
         reply.map_err(rt::handler_error)
     }
 }
 
-fn arm(tool: &CompiledTool, manner: Manner) -> TokenStream {
+fn arm(tool: &CompiledTool, flavor: Flavor) -> TokenStream {
     let (module, variant) = (&tool.name.module, &tool.name.variant);
     let args = if tool.boxes_arguments() { quote!(*args) } else { quote!(args) };
-    let wait = (manner == Manner::Async).then(|| quote!(.await));
+    let wait = (flavor == Flavor::Async).then(|| quote!(.await));
     let run = quote!(H::#module(handler, #args, context) #wait);
     let reply = match tool.shapes.output {
         None => run,
@@ -151,10 +151,10 @@ fn arm(tool: &CompiledTool, manner: Manner) -> TokenStream {
         }
         Some(_) => quote!(rt::json_reply(#run)),
     };
-    let reply = match manner {
+    let reply = match flavor {
         _ if !tool.has_large_values() => reply,
-        Manner::Blocking => quote!(rt::apart(|| #reply)),
-        Manner::Async => quote!(rt::apart(|| Box::pin(async move { #reply })).await),
+        Flavor::Blocking => quote!(rt::apart(|| #reply)),
+        Flavor::Async => quote!(rt::apart(|| Box::pin(async move { #reply })).await),
     };
     quote!(Self::#variant(args) => #reply,)
 }

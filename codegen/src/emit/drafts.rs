@@ -9,10 +9,12 @@ use toolcast_core::json::Json;
 use super::contents::{Contents, Entry};
 use super::scope::{DEFAULTED, Scope};
 use super::text::{code, inert, paragraphs};
-use super::typified::{Body, Draft, Member, Slot};
+use super::typify::{Body, Draft, Member, Slot};
 use crate::shape::types::{
     Condition, Constant, Content, Field, Form, Named, Presence, Type, Union, Variant,
 };
+
+const CLOSED: &str = "It is `deny_unknown_fields`: its decoder, which `Deserialize` also uses, refuses any other member.";
 
 /// A draft for each type that `modules` declare, in their order.
 pub(super) fn drafts<'c>(modules: &'c [Contents<'c>]) -> Vec<Draft<'c>> {
@@ -59,12 +61,16 @@ impl<'c> Drafter<'c, '_> {
             Form::Newtype(newtype) => Body::Newtype(self.slot(&newtype.inner)),
         };
         let description = entry.role.clone().or_else(|| named.origin.description.clone());
-        let description = description.unwrap_or_else(|| whereabouts(entry));
+        let description = description.unwrap_or_else(|| default_description(entry));
         let guard = (!entry.is_held).then(|| {
             "No field holds it: it checks the text that a mapped type then reads.".to_owned()
         });
+        let closed = matches!(&named.form, Form::Struct(record) if record.extra.is_none());
         let remarks: Vec<String> =
-            [guard, constants(named), remark(named)].into_iter().flatten().collect();
+            [guard, constants(named), remark(named), closed.then(|| CLOSED.to_owned())]
+                .into_iter()
+                .flatten()
+                .collect();
         let remarks = Some(remarks.join(" ")).filter(|text| !text.is_empty());
         let docs = inert(&paragraphs(Some(&description), remarks.as_deref(), ""));
         Draft { name: &name.ident, docs, body, imports: self.scope.imports }
@@ -111,7 +117,7 @@ impl<'c> Drafter<'c, '_> {
     }
 }
 
-fn whereabouts(entry: &Entry<'_>) -> String {
+fn default_description(entry: &Entry<'_>) -> String {
     let origin = &entry.named().origin;
     match (origin.identity(), origin.path.trim_start_matches("output:")) {
         (Some(name), _) if entry.is_shared() => {

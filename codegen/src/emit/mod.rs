@@ -14,7 +14,7 @@ mod scope;
 mod serialize;
 mod text;
 mod toolset;
-mod typified;
+mod typify;
 
 pub(crate) use self::contents::Toolset;
 pub(crate) use self::dispatch::FALLBACK_METHOD;

@@ -3,16 +3,16 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::construct::{has_required_twin, required_twin};
+use super::construct::{has_required_struct, required_struct};
 use super::contents::{Contents, Entry, Toolset};
 use super::declare::declare;
 use super::decode::decoder;
 use super::drafts::drafts;
 use super::methods::methods;
-use super::partial::{partial_twin, root_alias};
+use super::partial::{partial_struct, root_alias};
 use super::scope::{Item, NONE, SOME, Scope};
 use super::text::{code, described, string};
-use super::typified::{Written, typify};
+use super::typify::{Declared, typify};
 use crate::compile::CompiledTool;
 use crate::name::SHARED_MODULE;
 use crate::rules::Table;
@@ -34,8 +34,8 @@ pub(super) fn modules(toolset: &Toolset<'_>) -> Result<TokenStream, String> {
 }
 
 /// Each type that the module declares, with its impls beside it.
-fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Written>) -> TokenStream {
-    let one = |(entry, written): (&Entry<'_>, Written)| {
+fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Declared>) -> TokenStream {
+    let one = |(entry, written): (&Entry<'_>, Declared)| {
         let (scope, ident) = (contents.scope(entry), &entry.name().ident);
         let (declaration, conversions) = declare(entry, written);
         let (methods, decoder) = (methods(&scope, entry), decoder(&scope, entry));
@@ -78,13 +78,14 @@ fn tool_module(
         "",
     );
     let scope = Scope { shapes: &tool.shapes, names: &tool.type_names, imports };
-    let twins = twin_modules(contents, tool.has_partial.then(|| root_alias(&scope)).flatten());
+    let companions =
+        companion_modules(contents, tool.has_partial.then(|| root_alias(&scope)).flatten());
     let borrowed = re_exports(contents, &quote!(super), None, |_| true);
     let (module, imports) = (&tool.name.module, imports.declarations());
     quote! {
         #docs
         pub mod #module {
-            #imports #borrowed #types #twins
+            #imports #borrowed #types #companions
             pub(super) static SPEC: rt::ToolSpec = rt::ToolSpec {
                 name: #name, description: #description, schema: #schema, offered: #offered,
                 output_schema: #output_schema, extra: #extra, rules: &RULES,
@@ -95,36 +96,37 @@ fn tool_module(
 }
 
 fn shared_module(contents: &Contents<'_>, types: &TokenStream, table: &Table) -> TokenStream {
-    let (module, twins) = (format_ident!("{SHARED_MODULE}"), twin_modules(contents, None));
+    let (module, companions) =
+        (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
     let (imports, names, nodes) =
         (contents.imports.declarations(), string(&table.names), string(&table.nodes));
     quote! {
         #[doc = " The types that several tools share. Each of those tools re-exports them."]
         mod #module {
-            #imports #types #twins
+            #imports #types #companions
             pub(super) static RULES: rt::Rules = rt::Rules::named(#names, #nodes);
         }
     }
 }
 
 /// The modules `required` and `partial`, where they have anything in them.
-fn twin_modules(contents: &Contents<'_>, root_alias: Option<TokenStream>) -> TokenStream {
-    let twins = |twin: fn(&Scope<'_>, &Entry<'_>) -> Option<TokenStream>| -> TokenStream {
-        contents.declared.iter().filter_map(|entry| twin(&contents.scope(entry), entry)).collect()
+fn companion_modules(contents: &Contents<'_>, root_alias: Option<TokenStream>) -> TokenStream {
+    let structs = |of: fn(&Scope<'_>, &Entry<'_>) -> Option<TokenStream>| -> TokenStream {
+        contents.declared.iter().filter_map(|entry| of(&contents.scope(entry), entry)).collect()
     };
     let outside = quote!(super::super);
-    let is_made_in_two_steps = |entry: &Entry<'_>| matches!(&entry.named().form, Form::Struct(record) if has_required_twin(record));
+    let is_made_in_two_steps = |entry: &Entry<'_>| matches!(&entry.named().form, Form::Struct(record) if has_required_struct(record));
     let mut required = re_exports(contents, &outside, Some("required"), is_made_in_two_steps);
-    required.extend(twins(required_twin));
+    required.extend(structs(required_struct));
     let required = (!required.is_empty()).then(|| {
         quote! {
             #[doc = " Each struct here converts `into` its namesake, whose other members are then absent."]
             pub mod required { #required }
         }
     });
-    let views: TokenStream = root_alias.into_iter().chain([twins(partial_twin)]).collect();
+    let views: TokenStream = root_alias.into_iter().chain([structs(partial_struct)]).collect();
     let partial = (!views.is_empty()).then(|| {
-        let borrowed = re_exports(contents, &outside, Some("partial"), |entry| entry.has_twin);
+        let borrowed = re_exports(contents, &outside, Some("partial"), |entry| entry.has_partial);
         quote! {
             #[doc = " The arguments while they are being written. Each struct has its namesake's members, as far as they have come."]
             pub mod partial { use super::rt::partial as fill; #borrowed #views }
@@ -133,7 +135,7 @@ fn twin_modules(contents: &Contents<'_>, root_alias: Option<TokenStream>) -> Tok
     quote!(#required #partial)
 }
 
-/// Re-exports the `wanted` ones among the shared types, or their twins in `module`, under the tool's names.
+/// Re-exports the `wanted` ones among the shared types, or their namesakes in `module`, under the tool's names.
 fn re_exports(
     contents: &Contents<'_>,
     toolset: &TokenStream,

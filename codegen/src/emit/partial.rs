@@ -1,4 +1,4 @@
-//! The typed views of the tools that were chosen to have one: a twin of each struct in which every
+//! The typed views of the tools that were chosen to have one: a copy of each struct in which every
 //! member is optional, and the `Partial` enum over them.
 
 use proc_macro2::TokenStream;
@@ -28,12 +28,12 @@ pub(super) fn root_alias(scope: &Scope<'_>) -> Option<TokenStream> {
 }
 
 /// The struct for the module `partial`.
-pub(super) fn partial_twin(scope: &Scope<'_>, entry: &Entry<'_>) -> Option<TokenStream> {
+pub(super) fn partial_struct(scope: &Scope<'_>, entry: &Entry<'_>) -> Option<TokenStream> {
     let Form::Struct(record) = &entry.named().form else { return None };
-    entry.has_twin.then(|| scope.imports.inside(|| twin(scope, entry.id, record)))
+    entry.has_partial.then(|| scope.imports.inside(|| partial_fields(scope, entry.id, record)))
 }
 
-fn twin(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream {
+fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream {
     let (ident, names) = (scope.ident(id), &scope.names[&id].members);
     let (mut fields, mut arms) = (Vec::new(), Vec::new());
     for (field, name) in record.fields.iter().zip(names) {

@@ -93,7 +93,7 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
             pub fn schema(self) -> &'static str { Toolset::schema(self) }
             #[doc = " The JSON Schema of the result, if the tool declares one."]
             pub fn output_schema(self) -> Option<&'static str> { Toolset::output_schema(self) }
-            #[doc = " The tool in Eino's model."]
+            #[doc = " The tool's name, description and parameters."]
             pub fn info(self) -> ToolInfo { Toolset::info(self) }
         }
 
@@ -166,7 +166,7 @@ fn call(tools: &[CompiledTool]) -> TokenStream {
             #[doc = " As `parse`, for arguments that are already a `Value`."]
             #errors
             pub fn from_value(name: &str, arguments: &Value) -> Result<Self, CallError> { rt::from_value::<Tool>(name, arguments) }
-            #[doc = " As `parse`, but mends slips that have one possible meaning, and reports each."]
+            #[doc = " As `parse`, but repairs mistakes that have one possible meaning, and reports each."]
             #errors
             pub fn parse_lenient(name: &str, arguments: &str) -> Result<(Self, Vec<Repair>), CallError> {
                 Self::parse_with(name, arguments, &Options::lenient())

@@ -1,6 +1,6 @@
-//! Settles clashes so that no edit to a schema hands an identifier from one thing to another.
+//! Resolves clashes so that no edit to a schema hands an identifier from one thing to another.
 //!
-//! Each thing has a ladder of names that depends on it alone. Nobody keeps a name that another has
+//! Each thing has a list of candidate names that depends on it alone. Nobody keeps a name that another has
 //! also asked for, so a newcomer can take a name away, which fails to compile, but never takes it over.
 
 use std::collections::{HashMap, HashSet};
@@ -8,43 +8,43 @@ use std::collections::{HashMap, HashSet};
 use crate::ident::Case;
 
 /// The names that one thing asks for, the best first. Few clash, so the others are made on demand.
-pub(super) struct Ladder<'l> {
+pub(super) struct Candidates<'l> {
     best: String,
     others: Box<dyn FnOnce() -> Vec<String> + 'l>,
 }
 
-impl<'l> Ladder<'l> {
+impl<'l> Candidates<'l> {
     pub fn new(best: String, others: impl FnOnce() -> Vec<String> + 'l) -> Self {
         Self { best, others: Box::new(others) }
     }
 
-    fn rungs(self) -> Vec<String> {
+    fn into_names(self) -> Vec<String> {
         [vec![self.best], (self.others)()].concat()
     }
 }
 
-/// One name from each ladder, none of them `reserved`.
-pub(super) fn settle(ladders: Vec<Ladder<'_>>, reserved: &[&str]) -> Vec<String> {
+/// One name from each list of candidates, none of them `reserved`.
+pub(super) fn assign_names(lists: Vec<Candidates<'_>>, reserved: &[&str]) -> Vec<String> {
     let mut asked = HashSet::new();
-    let mut best = ladders.iter().map(|ladder| ladder.best.as_str());
+    let mut best = lists.iter().map(|list| list.best.as_str());
     if best.all(|name| !reserved.contains(&name) && asked.insert(name)) {
-        return ladders.into_iter().map(|ladder| ladder.best).collect();
+        return lists.into_iter().map(|list| list.best).collect();
     }
-    climb(&ladders.into_iter().map(Ladder::rungs).collect::<Vec<_>>(), reserved)
+    resolve_clashes(&lists.into_iter().map(Candidates::into_names).collect::<Vec<_>>(), reserved)
 }
 
-fn climb(ladders: &[Vec<String>], reserved: &[&str]) -> Vec<String> {
+fn resolve_clashes(lists: &[Vec<String>], reserved: &[&str]) -> Vec<String> {
     // Who has a name, or `None` once it is lost to all.
     let mut holders: HashMap<&str, Option<usize>> =
         reserved.iter().map(|&name| (name, None)).collect();
-    let mut rungs = vec![0; ladders.len()];
-    let mut waiting: Vec<usize> = (0..ladders.len()).collect();
+    let mut positions = vec![0; lists.len()];
+    let mut waiting: Vec<usize> = (0..lists.len()).collect();
     while let Some(asker) = waiting.pop() {
-        let Some(name) = ladders[asker].get(rungs[asker]) else { continue };
+        let Some(name) = lists[asker].get(positions[asker]) else { continue };
         let holder = holders.entry(name).or_insert(Some(asker));
         if *holder != Some(asker) {
             for loser in holder.take().into_iter().chain([asker]) {
-                rungs[loser] += 1;
+                positions[loser] += 1;
                 waiting.push(loser);
             }
         }
@@ -53,9 +53,9 @@ fn climb(ladders: &[Vec<String>], reserved: &[&str]) -> Vec<String> {
     let mut taken: HashSet<String> = holders.keys().map(|&name| name.to_owned()).collect();
     let mut numbers: HashMap<&str, usize> = HashMap::new();
     let mut names = Vec::new();
-    for (ladder, rung) in ladders.iter().zip(rungs) {
-        names.extend(ladder.get(rung).cloned().or_else(|| {
-            let last = ladder.last()?;
+    for (list, position) in lists.iter().zip(positions) {
+        names.extend(list.get(position).cloned().or_else(|| {
+            let last = list.last()?;
             let number = numbers.entry(last).or_default();
             let mut numbered = std::iter::repeat_with(|| {
                 *number += 1;
@@ -68,16 +68,16 @@ fn climb(ladders: &[Vec<String>], reserved: &[&str]) -> Vec<String> {
 }
 
 /// The plain name, and then its [`respellings`].
-pub(super) fn spellings(text: &str, case: Case) -> Ladder<'_> {
-    Ladder::new(case.apply(text, false), move || respellings(text, case, text))
+pub(super) fn spellings(text: &str, case: Case) -> Candidates<'_> {
+    Candidates::new(case.apply(text, false), move || respellings(text, case, text))
 }
 
-/// A name that says how `text` is written, then one with a digest of `identity`.
+/// A name that says how `text` is written, then one with a hash of `identity`.
 pub(super) fn respellings(text: &str, case: Case, identity: &str) -> Vec<String> {
     let (plain, spelt) = (case.apply(text, false), case.apply(text, true));
     let with = |word: &str| case.apply(&format!("{text} {word}"), false);
     let told_apart = if spelt == plain { with(style(text)) } else { spelt };
-    vec![told_apart, with(&digest(identity))]
+    vec![told_apart, with(&hash_suffix(identity))]
 }
 
 fn style(text: &str) -> &'static str {
@@ -97,7 +97,7 @@ fn style(text: &str) -> &'static str {
 }
 
 /// A short word that is the same in every version and on every machine.
-pub(super) fn digest(identity: &str) -> String {
+pub(super) fn hash_suffix(identity: &str) -> String {
     let hash = hash(identity);
     format!("x{:04x}", (hash >> 16) ^ (hash & 0xffff))
 }
@@ -112,7 +112,7 @@ mod tests {
     use super::*;
 
     fn names(texts: &[&str], case: Case) -> Vec<String> {
-        settle(texts.iter().map(|text| spellings(text, case)).collect(), &[])
+        assign_names(texts.iter().map(|text| spellings(text, case)).collect(), &[])
     }
 
     #[test]

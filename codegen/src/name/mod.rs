@@ -4,7 +4,7 @@
 //! module. So adding a tool, a property or an enum value renames nothing unless two names clash.
 
 mod clash;
-mod outline;
+mod type_hash;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -13,8 +13,8 @@ use proc_macro2::Ident;
 use toolcast_core::json::Json;
 use toolcast_core::schema::Graph;
 
-use self::clash::{Ladder, digest, hash, respellings, settle, spellings};
-use self::outline::{Outlines, canonical};
+use self::clash::{Candidates, assign_names, hash, hash_suffix, respellings, spellings};
+use self::type_hash::{TypeHashes, canonical};
 use crate::diagnostic::{Problem, misspelt};
 use crate::ident::{Case, ident, joined};
 use crate::lowering::Roots;
@@ -61,26 +61,26 @@ pub(crate) struct TypeName {
 
 pub(crate) type TypeNames = HashMap<TypeId, TypeName>;
 
-/// What digests are made from. Only a clash needs them.
-struct Marks<'m> {
+/// What hash suffixes are made from. Only a clash needs them.
+struct Hashes<'m> {
     tool: &'m ToolSource,
     graph: &'m Graph,
     roots: Roots,
     shapes: &'m Shapes,
-    outlines: OnceCell<Outlines>,
-    edition: OnceCell<u32>,
+    type_hashes: OnceCell<TypeHashes>,
+    schema_hash: OnceCell<u32>,
 }
 
-impl<'m> Marks<'m> {
-    fn outline(&self, ty: &Type) -> u64 {
-        self.outlines.get_or_init(|| Outlines::new(&self.shapes.types)).of(ty)
+impl<'m> Hashes<'m> {
+    fn of_type(&self, ty: &Type) -> u64 {
+        self.type_hashes.get_or_init(|| TypeHashes::new(&self.shapes.types)).of(ty)
     }
 
     /// A hash of the tool's schemas and of all that they refer to, which depends on the order of
     /// their branches.
-    fn edition(&self) -> u32 {
+    fn schema_hash(&self) -> u32 {
         let Self { tool, graph, .. } = self;
-        *self.edition.get_or_init(|| {
+        *self.schema_hash.get_or_init(|| {
             let schemas = std::iter::once(&tool.input).chain(&tool.output);
             let mut text = String::from_iter(schemas.map(|it| canonical(&it.json)));
             let roots = Vec::from_iter([self.roots.input].into_iter().chain(self.roots.output));
@@ -97,10 +97,10 @@ impl<'m> Marks<'m> {
         })
     }
 
-    /// The last rung. Things that get this far are numbered by position, so their name must not
+    /// The last candidate. Things that get this far are numbered by position, so their name must not
     /// outlive an edit that could move them.
     fn last_resort(&self, identity: &str) -> String {
-        digest(&format!("{identity} {}", self.edition()))
+        hash_suffix(&format!("{identity} {}", self.schema_hash()))
     }
 }
 
@@ -146,7 +146,7 @@ pub(crate) fn name_tools(
 }
 
 fn unique(texts: &[String], case: Case, reserved: &[&str]) -> Vec<String> {
-    settle(texts.iter().map(|text| spellings(text, case)).collect(), reserved)
+    assign_names(texts.iter().map(|text| spellings(text, case)).collect(), reserved)
 }
 
 /// `renames` pairs the name that a type would get with the one that the user wants.
@@ -158,9 +158,15 @@ pub(crate) fn name_types(
     renames: &[(&str, &str)],
     problems: &mut Vec<Problem>,
 ) -> TypeNames {
-    let marks =
-        Marks { tool, graph, roots, shapes, outlines: OnceCell::new(), edition: OnceCell::new() };
-    let mut names = default_names(shapes, &marks);
+    let hashes = Hashes {
+        tool,
+        graph,
+        roots,
+        shapes,
+        type_hashes: OnceCell::new(),
+        schema_hash: OnceCell::new(),
+    };
+    let mut names = default_names(shapes, &hashes);
     for &(from, to) in renames {
         let refuse = |why: String| {
             Problem::error(
@@ -196,7 +202,7 @@ pub(crate) fn name_types(
         }
     }
     let name = |&id: &TypeId| {
-        (id, TypeName { ident: ident(&names[&id]), members: members(shapes, &marks, id) })
+        (id, TypeName { ident: ident(&names[&id]), members: members(shapes, &hashes, id) })
     };
     shapes.order.iter().map(name).collect()
 }
@@ -216,20 +222,20 @@ pub(crate) fn name_shared<'t>(
             _ => Case::Pascal.apply(&origin.word, false),
         }
     }
-    let ladder = |(tool, shapes, names, id)| {
+    let list = |(tool, shapes, names, id)| {
         let name = wanted(shapes, names, id);
-        Ladder::new(name.clone(), move || {
+        Candidates::new(name.clone(), move || {
             vec![joined(name.trim_end_matches('_'), &format!("of {tool}"))]
         })
     };
-    let settled = settle(firsts.map(ladder).collect(), &[RESERVED_TYPES, PRELUDE].concat());
-    settled.iter().map(|name| ident(name)).collect()
+    let assigned = assign_names(firsts.map(list).collect(), &[RESERVED_TYPES, PRELUDE].concat());
+    assigned.iter().map(|name| ident(name)).collect()
 }
 
 /// The name that each type asks for: its parent's stem, and its own word.
-fn paths(shapes: &Shapes, marks: &Marks<'_>) -> Vec<String> {
+fn paths(shapes: &Shapes, hashes: &Hashes<'_>) -> Vec<String> {
     let (mut paths, mut stems): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-    let (short_names, variants) = (unqualified(shapes), respelt_variants(shapes, marks));
+    let (short_names, variants) = (unqualified(shapes), respelt_variants(shapes, hashes));
     let text = |id: TypeId| variants.get(&id).unwrap_or(&shapes.types[id].origin.word);
     let word = |id: TypeId| Case::Pascal.apply(text(id), false);
     for (id, named) in shapes.types.iter().enumerate() {
@@ -250,11 +256,11 @@ fn paths(shapes: &Shapes, marks: &Marks<'_>) -> Vec<String> {
 }
 
 /// The types of variants that a clash has renamed, each with the new name, which it follows.
-fn respelt_variants(shapes: &Shapes, marks: &Marks<'_>) -> HashMap<TypeId, String> {
+fn respelt_variants(shapes: &Shapes, hashes: &Hashes<'_>) -> HashMap<TypeId, String> {
     let mut respelt = HashMap::new();
     for (union, named) in shapes.types.iter().enumerate() {
         let Form::Union(form) = &named.form else { continue };
-        for (variant, name) in form.variants.iter().zip(members(shapes, marks, union)) {
+        for (variant, name) in form.variants.iter().zip(members(shapes, hashes, union)) {
             let held = variant.held().map(Type::parts).unwrap_or_default();
             let Some(&&Type::Named(id)) = held.last() else { continue };
             let origin = &shapes.types[id].origin;
@@ -283,8 +289,8 @@ fn unqualified(shapes: &Shapes) -> HashMap<TypeId, String> {
     by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect()
 }
 
-fn default_names(shapes: &Shapes, marks: &Marks<'_>) -> HashMap<TypeId, String> {
-    let paths = paths(shapes, marks);
+fn default_names(shapes: &Shapes, hashes: &Hashes<'_>) -> HashMap<TypeId, String> {
+    let paths = paths(shapes, hashes);
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
     names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
     let nested: Vec<TypeId> =
@@ -300,41 +306,41 @@ fn default_names(shapes: &Shapes, marks: &Marks<'_>) -> HashMap<TypeId, String> 
         let place = if origin.path.is_empty() { "args" } else { &origin.path };
         let placed = format!("{stem}At{}", Case::Pascal.apply(&place.replace('*', "item"), false));
         let identity =
-            format!("{} {} {}", origin.word, origin.path, marks.outline(&Type::Named(id)));
-        let digested = joined(stem, &digest(&identity));
-        vec![role, placed, digested, joined(stem, &marks.last_resort(&identity))]
+            format!("{} {} {}", origin.word, origin.path, hashes.of_type(&Type::Named(id)));
+        let hashed = joined(stem, &hash_suffix(&identity));
+        vec![role, placed, hashed, joined(stem, &hashes.last_resort(&identity))]
     };
     let reserved = [RESERVED_TYPES, PRELUDE].concat();
-    let ladder = |&id: &TypeId| Ladder::new(paths[id].clone(), move || others(id));
-    let settled = settle(nested.iter().map(ladder).collect(), &reserved);
-    names.extend(nested.into_iter().zip(settled));
+    let list = |&id: &TypeId| Candidates::new(paths[id].clone(), move || others(id));
+    let assigned = assign_names(nested.iter().map(list).collect(), &reserved);
+    names.extend(nested.into_iter().zip(assigned));
     names
 }
 
-fn members(shapes: &Shapes, marks: &Marks<'_>, id: TypeId) -> Vec<Ident> {
-    let ladders = match &shapes.types[id].form {
+fn members(shapes: &Shapes, hashes: &Hashes<'_>, id: TypeId) -> Vec<Ident> {
+    let lists = match &shapes.types[id].form {
         Form::Struct(record) => {
             let fields = record.fields.iter().map(|it| spellings(&it.key, Case::Snake("field")));
-            let extra = |_| Ladder::new("extra".into(), || vec!["extra_members".into()]);
+            let extra = |_| Candidates::new("extra".into(), || vec!["extra_members".into()]);
             fields.chain(record.extra.as_ref().map(extra)).collect()
         }
         Form::Words(variants) | Form::Union(Union { variants, .. }) => {
             let others = |variant: &Variant| {
                 let identity = match &variant.content {
                     Content::Constant(json) => canonical(json),
-                    Content::Holds(ty) => format!("{} {}", variant.label, marks.outline(ty)),
+                    Content::Holds(ty) => format!("{} {}", variant.label, hashes.of_type(ty)),
                 };
                 let mut names = respellings(&variant.label, Case::Pascal, &identity);
                 if variant.held().is_some() {
-                    let last = format!("{} {}", variant.label, marks.last_resort(&identity));
+                    let last = format!("{} {}", variant.label, hashes.last_resort(&identity));
                     names.push(Case::Pascal.apply(&last, false));
                 }
                 names
             };
             let best = |variant: &Variant| Case::Pascal.apply(&variant.label, false);
-            variants.iter().map(|it| Ladder::new(best(it), move || others(it))).collect()
+            variants.iter().map(|it| Candidates::new(best(it), move || others(it))).collect()
         }
         Form::Newtype(_) => Vec::new(),
     };
-    settle(ladders, &["ALL"]).iter().map(|name| ident(name)).collect()
+    assign_names(lists, &["ALL"]).iter().map(|name| ident(name)).collect()
 }

@@ -63,7 +63,7 @@ pub(super) fn read<'a>(
             search.map_at_the_top(&root);
         } else if declares_parameters(&root) {
             search.problems.push(nameless(&root));
-        } else if let Some(problem) = buried_in_file(&root) {
+        } else if let Some(problem) = tool_in_unknown_member(&root) {
             search.problems.push(problem);
         } else if let Some(form) = bare_form(root.json) {
             search.tools.push(Declared {
@@ -95,12 +95,15 @@ impl<'a> Search<'a, '_> {
             Json::Array(_) => value.items().for_each(|item| self.entry(&item)),
             Json::Object(_) if self.recognise(value) => {}
             Json::Object(_) if built_in::is_nameless(value) => {
-                self.problems.extend(value.members().find_map(|m| misplaced::buried_tool(&m)));
+                self.problems
+                    .extend(value.members().find_map(|m| misplaced::tool_under_unknown_key(&m)));
             }
             Json::Object(_) => {
                 let unknown = |it: &Member<'_>| !WRAPPERS.contains(&it.key);
-                let buried =
-                    value.members().filter(unknown).find_map(|it| misplaced::buried_tool(&it));
+                let buried = value
+                    .members()
+                    .filter(unknown)
+                    .find_map(|it| misplaced::tool_under_unknown_key(&it));
                 self.problems.push(buried.unwrap_or_else(|| nameless(value)));
             }
             _ => self.problems.push(not_a_tool(value)),
@@ -238,10 +241,14 @@ fn is_map_of_tools(root: &Value<'_>) -> bool {
 }
 
 /// A tool under an unknown key of a file that is not itself a schema.
-fn buried_in_file(root: &Value<'_>) -> Option<Problem> {
+fn tool_in_unknown_member(root: &Value<'_>) -> Option<Problem> {
     let mut unknown = root.members().filter(|member| !SCHEMA_KEYWORDS.contains(&member.key));
     let is_schema = keys::is_schema(root.json) || root.get("properties").is_some();
-    if is_schema { None } else { unknown.find_map(|member| misplaced::buried_tool(&member)) }
+    if is_schema {
+        None
+    } else {
+        unknown.find_map(|member| misplaced::tool_under_unknown_key(&member))
+    }
 }
 
 /// The members inside `function` or `toolSpec`, then those beside it.

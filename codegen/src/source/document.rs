@@ -1,10 +1,10 @@
-//! What the JSON and YAML parsers both build: a value, and beside it an outline of its positions.
+//! What the JSON and YAML parsers both build: a value, and beside it a tree of its positions.
 
 use std::collections::BTreeMap;
 
 use toolcast_core::json::Json;
 
-use crate::diagnostic::{Outline, Span};
+use crate::diagnostic::{Span, SpanTree};
 use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
 pub(super) struct Document {
@@ -15,14 +15,14 @@ pub(super) struct Document {
 
 impl Document {
     /// Several top-level values make an array.
-    pub fn new(mut values: Vec<Node>, duplicates: Vec<Duplicate>) -> Result<Self, Flaw> {
+    pub fn new(mut values: Vec<Node>, duplicates: Vec<Duplicate>) -> Result<Self, SyntaxError> {
         let span = match values.as_slice() {
             [] => {
                 let help = "write a tool in it, or remove it";
-                return Err(Flaw::new(0..0, "this file is empty", help));
+                return Err(SyntaxError::new(0..0, "this file is empty", help));
             }
             [_] => return Ok(Self { root: values.remove(0), duplicates }),
-            [first, .., last] => first.outline.value.start..last.outline.value.end,
+            [first, .., last] => first.spans.value.start..last.spans.value.end,
         };
         Ok(Self { root: Node::array(values, span), duplicates })
     }
@@ -36,13 +36,13 @@ pub(super) struct Duplicate {
 
 /// Why a file could not be parsed.
 #[derive(Debug)]
-pub(super) struct Flaw {
+pub(super) struct SyntaxError {
     pub span: Span,
     pub message: String,
     pub help: String,
 }
 
-impl Flaw {
+impl SyntaxError {
     pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { span, message: message.into(), help: help.into() }
     }
@@ -56,55 +56,55 @@ impl Flaw {
 
 pub(super) struct Node {
     pub json: Json,
-    pub outline: Outline,
+    pub spans: SpanTree,
 }
 
 impl Node {
     pub fn scalar(json: Json, span: Span) -> Self {
-        Self { json, outline: Outline { value: span, ..Outline::default() } }
+        Self { json, spans: SpanTree { value: span, ..SpanTree::default() } }
     }
 
     pub fn array(items: Vec<Self>, span: Span) -> Self {
-        let (values, items) = items.into_iter().map(|item| (item.json, item.outline)).unzip();
+        let (values, items) = items.into_iter().map(|item| (item.json, item.spans)).unzip();
         Self {
             json: Json::Array(values),
-            outline: Outline { value: span, items, ..Outline::default() },
+            spans: SpanTree { value: span, items, ..SpanTree::default() },
         }
     }
 
     /// An array's items, or any other value alone.
     pub fn into_items(self) -> Vec<Self> {
         let Json::Array(values) = self.json else { return vec![self] };
-        let items = values.into_iter().zip(self.outline.items);
-        items.map(|(json, outline)| Self { json, outline }).collect()
+        let items = values.into_iter().zip(self.spans.items);
+        items.map(|(json, spans)| Self { json, spans }).collect()
     }
 }
 
 /// An object under construction.
 #[derive(Default)]
-pub(super) struct Members {
+pub(super) struct ObjectBuilder {
     values: Vec<(String, Json)>,
-    outlines: BTreeMap<String, Outline>,
+    member_spans: BTreeMap<String, SpanTree>,
 }
 
-impl Members {
+impl ObjectBuilder {
     /// Adds a member unless its key is taken.
     pub fn insert(&mut self, key: String, key_span: Span, node: Node) -> Option<Duplicate> {
-        if let Some(first) = self.outlines.get(&key) {
+        if let Some(first) = self.member_spans.get(&key) {
             let first = first.key.clone().unwrap_or_default();
             return Some(Duplicate { key, first, second: key_span });
         }
-        self.outlines.insert(key.clone(), Outline { key: Some(key_span), ..node.outline });
+        self.member_spans.insert(key.clone(), SpanTree { key: Some(key_span), ..node.spans });
         self.values.push((key, node.json));
         None
     }
 
     /// Adds those members of an object whose keys are not taken. `false` if it is not an object.
     pub fn merge(&mut self, object: Node) -> bool {
-        let Node { json: Json::Object(values), mut outline } = object else { return false };
+        let Node { json: Json::Object(values), mut spans } = object else { return false };
         for (key, json) in values {
-            let outline = outline.members.remove(&key).unwrap_or_default();
-            self.insert(key, outline.key.clone().unwrap_or_default(), Node { json, outline });
+            let spans = spans.members.remove(&key).unwrap_or_default();
+            self.insert(key, spans.key.clone().unwrap_or_default(), Node { json, spans });
         }
         true
     }
@@ -112,7 +112,7 @@ impl Members {
     pub fn finish(self, span: Span) -> Node {
         Node {
             json: Json::Object(self.values),
-            outline: Outline { value: span, members: self.outlines, ..Outline::default() },
+            spans: SpanTree { value: span, members: self.member_spans, ..SpanTree::default() },
         }
     }
 }

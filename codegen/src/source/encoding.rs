@@ -1,12 +1,12 @@
 //! Turns a file's bytes into text with `\n` line ends.
 
-use super::document::Flaw;
+use super::document::SyntaxError;
 
-/// With a flaw, the text is only good for showing where it is.
-pub(super) fn decode(bytes: &[u8]) -> (String, Option<Flaw>) {
+/// With an error, the text is only good for showing where it is.
+pub(super) fn decode(bytes: &[u8]) -> (String, Option<SyntaxError>) {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    let flaw = match (text.find('\0'), text.find(char::REPLACEMENT_CHARACTER)) {
+    let error = match (text.find('\0'), text.find(char::REPLACEMENT_CHARACTER)) {
         (Some(at), _) => Some((
             at,
             "this file holds NUL characters, as UTF-32 does, or UTF-16 without a byte-order mark"
@@ -17,5 +17,5 @@ pub(super) fn decode(bytes: &[u8]) -> (String, Option<Flaw>) {
         }
         _ => None,
     };
-    (text, flaw.map(|(at, message)| Flaw::new(at..at, message, "save the file as UTF-8")))
+    (text, error.map(|(at, message)| SyntaxError::new(at..at, message, "save the file as UTF-8")))
 }

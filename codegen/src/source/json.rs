@@ -10,7 +10,7 @@ use jsonc_parser::{
 use toolcast_core::json::{Json, Number};
 use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
-use super::document::{Document, Duplicate, Flaw, Members, Node, lower_first};
+use super::document::{Document, Duplicate, Node, ObjectBuilder, SyntaxError, lower_first};
 use crate::diagnostic::Span;
 
 const NUMBER_HELP: &str = "write a number in decimal, such as `10`, `-0.5` or `1e6`";
@@ -28,32 +28,34 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn parse(text: &str) -> Result<Document, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
     let (mut values, mut duplicates) = (Vec::new(), Vec::new());
     for Span { start, end } in top_level_values(text)? {
         let parsed = parse_to_ast(&text[start..end], &CollectOptions::default(), &OPTIONS);
-        let value = parsed.map_err(|error| flaw(&error, text, start))?.value;
+        let value = parsed.map_err(|error| syntax_error(&error, text, start))?.value;
         values.extend(value.map(|value| node(value, start, &mut duplicates)).transpose()?);
     }
     Document::new(values, duplicates)
 }
 
 /// The parser takes one value, and a file may have several.
-fn top_level_values(text: &str) -> Result<Vec<Span>, Flaw> {
+fn top_level_values(text: &str) -> Result<Vec<Span>, SyntaxError> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let (mut values, mut open): (Vec<Span>, Vec<usize>) = Default::default();
-    while let Some(token) = scanner.scan().map_err(|error| flaw(&error, text, 0))? {
+    while let Some(token) = scanner.scan().map_err(|error| syntax_error(&error, text, 0))? {
         let span = scanner.token_start()..scanner.token_end();
         let opens = matches!(token, Token::OpenBrace | Token::OpenBracket);
         if open.is_empty() && !matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
             if !values.is_empty() && !opens {
                 let help = "remove it, or put the tools in one array: `[{...}, {...}]`";
-                return Err(Flaw::new(span, "expected the end of the file", help));
+                return Err(SyntaxError::new(span, "expected the end of the file", help));
             }
             values.push(span.clone());
         }
         match token {
-            _ if opens && open.len() == MAX_SCHEMA_DEPTH => return Err(Flaw::too_deep(span)),
+            _ if opens && open.len() == MAX_SCHEMA_DEPTH => {
+                return Err(SyntaxError::too_deep(span));
+            }
             _ if opens => open.push(span.start),
             Token::CloseBrace | Token::CloseBracket => {
                 open.pop();
@@ -62,26 +64,34 @@ fn top_level_values(text: &str) -> Result<Vec<Span>, Flaw> {
             // Caught here, a lost quote is reported on its own line and not on a later one.
             Token::String(_) if text[span.clone()].contains('\n') => {
                 let help = "add the closing quote, or write a line break as `\\n`";
-                return Err(Flaw::new(span, "this string does not end on its line", help));
+                return Err(SyntaxError::new(span, "this string does not end on its line", help));
             }
             // The scanner ends a number at its leading zero.
             Token::Number(_)
                 if text[span.end..].starts_with(|next: char| next.is_ascii_digit()) =>
             {
-                return Err(Flaw::new(span, "a number cannot have a leading zero", NUMBER_HELP));
+                return Err(SyntaxError::new(
+                    span,
+                    "a number cannot have a leading zero",
+                    NUMBER_HELP,
+                ));
             }
             _ => {}
         }
     }
     let help = "add the closing bracket, or check whether the file was cut short";
     let unclosed = |&at: &usize| {
-        Err(Flaw::new(at..at + 1, "the file ends before this bracket is closed", help))
+        Err(SyntaxError::new(at..at + 1, "the file ends before this bracket is closed", help))
     };
     open.last().map_or(Ok(values), unclosed)
 }
 
 /// `value` starts at `base` in the file.
-fn node(value: ast::Value<'_>, base: usize, duplicates: &mut Vec<Duplicate>) -> Result<Node, Flaw> {
+fn node(
+    value: ast::Value<'_>,
+    base: usize,
+    duplicates: &mut Vec<Duplicate>,
+) -> Result<Node, SyntaxError> {
     let span = base + value.start()..base + value.end();
     let json = match value {
         ast::Value::NullKeyword(_) => Json::Null,
@@ -89,14 +99,14 @@ fn node(value: ast::Value<'_>, base: usize, duplicates: &mut Vec<Duplicate>) -> 
         ast::Value::StringLit(text) => Json::String(text.value.into_owned()),
         ast::Value::NumberLit(digits) => match Number::parse(digits.value) {
             Some(number) => Json::Number(number),
-            None => return Err(Flaw::new(span, "this is not a JSON number", NUMBER_HELP)),
+            None => return Err(SyntaxError::new(span, "this is not a JSON number", NUMBER_HELP)),
         },
         ast::Value::Array(array) => {
             let items = array.elements.into_iter().map(|item| node(item, base, duplicates));
             return Ok(Node::array(items.collect::<Result<_, _>>()?, span));
         }
         ast::Value::Object(object) => {
-            let mut members = Members::default();
+            let mut members = ObjectBuilder::default();
             for ast::ObjectProp { name, value, .. } in object.properties {
                 let key_span = base + name.start()..base + name.end();
                 let value = node(value, base, duplicates)?;
@@ -120,18 +130,18 @@ fn word_help(word: &str) -> &'static str {
     }
 }
 
-fn flaw(error: &ParseError, text: &str, base: usize) -> Flaw {
+fn syntax_error(error: &ParseError, text: &str, base: usize) -> SyntaxError {
     use ParseErrorKind as Kind;
     use ParseStringErrorKind as StringKind;
     let span = base + error.range().start..base + error.range().end;
     let help = match error.kind() {
         Kind::UnexpectedToken | Kind::UnexpectedWord => {
             let word = text.get(span.clone()).unwrap_or_default();
-            return Flaw::new(span, format!("unexpected `{word}`"), word_help(word));
+            return SyntaxError::new(span, format!("unexpected `{word}`"), word_help(word));
         }
         Kind::String(StringKind::InvalidUnicodeEscapeSequence(_)) => {
             let help = "write the character itself, or both halves";
-            return Flaw::new(span, "this escape is half of a surrogate pair", help);
+            return SyntaxError::new(span, "this escape is half of a surrogate pair", help);
         }
         Kind::SingleQuotedStringsNotAllowed => "use double quotes",
         Kind::UnterminatedCommentBlock => "close it with `*/`",
@@ -150,5 +160,5 @@ fn flaw(error: &ParseError, text: &str, base: usize) -> Flaw {
         }
         _ => NUMBER_HELP,
     };
-    Flaw::new(span, lower_first(&error.kind().to_string()), help)
+    SyntaxError::new(span, lower_first(&error.kind().to_string()), help)
 }

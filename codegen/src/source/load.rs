@@ -7,10 +7,10 @@ use std::path::Path;
 
 use toolcast_core::json::Json;
 
-use super::document::{Document, Duplicate, Flaw};
+use super::document::{Document, Duplicate, SyntaxError};
 use super::loaded::{Loaded, SchemaSource, SourceFile};
 use super::value::Value;
-use super::walk::{self, Found, Syntax};
+use super::walk::{self, FoundFile, Syntax};
 use super::{collection, encoding, json, pasted, tool, yaml};
 use crate::diagnostic::{FileId, Place, Problem};
 
@@ -31,11 +31,11 @@ pub(crate) fn load_file(
     wanted: &dyn Fn(&str) -> bool,
     problems: &mut Vec<Problem>,
 ) -> Loaded {
-    read_files(vec![Found::alone(path)], wanted, problems)
+    read_files(vec![FoundFile::alone(path)], wanted, problems)
 }
 
 fn read_files(
-    files: Vec<Found>,
+    files: Vec<FoundFile>,
     wanted: &dyn Fn(&str) -> bool,
     problems: &mut Vec<Problem>,
 ) -> Loaded {
@@ -61,20 +61,20 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn parse(&mut self, file: &Found) -> Option<(FileId, Json, Vec<Duplicate>)> {
+    fn parse(&mut self, file: &FoundFile) -> Option<(FileId, Json, Vec<Duplicate>)> {
         let bytes = file.read().map_err(|problem| self.problems.push(*problem)).ok()?;
-        let (text, flaw) = encoding::decode(&bytes);
-        let document = match (flaw, file.syntax) {
-            (Some(flaw), _) => Err(flaw),
+        let (text, error) = encoding::decode(&bytes);
+        let document = match (error, file.syntax) {
+            (Some(error), _) => Err(error),
             (None, Syntax::Json) => json::parse(&text),
             (None, Syntax::Yaml) => yaml::parse(&text),
         };
-        match document.map_err(|flaw| pasted::explain_fence(flaw, &text)) {
+        match document.map_err(|error| pasted::explain_fence(error, &text)) {
             Ok(Document { root, duplicates }) => {
-                let id = self.loaded.sources.add(&file.path, text, root.outline);
+                let id = self.loaded.sources.add(&file.path, text, root.spans);
                 Some((id, root.json, duplicates))
             }
-            Err(Flaw { span, message, help }) => {
+            Err(SyntaxError { span, message, help }) => {
                 let id = self.loaded.sources.add(&file.path, text, Default::default());
                 self.problems.push(Problem::error(&Place::text(id, span), message).help(help));
                 None
@@ -83,7 +83,7 @@ impl Loader<'_> {
     }
 
     /// Gives the stretches of the file that hold unwanted tools.
-    fn add_tools(&mut self, file: Found, id: FileId, json: Json) -> Vec<Range<usize>> {
+    fn add_tools(&mut self, file: FoundFile, id: FileId, json: Json) -> Vec<Range<usize>> {
         let place = Place::root(id);
         let root = Value { json: &json, place: place.clone() };
         let mut unchecked = Vec::new();

@@ -65,7 +65,7 @@ pub(super) fn stray_parameters(member: &Member<'_>) -> Option<Problem> {
 }
 
 /// The error for a member that is no envelope, and yet has a tool somewhere in it.
-pub(super) fn buried_tool(member: &Member<'_>) -> Option<Problem> {
+pub(super) fn tool_under_unknown_key(member: &Member<'_>) -> Option<Problem> {
     let tool = first_tool(&member.value)?;
     let message = format!("`{}` holds a tool, but tools are not looked for there", member.key);
     let problem =

@@ -90,9 +90,9 @@ impl<'a> Fields<'a> {
         let mut keep = |field: Option<Member<'a>>, check: fn(&Member<'a>) -> Option<Problem>| {
             let field = field.filter(|field| !field.value.is_null())?;
             let problem = check(&field);
-            let is_sound = problem.is_none();
+            let is_valid = problem.is_none();
             problems.extend(problem);
-            is_sound.then_some(field)
+            is_valid.then_some(field)
         };
         let is_set = |field: &Member<'a>| !field.value.is_empty();
         let mut fields = Self {
@@ -104,12 +104,12 @@ impl<'a> Fields<'a> {
             required: keep(required, check_required)
                 .is_some_and(|field| *field.value.json == Json::Bool(true)),
         };
-        fields.remove_misfits(&type_name, problems);
+        fields.remove_misplaced(&type_name, problems);
         Box::new(fields)
     }
 
     /// A field on the wrong type is reported here and then left out, so that it causes no second problem.
-    fn remove_misfits(&mut self, type_name: &str, problems: &mut Vec<Problem>) {
+    fn remove_misplaced(&mut self, type_name: &str, problems: &mut Vec<Problem>) {
         let actual = match type_name {
             "" => "has no type".to_owned(),
             name if TYPES.contains(&name) => format!("has the type `{name}`"),

@@ -177,8 +177,10 @@ impl<'a> Reader<'a, '_> {
 
     /// A tool has no parameters only if nothing left in it looks meant for them.
     fn no_parameters(&mut self, name: &Place) -> Option<SchemaSource> {
-        let stray =
-            |member| misplaced::stray_parameters(member).or_else(|| misplaced::buried_tool(member));
+        let stray = |member| {
+            misplaced::stray_parameters(member)
+                .or_else(|| misplaced::tool_under_unknown_key(member))
+        };
         if let Some(problem) = self.members.iter().find_map(stray) {
             self.problems.push(problem);
             return None;
@@ -193,7 +195,7 @@ impl<'a> Reader<'a, '_> {
         self.members.retain(|m| m.key != "type" || m.value.json.as_str() != Some("function"));
         let lists =
             self.members.iter().filter(|member| member.key == "tools" || member.key == "functions");
-        self.problems.extend(lists.filter_map(misplaced::buried_tool));
+        self.problems.extend(lists.filter_map(misplaced::tool_under_unknown_key));
         let is_taken = |key: &str| self.members.iter().any(|member| member.key == key);
         let mut extra = Vec::new();
         for Member { key, value } in &self.members {

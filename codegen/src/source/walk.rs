@@ -32,7 +32,7 @@ fn without_txt(file_name: &str) -> &str {
 }
 
 #[derive(Debug)]
-pub(super) struct Found {
+pub(super) struct FoundFile {
     /// Starts with the directory as the user gave it.
     pub path: PathBuf,
     /// From the directory, with `/` between its parts.
@@ -40,7 +40,7 @@ pub(super) struct Found {
     pub syntax: Syntax,
 }
 
-impl Found {
+impl FoundFile {
     /// A file that the user named. It may be a pipe, and is JSON unless its name says otherwise.
     pub fn alone(path: &Path) -> Self {
         let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -73,7 +73,7 @@ pub(super) fn find_files(
     directory: &Path,
     links: &mut Vec<PathBuf>,
     problems: &mut Vec<Problem>,
-) -> Vec<Found> {
+) -> Vec<FoundFile> {
     if let Some(problem) = check_directory(directory) {
         problems.push(problem);
         return Vec::new();
@@ -116,7 +116,7 @@ pub(super) fn find_files(
 }
 
 /// `None` for what is no tool file. A link that leads nowhere may have led to a folder of them.
-fn found(directory: &Path, path: PathBuf) -> Result<Option<Found>, Box<Problem>> {
+fn found(directory: &Path, path: PathBuf) -> Result<Option<FoundFile>, Box<Problem>> {
     let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
     let parts =
         path.strip_prefix(directory).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
@@ -134,7 +134,7 @@ fn found(directory: &Path, path: PathBuf) -> Result<Option<Found>, Box<Problem>>
     // Opening a pipe would block.
     Ok(Syntax::of(relative.rsplit('/').next().unwrap_or_default())
         .filter(|_| metadata.is_file())
-        .map(|syntax| Found { path, relative, syntax }))
+        .map(|syntax| FoundFile { path, relative, syntax }))
 }
 
 fn check_directory(directory: &Path) -> Option<Problem> {
@@ -154,7 +154,7 @@ fn check_directory(directory: &Path) -> Option<Problem> {
 fn unreadable(path: &Path, error: &io::Error) -> Problem {
     let problem = Problem::general(format!("cannot read `{}`: {error}", path.display()));
     if path.is_symlink() && !path.exists() {
-        problem.help("it is a symbolic link that leads nowhere; mend it or remove it")
+        problem.help("it is a symbolic link that leads nowhere; fix it or remove it")
     } else {
         problem
     }

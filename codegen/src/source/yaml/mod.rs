@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_core::json::Json;
 
-use super::document::{Document, Duplicate, Flaw, Members, Node, lower_first};
+use super::document::{Document, Duplicate, Node, ObjectBuilder, SyntaxError, lower_first};
 use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
 use crate::diagnostic::Span;
 use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
@@ -15,8 +15,8 @@ use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 /// What a repeated value costs besides its text: about the memory that it takes.
 const BYTES_PER_VALUE: usize = 64;
 
-pub(super) fn parse(text: &str) -> Result<Document, Flaw> {
-    let events = read_events(text).map_err(|flaw| explain_space(flaw, text))?;
+pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
+    let events = read_events(text).map_err(|error| explain_space(error, text))?;
     let mut composer = Composer {
         events: &events,
         position: 0,
@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str) -> Result<Document, Flaw> {
 }
 
 /// The events that make values, with their spans in bytes.
-fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, Flaw> {
+fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, SyntaxError> {
     // The parser counts characters.
     let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
     let offset = |marker: &Marker| offsets.get(marker.index()).copied().unwrap_or(text.len());
@@ -53,13 +53,13 @@ fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, Flaw> {
     Ok(events)
 }
 
-fn scan_flaw(error: &ScanError, offset: usize) -> Flaw {
+fn scan_flaw(error: &ScanError, offset: usize) -> SyntaxError {
     // The parser's own limit on brackets is all but the same as ours.
     if error.info() == "recursion limit exceeded" {
-        return Flaw::too_deep(offset..offset);
+        return SyntaxError::too_deep(offset..offset);
     }
     let help = "indent with spaces, and quote text that holds `: ` or starts with punctuation";
-    Flaw::new(offset..offset, format!("invalid YAML: {}", lower_first(error.info())), help)
+    SyntaxError::new(offset..offset, format!("invalid YAML: {}", lower_first(error.info())), help)
 }
 
 struct Composer<'a> {
@@ -75,7 +75,7 @@ struct Composer<'a> {
 }
 
 impl<'a> Composer<'a> {
-    fn value(&mut self, depth: usize) -> Result<Node, Flaw> {
+    fn value(&mut self, depth: usize) -> Result<Node, SyntaxError> {
         let first = self.position;
         let (event, span) = self.next()?;
         let (anchor, node) = match event {
@@ -84,7 +84,7 @@ impl<'a> Composer<'a> {
                 let json = scalar::resolve(text, *style, tag.as_deref(), span)?;
                 (anchor, Node::scalar(json, span.clone()))
             }
-            _ if depth == MAX_SCHEMA_DEPTH => return Err(Flaw::too_deep(span.clone())),
+            _ if depth == MAX_SCHEMA_DEPTH => return Err(SyntaxError::too_deep(span.clone())),
             Event::SequenceStart(anchor, tag) => {
                 check_tag(tag.as_deref(), "seq", span)?;
                 (anchor, self.sequence(span.start, depth + 1)?)
@@ -99,7 +99,7 @@ impl<'a> Composer<'a> {
         Ok(node)
     }
 
-    fn sequence(&mut self, start: usize, depth: usize) -> Result<Node, Flaw> {
+    fn sequence(&mut self, start: usize, depth: usize) -> Result<Node, SyntaxError> {
         let mut items = Vec::new();
         loop {
             if let Some(end) = self.close() {
@@ -109,8 +109,8 @@ impl<'a> Composer<'a> {
         }
     }
 
-    fn mapping(&mut self, start: usize, depth: usize) -> Result<Node, Flaw> {
-        let (mut members, mut merged) = (Members::default(), Vec::new());
+    fn mapping(&mut self, start: usize, depth: usize) -> Result<Node, SyntaxError> {
+        let (mut members, mut merged) = (ObjectBuilder::default(), Vec::new());
         let end = loop {
             if let Some(end) = self.close() {
                 break end;
@@ -129,17 +129,17 @@ impl<'a> Composer<'a> {
         };
         // `<<` is from YAML 1.1, but read as a plain key it would hide the constraints beneath it.
         for source in merged {
-            let span = source.outline.value.clone();
+            let span = source.spans.value.clone();
             if !members.merge(source) {
                 let help = "give it a mapping or a list of mappings; quote `<<` if it is a name";
-                return Err(Flaw::new(span, "`<<` cannot merge this", help));
+                return Err(SyntaxError::new(span, "`<<` cannot merge this", help));
             }
         }
         Ok(members.finish(start..end))
     }
 
     /// A key is its text, so `200` and `null` are names like any other.
-    fn key(&mut self) -> Result<(&'a str, ScalarStyle, &'a Span), Flaw> {
+    fn key(&mut self) -> Result<(&'a str, ScalarStyle, &'a Span), SyntaxError> {
         let first = self.position;
         match self.next()? {
             (Event::Scalar(text, style, anchor, _), span) => {
@@ -149,7 +149,7 @@ impl<'a> Composer<'a> {
             (Event::Alias(anchor), span) => self.expand(*anchor, span, Self::key),
             (_, span) => {
                 let help = "quote it, if it is meant as text";
-                Err(Flaw::new(span.clone(), "a key cannot be a list or a mapping", help))
+                Err(SyntaxError::new(span.clone(), "a key cannot be a list or a mapping", help))
             }
         }
     }
@@ -158,11 +158,15 @@ impl<'a> Composer<'a> {
         &mut self,
         anchor: usize,
         span: &'a Span,
-        read: impl FnOnce(&mut Self) -> Result<T, Flaw>,
-    ) -> Result<T, Flaw> {
+        read: impl FnOnce(&mut Self) -> Result<T, SyntaxError>,
+    ) -> Result<T, SyntaxError> {
         let Some(&target) = self.anchors.get(&anchor) else {
             let help = "use `$ref` for a recursive schema";
-            return Err(Flaw::new(span.clone(), "this alias is inside its own anchor", help));
+            return Err(SyntaxError::new(
+                span.clone(),
+                "this alias is inside its own anchor",
+                help,
+            ));
         };
         let resume = (self.position, self.alias);
         (self.position, self.alias) = (target, self.alias.or(Some(span)));
@@ -171,7 +175,7 @@ impl<'a> Composer<'a> {
         value
     }
 
-    fn next(&mut self) -> Result<&'a (Event<'a>, Span), Flaw> {
+    fn next(&mut self) -> Result<&'a (Event<'a>, Span), SyntaxError> {
         let next = self.events.get(self.position).ok_or_else(|| missing_value(0..0))?;
         self.position += 1;
         if let Some(alias) = self.alias {
@@ -179,7 +183,7 @@ impl<'a> Composer<'a> {
             self.budget = self.budget.checked_sub(BYTES_PER_VALUE + text).ok_or_else(|| {
                 let message =
                     format!("aliases expand past the limit of {} MiB", MAX_SCHEMA_BYTES >> 20);
-                Flaw::new(
+                SyntaxError::new(
                     alias.clone(),
                     message,
                     "share schemas through `$ref`, which copies nothing",
@@ -199,7 +203,7 @@ impl<'a> Composer<'a> {
     }
 }
 
-fn check_tag(tag: Option<&Tag>, expected: &str, span: &Span) -> Result<(), Flaw> {
+fn check_tag(tag: Option<&Tag>, expected: &str, span: &Span) -> Result<(), SyntaxError> {
     match tag {
         Some(tag) if !tag.is_yaml_core_schema() || tag.suffix != expected => {
             Err(scalar::unfit_tag(tag, span))
@@ -208,6 +212,10 @@ fn check_tag(tag: Option<&Tag>, expected: &str, span: &Span) -> Result<(), Flaw>
     }
 }
 
-fn missing_value(span: Span) -> Flaw {
-    Flaw::new(span, "invalid YAML: a value is missing", "check the brackets and the indentation")
+fn missing_value(span: Span) -> SyntaxError {
+    SyntaxError::new(
+        span,
+        "invalid YAML: a value is missing",
+        "check the brackets and the indentation",
+    )
 }

@@ -4,14 +4,14 @@ use saphyr_parser::{ScalarStyle, Tag};
 use toolcast_core::json::{Json, Number};
 
 use crate::diagnostic::Span;
-use crate::source::document::Flaw;
+use crate::source::document::SyntaxError;
 
 pub(super) fn resolve(
     text: &str,
     style: ScalarStyle,
     tag: Option<&Tag>,
     span: &Span,
-) -> Result<Json, Flaw> {
+) -> Result<Json, SyntaxError> {
     let Some(tag) = tag else {
         return if style == ScalarStyle::Plain { plain(text, span) } else { Ok(text.into()) };
     };
@@ -27,9 +27,9 @@ pub(super) fn resolve(
     }
 }
 
-pub(super) fn unfit_tag(tag: &Tag, span: &Span) -> Flaw {
+pub(super) fn unfit_tag(tag: &Tag, span: &Span) -> SyntaxError {
     let message = format!("the tag `{}` gives this value no meaning in JSON", tag_name(tag));
-    Flaw::new(span.clone(), message, "remove the tag, or quote it if it is part of the text")
+    SyntaxError::new(span.clone(), message, "remove the tag, or quote it if it is part of the text")
 }
 
 fn tag_name(tag: &Tag) -> String {
@@ -37,8 +37,9 @@ fn tag_name(tag: &Tag) -> String {
     format!("{handle}{}", tag.suffix)
 }
 
-fn plain(text: &str, span: &Span) -> Result<Json, Flaw> {
-    let unfit = |help| Flaw::new(span.clone(), format!("`{text}` is not a JSON number"), help);
+fn plain(text: &str, span: &Span) -> Result<Json, SyntaxError> {
+    let unfit =
+        |help| SyntaxError::new(span.clone(), format!("`{text}` is not a JSON number"), help);
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if matches!(unsigned, ".inf" | ".Inf" | ".INF") || matches!(text, ".nan" | ".NaN" | ".NAN") {
         return Err(unfit("leave out a bound that is infinite; quote this if it is text"));

@@ -8,14 +8,14 @@ pub(crate) type Span = Range<usize>;
 
 /// Where a value stands, and everything in it.
 #[derive(Debug, Default)]
-pub(crate) struct Outline {
+pub(crate) struct SpanTree {
     pub value: Span,
     pub key: Option<Span>,
     pub items: Vec<Self>,
     pub members: BTreeMap<String, Self>,
 }
 
-impl Outline {
+impl SpanTree {
     pub fn child(&self, step: &str) -> Option<&Self> {
         self.members.get(step).or_else(|| self.items.get(step.parse::<usize>().ok()?))
     }

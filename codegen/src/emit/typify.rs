@@ -6,12 +6,13 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use heck::{ToPascalCase, ToSnakeCase};
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use schemars::schema::{InstanceType, Schema, SchemaObject};
+use syn::visit_mut::{self, VisitMut};
 use typify::{TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 
-use super::scope::{FROM, Imports, OPTION};
+use super::scope::{FROM, Imports, Item, OPTION};
 
 /// What typify is told about one type.
 pub(super) struct Draft<'d> {
@@ -45,39 +46,28 @@ pub(super) enum Slot {
 }
 
 /// What typify wrote for one draft.
-pub(super) struct Written {
+pub(super) struct Declared {
     pub declaration: syn::Item,
     /// `Deref` and `From`. Its other impls would go around the decoder.
-    pub conversions: Vec<Conversion>,
+    pub conversions: Vec<syn::ItemImpl>,
 }
 
-pub(super) struct Conversion {
-    /// Whether it makes the type, and does not read it.
-    pub constructs: bool,
-    pub tokens: TokenStream,
-}
-
-pub(super) fn typify(drafts: &[Draft<'_>]) -> Result<Vec<Written>, String> {
+pub(super) fn typify(drafts: &[Draft<'_>]) -> Result<Vec<Declared>, String> {
     let mut input = Input::default();
     let schemas: Vec<_> =
         drafts.iter().enumerate().map(|(at, draft)| input.draft(at, draft)).collect();
     let leaves = input.leaves.values().map(|key| (key.clone(), Schema::Bool(true)));
     let mut space = TypeSpace::new(&input.settings);
     space.add_ref_types(schemas.into_iter().chain(leaves)).map_err(|error| error.to_string())?;
-    let mut by_name = by_name(space.to_stream());
+    let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| error.to_string())?;
+    let mut by_name = by_name(file.items);
     let written = |draft: &Draft<'_>| {
-        let found = by_name.get_mut(&draft.name.to_string()).and_then(VecDeque::pop_front);
-        let (declaration, impls) =
-            found.ok_or(format!("typify did not declare `{}`", draft.name))?;
-        let respell = |tokens| input.respell(tokens, draft.imports);
-        let conversion = |tokens: Vec<TokenTree>| Conversion {
-            constructs: is_for(&tokens, draft.name) && !names_trait(&tokens, "Deref"),
-            tokens: respell(tokens),
-        };
-        let impls =
-            impls.into_iter().filter(|it| names_trait(it, "From") || names_trait(it, "Deref"));
-        let declaration = syn::parse2(respell(declaration)).map_err(|error| error.to_string())?;
-        Ok(Written { declaration, conversions: impls.map(conversion).collect() })
+        let found = by_name.get_mut(draft.name).and_then(VecDeque::pop_front);
+        let mut written = found.ok_or(format!("typify did not declare `{}`", draft.name))?;
+        let mut restore = Restore { input: &input, imports: draft.imports };
+        restore.visit_item_mut(&mut written.declaration);
+        written.conversions.iter_mut().for_each(|block| restore.visit_item_impl_mut(block));
+        Ok(written)
     };
     drafts.iter().map(written).collect()
 }
@@ -185,45 +175,38 @@ impl Input {
         self.stand_ins.insert(name.clone(), real.clone());
         name
     }
-
-    /// Puts back what had a stand-in, and shortens the prelude's paths.
-    fn respell(&self, tokens: Vec<TokenTree>, imports: &Imports) -> TokenStream {
-        let mut spelt: Vec<TokenTree> = Vec::new();
-        for token in tokens {
-            match token {
-                TokenTree::Group(group) if group.delimiter() != Delimiter::Bracket => {
-                    let inside = self.respell(group.stream().into_iter().collect(), imports);
-                    spelt.push(Group::new(group.delimiter(), inside).into());
-                }
-                TokenTree::Ident(name) => {
-                    let prelude = [("option", "Option", OPTION), ("convert", "From", FROM)];
-                    let short =
-                        prelude.into_iter().find(|it| name == it.1 && ends_in_module(&spelt, it.0));
-                    if let Some((.., item)) = short {
-                        spelt.truncate(spelt.len() - STD_PATH);
-                        spelt.extend(imports.item(item));
-                    } else if let Some(real) = self.stand_ins.get(&name.to_string()) {
-                        spelt.extend(real.clone());
-                    } else {
-                        spelt.push(name.into());
-                    }
-                }
-                other => spelt.push(other),
-            }
-        }
-        spelt.into_iter().collect()
-    }
 }
 
-/// The tokens in `::std::module::`.
-const STD_PATH: usize = 8;
+/// Puts back what had a stand-in, and shortens the prelude's paths.
+struct Restore<'r> {
+    input: &'r Input,
+    imports: &'r Imports,
+}
 
-fn ends_in_module(tokens: &[TokenTree], module: &str) -> bool {
-    let Some([TokenTree::Punct(colon), _, std, _, _, last, _, _]) = tokens.last_chunk::<STD_PATH>()
-    else {
-        return false;
-    };
-    colon.as_char() == ':' && is_word(std, "std") && is_word(last, module)
+impl VisitMut for Restore<'_> {
+    fn visit_ident_mut(&mut self, name: &mut Ident) {
+        if let Some(real) = self.input.stand_ins.get(&name.to_string()) {
+            *name = syn::parse_quote!(#real);
+        }
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
+        let name = if let syn::Type::Path(it) = ty { it.path.get_ident() } else { None };
+        match name.and_then(|name| self.input.stand_ins.get(&name.to_string())) {
+            Some(real) => *ty = syn::Type::Verbatim(real.clone()),
+            None => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        visit_mut::visit_path_mut(self, path);
+        let [root, module, last] = Vec::from_iter(&path.segments)[..] else { return };
+        let is_it = |item: &Item| matches!(*item, Item::Prelude(home, name) if module.ident == home && last.ident == name);
+        if let Some(item) = [OPTION, FROM].into_iter().find(is_it).filter(|_| root.ident == "std") {
+            let (short, arguments) = (self.imports.item(item), &last.arguments);
+            *path = syn::parse_quote!(#short #arguments);
+        }
+    }
 }
 
 fn of_type(kind: InstanceType) -> SchemaObject {
@@ -237,52 +220,31 @@ fn described(mut schema: SchemaObject, docs: &str) -> Schema {
     schema.into()
 }
 
-type Item = Vec<TokenTree>;
-
-/// Each declaration with the impls that follow it. Namesakes come in the order of their drafts.
-/// Parsing what is about to be dropped would be much of the generator's time, so these are tokens.
-fn by_name(stream: TokenStream) -> HashMap<String, VecDeque<(Item, Vec<Item>)>> {
-    let (mut declared, mut item) = (Vec::<(String, Item, Vec<Item>)>::new(), Item::new());
-    for token in stream {
-        let is_last = match &token {
-            TokenTree::Group(group) => group.delimiter() == Delimiter::Brace && !is_argument(&item),
-            TokenTree::Punct(mark) => mark.as_char() == ';',
-            _ => false,
-        };
-        item.push(token);
-        if !is_last {
-            continue;
-        }
-        let item = std::mem::take(&mut item);
-        let declares =
-            |pair: &&[TokenTree]| is_word(&pair[0], "struct") || is_word(&pair[0], "enum");
-        match (item.windows(2).find(declares), declared.last_mut()) {
-            (Some(pair), _) => declared.push((pair[1].to_string(), item, Vec::new())),
-            (None, Some((.., impls))) => impls.push(item),
-            (None, None) => {}
+/// Each declaration with the conversions that follow it. Namesakes come in the order of their drafts.
+fn by_name(items: Vec<syn::Item>) -> HashMap<Ident, VecDeque<Declared>> {
+    let mut declared: Vec<(Ident, Declared)> = Vec::new();
+    for item in items {
+        match item {
+            syn::Item::Struct(syn::ItemStruct { ref ident, .. })
+            | syn::Item::Enum(syn::ItemEnum { ref ident, .. }) => {
+                declared
+                    .push((ident.clone(), Declared { declaration: item, conversions: Vec::new() }));
+            }
+            syn::Item::Impl(block) if implements(&block, "From") || implements(&block, "Deref") => {
+                if let Some((_, written)) = declared.last_mut() {
+                    written.conversions.push(block);
+                }
+            }
+            _ => {}
         }
     }
     let mut by_name: HashMap<_, VecDeque<_>> = HashMap::new();
-    for (name, declaration, impls) in declared {
-        by_name.entry(name).or_default().push_back((declaration, impls));
+    for (name, written) in declared {
+        by_name.entry(name).or_default().push_back(written);
     }
     by_name
 }
 
-/// Whether braces after these tokens hold a constant argument, as in `BoundedInt<{ i64::MIN }, 7>`.
-fn is_argument(before: &[TokenTree]) -> bool {
-    matches!(before.last(), Some(TokenTree::Punct(mark)) if ['<', ','].contains(&mark.as_char()))
-}
-
-/// Whether the item is an impl of the standard trait `name`.
-fn names_trait(item: &[TokenTree], name: &str) -> bool {
-    item.get(1 + STD_PATH).is_some_and(|word| is_word(word, name))
-}
-
-fn is_for(item: &[TokenTree], name: &Ident) -> bool {
-    matches!(item, [.., word, TokenTree::Ident(own), _] if is_word(word, "for") && own == name)
-}
-
-fn is_word(token: &TokenTree, word: &str) -> bool {
-    matches!(token, TokenTree::Ident(ident) if ident == word)
+pub(super) fn implements(block: &syn::ItemImpl, name: &str) -> bool {
+    block.trait_.iter().any(|(path, _)| path.segments.last().is_some_and(|last| last.ident == name))
 }

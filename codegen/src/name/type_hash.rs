@@ -7,11 +7,11 @@ use super::clash::hash;
 use crate::shape::types::{Condition, Constant, Content, Form, Named, Presence, Type, Union};
 
 /// How many types deep a difference is seen. A fixed number ends recursion, keeps the time linear,
-/// and lets no unrelated type change an outline.
+/// and lets no unrelated type change a hash.
 const DEPTH: usize = 32;
 
 /// A hash for each named type.
-pub(super) struct Outlines(Vec<u64>);
+pub(super) struct TypeHashes(Vec<u64>);
 
 /// One demand of a type, and the named types that it is written with.
 struct Clause {
@@ -19,7 +19,7 @@ struct Clause {
     uses: Vec<usize>,
 }
 
-impl Outlines {
+impl TypeHashes {
     pub fn new(types: &[Named]) -> Self {
         let clauses: Vec<Vec<Clause>> = types.iter().map(clauses).collect();
         (0..DEPTH).fold(Self(vec![0; types.len()]), |inner, _| {
