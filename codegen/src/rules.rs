@@ -3,11 +3,11 @@
 //! A tool that shares no type has its nodes to itself. The others' lie in one table, with those of
 //! the shared types.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use proc_macro2::Ident;
-use toolcast_core::schema::{Graph, NodeId, Rules};
+use toolcast_core::schema::{Graph, NodeId, Pattern, Rules};
 
 use crate::compile::CompiledTool;
 use crate::name::TypeNames;
@@ -21,6 +21,8 @@ pub struct Table {
     pub names: String,
     /// The nodes, as JSON.
     pub nodes: Arc<str>,
+    /// The nodes' patterns, sorted by source.
+    pub patterns: Arc<[Pattern]>,
 }
 
 pub(crate) struct Tables {
@@ -68,8 +70,13 @@ fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {
     [(name.ident.to_string(), named.nodes.clone())].into_iter().chain(asked).collect()
 }
 
-/// A part of the graph as text, and where each node stands in it.
-struct Nodes(Arc<str>, HashMap<NodeId, NodeId>);
+/// A part of the graph as text.
+struct Nodes {
+    text: Arc<str>,
+    patterns: Arc<[Pattern]>,
+    /// Where each node stands in it.
+    moved: HashMap<NodeId, NodeId>,
+}
 
 impl Nodes {
     fn new<'e>(
@@ -79,15 +86,21 @@ impl Nodes {
         let roots: Vec<NodeId> =
             entries.into_iter().flat_map(|(_, nodes)| nodes).copied().collect();
         let (part, moved) = graph.extract(&roots);
-        Self(Rules::write(&part).into(), moved)
+        let of_keys = part.ids().flat_map(|id| &part[id].pattern_properties).map(|(it, _)| it);
+        let of_values = part.ids().flat_map(|id| &part[id].pattern);
+        let patterns: BTreeMap<_, _> =
+            of_keys.chain(of_values).map(|it| (it.source(), it.clone())).collect();
+        Self { text: Rules::write(&part).into(), patterns: patterns.into_values().collect(), moved }
     }
 
     fn table(&self, entries: &Entries) -> Table {
         let entry = |(name, nodes): &(String, Vec<NodeId>)| {
-            let ids: Vec<String> = nodes.iter().map(|id| self.1[id].to_string()).collect();
+            let ids: Vec<String> = nodes.iter().map(|id| self.moved[id].to_string()).collect();
             format!("\"{name}\":[{}]", ids.join(","))
         };
-        let names = format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(","));
-        Table { names, nodes: self.0.clone() }
+        // A quote sorts before all that a name may hold, so these are in the order of their names.
+        let entries: BTreeSet<String> = entries.iter().map(entry).collect();
+        let names = format!("{{{}}}", Vec::from_iter(entries).join(","));
+        Table { names, nodes: self.text.clone(), patterns: self.patterns.clone() }
     }
 }

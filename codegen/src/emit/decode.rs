@@ -7,6 +7,7 @@ use toolcast_core::lookup::MAX_OFFERED;
 
 use super::construct::default_path;
 use super::contents::Entry;
+use super::patterns::Patterns;
 use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer};
 use super::text;
 use crate::rules::variant_rule;
@@ -15,7 +16,11 @@ use crate::shape::types::{
     Variant,
 };
 
-pub(super) fn decoder(scope: &Scope<'_>, entry: &Entry<'_>) -> TokenStream {
+pub(super) fn decoder(
+    scope: &Scope<'_>,
+    entry: &Entry<'_>,
+    patterns: &Patterns<'_>,
+) -> TokenStream {
     let (named, name) = (entry.named(), entry.name());
     let body = match &named.form {
         Form::Struct(record) => decode_struct(scope, record, &name.members),
@@ -26,7 +31,7 @@ pub(super) fn decoder(scope: &Scope<'_>, entry: &Entry<'_>) -> TokenStream {
         Form::Union(union) => {
             UnionDecoder { scope, ident: &name.ident, union, names: &name.members }.decode()
         }
-        Form::Newtype(newtype) => decode_newtype(scope, newtype),
+        Form::Newtype(newtype) => decode_newtype(scope, newtype, patterns),
     };
     let check = named.checked.map(|_| quote!(reader.check::<Self>()?;));
     let body = match named.frame {
@@ -184,7 +189,7 @@ fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream 
     quote!(reader.variant(|value: #carrier| #wrap(rt::Carrier::unload(value))))
 }
 
-fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype) -> TokenStream {
+fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>) -> TokenStream {
     if newtype.conditions.is_empty() {
         return decode_into(scope, &newtype.inner, &quote!(Self));
     }
@@ -192,13 +197,11 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype) -> TokenStream {
         Some(whole) if newtype.inner != Type::F64 => integer(whole),
         _ => float(number.numeral().to_f64()),
     };
-    let mut patterns = Vec::new();
     let mut needs_text = false;
     let mut test = |condition: &Condition| match condition {
         Condition::Pattern(source) => {
-            let at = Literal::usize_unsuffixed(patterns.len());
-            patterns.push(text::string(source));
-            quote!(reader.matches(&PATTERNS[#at], &value)?)
+            let pattern = patterns.get(source);
+            quote!(reader.matches(&#pattern, &value)?)
         }
         Condition::Format(format) => {
             let format = format_ident!("{format:?}");
@@ -227,14 +230,10 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype) -> TokenStream {
         }
     };
     let tests: Vec<TokenStream> = newtype.conditions.iter().map(&mut test).collect();
-    let count = Literal::usize_unsuffixed(patterns.len());
-    let patterns = (!patterns.is_empty()).then(
-        || quote!(static PATTERNS: [rt::Pattern; #count] = [#(rt::Pattern::new(#patterns)),*];),
-    );
     let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
     let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
     quote! {
-        #patterns #numeral
+        #numeral
         let value: #inner = reader.read()?;
         #(rt::require(#tests)?;)*
         #ok(Self(value))

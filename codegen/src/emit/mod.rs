@@ -10,6 +10,7 @@ mod layout;
 mod methods;
 mod module;
 mod partial;
+mod patterns;
 mod scope;
 mod serialize;
 mod text;

@@ -10,6 +10,7 @@ use super::decode::decoder;
 use super::drafts::drafts;
 use super::methods::methods;
 use super::partial::{partial_struct, root_alias};
+use super::patterns::Patterns;
 use super::scope::{Item, NONE, SOME, Scope};
 use super::text::{code, described, string};
 use super::typify::{Declared, typify};
@@ -23,22 +24,29 @@ pub(super) fn modules(toolset: &Toolset<'_>) -> Result<TokenStream, String> {
     let mut written = typify(&drafts(&contents))?.into_iter();
     let mut modules = TokenStream::new();
     for (at, contents) in contents.iter().enumerate() {
-        let types = types(contents, &mut written);
+        let table = toolset.tables.tools.get(at).unwrap_or(&toolset.tables.shared);
+        let patterns =
+            Patterns { all: &table.patterns, is_borrowed: !contents.borrowed.is_empty() };
+        let types = types(contents, &patterns, &mut written);
         modules.extend(match toolset.tools.get(at) {
-            Some(tool) => tool_module(tool, contents, &types, &toolset.tables.tools[at]),
+            Some(tool) => tool_module(tool, contents, &types, table, &patterns),
             None if types.is_empty() => continue,
-            None => shared_module(contents, &types, &toolset.tables.shared),
+            None => shared_module(contents, &types, table, &patterns),
         });
     }
     Ok(modules)
 }
 
 /// Each type that the module declares, with its impls beside it.
-fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Declared>) -> TokenStream {
+fn types(
+    contents: &Contents<'_>,
+    patterns: &Patterns<'_>,
+    written: &mut impl Iterator<Item = Declared>,
+) -> TokenStream {
     let one = |(entry, written): (&Entry<'_>, Declared)| {
         let (scope, ident) = (contents.scope(entry), &entry.name().ident);
         let (declaration, conversions) = declare(entry, written);
-        let (methods, decoder) = (methods(&scope, entry), decoder(&scope, entry));
+        let (methods, decoder) = (methods(&scope, entry), decoder(&scope, entry, patterns));
         let arguments = (entry.id == entry.tool.shapes.input).then(|| {
             let arguments = scope.item(Item::Runtime("Arguments"));
             quote!(impl #arguments for #ident { #[inline] fn spec() -> &'static rt::ToolSpec { &SPEC } })
@@ -53,6 +61,7 @@ fn tool_module(
     contents: &Contents<'_>,
     types: &TokenStream,
     table: &Table,
+    patterns: &Patterns<'_>,
 ) -> TokenStream {
     let (spec, imports) = (&tool.spec, &contents.imports);
     let (name, description) = (&spec.name, &spec.description);
@@ -64,9 +73,10 @@ fn tool_module(
         }
         None => imports.item(NONE),
     });
+    let (patterns, with_patterns) = patterns.declare();
     let rules = if contents.borrowed.is_empty() {
         let nodes = string(&table.nodes);
-        quote!(rt::Rules::named(#names, #nodes))
+        quote!(rt::Rules::named(#names, #nodes) #with_patterns)
     } else {
         let shared = format_ident!("{SHARED_MODULE}");
         quote!(rt::Rules::within(&super::#shared::RULES, #names))
@@ -91,20 +101,27 @@ fn tool_module(
                 output_schema: #output_schema, extra: #extra, rules: &RULES,
             };
             static RULES: rt::Rules = #rules;
+            #patterns
         }
     }
 }
 
-fn shared_module(contents: &Contents<'_>, types: &TokenStream, table: &Table) -> TokenStream {
-    let (module, companions) =
-        (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
+fn shared_module(
+    contents: &Contents<'_>,
+    types: &TokenStream,
+    table: &Table,
+    patterns: &Patterns<'_>,
+) -> TokenStream {
+    let (module, companions) = (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
     let (imports, names, nodes) =
         (contents.imports.declarations(), string(&table.names), string(&table.nodes));
+    let (patterns, with_patterns) = patterns.declare();
     quote! {
         #[doc = " The types that several tools share. Each of those tools re-exports them."]
         mod #module {
             #imports #types #companions
-            pub(super) static RULES: rt::Rules = rt::Rules::named(#names, #nodes);
+            pub(super) static RULES: rt::Rules = rt::Rules::named(#names, #nodes) #with_patterns;
+            #patterns
         }
     }
 }

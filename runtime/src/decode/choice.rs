@@ -5,7 +5,7 @@ use std::any::TypeId;
 use super::{Decode, Decoded, Described, Reader, Stop, require};
 use crate::check::Checker;
 use crate::json::Limit;
-use crate::schema::{Graph, NodeId, Pattern};
+use crate::schema::{Graph, NodeId, Regex};
 
 /// The state to go back to if a trial parse fails.
 struct Trial {
@@ -69,7 +69,7 @@ impl Reader<'_> {
     }
 
     /// Whether `text`, which was just read, matches `pattern`.
-    pub fn matches(&mut self, pattern: &Pattern, text: &str) -> Decoded<bool> {
+    pub fn matches(&mut self, pattern: &Regex, text: &str) -> Decoded<bool> {
         let verdict = pattern.is_match(text, &mut self.memory.steps);
         verdict.map_err(|_| self.hit(Limit::PatternSteps, self.last_string_start()))
     }

@@ -6,7 +6,7 @@ use super::checker::State;
 use super::fixture::{on_small_stack, standard, strict, verdict};
 use super::*;
 use crate::json::{JsonError, Limit, Limits, Slips, Tape};
-use crate::schema::{Graph, Mode, Rules, Steps};
+use crate::schema::{Graph, Mode, Regex, Rules, Steps};
 
 #[track_caller]
 fn assert_verdicts(schema: &str, accepted: &[&str], refused: &[&str]) {
@@ -284,7 +284,8 @@ fn the_table_holds_every_keyword() {
         r#""dependentSchemas":{"a":1},"unevaluatedProperties":1,"allOf":[1],"anyOf":[2],"oneOf":[3],"#,
         r#""not":1,"if":1,"then":2,"else":3},{},{"type":[]},{"type":"fraction","enum":[]}]"#,
     );
-    assert_eq!(Rules::write(&Rules::new(text)), text);
+    static PATTERNS: [Regex; 2] = [Regex::new(r"^\d"), Regex::new("x")];
+    assert_eq!(Rules::write(&Rules::new(text).with_patterns(&PATTERNS)), text);
 }
 
 #[test]

@@ -18,9 +18,9 @@ mod pattern;
 mod print;
 mod problem;
 mod reading;
+mod rules;
 mod step;
 mod stored;
-mod table;
 pub mod texts;
 mod walk;
 
@@ -42,11 +42,11 @@ pub use lower::{
 };
 pub use node::{Mode, Node, NodeId};
 pub use notes::Notes;
-pub use pattern::{OutOfSteps, Pattern, Steps};
+pub use pattern::{OutOfSteps, Pattern, Regex, Steps};
 pub use print::print_plain;
 pub use print::{Printed, print};
 pub use problem::{Problem, Severity};
 pub use reading::Reading;
+pub use rules::Rules;
 pub use step::Child;
-pub use table::Rules;
 pub use walk::reach;

@@ -1,7 +1,7 @@
 //! The table's text: a JSON array with one object a node, under JSON Schema's keyword names, with
 //! ids for subschemas. Only the version that wrote a table reads it.
 
-use super::{Format, Graph, Node, NodeId, Notes, Pattern};
+use super::{Format, Graph, Node, NodeId, Notes, Pattern, Regex};
 use crate::json::{Json, Kinds, Number};
 
 const DESCRIPTION: &str = "description";
@@ -21,14 +21,26 @@ impl Node {
     }
 }
 
-pub(super) fn read(text: &str) -> Option<Graph> {
+pub(super) fn read(text: &str, patterns: Patterns) -> Option<Graph> {
     let mut graph = Graph::default();
     for json in Json::parse(text).ok()?.as_array()? {
-        let (node, notes) = read_node(json)?;
+        let (node, notes) = read_node(json, patterns)?;
         graph.add(node, notes);
     }
     let mut links = graph.ids().flat_map(|id| graph[id].subschemas());
     links.all(|link| graph.ids().contains(&link)).then_some(graph)
+}
+
+pub(super) fn read_names(text: &str) -> Option<Vec<(String, Vec<NodeId>)>> {
+    Stored::read(&Json::parse(text).ok()?, &[])
+}
+
+/// Sorted by source.
+type Patterns = &'static [Regex];
+
+fn find(patterns: Patterns, source: &str) -> Option<Pattern> {
+    let at = patterns.binary_search_by_key(&source, Regex::source).ok()?;
+    Some(Pattern::Static(&patterns[at]))
 }
 
 macro_rules! keywords {
@@ -45,11 +57,11 @@ macro_rules! keywords {
             Json::object(members)
         }
 
-        fn read_node(json: &Json) -> Option<(Node, Notes)> {
+        fn read_node(json: &Json, patterns: Patterns) -> Option<(Node, Notes)> {
             let (mut node, mut notes) = (Node::default(), Notes::default());
             for (keyword, value) in json.as_object()? {
                 match keyword.as_str() {
-                    $($keyword => node.$field = Stored::read(value)?,)*
+                    $($keyword => node.$field = Stored::read(value, patterns)?,)*
                     DESCRIPTION => notes.annotations.push((keyword.clone(), value.clone())),
                     _ => return None,
                 }
@@ -104,7 +116,7 @@ keywords! {
 /// The value of a keyword.
 trait Stored: Sized {
     fn write(&self) -> Json;
-    fn read(json: &Json) -> Option<Self>;
+    fn read(json: &Json, patterns: Patterns) -> Option<Self>;
 }
 
 macro_rules! stored {
@@ -115,7 +127,7 @@ macro_rules! stored {
                 $write
             }
 
-            fn read($json: &Json) -> Option<Self> {
+            fn read($json: &Json, _: Patterns) -> Option<Self> {
                 $read
             }
         })*
@@ -125,12 +137,21 @@ macro_rules! stored {
 stored! {
     bool: |flag| Json::Bool(*flag), |json| json.as_bool();
     u64: |count| Json::Number((*count).into()), |json| json.as_number()?.as_str().parse().ok();
-    NodeId: |id| u64::from(*id).write(), |json| u64::read(json)?.try_into().ok();
+    NodeId: |id| u64::from(*id).write(), |json| u64::read(json, &[])?.try_into().ok();
     Number: |number| Json::Number(number.clone()), |json| json.as_number().cloned();
     String: |text| text.as_str().into(), |json| json.as_str().map(str::to_owned);
-    Pattern: |pattern| pattern.source().into(), |json| String::read(json).map(Pattern::owned);
     Format: |format| format.name().into(), |json| Format::from_name(json.as_str()?);
     Json: |value| value.clone(), |json| Some(json.clone());
+}
+
+impl Stored for Pattern {
+    fn write(&self) -> Json {
+        self.source().into()
+    }
+
+    fn read(json: &Json, patterns: Patterns) -> Option<Self> {
+        find(patterns, json.as_str()?)
+    }
 }
 
 /// JSON Schema has no name for the numbers that are not whole.
@@ -143,7 +164,7 @@ impl Stored for Kinds {
         if names.len() == 1 { names.remove(0) } else { Json::Array(names) }
     }
 
-    fn read(json: &Json) -> Option<Self> {
+    fn read(json: &Json, _: Patterns) -> Option<Self> {
         let names = json.as_array().unwrap_or(std::slice::from_ref(json));
         names.iter().try_fold(Self::NONE, |kinds, name| {
             let mut known = Self::NAMED.into_iter().chain([FRACTION]);
@@ -157,8 +178,8 @@ impl<T: Stored> Stored for Option<T> {
         self.as_ref().map_or(Json::Null, T::write)
     }
 
-    fn read(json: &Json) -> Option<Self> {
-        T::read(json).map(Some)
+    fn read(json: &Json, patterns: Patterns) -> Option<Self> {
+        T::read(json, patterns).map(Some)
     }
 }
 
@@ -167,8 +188,8 @@ impl<T: Stored> Stored for Vec<T> {
         Json::Array(self.iter().map(T::write).collect())
     }
 
-    fn read(json: &Json) -> Option<Self> {
-        json.as_array()?.iter().map(T::read).collect()
+    fn read(json: &Json, patterns: Patterns) -> Option<Self> {
+        json.as_array()?.iter().map(|it| T::read(it, patterns)).collect()
     }
 }
 
@@ -177,8 +198,11 @@ impl<T: Stored> Stored for Vec<(String, T)> {
         Json::object(self.iter().map(|(key, value)| (key, value.write())))
     }
 
-    fn read(json: &Json) -> Option<Self> {
-        json.as_object()?.iter().map(|(key, value)| Some((key.clone(), T::read(value)?))).collect()
+    fn read(json: &Json, patterns: Patterns) -> Option<Self> {
+        json.as_object()?
+            .iter()
+            .map(|(key, value)| Some((key.clone(), T::read(value, patterns)?)))
+            .collect()
     }
 }
 
@@ -187,8 +211,8 @@ impl Stored for Vec<(Pattern, NodeId)> {
         Json::object(self.iter().map(|(pattern, id)| (pattern.source(), id.write())))
     }
 
-    fn read(json: &Json) -> Option<Self> {
-        let members = Vec::<(String, NodeId)>::read(json)?;
-        Some(members.into_iter().map(|(source, id)| (Pattern::owned(source), id)).collect())
+    fn read(json: &Json, patterns: Patterns) -> Option<Self> {
+        let members = Vec::<(String, NodeId)>::read(json, patterns)?;
+        members.into_iter().map(|(source, id)| Some((find(patterns, &source)?, id))).collect()
     }
 }

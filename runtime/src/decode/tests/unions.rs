@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Outcome, read, run};
 use crate::decode::{Decode, Decoded, Reader, Word, keys, words};
 use crate::json::{Limit, Limits};
-use crate::schema::Pattern;
+use crate::schema::Regex;
 use crate::schema::Rules;
 
 static TAG: [Word; 1] = keys(["type"]);
@@ -158,7 +158,7 @@ fn the_checker_sees_the_next_value_and_consumes_nothing() {
 
 #[test]
 fn a_pattern_out_of_steps_is_a_limit_at_its_string() {
-    let pattern = Pattern::new(r"^(a+)+\1(?=b)");
+    let pattern = Regex::new(r"^(a+)+\1(?=b)");
     let text = format!(" \"{}\\\"\"", "a".repeat(60));
     let outcome = run(&text, Limits::DEFAULT, |reader| {
         let text: String = reader.read()?;

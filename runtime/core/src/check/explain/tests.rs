@@ -7,7 +7,7 @@ use super::*;
 use crate::check::fixture::{on_small_stack, strict, verdict};
 use crate::json::quote::Escaped;
 use crate::json::{Limit, Limits, Slips, Tape};
-use crate::schema::Rules;
+use crate::schema::{Regex, Rules};
 
 const SEARCH: &str = r#"{"type":"object","required":["query"],"properties":{
     "query":{"type":"string","minLength":1,"maxLength":500},
@@ -325,6 +325,7 @@ fn a_pattern_is_described_alike_at_run_time_and_in_generated_rules() {
 
     let stored = Rules::write(&strict(&schema));
     assert!(!stored.contains("Unneeded") && stored.len() < 1500, "{stored}");
-    let rules = Rules::new(stored.leak());
+    let patterns = Vec::from(["^A", "^B", "^C", "^D", "^E", "^F", "^G"].map(Regex::new));
+    let rules = Rules::new(stored.leak()).with_patterns(patterns.leak());
     assert_eq!(CallError::explain(Some("tool"), &rules, &[0], text, Limits::DEFAULT, None), error);
 }

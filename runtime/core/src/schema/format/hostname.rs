@@ -3,7 +3,7 @@
 
 use super::bytes::ByteSet;
 use super::machine::{Machine, State};
-use crate::schema::{Pattern, Steps};
+use crate::schema::{Regex, Steps};
 
 const MAX_NAME: usize = 253;
 pub(super) const MAX_LABEL: usize = 63;
@@ -20,29 +20,9 @@ pub(super) const USUAL_NAME: Machine = Machine::EMPTY
     .on(&[IN_LABEL], &ByteSet::of(b"-"), AFTER_HYPHEN)
     .on(&[IN_LABEL], &ByteSet::of(b"."), BEFORE_LABEL);
 
-/// Finds what RFC 5891 and RFC 5892 forbid in a decoded label.
-static FORBIDDEN: Pattern = Pattern::new(concat!(
-    r"^-|-$|^..--|^\p{M}",
-    // All but letters, digits and marks, the exceptions, and those allowed in a context below.
-    r"|[^\p{Ll}\p{Lo}\p{Lm}\p{Mn}\p{Mc}\p{Nd}\u13A0-\u13F5\-\u06FD\u06FE\u0F0B\u3007",
-    r"\xB7\u0375\u05F3\u05F4\u30FB\u200C\u200D]",
-    r"|(?![\xDF\u03C2])\p{Changes_When_Casefolded}",
-    r"|(?![\u200C\u200D])\p{Default_Ignorable_Code_Point}",
-    // The disallowed exceptions, the ignorable blocks, and old Hangul jamo.
-    r"|[\u0640\u07FA\u302E\u302F\u3031-\u3035\u303B\u20D0-\u20FF\u{1D100}-\u{1D24F}",
-    r"\u1100-\u11FF\uA960-\uA97F\uD7B0-\uD7FF]",
-    // The contexts of RFC 5892's appendix A. `Grapheme_Link` is the viramas.
-    r"|(?<!l)\xB7|\xB7(?!l)",
-    r"|\u0375(?!\p{sc=Greek})",
-    r"|(?<!\p{sc=Hebrew})[\u05F3\u05F4]",
-    r"|^(?=.*\u30FB)[^\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Han}]*$",
-    r"|^(?=.*[\u0660-\u0669]).*[\u06F0-\u06F9]",
-    r"|(?<!\p{Grapheme_Link})\u200D",
-    // A non-joiner may also stand between letters that join, which their script approximates.
-    r"|\u200C(?<!\p{Grapheme_Link}.)",
-    r"(?!(?<=[\p{sc=Arab}\p{sc=Syrc}\p{sc=Nkoo}\p{sc=Mong}\p{sc=Mand}\p{sc=Adlm}]\p{Mn}*.)",
-    r"\p{Mn}*[\p{sc=Arab}\p{sc=Syrc}\p{sc=Nkoo}\p{sc=Mong}\p{sc=Mand}\p{sc=Adlm}])",
-));
+/// Finds what RFC 5891 and RFC 5892 forbid in a decoded label. The pattern is in `tests.rs`, which
+/// compiles it to this file, so that checking a format takes no compiler and no Unicode tables.
+static FORBIDDEN: Regex = Regex::dfa("", include_str!("forbidden_label.dfa"));
 
 pub fn is_hostname(text: &str) -> bool {
     text.len() <= MAX_LABEL && USUAL_NAME.accepts(text, BEFORE_LABEL, &[IN_LABEL])

@@ -1,10 +1,9 @@
 //! Runs a program one path at a time, in ECMA-262's order. All work is charged to a budget, choice
 //! points live in a bounded vector, and the only recursion is into a nested lookaround.
 
-use super::program::{Instruction, Program};
-use super::set::{self, Members};
+use super::assertion::CharKind;
+use super::program::{CharSet, Instruction, Program};
 use super::steps::{OutOfSteps, Steps};
-use super::tree::Kind;
 
 /// 64 MiB of them.
 const MAX_FRAMES: usize = 1 << 22;
@@ -18,15 +17,15 @@ pub fn is_match(program: &Program, text: &str, steps: &mut Steps) -> Result<bool
     // Enough for a pattern of ordinary size to try each instruction twice at each position.
     let steps_per_byte = (2 * program.instructions.len() as u64).clamp(16, 256);
     let reserve = Steps::RESERVE - steps.drawn;
-    let mut matcher = Matcher {
+    let mut backtracker = Backtracker {
         program,
         text,
         steps_left: reserve + steps_per_byte * (text.len() as u64 + 1),
         frames: Vec::new(),
         slots: vec![UNSET; program.slots],
     };
-    let outcome = matcher.search();
-    steps.drawn += reserve.saturating_sub(matcher.steps_left);
+    let outcome = backtracker.search();
+    steps.drawn += reserve.saturating_sub(backtracker.steps_left);
     outcome
 }
 
@@ -49,7 +48,7 @@ enum Frame {
     },
 }
 
-struct Matcher<'a> {
+struct Backtracker<'a> {
     program: &'a Program,
     text: &'a str,
     steps_left: u64,
@@ -57,7 +56,7 @@ struct Matcher<'a> {
     slots: Vec<u32>,
 }
 
-impl Matcher<'_> {
+impl Backtracker<'_> {
     fn search(&mut self) -> Result<bool, OutOfSteps> {
         let last_start = if self.program.anchored { 0 } else { self.text.len() };
         for start in 0..=last_start {
@@ -86,7 +85,7 @@ impl Matcher<'_> {
                 Instruction::Char { set } => self.step::<BACKWARD>(at, &program.sets[set]),
                 Instruction::Assert(assertion) => {
                     let (previous, next) = (self.peek::<true>(at), self.peek::<false>(at));
-                    assertion.holds(Kind::of(previous), Kind::of(next)).then_some(at)
+                    assertion.holds(CharKind::of(previous), CharKind::of(next)).then_some(at)
                 }
                 Instruction::Jump(to) => {
                     address = to;
@@ -170,7 +169,7 @@ impl Matcher<'_> {
         &mut self,
         address: usize,
         mut at: usize,
-        set: &Members,
+        set: &CharSet,
         min: u32,
         max: u32,
     ) -> Result<Option<usize>, OutOfSteps> {
@@ -228,7 +227,7 @@ impl Matcher<'_> {
             self.spend(1)?;
             match self.peek::<BACKWARD>(at) {
                 Some(found)
-                    if found == wanted || ignore_case && set::equal_but_for_case(found, wanted) =>
+                    if found == wanted || ignore_case && folded(found) == folded(wanted) =>
                 {
                     at = past::<BACKWARD>(at, found);
                 }
@@ -240,7 +239,7 @@ impl Matcher<'_> {
 
     /// The position past the next character, if that is in `set`.
     #[inline]
-    fn step<const BACKWARD: bool>(&self, at: usize, set: &Members) -> Option<usize> {
+    fn step<const BACKWARD: bool>(&self, at: usize, set: &CharSet) -> Option<usize> {
         let byte = *self.text.as_bytes().get(if BACKWARD { at.checked_sub(1)? } else { at })?;
         if byte.is_ascii() {
             return set.contains_ascii(byte).then(|| past::<BACKWARD>(at, byte.into()));
@@ -279,4 +278,22 @@ impl Matcher<'_> {
 #[inline]
 fn past<const BACKWARD: bool>(at: usize, character: char) -> usize {
     if BACKWARD { at - character.len_utf8() } else { at + character.len_utf8() }
+}
+
+/// Equal for characters that differ only in case, by Unicode's simple folding.
+pub fn folded(character: char) -> char {
+    fn only(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        (mapped.len() == 1).then(|| mapped.next())?
+    }
+    match character {
+        // The few that fold in another way than their upper case does.
+        'ı' => 'ı',
+        '\u{1FD3}' => '\u{390}',
+        '\u{1FE3}' => '\u{3B0}',
+        '\u{FB05}' => '\u{FB06}',
+        _ => {
+            let upper = only(character.to_uppercase()).unwrap_or(character);
+            only(upper.to_lowercase()).unwrap_or(upper)
+        }
+    }
 }

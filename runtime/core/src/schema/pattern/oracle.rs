@@ -1,8 +1,7 @@
 //! Holds every engine to `regress`, an independent ECMA-262 engine, on seeded random patterns.
 
-use super::automaton::{Simulation, Table, translate};
-use super::program::Program;
-use super::tree::Node;
+use super::compile::tree::Expr;
+use super::compile::{self, parse};
 use super::*;
 
 const CHARACTERS: &[&str] = &["a", "a", "a", "b", "b", "A", "1", " ", "\n", "é", "É", "🌱"];
@@ -91,16 +90,16 @@ impl Generator {
 
 /// Whether a loop holds another whose round can be empty. `regress` may never return from those,
 /// so there our engines are held only to each other.
-fn nests_empty_loops(node: &Node, in_loop: bool) -> bool {
+fn nests_empty_loops(node: &Expr, in_loop: bool) -> bool {
     match node {
-        Node::Repeat(repeat) => {
+        Expr::Repeat(repeat) => {
             in_loop && repeat.body.can_be_empty() || nests_empty_loops(&repeat.body, true)
         }
-        Node::Sequence(nodes) | Node::Choice(nodes) => {
+        Expr::Sequence(nodes) | Expr::Choice(nodes) => {
             nodes.iter().any(|node| nests_empty_loops(node, in_loop))
         }
-        Node::Capture { body, .. } | Node::Look { body, .. } => nests_empty_loops(body, in_loop),
-        Node::Char(_) | Node::Assert(_) | Node::Backreference { .. } => false,
+        Expr::Capture { body, .. } | Expr::Look { body, .. } => nests_empty_loops(body, in_loop),
+        Expr::Char(_) | Expr::Assert(_) | Expr::Backreference { .. } => false,
     }
 }
 
@@ -112,10 +111,12 @@ fn every_engine_agrees_with_regress() {
         let source = generator.pattern();
         let oracle = regress::Regex::with_flags(&source, "u").expect(&source);
         let tree = parse::parse(&source).expect(&source);
-        let backtracker = Program::new(&tree).expect(&source);
-        let regular = translate(&tree.root);
-        let simulation = regular.as_ref().and_then(|it| Simulation::new(it, 1 << 20));
-        let table = regular.and_then(|it| Table::new(&it, backtracker.anchored, 32 << 10));
+        let backtracker = compile::program::compile(&tree).expect(&source);
+        let table = compile::dfa::build(&backtracker, 32 << 10);
+        // The engines run as generated code has them.
+        let table = table.map(|it| stored::read_dfa(&stored::write_dfa(&it)).expect(&source));
+        let backtracker =
+            stored::read_program(&stored::write_program(&backtracker)).expect(&source);
         let portable = Pattern::portable(&source).map(|it| Pattern::compile(&it).expect(&it));
         tables += usize::from(table.is_some());
         portables += usize::from(portable.is_some());
@@ -126,8 +127,8 @@ fn every_engine_agrees_with_regress() {
             if !nests_empty_loops(&tree.root, false) {
                 assert_eq!(verdict, oracle.find(&text).is_some(), "{source:?} on {text:?}");
             }
-            if let Some(simulation) = &simulation {
-                assert_eq!(simulation.is_match(&text), verdict, "{source:?} on {text:?}");
+            if backtracker.is_regular {
+                assert_eq!(nfa::is_match(&backtracker, &text), verdict, "{source:?} on {text:?}");
             }
             if let Some(portable) = &portable {
                 let same = portable.is_match(&text, &mut Steps::new());

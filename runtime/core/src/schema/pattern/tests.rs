@@ -115,7 +115,7 @@ fn mistakes_and_foreign_syntax_get_advice() {
 
 #[test]
 fn a_source_that_does_not_compile_gives_no_verdict() {
-    assert_eq!(Pattern::new("(").is_match("(", &mut Steps::new()), Err(OutOfSteps));
+    assert_eq!(Regex::new("(").is_match("(", &mut Steps::new()), Err(OutOfSteps));
 }
 
 #[test]
@@ -137,8 +137,8 @@ fn ordinary_patterns_get_a_table() {
     }
 }
 
-fn has_a_table(source: &str) -> bool {
-    Engine::new(&parse::parse(source).unwrap(), source).unwrap().table().is_some()
+fn has_a_table(source: &'static str) -> bool {
+    Regex::new(source).to_stored().unwrap().0 == "dfa"
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn without_lookaround_or_backreferences_a_near_miss_costs_no_steps() {
     assert!(!has_a_table(too_large_for_a_table));
     let run = "a".repeat(20_000);
     for source in ["^(a+)+$", "(a|aa)+$", too_large_for_a_table] {
-        let (pattern, mut steps) = (Pattern::new(source), Steps::new());
+        let (pattern, mut steps) = (Regex::new(source), Steps::new());
         assert_eq!(pattern.is_match(&format!("{run}!"), &mut steps), Ok(false), "{source}");
         assert_eq!(pattern.is_match(&run, &mut steps), Ok(true), "{source}");
         assert_eq!(steps.drawn, 0, "{source}");
@@ -174,7 +174,7 @@ fn without_lookaround_or_backreferences_a_near_miss_costs_no_steps() {
 fn long_benign_text_needs_no_reserve() {
     let text = "red_fox".repeat(30_000);
     for source in ["^(?!.*__)[a-z_]+$", "^(?:(?!__).)*$", r"^(?:([a-z_])(?!\1))+$"] {
-        let (pattern, mut steps) = (Pattern::new(source), Steps::new());
+        let (pattern, mut steps) = (Regex::new(source), Steps::new());
         assert_eq!(pattern.is_match(&text, &mut steps), Ok(true), "{source}");
         assert_eq!(pattern.is_match(&format!("{text}__"), &mut steps), Ok(false), "{source}");
         assert_eq!(steps.drawn, 0, "{source}");
@@ -183,7 +183,7 @@ fn long_benign_text_needs_no_reserve() {
 
 #[test]
 fn costly_matches_share_one_reserve_and_cheap_ones_outlast_it() {
-    let pattern = Pattern::new("^(?=a)(a+)+$");
+    let pattern = Regex::new("^(?=a)(a+)+$");
     let near_miss = format!("{}!", "a".repeat(14));
     let mut steps = Steps::new();
     let outcomes: Vec<_> = (0..1_000).map(|_| pattern.is_match(&near_miss, &mut steps)).collect();
@@ -203,9 +203,37 @@ fn choice_points_are_bounded() {
 
 #[test]
 fn equality_and_debug_go_by_the_source() {
-    let used = Pattern::new("a+");
+    static REGEX: Regex = Regex::new("a+");
+    let used = Pattern::Static(&REGEX);
     assert_eq!(used.is_match("a", &mut Steps::new()), Ok(true));
     assert_eq!(used.clone(), Pattern::owned("a+".into()));
-    assert_ne!(used, Pattern::new("aa*"));
+    assert_ne!(used, Pattern::owned("aa*".into()));
     assert_eq!(format!("{used:?}"), r#"Pattern("a+")"#);
+}
+
+#[test]
+fn a_count_adds_little_to_the_stored_text() {
+    let (engine, text) = Regex::new("^[a-z]{1,255}$").to_stored().unwrap();
+    assert_eq!((engine, text.as_str()), ("dfa", "0 97 26; 1 2 1; 0 1 0 1*255 0 1 0*257 1 3-257 0"));
+    assert!(!has_a_table("^[^<>]{1,500}$"));
+}
+
+#[test]
+fn kinds_change_only_where_listed() {
+    let changes = ('\0'..'\u{3000}').zip('\u{1}'..='\u{3000}');
+    let changes =
+        changes.filter(|&(one, next)| CharKind::of(Some(one)) != CharKind::of(Some(next)));
+    assert!(changes.map(|(_, next)| next).eq(CharKind::CHANGES.chars().skip(1)));
+}
+
+#[test]
+fn backreferences_fold_case_as_classes_do() {
+    let cased = compile::set::property("Changes_When_Casemapped").unwrap();
+    let mut classes = std::collections::HashMap::new();
+    for character in cased.iter().flat_map(|range| range.start()..=range.end()) {
+        let class = compile::set::folded(compile::set::range(character.into(), character.into()));
+        let fold = backtrack::folded(character);
+        assert!(class.iter().all(|it| backtrack::folded(it.start()) == fold), "{character}");
+        assert_eq!(*classes.entry(fold).or_insert(class.clone()), class, "{character}");
+    }
 }

@@ -7,7 +7,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::formats::Lean;
-use crate::schema::pattern::tree::{Assertion, Kind, Node, Repeat};
+use crate::schema::pattern::compile::tree::{Expr, Repeat};
+use crate::schema::pattern::{Assertion, CharKind};
 use crate::schema::{Budget, Interner, Pattern};
 
 /// An index into the table of conditions.
@@ -18,7 +19,7 @@ const ANYTHING: State = 1;
 
 /// The characters that read best in a witness come first. A year of ones suits every calendar.
 const PLAIN: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-_./:";
-/// Past ASCII, a character of each [`Kind`] and one after it.
+/// Past ASCII, a character of each [`CharKind`] and one after it.
 const SPECIAL: &str = "é\u{17F}\u{180}\u{2028}\u{2029}\u{202A}\u{212A}\u{212B}\u{80}";
 
 #[derive(PartialEq, Eq, Hash)]
@@ -69,7 +70,7 @@ impl<'b> Automaton<'b> {
 
     pub fn exactly(&mut self, text: &str) -> Option<State> {
         self.budget.spend(text.len())?;
-        let end = self.assert(Assertion::Before(Kind::EDGE), ANYTHING);
+        let end = self.assert(Assertion::Before(CharKind::EDGE), ANYTHING);
         Some(text.chars().rfold(end, |rest, letter| self.take(vec![(letter, letter)], rest)))
     }
 
@@ -103,7 +104,7 @@ impl<'b> Automaton<'b> {
         let mut seen = HashSet::new();
         letters.retain(|&letter| {
             let sets = self.sets.values().iter().map(|set| contains(set, letter));
-            seen.insert((Kind::of(Some(self.remembered(letter))), sets.collect::<Vec<_>>()))
+            seen.insert((CharKind::of(Some(self.remembered(letter))), sets.collect::<Vec<_>>()))
         });
         Some(letters)
     }
@@ -143,7 +144,8 @@ impl<'b> Automaton<'b> {
                 Condition::Any(parts) => ways.extend(parts.iter().map(|&part| (guard, part))),
                 &Condition::Loop(index) => ways.push((guard, self.loops[index])),
                 &Condition::Assert(index, rest) => {
-                    let holds = self.assertions[index].holds(Kind::of(last), Kind::of(next));
+                    let holds =
+                        self.assertions[index].holds(CharKind::of(last), CharKind::of(next));
                     ways.extend(holds.then_some((guard, rest)));
                 }
                 &Condition::Follows(set, holds, rest) => {
@@ -194,30 +196,30 @@ impl<'b> Automaton<'b> {
         }
     }
 
-    fn compile(&mut self, node: &Node, rest: State, lean: Lean) -> Option<State> {
+    fn compile(&mut self, node: &Expr, rest: State, lean: Lean) -> Option<State> {
         self.budget.spend(2)?;
         Some(match node {
-            Node::Char(_) => {
+            Expr::Char(_) => {
                 let set = self.set_of(node)?;
                 self.conditions.add(Condition::Take(set, rest))
             }
-            Node::Assert(assertion) => self.assert(*assertion, rest),
-            Node::Sequence(nodes) => {
+            Expr::Assert(assertion) => self.assert(*assertion, rest),
+            Expr::Sequence(nodes) => {
                 nodes.iter().try_rfold(rest, |rest, node| self.compile(node, rest, lean))?
             }
-            Node::Choice(nodes) => {
+            Expr::Choice(nodes) => {
                 let options = nodes.iter().map(|node| self.compile(node, rest, lean));
                 let options = options.collect::<Option<_>>()?;
                 self.any(options)
             }
-            Node::Repeat(repeat) => self.repeat(repeat, rest, lean)?,
-            Node::Capture { body, .. } => self.compile(body, rest, lean)?,
-            Node::Look { behind: false, negated, body } => {
+            Expr::Repeat(repeat) => self.repeat(repeat, rest, lean)?,
+            Expr::Capture { body, .. } => self.compile(body, rest, lean)?,
+            Expr::Look { behind: false, negated, body } => {
                 let found = self.compile(body, ANYTHING, lean.signed(!negated))?;
                 let test = self.signed(found, !negated);
                 self.conditions.add(Condition::Peek(test, rest))
             }
-            Node::Look { negated, body, .. } => match self.set_of(body) {
+            Expr::Look { negated, body, .. } => match self.set_of(body) {
                 Some(set) => {
                     self.looks_back = true;
                     self.conditions.add(Condition::Follows(set, !negated, rest))
@@ -225,19 +227,19 @@ impl<'b> Automaton<'b> {
                 None if lean == Lean::Inner => NOTHING,
                 None => rest,
             },
-            Node::Backreference { .. } if lean == Lean::Inner => NOTHING,
-            Node::Backreference { .. } => self.skip_to(rest)?,
+            Expr::Backreference { .. } if lean == Lean::Inner => NOTHING,
+            Expr::Backreference { .. } => self.skip_to(rest)?,
         })
     }
 
     /// `None` unless `node` matches just one character.
-    fn set_of(&mut self, node: &Node) -> Option<usize> {
+    fn set_of(&mut self, node: &Expr) -> Option<usize> {
         match node {
-            Node::Char(set) => {
+            Expr::Char(set) => {
                 self.budget.charge(set.ranges().len() / 4);
                 Some(self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect()))
             }
-            Node::Sequence(nodes) | Node::Choice(nodes) if nodes.len() == 1 => {
+            Expr::Sequence(nodes) | Expr::Choice(nodes) if nodes.len() == 1 => {
                 self.set_of(&nodes[0])
             }
             _ => None,
@@ -278,8 +280,10 @@ impl<'b> Automaton<'b> {
     }
 
     fn assert(&mut self, assertion: Assertion, rest: State) -> State {
-        self.looks_back |=
-            !matches!(assertion, Assertion::After(Kind::EDGE) | Assertion::Before(Kind::EDGE));
+        self.looks_back |= !matches!(
+            assertion,
+            Assertion::After(CharKind::EDGE) | Assertion::Before(CharKind::EDGE)
+        );
         let index = self.assertions.iter().position(|it| *it == assertion).unwrap_or_else(|| {
             self.assertions.push(assertion);
             self.assertions.len() - 1

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 use toolcast_codegen::Builder;
-use toolcast_runtime::__private::{Decode, Decoded, Reader, Rules, ToolSpec, call, require};
+use toolcast_runtime::__private::{Decode, Decoded, Reader, Regex, Rules, ToolSpec, call, require};
 use toolcast_runtime::{
     CallError, Definitions, Options, Provider, RepairKind, ToolChoice, Toolset, Turn,
 };
@@ -69,10 +69,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         offered: spec.offered.map(|schema| &*schema.leak()),
         output_schema: spec.output_schema.map(|schema| &*schema.leak()),
         extra: spec.extra.leak(),
-        rules: Box::leak(Box::new(Rules::named(
-            rules.names.leak(),
-            rules.nodes.to_string().leak(),
-        ))),
+        rules: Box::leak(Box::new(
+            Rules::named(rules.names.leak(), rules.nodes.to_string().leak()).with_patterns(
+                Vec::from_iter(
+                    rules.patterns.iter().map(|it| Regex::new(it.source().to_owned().leak())),
+                )
+                .leak(),
+            ),
+        )),
     });
     let specs = SPECS.get_or_init(|| specs.collect());
 

@@ -4,16 +4,17 @@
 use std::fmt::Write;
 
 use super::set::{self, Set};
-use super::tree::{Assertion, Kind, Node};
+use super::tree::Expr;
+use crate::schema::pattern::assertion::{Assertion, CharKind};
 
 /// Grammar compilers unroll counts, and give up on large ones.
 const MAX_COUNT: u32 = 1000;
 /// A class with more ranges, such as `\p{L}`, is better said in words.
 const MAX_RANGES: usize = 16;
 
-pub fn write(root: &Node) -> Option<String> {
+pub fn write(root: &Expr) -> Option<String> {
     let branches = match root {
-        Node::Choice(branches) => branches.as_slice(),
+        Expr::Choice(branches) => branches.as_slice(),
         only => std::slice::from_ref(only),
     };
     let branches: Option<Vec<String>> = branches.iter().map(between_anchors).collect();
@@ -23,12 +24,12 @@ pub fn write(root: &Node) -> Option<String> {
     })
 }
 
-fn between_anchors(node: &Node) -> Option<String> {
-    let Node::Sequence(terms) = node else { return None };
+fn between_anchors(node: &Expr) -> Option<String> {
+    let Expr::Sequence(terms) = node else { return None };
     let [
-        Node::Assert(Assertion::After(Kind::EDGE)),
+        Expr::Assert(Assertion::After(CharKind::EDGE)),
         inner @ ..,
-        Node::Assert(Assertion::Before(Kind::EDGE)),
+        Expr::Assert(Assertion::Before(CharKind::EDGE)),
     ] = terms.as_slice()
     else {
         return None;
@@ -37,14 +38,14 @@ fn between_anchors(node: &Node) -> Option<String> {
 }
 
 /// `rounds` is the product of the counts around `node`.
-fn text(node: &Node, rounds: u32) -> Option<String> {
-    let each = |nodes: &[Node]| nodes.iter().map(|it| text(it, rounds)).collect::<Option<Vec<_>>>();
+fn text(node: &Expr, rounds: u32) -> Option<String> {
+    let each = |nodes: &[Expr]| nodes.iter().map(|it| text(it, rounds)).collect::<Option<Vec<_>>>();
     match node {
-        Node::Char(set) => class(set),
-        Node::Sequence(terms) => Some(each(terms)?.concat()),
-        Node::Choice(branches) => Some(format!("({})", each(branches)?.join("|"))),
-        Node::Capture { body, .. } => text(body, rounds),
-        Node::Repeat(repeat) => {
+        Expr::Char(set) => class(set),
+        Expr::Sequence(terms) => Some(each(terms)?.concat()),
+        Expr::Choice(branches) => Some(format!("({})", each(branches)?.join("|"))),
+        Expr::Capture { body, .. } => text(body, rounds),
+        Expr::Repeat(repeat) => {
             let rounds = rounds.checked_mul(repeat.max.unwrap_or(repeat.min).max(1))?;
             let body = text(&repeat.body, rounds).filter(|_| rounds <= MAX_COUNT)?;
             let count = match (repeat.min, repeat.max) {
@@ -57,14 +58,14 @@ fn text(node: &Node, rounds: u32) -> Option<String> {
             };
             Some(if is_one_atom(&repeat.body) { body + &count } else { format!("({body}){count}") })
         }
-        Node::Assert(_) | Node::Look { .. } | Node::Backreference { .. } => None,
+        Expr::Assert(_) | Expr::Look { .. } | Expr::Backreference { .. } => None,
     }
 }
 
-fn is_one_atom(node: &Node) -> bool {
+fn is_one_atom(node: &Expr) -> bool {
     match node {
-        Node::Capture { body, .. } => is_one_atom(body),
-        other => matches!(other, Node::Char(_) | Node::Choice(_)),
+        Expr::Capture { body, .. } => is_one_atom(body),
+        other => matches!(other, Expr::Char(_) | Expr::Choice(_)),
     }
 }
 

@@ -3,7 +3,8 @@
 //! is refused, never taken for literal text.
 
 use super::set::{self, Set};
-use super::tree::{Assertion, Kind, Node, Repeat, Tree};
+use super::tree::{Expr, Repeat, Tree};
+use crate::schema::pattern::assertion::{Assertion, CharKind};
 
 const MAX_BYTES: usize = 100_000;
 /// A Unicode class takes thousands of bytes, and ignoring its case visits each of its members.
@@ -93,7 +94,7 @@ impl<'a> Parser<'a> {
         Ok(set)
     }
 
-    fn pattern(&mut self) -> Parsed<Node> {
+    fn pattern(&mut self) -> Parsed<Expr> {
         // A leading `(?i)` is not ECMA-262, but every engine that has it gives it one meaning.
         let source = self.rest;
         if !(self.eat("(?") && self.modifiers() && self.eat(")")) {
@@ -106,25 +107,25 @@ impl<'a> Parser<'a> {
         Ok(root)
     }
 
-    fn choice(&mut self) -> Parsed<Node> {
+    fn choice(&mut self) -> Parsed<Expr> {
         let mut branches = vec![self.sequence()?];
         while self.eat("|") {
             branches.push(self.sequence()?);
         }
-        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) })
+        Ok(if branches.len() == 1 { branches.remove(0) } else { Expr::Choice(branches) })
     }
 
-    fn sequence(&mut self) -> Parsed<Node> {
+    fn sequence(&mut self) -> Parsed<Expr> {
         let mut terms = Vec::new();
         while !self.rest.is_empty() && !self.rest.starts_with(['|', ')']) {
             terms.push(self.term()?);
         }
-        Ok(if terms.len() == 1 { terms.remove(0) } else { Node::Sequence(terms) })
+        Ok(if terms.len() == 1 { terms.remove(0) } else { Expr::Sequence(terms) })
     }
 
-    fn term(&mut self) -> Parsed<Node> {
+    fn term(&mut self) -> Parsed<Expr> {
         if let Some(assertion) = self.assertion() {
-            return Ok(Node::Assert(assertion));
+            return Ok(Expr::Assert(assertion));
         }
         if self.counts()?.is_some() {
             return Err(r"there is nothing to repeat; put `\` before a literal `*+?{`".into());
@@ -136,23 +137,23 @@ impl<'a> Parser<'a> {
             return Err("ECMA-262 has no possessive quantifiers; remove the last `+`".into());
         }
         let (lazy, groups) = (self.eat("?"), first_group..self.groups.len());
-        Ok(Node::Repeat(Box::new(Repeat { body, min, max, lazy, groups })))
+        Ok(Expr::Repeat(Box::new(Repeat { body, min, max, lazy, groups })))
     }
 
     fn assertion(&mut self) -> Option<Assertion> {
         let start = self.rest;
         for (python, plain, in_lines, assertion) in [
-            (r"\A", "^", r"(?<![\s\S])", Assertion::After(Kind::EDGE)),
-            (r"\Z", "$", r"(?![\s\S])", Assertion::Before(Kind::EDGE)),
-            (r"\z", "$", r"(?![\s\S])", Assertion::Before(Kind::EDGE)),
+            (r"\A", "^", r"(?<![\s\S])", Assertion::After(CharKind::EDGE)),
+            (r"\Z", "$", r"(?![\s\S])", Assertion::Before(CharKind::EDGE)),
+            (r"\z", "$", r"(?![\s\S])", Assertion::Before(CharKind::EDGE)),
         ] {
             if self.eat(python) {
                 self.respell(start, if self.flags.multiline { in_lines } else { plain });
                 return Some(assertion);
             }
         }
-        let edge = if self.flags.multiline { Kind::LINE } else { Kind::EDGE };
-        let word = if self.flags.ignore_case { Kind::FOLDED_WORD } else { Kind::WORD };
+        let edge = if self.flags.multiline { CharKind::LINE } else { CharKind::EDGE };
+        let word = if self.flags.ignore_case { CharKind::FOLDED_WORD } else { CharKind::WORD };
         [
             ("^", Assertion::After(edge)),
             ("$", Assertion::Before(edge)),
@@ -195,7 +196,7 @@ impl<'a> Parser<'a> {
         (!digits.is_empty()).then(|| digits.parse().unwrap_or(u32::MAX))
     }
 
-    fn atom(&mut self) -> Parsed<Node> {
+    fn atom(&mut self) -> Parsed<Expr> {
         let start = self.rest;
         if self.eat("(?P=") {
             let name = self.group_name("", ")")?;
@@ -223,17 +224,17 @@ impl<'a> Parser<'a> {
             Some(literal) => self.cased(set::range(literal.into(), literal.into()))?,
             None => return Err("the pattern ends too soon".into()),
         };
-        Ok(Node::Char(set))
+        Ok(Expr::Char(set))
     }
 
     /// Reads what follows a `(`.
-    fn group(&mut self) -> Parsed<Node> {
+    fn group(&mut self) -> Parsed<Expr> {
         let outer_flags = self.flags;
         let looks =
             [("?=", false, false), ("?!", false, true), ("?<=", true, false), ("?<!", true, true)];
         let node =
             if let Some((_, behind, negated)) = looks.into_iter().find(|look| self.eat(look.0)) {
-                Node::Look { behind, negated, body: Box::new(self.group_body()?) }
+                Expr::Look { behind, negated, body: Box::new(self.group_body()?) }
             } else if ["?<", "?P<"].iter().any(|it| self.rest.starts_with(it))
                 || !self.rest.starts_with('?')
             {
@@ -242,7 +243,7 @@ impl<'a> Parser<'a> {
                 self.respell(start, if is_named { "?" } else { "" });
                 let name = if is_named { Some(self.group_name("<", ">")?) } else { None };
                 self.groups.push(name);
-                Node::Capture { group: self.groups.len() - 1, body: Box::new(self.group_body()?) }
+                Expr::Capture { group: self.groups.len() - 1, body: Box::new(self.group_body()?) }
             } else {
                 let opening = self.rest;
                 if !(self.eat("?") && self.modifiers() && self.eat(":")) {
@@ -254,7 +255,7 @@ impl<'a> Parser<'a> {
         Ok(node)
     }
 
-    fn group_body(&mut self) -> Parsed<Node> {
+    fn group_body(&mut self) -> Parsed<Expr> {
         if self.depth == MAX_DEPTH {
             return Err(format!("groups are nested more than {MAX_DEPTH} deep"));
         }
@@ -289,7 +290,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a backreference, if one follows the `\`.
-    fn backreference(&mut self) -> Parsed<Option<Node>> {
+    fn backreference(&mut self) -> Parsed<Option<Expr>> {
         let name = if self.eat("k") {
             self.group_name("<", ">")?
         } else if self.rest.starts_with(|next| matches!(next, '1'..='9')) {
@@ -300,10 +301,10 @@ impl<'a> Parser<'a> {
         Ok(Some(self.refer_to(name)))
     }
 
-    fn refer_to(&mut self, name: &'a str) -> Node {
+    fn refer_to(&mut self, name: &'a str) -> Expr {
         let reference = self.references.len();
         self.references.push(name);
-        Node::Backreference { reference, ignore_case: self.flags.ignore_case }
+        Expr::Backreference { reference, ignore_case: self.flags.ignore_case }
     }
 
     fn groups_called(&self, name: &str) -> Parsed<Vec<usize>> {

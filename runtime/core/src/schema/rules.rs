@@ -1,10 +1,9 @@
 //! The graph as generated code holds it: text that is read on first use.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use super::{Graph, NodeId, stored};
+use super::{Graph, NodeId, Regex, stored};
 
 const DAMAGED: &str = "the rules in the generated code are damaged; generate it again";
 
@@ -12,8 +11,9 @@ const DAMAGED: &str = "the rules in the generated code are damaged; generate it 
 #[derive(Debug)]
 pub struct Rules {
     names_text: Option<&'static str>,
-    names: OnceLock<BTreeMap<String, Vec<NodeId>>>,
+    names: OnceLock<Vec<(String, Vec<NodeId>)>>,
     source: Source,
+    patterns: &'static [Regex],
     graph: OnceLock<Graph>,
 }
 
@@ -34,7 +34,7 @@ impl Rules {
         Self::of(None, Source::Text(nodes))
     }
 
-    /// `names` is a JSON object with a list of nodes for each name.
+    /// `names` is a JSON object with a list of nodes for each name, sorted by name.
     pub const fn named(names: &'static str, nodes: &'static str) -> Self {
         Self::of(Some(names), Source::Text(nodes))
     }
@@ -44,8 +44,14 @@ impl Rules {
         Self::of(Some(names), Source::Borrowed(shared))
     }
 
+    /// Gives the nodes their patterns, which are sorted by source.
+    pub const fn with_patterns(mut self, patterns: &'static [Regex]) -> Self {
+        self.patterns = patterns;
+        self
+    }
+
     const fn of(names_text: Option<&'static str>, source: Source) -> Self {
-        Self { names_text, names: OnceLock::new(), source, graph: OnceLock::new() }
+        Self { names_text, names: OnceLock::new(), source, patterns: &[], graph: OnceLock::new() }
     }
 
     /// A compact JSON array with one object a node.
@@ -59,10 +65,8 @@ impl Rules {
     /// It gave none, so the text is not what it wrote.
     pub fn nodes(&self, name: &str) -> &[NodeId] {
         let Some(text) = self.names_text else { return &[0] };
-        self.names
-            .get_or_init(|| serde_json::from_str(text).expect(DAMAGED))
-            .get(name)
-            .expect(DAMAGED)
+        let names = self.names.get_or_init(|| stored::read_names(text).expect(DAMAGED));
+        &names[names.binary_search_by_key(&name, |(name, _)| name).expect(DAMAGED)].1
     }
 }
 
@@ -73,7 +77,9 @@ impl Deref for Rules {
     /// The text is not what this version's generator wrote.
     fn deref(&self) -> &Graph {
         match self.source {
-            Source::Text(text) => self.graph.get_or_init(|| stored::read(text).expect(DAMAGED)),
+            Source::Text(text) => {
+                self.graph.get_or_init(|| stored::read(text, self.patterns).expect(DAMAGED))
+            }
             Source::Borrowed(shared) => shared,
         }
     }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::set::Set;
+use crate::schema::pattern::assertion::{Assertion, CharKind};
 
 pub struct Tree {
-    pub root: Node,
+    pub root: Expr,
     /// The count of capturing groups, which are numbered from zero.
     pub groups: usize,
     /// For each backreference, the groups it names: several, where they share a name.
@@ -16,19 +17,19 @@ pub struct Tree {
     pub source: String,
 }
 
-pub enum Node {
+pub enum Expr {
     Char(Set),
     Assert(Assertion),
-    Sequence(Vec<Node>),
-    Choice(Vec<Node>),
+    Sequence(Vec<Expr>),
+    Choice(Vec<Expr>),
     Repeat(Box<Repeat>),
-    Capture { group: usize, body: Box<Node> },
-    Look { behind: bool, negated: bool, body: Box<Node> },
+    Capture { group: usize, body: Box<Expr> },
+    Look { behind: bool, negated: bool, body: Box<Expr> },
     Backreference { reference: usize, ignore_case: bool },
 }
 
 pub struct Repeat {
-    pub body: Node,
+    pub body: Expr,
     pub min: u32,
     pub max: Option<u32>,
     pub lazy: bool,
@@ -36,11 +37,11 @@ pub struct Repeat {
     pub groups: Range<usize>,
 }
 
-impl Node {
+impl Expr {
     /// Whether a match can begin only at the start of the text. May err towards `false`.
     pub fn is_anchored(&self) -> bool {
         match self {
-            Self::Assert(assertion) => *assertion == Assertion::After(Kind::EDGE),
+            Self::Assert(assertion) => *assertion == Assertion::After(CharKind::EDGE),
             Self::Sequence(nodes) => nodes.iter().any(Self::is_anchored),
             Self::Choice(nodes) => nodes.iter().all(Self::is_anchored),
             Self::Repeat(repeat) => repeat.min > 0 && repeat.body.is_anchored(),
@@ -76,59 +77,5 @@ impl Node {
             Self::Capture { body, .. } => body.can_be_empty(),
             Self::Assert(_) | Self::Look { .. } | Self::Backreference { .. } => true,
         }
-    }
-}
-
-/// A test of the characters on either side of a position.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Assertion {
-    /// `^`
-    After(Kind),
-    /// `$`
-    Before(Kind),
-    /// `\b`
-    Boundary(Kind),
-    /// `\B`
-    NoBoundary(Kind),
-}
-
-impl Assertion {
-    pub fn holds(self, previous: Kind, next: Kind) -> bool {
-        match self {
-            Self::After(kind) => previous.is(kind),
-            Self::Before(kind) => next.is(kind),
-            Self::Boundary(kind) => previous.is(kind) != next.is(kind),
-            Self::NoBoundary(kind) => previous.is(kind) == next.is(kind),
-        }
-    }
-}
-
-/// What assertions can tell about a character, as bits.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Kind(pub u8);
-
-impl Kind {
-    /// No character: the start or the end of the text.
-    pub const EDGE: Self = Self(1);
-    /// A line terminator, or an edge.
-    pub const LINE: Self = Self(2);
-    pub const WORD: Self = Self(4);
-    /// A word character when case is ignored.
-    pub const FOLDED_WORD: Self = Self(8);
-
-    pub fn of(character: Option<char>) -> Self {
-        match character {
-            None => Self(Self::EDGE.0 | Self::LINE.0),
-            Some('\n' | '\r' | '\u{2028}' | '\u{2029}') => Self::LINE,
-            Some('0'..='9' | 'A'..='Z' | '_' | 'a'..='z') => {
-                Self(Self::WORD.0 | Self::FOLDED_WORD.0)
-            }
-            Some('\u{17F}' | '\u{212A}') => Self::FOLDED_WORD,
-            Some(_) => Self(0),
-        }
-    }
-
-    fn is(self, other: Self) -> bool {
-        self.0 & other.0 != 0
     }
 }

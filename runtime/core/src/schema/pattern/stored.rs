@@ -1,0 +1,124 @@
+//! A compiled pattern as generated code holds it: lists of numbers, with `;` between them. `7*3` is
+//! short for `7 7 7`, and `7-9` for `7 8 9`. Only the version that wrote a text reads it.
+
+use super::assertion::{Assertion, CharKind};
+use super::dfa::Dfa;
+use super::program::{CharSet, Instruction, Program};
+
+pub fn write_dfa(dfa: &Dfa) -> String {
+    [write(&gaps(&dfa.starts)), write(&dfa.columns), write(&dfa.next)].join("; ")
+}
+
+pub fn read_dfa(text: &str) -> Option<Dfa> {
+    let mut lists = text.split(';').map(read);
+    Some(Dfa::new(sums(lists.next()??), lists.next()??, lists.next()??))
+}
+
+pub fn write_program(program: &Program) -> String {
+    let Program { instructions, sets, anchored, is_regular, slots } = program;
+    let header = write(&[u32::from(*anchored), u32::from(*is_regular), *slots as u32]);
+    let numbers: Vec<u32> = instructions.iter().flat_map(|&it| encode(it)).collect();
+    let set = |set: &CharSet| write(&gaps(set.ranges.as_flattened()));
+    Vec::from_iter([header, write(&numbers)].into_iter().chain(sets.iter().map(set))).join("; ")
+}
+
+pub fn read_program(text: &str) -> Option<Program> {
+    let mut lists = text.split(';').map(read);
+    let [anchored, is_regular, slots] = lists.next()??.try_into().ok()?;
+    let instructions = lists.next()??.as_chunks().0.iter().map(decode).collect::<Option<_>>()?;
+    let sets = lists.map(|list| Some(CharSet::new(sums(list?).as_chunks().0.into())));
+    Some(Program {
+        instructions,
+        sets: sets.collect::<Option<_>>()?,
+        anchored: anchored == 1,
+        is_regular: is_regular == 1,
+        slots: slots as usize,
+    })
+}
+
+/// A code for the instruction, its index or address, and two more operands.
+fn encode(instruction: Instruction) -> [u32; 4] {
+    let (code, index, first, second) = match instruction {
+        Instruction::Accept => (0, 0, 0, 0),
+        Instruction::Char { set } => (1, set, 0, 0),
+        Instruction::Run { set, min, max } => (2, set, min, max),
+        Instruction::Jump(to) => (3, to, 0, 0),
+        Instruction::Fork { other, lazy } => (4, other, lazy.into(), 0),
+        Instruction::Look { behind, negated, after } => (5, after, behind.into(), negated.into()),
+        Instruction::Save { slot } => (6, slot, 0, 0),
+        Instruction::Forget { slot } => (7, slot, 0, 0),
+        Instruction::Advanced { slot } => (8, slot, 0, 0),
+        Instruction::Backreference { group, ignore_case } => (9, group, ignore_case.into(), 0),
+        Instruction::Assert(Assertion::After(kind)) => (10, kind.0.into(), 0, 0),
+        Instruction::Assert(Assertion::Before(kind)) => (11, kind.0.into(), 0, 0),
+        Instruction::Assert(Assertion::Boundary(kind)) => (12, kind.0.into(), 0, 0),
+        Instruction::Assert(Assertion::NoBoundary(kind)) => (13, kind.0.into(), 0, 0),
+    };
+    [code, index as u32, first, second]
+}
+
+fn decode(&[code, index, first, second]: &[u32; 4]) -> Option<Instruction> {
+    let (kind, index) = (CharKind(index as u8), index as usize);
+    Some(match code {
+        0 => Instruction::Accept,
+        1 => Instruction::Char { set: index },
+        2 => Instruction::Run { set: index, min: first, max: second },
+        3 => Instruction::Jump(index),
+        4 => Instruction::Fork { other: index, lazy: first == 1 },
+        5 => Instruction::Look { behind: first == 1, negated: second == 1, after: index },
+        6 => Instruction::Save { slot: index },
+        7 => Instruction::Forget { slot: index },
+        8 => Instruction::Advanced { slot: index },
+        9 => Instruction::Backreference { group: index, ignore_case: first == 1 },
+        10 => Instruction::Assert(Assertion::After(kind)),
+        11 => Instruction::Assert(Assertion::Before(kind)),
+        12 => Instruction::Assert(Assertion::Boundary(kind)),
+        13 => Instruction::Assert(Assertion::NoBoundary(kind)),
+        _ => return None,
+    })
+}
+
+fn write(mut numbers: &[u32]) -> String {
+    let mut words = Vec::new();
+    while let [first, ..] = *numbers {
+        let run = |step| {
+            1 + numbers.windows(2).take_while(|it| it[1].checked_sub(it[0]) == Some(step)).count()
+        };
+        let (word, length) = match (run(0), run(1)) {
+            (equal @ 3.., _) => (format!("{first}*{equal}"), equal),
+            (_, rising @ 3..) => (format!("{first}-{}", numbers[rising - 1]), rising),
+            _ => (first.to_string(), 1),
+        };
+        words.push(word);
+        numbers = &numbers[length..];
+    }
+    words.join(" ")
+}
+
+fn read(text: &str) -> Option<Vec<u32>> {
+    let mut numbers = Vec::new();
+    for word in text.split_ascii_whitespace() {
+        let (first, rest) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
+        let first: u32 = first.parse().ok()?;
+        match rest.split_at_checked(1) {
+            None => numbers.push(first),
+            Some(("*", count)) => numbers.extend(std::iter::repeat_n(first, count.parse().ok()?)),
+            Some((_, last)) => numbers.extend(first..=last.parse().ok()?),
+        }
+    }
+    Some(numbers)
+}
+
+/// Sorted code points are shorter as the distance of each from the one before.
+fn gaps(points: &[u32]) -> Vec<u32> {
+    points
+        .iter()
+        .zip([&0].into_iter().chain(points))
+        .map(|(point, before)| point - before)
+        .collect()
+}
+
+fn sums(mut gaps: Vec<u32>) -> Vec<u32> {
+    (1..gaps.len()).for_each(|at| gaps[at] += gaps[at - 1]);
+    gaps
+}
