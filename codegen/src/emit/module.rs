@@ -112,7 +112,8 @@ fn shared_module(
     table: &Table,
     patterns: &Patterns<'_>,
 ) -> TokenStream {
-    let (module, companions) = (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
+    let (module, companions) =
+        (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
     let (imports, names, nodes) =
         (contents.imports.declarations(), string(&table.names), string(&table.nodes));
     let (patterns, with_patterns) = patterns.declare();
