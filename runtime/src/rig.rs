@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use crate::decode::rounding::first_long;
 use crate::provider::api;
-use crate::provider::wire::{Answer, Block, Images};
+use crate::provider::wire::{Content, Images, ToolResult};
 use crate::provider::{Definition, Provider};
 use crate::tool::{Context, DispatchAsync, ToolError};
-use crate::turn::{AsyncTurn, Finished, SingleArguments};
+use crate::turn::{AsyncTurn, SingleCall};
 
 /// One rig tool for each of the turn's definitions, with that turn's hooks, limits and timeout.
 ///
@@ -38,7 +38,7 @@ where
     let images = match definitions.provider() {
         // Ollama takes an image in a result, but rig cannot send it one.
         Provider::Ollama => Images::NONE,
-        provider => api(provider).images(),
+        provider => api(provider).images,
     };
     let shared = Arc::new((turn, handler, context));
     let tool = |definition: &Definition| {
@@ -50,13 +50,13 @@ where
             let (shared, name) = (Arc::clone(&shared), name.clone());
             Box::pin(async move {
                 let (turn, handler, context) = &*shared;
-                let json = if arguments.is_null() { "{}".into() } else { arguments.to_string() };
-                let arguments = SingleArguments { json, was_parsed: true };
-                let Finished { outcome, answer } =
-                    turn.run_single(&name, arguments, handler, context).await;
+                let arguments =
+                    if arguments.is_null() { "{}".into() } else { arguments.to_string() };
+                let call = SingleCall { name, arguments, was_parsed: true };
+                let (outcome, result) = turn.run_single(call, handler, context).await;
                 // A model reads it, even under MCP's definitions.
-                let reply = answer.reply.for_model();
-                output(outcome.result().err(), &Answer { images, reply, ..answer })
+                let reply = result.reply.for_model();
+                output(outcome.result().err(), &ToolResult { images, reply, ..result })
             })
         }))
     };
@@ -65,32 +65,32 @@ where
 
 fn output(
     error: Option<&ToolError>,
-    answer: &Answer<'_>,
+    result: &ToolResult<'_>,
 ) -> Result<ToolOutput, ToolExecutionError> {
-    let Some(error) = error else { return content(answer) };
+    let Some(error) = error else { return content(result) };
     let kind = match error.call_error() {
         Some(_) => ToolErrorKind::InvalidArgs,
         None if error.is_timeout() => ToolErrorKind::Timeout,
         None => ToolErrorKind::Other,
     };
     let failure = ToolExecutionError::new(kind, error.to_string())
-        .with_model_feedback(answer.reply.to_text());
+        .with_model_feedback(result.reply.to_text());
     Err(if error.is_fatal() { failure.with_retryable(false) } else { failure })
 }
 
-fn content(answer: &Answer<'_>) -> Result<ToolOutput, ToolExecutionError> {
+fn content(result: &ToolResult<'_>) -> Result<ToolOutput, ToolExecutionError> {
     let block = |block| match block {
-        Block::Text(text) => ToolResultContent::text(text),
-        Block::Json(json) => match serde_json::from_str(json) {
+        Content::Text(text) => ToolResultContent::text(text),
+        Content::Json(json) => match serde_json::from_str(json) {
             Ok(value) if first_long(json).is_none() => ToolResultContent::Json { value },
             _ => ToolResultContent::text(json),
         },
-        Block::Image { media_type, base64 } => ToolResultContent::image_base64(
+        Content::Image { media_type, base64 } => ToolResultContent::image_base64(
             base64,
             ImageMediaType::from_mime_type(media_type),
             None,
         ),
     };
-    let blocks: Vec<_> = answer.blocks().map(block).collect();
+    let blocks: Vec<_> = result.contents().map(block).collect();
     if blocks.is_empty() { Ok(ToolOutput::text("")) } else { ToolOutput::content(blocks) }
 }

@@ -101,10 +101,10 @@ fn read_line(log: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<u8
     }
 }
 
-/// Past a flaw in an array nothing shows where the next entry starts, so reading stops there.
+/// Past an error in an array nothing shows where the next entry starts, so reading stops there.
 fn read_array(log: impl BufRead, take: Take<'_>) -> io::Result<()> {
     let room = Cell::new(MAX_ENTRY);
-    let mut json = serde_json::Deserializer::from_reader(Rationed { bytes: log, room: &room });
+    let mut json = serde_json::Deserializer::from_reader(Limited { bytes: log, room: &room });
     let mut entries = Entries { take, room: &room, count: 0, failure: None };
     let read = json.deserialize_seq(&mut entries).and_then(|()| json.end());
     let why = match (entries.failure, read) {
@@ -119,12 +119,12 @@ fn read_array(log: impl BufRead, take: Take<'_>) -> io::Result<()> {
 }
 
 /// Ends when `room` is used up. Unlike [`io::Take`], it can be given more while serde holds it.
-struct Rationed<'r, R> {
+struct Limited<'r, R> {
     bytes: R,
     room: &'r Cell<usize>,
 }
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let most = buffer.len().min(self.room.get());
         let count = self.bytes.read(&mut buffer[..most])?;

@@ -9,23 +9,22 @@ use rmcp::model::Tool;
 
 use crate::provider::{Definition, Definitions, Provider};
 use crate::tool::Context;
-use crate::turn::{Finished, SingleArguments};
+use crate::turn::{Finished, SingleCall};
 
 /// Gives `None` if the runtime is shutting down.
 pub(super) type Running = BoxFuture<'static, Option<Finished>>;
 
-pub(super) struct Served {
-    /// Starts one call, given its name and its arguments.
-    pub run: Box<dyn Fn(String, SingleArguments, Context) -> Running + Send + Sync>,
-    definitions: Definitions,
+pub(super) struct ServedTools {
+    pub run: Box<dyn Fn(SingleCall, Context) -> Running + Send + Sync>,
+    pub definitions: Definitions,
     /// In the order of the definitions, each with its output schema whatever that describes.
     tools: Vec<Tool>,
 }
 
-impl Served {
+impl ServedTools {
     pub fn new(
         definitions: Definitions,
-        run: impl Fn(String, SingleArguments, Context) -> Running + Send + Sync + 'static,
+        run: impl Fn(SingleCall, Context) -> Running + Send + Sync + 'static,
     ) -> Result<Self, ServerError> {
         let provider = definitions.provider();
         if provider != Provider::Mcp {
@@ -42,10 +41,6 @@ impl Served {
             }
         }
         Ok(Self { run: Box::new(run), definitions, tools })
-    }
-
-    pub fn definitions(&self) -> &Definitions {
-        &self.definitions
     }
 
     /// The tools that `is_offered` picks, as a client that does or does not take any output gets them.

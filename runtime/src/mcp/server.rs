@@ -14,20 +14,21 @@ use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
 use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
+use tokio::task::spawn_blocking;
 
 use super::pipes::{RequestText, pipes};
-use super::served::{Served, ServerError};
+use super::served::{ServedTools, ServerError};
 use super::{headers, progress};
 use crate::check::CallError;
 use crate::decode::Envelope;
 use crate::decode::rounding::first_long;
 use crate::provider::Definition;
 use crate::provider::mcp::{takes_any_output, write_result};
-use crate::provider::wire::{Answer, Verdict};
+use crate::provider::wire::{Status, ToolResult};
 use crate::tool::{
     CancelOnDrop, Cancellation, Context, Dispatch, DispatchAsync, ReplyPart, catch_panic,
 };
-use crate::turn::{AsyncTurn, Finished, SingleArguments, Turn};
+use crate::turn::{AsyncTurn, Finished, SingleCall, Turn};
 
 type Filter = dyn Fn(&Context, &str) -> bool + Send + Sync;
 /// A client, and the runtime that serves it.
@@ -44,7 +45,7 @@ type Session = (Peer<RoleServer>, Handle);
 #[derive(Clone)]
 #[must_use]
 pub struct Server {
-    served: watch::Sender<Arc<Served>>,
+    served: watch::Sender<Arc<ServedTools>>,
     /// The clients from before 2026, which are told of changes without asking.
     sessions: Arc<Mutex<Vec<Session>>>,
     filters: Vec<Arc<Filter>>,
@@ -62,14 +63,11 @@ impl Server {
         T: DispatchAsync<H>,
         H: Send + Sync + 'static,
     {
-        let shared = Arc::new((turn, handler));
-        let served =
-            Served::new(shared.0.definitions().clone(), move |name, arguments, context| {
-                let shared = Arc::clone(&shared);
-                Box::pin(async move {
-                    Some(shared.0.run_single(&name, arguments, &shared.1, &context).await)
-                })
-            });
+        let (definitions, shared) = (turn.definitions().clone(), Arc::new((turn, handler)));
+        let served = ServedTools::new(definitions, move |call, context| {
+            let shared = Arc::clone(&shared);
+            Box::pin(async move { Some(shared.0.run_single(call, &shared.1, &context).await) })
+        });
         served.map(Self::of)
     }
 
@@ -82,15 +80,12 @@ impl Server {
         T: Dispatch<H>,
         H: Send + Sync + 'static,
     {
-        let shared = Arc::new((turn, handler));
-        let served =
-            Served::new(shared.0.definitions().clone(), move |name, arguments, context| {
-                let shared = Arc::clone(&shared);
-                let task = tokio::task::spawn_blocking(move || {
-                    shared.0.run_single(&name, arguments, &shared.1, &context)
-                });
-                Box::pin(async { task.await.ok() })
-            });
+        let (definitions, shared) = (turn.definitions().clone(), Arc::new((turn, handler)));
+        let served = ServedTools::new(definitions, move |call, context| {
+            let shared = Arc::clone(&shared);
+            let task = spawn_blocking(move || shared.0.run_single(call, &shared.1, &context));
+            Box::pin(async { task.await.ok() })
+        });
         served.map(Self::of)
     }
 
@@ -148,7 +143,7 @@ impl Server {
         service.waiting().await.map(drop).map_err(io::Error::other)
     }
 
-    fn of(served: Served) -> Self {
+    fn of(served: ServedTools) -> Self {
         let capabilities = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
         let config = ServerConfig::new(capabilities.build())
             .with_server_info(Implementation::new("toolcast", env!("CARGO_PKG_VERSION")));
@@ -181,8 +176,8 @@ impl Server {
 }
 
 /// Runs a call, passing the client's cancellation in and the handler's progress out.
-async fn attend(
-    served: &Served,
+async fn run_call(
+    served: &ServedTools,
     call: CallToolRequestParams,
     context: Context,
     request: &RequestContext<RoleServer>,
@@ -193,18 +188,16 @@ async fn attend(
     let context = context
         .with_cancellation(cancellation.clone())
         .with_progress(move |report| progress::offer(&reporter, report));
-    let arguments = match arguments_as_sent(request) {
-        Some(json) => SingleArguments { json, was_parsed: false },
-        None => {
-            let json = serde_json::Value::Object(call.arguments.unwrap_or_default()).to_string();
-            SingleArguments { json, was_parsed: true }
-        }
-    };
+    let sent = arguments_as_sent(request);
+    let parsed = || serde_json::Value::Object(call.arguments.unwrap_or_default()).to_string();
+    let was_parsed = sent.is_none();
+    let call =
+        SingleCall { arguments: sent.unwrap_or_else(parsed), name: call.name.into(), was_parsed };
 
     let (finish, finished) = oneshot::channel::<()>();
     let running = async {
         let _finish = finish;
-        let mut running = (served.run)(call.name.into(), arguments, context.clone());
+        let mut running = (served.run)(call, context.clone());
         tokio::select! {
             outcome = &mut running => return outcome,
             () = request.ct.cancelled() => cancellation.cancel(),
@@ -225,22 +218,19 @@ fn arguments_as_sent(request: &RequestContext<RoleServer>) -> Option<String> {
 }
 
 /// rmcp would round a long number, so structured content with one goes only as text.
-fn result_of(answer: &Answer<'_>, takes_any: bool) -> serde_json::Result<CallToolResult> {
+fn result_of(result: &ToolResult<'_>, takes_any: bool) -> serde_json::Result<CallToolResult> {
     let is_exact = |json: &str| first_long(json).is_none();
-    let json = write_result(answer, takes_any, is_exact);
-    if is_exact(&json) {
-        // rmcp may not take another server's annotations, and the tool has run by now.
-        return serde_json::from_str(&json).or_else(|_| {
-            let reply = Cow::Owned(answer.reply.parts().iter().map(ReplyPart::bare).collect());
-            serde_json::from_str(&write_result(
-                &Answer { reply, ..answer.clone() },
-                takes_any,
-                is_exact,
-            ))
-        });
+    let write = |result: &ToolResult<'_>| write_result(result, takes_any, is_exact);
+    let json = write(result);
+    if !is_exact(&json) {
+        let why = "the tool ran, but its result has a number that is too long to be passed on";
+        return Ok(CallToolResult::error(vec![ContentBlock::text(why)]));
     }
-    let why = "the tool ran, but its result has a number that is too long to be passed on";
-    Ok(CallToolResult::error(vec![ContentBlock::text(why)]))
+    // rmcp may not take another server's annotations, and the tool has run by now.
+    serde_json::from_str(&json).or_else(|_| {
+        let reply = result.reply.parts().iter().map(ReplyPart::with_audience_only).collect();
+        serde_json::from_str(&write(&ToolResult { reply: Cow::Owned(reply), ..*result }))
+    })
 }
 
 fn takes_any(request: &RequestContext<RoleServer>) -> bool {
@@ -303,13 +293,11 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let (served, context) = (Arc::clone(&self.served.borrow()), self.context_of(&request));
         let is_offered = |tool: &&Definition| self.is_offered(&context, tool);
-        if served.definitions().resolve(&call.name).filter(is_offered).is_none() {
-            let offered = served.definitions().tools().iter().filter(is_offered);
+        if served.definitions.resolve(&call.name).filter(is_offered).is_none() {
+            let offered = served.definitions.tools().iter().filter(is_offered);
             let names: Vec<_> = offered.map(Definition::wire_name).collect();
-            return Err(ErrorData::invalid_params(
-                CallError::unknown_tool(&call.name, &names).to_string(),
-                None,
-            ));
+            let error = CallError::unknown_tool(&call.name, &names);
+            return Err(ErrorData::invalid_params(error.to_string(), None));
         }
         if !self.filters.is_empty()
             && let (Some(http), Some(tool)) =
@@ -319,8 +307,8 @@ impl ServerHandler for Server {
                 .map_err(|mismatch| ErrorData::header_mismatch(mismatch, None))?;
         }
         let internal = |message: String| ErrorData::internal_error(message, None);
-        let finished = attend(&served, call, context, &request).await;
-        let Finished { outcome, answer } =
+        let finished = run_call(&served, call, context, &request).await;
+        let (outcome, result) =
             finished.ok_or_else(|| internal("the server is shutting down".into()))?;
         // The client may not be told why, so the log is the only place for it.
         match outcome.result() {
@@ -332,11 +320,11 @@ impl ServerHandler for Server {
             }
             _ => {}
         }
-        match answer.verdict {
-            Verdict::UnknownTool => Err(ErrorData::invalid_params(answer.reply.to_string(), None)),
-            Verdict::Fatal => Err(internal(answer.reply.to_string())),
-            Verdict::Success | Verdict::Failure => {
-                let result = result_of(&answer, takes_any(&request));
+        match result.status {
+            Status::UnknownTool => Err(ErrorData::invalid_params(result.reply.to_string(), None)),
+            Status::Fatal => Err(internal(result.reply.to_string())),
+            Status::Success | Status::Failure => {
+                let result = result_of(&result, takes_any(&request));
                 result.map(Into::into).map_err(|error| internal(error.to_string()))
             }
         }

@@ -5,16 +5,16 @@ use super::{anthropic, bedrock, chat, gemini, interactions, mcp, ollama, respons
 use crate::definitions::Provider;
 
 #[inline]
-pub(crate) fn api(provider: Provider) -> &'static dyn Api {
+pub(crate) fn api(provider: Provider) -> &'static Api {
     match provider {
-        Provider::OpenAiChat => &chat::Chat,
-        Provider::OpenAiResponses => &responses::Responses,
-        Provider::Anthropic => &anthropic::Anthropic,
-        Provider::Gemini => &gemini::Gemini,
-        Provider::Bedrock => &bedrock::Bedrock,
-        Provider::Ollama => &ollama::Ollama,
-        Provider::Mcp => &mcp::Mcp,
-        Provider::GeminiInteractions => &interactions::Interactions,
+        Provider::OpenAiChat => &chat::API,
+        Provider::OpenAiResponses => &responses::API,
+        Provider::Anthropic => &anthropic::API,
+        Provider::Gemini => &gemini::API,
+        Provider::Bedrock => &bedrock::API,
+        Provider::Ollama => &ollama::API,
+        Provider::Mcp => &mcp::API,
+        Provider::GeminiInteractions => &interactions::API,
         _ => unreachable!("a test gives each of `Provider::ALL` a wire format"),
     }
 }
@@ -26,7 +26,7 @@ mod tests {
     #[test]
     fn each_provider_has_a_wire_format() {
         for &provider in Provider::ALL {
-            assert!(api(provider).user_message("Hello.").contains("Hello."));
+            assert!((api(provider).user_message)("Hello.").contains("Hello."));
         }
     }
 }

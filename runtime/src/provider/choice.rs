@@ -3,18 +3,10 @@
 
 use serde_json::Value;
 
-use super::wire::Choice;
+use super::wire::{Choice, ChoiceResult};
 use super::{Definition, DefinitionProblem, Definitions, DefinitionsError};
 use crate::provider::api;
 use crate::tool::ToolChoice;
-
-/// A choice as a program asks for it, with the tools' own names.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Wish<'a> {
-    All(ToolChoice),
-    Named(&'a str),
-    Among(ToolChoice, &'a [&'a str]),
-}
 
 #[derive(Debug)]
 pub(crate) struct Restriction {
@@ -55,51 +47,58 @@ impl Definitions {
                  and send that turn's `tool_choice()`",
             ));
         }
-        self.restrict(Wish::All(choice)).map(|restriction| restriction.value)
+        self.choose(choice).map(|restriction| restriction.value)
     }
 
-    pub(crate) fn restrict(&self, wish: Wish<'_>) -> Result<Restriction, DefinitionsError> {
-        let (api, provider) = (api(self.provider()), self.provider());
-        let named = |tool: &Definition| match tool.can_be_named() {
-            true => api.choose(Choice::Named(tool.wire_name())),
+    pub(crate) fn choose(&self, choice: ToolChoice) -> Result<Restriction, DefinitionsError> {
+        if choice == ToolChoice::Forced && self.tools().is_empty() {
+            return Err(problem("a call cannot be forced when no tool is offered"));
+        }
+        let value = (api(self.provider()).choose)(Choice::All(choice));
+        self.restriction(value, (choice == ToolChoice::Forbidden).then(Vec::new))
+    }
+
+    pub(crate) fn choose_named(&self, name: &str) -> Result<Restriction, DefinitionsError> {
+        self.restriction(self.force(self.offered(name)?), Some(vec![name.into()]))
+    }
+
+    pub(crate) fn choose_among(
+        &self,
+        choice: ToolChoice,
+        own_names: &[&str],
+    ) -> Result<Restriction, DefinitionsError> {
+        if choice == ToolChoice::Forbidden || own_names.is_empty() {
+            return Err(problem("a subset needs at least one tool, and must be allowed or forced"));
+        }
+        let mut own_names = own_names.to_vec();
+        own_names.sort_unstable();
+        own_names.dedup();
+        let tools =
+            own_names.iter().map(|name| self.offered(name)).collect::<Result<Vec<_>, _>>()?;
+        let names: Vec<_> = tools.iter().map(|tool| tool.wire_name()).collect();
+        let (choose, is_forced) = (api(self.provider()).choose, choice == ToolChoice::Forced);
+        let value = match (choose(Choice::Among { is_forced, names: &names }), &tools[..]) {
+            // A provider with no form for a subset can still say these two.
+            (Err(_), [tool]) if is_forced => self.force(tool),
+            (Err(_), _) if tools.len() == self.tools().len() => choose(Choice::All(choice)),
+            (value, _) => value,
+        };
+        self.restriction(value, Some(own_names.into_iter().map(Into::into).collect()))
+    }
+
+    fn force(&self, tool: &Definition) -> ChoiceResult {
+        match tool.can_be_named() {
+            true => (api(self.provider()).choose)(Choice::Named(tool.wire_name())),
             false => Err("way to force a tool whose `allowed_callers` lack \"direct\""),
-        };
-        let (value, allowed) = match wish {
-            Wish::All(ToolChoice::Forced) if self.tools().is_empty() => {
-                return Err(problem("a call cannot be forced when no tool is offered"));
-            }
-            Wish::All(choice) => {
-                (api.choose(Choice::All(choice)), (choice == ToolChoice::Forbidden).then(Vec::new))
-            }
-            Wish::Named(name) => (named(self.offered(name)?), Some(vec![name.into()])),
-            Wish::Among(ToolChoice::Forbidden, _) | Wish::Among(_, []) => {
-                return Err(problem(
-                    "a subset needs at least one tool, and must be allowed or forced",
-                ));
-            }
-            Wish::Among(choice, names) => {
-                let mut own = names.to_vec();
-                own.sort_unstable();
-                own.dedup();
-                let names = own.iter().map(|name| self.offered(name).map(Definition::wire_name));
-                let (names, is_forced) =
-                    (names.collect::<Result<Vec<_>, _>>()?, choice == ToolChoice::Forced);
-                // A provider with no form for a subset can still say these two.
-                let first = self.offered(own[0])?;
-                let value =
-                    api.choose(Choice::Among { is_forced, names: &names }).or_else(|lack| {
-                        match names[..] {
-                            [_] if is_forced => named(first),
-                            _ if names.len() == self.tools().len() => {
-                                api.choose(Choice::All(choice))
-                            }
-                            _ => Err(lack),
-                        }
-                    });
-                (value, Some(own.into_iter().map(str::to_owned).collect()))
-            }
-        };
-        let value = value.map_err(|lack| problem(&format!("{provider} has no {lack}")))?;
+        }
+    }
+
+    fn restriction(
+        &self,
+        value: ChoiceResult,
+        allowed: Option<Vec<String>>,
+    ) -> Result<Restriction, DefinitionsError> {
+        let value = value.map_err(|lack| problem(&format!("{} has no {lack}", self.provider())))?;
         Ok(Restriction { value, allowed })
     }
 

@@ -1,12 +1,13 @@
 //! From the lines of a stream to its events: server-sent events, or JSON on one line or several.
 
-use super::wire::{Nesting, WireError};
+use super::wire::{Nesting, WireError, WireResult};
 use crate::json::quote::Escaped;
 
 /// Holds an event until its JSON is whole.
 #[derive(Debug, Default)]
 pub(super) struct Framing {
-    pending: String,
+    /// The lines of an event that has not ended.
+    pub pending: String,
     nesting: Nesting,
     /// The pending text is bare JSON, so its lines have no field names.
     is_bare: bool,
@@ -29,24 +30,21 @@ pub(super) enum Framed<'l> {
 }
 
 impl Framing {
-    pub fn is_holding(&self) -> bool {
-        !self.pending.is_empty()
-    }
-
     /// Whether the next line may be taken for a whole event without a look at its framing.
     #[inline]
     pub fn is_idle(&self) -> bool {
         self.pending.is_empty() && !self.is_error
     }
 
-    pub fn line<'l>(&mut self, line: &'l str) -> Result<Framed<'l>, WireError> {
+    pub fn line<'l>(&mut self, line: &'l str) -> WireResult<Framed<'l>> {
         let line = line.trim_start_matches('\u{feff}').trim_ascii();
-        if self.is_bare && self.is_holding() {
+        let is_pending = !self.pending.is_empty();
+        if self.is_bare && is_pending {
             return self.hold(line, true);
         }
         if line.is_empty() {
             self.is_error = false;
-            return if self.is_holding() { Err(self.broken_off()) } else { Ok(Framed::Nothing) };
+            return if is_pending { Err(self.unfinished()) } else { Ok(Framed::Nothing) };
         }
         let is_field = |name: &str| {
             name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
@@ -56,10 +54,10 @@ impl Framing {
         match field.map(|(name, value)| (name, value.trim_ascii_start())) {
             None if line == "[DONE]" => Ok(Framed::Done),
             None if ["data", "event", "id", "retry"].contains(&line) => Ok(Framed::Nothing),
-            None if self.is_holding() => Err(self.broken_off()),
+            None if is_pending => Err(self.unfinished()),
             None => Ok(Framed::Start { data: line, is_bare: true }),
             Some(("data", "")) => Ok(Framed::Nothing),
-            Some(("data", data)) if self.is_holding() => self.hold(data, false),
+            Some(("data", data)) if is_pending => self.hold(data, false),
             Some(("data", data)) if self.is_error => {
                 self.is_error = false;
                 Ok(Framed::Error(data))
@@ -77,7 +75,7 @@ impl Framing {
     }
 
     /// Adds a line of an event whose JSON has not ended.
-    pub fn hold<'l>(&mut self, data: &str, is_bare: bool) -> Result<Framed<'l>, WireError> {
+    pub fn hold<'l>(&mut self, data: &str, is_bare: bool) -> WireResult<Framed<'l>> {
         self.is_bare = is_bare;
         self.pending.extend([data, "\n"]);
         let is_closed = self.nesting.is_closed(&self.pending);
@@ -88,11 +86,7 @@ impl Framing {
         Ok(Framed::Nothing)
     }
 
-    pub fn held(&self) -> usize {
-        self.pending.len()
-    }
-
-    pub fn broken_off(&self) -> WireError {
+    pub fn unfinished(&self) -> WireError {
         WireError::malformed(format_args!("an event stops early: {}", Escaped(&self.pending, 200)))
     }
 }

@@ -35,7 +35,7 @@ pub struct Message(String);
 impl Message {
     /// What the user says. Make any other message from a [`Value`].
     pub fn user(provider: Provider, text: &str) -> Self {
-        Self(api(provider).user_message(text))
+        Self((api(provider).user_message)(text))
     }
 
     /// The message as JSON text. `==` compares this, so the order of members counts.
@@ -74,7 +74,7 @@ impl<'de> Deserialize<'de> for Message {
     }
 }
 
-/// Asks for raw text as `RawValue` does, and also takes the value from whoever has none to give.
+/// Asks for raw text as `RawValue` does. From a deserializer that has none, it takes the value.
 struct Text;
 
 impl<'de> Visitor<'de> for Text {

@@ -1,21 +1,21 @@
-//! The providers: one folder for each, behind the trait in `wire`.
+//! The providers: one folder for each, which fills in the table `wire::Api`.
 
 mod anthropic;
 mod apis;
-mod assembly;
 mod bedrock;
 mod builder;
 mod chat;
 mod choice;
 mod definitions;
 mod events;
-mod exchange;
+mod format;
 mod gemini;
 mod interactions;
 pub(crate) mod mcp;
 mod message;
 mod ollama;
 mod plain;
+mod reader;
 mod responses;
 mod template;
 #[cfg(test)]
@@ -23,13 +23,13 @@ mod tests;
 pub(crate) mod wire;
 
 pub(crate) use apis::api;
-pub(crate) use assembly::Assembly;
 pub use builder::DefinitionsBuilder;
-pub(crate) use choice::{Restriction, Wish};
+pub(crate) use choice::Restriction;
 pub use definitions::Definitions;
-pub(crate) use exchange::{Exchange, MAX_RESPONSE};
+pub(crate) use format::{MAX_RESPONSE, WireFormat};
 pub use mcp::{ToolPage, ToolPageError};
 pub use message::Message;
+pub(crate) use reader::StreamReader;
 pub use wire::Ending;
 
 pub use crate::definitions::{

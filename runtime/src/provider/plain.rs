@@ -1,12 +1,31 @@
 //! The plain form, `{"tool": ..., "args": ...}`, alone or in an array, which every turn reads.
 
-use super::wire::{Answer, Form, Reception, SentCall, WireError, refuse_error};
+use super::wire::{
+    Api, CallFormat, Images, ResponseBuilder, SentCall, ToolResult, WireError, WireResult,
+    refuse_error, required, text_message,
+};
 use crate::decode::Part;
 use crate::json::quote::Name;
 use crate::json::write::object;
 use crate::tool::ReplyPart;
 
-pub(super) const FORM: Form = Form { name: "tool", is_echoed: false, ..Form::new("id", "args") };
+pub(super) static API: Api = Api {
+    choose: |_| Err("tool choice"),
+    user_message: text_message,
+    call_format: CallFormat {
+        name: "tool",
+        arguments: "args",
+        is_echoed: false,
+        ..CallFormat::COMMON
+    },
+    read,
+    wrapper: Some(["", ""]),
+    rejected_call: None,
+    stream: None,
+    images: Images::NONE,
+    result,
+    results_member: None,
+};
 
 #[inline]
 pub(super) fn is_plain(response: Part<'_>) -> bool {
@@ -14,7 +33,7 @@ pub(super) fn is_plain(response: Part<'_>) -> bool {
         || response.is_object() && response.get("tool").is_present()
 }
 
-pub(super) fn read(calls: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+fn read(calls: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     if calls.is_array() {
         calls.items().try_for_each(|call| read_call(call, into))?;
     } else {
@@ -24,12 +43,10 @@ pub(super) fn read(calls: Part<'_>, into: &mut Reception) -> Result<(), WireErro
     Ok(())
 }
 
-fn read_call(sent: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+fn read_call(sent: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     // Google's servers may put their error in an array.
     refuse_error(sent)?;
-    if !sent.get("tool").is_present() {
-        return Err(WireError::lacking("tool", sent));
-    }
+    required(sent, "tool")?;
     // Arguments under another key must not turn into a call with none.
     if let Some(other) = sent.members().find(|it| !matches!(&*it.key(), "id" | "tool" | "args")) {
         return Err(WireError::malformed(format_args!(
@@ -37,17 +54,18 @@ fn read_call(sent: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
             Name(&other.key())
         )));
     }
-    if let Some(call) = into.call(sent.into())? {
-        call.carried = sent.get("id").present().map(|id| object().json("id", id.json()).end());
+    if let Some(call) = into.call(sent, sent)? {
+        call.result_members =
+            sent.get("id").present().map(|id| object().json("id", id.json()).end());
     }
     Ok(())
 }
 
-pub(super) fn result(call: &SentCall, answer: &Answer<'_>) -> String {
-    let message = object().members_of(call.carried.as_deref()).text("tool", call.name());
-    let key = if answer.is_error() { "error" } else { "result" };
-    match answer.reply.parts() {
+fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+    let message = object().members_of(call.result_members.as_deref()).text("tool", call.name());
+    let key = if result.is_error() { "error" } else { "result" };
+    match result.reply.parts() {
         [ReplyPart::Json { json, .. }] => message.json(key, json).end(),
-        _ => message.text(key, &answer.reply.to_text()).end(),
+        _ => message.text(key, &result.reply.to_text()).end(),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::wire::{Repeat, Route};
+use super::wire::{Repeat, Target};
 use crate::json::token;
 
 #[derive(Debug, Default)]
@@ -12,7 +12,7 @@ pub(super) struct Template {
     text: String,
     /// In order.
     holes: Vec<Hole>,
-    route: Option<Route>,
+    target: Option<Target>,
 }
 
 #[derive(Debug)]
@@ -29,11 +29,12 @@ enum Kind {
 }
 
 impl Template {
-    /// `repeat` was read from the text that starts at byte `offset` of `line`.
-    pub fn learn(&mut self, line: &str, offset: usize, repeat: Option<Repeat<'_>>) {
+    /// `repeat` was read from the text that starts at byte `offset` of `line`. Without one, the next
+    /// event is read in full.
+    pub fn remember(&mut self, line: &str, offset: usize, repeat: Option<Repeat<'_>>) {
         let repeat = repeat.filter(|repeat| repeat.fragment.is_string());
-        self.route = repeat.map(|repeat| repeat.route);
-        let Some(Repeat { fragment, noise: [first, second], .. }) = repeat else { return };
+        self.target = repeat.map(|repeat| repeat.target);
+        let Some(Repeat { fragment, padding: [first, second], .. }) = repeat else { return };
         line.clone_into(&mut self.text);
         self.holes.clear();
         for part in [fragment, first, second] {
@@ -50,14 +51,10 @@ impl Template {
         }
     }
 
-    pub fn forget(&mut self) {
-        self.route = None;
-    }
-
     /// The fragment of `line` as a JSON string, and where it goes, if `line` is like the last event.
     #[inline]
-    pub fn fit<'l>(&self, line: &'l str) -> Option<(&'l str, Route)> {
-        let (route, known) = (self.route?, self.text.as_bytes());
+    pub fn matches<'l>(&self, line: &'l str) -> Option<(&'l str, Target)> {
+        let (target, known) = (self.target?, self.text.as_bytes());
         let (mut from, mut at, mut fragment) = (0, 0, 0..0);
         for Hole { span, kind } in &self.holes {
             let start = at + span.start - from;
@@ -73,6 +70,6 @@ impl Template {
                 fragment = start..at;
             }
         }
-        (line.as_bytes()[at..] == known[from..]).then(|| (&line[fragment], route))
+        (line.as_bytes()[at..] == known[from..]).then(|| (&line[fragment], target))
     }
 }

@@ -1,7 +1,6 @@
 //! A call to a generated tool, while it is being written.
 
 use super::Toolset;
-use super::call::schema;
 use super::toolset::{find, parse_for};
 use crate::check::live::{Added, IncrementalChecker};
 use crate::check::{CallError, Options, Repair};
@@ -41,7 +40,7 @@ impl<T: Toolset> Live<T> {
     }
 
     /// As [`new`](Self::new), with the limits and repairs of `options`. A fault that one of those
-    /// repairs might mend waits for [`finish`](Self::finish).
+    /// repairs might fix waits for [`finish`](Self::finish).
     ///
     /// # Errors
     /// No tool has that name.
@@ -61,7 +60,7 @@ impl<T: Toolset> Live<T> {
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.checker.push(fragment, || schema(self.tool.spec()), &mut self.viewer)
+        self.checker.push(fragment, || self.tool.spec().input(), &mut self.viewer)
     }
 
     /// The error that [`push`](Self::push) has given, if any.

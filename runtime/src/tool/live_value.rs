@@ -2,12 +2,9 @@
 
 use serde_json::Value;
 
-use super::ToolSpec;
-use super::call::{schema, with_repairs};
 use crate::check::live::{Added, IncrementalChecker};
-use crate::check::{CallError, Options, Repair, Schema};
-use crate::decode::entry::decode_text;
-use crate::decode::{Decode, Reader, Validator, require};
+use crate::check::{CallError, Options, Repair};
+use crate::decode::Validator;
 
 /// As [`Live`](crate::Live), for a schema that comes at run time. It has no typed view.
 ///
@@ -25,63 +22,24 @@ use crate::decode::{Decode, Reader, Validator, require};
 /// ```
 #[derive(Debug)]
 pub struct LiveValue {
-    source: Source,
+    validator: Validator,
     checker: IncrementalChecker,
-}
-
-#[derive(Debug)]
-enum Source {
-    Validator(Validator),
-    Spec(&'static ToolSpec),
-}
-
-impl Source {
-    fn schema(&self) -> Schema<'_> {
-        match self {
-            Self::Validator(validator) => validator.described(),
-            Self::Spec(spec) => schema(spec),
-        }
-    }
-
-    fn parse(&self, text: &str, options: &Options) -> Result<(Value, Vec<Repair>), CallError> {
-        let spec = match self {
-            Self::Validator(validator) => return validator.parse_with(text, options),
-            Self::Spec(spec) => spec,
-        };
-        let decode = |reader: &mut Reader<'_>| {
-            require(reader.fits(spec.rules, spec.root())?)?;
-            Value::decode(reader)
-        };
-        let limits = options.limits;
-        with_repairs(spec, text, options, |text| {
-            decode_text(text, limits, decode, |reader| reader.explain(schema(spec)))
-        })
-    }
 }
 
 impl Validator {
     /// Starts a call whose arguments come in fragments, with the limits and repairs of `options`.
     pub fn live(&self, options: &Options) -> LiveValue {
-        LiveValue {
-            source: Source::Validator(self.clone()),
-            checker: IncrementalChecker::new(options),
-        }
+        LiveValue { validator: self.clone(), checker: IncrementalChecker::new(options) }
     }
 }
 
 impl LiveValue {
-    /// For a generated tool whose types are not at hand. The limits of those types, such as the
-    /// range of an `i64`, do not apply.
-    pub(crate) fn of_spec(spec: &'static ToolSpec, options: &Options) -> Self {
-        Self { source: Source::Spec(spec), checker: IncrementalChecker::new(options) }
-    }
-
     /// Reads the next fragment, which may end anywhere, even inside an escape.
     ///
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.checker.push(fragment, || self.source.schema(), &mut ())
+        self.checker.push(fragment, || self.validator.described(), &mut ())
     }
 
     /// The error that [`push`](Self::push) has given, if any.
@@ -102,7 +60,7 @@ impl LiveValue {
 
     /// Whether the value at the JSON pointer has come to its end. `""` is the whole call.
     pub fn is_finished(&self, pointer: &str) -> bool {
-        self.checker.is_finished(self.source.schema().rules, pointer)
+        self.checker.is_finished(self.validator.graph(), pointer)
     }
 
     /// Checks and reads all that was pushed, exactly as [`Validator::parse_with`] does.
@@ -118,7 +76,8 @@ impl LiveValue {
     /// # Errors
     /// The arguments break the schema or a limit, or stop before their end.
     pub fn finish_with_repairs(self) -> Result<(Value, Vec<Repair>), CallError> {
-        let Self { source, checker } = self;
-        checker.finish(source.schema().tool, |text, options| source.parse(text, options))
+        let Self { validator, checker } = self;
+        checker
+            .finish(validator.described().tool, |text, options| validator.parse_with(text, options))
     }
 }

@@ -35,7 +35,6 @@ pub use support::{apart, checked_reply, json_reply, output_of};
 pub(crate) use tool_error::catch_panic;
 pub use tool_error::{ToolError, handler_error};
 pub use toolset::{
-    Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse, parse_arguments,
-    parse_with,
+    Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse, parse_with,
 };
-pub(crate) use toolset::{Parsed, decode_call, parse_keeping_text};
+pub(crate) use toolset::{decode_arguments, decode_call};

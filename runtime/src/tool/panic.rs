@@ -10,7 +10,7 @@ pub(super) const UNEXPECTED: &str = "the tool failed unexpectedly";
 
 /// Runs the user's code. A handler that shares state across a panic guards it, as with threads.
 #[inline]
-pub(super) fn contain<R>(work: impl FnOnce() -> R) -> Result<R, Panic> {
+pub(super) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, Panic> {
     catch_unwind(AssertUnwindSafe(work)).map_err(Panic::new)
 }
 

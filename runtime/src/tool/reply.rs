@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::reply_part::{ReplyPart, object_text};
+use super::reply_part::{ReplyPart, an_object};
 
 /// A tool's result: text, JSON, images, audio and documents, in order.
 ///
@@ -36,7 +36,7 @@ enum Parts {
 #[serde(rename = "Reply", deny_unknown_fields)]
 struct Saved<'a> {
     parts: Cow<'a, [ReplyPart]>,
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "object_text")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
     extra: Option<Box<str>>,
 }
 

@@ -36,28 +36,20 @@ pub enum ReplyPart {
         /// The text.
         text: Cow<'static, str>,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
     /// A JSON value.
     #[non_exhaustive]
     Json {
         /// The value, serialised.
-        #[serde(deserialize_with = "json_text")]
+        #[serde(deserialize_with = "one_value")]
         json: String,
         /// It came as MCP's `structuredContent` with no text that repeats it, and goes on as such.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         is_structured_only: bool,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
     /// An image.
@@ -69,11 +61,7 @@ pub enum ReplyPart {
         #[serde(with = "as_base64")]
         bytes: Box<[u8]>,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
     /// A recording.
@@ -85,11 +73,7 @@ pub enum ReplyPart {
         #[serde(with = "as_base64")]
         bytes: Box<[u8]>,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
     /// A text document, with its address.
@@ -102,11 +86,7 @@ pub enum ReplyPart {
         /// Its content.
         text: Box<str>,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
     /// A binary document, with its address.
@@ -120,11 +100,7 @@ pub enum ReplyPart {
         #[serde(with = "as_base64")]
         bytes: Box<[u8]>,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
     /// The address of a document, without its content.
@@ -137,11 +113,7 @@ pub enum ReplyPart {
         /// What it is called.
         name: Box<str>,
         /// See [`extra`](Self::extra).
-        #[serde(
-            default,
-            skip_serializing_if = "Option::is_none",
-            deserialize_with = "object_text"
-        )]
+        #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "an_object")]
         extra: Option<Box<str>>,
     },
 }
@@ -172,9 +144,8 @@ impl ReplyPart {
         Self::Text { text: text.to_owned().into(), extra: None }.with_extra(self.audience())
     }
 
-    /// This part with no other member but its audience.
     #[cfg(feature = "rmcp")]
-    pub(crate) fn bare(&self) -> Self {
+    pub(crate) fn with_audience_only(&self) -> Self {
         self.clone().with_extra(self.audience())
     }
 
@@ -201,6 +172,10 @@ impl ReplyPart {
         }
     }
 
+    pub(crate) fn json(&self) -> Option<&str> {
+        if let Self::Json { json, .. } = self { Some(json) } else { None }
+    }
+
     /// The bytes of a part that is of use only whole.
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         match self {
@@ -225,7 +200,7 @@ impl ReplyPart {
 }
 
 /// Writers copy this text into messages as it is, so it must be one JSON value.
-pub(super) fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+fn one_value<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let json = String::deserialize(deserializer)?;
     match serde_json::from_str::<IgnoredAny>(&json) {
         Ok(_) => Ok(json),
@@ -234,7 +209,7 @@ pub(super) fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<St
 }
 
 /// The same for members that are copied into an object.
-pub(super) fn object_text<'de, D: Deserializer<'de>>(
+pub(super) fn an_object<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<Box<str>>, D::Error> {
     match Option::<Box<str>>::deserialize(deserializer)? {

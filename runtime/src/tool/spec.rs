@@ -1,5 +1,6 @@
 //! A tool as generated code records it.
 
+use crate::check::{CallError, Options, Repair, Schema, repair};
 use crate::schema::{NodeId, Rules};
 
 /// All that generated code records about one tool.
@@ -31,5 +32,21 @@ impl ToolSpec {
 
     pub(crate) fn offered(&self) -> &'static str {
         self.offered.unwrap_or(self.schema)
+    }
+
+    /// The schema of the arguments, for the checker.
+    pub(crate) fn input(&self) -> Schema<'_> {
+        Schema { tool: Some(self.name), rules: self.rules, nodes: self.root() }
+    }
+
+    /// Decodes `text`, and if that fails, again with the repairs that `options` allows.
+    #[inline]
+    pub(crate) fn with_repairs<T>(
+        &self,
+        text: &str,
+        options: &Options,
+        decode: impl Fn(&str) -> Result<T, CallError>,
+    ) -> Result<(T, Vec<Repair>), CallError> {
+        repair::with_repairs(|| self.input(), text, options, decode)
     }
 }

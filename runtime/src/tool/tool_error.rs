@@ -8,7 +8,7 @@ use std::{fmt, iter, mem};
 
 use serde::Serialize;
 
-use super::panic::{Panic, UNEXPECTED, contain};
+use super::panic::{Panic, UNEXPECTED, catch};
 use super::reply::Reply;
 use crate::check::CallError;
 
@@ -71,7 +71,7 @@ impl ToolError {
 
     /// A failure that the model is shown as `reply`, which may hold JSON or a screenshot.
     pub fn with_reply(reply: impl Into<Reply>) -> Self {
-        Self::new(Parts(reply.into()))
+        Self::new(ReplyError(reply.into()))
     }
 
     /// A failure whose text only the program sees, as `?` makes.
@@ -91,8 +91,8 @@ impl ToolError {
             Kind::Hidden | Kind::Fatal => Reply::text(FAILED),
             Kind::BrokenOutput => Reply::text(BROKEN_OUTPUT),
             Kind::Refused | Kind::Shown | Kind::TimedOut => {
-                let shown = contain(|| match self.downcast_ref() {
-                    Some(Parts(reply)) => reply.clone(),
+                let shown = catch(|| match self.downcast_ref() {
+                    Some(ReplyError(reply)) => reply.clone(),
                     None => Reply::text(self.error.to_string()),
                 });
                 match shown {
@@ -147,10 +147,6 @@ impl ToolError {
         Self { error: faults.into(), kind: Kind::BrokenOutput }
     }
 
-    fn into_boxed(mut self) -> Boxed {
-        self.take()
-    }
-
     /// What is left in its place has no size, so this allocates nothing.
     fn take(&mut self) -> Boxed {
         mem::replace(&mut self.error, Box::new(fmt::Error))
@@ -170,7 +166,7 @@ pub fn handler_error(mut error: ToolError) -> ToolError {
 /// Runs the user's code. The model is told only that it failed, and the program why.
 #[inline]
 pub(crate) fn catch_panic<R>(work: impl FnOnce() -> R) -> Result<R, ToolError> {
-    contain(work).map_err(ToolError::new)
+    catch(work).map_err(ToolError::new)
 }
 
 /// Hides the error, unless it is a [`CallError`] that has not come out of a handler.
@@ -182,14 +178,14 @@ impl<E: Error + Send + Sync + 'static> From<E> for ToolError {
 }
 
 impl From<ToolError> for Box<dyn Error + Send + Sync> {
-    fn from(error: ToolError) -> Self {
-        error.into_boxed()
+    fn from(mut error: ToolError) -> Self {
+        error.take()
     }
 }
 
 impl From<ToolError> for Box<dyn Error> {
-    fn from(error: ToolError) -> Self {
-        error.into_boxed()
+    fn from(mut error: ToolError) -> Self {
+        error.take()
     }
 }
 
@@ -203,7 +199,7 @@ impl AsRef<dyn Error + Send + Sync> for ToolError {
 impl Drop for ToolError {
     fn drop(&mut self) {
         let error = self.take();
-        drop(contain(|| drop(error)));
+        drop(catch(|| drop(error)));
     }
 }
 
@@ -213,7 +209,7 @@ impl fmt::Display for ToolError {
         if self.kind == Kind::BrokenOutput {
             write!(formatter, "{BROKEN_OUTPUT}. ")?;
         }
-        contain(|| self.error.fmt(formatter)).unwrap_or_else(|_| formatter.write_str(UNPRINTABLE))
+        catch(|| self.error.fmt(formatter)).unwrap_or_else(|_| formatter.write_str(UNPRINTABLE))
     }
 }
 
@@ -221,7 +217,7 @@ impl fmt::Display for ToolError {
 impl fmt::Debug for ToolError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}{self}", if self.is_fatal() { "fatal: " } else { "" })?;
-        let causes = contain(|| {
+        let causes = catch(|| {
             iter::successors(self.error.source(), |&cause| cause.source())
                 .try_for_each(|cause| write!(formatter, "\ncaused by: {cause}"))
         });
@@ -231,15 +227,15 @@ impl fmt::Debug for ToolError {
 
 /// A failure that is a whole reply.
 #[derive(Debug)]
-struct Parts(Reply);
+struct ReplyError(Reply);
 
-impl fmt::Display for Parts {
+impl fmt::Display for ReplyError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
 }
 
-impl Error for Parts {}
+impl Error for ReplyError {}
 
 // Here, because it can fail and a failure can hold a reply.
 impl Reply {

@@ -5,10 +5,11 @@ use std::hash::Hash;
 
 use serde_json::Value;
 
-use super::call::{refusal, schema, with_repairs, write_value};
+use super::call::refusal;
 use super::{Context, Reply, ToolError, ToolInfo, ToolSpec};
 use crate::check::{CallError, Options, Repair};
 use crate::decode::entry::decode_text;
+use crate::decode::entry::writer::write_checked;
 use crate::decode::partial::View;
 use crate::decode::{Decode, Reader, Stop};
 use crate::json::Limits;
@@ -51,7 +52,7 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
         self.spec().output_schema
     }
 
-    /// The tool in Eino's model.
+    /// The tool's name, description and parameters.
     fn info(self) -> ToolInfo {
         ToolInfo::from_spec(self.spec())
     }
@@ -128,45 +129,17 @@ pub(crate) fn parse_for<T: Toolset>(
     text: &str,
     options: &Options,
 ) -> Result<(T::Call, Vec<Repair>), CallError> {
-    with_repairs(tool.spec(), text, options, |text| decode_call(tool, text, options.limits))
-}
-
-pub(crate) struct Parsed<C> {
-    pub call: C,
-    pub repairs: Vec<Repair>,
-    /// The text that was decoded, if there are repairs.
-    pub repaired: Option<String>,
-}
-
-/// Like [`parse_for`], and keeps the repaired text.
-#[inline]
-pub(crate) fn parse_keeping_text<T: Toolset>(
-    tool: T,
-    text: &str,
-    options: &Options,
-) -> Result<Parsed<T::Call>, CallError> {
-    let ((call, repaired), repairs) = with_repairs(tool.spec(), text, options, |tried| {
-        let call = decode_call(tool, tried, options.limits)?;
-        Ok((call, (!std::ptr::eq(tried, text)).then(|| tried.to_owned())))
-    })?;
-    Ok(Parsed { call, repairs, repaired })
+    tool.spec().with_repairs(text, options, |text| decode_call(tool, text, options.limits))
 }
 
 /// Decodes a call whose arguments are already a `Value`.
 pub fn from_value<T: Toolset>(name: &str, value: &Value) -> Result<T::Call, CallError> {
     let tool = find::<T>(name)?;
-    decode_call(tool, &write_value(value, tool.spec())?, Limits::DEFAULT)
+    decode_call(tool, &write_checked(value, tool.spec().input())?, Limits::DEFAULT)
 }
 
-/// Like [`parse_with`], for the arguments of one tool.
-pub fn parse_arguments<A: Arguments>(
-    text: &str,
-    options: &Options,
-) -> Result<(A, Vec<Repair>), CallError> {
-    let limits = options.limits;
-    with_repairs(A::spec(), text, options, |text| {
-        decode_text(text, limits, A::decode, |reader| reader.explain(schema(A::spec())))
-    })
+pub(crate) fn decode_arguments<A: Arguments>(text: &str, limits: Limits) -> Result<A, CallError> {
+    decode_text(text, limits, A::decode, |reader| refusal(reader, A::spec()))
 }
 
 /// The tool of that name, or the error that lists the tools.

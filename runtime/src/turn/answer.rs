@@ -1,16 +1,16 @@
 //! The last step: from a round whose calls are over to the messages to send next.
 
 use super::error::Reason;
-use super::plan::Plan;
-use super::round::{Echo, Stage};
+use super::pipeline::Pipeline;
+use super::round::{EchoedArguments, INTERRUPTED, Stage};
 use super::{CallOutcome, Outcome, Round, RoundCall, TurnError};
 use crate::decode::Envelope;
 use crate::json::write::quote;
-use crate::provider::wire::Answer;
+use crate::provider::wire::ToolResult;
 use crate::provider::{Message, Provider};
 use crate::tool::{ToolError, Toolset};
 
-impl<T: Toolset> Plan<T> {
+impl<T: Toolset> Pipeline<T> {
     #[inline]
     pub fn answer(&self, mut round: Round) -> Result<Outcome, TurnError> {
         let fatal = round.calls.iter().position(RoundCall::is_fatal);
@@ -20,25 +20,19 @@ impl<T: Toolset> Plan<T> {
                 (None, true) => "not run: the turn was cancelled",
                 (None, false) => return Err(TurnError::new(Reason::Deferred(round))),
             };
-            for call in round
-                .calls
-                .iter_mut()
-                .filter(|call| call.stage != Stage::Finished && !call.is_fatal())
-            {
+            for call in round.unfinished().filter(|call| !call.is_fatal()) {
                 let has_run = call.stage == Stage::Started;
-                call.finish(Err(ToolError::new(if has_run {
-                    "interrupted; its work may be partly done"
-                } else {
-                    reason
-                })));
+                call.finish(Err(ToolError::new(if has_run { INTERRUPTED } else { reason })));
             }
         }
-        let Round { exchange, mut messages, calls, text, ending, stop_reason, was_cancelled } =
-            round;
-        // From the last, so that the sites before each stay where they are.
-        calls.iter().rev().for_each(|call| mend_echo(call, &mut messages));
+        let Round { format, mut messages, calls, text, ending, stop_reason, was_cancelled } = round;
+        // From the last, so that the spans before each stay where they are.
+        calls.iter().rev().for_each(|call| replace_arguments(call, &mut messages));
         let mut messages: Vec<_> = messages.into_iter().map(Message::new).collect();
-        exchange.write(calls.iter().map(|call| (&call.sent, self.shown(call))), &mut messages);
+        format.write(
+            calls.iter().map(|call| (&call.sent, self.result_for_model(call))),
+            &mut messages,
+        );
 
         let calls = calls.into_iter().map(CallOutcome).collect();
         let outcome = Outcome { messages, calls, text, ending, stop_reason };
@@ -52,26 +46,31 @@ impl<T: Toolset> Plan<T> {
 
     /// What the model is to see of a call's result.
     #[inline]
-    pub fn shown<'c>(&self, call: &'c RoundCall) -> Answer<'c> {
+    pub fn result_for_model<'c>(&self, call: &'c RoundCall) -> ToolResult<'c> {
         let output = self.definitions.output_of(call.name());
         let is_for_model = self.definitions.provider() != Provider::Mcp;
-        let answer = Answer::new(call.result.as_ref(), call.is_known, self.cap, is_for_model);
-        Answer { output_is_object: output.map(|output| output.is_object), ..answer }
+        let result =
+            ToolResult::new(call.result.as_ref(), call.is_known, self.result_limit, is_for_model);
+        ToolResult { output_is_object: output.map(|output| output.is_object), ..result }
     }
 }
 
 /// Providers refuse a conversation with arguments in it that are not an object.
 #[inline]
-fn mend_echo(call: &RoundCall, messages: &mut [String]) {
-    let Some(site) = call.sent.site else { return };
+fn replace_arguments(call: &RoundCall, messages: &mut [String]) {
+    let Some(span) = call.sent.span else { return };
     let sent = call.sent.arguments.as_str();
-    let is_object = matches!(call.echo, Echo::AsSent) || Envelope::is_object(sent);
+    let is_object = matches!(call.echo, EchoedArguments::AsSent) || Envelope::is_object(sent);
     let object = match &call.echo {
-        _ if is_object && site.is_verbatim => return,
+        _ if is_object && span.is_verbatim => return,
         _ if is_object => sent,
-        Echo::Otherwise(json) | Echo::Repaired(json) if Envelope::is_object(json) => json,
+        EchoedArguments::Fallback(json) | EchoedArguments::Repaired(json)
+            if Envelope::is_object(json) =>
+        {
+            json
+        }
         _ => "{}",
     };
-    let json = if site.wants_string { quote(object) } else { object.trim().into() };
-    messages[site.message].replace_range(site.start..site.end, &json);
+    let json = if span.wants_string { quote(object) } else { object.trim().into() };
+    messages[span.message].replace_range(span.start..span.end, &json);
 }

@@ -2,7 +2,7 @@
 //! one turn serves both.
 
 use super::TurnError;
-use crate::provider::{Assembly, Provider};
+use crate::provider::{Provider, StreamReader};
 
 /// Collects a streamed response. Give it each event, then give what it assembled to a turn.
 ///
@@ -21,12 +21,12 @@ use crate::provider::{Assembly, Provider};
 /// # Ok::<(), toolcast_runtime::TurnError>(())
 /// ```
 #[derive(Debug)]
-pub struct Assembler(Assembly);
+pub struct Assembler(StreamReader);
 
 impl Assembler {
     /// An assembler for one response.
     pub fn new(provider: Provider) -> Self {
-        Self(Assembly::new(provider))
+        Self(StreamReader::new(provider))
     }
 
     /// Takes one event's JSON, or whole lines of a server-sent event stream. Returns the text that
@@ -38,10 +38,10 @@ impl Assembler {
     #[inline]
     pub fn push(&mut self, event: &str) -> Result<String, TurnError> {
         self.0.push(event).map_err(TurnError::wire)?;
-        let transcript = &mut self.0.transcript;
-        transcript.touched.clear();
-        transcript.thought.content.clear();
-        Ok(transcript.said.take())
+        let state = &mut self.0.state;
+        state.changed.clear();
+        state.thinking.content.clear();
+        Ok(state.text.take())
     }
 
     /// The whole response, as JSON.
@@ -49,6 +49,6 @@ impl Assembler {
     /// # Errors
     /// An event was refused, the stream broke off, or it leaves unclear which call has which arguments.
     pub fn finish(mut self) -> Result<String, TurnError> {
-        self.0.finish(false).map_err(TurnError::wire)
+        self.0.finish().map_err(TurnError::wire)
     }
 }

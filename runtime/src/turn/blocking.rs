@@ -1,20 +1,20 @@
 //! The turn for handlers that block.
 
-use std::fmt;
-use std::ops::ControlFlow::Break;
+use std::future::ready;
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{self, Waker};
+
+use futures_util::future::Either;
 
 use super::gate::Gate;
-use super::plan::{Plan, Ready, Ruling, Work, context_of, for_review};
-use super::round::{Echo, Stage};
-use super::settings::shared_methods;
+use super::methods::shared_methods;
+use super::pipeline::{Pipeline, Work};
+use super::round::EchoedArguments;
 use super::trace::Span;
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
-use crate::provider::{Definition, Definitions};
+use crate::provider::Definitions;
 use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic, decode_call};
-
-type Before<T> = dyn Fn(PendingCall<T>) -> Decision + Send + Sync;
-type After = dyn Fn(FinishedCall) -> Result<Reply, ToolError> + Send + Sync;
 
 /// Runs the calls of a provider's response, in order, on a generated `Handler`.
 ///
@@ -37,18 +37,16 @@ type After = dyn Fn(FinishedCall) -> Result<Reply, ToolError> + Send + Sync;
 /// );
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[must_use]
 pub struct Turn<T: Toolset> {
-    pub(super) plan: Plan<T>,
-    before: Vec<Arc<Before<T>>>,
-    after: Vec<Arc<After>>,
+    pub(super) pipeline: Pipeline<T>,
 }
 
 impl<T: Toolset> Turn<T> {
     /// A turn that reads the format of the definitions' provider, and runs only the tools in them.
     pub fn new(definitions: &Definitions) -> Self {
-        Self { plan: Plan::new(definitions), before: Vec::new(), after: Vec::new() }
+        Self { pipeline: Pipeline::new(definitions) }
     }
 
     shared_methods!();
@@ -58,7 +56,7 @@ impl<T: Toolset> Turn<T> {
         mut self,
         hook: impl Fn(PendingCall<T>) -> Decision + Send + Sync + 'static,
     ) -> Self {
-        self.before.push(Arc::new(hook));
+        self.pipeline.hooks.before.push(Arc::new(move |call| Either::Left(ready(hook(call)))));
         self
     }
 
@@ -75,7 +73,7 @@ impl<T: Toolset> Turn<T> {
         mut self,
         hook: impl Fn(FinishedCall) -> Result<Reply, ToolError> + Send + Sync + 'static,
     ) -> Self {
-        self.after.push(Arc::new(hook));
+        self.pipeline.hooks.after.push(Arc::new(move |call| Either::Left(ready(hook(call)))));
         self
     }
 
@@ -96,7 +94,7 @@ impl<T: Toolset> Turn<T> {
     where
         T: Dispatch<H>,
     {
-        self.resume(self.plan.read(response)?, handler, context)
+        self.resume(self.pipeline.read(response)?, handler, context)
     }
 
     /// [`execute`](Self::execute) and then [`answer`](Self::answer).
@@ -114,7 +112,7 @@ impl<T: Toolset> Turn<T> {
         T: Dispatch<H>,
     {
         self.execute(&mut round, handler, context);
-        self.plan.answer(round)
+        self.pipeline.answer(round)
     }
 
     /// The second step of [`run`](Self::run): runs the calls that have no result yet, in order.
@@ -125,14 +123,34 @@ impl<T: Toolset> Turn<T> {
         T: Dispatch<H>,
     {
         let gate = Gate::of(round);
-        for call in round.calls.iter_mut().filter(|call| call.stage != Stage::Finished) {
-            self.call(call, handler, context, &gate);
+        for call in round.unfinished() {
+            let tool =
+                self.pipeline.direct(call).filter(|_| gate.is_open() && !context.is_cancelled());
+            let Some(tool) = tool else {
+                self.execute_in_full(call, handler, context, &gate);
+                continue;
+            };
+            // A call is as large as the largest tool's, so each place that it is moved to shows in the time.
+            let (span, context) = (Span::of(call), call.context(context));
+            let run = || match decode_call(tool, &call.sent.arguments, self.pipeline.options.limits)
+            {
+                Ok(decoded) => {
+                    call.echo = EchoedArguments::of_valid(&call.sent.arguments);
+                    T::dispatch(handler, decoded, &context)
+                }
+                Err(refusal) => Err(refusal.into()),
+            };
+            let result = span.in_scope(|| catch_panic(run)).and_then(|result| result);
+            call.finish(result);
+            gate.note(call);
+            span.close(call);
         }
         round.was_cancelled = context.is_cancelled();
     }
 
-    #[inline]
-    pub(super) fn call<H: ?Sized>(
+    /// For a call that involves hooks, repairs, the registry or a pause.
+    #[inline(never)]
+    fn execute_in_full<H: ?Sized>(
         &self,
         call: &mut RoundCall,
         handler: &H,
@@ -141,100 +159,13 @@ impl<T: Toolset> Turn<T> {
     ) where
         T: Dispatch<H>,
     {
-        if !gate.admits(call, context) {
-            return;
-        }
-        let (span, context) = (Span::of(call), context_of(call, context));
-        span.in_scope(|| {
-            if call.stage != Stage::Answered {
-                match catch_panic(|| self.attempt(call, handler, &context, gate)) {
-                    Ok(Some(result)) => call.result = result,
-                    Ok(None) => return,
-                    Err(panic) => call.result = Err(panic),
-                }
-            }
-            for hook in &self.after {
-                let finished = for_review(call, &context);
-                let vet = finished.vetting();
-                call.result = catch_panic(|| hook(finished).map_err(vet)).and_then(|result| result);
-            }
-            call.stage = Stage::Finished;
-        });
-        gate.note(call);
-        span.close(call);
-    }
-
-    /// `None` if the call has not run, and still can.
-    #[inline]
-    fn attempt<H: ?Sized>(
-        &self,
-        call: &mut RoundCall,
-        handler: &H,
-        context: &Context,
-        gate: &Gate,
-    ) -> Option<Result<Reply, ToolError>>
-    where
-        T: Dispatch<H>,
-    {
-        let tool = match self.plan.admit(call) {
-            Ok(tool) => tool,
-            Err(refusal) => return Some(Err(refusal)),
-        };
-        let is_plain = self.before.is_empty() && call.repairs.is_empty() && gate.is_open();
-        // A call is as large as the largest tool's, so each place that it is moved to shows in the time.
-        let Some(generated) = self.plan.direct(tool).filter(|_| is_plain) else {
-            return self.consult(tool, call, handler, context, gate);
-        };
-        Some(match decode_call(generated, &call.sent.arguments, self.plan.options.limits) {
-            Ok(decoded) => {
-                call.echo = Echo::of_valid(&call.sent.arguments);
-                T::dispatch(handler, decoded, context)
-            }
-            Err(refusal) => Err(refusal.into()),
-        })
-    }
-
-    /// An attempt that involves hooks, repairs, the registry or a pause.
-    #[inline(never)]
-    fn consult<H: ?Sized>(
-        &self,
-        tool: &Definition,
-        call: &mut RoundCall,
-        handler: &H,
-        context: &Context,
-        gate: &Gate,
-    ) -> Option<Result<Reply, ToolError>>
-    where
-        T: Dispatch<H>,
-    {
-        let Ready { work, pending } =
-            match self.plan.prepare(tool, call, context, !self.before.is_empty()) {
-                Ok(ready) => ready,
-                Err(refusal) => return Some(Err(refusal)),
-            };
-        let mut ruling = Ruling::Run;
-        if let Some(pending) = pending {
-            for hook in &self.before {
-                ruling = ruling.and(hook(pending.clone()), call.is_approved);
-                match ruling {
-                    Ruling::Answer(_) => break,
-                    Ruling::Run if context.is_cancelled() => return None,
-                    _ => {}
-                }
-            }
-        }
-        if let Break(result) = ruling.apply(call, gate) {
-            return result;
-        }
-        Some(match work {
-            Work::Generated(decoded) => T::dispatch(handler, decoded, context),
-            Work::Registered(job) => job.run(context),
-        })
-    }
-}
-
-impl<T: Toolset> fmt::Debug for Turn<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Turn").field("plan", &self.plan).finish_non_exhaustive()
+        let execution = pin!(self.pipeline.execute(call, context, gate, |work, context| {
+            ready(match work {
+                Work::Generated(call) => T::dispatch(handler, Arc::unwrap_or_clone(call), &context),
+                Work::Registered(job) => job.run(&context),
+            })
+        }));
+        let polled = execution.poll(&mut task::Context::from_waker(Waker::noop()));
+        debug_assert!(polled.is_ready(), "a blocking turn has nothing to wait for");
     }
 }

@@ -1,31 +1,21 @@
 //! The turn for async handlers.
 
-use std::fmt;
-use std::future::poll_fn;
-use std::ops::ControlFlow::Break;
+use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
 use std::time::Duration;
 
 use futures_timer::Delay;
-use futures_util::future::{BoxFuture, Either, select};
+use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 
 use super::gate::Gate;
-use super::plan::{Plan, Ready, Ruling, Work, context_of, for_review};
-use super::round::Stage;
-use super::settings::shared_methods;
-use super::trace::Span;
-use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
+use super::methods::shared_methods;
+use super::pipeline::{Pipeline, Work};
+use super::{Decision, FinishedCall, Outcome, PendingCall, Round, TurnError};
 use crate::provider::Definitions;
-use crate::tool::{
-    CancelOnDrop, Cancellation, Context, DispatchAsync, Reply, ToolError, Toolset, catch_panic,
-};
-
-type Before<T> = dyn Fn(PendingCall<T>) -> BoxFuture<'static, Decision> + Send + Sync;
-type After = dyn Fn(FinishedCall) -> BoxFuture<'static, Result<Reply, ToolError>> + Send + Sync;
+use crate::tool::{CancelOnDrop, Cancellation, Context, DispatchAsync, Reply, ToolError, Toolset};
 
 /// The timer adds a limit to the clock, which `Duration::MAX` would overflow.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -48,12 +38,10 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 ///     )
 /// }
 /// ```
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[must_use]
 pub struct AsyncTurn<T: Toolset> {
-    pub(super) plan: Plan<T>,
-    before: Vec<Arc<Before<T>>>,
-    after: Vec<Arc<After>>,
+    pub(super) pipeline: Pipeline<T>,
     concurrency: usize,
     timeout: Option<Duration>,
 }
@@ -61,8 +49,7 @@ pub struct AsyncTurn<T: Toolset> {
 impl<T: Toolset> AsyncTurn<T> {
     /// A turn that reads the format of the definitions' provider, and runs only the tools in them.
     pub fn new(definitions: &Definitions) -> Self {
-        let plan = Plan::new(definitions);
-        Self { plan, before: Vec::new(), after: Vec::new(), concurrency: 1, timeout: None }
+        Self { pipeline: Pipeline::new(definitions), concurrency: 1, timeout: None }
     }
 
     shared_methods!();
@@ -89,7 +76,10 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         F: Future<Output = Decision> + Send + 'static,
     {
-        self.before.push(Arc::new(move |call| hook.clone()(call).boxed()));
+        self.pipeline
+            .hooks
+            .before
+            .push(Arc::new(move |call| Either::Right(hook.clone()(call).boxed())));
         self
     }
 
@@ -112,7 +102,10 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
     {
-        self.after.push(Arc::new(move |call| hook.clone()(call).boxed()));
+        self.pipeline
+            .hooks
+            .after
+            .push(Arc::new(move |call| Either::Right(hook.clone()(call).boxed())));
         self
     }
 
@@ -133,7 +126,7 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         T: DispatchAsync<H>,
     {
-        self.resume(self.plan.read(response)?, handler, context).await
+        self.resume(self.pipeline.read(response)?, handler, context).await
     }
 
     /// [`execute`](Self::execute) and then [`answer`](Self::answer).
@@ -150,7 +143,7 @@ impl<T: Toolset> AsyncTurn<T> {
         T: DispatchAsync<H>,
     {
         self.execute(&mut round, handler, context).await;
-        self.plan.answer(round)
+        self.pipeline.answer(round)
     }
 
     /// The second step of [`run`](Self::run): runs the calls that have no result yet.
@@ -163,157 +156,61 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         T: DispatchAsync<H>,
     {
-        let gate = Gate::of(round);
-        let mut running = FuturesUnordered::new();
-        for call in &mut round.calls {
-            if call.stage != Stage::Finished {
-                if running.len() == self.concurrency {
+        let (gate, limit) = (Gate::of(round), self.concurrency.min(round.calls.len()));
+        let run = |work, context| self.dispatch(work, handler, context);
+        if limit <= 1 {
+            for call in round.unfinished() {
+                self.pipeline.execute(call, context, &gate, run).await;
+            }
+        } else {
+            let mut running = FuturesUnordered::new();
+            for call in round.unfinished() {
+                if running.len() == limit {
                     running.next().await;
                 }
-                running.push(self.call(call, handler, context, &gate));
+                running.push(self.pipeline.execute(call, context, &gate, run));
             }
+            while running.next().await.is_some() {}
         }
-        while running.next().await.is_some() {}
-        drop(running);
         round.was_cancelled = context.is_cancelled();
     }
 
-    pub(super) async fn call<H: Sync + ?Sized>(
-        &self,
-        call: &mut RoundCall,
-        handler: &H,
-        context: &Context,
-        gate: &Gate,
-    ) where
-        T: DispatchAsync<H>,
-    {
-        if !gate.admits(call, context) {
-            return;
-        }
-        let (span, context) = (Span::of(call), context_of(call, context));
-        if call.stage != Stage::Answered {
-            match guarded(&span, self.attempt(call, handler, &context, gate)).await {
-                Ok(Some(result)) => call.result = result,
-                Ok(None) => {
-                    gate.note(call);
-                    return span.close(call);
-                }
-                Err(panic) => call.result = Err(panic),
-            }
-        }
-        for hook in &self.after {
-            let finished = for_review(call, &context);
-            let vet = finished.vetting();
-            call.result = guarded(&span, async { hook(finished).await.map_err(vet) })
-                .await
-                .and_then(|result| result);
-        }
-        call.stage = Stage::Finished;
-        gate.note(call);
-        span.close(call);
-    }
-
-    /// `None` if the call has not run, and still can.
-    async fn attempt<H: Sync + ?Sized>(
-        &self,
-        call: &mut RoundCall,
-        handler: &H,
-        context: &Context,
-        gate: &Gate,
-    ) -> Option<Result<Reply, ToolError>>
-    where
-        T: DispatchAsync<H>,
-    {
-        let has_hooks = !self.before.is_empty();
-        let ready = self
-            .plan
-            .admit(call)
-            .and_then(|tool| self.plan.prepare(tool, call, context, has_hooks));
-        let Ready { work, pending } = match ready {
-            Ok(ready) => ready,
-            Err(refusal) => return Some(Err(refusal)),
-        };
-        let mut ruling = Ruling::Run;
-        if let Some(pending) = pending {
-            for hook in &self.before {
-                let decision = until(context.cancelled(), hook(pending.clone())).await?;
-                ruling = ruling.and(decision, call.is_approved);
-                match ruling {
-                    Ruling::Answer(_) => break,
-                    // At once, since other calls go on while the next hook is asked.
-                    Ruling::Defer => {
-                        call.stage = Stage::Deferred;
-                        gate.note(call);
-                    }
-                    Ruling::Run if context.is_cancelled() => return None,
-                    Ruling::Run => {}
-                }
-            }
-        }
-        if let Break(result) = ruling.apply(call, gate) {
-            return result;
-        }
-        call.stage = Stage::Started;
-        Some(self.dispatch(work, handler, context).await)
-    }
-
+    /// Runs a handler until it finishes, is cancelled or times out.
     async fn dispatch<H: Sync + ?Sized>(
         &self,
         work: Work<T>,
         handler: &H,
-        context: &Context,
+        context: Context,
     ) -> Result<Reply, ToolError>
     where
         T: DispatchAsync<H>,
     {
         let cancellation = Cancellation::new();
         let unfinished = CancelOnDrop::new(&cancellation);
-        let context = context.clone().with_cancellation(cancellation);
-        let work = until(context.cancelled(), async {
+        let context = context.with_cancellation(cancellation);
+        let work = pin!(async {
             match work {
-                Work::Generated(call) => T::dispatch_async(handler, call, &context).await,
+                Work::Generated(call) => {
+                    T::dispatch_async(handler, Arc::unwrap_or_clone(call), &context).await
+                }
                 Work::Registered(job) => job.run_async(&context).await,
             }
         });
-        let finished = match self.timeout {
-            None => work.await,
+        let timer = match self.timeout {
             Some(limit) => {
-                let timer = Delay::new(limit.min(LONGEST_TIMEOUT));
-                until(timer, work).await.ok_or_else(|| ToolError::timed_out(limit))?
+                Either::Left(Delay::new(limit.min(LONGEST_TIMEOUT)).map(move |()| limit))
             }
+            None => Either::Right(pending()),
         };
-        let result =
-            finished.ok_or_else(|| ToolError::new("cancelled; its work may be partly done"))?;
-        unfinished.disarm();
-        result
-    }
-}
-
-/// The output of `work`, unless `stop` completes first. `work` wins a tie.
-async fn until<T>(stop: impl Future<Output = ()>, work: impl Future<Output = T>) -> Option<T> {
-    match select(pin!(work), pin!(stop)).await {
-        Either::Left((output, _)) => Some(output),
-        Either::Right(_) => None,
-    }
-}
-
-/// Runs the user's code in the call's span, with its panics contained.
-async fn guarded<R>(span: &Span, work: impl Future<Output = R>) -> Result<R, ToolError> {
-    let mut work = pin!(work);
-    poll_fn(|task| match span.in_scope(|| catch_panic(|| work.as_mut().poll(task))) {
-        Ok(polled) => polled.map(Ok),
-        Err(panic) => Poll::Ready(Err(panic)),
-    })
-    .await
-}
-
-impl<T: Toolset> fmt::Debug for AsyncTurn<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("AsyncTurn")
-            .field("plan", &self.plan)
-            .field("concurrency", &self.concurrency)
-            .field("timeout", &self.timeout)
-            .finish_non_exhaustive()
+        match select(work, select(pin!(context.cancelled()), timer)).await {
+            Either::Left((result, _)) => {
+                unfinished.disarm();
+                result
+            }
+            Either::Right((Either::Left(_), _)) => {
+                Err(ToolError::new("cancelled; its work may be partly done"))
+            }
+            Either::Right((Either::Right((limit, _)), _)) => Err(ToolError::timed_out(limit)),
+        }
     }
 }

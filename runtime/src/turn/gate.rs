@@ -1,23 +1,26 @@
 //! Which calls of a round may go on, given what has come of the others.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::round::Stage;
 use super::{Round, RoundCall};
 use crate::tool::Context;
 
 /// Shared by the calls of one round, which may run at the same time.
-#[derive(Default)]
 pub(super) struct Gate {
     has_failed: AtomicBool,
-    is_paused: AtomicBool,
+    /// How many calls wait, which holds back all others.
+    waiting: AtomicUsize,
 }
+
+/// Holds back other calls until it is dropped.
+pub(super) struct Pause<'g>(&'g Gate);
 
 impl Gate {
     #[inline]
     pub fn of(round: &Round) -> Self {
         let is_fatal = |call: &RoundCall| call.stage == Stage::Finished && call.is_fatal();
-        Self { has_failed: round.calls.iter().any(is_fatal).into(), is_paused: false.into() }
+        Self { has_failed: round.calls.iter().any(is_fatal).into(), waiting: 0.into() }
     }
 
     /// Whether `call` goes to the hooks. It does after a deferral too, so that all the calls that
@@ -35,16 +38,28 @@ impl Gate {
     /// Whether a handler may start. A call may rely on one before it that is still waiting.
     #[inline]
     pub fn is_open(&self) -> bool {
-        !self.has_failed.load(Relaxed) && !self.is_paused.load(Relaxed)
+        !self.has_failed.load(Relaxed) && self.waiting.load(Relaxed) == 0
+    }
+
+    /// For a call that one hook has deferred, and that the next may still refuse.
+    pub fn pause(&self) -> Pause<'_> {
+        self.waiting.fetch_add(1, Relaxed);
+        Pause(self)
     }
 
     /// Takes note of a call that has gone as far as it can.
     #[inline]
     pub fn note(&self, call: &RoundCall) {
         if call.stage != Stage::Finished {
-            self.is_paused.store(true, Relaxed);
+            self.waiting.fetch_add(1, Relaxed);
         } else if call.is_fatal() {
             self.has_failed.store(true, Relaxed);
         }
+    }
+}
+
+impl Drop for Pause<'_> {
+    fn drop(&mut self) {
+        self.0.waiting.fetch_sub(1, Relaxed);
     }
 }

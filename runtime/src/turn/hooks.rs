@@ -1,8 +1,28 @@
 //! What the hooks see, and what they can say.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::future::Ready;
+use std::sync::Arc;
 
-use crate::tool::{Context, Reply, ToolError, Toolset, handler_error};
+use futures_util::future::{BoxFuture, Either};
+
+use crate::tool::{Context, Reply, ToolError, Toolset};
+
+/// A hook that blocks gives its output ready, and allocates nothing.
+type Hook<In, Out> = Arc<dyn Fn(In) -> Either<Ready<Out>, BoxFuture<'static, Out>> + Send + Sync>;
+
+#[derive(Clone)]
+pub(super) struct Hooks<T: Toolset> {
+    pub before: Vec<Hook<PendingCall<T>, Decision>>,
+    pub after: Vec<Hook<FinishedCall, Result<Reply, ToolError>>>,
+}
+
+impl<T: Toolset> fmt::Debug for Hooks<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} before, {} after", self.before.len(), self.after.len())
+    }
+}
 
 /// What a hook says of a call that has not yet run.
 #[derive(Debug)]
@@ -20,8 +40,8 @@ pub enum Decision {
 }
 
 impl From<Result<(), ToolError>> for Decision {
-    fn from(verdict: Result<(), ToolError>) -> Self {
-        verdict.map_or_else(Self::Refuse, |()| Self::Allow)
+    fn from(allowed: Result<(), ToolError>) -> Self {
+        allowed.map_or_else(Self::Refuse, |()| Self::Allow)
     }
 }
 
@@ -65,25 +85,19 @@ impl FinishedCall {
     pub fn into_result(self) -> Result<Reply, ToolError> {
         self.result
     }
-
-    /// What turns a hook's answer into the call's result. Only the call's own faults stay shown.
-    pub(super) fn vetting(&self) -> impl FnOnce(ToolError) -> ToolError + Send + use<> {
-        let own = self.result().err().and_then(ToolError::call_error).cloned();
-        move |error| if error.call_error() == own.as_ref() { error } else { handler_error(error) }
-    }
 }
 
 /// A call that has passed its schema and has not yet run.
 #[derive(Debug, Clone)]
 pub struct PendingCall<T: Toolset> {
     pub(super) name: String,
-    pub(super) arguments: Held<T::Call>,
+    pub(super) arguments: PendingArguments<T::Call>,
     pub(super) context: Context,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Held<C> {
-    Typed(C),
+pub(super) enum PendingArguments<C> {
+    Typed(Arc<C>),
     Json(String),
 }
 
@@ -96,18 +110,18 @@ impl<T: Toolset> PendingCall<T> {
     /// The typed call, or `None` if the tool is in the turn's registry.
     pub fn call(&self) -> Option<&T::Call> {
         match &self.arguments {
-            Held::Typed(call) => Some(call),
-            Held::Json(_) => None,
+            PendingArguments::Typed(call) => Some(call),
+            PendingArguments::Json(_) => None,
         }
     }
 
     /// The arguments that the handler will get, after any repairs.
     pub fn arguments_json(&self) -> Cow<'_, str> {
         match &self.arguments {
-            Held::Typed(call) => {
-                serde_json::to_string(call).expect("a decoded call has a JSON form").into()
+            PendingArguments::Typed(call) => {
+                serde_json::to_string(&**call).expect("a decoded call has a JSON form").into()
             }
-            Held::Json(json) => json.into(),
+            PendingArguments::Json(json) => json.into(),
         }
     }
 

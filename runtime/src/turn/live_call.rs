@@ -1,6 +1,6 @@
 //! One call of a stream that is being watched.
 
-use super::plan::Plan;
+use super::pipeline::Pipeline;
 use crate::check::CallError;
 use crate::check::live::Added;
 use crate::tool::{Live, LiveValue, Toolset};
@@ -21,21 +21,16 @@ enum Source<T: Toolset> {
 }
 
 impl<T: Toolset> LiveCall<T> {
-    pub(super) fn new(plan: &Plan<T>, wire_name: &str) -> Self {
-        let offered = plan.definitions.resolve(wire_name);
-        let source = offered.filter(|tool| plan.allows(tool)).and_then(|tool| {
-            let options = plan.options_for(tool);
-            match T::from_name(tool.name()) {
-                Some(_) => Live::with_options(tool.name(), &options)
-                    .ok()
-                    .map(Box::new)
-                    .map(Source::Generated),
-                None => {
-                    plan.registry.live(tool.name(), &options).map(Box::new).map(Source::Registered)
-                }
-            }
+    pub(super) fn new(pipeline: &Pipeline<T>, wire_name: &str) -> Self {
+        let offered = pipeline.definitions.resolve(wire_name);
+        let source = offered.filter(|tool| pipeline.allows(tool)).and_then(|tool| {
+            let (name, options) = (tool.name(), pipeline.options_for(tool));
+            Some(match pipeline.registry.get(name) {
+                Some(entry) => Source::Registered(Box::new(entry.input.live(&options))),
+                None => Source::Generated(Box::new(Live::with_options(name, &options).ok()?)),
+            })
         });
-        let source = source.unwrap_or_else(|| Source::Unknown(plan.unknown(wire_name)));
+        let source = source.unwrap_or_else(|| Source::Unknown(pipeline.unknown(wire_name)));
         Self { name: offered.map_or(wire_name, |tool| tool.name()).into(), source }
     }
 

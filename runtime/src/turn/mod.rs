@@ -1,23 +1,24 @@
 //! One agent turn: a provider's response in, the messages to send next out. It knows no provider's JSON.
 //!
 //! Every call in a response gets exactly one result, in its place, whatever happens to the others.
-//! No handler runs on a call that was not offered, not whole, not valid or not let by the hooks.
+//! No handler runs on a call that was not offered, not whole, not valid or not allowed by the hooks.
 
 mod answer;
 mod assembler;
 mod blocking;
 mod concurrent;
 mod error;
+mod execute;
 mod gate;
 mod hooks;
 mod live_call;
+mod methods;
 mod no_tools;
 mod outcome;
-mod plan;
+mod pipeline;
 mod registry;
 mod round;
 mod saved;
-mod settings;
 #[cfg(any(feature = "rmcp", feature = "rig-core"))]
 mod single;
 #[cfg(test)]
@@ -35,6 +36,8 @@ pub use no_tools::NoTools;
 pub use outcome::{CallOutcome, Outcome};
 pub use registry::{FromArguments, Registry, RegistryError};
 pub use round::{Round, RoundCall};
+#[cfg(feature = "rmcp")]
+pub(crate) use single::Finished;
 #[cfg(any(feature = "rmcp", feature = "rig-core"))]
-pub(crate) use single::{Finished, SingleArguments};
+pub(crate) use single::SingleCall;
 pub use watch::{Event, Watch};

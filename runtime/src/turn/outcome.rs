@@ -13,7 +13,7 @@ pub struct Outcome {
     pub(super) calls: Vec<CallOutcome>,
     pub(super) text: String,
     pub(super) ending: Ending,
-    pub(super) stop_reason: SmallString,
+    pub(super) stop_reason: Option<SmallString>,
 }
 
 impl Outcome {
@@ -50,7 +50,7 @@ impl Outcome {
 
     /// The provider's own word for how the response ended, such as `max_tokens`.
     pub fn stop_reason(&self) -> Option<&str> {
-        Some(self.stop_reason.as_str()).filter(|reason| !reason.is_empty())
+        self.stop_reason.as_ref().map(SmallString::as_str)
     }
 }
 

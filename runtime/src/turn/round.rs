@@ -3,8 +3,11 @@
 use crate::check::Repair;
 use crate::json::{Limits, SmallString};
 use crate::provider::wire::SentCall;
-use crate::provider::{Ending, Exchange, Provider};
-use crate::tool::{Reply, ToolError, Toolset, decode_call};
+use crate::provider::{Ending, Provider, WireFormat};
+use crate::tool::{Context, Reply, ToolError, Toolset, decode_call};
+
+/// The result of a call that is [`Stage::Started`] for good.
+pub(super) const INTERRUPTED: &str = "interrupted; its work may be partly done";
 
 /// A response that has been read, and what has come of its calls so far.
 ///
@@ -35,13 +38,13 @@ use crate::tool::{Reply, ToolError, Toolset, decode_call};
 #[derive(Debug)]
 #[must_use]
 pub struct Round {
-    pub(super) exchange: Exchange,
+    pub(super) format: WireFormat,
     /// The assistant's own, as JSON.
     pub(super) messages: Vec<String>,
     pub(super) calls: Vec<RoundCall>,
     pub(super) text: String,
     pub(super) ending: Ending,
-    pub(super) stop_reason: SmallString,
+    pub(super) stop_reason: Option<SmallString>,
     /// The context was cancelled when its calls were last run.
     pub(super) was_cancelled: bool,
 }
@@ -59,7 +62,7 @@ pub struct RoundCall {
     pub(super) is_approved: bool,
     pub(super) stage: Stage,
     pub(super) repairs: Vec<Repair>,
-    pub(super) echo: Echo,
+    pub(super) echo: EchoedArguments,
     /// Empty until the call is [`Stage::Answered`].
     pub(super) result: Result<Reply, ToolError>,
 }
@@ -78,17 +81,17 @@ pub(super) enum Stage {
 
 /// What the assistant's message is to hold for a call's arguments.
 #[derive(Debug)]
-pub(super) enum Echo {
+pub(super) enum EchoedArguments {
     /// Those that were sent, if they turn out to be an object.
     Unchecked,
     AsSent,
     /// This object, if those that were sent are none.
-    Otherwise(Box<str>),
+    Fallback(Box<str>),
     /// Likewise, and this is what passed the schema in their place.
     Repaired(Box<str>),
 }
 
-impl Echo {
+impl EchoedArguments {
     /// For arguments that have passed their schema, which under the standard reading may take any JSON.
     #[inline]
     pub fn of_valid(arguments: &str) -> Self {
@@ -99,7 +102,7 @@ impl Echo {
 impl Round {
     /// The provider that sent the response.
     pub fn provider(&self) -> Provider {
-        self.exchange.provider
+        self.format.provider
     }
 
     /// What the assistant said, without its thinking.
@@ -122,7 +125,7 @@ impl Round {
         &mut self.calls
     }
 
-    /// The calls that a hook has deferred, and that wait for the program's word.
+    /// The calls that a hook has deferred, and that wait to be approved or resolved.
     pub fn deferred(&mut self) -> impl Iterator<Item = &mut RoundCall> {
         self.calls.iter_mut().filter(|call| call.is_deferred())
     }
@@ -130,6 +133,10 @@ impl Round {
     /// Whether every call has its result.
     pub fn is_finished(&self) -> bool {
         self.calls.iter().all(|call| call.stage == Stage::Finished)
+    }
+
+    pub(super) fn unfinished(&mut self) -> impl Iterator<Item = &mut RoundCall> {
+        self.calls.iter_mut().filter(|call| call.stage != Stage::Finished)
     }
 }
 
@@ -149,7 +156,7 @@ impl RoundCall {
     /// schema. A call that is deferred or approved runs on exactly these, or not at all.
     #[inline]
     pub fn arguments(&self) -> &str {
-        if let Echo::Repaired(json) = &self.echo { json } else { &self.sent.arguments }
+        if let EchoedArguments::Repaired(json) = &self.echo { json } else { &self.sent.arguments }
     }
 
     /// What was changed to make the arguments pass.
@@ -160,7 +167,7 @@ impl RoundCall {
     /// The [arguments](Self::arguments) as a typed call of the generated toolset `T`, as in
     /// `call.call::<Tool>()`. `None` if the tool is not in `T`, or the call is not whole and valid.
     pub fn call<T: Toolset>(&self) -> Option<T::Call> {
-        let tool = T::from_name(self.name()).filter(|_| self.is_known && self.sent.doubt.is_none());
+        let tool = T::from_name(self.name()).filter(|_| self.is_known && self.sent.fault.is_none());
         // These have passed the turn's own limits, which may be above the default.
         let has_passed = self.stage == Stage::Deferred || matches!(self.result(), Some(Ok(_)));
         let limits = if has_passed { Limits::NONE } else { Limits::DEFAULT };
@@ -188,6 +195,12 @@ impl RoundCall {
         if self.result().is_none() {
             (self.result, self.stage) = (result, Stage::Answered);
         }
+    }
+
+    /// The context that its hooks and its handler get.
+    #[inline]
+    pub(super) fn context(&self, turn: &Context) -> Context {
+        turn.clone().with_short_id(self.sent.id.clone())
     }
 
     pub(super) fn finish(&mut self, result: Result<Reply, ToolError>) {

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::round::{Echo, Round, RoundCall, Stage};
+use super::round::{EchoedArguments, Round, RoundCall, Stage};
 use crate::check::Repair;
 use crate::decode::Envelope;
 use crate::definitions::Names;
-use crate::provider::wire::{Doubt, SentCall, Site, is_no_arguments};
-use crate::provider::{Ending, Exchange, Provider};
+use crate::json::SmallString;
+use crate::provider::wire::{ArgumentsSpan, SentCall, WireFault, is_no_arguments};
+use crate::provider::{Ending, Provider, WireFormat};
 use crate::tool::{Reply, ToolError};
 
 const VERSION: u32 = 1;
@@ -30,6 +31,7 @@ struct Saved<'a> {
     calls: Vec<SavedCall<'a>>,
 }
 
+/// The names of the fields are those of the saved format, and cannot change.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SavedCall<'a> {
@@ -39,10 +41,10 @@ struct SavedCall<'a> {
     arguments: Cow<'a, str>,
     /// The repaired arguments if there are repairs, and else a stand-in for the message.
     mended_arguments: Option<Cow<'a, str>>,
-    doubt: Option<Doubt>,
+    doubt: Option<WireFault>,
     #[serde(default)]
     takes_only_text: bool,
-    site: Option<Site>,
+    site: Option<ArgumentsSpan>,
     carried: Option<Cow<'a, str>>,
     is_known: bool,
     is_approved: bool,
@@ -73,12 +75,12 @@ impl Serialize for Round {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let saved = Saved {
             version: VERSION,
-            provider: self.exchange.provider,
-            is_plain: self.exchange.is_plain,
+            provider: self.format.provider,
+            is_plain: self.format.is_plain,
             messages: self.messages.as_slice().into(),
             text: self.text.as_str().into(),
             ending: self.ending,
-            stop_reason: self.stop_reason.as_str().into(),
+            stop_reason: self.stop_reason.as_ref().map_or("", SmallString::as_str).into(),
             was_cancelled: self.was_cancelled,
             calls: self.calls.iter().map(SavedCall::of).collect(),
         };
@@ -89,36 +91,36 @@ impl Serialize for Round {
 impl<'de> Deserialize<'de> for Round {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = Saved::deserialize(deserializer)?;
-        if !saved.is_sound() {
+        if !saved.is_consistent() {
             return Err(D::Error::custom(
                 "the saved round is damaged: its calls do not match its messages",
             ));
         }
         Ok(Self {
-            exchange: saved.exchange(),
+            format: saved.format(),
             messages: saved.messages.into_owned(),
             calls: saved.calls.into_iter().map(SavedCall::load).collect(),
             text: saved.text.into_owned(),
             ending: saved.ending,
-            stop_reason: saved.stop_reason.into(),
+            stop_reason: (!saved.stop_reason.is_empty()).then(|| saved.stop_reason.into()),
             was_cancelled: saved.was_cancelled,
         })
     }
 }
 
 impl Saved<'_> {
-    fn exchange(&self) -> Exchange {
-        Exchange { provider: self.provider, is_plain: self.is_plain }
+    fn format(&self) -> WireFormat {
+        WireFormat { provider: self.provider, is_plain: self.is_plain }
     }
 
     /// Whether all that is copied into messages is JSON, each site is a value of its own, and the
     /// calls are those that the messages hold.
-    fn is_sound(&self) -> bool {
+    fn is_consistent(&self) -> bool {
         let envelopes: Result<Vec<_>, _> =
             self.messages.iter().map(|it| Envelope::scan(it)).collect();
         let Ok(envelopes) = envelopes else { return false };
         let (names, mut reached) = (self.provider.names(), (0, 0));
-        let mut holds = |Site { message, start, end, .. }, arguments: &str| {
+        let mut holds = |ArgumentsSpan { message, start, end, .. }, arguments: &str| {
             let spells = |json: &str| {
                 json == arguments
                     || serde_json::from_str::<String>(json).is_ok_and(|it| it == arguments)
@@ -137,7 +139,7 @@ impl Saved<'_> {
     }
 
     fn matches_messages(&self, names: Names) -> bool {
-        match self.exchange().calls_in(&self.messages) {
+        match self.format().calls_in(&self.messages) {
             Some(Ok(sent)) => {
                 let is_same = |(saved, sent): (&SavedCall<'_>, _)| saved.is(sent, names);
                 sent.len() == self.calls.len() && self.calls.iter().zip(&sent).all(is_same)
@@ -149,11 +151,11 @@ impl Saved<'_> {
 }
 
 impl<'a> SavedCall<'a> {
-    /// Whether `sent`, as it is read from the mended message, is this call.
+    /// Whether `sent`, as it is read from the saved message, is this call.
     fn is(&self, sent: &SentCall, names: Names) -> bool {
-        // Such a call never runs, and its name is put together from two that are mended apart.
+        // Such a call never runs, and its name is put together from two that are made legal separately.
         let is_foreign =
-            sent.doubt == Some(Doubt::Foreign) && (self.doubt.is_some() || !self.is_known);
+            sent.fault == Some(WireFault::Foreign) && (self.doubt.is_some() || !self.is_known);
         let was_emptied = is_no_arguments(&self.arguments) || self.doubt.is_some();
         self.id.as_deref() == sent.id()
             && (is_foreign || names.legal(&self.name) == names.legal(sent.name()))
@@ -167,13 +169,15 @@ impl<'a> SavedCall<'a> {
             own_name: call.own_name.as_deref().map(Into::into),
             arguments: call.sent.arguments.as_str().into(),
             mended_arguments: match &call.echo {
-                Echo::Otherwise(json) | Echo::Repaired(json) => Some(Cow::Borrowed(json)),
-                Echo::Unchecked | Echo::AsSent => None,
+                EchoedArguments::Fallback(json) | EchoedArguments::Repaired(json) => {
+                    Some(Cow::Borrowed(json))
+                }
+                EchoedArguments::Unchecked | EchoedArguments::AsSent => None,
             },
-            doubt: call.sent.doubt,
+            doubt: call.sent.fault,
             takes_only_text: call.sent.takes_only_text,
-            site: call.sent.site,
-            carried: call.sent.carried.as_deref().map(Into::into),
+            site: call.sent.span,
+            carried: call.sent.result_members.as_deref().map(Into::into),
             is_known: call.is_known,
             is_approved: call.is_approved,
             stage: call.stage,
@@ -192,10 +196,10 @@ impl<'a> SavedCall<'a> {
                 id: self.id.map(Into::into),
                 name: self.name.into(),
                 arguments: self.arguments.into_owned(),
-                doubt: self.doubt,
+                fault: self.doubt,
                 takes_only_text: self.takes_only_text,
-                site: self.site,
-                carried: self.carried.map(Cow::into_owned),
+                span: self.site,
+                result_members: self.carried.map(Cow::into_owned),
             },
             own_name: self.own_name.map(Into::into),
             place: 0,
@@ -203,9 +207,9 @@ impl<'a> SavedCall<'a> {
             is_approved: self.is_approved,
             stage: self.stage,
             echo: match self.mended_arguments {
-                None => Echo::Unchecked,
-                Some(json) if self.repairs.is_empty() => Echo::Otherwise(json.into()),
-                Some(json) => Echo::Repaired(json.into()),
+                None => EchoedArguments::Unchecked,
+                Some(json) if self.repairs.is_empty() => EchoedArguments::Fallback(json.into()),
+                Some(json) => EchoedArguments::Repaired(json.into()),
             },
             repairs: self.repairs.into_owned(),
             result: match self.result {

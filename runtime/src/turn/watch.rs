@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use super::plan::Plan;
-use super::round::Echo;
+use super::pipeline::Pipeline;
+use super::round::EchoedArguments;
 use super::{LiveCall, Round, RoundCall, TurnError};
 use crate::check::CallError;
-use crate::provider::Assembly;
-use crate::provider::wire::{Doubt, StreamedCall};
+use crate::provider::StreamReader;
+use crate::provider::wire::{StreamEnd, StreamedCall, WireFault};
 use crate::tool::Toolset;
 
 /// An [`Assembler`](crate::Assembler) that also reports what the model is doing.
@@ -33,9 +33,9 @@ use crate::tool::Toolset;
 /// ```
 #[derive(Debug)]
 pub struct Watch<T: Toolset> {
-    plan: Plan<T>,
-    assembly: Assembly,
-    /// For each call of the transcript, how far it has been reported.
+    pipeline: Pipeline<T>,
+    reader: StreamReader,
+    /// For each streamed call, how far it has been reported.
     progress: Vec<Progress>,
     /// In the order in which they were reported as started.
     calls: Vec<LiveCall<T>>,
@@ -71,7 +71,7 @@ pub enum Event {
         /// What the model would be told.
         error: CallError,
     },
-    /// The provider has said that a call is over. It may still be refused when it is run.
+    /// The provider has text that a call is over. It may still be refused when it is run.
     CallEnded {
         /// Which call.
         call: usize,
@@ -82,16 +82,16 @@ pub enum Event {
 struct Progress {
     call: Option<usize>,
     /// The bytes of its name, and of its arguments, that have been taken.
-    named: usize,
-    fed: usize,
+    name_bytes: usize,
+    argument_bytes: usize,
     is_refused: bool,
     has_ended: bool,
 }
 
 impl<T: Toolset> Watch<T> {
-    pub(super) fn new(plan: Plan<T>) -> Self {
-        let assembly = Assembly::new(plan.definitions.provider());
-        Self { plan, assembly, progress: Vec::new(), calls: Vec::new() }
+    pub(super) fn new(pipeline: Pipeline<T>) -> Self {
+        let reader = StreamReader::new(pipeline.definitions.provider());
+        Self { pipeline, reader, progress: Vec::new(), calls: Vec::new() }
     }
 
     /// Takes what [`Assembler::push`](crate::Assembler::push) does, and says what came of it.
@@ -99,14 +99,14 @@ impl<T: Toolset> Watch<T> {
     /// # Errors
     /// As `Assembler::push`. A call that is refused is an event, and no error.
     pub fn push(&mut self, event: &str) -> Result<Vec<Event>, TurnError> {
-        self.assembly.push(event).map_err(TurnError::wire)?;
-        let transcript = &mut self.assembly.transcript;
-        let (thought, said) = (mem::take(&mut transcript.thought.content), transcript.said.take());
+        self.reader.push(event).map_err(TurnError::wire)?;
+        let state = &mut self.reader.state;
+        let (thinking, text) = (mem::take(&mut state.thinking.content), state.text.take());
         let mut events = Vec::new();
-        events.extend((!thought.is_empty()).then_some(Event::Thinking(thought)));
-        events.extend((!said.is_empty()).then_some(Event::Text(said)));
-        self.progress.resize_with(transcript.calls().len(), Progress::default);
-        for number in mem::take(&mut transcript.touched) {
+        events.extend((!thinking.is_empty()).then_some(Event::Thinking(thinking)));
+        events.extend((!text.is_empty()).then_some(Event::Text(text)));
+        self.progress.resize_with(state.calls.len(), Progress::default);
+        for number in mem::take(&mut state.changed) {
             self.report(number, &mut events);
         }
         Ok(events)
@@ -122,7 +122,7 @@ impl<T: Toolset> Watch<T> {
     /// # Errors
     /// As [`Assembler::finish`](crate::Assembler::finish).
     pub fn finish(mut self) -> Result<String, TurnError> {
-        self.assembly.finish(false).map_err(TurnError::wire)
+        self.reader.finish().map_err(TurnError::wire)
     }
 
     /// Stops listening, and gives a round to [resume](crate::Turn::resume).
@@ -133,8 +133,9 @@ impl<T: Toolset> Watch<T> {
     /// # Errors
     /// An event was refused.
     pub fn stop(mut self) -> Result<Round, TurnError> {
-        let mut round = self.plan.read(&self.assembly.finish(true).map_err(TurnError::wire)?)?;
-        let streamed = self.assembly.transcript.calls().iter().zip(&self.progress);
+        self.reader.state.end = StreamEnd::Abandoned;
+        let mut round = self.pipeline.read(&self.reader.finish().map_err(TurnError::wire)?)?;
+        let streamed = self.reader.state.calls.iter().zip(&self.progress);
         let streamed = streamed.filter(|(call, _)| !call.is_withdrawn);
         let mut unclaimed: Vec<_> =
             streamed.map(|(call, progress)| (call, arguments_of(call), progress)).collect();
@@ -147,48 +148,55 @@ impl<T: Toolset> Watch<T> {
             match by_id.or_else(|| unclaimed.iter().position(is_it)).map(|it| unclaimed.remove(it))
             {
                 Some((streamed, _, progress)) => {
-                    settle(call, streamed, progress.call.map(|it| &self.calls[it]))
+                    finish_abandoned(call, streamed, progress.call.map(|it| &self.calls[it]))
                 }
-                None => call.sent.doubt = call.sent.doubt.or(Some(Doubt::Incomplete)),
+                None => call.sent.fault = call.sent.fault.or(Some(WireFault::Incomplete)),
             }
         }
-        if self.assembly.transcript.has_strays() {
+        if self.reader.state.has_unnamed_arguments() {
             let empty = round.calls.iter_mut().filter(|call| call.arguments() == "{}");
-            empty.for_each(|call| call.sent.doubt = Some(Doubt::Incomplete));
+            empty.for_each(|call| call.sent.fault = Some(WireFault::Incomplete));
         }
-        Ok(self.plan.with_repairs(round))
+        Ok(self.pipeline.with_repairs(round))
     }
 
     fn report(&mut self, number: usize, events: &mut Vec<Event>) {
-        let (streamed, progress) =
-            (&self.assembly.transcript.calls()[number], &mut self.progress[number]);
+        let (streamed, progress) = (&self.reader.state.calls[number], &mut self.progress[number]);
         if streamed.is_foreign || streamed.name.is_empty() {
             return;
         }
         // A name may come in pieces, so one that is not known yet is not refused yet.
         let has_begun = streamed.has_ended || !streamed.arguments.is_blank();
-        if progress.named != streamed.name.len() {
-            if !has_begun && self.plan.definitions.resolve(&streamed.name).is_none() {
+        if progress.name_bytes != streamed.name.len() {
+            if !has_begun && self.pipeline.definitions.resolve(&streamed.name).is_none() {
                 return;
             }
-            let (live, call) = (LiveCall::new(&self.plan, &streamed.name), self.calls.len());
+            let (live, call) = (LiveCall::new(&self.pipeline, &streamed.name), self.calls.len());
             let id = Some(streamed.id.clone()).filter(|id| !id.is_empty());
             events.push(Event::CallStarted { call, id, name: live.name().into() });
             self.calls.push(live);
-            *progress =
-                Progress { call: Some(call), named: streamed.name.len(), ..Progress::default() };
+            *progress = Progress {
+                call: Some(call),
+                name_bytes: streamed.name.len(),
+                ..Progress::default()
+            };
         }
         let Some(call) = progress.call else { return };
         let live = &mut self.calls[call];
         let (arguments, ends) = (&streamed.arguments, streamed.has_ended && !progress.has_ended);
         let start_again =
-            |live: &mut LiveCall<T>| *live = LiveCall::new(&self.plan, &streamed.name);
+            |live: &mut LiveCall<T>| *live = LiveCall::new(&self.pipeline, &streamed.name);
         match arguments.so_far() {
-            Some(text) if text.len() > progress.fed => {
-                if progress.fed == 0 && progress.has_ended {
+            Some(text) if text.len() > progress.argument_bytes => {
+                if progress.argument_bytes == 0 && progress.has_ended {
                     start_again(live);
                 }
-                grow(live, call, &text[mem::replace(&mut progress.fed, text.len())..], events);
+                grow(
+                    live,
+                    call,
+                    &text[mem::replace(&mut progress.argument_bytes, text.len())..],
+                    events,
+                );
             }
             Some("") | None if ends => {
                 start_again(live);
@@ -229,19 +237,25 @@ fn arguments_of(call: &StreamedCall) -> &str {
 }
 
 /// Gives a call of an abandoned stream what is known of it.
-fn settle<T: Toolset>(call: &mut RoundCall, streamed: &StreamedCall, live: Option<&LiveCall<T>>) {
+fn finish_abandoned<T: Toolset>(
+    call: &mut RoundCall,
+    streamed: &StreamedCall,
+    live: Option<&LiveCall<T>>,
+) {
     if let Some(live) = live {
-        call.echo = Echo::Otherwise(live.snapshot_json().into());
+        call.echo = EchoedArguments::Fallback(live.snapshot_json().into());
     }
     match live.and_then(LiveCall::refusal) {
         Some(error) => call.resolve(Err(error.clone().into())),
         // It may only be holding the place of arguments that were still to come.
-        None if call.arguments() == "{}" && (streamed.is_robbed || !streamed.has_ended) => {
-            call.sent.doubt = Some(Doubt::Incomplete);
+        None if call.arguments() == "{}"
+            && (streamed.may_have_lost_fragments || !streamed.has_ended) =>
+        {
+            call.sent.fault = Some(WireFault::Incomplete);
         }
         // The only cut is the program's own, and came after the call's end.
-        None if streamed.has_ended && !streamed.is_sealed => {
-            call.sent.doubt.take_if(|doubt| *doubt == Doubt::Incomplete);
+        None if streamed.has_ended && !streamed.precedes_stop => {
+            call.sent.fault.take_if(|fault| *fault == WireFault::Incomplete);
         }
         None => {}
     }

@@ -2,16 +2,17 @@
 
 use crate::decode::Part;
 use crate::json::write::object;
-use crate::provider::wire::{Doubt, Ending, Keep, Reception, Results, WireError};
+use crate::provider::wire::{
+    Ending, Keep, ResponseBuilder, ServerResults, WireFault, WireResult, required,
+};
 
-pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-    let content = response.get("content").present();
-    let content = content.ok_or_else(|| WireError::lacking("content", response))?;
+pub(super) fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
+    let content = required(response, "content")?;
     let reason = response.get("stop_reason").word();
     // Before a fallback, the blocks are those of a model that then declined.
     let last = |kind| content.items().filter(move |block| block.get("type").word() == kind).last();
     let declined = last("fallback").map_or(0, |block| block.span().start);
-    let (mut results, mut goes_on) = (Results::default(), None);
+    let (mut results, mut goes_on) = (ServerResults::default(), None);
     let has_blocks = into.retain(content.items(), |into, block| {
         let (kind, is_declined) = (block.get("type").word(), block.span().start < declined);
         match kind {
@@ -24,21 +25,21 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
         }
         // A block that has only begun says nothing of the one before it.
         if ["thinking", "data", "content", "input"].iter().any(|key| !block.get(key).is_empty()) {
-            into.moves_on();
+            into.ends_in_call = false;
         }
         Ok(match kind {
             "thinking" | "redacted_thinking" => {
-                into.think(block.get("thinking"));
+                into.push_thinking(block.get("thinking"));
                 Keep::IfFollowed
             }
             "fallback" => Keep::IfFollowed,
             _ if kind.ends_with("_tool_use") => {
-                into.pause();
+                into.text.end_paragraph();
                 let has_calls = || last("tool_use").is_some_and(|it| it.span().start > declined);
                 let goes_on = *goes_on.get_or_insert_with(|| server_goes_on(reason, has_calls()));
                 let answers = |block| server_call_of(block, declined);
                 let is_pending = goes_on && !is_declined;
-                (is_pending || results.follow(block, block.get("id"), content, answers)).into()
+                (is_pending || results.exist_for(block, block.get("id"), content, answers)).into()
             }
             _ => Keep::Yes,
         })
@@ -51,7 +52,7 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
         end(reason, into);
     } else {
         // The cut fell in a block that has been left out.
-        into.moves_on();
+        into.ends_in_call = false;
         let ending = ending(reason);
         into.end(if ending == Ending::Complete { Ending::CutOff } else { ending }, reason);
     }
@@ -70,24 +71,22 @@ fn server_call_of(block: Part<'_>, declined: usize) -> Option<Part<'_>> {
 }
 
 /// Says whether the block stays: blank text is refused in the next request.
-pub(in crate::provider) fn read_text(text: Part<'_>, into: &mut Reception) -> bool {
-    into.say(text);
+pub(in crate::provider) fn read_text(text: Part<'_>, into: &mut ResponseBuilder) -> bool {
+    into.text.push(text);
     let is_blank = !text.is_string() || text.as_str().is_some_and(|text| text.trim().is_empty());
-    if !is_blank {
-        into.moves_on();
-    }
+    into.ends_in_call &= is_blank;
     !is_blank
 }
 
-fn read_call(block: Part<'_>, into: &mut Reception) -> Result<bool, WireError> {
-    into.pause();
-    let Some(call) = into.call(block.into())? else { return Ok(false) };
+fn read_call(block: Part<'_>, into: &mut ResponseBuilder) -> WireResult<bool> {
+    into.text.end_paragraph();
+    let Some(call) = into.call(block, block)? else { return Ok(false) };
     let caller = Some(block.get("caller")).filter(|it| it.is_object()).map(|it| it.get("type"));
     call.takes_only_text = caller.is_some_and(|kind| kind.json().starts_with("\"code_execution"));
     if let Some(toolset) = block.get("toolset_name").non_empty() {
         call.name = format!("{}.{}", toolset.word(), call.name()).as_str().into();
-        call.doubt = Some(Doubt::Foreign);
-        call.carried = Some(object().json("toolset_name", toolset.json()).end());
+        call.fault = Some(WireFault::Foreign);
+        call.result_members = Some(object().json("toolset_name", toolset.json()).end());
     }
     Ok(true)
 }
@@ -102,10 +101,10 @@ pub(in crate::provider) fn ending(reason: &str) -> Ending {
     }
 }
 
-pub(in crate::provider) fn end(reason: &str, into: &mut Reception) {
+pub(in crate::provider) fn end(reason: &str, into: &mut ResponseBuilder) {
     let ending = match reason {
         // The sequence may have come in the middle of the call's arguments.
-        "stop_sequence" if into.ends_in_call() => Ending::CutOff,
+        "stop_sequence" if into.ends_in_call => Ending::CutOff,
         "tool_use" if !into.has_calls() => Ending::Blocked,
         _ => ending(reason),
     };

@@ -1,81 +1,66 @@
 //! Events of ConverseStream, each as an object with one member that names its type.
 
-use super::response::is_servers;
+use super::response::is_server_call;
 use crate::decode::Part;
 use crate::json::quote::Name;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{list, object};
 use crate::provider::anthropic::response::ending;
 use crate::provider::wire::{
-    Audience, Blocks, Close, Draft, OpenBlock, Pushed, Repeat, Route, Stop, Stream, Transcript,
-    WireError,
+    Block, Blocks, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError,
+    WireResult, refuse_bare_error, required_index,
 };
 
 #[derive(Debug, Default)]
 pub(super) struct Events {
-    response: Draft,
-    blocks: Blocks<OpenBlock>,
-    stop: Stop,
+    response: ObjectBuilder,
+    blocks: Blocks,
 }
 
 impl Stream for Events {
-    fn push<'e>(&mut self, event: Part<'e>, out: &mut Transcript) -> Pushed<'e> {
+    fn push<'e>(&mut self, event: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
         let mut repeat = None;
         for body in event.members().filter(|body| body.is_present()) {
-            let index = || Blocks::<OpenBlock>::index(body, "contentBlockIndex");
+            let index = || required_index(body, "contentBlockIndex");
             match &*body.key() {
-                "contentBlockDelta" => repeat = self.extend(index()?, body, out)?,
-                "contentBlockStart" => self.start(index()?, body.get("start"), out)?,
-                "contentBlockStop" => _ = self.blocks.stop(index()?, out),
+                "contentBlockDelta" => repeat = self.extend(index()?, body, state)?,
+                "contentBlockStart" => self.start(index()?, body.get("start"), state)?,
+                "contentBlockStop" => _ = self.blocks.stop(index()?, state),
                 "messageStart" => self.blocks.refuse_restart()?,
                 "messageStop" | "metadata" => {
                     self.response.update(body, &["p", "stopReason", "output"]);
                     let reason = body.get("stopReason").word();
-                    self.stop.note(reason, ending(reason), out);
+                    state.stop(reason, ending(reason));
                 }
                 kind if kind.ends_with("Exception") => {
                     return Err(WireError::provider(event.json()));
                 }
-                _ => WireError::held_by(event).map_or(Ok(()), Err)?,
+                _ => refuse_bare_error(event)?,
             }
         }
         Ok(repeat.filter(|_| event.members().count() == 1))
     }
 
-    fn draft(&mut self, block: usize) -> Option<&mut Draft> {
-        Some(&mut self.blocks.get(block).members)
+    fn block(&mut self, place: usize) -> Option<&mut ObjectBuilder> {
+        Some(&mut self.blocks.all[place].members)
     }
 
-    fn finish(self: Box<Self>, transcript: &Transcript, close: Close) -> Option<String> {
-        let Self { mut response, blocks, stop } = *self;
-        response.set("stopReason", quote(stop.reason(close, "max_tokens")?));
-        let content = blocks.in_order().filter_map(|block| match block.call {
-            Some(_) if block.is_unfinished_server_call(stop.is_cut()) => None,
-            Some(_) => Some(
-                object().json("toolUse", block.end("input", transcript, stop.is_cut()).end()).end(),
-            ),
-            None => end(block.kind, block.members, stop.is_cut()),
-        });
+    fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
+        self.response.set("stopReason", state.stop_reason("max_tokens")?);
+        let content = self.blocks.in_order().into_iter().filter_map(|block| end(block, state));
         let message = object().text("role", "assistant").json("content", list(content));
-        response.set("output", object().json("message", message.end()).end());
-        Some(response.end())
+        self.response.set("output", object().json("message", message.end()).end());
+        Some(self.response.end())
     }
 }
 
 impl Events {
-    fn start(
-        &mut self,
-        index: u64,
-        start: Part<'_>,
-        out: &mut Transcript,
-    ) -> Result<(), WireError> {
+    fn start(&mut self, index: u64, start: Part<'_>, state: &mut StreamState) -> WireResult {
         for sent in start.members().filter(|sent| sent.is_present()) {
-            let (place, is_new) = self.blocks.start(index, sent, "toolUseId", out)?;
-            let block = self.blocks.get(place);
+            let (block, is_new) = self.blocks.start(index, sent, "toolUseId", state)?;
             match &*sent.key() {
                 "toolUse" if is_new => {
-                    let (id, name) = (sent.get("toolUseId").word(), sent.get("name").word());
-                    let call = block.open_call(id, name, sent.get("input"), out)?;
-                    out.change(call).is_foreign = is_servers(sent);
+                    let call = block.open_call(sent, ["toolUseId", "input"], state)?;
+                    state.change(call).is_foreign = is_server_call(sent);
                 }
                 "toolUse" => {}
                 "toolResult" => block.kind = "toolResult",
@@ -85,54 +70,42 @@ impl Events {
         Ok(())
     }
 
-    fn extend<'e>(&mut self, index: u64, body: Part<'e>, out: &mut Transcript) -> Pushed<'e> {
+    fn extend<'e>(&mut self, index: u64, body: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
         // Only a call has an event that starts it.
-        let place = match self.blocks.find(index) {
-            Some(place) => place,
-            None => self.blocks.add(index, OpenBlock::default())?,
-        };
-        let (block, delta, mut repeat) = (self.blocks.get(place), body.get("delta"), None);
+        let place = self.blocks.find(index).map_or_else(|| self.blocks.add(index), Ok)?;
+        let (delta, mut repeat) = (body.get("delta"), None);
+        let refuse = |problem| Err(WireError::malformed(problem));
         for change in delta.members().filter(|change| change.is_present()) {
+            let block = &mut self.blocks.all[place];
             match (&*change.key(), block.call) {
-                ("toolUse", Some(call))
-                    if !["", &out.calls()[call].id].contains(&change.get("toolUseId").word()) =>
-                {
-                    return Err(WireError::malformed("a fragment's id and index disagree"));
-                }
                 ("toolUse", Some(call)) => {
-                    out.change(call).arguments.push(change.get("input"));
-                    block.members.absorb(change, &["input", "toolUseId", "name", "type"]);
+                    if !["", &state.calls[call].id].contains(&change.get("toolUseId").word()) {
+                        return refuse("a fragment's id and index disagree");
+                    }
+                    state.change(call).arguments.push(change.get("input"));
+                    block.members.append_all(change, &["input", "toolUseId", "name", "type"]);
                     let is_single = change.members().count() == 1;
-                    repeat = is_single.then_some((change.get("input"), Route::Arguments { call }));
+                    repeat = is_single.then_some((change.get("input"), Target::Arguments { call }));
                 }
-                ("toolUse", None) => {
-                    return Err(WireError::malformed(
-                        "arguments came for a call that never started",
-                    ));
-                }
-                (_, Some(_)) => {
-                    return Err(WireError::malformed("a call's block has other content"));
-                }
-                ("text", _) => {
-                    block.members.append("text", change.json());
-                    Audience::Said.hear(change, out);
-                    repeat = Some((
-                        change,
-                        Route::Text { block: place, key: "text", audience: Audience::Said },
-                    ));
-                }
+                ("toolUse", None) => return refuse("arguments came for a call that never started"),
+                (_, Some(_)) => return refuse("a call's block has other content"),
+                ("text", _) => repeat = Some((change, self.blocks.push_text(place, change, state))),
                 ("citation", _) => block.members.append("citations", &list([change.json()])),
                 ("reasoningContent", _) => {
                     block.kind = "reasoningContent";
-                    block.members.absorb(change, &[]);
-                    Audience::Thought.hear(change.get("text"), out);
+                    block.members.append_all(change, &[]);
+                    state.thinking.push(change.get("text"));
                 }
                 ("toolResult", _) => block.members.append("content", change.json()),
                 (kind, _) => return Err(unsupported(kind)),
             }
         }
         let repeat = repeat.filter(|_| delta.members().count() == 1);
-        Ok(repeat.map(|(fragment, route)| Repeat { fragment, route, noise: [body.get("p"); 2] }))
+        Ok(repeat.map(|(fragment, target)| Repeat {
+            fragment,
+            target,
+            padding: [body.get("p"); 2],
+        }))
     }
 }
 
@@ -141,26 +114,28 @@ fn unsupported(kind: &str) -> WireError {
     WireError::malformed(format_args!("streamed {} blocks are not supported", Name(kind)))
 }
 
-/// A block that is no call.
-fn end(kind: &str, mut members: Draft, is_cut: bool) -> Option<String> {
-    let block = match kind {
-        "toolResult" if members.get("content").is_none() && is_cut => return None,
-        "toolResult" => object().json("toolResult", members.end()),
-        "reasoningContent" if members.get("redactedContent").is_some() => {
-            object().json("reasoningContent", members.end())
-        }
-        "reasoningContent" => {
+/// The block as a whole response has it, unless it is to be left out.
+fn end(block: Block, state: &StreamState) -> Option<String> {
+    let (kind, is_call) = (block.kind, block.call.is_some());
+    if is_call && block.is_unfinished_server_call(state) {
+        return None;
+    }
+    let mut members = block.end("input", state);
+    let (key, json) = match kind {
+        _ if is_call => ("toolUse", members.end()),
+        "toolResult" if members.get("content").is_none() && state.is_cut() => return None,
+        "reasoningContent" if members.get("redactedContent").is_none() => {
             members.append("text", "\"\"");
-            object().json("reasoningContent", object().json("reasoningText", members.end()).end())
+            (kind, object().json("reasoningText", members.end()).end())
         }
-        _ => match members.take("citations") {
+        "" => match members.take("citations") {
             Some(citations) => {
-                let cited =
-                    object().json("content", list([members.end()])).json("citations", citations);
-                object().json("citationsContent", cited.end())
+                let cited = object().json("content", list([members.end()]));
+                ("citationsContent", cited.json("citations", citations).end())
             }
-            None => object().json("text", members.get("text")?),
+            None => ("text", members.take("text")?),
         },
+        _ => (kind, members.end()),
     };
-    Some(block.end())
+    Some(object().json(key, json).end())
 }

@@ -3,9 +3,9 @@
 
 use crate::decode::Part;
 use crate::json::write::list;
-use crate::provider::wire::{Draft, StreamedCall, Transcript, WireError};
+use crate::provider::wire::{ObjectBuilder, StreamState, StreamedCall, WireError, WireResult};
 
-/// In the order of the transcript's calls.
+/// In the same order as the calls of the `StreamState`.
 #[derive(Debug, Default)]
 pub(super) struct Calls {
     all: Vec<Call>,
@@ -17,13 +17,13 @@ pub(super) struct Calls {
 #[derive(Debug, Default)]
 struct Call {
     index: u64,
-    outer: Draft,
-    function: Draft,
-    custom: Draft,
+    outer: ObjectBuilder,
+    function: ObjectBuilder,
+    custom: ObjectBuilder,
     /// Its name has come again with no id, which may be the start of another call.
     is_renamed: bool,
     /// The call before it, which it may only repeat.
-    twin: Option<usize>,
+    may_repeat: Option<usize>,
     /// A call with no arguments, which this one may only be the rest of.
     displaced: Option<usize>,
 }
@@ -46,14 +46,10 @@ impl Piece<'_> {
 
 impl Calls {
     /// Takes a piece. Gives its call if another like it would only add to that call's arguments.
-    pub fn push(
-        &mut self,
-        delta: Part<'_>,
-        out: &mut Transcript,
-    ) -> Result<Option<usize>, WireError> {
+    pub fn push(&mut self, delta: Part<'_>, state: &mut StreamState) -> WireResult<Option<usize>> {
         let (function, custom) = (delta.get("function"), delta.get("custom"));
         if !function.is_present() && !delta.either("name", "arguments").is_empty() {
-            return Err(WireError::lacking("function", delta));
+            return Err(WireError::missing("function", delta));
         }
         let piece = Piece {
             index: delta.get("index").index(),
@@ -62,15 +58,12 @@ impl Calls {
             has_type: delta.get("type").is_present(),
             arguments: function.get("arguments"),
         };
-        let (number, known) = (self.route(&piece, out)?, out.calls().len());
-        let number = match number {
-            Some(number) => number,
-            None => self.open(&piece, out)?,
-        };
+        let (number, known) = (self.route(&piece, state)?, state.calls.len());
+        let number = number.map_or_else(|| self.open(&piece, state), Ok)?;
         self.note_owner(piece.index, number);
         self.latest = Some(number);
 
-        let (call, streamed) = (&mut self.all[number], out.change(number));
+        let (call, streamed) = (&mut self.all[number], state.change(number));
         if streamed.id.is_empty() || streamed.name.is_empty() && !piece.id.is_empty() {
             piece.id.clone_into(&mut streamed.id);
         }
@@ -82,48 +75,48 @@ impl Calls {
         streamed.arguments.push(piece.arguments);
         streamed.is_foreign |= custom.is_present();
         call.outer.update(delta, &["index", "id", "type", "function", "custom"]);
-        call.function.absorb(function, &["name", "arguments"]);
-        call.custom.absorb(custom, &["name"]);
+        call.function.append_all(function, &["name", "arguments"]);
+        call.custom.append_all(custom, &["name"]);
         if !piece.arguments.is_empty() {
             call.is_renamed = false;
             let is_anonymous = piece.id.is_empty() && number < known;
-            let is_loser = |&displaced: &usize| {
-                let (other, own) = (&out.calls()[displaced], &out.calls()[number]);
+            let lost_this = |&displaced: &usize| {
+                let (other, own) = (&state.calls[displaced], &state.calls[number]);
                 match other.arguments.is_blank() {
                     true => is_anonymous || other.name == own.name && !own.arguments.is_void(),
                     // Where this call's `{}` was a placeholder, so may that one's be.
                     false => is_anonymous && own.arguments.joined().starts_with("{}"),
                 }
             };
-            if let Some(displaced) = call.displaced.filter(is_loser) {
-                out.change(displaced).is_robbed = true;
+            if let Some(displaced) = call.displaced.filter(lost_this) {
+                state.change(displaced).may_have_lost_fragments = true;
             }
         }
         let is_plain = piece.name.is_empty()
             && !piece.arguments.is_empty()
             && piece.index.is_some()
-            && (piece.id.is_empty() || piece.id == out.calls()[number].id)
+            && (piece.id.is_empty() || piece.id == state.calls[number].id)
             && custom.is_empty()
             && function.members().all(|it| it.is_empty() || it.span() == piece.arguments.span());
         Ok(is_plain.then_some(number))
     }
 
     /// Takes the calls of a whole message. They add to what has come of them.
-    pub fn confirm(&mut self, calls: Part<'_>, out: &mut Transcript) -> Result<(), WireError> {
+    pub fn confirm(&mut self, calls: Part<'_>, state: &mut StreamState) -> WireResult {
         let known = self.all.len();
         for (position, sent) in calls.items().enumerate() {
             let id = sent.get("id").word();
-            let is_it = |&number: &usize| match out.calls()[number].id.as_str() {
+            let is_it = |&number: &usize| match state.calls[number].id.as_str() {
                 own if own.is_empty() || id.is_empty() => number == position,
                 own => own == id,
             };
             match (0..known).find(is_it) {
                 Some(number) => {
-                    out.change(number).arguments.confirm(sent.get("function").get("arguments"))?
+                    state.change(number).arguments.confirm(sent.get("function").get("arguments"))?
                 }
                 None => {
                     self.latest = None;
-                    self.push(sent, out)?;
+                    self.push(sent, state)?;
                 }
             }
         }
@@ -131,20 +124,16 @@ impl Calls {
     }
 
     /// The call that `piece` goes on with, or `None` if it starts one.
-    fn route(
-        &mut self,
-        piece: &Piece<'_>,
-        out: &mut Transcript,
-    ) -> Result<Option<usize>, WireError> {
-        let has_id = |&number: &usize| !piece.id.is_empty() && out.calls()[number].id == piece.id;
+    fn route(&mut self, piece: &Piece<'_>, state: &mut StreamState) -> WireResult<Option<usize>> {
+        let has_id = |&number: &usize| !piece.id.is_empty() && state.calls[number].id == piece.id;
         let with_id = (0..self.all.len()).rev().filter(has_id);
         let by_id = with_id.clone().find(|&it| Some(self.all[it].index) == piece.index);
         let by_id = by_id.or(with_id.clone().next());
-        let Some(number) = by_id.map_or_else(|| self.by_index(piece, out), |it| Ok(Some(it)))?
+        let Some(number) = by_id.map_or_else(|| self.by_index(piece, state), |it| Ok(Some(it)))?
         else {
             return Ok(None);
         };
-        let (call, streamed) = (&mut self.all[number], out.change(number));
+        let (call, streamed) = (&mut self.all[number], state.change(number));
         let is_new_id = by_id.is_none() && !piece.id.is_empty() && !streamed.id.is_empty();
         let has_moved = piece.index.is_some_and(|index| index != call.index);
         let is_another = if streamed.name.is_empty() {
@@ -169,21 +158,14 @@ impl Calls {
         Ok((!is_another).then_some(number))
     }
 
-    fn by_index(
-        &self,
-        piece: &Piece<'_>,
-        out: &mut Transcript,
-    ) -> Result<Option<usize>, WireError> {
+    fn by_index(&self, piece: &Piece<'_>, state: &mut StreamState) -> WireResult<Option<usize>> {
         let is_anonymous = piece.id.is_empty() && piece.name.is_empty();
-        let (owner, is_unclear) = match piece.index {
-            Some(index) => match self.owners.iter().find(|(it, _)| *it == index) {
-                Some(&(_, owner)) => (owner, owner.is_none()),
-                None => (None, false),
-            },
-            None => {
-                let mut others = (0..self.all.len()).filter(|&it| Some(it) != self.latest);
-                (self.latest, is_anonymous && others.any(|it| is_mid_arguments(out.change(it))))
-            }
+        let (owner, is_unclear) = if piece.index.is_some() {
+            let owner = self.owner(piece.index);
+            (owner.flatten(), owner == Some(None))
+        } else {
+            let mut others = (0..self.all.len()).filter(|&it| Some(it) != self.latest);
+            (self.latest, is_anonymous && others.any(|it| is_mid_arguments(state.change(it))))
         };
         if is_unclear && is_anonymous && !piece.arguments.is_empty() {
             return Err(WireError::malformed("a fragment of arguments could belong to two calls"));
@@ -191,20 +173,23 @@ impl Calls {
         Ok(owner)
     }
 
-    fn open(&mut self, piece: &Piece<'_>, out: &mut Transcript) -> Result<usize, WireError> {
-        let owner = self.owners.iter().find(|(index, _)| Some(*index) == piece.index);
+    fn open(&mut self, piece: &Piece<'_>, state: &mut StreamState) -> WireResult<usize> {
         let before =
-            if piece.index.is_some() { owner.and_then(|(_, it)| *it) } else { self.latest };
-        let twin = before.filter(|&it| piece.id.is_empty() && self.all[it].is_renamed);
+            if piece.index.is_some() { self.owner(piece.index).flatten() } else { self.latest };
+        let may_repeat = before.filter(|&it| piece.id.is_empty() && self.all[it].is_renamed);
         let inherited =
-            twin.filter(|_| piece.name.is_empty()).map(|it| out.calls()[it].name.clone());
+            may_repeat.filter(|_| piece.name.is_empty()).map(|it| state.calls[it].name.clone());
         let loses_id =
-            self.latest.filter(|&it| piece.id.is_empty() && !out.calls()[it].id.is_empty());
-        let displaced = before.or(loses_id).filter(|&it| out.calls()[it].arguments.is_void());
+            self.latest.filter(|&it| piece.id.is_empty() && !state.calls[it].id.is_empty());
+        let displaced = before.or(loses_id).filter(|&it| state.calls[it].arguments.is_void());
         let index = piece.index.or(self.latest.map(|it| self.all[it].index)).unwrap_or(0);
-        let number = out.open(piece.id, inherited.as_deref().unwrap_or(""))?;
-        self.all.push(Call { index, twin, displaced, ..Call::default() });
+        let number = state.open(piece.id, inherited.as_deref().unwrap_or(""))?;
+        self.all.push(Call { index, may_repeat, displaced, ..Call::default() });
         Ok(number)
+    }
+
+    fn owner(&self, index: Option<u64>) -> Option<Option<usize>> {
+        self.owners.iter().find(|(it, _)| Some(*it) == index).map(|&(_, owner)| owner)
     }
 
     fn note_owner(&mut self, index: Option<u64>, number: usize) {
@@ -221,14 +206,14 @@ impl Calls {
     }
 
     /// The message's `tool_calls`, if it has any.
-    pub fn end(self, transcript: &Transcript) -> Option<String> {
-        let streamed = transcript.calls();
+    pub fn end(self, state: &StreamState) -> Option<String> {
+        let streamed = &state.calls;
         let is_real = |(call, own): &(Call, &StreamedCall)| {
-            let repeats = |twin: usize| {
-                streamed[twin].name == own.name
-                    && streamed[twin].arguments.settled() == own.arguments.settled()
+            let repeats = |other: usize| {
+                streamed[other].name == own.name
+                    && streamed[other].arguments.settled() == own.arguments.settled()
             };
-            !own.name.is_empty() && !call.twin.is_some_and(repeats)
+            !own.name.is_empty() && !call.may_repeat.is_some_and(repeats)
         };
         let mut calls: Vec<_> = self.all.into_iter().zip(streamed).filter(is_real).collect();
         calls.sort_by_key(|(call, _)| call.index);

@@ -3,9 +3,9 @@
 
 use super::reason::ending;
 use crate::decode::Part;
-use crate::provider::wire::{Draft, WireError};
+use crate::provider::wire::{ObjectBuilder, WireError, WireResult};
 
-/// The one choice that they were.
+/// Joins such choices into one. `None` if they could be alternatives.
 #[cold]
 pub(super) fn rejoined<'e>(
     first: Part<'e>,
@@ -17,17 +17,18 @@ pub(super) fn rejoined<'e>(
         return None;
     }
     let rest: Vec<_> = later.filter(|it| has(it, "tool_calls") && !has(it, "content")).collect();
-    let gravest = rest.iter().max_by_key(|choice| ending(reason(choice)).gravity())?;
-    let index = gravest.get("index").json();
+    let worst = rest.iter().max_by_key(|choice| ending(reason(choice)).severity())?;
+    let index = worst.get("index").json();
     if rest.iter().any(|choice| choice.get("index").json() != index) {
         return None;
     }
-    let (mut choice, mut message) = (Draft::of(first, &[]), Draft::of(first.get("message"), &[]));
+    let (mut choice, mut message) =
+        (ObjectBuilder::of(first, &[]), ObjectBuilder::of(first.get("message"), &[]));
     for later in &rest {
         message.append("tool_calls", later.get("message").get("tool_calls").json());
-        message.fill(later.get("message"), &[]);
+        message.set_missing(later.get("message"), &[]);
     }
-    choice.update(*gravest, &["index", "message"]);
+    choice.update(*worst, &["index", "message"]);
     choice.set("message", message.end());
     Some(choice.end())
 }
@@ -46,7 +47,7 @@ pub(super) struct LaterChoice {
 
 impl LaterChoice {
     #[cold]
-    pub fn push(&mut self, index: u64, choice: Part<'_>) -> Result<(), WireError> {
+    pub fn push(&mut self, index: u64, choice: Part<'_>) -> WireResult {
         let has = |key| !choice.get("delta").get(key).is_empty();
         let is_own = if has("tool_calls") {
             *self.index.get_or_insert(index) == index

@@ -7,57 +7,38 @@ pub(super) mod response;
 mod restart;
 mod stream;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::wire::{
-    Answer, Api, Choice, Form, Reception, Refusal, Rejection, SentCall, Stream, WireError,
+    Api, CallFormat, Choice, ChoiceResult, Images, RejectedCall, SentCall, ToolResult, text_message,
 };
-use crate::decode::Part;
 use crate::json::write::{list, object};
 use crate::tool::ToolChoice;
 
-pub(super) struct Chat;
+pub(super) static API: Api = Api {
+    choose,
+    user_message: text_message,
+    call_format: CallFormat { quotes_arguments: true, ..CallFormat::COMMON },
+    read: response::read,
+    wrapper: Some([r#"{"choices":[{"message":"#, "}]}"]),
+    rejected_call: Some(rejected_call),
+    stream: Some(|| Box::<stream::Chunks>::default()),
+    images: Images::NONE,
+    result,
+    results_member: None,
+};
 
-impl Api for Chat {
-    fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
-        let named = |name: &str| json!({"type": "function", "function": {"name": name}});
-        Ok(match choice {
-            Choice::All(choice) => mode(choice).into(),
-            Choice::Named(name) => named(name),
-            Choice::Among { is_forced, names } => {
-                let tools: Vec<_> = names.iter().map(|name| named(name)).collect();
-                let mode = if is_forced { "required" } else { "auto" };
-                json!({"type": "allowed_tools", "allowed_tools": {"mode": mode, "tools": tools}})
-            }
-        })
-    }
-
-    fn form(&self) -> Form {
-        Form { quotes_arguments: true, ..Form::new("id", "arguments") }
-    }
-
-    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-        response::read(response, into)
-    }
-
-    fn response(&self, messages: &str) -> Option<String> {
-        Some(format!(r#"{{"choices":[{{"message":{messages}}}]}}"#))
-    }
-
-    fn stream(&self) -> Option<Box<dyn Stream>> {
-        Some(Box::<stream::Chunks>::default())
-    }
-
-    fn rejected_call(&self, call: &Rejection) -> Option<String> {
-        let function = object().text("name", &call.name).text("arguments", &call.arguments);
-        let call = object().text("type", "function").json("function", function.end());
-        Some(object().text("role", "assistant").json("tool_calls", list([call.end()])).end())
-    }
-
-    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
-        let message = object().json("role", "\"tool\"").optional_text("tool_call_id", call.id());
-        message.text("content", &answer.flagged(answer.reply.to_text())).end()
-    }
+fn choose(choice: Choice<'_>) -> ChoiceResult {
+    let named = |name: &str| json!({"type": "function", "function": {"name": name}});
+    Ok(match choice {
+        Choice::All(choice) => mode(choice).into(),
+        Choice::Named(name) => named(name),
+        Choice::Among { is_forced, names } => {
+            let tools: Vec<_> = names.iter().map(|name| named(name)).collect();
+            let mode = if is_forced { "required" } else { "auto" };
+            json!({"type": "allowed_tools", "allowed_tools": {"mode": mode, "tools": tools}})
+        }
+    })
 }
 
 pub(super) fn mode(choice: ToolChoice) -> &'static str {
@@ -66,4 +47,15 @@ pub(super) fn mode(choice: ToolChoice) -> &'static str {
         ToolChoice::Allowed => "auto",
         ToolChoice::Forced => "required",
     }
+}
+
+fn rejected_call(call: &RejectedCall) -> String {
+    let function = object().text("name", &call.name).text("arguments", &call.arguments);
+    let call = object().text("type", "function").json("function", function.end());
+    object().text("role", "assistant").json("tool_calls", list([call.end()])).end()
+}
+
+fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+    let message = object().json("role", "\"tool\"").optional_text("tool_call_id", call.id());
+    message.text("content", &result.with_error_prefix(result.reply.to_text())).end()
 }

@@ -4,7 +4,7 @@ use super::choices::rejoined;
 use super::reason::ending;
 use crate::decode::Part;
 use crate::provider::wire::{
-    CallParts, Ending, Originals, Reception, WireError, refuse_error, scan,
+    Ending, FirstCalls, ResponseBuilder, WireError, WireResult, refuse_error, scan,
 };
 
 /// A model's own reasons that are no success, whatever a gateway makes of them.
@@ -20,7 +20,7 @@ const FAILURES: [&str; 8] = [
 ];
 
 /// The members of a message that hold its thinking, as text or as a list of blocks.
-const THOUGHTS: [&str; 6] = [
+const THINKING: [&str; 6] = [
     "reasoning_content",
     "reasoning",
     "reasoning_text",
@@ -29,9 +29,9 @@ const THOUGHTS: [&str; 6] = [
     "thinking_blocks",
 ];
 
-pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+pub(super) fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     let mut choices = response.get("choices").items().peekable();
-    let choice = choices.next().ok_or_else(|| WireError::lacking("choices", response))?;
+    let choice = choices.next().ok_or_else(|| WireError::missing("choices", response))?;
     match choices.peek().is_some().then(|| rejoined(choice, choices)).flatten() {
         None => read_choice(choice, into),
         Some(whole) => {
@@ -42,12 +42,9 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_choice(choice: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+fn read_choice(choice: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     refuse_error(choice)?;
-    let message = choice.get("message");
-    if !message.is_object() {
-        return Err(WireError::lacking("message", choice));
-    }
+    let message = message_of(choice)?;
     let given = choice.get("finish_reason").word();
     // A gateway may report success, and the model's own reason beside it.
     let (ending, reason) = match (ending(given), choice.get("native_finish_reason").as_str()) {
@@ -65,14 +62,20 @@ fn read_choice(choice: Part<'_>, into: &mut Reception) -> Result<(), WireError> 
     Ok(())
 }
 
+#[inline]
+pub(in crate::provider) fn message_of(choice: Part<'_>) -> WireResult<Part<'_>> {
+    let message = choice.get("message");
+    if message.is_object() { Ok(message) } else { Err(WireError::missing("message", choice)) }
+}
+
 /// Gives `ending` as the message leaves it. Ollama's messages have this shape too.
 pub(in crate::provider) fn read_message(
     message: Part<'_>,
     mut ending: Ending,
-    into: &mut Reception,
-) -> Result<Ending, WireError> {
+    into: &mut ResponseBuilder,
+) -> WireResult<Ending> {
     let has_content = read_content(message, into);
-    let (calls, mut originals) = (message.get("tool_calls"), Originals::default());
+    let (calls, mut first_calls) = (message.get("tool_calls"), FirstCalls::default());
     let has_calls =
         into.retain(calls.items(), |into, call| match call.get("function").present() {
             // Only the program can answer it, and would not know to after a cut.
@@ -80,11 +83,11 @@ pub(in crate::provider) fn read_message(
                 ending = if ending == Ending::Complete { Ending::Waiting } else { ending };
                 Ok(!ending.is_broken())
             }
-            None => Err(WireError::lacking("function", call)),
+            None => Err(WireError::missing("function", call)),
             Some(inner) => {
-                let is_new = into.call(CallParts { outer: call, inner })?.is_some();
+                let is_new = into.call(call, inner)?.is_some();
                 if !is_new {
-                    originals.take_signature(call, &["extra_content"], calls, function_id, into);
+                    first_calls.take_signature(call, &["extra_content"], calls, function_id, into);
                 }
                 Ok(is_new)
             }
@@ -114,9 +117,9 @@ fn function_id(call: Part<'_>) -> Option<&str> {
 
 /// Reads what the message says and thinks. Says whether it has anything but thinking and space.
 #[inline]
-fn read_content(message: Part<'_>, into: &mut Reception) -> bool {
-    let say = |text: Part<'_>, into: &mut Reception| {
-        into.say(text);
+fn read_content(message: Part<'_>, into: &mut ResponseBuilder) -> bool {
+    let say = |text: Part<'_>, into: &mut ResponseBuilder| {
+        into.text.push(text);
         !text.is_empty() && text.as_str().is_none_or(|text| !text.trim().is_empty())
     };
     let mut has_content = false;
@@ -128,31 +131,25 @@ fn read_content(message: Part<'_>, into: &mut Reception) -> bool {
                     match part.is_object().then(|| (part.get("text"), part.get("thinking"))) {
                         Some((text, _)) if text.is_present() => has_content |= say(text, into),
                         Some((_, thinking)) if thinking.is_present() => {
-                            read_thought(thinking, into)
+                            read_thinking(thinking, into)
                         }
-                        _ => {
-                            into.note_media();
-                            has_content = true;
-                        }
+                        _ => into.has_media = true,
                     }
                 }
             }
             "content" | "refusal" => has_content |= say(member, into),
-            "audio" | "images" => {
-                into.note_media();
-                has_content = true;
-            }
-            key if THOUGHTS.contains(&key) => read_thought(member, into),
+            "audio" | "images" => into.has_media = true,
+            key if THINKING.contains(&key) => read_thinking(member, into),
             _ => {}
         }
     }
-    has_content
+    has_content || into.has_media
 }
 
-fn read_thought(thought: Part<'_>, into: &mut Reception) {
-    into.think(thought);
-    if thought.is_array() {
-        let blocks = thought.items().filter(|block| block.is_object());
-        blocks.for_each(|block| into.think(block.either("text", "thinking")));
+fn read_thinking(thinking: Part<'_>, into: &mut ResponseBuilder) {
+    into.push_thinking(thinking);
+    if thinking.is_array() {
+        let blocks = thinking.items().filter(|block| block.is_object());
+        blocks.for_each(|block| into.push_thinking(block.either("text", "thinking")));
     }
 }

@@ -2,7 +2,7 @@
 //! within a response, so it counts only where the ids are otherwise steady.
 
 use crate::decode::Part;
-use crate::provider::wire::{Transcript, WireError};
+use crate::provider::wire::{StreamState, WireError, WireResult};
 
 #[derive(Debug, Default)]
 pub(super) struct Restart {
@@ -15,14 +15,8 @@ pub(super) struct Restart {
 }
 
 impl Restart {
-    /// `has_stopped` is whether a reason to stop has come.
     #[inline]
-    pub fn check(
-        &mut self,
-        chunk: Part<'_>,
-        has_stopped: bool,
-        out: &Transcript,
-    ) -> Result<(), WireError> {
+    pub fn check(&mut self, chunk: Part<'_>, state: &StreamState) -> WireResult {
         let id = chunk.get("id").as_str().unwrap_or_default();
         let is_same = id.is_empty() || id == self.id;
         if is_same && self.is_steady && !self.is_suspected {
@@ -39,14 +33,15 @@ impl Restart {
         } else {
             let is_second = self.has_begun && !self.id.is_empty();
             let is_open =
-                out.calls().last().is_some_and(|it| it.arguments.is_void() && !it.is_sealed);
+                state.calls.last().is_some_and(|it| it.arguments.is_void() && !it.precedes_stop);
             self.is_suspected |= is_second && has_role;
             abandons_call = is_second && has_text && is_open;
             id.clone_into(&mut self.id);
         }
         self.has_begun |= has_content;
         // After the end, a chunk may hold only the usage.
-        let has_restarted = self.is_suspected && self.is_steady && (has_content || !has_stopped);
+        let has_restarted =
+            self.is_suspected && self.is_steady && (has_content || state.ending().is_none());
         if has_restarted || abandons_call { Err(WireError::restarted()) } else { Ok(()) }
     }
 }

@@ -5,20 +5,20 @@ use super::choices::LaterChoice;
 use super::reason::ending;
 use super::restart::Restart;
 use crate::decode::Part;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{list, object};
 use crate::provider::wire::{
-    Audience, Close, Draft, Pushed, Repeat, Route, Stop, Stream, Transcript, WireError,
-    refuse_error, scan,
+    Channel, ObjectBuilder, Pushed, Repeat, Stream, StreamEnd, StreamState, Target, WireError,
+    WireResult, refuse_bare_error, refuse_error, scan,
 };
 
 /// The members of a delta whose strings are joined.
-const TEXTS: [(&str, Audience); 6] = [
-    ("content", Audience::Said),
-    ("refusal", Audience::Said),
-    ("reasoning_content", Audience::Thought),
-    ("reasoning", Audience::Thought),
-    ("reasoning_text", Audience::Thought),
-    ("thinking", Audience::Thought),
+const TEXTS: [(&str, Channel); 6] = [
+    ("content", Channel::Text),
+    ("refusal", Channel::Text),
+    ("reasoning_content", Channel::Thinking),
+    ("reasoning", Channel::Thinking),
+    ("reasoning_text", Channel::Thinking),
+    ("thinking", Channel::Thinking),
 ];
 /// Lists of signed reasoning, whose blocks come in pieces.
 const REASONING: [&str; 2] = ["reasoning_details", "thinking_blocks"];
@@ -27,16 +27,16 @@ const LABELS: [&str; 6] = ["role", "channel", "index", "token_id", "token_ids", 
 
 #[derive(Debug, Default)]
 pub(super) struct Chunks {
-    response: Draft,
+    response: ObjectBuilder,
     /// The text before `choices` in the last chunk, which seldom changes.
     head: String,
-    choice: Draft,
-    message: Draft,
+    choice: ObjectBuilder,
+    message: ObjectBuilder,
     /// The content so far, once any of it has come as a list. Text after that is in `message`.
     parts: Vec<String>,
-    reasoning: [Vec<Draft>; REASONING.len()],
+    reasoning: [Vec<ObjectBuilder>; REASONING.len()],
     calls: Calls,
-    stop: Stop,
+
     restart: Restart,
     later: LaterChoice,
 }
@@ -44,31 +44,31 @@ pub(super) struct Chunks {
 /// What a chunk has done so far.
 enum Effect<'e> {
     Nothing,
-    Appended(Part<'e>, Route),
+    Appended(Part<'e>, Target),
     More,
 }
 
 impl<'e> Effect<'e> {
-    fn add(&mut self, appended: Option<(Part<'e>, Route)>) {
+    fn add(&mut self, appended: Option<(Part<'e>, Target)>) {
         *self = match (&self, appended) {
-            (Self::Nothing, Some((fragment, route))) => Self::Appended(fragment, route),
+            (Self::Nothing, Some((fragment, target))) => Self::Appended(fragment, target),
             _ => Self::More,
         };
     }
 }
 
 impl Stream for Chunks {
-    fn push<'e>(&mut self, chunk: Part<'e>, out: &mut Transcript) -> Pushed<'e> {
+    fn push<'e>(&mut self, chunk: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
         let choices = chunk.get("choices");
         if !choices.is_present() {
-            WireError::held_by(chunk).map_or(Ok(()), Err)?;
+            refuse_bare_error(chunk)?;
         }
-        self.restart.check(chunk, self.stop.has_come(), out)?;
+        self.restart.check(chunk, state)?;
         self.note_head(chunk, choices);
         let mut effect = Effect::Nothing;
         for choice in choices.items() {
             match choice.get("index").index().unwrap_or(0) {
-                0 => self.push_choice(choice, &mut effect, out)?,
+                0 => self.push_choice(choice, &mut effect, state)?,
                 index => {
                     effect.add(None);
                     self.later.push(index, choice)?;
@@ -77,33 +77,33 @@ impl Stream for Chunks {
         }
         for piece in self.later.take() {
             let envelope = scan(&piece)?;
-            self.push_choice(envelope.root(), &mut Effect::More, out)?;
+            self.push_choice(envelope.root(), &mut Effect::More, state)?;
             WireError::check(&envelope)?;
         }
-        let Effect::Appended(fragment, route) = effect else { return Ok(None) };
-        Ok(Some(Repeat { fragment, route, noise: [chunk.get("obfuscation"), chunk.get("p")] }))
+        let Effect::Appended(fragment, target) = effect else { return Ok(None) };
+        Ok(Some(Repeat { fragment, target, padding: [chunk.get("obfuscation"), chunk.get("p")] }))
     }
 
-    fn draft(&mut self, _: usize) -> Option<&mut Draft> {
+    fn block(&mut self, _: usize) -> Option<&mut ObjectBuilder> {
         Some(&mut self.message)
     }
 
-    fn finish(mut self: Box<Self>, transcript: &Transcript, close: Close) -> Option<String> {
+    fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
         // Some servers never give a reason.
-        let reason = self.stop.reason(close, "length").map(quote);
-        let is_silent =
-            self.message.is_empty() && self.parts.is_empty() && transcript.calls().is_empty();
-        let reason = reason.or((close == Close::Done && !is_silent).then(|| "null".into()))?;
+        let reason = state.stop_reason("length");
+        let is_silent = self.message.is_empty() && self.parts.is_empty() && state.calls.is_empty();
+        let is_done = state.end == StreamEnd::Done && !is_silent;
+        let reason = reason.or(is_done.then(|| "null".into()))?;
         if !self.parts.is_empty() {
             self.end_text();
             self.message.set("content", list(&self.parts));
         }
         let Self { mut response, mut choice, mut message, reasoning, calls, .. } = *self;
         for (key, blocks) in REASONING.into_iter().zip(reasoning).filter(|(_, it)| !it.is_empty()) {
-            message.set(key, list(blocks.into_iter().map(Draft::end)));
+            message.set(key, list(blocks.into_iter().map(ObjectBuilder::end)));
         }
         message.set("role", "\"assistant\"");
-        if let Some(calls) = calls.end(transcript) {
+        if let Some(calls) = calls.end(state) {
             message.set("tool_calls", calls);
         }
         choice.set("index", "0");
@@ -121,24 +121,24 @@ impl Chunks {
         &mut self,
         choice: Part<'e>,
         effect: &mut Effect<'e>,
-        out: &mut Transcript,
-    ) -> Result<(), WireError> {
+        state: &mut StreamState,
+    ) -> WireResult {
         refuse_error(choice)?;
         self.choice.update(choice, &["index", "delta", "message", "logprobs", "finish_reason"]);
         match (choice.get("delta").non_empty(), choice.get("message").non_empty()) {
             (None, Some(message)) => {
                 effect.add(None);
-                self.confirm(message, out)?;
+                self.confirm(message, state)?;
             }
             (delta, _) => {
                 let mut members = delta.into_iter().flat_map(Part::members);
-                members.try_for_each(|member| self.push_member(member, effect, out))?;
+                members.try_for_each(|member| self.push_member(member, effect, state))?;
             }
         }
         let reason = choice.get("finish_reason").word();
         if !reason.is_empty() {
-            self.stop.note(reason, ending(reason), out);
-            self.later.is_awaited |= reason == "tool_calls" && out.calls().is_empty();
+            state.stop(reason, ending(reason));
+            self.later.is_awaited |= reason == "tool_calls" && state.calls.is_empty();
             effect.add(None);
         }
         Ok(())
@@ -155,17 +155,17 @@ impl Chunks {
     }
 
     /// A server may send its whole message in a chunk, in place of deltas or after them.
-    fn confirm(&mut self, message: Part<'_>, out: &mut Transcript) -> Result<(), WireError> {
+    fn confirm(&mut self, message: Part<'_>, state: &mut StreamState) -> WireResult {
         for member in message.members() {
-            match &*member.key() {
-                "tool_calls" => self.calls.confirm(member, out)?,
-                key if self.message.get(key).is_some() => {}
-                "content" if !self.parts.is_empty() => {}
-                key if REASONING
-                    .iter()
-                    .zip(&self.reasoning)
-                    .any(|(name, it)| *name == key && !it.is_empty()) => {}
-                _ => self.push_member(member, &mut Effect::More, out)?,
+            let key = member.key();
+            let has_blocks = |(name, blocks): (&&str, &Vec<_>)| *name == key && !blocks.is_empty();
+            let has_come = self.message.get(&key).is_some()
+                || key == "content" && !self.parts.is_empty()
+                || REASONING.iter().zip(&self.reasoning).any(has_blocks);
+            if key == "tool_calls" {
+                self.calls.confirm(member, state)?;
+            } else if !has_come {
+                self.push_member(member, &mut Effect::More, state)?;
             }
         }
         Ok(())
@@ -175,27 +175,27 @@ impl Chunks {
         &mut self,
         member: Part<'e>,
         effect: &mut Effect<'e>,
-        out: &mut Transcript,
-    ) -> Result<(), WireError> {
+        state: &mut StreamState,
+    ) -> WireResult {
         let key = member.key();
         let text = TEXTS.iter().find(|(name, _)| *name == key);
         if key == "tool_calls" {
             for delta in member.items() {
-                let call = self.calls.push(delta, out)?;
+                let call = self.calls.push(delta, state)?;
                 let fragment = delta.get("function").get("arguments");
-                effect.add(call.map(|call| (fragment, Route::Arguments { call })));
+                effect.add(call.map(|call| (fragment, Target::Arguments { call })));
             }
         } else if LABELS.contains(&&*key) || !member.is_present() {
-        } else if let Some(&(key, audience)) = text.filter(|_| member.is_string()) {
+        } else if let Some(&(key, channel)) = text.filter(|_| member.is_string()) {
             self.message.append(key, member.json());
             if !member.is_empty() {
                 // Some servers send their thinking under two names.
-                let is_copy = matches!(*effect, Effect::Appended(other, Route::Text { audience: Audience::Thought, .. })
-                    if audience == Audience::Thought && other.json() == member.json());
+                let is_copy = matches!(*effect, Effect::Appended(other, Target::Text { channel: Channel::Thinking, .. })
+                    if channel == Channel::Thinking && other.json() == member.json());
                 if !is_copy {
-                    audience.hear(member, out);
+                    state.push_text(channel, member);
                 }
-                effect.add(Some((member, Route::Text { block: 0, key, audience })));
+                effect.add(Some((member, Target::Text { place: 0, key, channel })));
             }
         } else {
             effect.add(None);
@@ -204,7 +204,7 @@ impl Chunks {
                     member.items().for_each(|it| push_reasoning(&mut self.reasoning[list], it))
                 }
                 None if key == "content" => {
-                    member.items().for_each(|part| self.push_part(part, out))
+                    member.items().for_each(|part| self.push_part(part, state))
                 }
                 // A string that comes again unchanged is a label.
                 None if self.message.get(&key) == Some(member.json()) && member.is_string() => {}
@@ -214,13 +214,13 @@ impl Chunks {
         Ok(())
     }
 
-    fn push_part(&mut self, part: Part<'_>, out: &mut Transcript) {
-        Audience::Said.hear(part.get("text"), out);
+    fn push_part(&mut self, part: Part<'_>, state: &mut StreamState) {
+        state.text.push(part.get("text"));
         match part.get("thinking") {
             thinking if thinking.is_array() => {
-                thinking.items().for_each(|inner| Audience::Thought.hear(inner.get("text"), out));
+                thinking.items().for_each(|inner| state.thinking.push(inner.get("text")));
             }
-            thinking => Audience::Thought.hear(thinking, out),
+            thinking => state.thinking.push(thinking),
         }
         if part.get("type").word() == "text"
             && part.members().count() == 2
@@ -240,17 +240,11 @@ impl Chunks {
 }
 
 /// The pieces of one block share a type, an index and an id, and its signature comes last.
-fn push_reasoning(blocks: &mut Vec<Draft>, piece: Part<'_>) {
+fn push_reasoning(blocks: &mut Vec<ObjectBuilder>, piece: Part<'_>) {
     const JOINED: [&str; 3] = ["text", "summary", "thinking"];
-    let goes_on = |block: &mut Draft| {
-        let agrees = |key| {
-            block
-                .get(key)
-                .zip(piece.get(key).non_empty())
-                .is_none_or(|(old, new)| old == new.json())
-        };
+    let goes_on = |block: &mut ObjectBuilder| {
         let adds_text = JOINED.iter().any(|key| !piece.get(key).is_empty());
-        ["type", "index", "id", "signature", "data"].into_iter().all(agrees)
+        ["type", "index", "id", "signature", "data"].into_iter().all(|key| block.agrees(piece, key))
             && !(adds_text && block.get("signature").is_some())
     };
     let mut block = blocks.pop_if(goes_on).unwrap_or_default();

@@ -1,42 +1,39 @@
 //! A response. Only the first candidate is read.
 
 use crate::decode::Part;
-use crate::provider::wire::{Doubt, Ending, Keep, Originals, Reception, Results, WireError};
+use crate::provider::wire::{
+    Ending, FirstCalls, Keep, ResponseBuilder, ServerResults, WireError, WireFault, WireResult,
+};
 
 const SIGNATURE: [&str; 2] = ["thoughtSignature", "thought_signature"];
 const MEDIA: [&str; 4] = ["inlineData", "inline_data", "fileData", "file_data"];
 
-pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+pub(super) fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     if let Some(reason) = block_reason(response) {
         into.end(Ending::Blocked, reason);
         return Ok(());
     }
     let candidate = response.get("candidates").items().next();
-    let candidate = candidate.ok_or_else(|| WireError::lacking("candidates", response))?;
+    let candidate = candidate.ok_or_else(|| WireError::missing("candidates", response))?;
     let content = candidate.get("content");
     let (parts, reason) = (content.get("parts"), finish_reason(candidate));
-    let (mut results, mut originals, mut has_content) =
-        (Results::default(), Originals::default(), false);
+    let (mut results, mut first_calls, mut has_content) =
+        (ServerResults::default(), FirstCalls::default(), false);
     let has_parts = into.retain(parts.items(), |into, part| {
-        let keep = match call_of(part) {
-            Some(call) => {
-                into.pause();
-                let is_new = read_call(call, into)?;
-                if !is_new {
-                    let id_of = |part| call_of(part)?.get("id").as_str();
-                    originals.take_signature(part, &SIGNATURE, parts, id_of, into);
-                }
-                is_new.into()
+        let keep = if let Some(call) = call_of(part) {
+            into.text.end_paragraph();
+            let is_new = read_call(call, into)?;
+            if !is_new {
+                let id_of = |part| call_of(part)?.get("id").as_str();
+                first_calls.take_signature(part, &SIGNATURE, parts, id_of, into);
             }
-            None => match server_call_of(part) {
-                Some(call) => {
-                    into.pause();
-                    let id = call.get("id");
-                    let is_cut = ending(reason).is_broken();
-                    (!is_cut || results.follow(part, id, parts, server_result_id)).into()
-                }
-                None => read_other(part, has_content, into),
-            },
+            is_new.into()
+        } else if let Some(call) = server_call_of(part) {
+            into.text.end_paragraph();
+            let (id, is_cut) = (call.get("id"), ending(reason).is_broken());
+            (!is_cut || results.exist_for(part, id, parts, server_result_id)).into()
+        } else {
+            read_other(part, has_content, into)
         };
         has_content |= keep == Keep::Yes;
         Ok(keep)
@@ -52,11 +49,10 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
 }
 
 /// A part that is no call. `has_content` is whether one before it goes back.
-fn read_other(part: Part<'_>, has_content: bool, into: &mut Reception) -> Keep {
+fn read_other(part: Part<'_>, has_content: bool, into: &mut ResponseBuilder) -> Keep {
     let (text, is_thought) = (part.get("text"), part.get("thought").is_true());
     if !text.is_empty() && !is_thought {
-        into.say(text);
-        into.moves_on();
+        into.push_text(text);
         return Keep::Yes;
     }
     // A part with nothing in it is refused in the next request.
@@ -66,13 +62,11 @@ fn read_other(part: Part<'_>, has_content: bool, into: &mut Reception) -> Keep {
         return Keep::No;
     }
     if is_thought || members.all(|it| SIGNATURE.contains(&&*it.key())) {
-        into.think(text);
+        into.push_thinking(text);
         // A signature that comes alone is that of the parts before it.
         return if has_content && !is_thought { Keep::Yes } else { Keep::IfFollowed };
     }
-    if MEDIA.iter().any(|key| part.get(key).is_present()) {
-        into.note_media();
-    }
+    into.has_media |= MEDIA.iter().any(|key| part.get(key).is_present());
     Keep::Yes
 }
 
@@ -87,11 +81,11 @@ fn server_result_id(part: Part<'_>) -> Option<Part<'_>> {
     keys.iter().find_map(|key| part.get(key).present()).map(|result| result.get("id"))
 }
 
-fn read_call(sent: Part<'_>, into: &mut Reception) -> Result<bool, WireError> {
-    let Some(call) = into.call(sent.into())? else { return Ok(false) };
+fn read_call(sent: Part<'_>, into: &mut ResponseBuilder) -> WireResult<bool> {
+    let Some(call) = into.call(sent, sent)? else { return Ok(false) };
     let goes_on = sent.either("willContinue", "will_continue");
     if goes_on.is_true() || !sent.either("partialArgs", "partial_args").is_empty() {
-        call.doubt = Some(Doubt::Incomplete);
+        call.fault = Some(WireFault::Incomplete);
     }
     if goes_on.is_true() {
         into.edits.set(sent, &goes_on.key(), "false");

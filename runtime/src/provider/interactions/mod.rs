@@ -3,82 +3,57 @@
 mod response;
 mod stream;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::gemini::{self, Gemini};
-use super::wire::{
-    Answer, Api, Block, Choice, Form, Images, Reception, Refusal, SentCall, Stream, WireError,
-};
-use crate::decode::Part;
+use super::gemini;
+use super::wire::{Api, CallFormat, Choice, ChoiceResult, SentCall, ToolResult, text_block};
 use crate::definitions::Provider;
 use crate::json::write::{list, object, quote};
 use crate::tool::ToolChoice;
 
-pub(super) struct Interactions;
+pub(super) static API: Api = Api {
+    choose,
+    user_message: |text| {
+        object().text("type", "user_input").json("content", list([text_block("text", text)])).end()
+    },
+    call_format: CallFormat::COMMON,
+    read: response::read,
+    wrapper: Some([r#"{"status":"completed","steps":["#, "]}"]),
+    rejected_call: None,
+    stream: Some(|| Box::<stream::Events>::default()),
+    images: gemini::API.images,
+    result,
+    results_member: None,
+};
 
-impl Api for Interactions {
-    fn choose(&self, choice: Choice<'_>) -> Result<Value, Refusal> {
-        let among = |mode, names: &[&str]| json!({"allowed_tools": {"mode": mode, "tools": names}});
-        Ok(match choice {
-            Choice::All(ToolChoice::Forbidden) => "none".into(),
-            Choice::All(ToolChoice::Allowed) => "auto".into(),
-            Choice::All(ToolChoice::Forced) => "any".into(),
-            Choice::Named(name) => among("any", &[name]),
-            Choice::Among { is_forced, names } => {
-                among(if is_forced { "any" } else { "validated" }, names)
-            }
-        })
-    }
-
-    fn user_message(&self, text: &str) -> String {
-        let content = list([content(Block::Text(text.into()))]);
-        object().text("type", "user_input").json("content", content).end()
-    }
-
-    fn form(&self) -> Form {
-        Form::new("id", "arguments")
-    }
-
-    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-        response::read(response, into)
-    }
-
-    fn response(&self, messages: &str) -> Option<String> {
-        Some(format!(r#"{{"status":"completed","steps":[{messages}]}}"#))
-    }
-
-    fn stream(&self) -> Option<Box<dyn Stream>> {
-        Some(Box::<stream::Events>::default())
-    }
-
-    fn images(&self) -> Images {
-        Gemini.images()
-    }
-
-    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
-        // An array would be read as a list of content, so only an object goes as JSON.
-        let result = match gemini::value(answer.reply.parts()) {
-            _ if answer.has_images() => list(answer.blocks().map(content)),
-            value if value.starts_with(['{', '"']) => value,
-            value => quote(&value),
-        };
-        object()
-            .text("type", "function_result")
-            .optional_text("call_id", call.id())
-            .text("name", &Provider::GeminiInteractions.names().legal(call.name()))
-            .json("result", result)
-            .optional("is_error", answer.is_error().then_some("true"))
-            .end()
-    }
+fn choose(choice: Choice<'_>) -> ChoiceResult {
+    let among = |mode, names: &[&str]| json!({"allowed_tools": {"mode": mode, "tools": names}});
+    Ok(match choice {
+        Choice::All(ToolChoice::Forbidden) => "none".into(),
+        Choice::All(ToolChoice::Allowed) => "auto".into(),
+        Choice::All(ToolChoice::Forced) => "any".into(),
+        Choice::Named(name) => among("any", &[name]),
+        Choice::Among { is_forced: true, names } => among("any", names),
+        Choice::Among { is_forced: false, names } => among("validated", names),
+    })
 }
 
-fn content(block: Block<'_>) -> String {
-    let text = |text: &str| object().text("type", "text").text("text", text).end();
-    match block {
-        Block::Text(content) => text(&content),
-        Block::Json(json) => text(json),
-        Block::Image { media_type, base64 } => {
-            object().text("type", "image").text("mime_type", media_type).text("data", &base64).end()
-        }
-    }
+fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+    // An array would be read as a list of content, so only an object goes as JSON.
+    let content = match gemini::value(&result.reply) {
+        _ if result.has_images() => list(result.blocks("text", image)),
+        value if value.starts_with(['{', '"']) => value,
+        value => quote(&value),
+    };
+    object()
+        .text("type", "function_result")
+        .optional_text("call_id", call.id())
+        .text("name", &Provider::GeminiInteractions.names().legal(call.name()))
+        .json("result", content)
+        .optional("is_error", result.is_error().then_some("true"))
+        .end()
+}
+
+fn image(media_type: &str, base64: &str) -> String {
+    object().text("type", "image").text("mime_type", media_type).text("data", base64).end()
 }

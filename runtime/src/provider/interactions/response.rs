@@ -1,12 +1,14 @@
 //! An interaction and its steps.
 
 use crate::decode::Part;
-use crate::provider::wire::{Ending, Keep, Reception, Results, WireError, refuse_error};
+use crate::provider::wire::{
+    Ending, Keep, ResponseBuilder, ServerResults, WireError, WireResult, refuse_error,
+};
 
-pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
+pub(super) fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     let status = response.get("status").as_str().unwrap_or_default();
     if status.is_empty() {
-        return Err(WireError::lacking("status", response));
+        return Err(WireError::missing("status", response));
     }
     if is_running(status) {
         return Err(WireError::malformed(format_args!("its status is still `{status}`")));
@@ -14,25 +16,23 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
     if let Some(errors) = response.get("errors").non_empty().filter(|_| status == "failed") {
         return Err(WireError::provider(errors.json()));
     }
-    let (steps, mut results) = (response.get("steps"), Results::default());
+    let (steps, mut results) = (response.get("steps"), ServerResults::default());
     into.echo_each(own_steps(steps), |into, step| {
         Ok(match step.get("type").word() {
-            "function_call" => into.call(step.into())?.is_some().into(),
+            "function_call" => into.call(step, step)?.is_some().into(),
             "model_output" => {
                 refuse_error(step)?;
-                for part in step.get("content").items() {
-                    read_content(part, into);
-                }
+                step.get("content").items().for_each(|part| read_content(part, into));
                 (!step.get("content").is_empty()).into()
             }
             "thought" => {
-                into.think(step.get("text"));
-                step.get("summary").items().for_each(|part| into.think(part.get("text")));
+                into.push_thinking(step.get("text"));
+                step.get("summary").items().for_each(|part| into.push_thinking(part.get("text")));
                 Keep::IfFollowed
             }
-            kind if kind.ends_with("_call") && ending(status).is_broken() => {
-                results.follow(step, step.get("id"), steps, |it| it.get("call_id").present()).into()
-            }
+            kind if kind.ends_with("_call") && ending(status).is_broken() => results
+                .exist_for(step, step.get("id"), steps, |it| it.get("call_id").present())
+                .into(),
             _ => Keep::Yes,
         })
     })?;
@@ -41,14 +41,11 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
     Ok(())
 }
 
-fn read_content(part: Part<'_>, into: &mut Reception) {
+fn read_content(part: Part<'_>, into: &mut ResponseBuilder) {
     match part.get("text") {
-        text if !text.is_written() => into.note_media(),
+        text if !text.is_written() => into.has_media = true,
         text if text.is_empty() => {}
-        text => {
-            into.say(text);
-            into.moves_on();
-        }
+        text => into.push_text(text),
     }
 }
 

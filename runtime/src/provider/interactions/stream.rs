@@ -2,89 +2,77 @@
 
 use super::response::{ending, is_running, own_steps};
 use crate::decode::Part;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{list, object};
 use crate::provider::wire::{
-    Audience, Blocks, Close, Draft, OpenBlock, Pushed, Repeat, Route, Stop, Stream, Transcript,
-    WireError,
+    Blocks, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError, WireResult,
+    refuse_bare_error, required_index,
 };
 
 #[derive(Debug, Default)]
 pub(super) struct Events {
-    interaction: Draft,
+    interaction: ObjectBuilder,
     /// The `text` of a step is that of its last piece of content, until other content follows.
-    steps: Blocks<OpenBlock>,
-    stop: Stop,
+    steps: Blocks,
 }
 
 impl Stream for Events {
-    fn push<'e>(&mut self, event: Part<'e>, out: &mut Transcript) -> Pushed<'e> {
-        let index = || Blocks::<OpenBlock>::index(event, "index");
+    fn push<'e>(&mut self, event: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
+        let index = || required_index(event, "index");
         match event.get("event_type").word() {
-            "step.delta" => return self.extend(index()?, event, out),
-            "step.start" => self.start(index()?, event.get("step"), out)?,
-            "step.stop" => _ = self.steps.stop(index()?, out),
-            "interaction.status_update" => self.note_status(event, out),
+            "step.delta" => return self.extend(index()?, event, state),
+            "step.start" => self.start(index()?, event.get("step"), state)?,
+            "step.stop" => _ = self.steps.stop(index()?, state),
+            "interaction.status_update" => note_status(event, state),
             kind @ ("interaction.created" | "interaction.completed") => {
                 if kind == "interaction.created" {
                     self.steps.refuse_restart()?;
                 }
                 let interaction = event.get("interaction");
                 self.interaction.update(interaction, &["status", "steps"]);
-                self.complete(interaction.get("steps"), out)?;
-                self.note_status(interaction, out);
+                self.complete(interaction.get("steps"), state)?;
+                note_status(interaction, state);
             }
-            "" | "error" => WireError::held_by(event).map_or(Ok(()), Err)?,
+            "" | "error" => refuse_bare_error(event)?,
             _ => {}
         }
         Ok(None)
     }
 
-    fn draft(&mut self, block: usize) -> Option<&mut Draft> {
-        Some(&mut self.steps.get(block).members)
+    fn block(&mut self, place: usize) -> Option<&mut ObjectBuilder> {
+        Some(&mut self.steps.all[place].members)
     }
 
-    fn finish(self: Box<Self>, transcript: &Transcript, close: Close) -> Option<String> {
-        let Self { mut interaction, steps, stop } = *self;
-        interaction.set("status", quote(stop.reason(close, "incomplete")?));
-        let steps = steps.in_order().map(|step| {
-            let mut step = step.end("arguments", transcript, stop.is_cut());
+    fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
+        self.interaction.set("status", state.stop_reason("incomplete")?);
+        let steps = self.steps.in_order().into_iter().map(|step| {
+            let mut step = step.end("arguments", state);
             end_text(&mut step);
             step.end()
         });
-        interaction.set("steps", list(steps));
-        Some(interaction.end())
+        self.interaction.set("steps", list(steps));
+        Some(self.interaction.end())
+    }
+}
+
+fn note_status(interaction: Part<'_>, state: &mut StreamState) {
+    let status = interaction.get("status").word();
+    if !is_running(status) {
+        state.stop(status, ending(status));
     }
 }
 
 impl Events {
-    fn note_status(&mut self, holder: Part<'_>, out: &mut Transcript) {
-        let status = holder.get("status").word();
-        if !is_running(status) {
-            self.stop.note(status, ending(status), out);
-        }
-    }
-
-    fn start(&mut self, index: u64, sent: Part<'_>, out: &mut Transcript) -> Result<(), WireError> {
+    fn start(&mut self, index: u64, sent: Part<'_>, state: &mut StreamState) -> WireResult {
         if !sent.is_object() {
             return Err(WireError::malformed("a step starts with no `step`"));
         }
-        let (place, is_new) = self.steps.start(index, sent, "id", out)?;
-        let step = self.steps.get(place);
+        let (step, is_new) = self.steps.start(index, sent, "id", state)?;
         match (sent.get("type").word(), step.call) {
-            (_, Some(call)) => out.change(call).arguments.confirm(sent.get("arguments"))?,
-            ("function_call", None) => {
-                step.open_call(
-                    sent.get("id").word(),
-                    sent.get("name").word(),
-                    sent.get("arguments"),
-                    out,
-                )?;
-            }
+            (_, Some(call)) => state.change(call).arguments.confirm(sent.get("arguments"))?,
+            ("function_call", None) => _ = step.open_call(sent, ["id", "arguments"], state)?,
             ("model_output", _) if is_new => {
-                out.said.pause();
-                sent.get("content")
-                    .items()
-                    .for_each(|part| Audience::Said.hear(part.get("text"), out));
+                state.text.end_paragraph();
+                sent.get("content").items().for_each(|part| state.text.push(part.get("text")));
             }
             _ => {}
         }
@@ -92,58 +80,50 @@ impl Events {
     }
 
     /// Takes the `steps` of a closing event, which may have calls that were not streamed.
-    fn complete(&mut self, steps: Part<'_>, out: &mut Transcript) -> Result<(), WireError> {
-        let is_first = self.steps.len() == 0;
+    fn complete(&mut self, steps: Part<'_>, state: &mut StreamState) -> WireResult {
+        let is_first = self.steps.all.is_empty();
         for (index, step) in (0..).zip(own_steps(steps)) {
             let (id, is_call) = (step.get("id").word(), step.get("type").word() == "function_call");
-            match out.calls().iter().position(|call| is_call && call.id == id) {
-                Some(call) if !is_first => {
-                    out.change(call).arguments.confirm(step.get("arguments"))?
-                }
-                _ if is_first => self.start(index, step, out)?,
-                _ if is_call => self.start(u64::from(u32::MAX) + index, step, out)?,
-                _ => {}
+            match state.calls.iter().position(|call| is_call && call.id == id) {
+                _ if is_first => self.start(index, step, state)?,
+                Some(call) => state.change(call).arguments.confirm(step.get("arguments"))?,
+                None if is_call => self.start(u64::from(u32::MAX) + index, step, state)?,
+                None => {}
             }
         }
         Ok(())
     }
 
-    fn extend<'e>(&mut self, index: u64, event: Part<'e>, out: &mut Transcript) -> Pushed<'e> {
+    fn extend<'e>(&mut self, index: u64, event: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
         let (place, delta) = (self.steps.started(index)?, event.get("delta"));
-        let step = self.steps.get(place);
-        let (fragment, route) = match (delta.get("type").word(), step.call) {
-            ("arguments_delta", Some(call)) => (
-                OpenBlock::push(call, delta, "arguments", &["type"], out)?,
-                Route::Arguments { call },
-            ),
-            ("arguments_delta", None) => {
-                return Err(WireError::malformed("arguments came for a step that is no call"));
+        let refuse = |problem| Err(WireError::malformed(problem));
+        let (fragment, target) = match (delta.get("type").word(), self.steps.all[place].call) {
+            ("arguments_delta", Some(call)) => {
+                (state.push_delta(call, delta, "arguments")?, Target::Arguments { call })
             }
-            (_, Some(_)) => return Err(WireError::malformed("a call's step has other content")),
+            ("arguments_delta", None) => {
+                return refuse("arguments came for a step that is no call");
+            }
+            (_, Some(_)) => return refuse("a call's step has other content"),
             ("text", _) if delta.get("text").is_string() => {
-                step.members.append("text", delta.get("text").json());
-                Audience::Said.hear(delta.get("text"), out);
-                (
-                    delta.get("text"),
-                    Route::Text { block: place, key: "text", audience: Audience::Said },
-                )
+                (delta.get("text"), self.steps.push_text(place, delta.get("text"), state))
             }
             (kind, _) => {
-                push_other(&mut step.members, kind, delta, out);
+                push_other(&mut self.steps.all[place].members, kind, delta, state);
                 return Ok(None);
             }
         };
-        Ok(Some(Repeat { fragment, route, noise: [event.get("event_id"); 2] }))
+        Ok(Some(Repeat { fragment, target, padding: [event.get("event_id"); 2] }))
     }
 }
 
-fn push_other(step: &mut Draft, kind: &str, delta: Part<'_>, out: &mut Transcript) {
+fn push_other(step: &mut ObjectBuilder, kind: &str, delta: Part<'_>, state: &mut StreamState) {
     match kind {
         "thought_summary" if delta.get("content").is_object() => {
-            Audience::Thought.hear(delta.get("content").get("text"), out);
+            state.thinking.push(delta.get("content").get("text"));
             step.append("summary", &list([delta.get("content").json()]));
         }
-        "text_annotation_delta" => step.absorb(delta, &["type"]),
+        "text_annotation_delta" => step.append_all(delta, &["type"]),
         "image" | "audio" | "document" | "video" => {
             end_text(step);
             step.append("content", &list([delta.json()]));
@@ -152,7 +132,7 @@ fn push_other(step: &mut Draft, kind: &str, delta: Part<'_>, out: &mut Transcrip
     }
 }
 
-fn end_text(step: &mut Draft) {
+fn end_text(step: &mut ObjectBuilder) {
     if let Some(text) = step.take("text") {
         let part = object().text("type", "text").json("text", text);
         let part = part.optional("annotations", step.take("annotations"));

@@ -9,63 +9,56 @@ pub(crate) use result::takes_any_output;
 #[cfg(any(test, feature = "rmcp"))]
 pub(crate) use result::write as write_result;
 
-use super::wire::{Answer, Api, CallParts, Form, Reception, SentCall, Stream, Verdict, WireError};
+use super::wire::{
+    Api, CallFormat, Images, ResponseBuilder, SentCall, Status, ToolResult, WireError, WireResult,
+    required,
+};
 use crate::decode::{Envelope, Part};
 use crate::json::write::object;
 
 const INVALID_PARAMS: &str = "-32602";
 const INTERNAL_ERROR: &str = "-32603";
 
-pub(super) struct Mcp;
-
-impl Api for Mcp {
-    fn user_message(&self, text: &str) -> String {
+pub(super) static API: Api = Api {
+    choose: |_| Err("tool choice"),
+    user_message: |text| {
         let content = object().text("text", text).text("type", "text");
         object().text("role", "user").json("content", content.end()).end()
-    }
+    },
+    call_format: CallFormat { is_echoed: false, ..CallFormat::COMMON },
+    read,
+    wrapper: None,
+    rejected_call: None,
+    stream: None,
+    images: Images::NONE,
+    result: respond,
+    results_member: None,
+};
 
-    fn form(&self) -> Form {
-        Form { is_echoed: false, ..Form::new("id", "arguments") }
+fn read(request: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
+    if request.get("method").word() != "tools/call" {
+        return Err(WireError::malformed("it is not a `tools/call` request"));
     }
+    let (id, params) = (required(request, "id")?, request.get("params"));
+    if let Some(call) = into.call(request, params)? {
+        let version = params.get("_meta").get("io.modelcontextprotocol/protocolVersion").word();
+        call.result_members = Some(object().json("id", id.json()).text("version", version).end());
+    }
+    Ok(())
+}
 
-    fn read(&self, request: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-        if request.get("method").word() != "tools/call" {
-            return Err(WireError::malformed("it is not a `tools/call` request"));
+fn respond(call: &SentCall, result: &ToolResult<'_>) -> String {
+    let request = call.result_members.as_deref().and_then(|json| Envelope::scan(json).ok());
+    let member = |key| request.as_ref().and_then(|it| it.root().get(key).present());
+    let error = |code| object().json("code", code).text("message", &result.reply.to_text()).end();
+    let (key, json) = match result.status {
+        Status::UnknownTool => ("error", error(INVALID_PARAMS)),
+        Status::Fatal => ("error", error(INTERNAL_ERROR)),
+        Status::Success | Status::Failure => {
+            let takes_any = result::takes_any_output(member("version").map_or("", Part::word));
+            ("result", result::write(result, takes_any, |_| true))
         }
-        let id = request.get("id").present().ok_or_else(|| WireError::lacking("id", request))?;
-        let params = request.get("params");
-        if let Some(call) = into.call(CallParts { outer: request, inner: params })? {
-            let version = params.get("_meta").get("io.modelcontextprotocol/protocolVersion");
-            call.carried =
-                Some(object().json("id", id.json()).text("version", version.word()).end());
-        }
-        Ok(())
-    }
-
-    fn response(&self, _: &str) -> Option<String> {
-        None
-    }
-
-    fn stream(&self) -> Option<Box<dyn Stream>> {
-        None
-    }
-
-    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
-        let carried = call.carried.as_deref().and_then(|json| Envelope::scan(json).ok());
-        let member = |key| carried.as_ref().and_then(|it| it.root().get(key).present());
-        let response = object().text("jsonrpc", "2.0").optional("id", member("id").map(Part::json));
-        let error = |code| object().json("code", code).text("message", &answer.reply.to_text());
-        match answer.verdict {
-            Verdict::UnknownTool => response.json("error", error(INVALID_PARAMS).end()),
-            Verdict::Fatal => response.json("error", error(INTERNAL_ERROR).end()),
-            Verdict::Success | Verdict::Failure => {
-                let version = member("version").map_or("", Part::word);
-                response.json(
-                    "result",
-                    result::write(answer, result::takes_any_output(version), |_| true),
-                )
-            }
-        }
-        .end()
-    }
+    };
+    let response = object().text("jsonrpc", "2.0").optional("id", member("id").map(Part::json));
+    response.json(key, json).end()
 }

@@ -8,7 +8,7 @@ use crate::decode::{Envelope, Part};
 use crate::json::quote::{Escaped, Name};
 use crate::json::write::{Object, list, object, one_line, quote};
 use crate::json::{Json, MAX_DEPTH};
-use crate::provider::wire::{Answer, base64};
+use crate::provider::wire::{ToolResult, base64, text_block};
 use crate::tool::{Reply, ReplyPart, ToolError};
 
 /// Whether a client of this protocol version takes an output that is no object.
@@ -16,32 +16,32 @@ pub(crate) fn takes_any_output(version: &str) -> bool {
     version >= "2026-07-28"
 }
 
-/// JSON that `can_send` refuses goes only as text. A success that this or the cap has left without
+/// JSON that `can_send` refuses goes only as text. A success that this or the size limit has left without
 /// its structured content is an error only if the client was promised some.
 pub(crate) fn write(
-    answer: &Answer<'_>,
+    result: &ToolResult<'_>,
     takes_any_output: bool,
     can_send: impl Fn(&str) -> bool,
 ) -> String {
     let is_promised =
-        answer.output_is_object.is_some_and(|is_object| is_object || takes_any_output);
+        result.output_is_object.is_some_and(|is_object| is_object || takes_any_output);
     // The registry has checked text that stands for an output.
     let text =
-        (is_promised && !answer.is_error() && !answer.is_cut).then(|| answer.reply.to_text());
-    let json = answer.json().or(text.as_deref().filter(|text| Envelope::scan(text).is_ok()));
+        (is_promised && !result.is_error() && !result.is_cut).then(|| result.reply.to_text());
+    let json = result.json().or(text.as_deref().filter(|text| Envelope::scan(text).is_ok()));
     let wanted = json.filter(|json| takes_any_output || json.trim_start().starts_with('{'));
     let structured = wanted.filter(|json| can_send(json));
-    let is_unmet = is_promised && structured.is_none() && (answer.is_cut || wanted.is_some());
+    let is_unmet = is_promised && structured.is_none() && (result.is_cut || wanted.is_some());
 
     let has_block = |part: &&ReplyPart| {
         structured.is_none() || !matches!(part, ReplyPart::Json { is_structured_only: true, .. })
     };
-    let blocks = answer.reply.parts().iter().filter(has_block).map(block);
-    let note = (is_unmet && !answer.is_cut).then(|| {
+    let blocks = result.reply.parts().iter().filter(has_block).map(block);
+    let note = (is_unmet && !result.is_cut).then(|| {
         let why = "[the tool ran, but a number in its output is too long for structured content]";
-        object().text("type", "text").text("text", why).end()
+        text_block("text", why)
     });
-    let extra = answer.reply.extra().and_then(|extra| Envelope::scan(extra).ok());
+    let extra = result.reply.extra().and_then(|extra| Envelope::scan(extra).ok());
     // A forwarded `null` is among the other members, and is no object either.
     let is_settled = structured.is_some() || !takes_any_output;
     let written: &[_] = if is_settled { &["structuredContent"] } else { &[] };
@@ -49,7 +49,7 @@ pub(crate) fn write(
         .text("resultType", "complete")
         .json("content", list(blocks.chain(note)))
         .optional("structuredContent", structured)
-        .json("isError", if answer.is_error() || is_unmet { "true" } else { "false" })
+        .json("isError", if result.is_error() || is_unmet { "true" } else { "false" })
         .members_of(extra.and_then(|extra| others(extra.root(), written)).as_deref())
         .end()
 }
@@ -112,10 +112,8 @@ impl Reply {
         let envelope = Envelope::scan(json).map_err(|_| unreadable("it is not JSON"))?;
         let root = envelope.root();
         if let Some(error) = root.get("error").present() {
-            return Err(ToolError::hidden(format!(
-                "the MCP server sent an error: {}",
-                Escaped(error.json(), 1000)
-            )));
+            let error = Escaped(error.json(), 1000);
+            return Err(ToolError::hidden(format!("the MCP server sent an error: {error}")));
         }
         let result = root.get("result").present().unwrap_or(root);
         let (content, structured) =

@@ -3,55 +3,48 @@
 mod stream;
 
 use super::chat::reason::ending;
-use super::chat::response::read_message;
-use super::wire::{Answer, Api, Form, Images, Reception, SentCall, Stream, WireError};
+use super::chat::response::{message_of, read_message};
+use super::wire::{
+    Api, CallFormat, Images, ResponseBuilder, SentCall, ToolResult, WireError, WireResult,
+    text_message,
+};
 use crate::decode::Part;
 use crate::definitions::Provider;
 use crate::json::write::{list, object, quote};
 
-pub(super) struct Ollama;
+pub(super) static API: Api = Api {
+    choose: |_| Err("tool choice"),
+    user_message: text_message,
+    call_format: CallFormat { needs_id: false, ..CallFormat::COMMON },
+    read,
+    wrapper: Some([r#"{"message":"#, "}"]),
+    rejected_call: None,
+    stream: Some(|| Box::<stream::Lines>::default()),
+    images: Images::NO_GIF,
+    result,
+    results_member: None,
+};
 
-impl Api for Ollama {
-    fn form(&self) -> Form {
-        Form { needs_id: false, ..Form::new("id", "arguments") }
+fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
+    let message = message_of(response)?;
+    if response.get("done").json() == "false" {
+        let problem =
+            "it is one line of a stream: use an `Assembler`, or ask for `\"stream\": false`";
+        return Err(WireError::malformed(problem));
     }
+    let reason = response.get("done_reason").word();
+    let ending = read_message(message, ending(reason), into)?;
+    into.end(ending, reason);
+    Ok(())
+}
 
-    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-        let message = response.get("message");
-        if !message.is_object() {
-            return Err(WireError::lacking("message", response));
-        }
-        if response.get("done").json() == "false" {
-            let problem =
-                "it is one line of a stream: use an `Assembler`, or ask for `\"stream\": false`";
-            return Err(WireError::malformed(problem));
-        }
-        let reason = response.get("done_reason").word();
-        let ending = read_message(message, ending(reason), into)?;
-        into.end(ending, reason);
-        Ok(())
-    }
-
-    fn response(&self, messages: &str) -> Option<String> {
-        Some(format!(r#"{{"message":{messages}}}"#))
-    }
-
-    fn stream(&self) -> Option<Box<dyn Stream>> {
-        Some(Box::<stream::Lines>::default())
-    }
-
-    fn images(&self) -> Images {
-        Images::NO_GIF
-    }
-
-    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String {
-        let images = || list(answer.images().map(|(_, base64)| quote(&base64)));
-        object()
-            .text("role", "tool")
-            .text("tool_name", &Provider::Ollama.names().legal(call.name()))
-            .optional_text("tool_call_id", call.id())
-            .text("content", &answer.flagged(answer.beside_images().to_text()))
-            .optional("images", answer.has_images().then(images))
-            .end()
-    }
+fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+    let images = || list(result.images().map(|(_, base64)| quote(&base64)));
+    object()
+        .text("role", "tool")
+        .text("tool_name", &Provider::Ollama.names().legal(call.name()))
+        .optional_text("tool_call_id", call.id())
+        .text("content", &result.with_error_prefix(result.without_images().to_text()))
+        .optional("images", result.has_images().then(images))
+        .end()
 }

@@ -4,11 +4,12 @@ use std::mem::take;
 
 use crate::decode::Part;
 use crate::json::write::object;
-use crate::provider::wire::{Doubt, Ending, Keep, Reception, Results, WireError};
+use crate::provider::wire::{
+    Ending, Keep, ResponseBuilder, ServerResults, WireError, WireFault, WireResult, required,
+};
 
-pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireError> {
-    let output = response.get("output").present();
-    let output = output.ok_or_else(|| WireError::lacking("output", response))?;
+pub(super) fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
+    let output = required(response, "output")?;
     let status = response.get("status").word();
     if matches!(status, "queued" | "in_progress") {
         return Err(WireError::malformed(format_args!("its status is still `{status}`")));
@@ -20,7 +21,7 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
     let ending = match ending {
         Ending::Complete if awaits_custom || awaits_other => Ending::Waiting,
         Ending::Complete
-            if has_commentary && !(has_answer || into.has_calls() || into.has_media()) =>
+            if has_commentary && !(has_answer || into.has_calls() || into.has_media) =>
         {
             Ending::NoAnswer
         }
@@ -34,7 +35,7 @@ pub(super) fn read(response: Part<'_>, into: &mut Reception) -> Result<(), WireE
 #[derive(Default)]
 struct Output<'e> {
     is_broken: bool,
-    results: Results<'e>,
+    results: ServerResults<'e>,
     has_answer: bool,
     has_commentary: bool,
     /// Some servers report their own tools as custom ones, and then go on to answer.
@@ -53,8 +54,8 @@ impl<'e> Output<'e> {
         item: Part<'e>,
         all: Part<'e>,
         status: &str,
-        into: &mut Reception,
-    ) -> Result<Keep, WireError> {
+        into: &mut ResponseBuilder,
+    ) -> WireResult<Keep> {
         let keep = match item.get("type").word() {
             "function_call" => read_call(item, status, into)?.into(),
             "message" => self.read_message(item, into),
@@ -65,7 +66,7 @@ impl<'e> Output<'e> {
                 read_reasoning(item, into)?
             }
             "image_generation_call" if has_ended(item) => {
-                into.note_media();
+                into.has_media = true;
                 Keep::Yes
             }
             kind => self.keeps_other(item, kind, all).into(),
@@ -78,14 +79,13 @@ impl<'e> Output<'e> {
         Ok(keep)
     }
 
-    fn read_message(&mut self, item: Part<'_>, into: &mut Reception) -> Keep {
+    fn read_message(&mut self, item: Part<'_>, into: &mut ResponseBuilder) -> Keep {
         let is_commentary = item.get("phase").as_str() == Some("commentary");
         let texts =
             item.get("content").items().flat_map(|part| [part.get("text"), part.get("refusal")]);
         let mut keep = Keep::IfFollowed;
         for text in texts.filter(|text| !text.is_empty()) {
-            into.say(text);
-            into.moves_on();
+            into.push_text(text);
             keep = Keep::Yes;
             if !is_commentary && text.as_str().is_none_or(|text| !text.trim().is_empty()) {
                 (self.has_answer, self.awaits_custom) = (true, false);
@@ -101,13 +101,11 @@ impl<'e> Output<'e> {
         if !id.is_written() {
             return !self.is_broken || has_ended(item);
         }
-        let is_open = !kind.ends_with("_output") && !self.results.follow(item, id, all, call_id_of);
-        if is_open && !is_servers(item, kind) {
-            *(if kind == "custom_tool_call" {
-                &mut self.awaits_custom
-            } else {
-                &mut self.awaits_other
-            }) = true;
+        let is_open =
+            !kind.ends_with("_output") && !self.results.exist_for(item, id, all, call_id_of);
+        if is_open && !is_server_call(item, kind) {
+            self.awaits_custom |= kind == "custom_tool_call";
+            self.awaits_other |= kind != "custom_tool_call";
         }
         !self.is_broken || !is_open
     }
@@ -117,10 +115,13 @@ fn has_ended(item: Part<'_>) -> bool {
     item.get("status").as_str().is_none_or(|status| ["completed", "failed"].contains(&status))
 }
 
-fn read_reasoning(item: Part<'_>, into: &mut Reception) -> Result<Keep, WireError> {
-    into.think(item.get("text"));
+fn read_reasoning(item: Part<'_>, into: &mut ResponseBuilder) -> WireResult<Keep> {
+    into.push_thinking(item.get("text"));
     for parts in [item.get("summary"), item.get("content")].into_iter().filter(|it| it.is_array()) {
-        parts.items().filter(|part| part.is_object()).for_each(|part| into.think(part.get("text")));
+        parts
+            .items()
+            .filter(|part| part.is_object())
+            .for_each(|part| into.push_thinking(part.get("text")));
     }
     // Some servers refuse it as input with a status.
     into.retain(item.members(), |_, member| Ok(member.key() != "status"))?;
@@ -137,7 +138,7 @@ fn call_id_of(item: Part<'_>) -> Option<Part<'_>> {
 }
 
 /// Whether the result of a call is for the provider to give.
-fn is_servers(call: Part<'_>, kind: &str) -> bool {
+fn is_server_call(call: Part<'_>, kind: &str) -> bool {
     ["program", "clock_call"].contains(&kind) || call.get("execution").as_str() == Some("server")
 }
 
@@ -153,25 +154,29 @@ pub(super) fn ending(response: Part<'_>) -> (Ending, &str) {
     (ending, if detail.is_empty() { status } else { detail })
 }
 
+/// Whether a call is for one of the provider's own sets of tools. A deferred function is put in a
+/// namespace of its own name.
+pub(super) fn is_foreign(namespace: &str, name: &str) -> bool {
+    !["", "functions", name].contains(&namespace)
+}
+
 /// Says whether the item stays. `outer` is the response's status.
-fn read_call(item: Part<'_>, outer: &str, into: &mut Reception) -> Result<bool, WireError> {
-    let Some(call) = into.call(item.into())? else { return Ok(false) };
+fn read_call(item: Part<'_>, outer: &str, into: &mut ResponseBuilder) -> WireResult<bool> {
+    let Some(call) = into.call(item, item)? else { return Ok(false) };
     let (status, caller) = (item.get("status").word(), item.get("caller").present());
     // A program's call stays in progress until it has its result.
     let is_waiting =
         outer == "completed" && (caller.is_some() || !item.get("arguments").is_empty());
     if status == "incomplete" || status == "in_progress" && !is_waiting {
-        call.doubt = Some(Doubt::Incomplete);
+        call.fault = Some(WireFault::Incomplete);
     }
-    // A deferred function is put in a namespace of its own name.
+
     let namespace = item.get("namespace").word();
-    if !["", "functions", call.name()].contains(&namespace) {
+    if is_foreign(namespace, call.name()) {
         call.name = format!("{namespace}.{}", call.name()).as_str().into();
-        call.doubt = Some(Doubt::Foreign);
+        call.fault = Some(WireFault::Foreign);
     }
-    call.carried = caller.map(|caller| object().json("caller", caller.json()).end());
-    if status == "completed" {
-        into.moves_on();
-    }
+    call.result_members = caller.map(|caller| object().json("caller", caller.json()).end());
+    into.ends_in_call = status != "completed";
     Ok(true)
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{build, sent, with_tool};
-use crate::provider::{Definitions, DefinitionsError, Provider, Wish};
+use crate::provider::{Definitions, DefinitionsError, Provider};
 use crate::tool::{ToolChoice, ToolInfo};
 
 fn named(provider: Provider, names: &[impl AsRef<str>]) -> Result<Definitions, DefinitionsError> {
@@ -136,14 +136,14 @@ fn tool_choices() {
     let lines = Provider::ALL.iter().map(|&provider| {
         let tools = named(provider, &["a b", "c", "d"]).unwrap();
         let choices = [
-            Wish::All(ToolChoice::Forbidden),
-            Wish::All(ToolChoice::Allowed),
-            Wish::All(ToolChoice::Forced),
-            Wish::Named("a b"),
-            Wish::Among(ToolChoice::Allowed, &["c", "a b", "c"]),
-            Wish::Among(ToolChoice::Forced, &["c"]),
+            tools.choose(ToolChoice::Forbidden),
+            tools.choose(ToolChoice::Allowed),
+            tools.choose(ToolChoice::Forced),
+            tools.choose_named("a b"),
+            tools.choose_among(ToolChoice::Allowed, &["c", "a b", "c"]),
+            tools.choose_among(ToolChoice::Forced, &["c"]),
         ];
-        let choices = choices.map(|wish| tools.restrict(wish).map(|it| it.value));
+        let choices = choices.map(|choice| choice.map(|it| it.value));
         format!("{provider}\n{}", choices.map(show).concat())
     });
     insta::assert_snapshot!(lines.collect::<String>());
@@ -152,10 +152,10 @@ fn tool_choices() {
 #[test]
 fn a_choice_must_be_among_offered_tools() {
     let tools = named(Provider::OpenAiChat, &["a"]).unwrap();
-    assert_eq!(tools.restrict(Wish::Named("b")).unwrap_err().problems()[0].tool(), Some("b"));
-    assert!(tools.restrict(Wish::Among(ToolChoice::Allowed, &["a", "b"])).is_err());
-    assert!(tools.restrict(Wish::Among(ToolChoice::Allowed, &[])).is_err());
-    assert!(tools.restrict(Wish::Among(ToolChoice::Forbidden, &["a"])).is_err());
+    assert_eq!(tools.choose_named("b").unwrap_err().problems()[0].tool(), Some("b"));
+    assert!(tools.choose_among(ToolChoice::Allowed, &["a", "b"]).is_err());
+    assert!(tools.choose_among(ToolChoice::Allowed, &[]).is_err());
+    assert!(tools.choose_among(ToolChoice::Forbidden, &["a"]).is_err());
     let none = named(Provider::OpenAiChat, &[""; 0]).unwrap();
     assert!(none.tool_choice(ToolChoice::Forced).is_err());
 }
@@ -258,9 +258,9 @@ fn a_tool_for_code_execution_keeps_to_anthropics_rules() {
         (json!(["code_execution_20260120"]), false, false),
     ] {
         let tools = offer(&flat, callers).unwrap();
-        let forced = [Wish::Named("t"), Wish::Among(ToolChoice::Forced, &["t"])];
+        let forced = [tools.choose_named("t"), tools.choose_among(ToolChoice::Forced, &["t"])];
         assert_eq!(tools.tools()[0].is_strict(), is_strict);
-        assert_eq!(forced.map(|wish| tools.restrict(wish).is_ok()), [can_be_forced; 2]);
+        assert_eq!(forced.map(|choice| choice.is_ok()), [can_be_forced; 2]);
     }
     let tree = r##"{"properties":{"child":{"$ref":"#"}}}"##;
     assert!(offer(tree, json!(["direct"])).is_ok());

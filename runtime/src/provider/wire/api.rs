@@ -1,16 +1,15 @@
-//! One provider, as the rest of the crate knows it.
+//! One provider's wire format.
 
 use serde_json::Value;
 
-use super::{Answer, Form, Images, Reception, Rejection, SentCall, Stream, WireError};
+use super::{
+    CallFormat, Images, RejectedCall, ResponseBuilder, SentCall, Stream, ToolResult, WireResult,
+};
 use crate::decode::Part;
 use crate::json::write::object;
 use crate::tool::ToolChoice;
 
-/// What a provider has no form for, as in "Ollama has no ...".
-pub(crate) type Refusal = &'static str;
-
-/// Names are those on the wire.
+/// A tool choice, with the names that the provider knows the tools by.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Choice<'a> {
     All(ToolChoice),
@@ -18,44 +17,31 @@ pub(crate) enum Choice<'a> {
     Among { is_forced: bool, names: &'a [&'a str] },
 }
 
-pub(crate) trait Api: Sync {
-    fn choose(&self, _: Choice<'_>) -> Result<Value, Refusal> {
-        Err("tool choice")
-    }
+/// The request's tool choice, or what completes "Ollama has no ...".
+pub(crate) type ChoiceResult = Result<Value, &'static str>;
 
-    /// The message in which the user says `text`.
-    fn user_message(&self, text: &str) -> String {
-        object().text("role", "user").text("content", text).end()
-    }
-
-    /// How its messages hold a call.
-    fn form(&self) -> Form;
-
-    /// Finds the calls, the text and the messages to send back.
-    fn read(&self, response: Part<'_>, into: &mut Reception) -> Result<(), WireError>;
-
-    /// A response that holds the assistant's `messages`, which are joined by commas. `None` if
-    /// nothing goes back.
-    fn response(&self, messages: &str) -> Option<String>;
-
-    /// The message that would have held a call which the server sent back inside an error.
-    fn rejected_call(&self, _: &Rejection) -> Option<String> {
-        None
-    }
-
-    /// `None` if it does not stream calls.
-    fn stream(&self) -> Option<Box<dyn Stream>>;
-
+pub(crate) struct Api {
+    pub choose: fn(Choice<'_>) -> ChoiceResult,
+    /// Writes the message in which the user says a text.
+    pub user_message: fn(&str) -> String,
+    pub call_format: CallFormat,
+    /// Finds a response's calls, its text and the messages to send back.
+    pub read: fn(Part<'_>, &mut ResponseBuilder) -> WireResult,
+    /// What stands before and after the assistant's messages in the smallest response. `None` if no
+    /// message goes back.
+    pub wrapper: Option<[&'static str; 2]>,
+    /// Writes the message for a call that the server sent back inside an error.
+    pub rejected_call: Option<fn(&RejectedCall) -> String>,
+    pub stream: Option<fn() -> Box<dyn Stream>>,
     /// The images that a result may hold.
-    fn images(&self) -> Images {
-        Images::NONE
-    }
-
-    /// One call's result.
-    fn result(&self, call: &SentCall, answer: &Answer<'_>) -> String;
-
+    pub images: Images,
+    /// Writes one call's result.
+    pub result: fn(&SentCall, &ToolResult<'_>) -> String,
     /// The member of one user message that lists all results. Without one, each is a message.
-    fn results_member(&self) -> Option<&'static str> {
-        None
-    }
+    pub results_member: Option<&'static str>,
+}
+
+/// The user's message as most providers take it.
+pub(crate) fn text_message(text: &str) -> String {
+    object().text("role", "user").text("content", text).end()
 }

@@ -28,7 +28,8 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub(crate) fn gravity(self) -> u8 {
+    /// Of several reasons to stop, the most severe counts.
+    pub(crate) fn severity(self) -> u8 {
         match self {
             Self::Complete => 0,
             Self::Paused | Self::Waiting => 1,
@@ -39,6 +40,6 @@ impl Ending {
 
     /// Whether the model did not get to where it meant to stop, and will not go on from there.
     pub(crate) fn is_broken(self) -> bool {
-        self.gravity() >= Self::CutOff.gravity()
+        self.severity() >= Self::CutOff.severity()
     }
 }

@@ -1,9 +1,9 @@
 //! A call's arguments, as a stream sends them. Fragments are joined plainly wherever that parses.
 //! Otherwise a later start counts only if all before it is a placeholder or the start of the same.
 
-use super::WireError;
 use super::nesting::Nesting;
 use super::text::Text;
+use super::{WireError, WireResult};
 use crate::decode::{Envelope, Part};
 use crate::json::write::quote;
 use crate::json::{Json, MAX_DEPTH};
@@ -26,7 +26,7 @@ pub(crate) struct Fragments {
 
 impl Fragments {
     /// With room for most calls, which would otherwise grow through every small size.
-    pub fn roomy() -> Self {
+    pub fn preallocated() -> Self {
         Self { text: Text::with_capacity(256), ..Self::default() }
     }
 
@@ -68,7 +68,7 @@ impl Fragments {
         } else if fragment.is_present() {
             self.text.push_str(fragment.json());
         }
-        self.note(start);
+        self.note_fragment(start);
     }
 
     /// Adds a fragment that is a well-formed JSON string.
@@ -76,7 +76,7 @@ impl Fragments {
     pub fn push_json(&mut self, json: &str) {
         let start = self.joined().len();
         self.text.push_json(json);
-        self.note(start);
+        self.note_fragment(start);
     }
 
     /// Adds text that is known to go on from what is here.
@@ -86,7 +86,7 @@ impl Fragments {
     }
 
     #[inline]
-    fn note(&mut self, start: usize) {
+    fn note_fragment(&mut self, start: usize) {
         let (before, fragment) = self.text.content.as_bytes().split_at(start);
         self.has_content = self.has_content || !fragment.trim_ascii().is_empty();
         if start > 0 && fragment.first() == Some(&b'{') {
@@ -105,7 +105,7 @@ impl Fragments {
     }
 
     /// Takes what a closing event says the whole arguments are. It may add, and never erases.
-    pub fn confirm(&mut self, whole: Part<'_>) -> Result<(), WireError> {
+    pub fn confirm(&mut self, whole: Part<'_>) -> WireResult {
         let mut other = Self::default();
         other.push(whole);
         let (ours, theirs) = (self.settled(), other.joined());
@@ -139,12 +139,12 @@ impl Fragments {
         let likely = halves.into_iter().filter(|start| self.starts.binary_search(start).is_ok());
         let mut tried = self.starts.iter().rev().take(TRIED).copied().chain(likely);
         let start =
-            tried.find(|&start| self.only_led_up_to(start) && Envelope::is_object(&text[start..]));
+            tried.find(|&start| self.is_restart_at(start) && Envelope::is_object(&text[start..]));
         &text[start.unwrap_or(0)..]
     }
 
     /// Whether all before `start` is placeholders, and attempts at what follows it.
-    fn only_led_up_to(&self, start: usize) -> bool {
+    fn is_restart_at(&self, start: usize) -> bool {
         let (before, whole) = self.joined().as_bytes().split_at(start);
         let mut at = 0;
         while at < start {
@@ -169,7 +169,7 @@ impl Fragments {
         json
     }
 
-    /// The arguments as an object or, if they are none, as a string that the reader will judge.
+    /// The arguments as an object or, if they are none, as a string for the decoder to refuse.
     pub fn as_value(&self) -> String {
         let text = self.settled();
         let is_sound = !self.text.is_ill_formed() && Envelope::is_object(text);

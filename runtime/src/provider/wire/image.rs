@@ -8,6 +8,8 @@ pub(crate) struct Images {
     /// Before base64.
     pub max_bytes: usize,
     pub max_side: usize,
+    /// Whether a result that is an error may hold one.
+    pub in_errors: bool,
 }
 
 impl Images {
@@ -16,12 +18,13 @@ impl Images {
         media_types: &["image/png", "image/jpeg", "image/gif", "image/webp"],
         max_bytes: usize::MAX,
         max_side: usize::MAX,
+        in_errors: true,
     };
     pub const NO_GIF: Self =
         Self { media_types: &["image/png", "image/jpeg", "image/webp"], ..Self::COMMON };
 
     /// The media type to send `bytes` as, if they can be sent. They decide, and not their `label`.
-    pub fn admit<'l>(self, label: &'l str, bytes: &[u8]) -> Option<&'l str> {
+    pub fn media_type_of<'l>(self, label: &'l str, bytes: &[u8]) -> Option<&'l str> {
         let mut header = [0; 12];
         header.iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = *byte);
         let media_type = match imagesize::image_type(&header) {

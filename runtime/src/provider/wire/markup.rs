@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use memchr::{memchr2, memchr3};
 
 use super::text::after_thinking;
-use super::{Doubt, Ending, Received, SentCall};
+use super::{Ending, Response, SentCall, WireFault};
 use crate::decode::Envelope;
 use crate::json::Json;
 
@@ -41,9 +41,9 @@ enum Mention<'t> {
     Key(&'t str),
 }
 
-impl Received {
-    /// Keeps markup from passing for an answer, and a call from running without an argument that
-    /// was left in it.
+impl Response {
+    /// Makes sure that markup does not count as an answer, and that no call runs without an
+    /// argument that was left in the markup.
     #[inline]
     pub fn check_markup(&mut self, tools: Tools<'_, '_>) {
         // Every marker has one of these.
@@ -52,16 +52,16 @@ impl Received {
             !bytes.is_empty()
                 && memchr3(b'<', b'[', b'{', bytes).or_else(|| memchr2(b'=', b'_', bytes)).is_some()
         };
-        if has_mark(&self.text) || has_mark(&self.thought) {
+        if has_mark(&self.text) || has_mark(&self.thinking) {
             self.find_markup(tools);
         }
     }
 
     fn find_markup(&mut self, tools: Tools<'_, '_>) {
-        let Self { text, thought, calls, ending, .. } = self;
+        let Self { text, thinking, calls, ending, .. } = self;
         let answer = after_thinking(text).unwrap_or(text).trim_start();
         let said = as_call(answer).or_else(|| markup(text, &PHRASES));
-        let drafted = || as_call(thought.trim_start()).or_else(|| markup(thought, &[]));
+        let drafted = || as_call(thinking.trim_start()).or_else(|| markup(thinking, &[]));
         if calls.is_empty() {
             let names_tool =
                 |markup| mentions(markup, tools).any(|it| matches!(it, Mention::Tool(_)));
@@ -73,7 +73,7 @@ impl Received {
             return;
         }
         said.inspect(|markup| refuse_leaks(markup, calls.iter_mut(), tools));
-        // A model drafts calls as it thinks, and may answer in JSON. Those tell only against a call
+        // A model drafts calls as it thinks, and may answer in JSON. Those count only against a call
         // that has no arguments at all.
         let is_empty = |call: &SentCall| call.arguments == "{}";
         if calls.iter().any(is_empty) {
@@ -111,7 +111,7 @@ fn refuse_leaks<'c>(
             }
         }
     }
-    for call in calls.filter(|call| matches!(call.doubt, None | Some(Doubt::Incomplete))) {
+    for call in calls.filter(|call| matches!(call.fault, None | Some(WireFault::Incomplete))) {
         let sent = Envelope::scan(&call.arguments).ok();
         let is_lost = |(key, _): &(String, Json)| {
             [None, Some(call.name())].iter().any(|&tool| keys.contains(&(key.as_str(), tool)))
@@ -126,7 +126,7 @@ fn refuse_leaks<'c>(
         let is_leaked = is_emptied || declared(call.name()).iter().any(is_lost);
         drop(sent);
         if is_leaked {
-            call.doubt = Some(Doubt::Leaked);
+            call.fault = Some(WireFault::Leaked);
         }
     }
 }

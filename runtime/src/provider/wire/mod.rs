@@ -1,37 +1,39 @@
-//! What every provider's folder is written with: the trait, and the rules that hold for them all.
+//! What the providers share: the table that each fills in, and the rules that hold for all of them.
 
-mod answer;
 mod api;
 mod block;
 mod call;
-mod draft;
-mod echo;
+mod duplicates;
+mod edits;
 mod ending;
 mod error;
 mod fragments;
 mod image;
 mod markup;
-mod namesakes;
 mod nesting;
+mod object;
 mod pairing;
-mod reception;
 mod rejection;
+mod response;
+mod result;
+mod state;
 mod stream;
 mod text;
-mod transcript;
 
-pub(crate) use answer::{Answer, Block, Cap, Verdict, base64};
-pub(crate) use api::{Api, Choice, Refusal};
-pub(crate) use block::OpenBlock;
-pub(crate) use call::{Doubt, SentCall, Site, is_no_arguments};
-pub(crate) use draft::Draft;
+pub(crate) use api::{Api, Choice, ChoiceResult, text_message};
+pub(crate) use block::{Block, Blocks};
+pub(crate) use call::{ArgumentsSpan, CallFormat, MAX_CALLS, SentCall, WireFault, is_no_arguments};
 pub use ending::Ending;
-pub(crate) use error::{WireError, refuse_error, scan};
+pub(crate) use error::{
+    WireError, WireResult, refuse_bare_error, refuse_error, required, required_index, scan,
+};
 pub(crate) use image::Images;
 pub(crate) use nesting::Nesting;
-pub(crate) use pairing::{Originals, Results};
-pub(crate) use reception::{CallParts, Form, Keep, MAX_CALLS, Received, Reception};
-pub(crate) use rejection::Rejection;
-pub(crate) use stream::{Audience, Blocks, Close, Pushed, Repeat, Route, Stop, Stream};
+pub(crate) use object::ObjectBuilder;
+pub(crate) use pairing::{FirstCalls, ServerResults};
+pub(crate) use rejection::RejectedCall;
+pub(crate) use response::{Keep, Response, ResponseBuilder};
+pub(crate) use result::{Content, SizeLimit, Status, ToolResult, base64, text_block};
+pub(crate) use state::{Channel, StreamEnd, StreamState, StreamedCall};
+pub(crate) use stream::{Pushed, Repeat, Stream, Target};
 pub(crate) use text::Text;
-pub(crate) use transcript::{StreamedCall, Transcript};

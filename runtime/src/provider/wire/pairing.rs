@@ -3,17 +3,17 @@
 
 use std::collections::HashMap;
 
-use super::Reception;
+use super::ResponseBuilder;
 use crate::decode::Part;
 
 /// The results of calls that the provider runs itself. A call with none is refused in the next request.
 #[derive(Default)]
-pub(crate) struct Results<'e>(Option<HashMap<&'e str, usize>>);
+pub(crate) struct ServerResults<'e>(Option<HashMap<&'e str, usize>>);
 
-impl<'e> Results<'e> {
+impl<'e> ServerResults<'e> {
     /// Whether an item after `call` is for `id`. `answers` gives the id that an item is for.
     #[cold]
-    pub fn follow(
+    pub fn exist_for(
         &mut self,
         call: Part<'e>,
         id: Part<'e>,
@@ -31,10 +31,10 @@ impl<'e> Results<'e> {
 
 /// The first item with each call id. It stays when a copy of it is dropped.
 #[derive(Default)]
-pub(crate) struct Originals<'e>(Option<HashMap<&'e str, Part<'e>>>);
+pub(crate) struct FirstCalls<'e>(Option<HashMap<&'e str, Part<'e>>>);
 
-impl<'e> Originals<'e> {
-    /// Gives the original of `copy` its signature, which has one of `keys`, if only `copy` has one.
+impl<'e> FirstCalls<'e> {
+    /// Gives the first call with the id of `copy` its signature, which has one of `keys`, if only `copy` has one.
     /// `id_of` gives the id of an item that is a call.
     #[cold]
     pub fn take_signature(
@@ -43,18 +43,18 @@ impl<'e> Originals<'e> {
         keys: &[&str],
         items: Part<'e>,
         id_of: impl Fn(Part<'e>) -> Option<&'e str>,
-        into: &mut Reception,
+        into: &mut ResponseBuilder,
     ) {
         let signature = |item: Part<'e>| keys.iter().find_map(|key| item.get(key).non_empty());
         let (Some(id), Some(sent)) = (id_of(copy), signature(copy)) else { return };
-        let originals = self.0.get_or_insert_with(|| {
-            let mut originals = HashMap::new();
+        let first_calls = self.0.get_or_insert_with(|| {
+            let mut first_calls = HashMap::new();
             for (id, item) in items.items().filter_map(|item| Some((id_of(item)?, item))) {
-                originals.entry(id).or_insert(item);
+                first_calls.entry(id).or_insert(item);
             }
-            originals
+            first_calls
         });
-        if let Some(original) = originals.remove(id).filter(|&it| signature(it).is_none()) {
+        if let Some(original) = first_calls.remove(id).filter(|&it| signature(it).is_none()) {
             into.edits.set(original, &sent.key(), sent.json());
         }
     }

@@ -3,14 +3,14 @@
 use crate::decode::{Envelope, Part};
 use crate::json::quote::Escaped;
 
-pub(crate) struct Rejection {
+pub(crate) struct RejectedCall {
     pub name: String,
     pub arguments: String,
     /// What the server says is wrong.
     pub reason: String,
 }
 
-impl Rejection {
+impl RejectedCall {
     /// `None` for any other error, and if the call names no tool.
     #[cold]
     pub fn of(body: Part<'_>) -> Option<Self> {

@@ -7,8 +7,8 @@ pub(crate) struct Text {
     pub content: String,
     /// The first half of a pair, which the last string ended with.
     high: Option<u16>,
-    /// Half a pair stood alone, and was replaced.
-    is_spoilt: bool,
+
+    has_lone_surrogate: bool,
 }
 
 impl Text {
@@ -16,18 +16,20 @@ impl Text {
         Self { content: String::with_capacity(bytes), ..Self::default() }
     }
 
+    /// Any value but a string adds nothing.
     #[inline]
     pub fn push(&mut self, string: Part<'_>) {
         match string.as_str() {
             Some(text) => self.push_str(text),
-            None => self.push_json(string.json()),
+            None if string.is_string() => self.push_json(string.json()),
+            None => {}
         }
     }
 
     #[inline]
     pub fn push_str(&mut self, text: &str) {
         if !text.is_empty() {
-            self.give_up_on_pair();
+            self.end_pair();
             self.content.push_str(text);
         }
     }
@@ -44,7 +46,7 @@ impl Text {
                 rest = &rest[at + 6..];
                 continue;
             }
-            self.give_up_on_pair();
+            self.end_pair();
             self.content.push(match escape {
                 b'b' => '\u{8}',
                 b'f' => '\u{c}',
@@ -64,53 +66,54 @@ impl Text {
             self.high = None;
             return self.content.push(character);
         }
-        self.give_up_on_pair();
+        self.end_pair();
         match char::from_u32(unit.into()) {
             Some(character) => self.content.push(character),
             None if unit < 0xdc00 => self.high = Some(unit),
-            None => self.spoil(),
+            None => self.replace_surrogate(),
         }
     }
 
     #[inline]
-    fn give_up_on_pair(&mut self) {
+    fn end_pair(&mut self) {
         if self.high.is_some() {
             self.high = None;
-            self.spoil();
+            self.replace_surrogate();
         }
     }
 
     #[cold]
-    fn spoil(&mut self) {
-        self.is_spoilt = true;
+    fn replace_surrogate(&mut self) {
+        self.has_lone_surrogate = true;
         self.content.push(char::REPLACEMENT_CHARACTER);
     }
 
     /// Whether half a pair stands alone, if nothing more comes.
     pub fn is_ill_formed(&self) -> bool {
-        self.is_spoilt || self.high.is_some()
+        self.has_lone_surrogate || self.high.is_some()
     }
 
     pub fn finish(mut self) -> String {
-        self.give_up_on_pair();
+        self.end_pair();
         self.content
     }
 }
 
-/// What the assistant says, in which two texts that were apart do not run together.
+/// The assistant's answer. Two texts that came apart are kept apart by a blank line.
 #[derive(Debug, Default)]
-pub(crate) struct Prose {
+pub(crate) struct Paragraphs {
     text: Text,
-    is_paused: bool,
+    /// The next text starts a paragraph.
+    has_ended: bool,
     /// The text that has been taken ends in something other than space.
     ends_in_word: bool,
 }
 
-impl Prose {
+impl Paragraphs {
     /// Notes that a call or the end of a message comes before any more text.
     #[inline]
-    pub fn pause(&mut self) {
-        self.is_paused = true;
+    pub fn end_paragraph(&mut self) {
+        self.has_ended = true;
     }
 
     #[inline]
@@ -128,8 +131,8 @@ impl Prose {
     fn add(&mut self, push: impl FnOnce(&mut Text)) {
         let start = self.text.content.len();
         push(&mut self.text);
-        if self.is_paused && self.text.content.len() > start {
-            self.is_paused = false;
+        if self.has_ended && self.text.content.len() > start {
+            self.has_ended = false;
             let (before, after) = self.text.content.split_at(start);
             if self.ends_in_word(before) && !after.starts_with(char::is_whitespace) {
                 self.text.content.insert_str(start, "\n\n");

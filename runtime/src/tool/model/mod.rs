@@ -1,8 +1,9 @@
-//! The tool model of Eino, the Go agent framework, and the JSON that Eino marshals it to.
+//! A tool's name, description and parameters. The types and their JSON follow those of Eino, the Go
+//! agent framework.
 
+mod json;
 mod parameter;
 mod tool;
-mod wire;
 
 #[cfg(test)]
 mod tests;

@@ -228,11 +228,8 @@ fn by_name(
 }
 
 fn describe_members(members: &BTreeMap<String, ParameterInfo>, schema: &mut Map<String, Value>) {
-    let mut properties = Map::new();
-    for (name, info) in members {
-        properties.insert(name.clone(), info.to_json_schema());
-    }
-    schema.insert("properties".into(), properties.into());
+    let properties = members.iter().map(|(name, info)| (name.as_str(), info.to_json_schema()));
+    schema.insert("properties".into(), properties.collect());
     let required: Vec<&str> =
         members.iter().filter(|(_, info)| info.required).map(|(name, _)| name.as_str()).collect();
     if !required.is_empty() {

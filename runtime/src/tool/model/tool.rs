@@ -147,15 +147,12 @@ impl ToolInfo {
 
     /// Compiles the schema of the arguments.
     pub(crate) fn validator(&self, reading: Reading) -> Result<Validator, SchemaError> {
+        let compile = |schema: &Json| compile_arguments(schema, reading);
         let compiled = match (&self.written, &self.params) {
-            (Some(written), _) => compile_arguments(written, reading),
-            (None, Some(ParamsOneOf::JsonSchema(schema))) => {
-                compile_arguments(&from_value(schema)?, reading)
-            }
-            (None, Some(params)) => {
-                compile_arguments(&from_value(&params.to_json_schema())?, reading)
-            }
-            (None, None) => compile_arguments(&Json::object([("type", "object".into())]), reading),
+            (Some(written), _) => compile(written),
+            (None, Some(ParamsOneOf::JsonSchema(schema))) => compile(&from_value(schema)?),
+            (None, Some(params)) => compile(&from_value(&params.to_json_schema())?),
+            (None, None) => compile(&Json::object([("type", "object".into())])),
         };
         Ok(Validator::of(compiled?).named(&self.name))
     }
@@ -212,12 +209,6 @@ fn to_value(json: Json) -> Value {
         },
         Json::String(text) => text.into(),
         Json::Array(items) => items.into_iter().map(to_value).collect(),
-        Json::Object(members) => {
-            let mut map = Map::new();
-            for (key, value) in members {
-                map.insert(key, to_value(value));
-            }
-            map.into()
-        }
+        Json::Object(members) => members.into_iter().map(|(key, it)| (key, to_value(it))).collect(),
     }
 }

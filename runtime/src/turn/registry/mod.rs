@@ -11,14 +11,14 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use arguments::FromArguments;
-use entry::{Async, Blocking, Entry, Schemas};
-pub(super) use entry::{Decoded, Job};
+pub(super) use entry::Job;
+use entry::{Closure, Entry};
 pub use error::RegistryError;
 
 use crate::check::{CallError, Options};
 use crate::provider::{Definitions, DefinitionsBuilder, DefinitionsError, Provider};
 use crate::schema::Reading;
-use crate::tool::{Arguments, Context, LiveValue, Reply, ToolError, ToolInfo};
+use crate::tool::{Arguments, Context, Reply, ToolError, ToolInfo};
 
 /// Tools that are known only at run time, each a typed closure. Clones share the closures.
 ///
@@ -66,7 +66,7 @@ impl Registry {
         &mut self,
         tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
     ) -> Result<(), RegistryError> {
-        self.insert(Entry::generated(Blocking(tool)))
+        self.insert(Entry::generated(Closure::Blocking(Arc::new(tool))))
     }
 
     /// Like [`register`](Self::register), for an async closure. It is cloned for each call, so
@@ -81,7 +81,7 @@ impl Registry {
     where
         F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
     {
-        self.insert(Entry::generated(Async(tool)))
+        self.insert(Entry::generated(boxed(tool)))
     }
 
     /// Adds a tool whose arguments are any type that is `Serialize` and `Deserialize`.
@@ -98,7 +98,7 @@ impl Registry {
         info: ToolInfo,
         tool: impl Fn(A, &Context) -> Result<Reply, ToolError> + Send + Sync + 'static,
     ) -> Result<(), RegistryError> {
-        self.insert(Entry::described(info, self.reading, Blocking(tool))?)
+        self.insert(Entry::described(info, self.reading, Closure::Blocking(Arc::new(tool)))?)
     }
 
     /// Like [`register_with`](Self::register_with), for an async closure. It is cloned for each call, so
@@ -114,7 +114,7 @@ impl Registry {
     where
         F: Future<Output = Result<Reply, ToolError>> + Send + 'static,
     {
-        self.insert(Entry::described(info, self.reading, Async(tool))?)
+        self.insert(Entry::described(info, self.reading, boxed(tool))?)
     }
 
     /// Removes a tool, and says whether it was there.
@@ -151,7 +151,7 @@ impl Registry {
         arguments: &str,
         context: &Context,
     ) -> Result<Reply, ToolError> {
-        self.entry(name)?.tool.invoke(arguments, context)
+        self.entry(name)?.invoke(arguments, context)
     }
 
     /// Decodes `arguments` and calls the tool, async or not.
@@ -164,30 +164,18 @@ impl Registry {
         arguments: &str,
         context: &Context,
     ) -> Result<Reply, ToolError> {
-        let job = self.decode(name, arguments, &Options::new(), false)?.job;
+        let (job, _) = self.entry(name)?.decode(arguments, &Options::new(), false)?;
         job.run_async(context).await
     }
 
-    pub(super) fn decode(
-        &self,
-        name: &str,
-        text: &str,
-        options: &Options,
-        keep_json: bool,
-    ) -> Result<Decoded, CallError> {
-        Arc::clone(&self.entry(name)?.tool).decode(text, options, keep_json)
-    }
-
-    pub(super) fn live(&self, name: &str, options: &Options) -> Option<LiveValue> {
-        self.entries.get(name).map(|entry| match &entry.schemas {
-            Schemas::Generated(spec) => LiveValue::of_spec(spec, options),
-            Schemas::Compiled(input, _) => input.live(options),
-        })
+    #[inline]
+    pub(super) fn get(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(name).map(Arc::as_ref)
     }
 
     #[inline]
     fn entry(&self, name: &str) -> Result<&Entry, CallError> {
-        self.entries.get(name).map(Arc::as_ref).ok_or_else(|| {
+        self.get(name).ok_or_else(|| {
             CallError::unknown_tool(name, &self.tools().map(ToolInfo::name).collect::<Vec<_>>())
         })
     }
@@ -206,6 +194,12 @@ impl Registry {
     }
 }
 
+fn boxed<A, F: Future<Output = Result<Reply, ToolError>> + Send + 'static>(
+    tool: impl FnOnce(A, Context) -> F + Clone + Send + Sync + 'static,
+) -> Closure<A> {
+    Closure::Async(Arc::new(move |arguments, context| Box::pin(tool.clone()(arguments, context))))
+}
+
 impl fmt::Debug for Registry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_set().entries(self.entries.keys()).finish()
@@ -215,10 +209,10 @@ impl fmt::Debug for Registry {
 impl DefinitionsBuilder {
     /// Adds every tool of a registry.
     pub fn registry(self, registry: &Registry) -> Self {
-        registry.entries.values().fold(self, |builder, entry| match &entry.schemas {
-            Schemas::Generated(spec) => builder.spec(spec),
-            Schemas::Compiled(input, output) => {
-                builder.compiled(&entry.info, Ok(input.clone()), Ok(output.clone()))
+        registry.entries.values().fold(self, |builder, entry| match entry.spec {
+            Some(spec) => builder.spec(spec),
+            None => {
+                builder.compiled(&entry.info, Ok(entry.input.clone()), Ok(entry.output.clone()))
             }
         })
     }

@@ -144,3 +144,12 @@ fn a_wake_polls_only_its_own_call() {
     assert!(running.as_mut().poll(&mut task).is_pending());
     assert_eq!(*polls.lock().unwrap(), 101);
 }
+
+#[test]
+fn a_call_that_is_deferred_and_then_refused_holds_back_no_other() {
+    let is_held = |call: &PendingCall<Tool>| call.arguments_json().contains("rm");
+    let turn = turn()
+        .decide(async move |call| if is_held(&call) { Decision::Defer } else { Decision::Allow })
+        .before(async move |call| if is_held(&call) { Err(ToolError::new("no")) } else { Ok(()) });
+    assert_eq!(contents(&run(&turn, &["rm", "ls"]).0.unwrap()), ["Error: no", "ls"]);
+}

@@ -1,11 +1,11 @@
 //! Each provider's responses and results.
 
 use super::*;
-use crate::provider::Exchange;
 use crate::provider::Provider::{
     Anthropic, Bedrock, Gemini, GeminiInteractions, Mcp, Ollama, OpenAiChat, OpenAiResponses,
 };
-use crate::provider::wire::{Answer, Cap, Received};
+use crate::provider::WireFormat;
+use crate::provider::wire::{Response, SizeLimit, ToolResult};
 
 /// A response of `provider` with two calls of `add`, `x` and `y`, and the assistant's own message.
 /// Its odd spacing, escapes and numbers would not survive a `Value`.
@@ -141,12 +141,12 @@ fn a_blocked_response_runs_nothing() {
 
 /// The messages that answer one call with the id `x`.
 pub(super) fn written(provider: Provider, result: &Result<Reply, ToolError>) -> String {
-    let first = |exchange, received: &mut Received| (exchange, received.calls.remove(0));
-    let (exchange, call) =
-        Exchange::read(provider, &two_calls(provider, "").0, usize::MAX, first).unwrap();
+    let first = |format, response: &mut Response| (format, response.calls.remove(0));
+    let (format, call) =
+        WireFormat::read(provider, &two_calls(provider, "").0, usize::MAX, first).unwrap();
     let (answer, mut messages) =
-        (Answer::new(result.as_ref(), true, Cap::DEFAULT, true), Vec::new());
-    exchange.write([(&call, answer)].into_iter(), &mut messages);
+        (ToolResult::new(result.as_ref(), true, SizeLimit::DEFAULT, true), Vec::new());
+    format.write([(&call, answer)].into_iter(), &mut messages);
     messages[0].to_string()
 }
 
@@ -379,7 +379,8 @@ fn every_kind_of_mcp_result_is_forwarded() {
 fn forwarded_structured_content_is_not_respelt_or_made_into_text() {
     let forwarded = |result: &str, bytes, takes_any| {
         let reply = Reply::from_mcp(result).unwrap();
-        let answer = Answer::new(Ok(&reply), true, Cap { bytes, counts_files: true }, false);
+        let answer =
+            ToolResult::new(Ok(&reply), true, SizeLimit { bytes, counts_files: true }, false);
         crate::provider::mcp::write_result(&answer, takes_any, |_| true)
     };
     let null = r#"{"content":[],"structuredContent":null}"#;

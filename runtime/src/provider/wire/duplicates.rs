@@ -1,24 +1,23 @@
 //! Calls that came with the same id. Those of one tool and equal arguments are one call, and one
 //! with no arguments beside one that has some is only its start.
 
-use std::collections::HashMap;
-
-use super::{Doubt, SentCall};
+use super::{SentCall, WireFault};
 use crate::json::{Json, MAX_DEPTH};
 
-/// For the first call of each shared id, all that came with it.
 #[derive(Debug, Default)]
-pub(super) struct Namesakes(Option<HashMap<usize, Vec<Namesake>>>);
+pub(super) struct DuplicateIds(Vec<Entry>);
 
 #[derive(Debug)]
-struct Namesake {
-    place: usize,
+struct Entry {
+    /// The positions of the first call with the id, and of this one.
+    first: usize,
+    own: usize,
     name: String,
     arguments: String,
 }
 
-impl Namesakes {
-    /// Whether a call that has the id of `calls[first]` adds nothing. If not, it is to be the next of `calls`.
+impl DuplicateIds {
+    /// Whether a call that has the id of `calls[first]` adds nothing. If not, it must be the next of `calls`.
     #[cold]
     pub fn is_repeat(
         &mut self,
@@ -27,28 +26,31 @@ impl Namesakes {
         name: &str,
         arguments: &str,
     ) -> bool {
-        let holder = || {
-            let (name, arguments) = (calls[first].name().into(), normal(&calls[first].arguments));
-            vec![Namesake { place: first, name, arguments }]
+        let entry = |own, name: &str, arguments| Entry {
+            first,
+            own,
+            name: name.into(),
+            arguments: normalized(arguments),
         };
-        let (group, arguments) =
-            (self.0.get_or_insert_default().entry(first).or_insert_with(holder), normal(arguments));
-        for Namesake { place, arguments: earlier, .. } in group.iter().filter(|it| it.name == name)
-        {
-            if *earlier == arguments || arguments == "{}" {
+        if self.0.iter().all(|earlier| earlier.first != first) {
+            self.0.push(entry(first, calls[first].name(), &calls[first].arguments));
+        }
+        let new = entry(calls.len(), name, arguments);
+        for earlier in self.0.iter().filter(|it| it.first == first && it.name == name) {
+            if earlier.arguments == new.arguments || new.arguments == "{}" {
                 return true;
             }
-            if earlier == "{}" {
-                calls[*place].doubt = Some(Doubt::Superseded);
+            if earlier.arguments == "{}" {
+                calls[earlier.own].fault = Some(WireFault::Superseded);
             }
         }
-        group.push(Namesake { place: calls.len(), name: name.into(), arguments });
+        self.0.push(new);
         false
     }
 }
 
 /// The same text for arguments that differ only in spacing, escapes and the order of members.
-fn normal(arguments: &str) -> String {
+fn normalized(arguments: &str) -> String {
     let Ok(mut json) = Json::parse_within(arguments, MAX_DEPTH) else { return arguments.into() };
     let mut pending = vec![&mut json];
     while let Some(value) = pending.pop() {

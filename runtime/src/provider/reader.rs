@@ -1,41 +1,42 @@
 //! Gives a stream's events to its provider, within the limits.
 
-use super::Provider;
 use super::events::{Framed, Framing};
-use super::exchange::{MAX_RESPONSE, rejected_response};
+use super::format::{MAX_RESPONSE, rejected_response};
 use super::template::Template;
-use super::wire::{Audience, Close, Route, Stream, Transcript, WireError, refuse_error, scan};
+use super::wire::{
+    Channel, Stream, StreamEnd, StreamState, Target, WireError, WireResult, refuse_error, scan,
+};
+use super::{Provider, api};
 use crate::decode::{Envelope, Part};
 use crate::json::write::has_controls;
-use crate::provider::api;
 
 /// An event of a few bytes of text comes with some hundreds of its own.
 const MAX_STREAM: usize = 256 << 20;
 
 #[derive(Debug)]
-pub(crate) struct Assembly {
-    pub transcript: Transcript,
+pub(crate) struct StreamReader {
+    pub state: StreamState,
     /// The first error, after which a call may have a hole in it.
-    stream: Result<Box<dyn Stream>, WireError>,
+    stream: WireResult<Box<dyn Stream>>,
     framing: Framing,
     template: Template,
     bytes: usize,
-    close: Close,
+
     provider: Provider,
     /// An error that holds a call, and stands for the whole response.
     rejection: Option<String>,
 }
 
-impl Assembly {
+impl StreamReader {
     pub fn new(provider: Provider) -> Self {
-        let lacking = || WireError::malformed(format_args!("{provider} does not stream calls"));
+        let unsupported = || WireError::malformed(format_args!("{provider} does not stream calls"));
         Self {
-            transcript: Transcript::default(),
-            stream: api(provider).stream().ok_or_else(lacking),
+            state: StreamState::default(),
+            stream: api(provider).stream.map(|new| new()).ok_or_else(unsupported),
             framing: Framing::default(),
             template: Template::default(),
             bytes: 0,
-            close: Close::Silence,
+
             provider,
             rejection: None,
         }
@@ -43,7 +44,7 @@ impl Assembly {
 
     /// Takes one event's JSON, or any number of whole lines.
     #[inline]
-    pub fn push(&mut self, text: &str) -> Result<(), WireError> {
+    pub fn push(&mut self, text: &str) -> WireResult {
         self.bytes += text.len();
         if let (Ok(stream), true) =
             (&mut self.stream, self.framing.is_idle() && self.bytes <= MAX_STREAM)
@@ -51,27 +52,21 @@ impl Assembly {
             if text.is_empty() {
                 return Ok(());
             }
-            if let Some((fragment, route)) = self.template.fit(text) {
-                append(&mut **stream, &mut self.transcript, fragment, route);
+            if let Some((fragment, target)) = self.template.matches(text) {
+                append(&mut **stream, &mut self.state, fragment, target);
                 return Ok(());
             }
         }
         self.read(text).inspect_err(|error| self.stream = Err(error.clone()))
     }
 
-    fn read(&mut self, text: &str) -> Result<(), WireError> {
+    fn read(&mut self, text: &str) -> WireResult {
         self.stream.as_ref().map_err(WireError::clone)?;
         if self.bytes > MAX_STREAM {
-            return Err(WireError::malformed(format_args!(
-                "the stream is past the limit of {} MiB",
-                MAX_STREAM >> 20
-            )));
+            return Err(WireError::past_limit("the stream", MAX_STREAM >> 20, "MiB"));
         }
-        if text.len() + self.framing.held() > MAX_RESPONSE {
-            return Err(WireError::malformed(format_args!(
-                "an event is past the limit of {} MiB",
-                MAX_RESPONSE >> 20
-            )));
+        if text.len() + self.framing.pending.len() > MAX_RESPONSE {
+            return Err(WireError::past_limit("an event", MAX_RESPONSE >> 20, "MiB"));
         }
         if !has_controls(text) {
             return self.line(text);
@@ -83,7 +78,7 @@ impl Assembly {
             .try_for_each(|line| self.line(line))
     }
 
-    fn line(&mut self, line: &str) -> Result<(), WireError> {
+    fn line(&mut self, line: &str) -> WireResult {
         let framed = match self.framing.line(line)? {
             Framed::Start { data, is_bare } => match scan(data) {
                 Ok(envelope) => {
@@ -95,7 +90,7 @@ impl Assembly {
             framed => framed,
         };
         match framed {
-            Framed::Done => self.close = Close::Done,
+            Framed::Done => self.state.end = StreamEnd::Done,
             Framed::Joined(data) => self.event(&scan(data.trim_ascii_end())?, None)?,
             Framed::Error(data) => {
                 let error = WireError::provider(data);
@@ -107,11 +102,7 @@ impl Assembly {
     }
 
     /// `origin` is the one line that the event is on, and its offset there.
-    fn event(
-        &mut self,
-        envelope: &Envelope<'_>,
-        origin: Option<(&str, usize)>,
-    ) -> Result<(), WireError> {
+    fn event(&mut self, envelope: &Envelope<'_>, origin: Option<(&str, usize)>) -> WireResult {
         let event = envelope.root();
         if event.is_array() {
             // Google's servers may put their error in an array.
@@ -121,55 +112,51 @@ impl Assembly {
             return self.fail(event, error);
         }
         let stream = self.stream.as_mut().map_err(|error| error.clone())?;
-        let repeat = stream.push(event, &mut self.transcript)?;
+        let repeat = stream.push(event, &mut self.state)?;
         WireError::check(envelope)?;
-        match origin {
-            Some((line, offset)) => self.template.learn(line, offset, repeat),
-            None => self.template.forget(),
-        }
+        let (line, offset) = origin.unwrap_or_default();
+        self.template.remember(line, offset, origin.and(repeat));
         Ok(())
     }
 
     /// Fails with `error`, unless its `event` holds a call that the model can try again.
     #[cold]
-    fn fail(&mut self, event: Part<'_>, error: WireError) -> Result<(), WireError> {
+    fn fail(&mut self, event: Part<'_>, error: WireError) -> WireResult {
         rejected_response(api(self.provider), event).ok_or(error)?;
         self.rejection = Some(event.json().into());
         Ok(())
     }
 
-    /// The whole response. `abandons` is whether the program has stopped listening.
-    pub fn finish(&mut self, abandons: bool) -> Result<String, WireError> {
+    /// The whole response.
+    pub fn finish(&mut self) -> WireResult<String> {
         let finished = Err(WireError::malformed("the stream has ended"));
         let stream = std::mem::replace(&mut self.stream, finished)?;
         if let Some(rejection) = self.rejection.take() {
             return Ok(rejection);
         }
-        if self.framing.is_holding() && !abandons {
-            return Err(self.framing.broken_off());
+        let is_abandoned = self.state.end == StreamEnd::Abandoned;
+        if !self.framing.pending.is_empty() && !is_abandoned {
+            return Err(self.framing.unfinished());
         }
-        let response =
-            stream.finish(&self.transcript, if abandons { Close::Abandoned } else { self.close });
-        let response = response
-            .ok_or_else(|| WireError::malformed("the stream broke off before its last event"))?;
-        if !abandons {
-            self.transcript.check()?;
+        match stream.finish(&self.state) {
+            None => Err(WireError::malformed("the stream broke off before its last event")),
+            Some(response) if is_abandoned => Ok(response),
+            Some(response) => self.state.check().map(|()| response),
         }
-        Ok(response)
     }
 }
 
 #[inline]
-fn append(stream: &mut dyn Stream, transcript: &mut Transcript, fragment: &str, route: Route) {
-    match route {
-        Route::Arguments { call } => transcript.change(call).arguments.push_json(fragment),
-        Route::Text { block, key, audience } => {
-            if let Some(draft) = stream.draft(block) {
-                draft.append(key, fragment);
+fn append(stream: &mut dyn Stream, state: &mut StreamState, fragment: &str, target: Target) {
+    match target {
+        Target::Arguments { call } => state.change(call).arguments.push_json(fragment),
+        Target::Text { place, key, channel } => {
+            if let Some(block) = stream.block(place) {
+                block.append(key, fragment);
             }
-            match audience {
-                Audience::Said => transcript.said.push_json(fragment),
-                Audience::Thought => transcript.thought.push_json(fragment),
+            match channel {
+                Channel::Text => state.text.push_json(fragment),
+                Channel::Thinking => state.thinking.push_json(fragment),
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::json::MAX_DEPTH;
 use crate::json::quote::Quoted;
 use crate::json::token;
 use crate::json::write::{push_escaped, push_quoted};
-use crate::provider::wire::{Text, WireError};
+use crate::provider::wire::{Text, WireError, WireResult};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum Step {
@@ -15,16 +15,16 @@ enum Step {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Pieces {
+pub(super) struct PartialArgs {
     /// Of the last value.
     path: Vec<Step>,
     /// The last value is a string that will go on.
     string: Option<Text>,
 }
 
-impl Pieces {
+impl PartialArgs {
     /// Appends what `piece` adds to the arguments.
-    pub fn push(&mut self, piece: Part<'_>, out: &mut String) -> Result<(), WireError> {
+    pub fn push(&mut self, piece: Part<'_>, out: &mut String) -> WireResult {
         let written = piece.either("jsonPath", "json_path").word();
         let refuse =
             |problem| WireError::malformed(format_args!("the path {} {problem}", Quoted(written)));
@@ -48,19 +48,14 @@ impl Pieces {
             out.push('"');
         }
         let string = self.string.get_or_insert_default();
-        if text.is_string() {
-            string.push(text);
-        }
+        string.push(text);
         push_escaped(out, &std::mem::take(&mut string.content));
-        if piece.either("willContinue", "will_continue").is_true() {
-            Ok(())
-        } else {
-            self.end_string(out)
-        }
+        let goes_on = piece.either("willContinue", "will_continue").is_true();
+        if goes_on { Ok(()) } else { self.end_string(out) }
     }
 
     /// Appends what closes the arguments.
-    pub fn end(mut self, out: &mut String) -> Result<(), WireError> {
+    pub fn end(&mut self, out: &mut String) -> WireResult {
         if self.string.is_some() {
             return Err(WireError::malformed("a call ends inside a string that was to go on"));
         }
@@ -68,7 +63,7 @@ impl Pieces {
         Ok(())
     }
 
-    fn end_string(&mut self, out: &mut String) -> Result<(), WireError> {
+    fn end_string(&mut self, out: &mut String) -> WireResult {
         match self.string.take() {
             Some(text) if text.is_ill_formed() => {
                 return Err(WireError::malformed("a string has a lone surrogate"));

@@ -4,7 +4,7 @@ macro_rules! shared_methods {
     () => {
         /// The definitions that the turn was made with, for the request's `tools`.
         pub fn definitions(&self) -> &$crate::Definitions {
-            &self.plan.definitions
+            &self.pipeline.definitions
         }
 
         /// Puts the tools now in `registry` behind the toolset. The definitions must offer them too.
@@ -15,20 +15,21 @@ macro_rules! shared_methods {
             mut self,
             registry: &$crate::Registry,
         ) -> Result<Self, $crate::RegistryError> {
-            self.plan.add_registry(registry)?;
+            self.pipeline.add_registry(registry)?;
             Ok(self)
         }
 
         /// Sets the limits and repairs for arguments. By default nothing is repaired.
         pub fn options(mut self, options: $crate::Options) -> Self {
-            self.plan.options = options;
+            self.pipeline.options = options;
             self
         }
 
         /// Shows the model only the first `bytes` of a result, and then a note that it was cut.
         /// The default is 1 MiB of text, and every image.
         pub fn max_result_bytes(mut self, bytes: usize) -> Self {
-            self.plan.cap = $crate::provider::wire::Cap { bytes, counts_files: true };
+            self.pipeline.result_limit =
+                $crate::provider::wire::SizeLimit { bytes, counts_files: true };
             self
         }
 
@@ -38,7 +39,7 @@ macro_rules! shared_methods {
         /// Ollama and MCP have no tool choice, Bedrock cannot forbid tools, and a call cannot be
         /// forced when no tool is offered.
         pub fn choose(&self, choice: $crate::ToolChoice) -> Result<Self, $crate::DefinitionsError> {
-            self.restricted($crate::provider::Wish::All(choice))
+            Ok(self.restricted(self.definitions().choose(choice)?))
         }
 
         /// A turn like this one that forces a call of the tool `name`, and runs no other.
@@ -46,7 +47,7 @@ macro_rules! shared_methods {
         /// # Errors
         /// That tool is not offered, or the provider is Ollama or MCP.
         pub fn choose_named(&self, name: &str) -> Result<Self, $crate::DefinitionsError> {
-            self.restricted($crate::provider::Wish::Named(name))
+            Ok(self.restricted(self.definitions().choose_named(name)?))
         }
 
         /// A turn like this one that allows or forces a call of one of the tools `names`, and runs
@@ -62,27 +63,24 @@ macro_rules! shared_methods {
         ) -> Result<Self, $crate::DefinitionsError> {
             let names: Vec<_> = names.into_iter().collect();
             let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-            self.restricted($crate::provider::Wish::Among(choice, &names))
+            Ok(self.restricted(self.definitions().choose_among(choice, &names)?))
         }
 
         /// The choice that this turn holds, for the request's `tool_choice`, Gemini's
         /// `toolConfig.functionCallingConfig` or Bedrock's `toolConfig.toolChoice`.
         pub fn tool_choice(&self) -> Option<&$crate::Value> {
-            self.plan.restriction.as_ref().map(|restriction| &restriction.value)
+            self.pipeline.restriction.as_ref().map(|restriction| &restriction.value)
         }
 
-        fn restricted(
-            &self,
-            wish: $crate::provider::Wish<'_>,
-        ) -> Result<Self, $crate::DefinitionsError> {
+        fn restricted(&self, restriction: $crate::provider::Restriction) -> Self {
             let mut turn = self.clone();
-            turn.plan.restriction = Some(self.plan.definitions.restrict(wish)?.into());
-            Ok(turn)
+            turn.pipeline.restriction = Some(restriction.into());
+            turn
         }
 
         /// Starts to follow one streamed response, with this turn's tools, options and choice.
         pub fn watch(&self) -> $crate::Watch<T> {
-            $crate::Watch::new(self.plan.clone())
+            $crate::Watch::new(self.pipeline.clone())
         }
 
         /// The first step of [`run`](Self::run): reads `response`, and runs nothing.
@@ -90,7 +88,7 @@ macro_rules! shared_methods {
         /// # Errors
         /// The response cannot be read, is past a limit, or is the provider's error.
         pub fn read(&self, response: &str) -> Result<$crate::Round, $crate::TurnError> {
-            self.plan.read(response).map(|round| self.plan.with_repairs(round))
+            self.pipeline.read(response).map(|round| self.pipeline.with_repairs(round))
         }
 
         /// The last step of [`run`](Self::run): writes the messages to send next.
@@ -99,7 +97,7 @@ macro_rules! shared_methods {
         /// Some call has no result yet, a call's error is [fatal](crate::ToolError::fatal), the
         /// context was cancelled, or the response has no call and is unfinished.
         pub fn answer(&self, round: $crate::Round) -> Result<$crate::Outcome, $crate::TurnError> {
-            self.plan.answer(round)
+            self.pipeline.answer(round)
         }
     };
 }

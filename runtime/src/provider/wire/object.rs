@@ -15,7 +15,7 @@ const FIRST_BYTES: usize = 512;
 
 /// The members' values are JSON text, and their keys are escaped.
 #[derive(Debug, Default)]
-pub(crate) struct Draft {
+pub(crate) struct ObjectBuilder {
     /// Each member as it first came, in an object that lacks only its closing brace. Most members
     /// never change, and so need no allocation of their own.
     first: String,
@@ -26,18 +26,18 @@ pub(crate) struct Draft {
 
 #[derive(Debug)]
 struct Member {
-    /// Where its key and its first value are in the draft's text.
+    /// Where its key and its first value are in `first`.
     key: Range<usize>,
     value: Range<usize>,
     revised: Option<String>,
 }
 
-impl Draft {
+impl ObjectBuilder {
     /// The members of `object`, other than `except`.
     pub fn of(object: Part<'_>, except: &[&str]) -> Self {
-        let mut draft = Self::default();
-        draft.update(object, except);
-        draft
+        let mut builder = Self::default();
+        builder.update(object, except);
+        builder
     }
 
     #[inline]
@@ -86,6 +86,11 @@ impl Draft {
     /// A member that is neither `null` nor empty.
     pub fn get(&self, key: &str) -> Option<&str> {
         Some(self.value(self.find(key)?)).filter(|json| !is_void(json))
+    }
+
+    /// Whether it and `other` do not give the member `key` two different values.
+    pub fn agrees(&self, other: Part<'_>, key: &str) -> bool {
+        self.get(key).zip(other.get(key).non_empty()).is_none_or(|(old, new)| old == new.json())
     }
 
     pub fn take(&mut self, key: &str) -> Option<String> {
@@ -139,21 +144,21 @@ impl Draft {
     /// Sets the members of `object`, other than `except`.
     #[inline]
     pub fn update(&mut self, object: Part<'_>, except: &[&str]) {
-        self.each(object, except, |draft, key, json| draft.set(key, json));
+        self.each(object, except, |builder, key, json| builder.set(key, json));
     }
 
     /// Sets those members of `object` that have no value yet, other than `except`.
-    pub fn fill(&mut self, object: Part<'_>, except: &[&str]) {
-        self.each(object, except, |draft, key, json| {
-            if draft.get(key).is_none() {
-                draft.set(key, json);
+    pub fn set_missing(&mut self, object: Part<'_>, except: &[&str]) {
+        self.each(object, except, |builder, key, json| {
+            if builder.get(key).is_none() {
+                builder.set(key, json);
             }
         });
     }
 
     /// Appends the members of `object`, other than `except`.
     #[inline]
-    pub fn absorb(&mut self, object: Part<'_>, except: &[&str]) {
+    pub fn append_all(&mut self, object: Part<'_>, except: &[&str]) {
         self.each(object, except, Self::append);
     }
 
