@@ -72,9 +72,8 @@ impl Schemas {
         let mut node = self[id].clone();
         let mut product = Split::whole(Vec::new());
         for conjunct in std::mem::take(&mut node.all_of) {
-            product = product.times(
-                &self.split_node(conjunct).unwrap_or_else(|| Split::whole(vec![conjunct])),
-            )?;
+            let split = self.split_node(conjunct).unwrap_or_else(|| Split::whole(vec![conjunct]));
+            product = product.times(&split)?;
         }
         for (branches, exclusive) in [(&mut node.any_of, false), (&mut node.one_of, true)] {
             if self.differ_in_shape(branches) {
@@ -119,12 +118,10 @@ impl Schemas {
 
     fn differ_in_shape(&self, branches: &[NodeId]) -> bool {
         let [first, others @ ..] = branches else { return false };
-        let has_shape =
-            |id: &NodeId| self[*id].values.is_some() || !self[*id].children().is_empty();
+        let has_shape = |node: &Node| node.values.is_some() || !node.children().is_empty();
+        let kinds = |id: &NodeId| self.passing_kinds(&[*id]);
         others.is_empty()
-            || others
-                .iter()
-                .any(|other| self.passing_kinds(&[*other]) != self.passing_kinds(&[*first]))
-            || self.reach(branches, Node::appliers).iter().any(has_shape)
+            || others.iter().any(|other| kinds(other) != kinds(first))
+            || self.applying(branches).any(has_shape)
     }
 }

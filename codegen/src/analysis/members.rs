@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::schema::{KeyIndex, Node, NodeId};
 
 use super::Schemas;
 
@@ -19,6 +19,10 @@ pub(crate) struct Position {
 }
 
 impl Position {
+    pub fn of(must: &[NodeId]) -> Self {
+        Self { must: must.to_vec(), ..Self::default() }
+    }
+
     /// A type for a loose position accepts at least what is valid, and the value around it is
     /// checked as a whole. Checking here alone would close objects too tightly.
     pub fn is_loose(&self) -> bool {
@@ -35,6 +39,9 @@ pub(crate) struct Flat {
     pub maybes: Vec<NodeId>,
     /// Nodes beneath `if` and `not`, which look at a value without describing it.
     pub tests: Vec<NodeId>,
+    /// The same three lists, by key.
+    by_key: [KeyIndex; 3],
+    covers_keys: bool,
 }
 
 /// The schema of the node's one pattern, if that is how a library says "any key". Those with `$` miss
@@ -54,8 +61,9 @@ impl Schemas {
         let testing = applying.iter().flat_map(|&id| [self[id].condition, self[id].not]).flatten();
         let tests = self.reach(&testing.collect::<Vec<_>>(), Node::in_place);
         let sure: HashSet<&NodeId> = atoms.iter().collect();
-        let maybes = applying.into_iter().filter(|id| !sure.contains(id)).collect();
-        Flat { atoms, maybes, tests }
+        let maybes: Vec<NodeId> = applying.into_iter().filter(|id| !sure.contains(id)).collect();
+        let by_key = [&atoms, &maybes, &tests].map(|nodes| KeyIndex::of(self, nodes));
+        Flat { atoms, maybes, tests, by_key, covers_keys: self.covers_keys(&position.must) }
     }
 
     /// Drops what makes no difference to a position's type, so that more positions share one.
@@ -77,8 +85,9 @@ impl Schemas {
     /// The position of the member `key`, or with `None` of any undeclared member.
     /// The answer is `None` if there can be no such member.
     pub fn member(&mut self, flat: &Flat, key: Option<&str>) -> Option<Position> {
+        let [atoms, maybes, tests] = flat.by_key.each_ref().map(|index| index.nodes_for(key));
         let mut position = Position::default();
-        for &atom in &flat.atoms {
+        for &atom in &atoms {
             let options = self.options(atom, key);
             if key.is_some() || self[atom].pattern_properties.is_empty() {
                 position.must.extend(options);
@@ -92,20 +101,26 @@ impl Schemas {
                 }
                 position.may.extend(options);
             }
-            if let Some(rest) = self[atom].unevaluated_properties {
-                match self.evaluates_member(atom, key) {
-                    Some(true) => {}
-                    Some(false) => position.must.push(rest),
-                    None => position.may.push(rest),
-                }
-            }
-        }
-        for &maybe in &flat.maybes {
-            position.may.extend(
-                self.options(maybe, key).into_iter().chain(self[maybe].unevaluated_properties),
+            self.add_unevaluated(
+                &mut position,
+                atom,
+                |node| node.unevaluated_properties,
+                |id| {
+                    let node = &self[id];
+                    let is_named = key.is_some_and(|key| !self.sure_member(&[id], key).is_empty());
+                    let may_match = key.is_none() && !node.pattern_properties.is_empty();
+                    (is_named || node.additional_properties.is_some(), may_match)
+                },
             );
         }
-        if position.must.is_empty() && self.needs_a_describer(flat, key) {
+        for &maybe in &maybes {
+            position.may.extend(self.options(maybe, key));
+            position.may.extend(self[maybe].unevaluated_properties);
+        }
+        if position.must.is_empty()
+            && flat.covers_keys
+            && self.needs_a_describer([&atoms, &maybes, &tests], key)
+        {
             let describers = std::mem::take(&mut position.may);
             position.must.push(self.any_possible(&describers)?);
             position.approximate = !describers.contains(&position.must[0]) || describers.len() > 1;
@@ -117,6 +132,11 @@ impl Schemas {
         (self.passing_kinds(&position.must) != Kinds::NONE).then_some(position)
     }
 
+    /// What the nodes that always apply put on the member `key` by their own keywords.
+    pub fn own_member(&self, flat: &Flat, key: &str) -> Vec<NodeId> {
+        self.sure_member(&flat.by_key[0].nodes_for(Some(key)), key)
+    }
+
     /// One node for any of `options` that some value can pass.
     fn any_possible(&mut self, options: &[NodeId]) -> Option<NodeId> {
         let possible: Vec<NodeId> =
@@ -125,74 +145,49 @@ impl Schemas {
     }
 
     /// Whether the member can only be present where some schema that applies describes it.
-    fn needs_a_describer(&self, flat: &Flat, key: Option<&str>) -> bool {
-        let applying = || flat.atoms.iter().chain(&flat.maybes).map(|&id| &self[id]);
-        let sealed = flat.atoms.iter().any(|&id| self[id].unevaluated_properties.is_some());
-        let leaves_keys_free = |node: &Node| {
-            !node.pattern_properties.is_empty()
-                && node.additional_properties.is_none()
-                && node.unevaluated_properties.is_none()
-        };
-        let only_requires = |&id: &NodeId| {
-            key.is_some_and(|key| self.requires(id, key) && self.sure_member(&[id], key).is_empty())
+    fn needs_a_describer(&self, [atoms, maybes, tests]: [&[NodeId]; 3], key: Option<&str>) -> bool {
+        let is_sealed = |id: &NodeId| self[*id].unevaluated_properties.is_some();
+        let leaves_it_free = |&id: &NodeId| {
+            let node = &self[id];
+            let rest = node.additional_properties.or(node.unevaluated_properties);
+            let only_requires =
+                |key| self.requires(id, key) && self.sure_member(&[id], key).is_empty();
+            (rest.is_none() && !node.pattern_properties.is_empty())
+                || key.is_some_and(only_requires)
         };
         // What an `if` looks at counts as evaluated, though the `if` does not describe it.
-        let evaluated_by_a_test = applying().any(|node| node.unevaluated_properties.is_some())
-            && flat.tests.iter().any(|&id| {
-                !self.options(id, key).is_empty() || self[id].unevaluated_properties.is_some()
-            });
-        self.covers_keys(&flat.atoms)
-            && !evaluated_by_a_test
-            && (sealed
-                || !(applying().any(leaves_keys_free)
-                    || flat.atoms.iter().chain(&flat.maybes).any(only_requires)))
+        let is_evaluated_by_a_test = atoms.iter().chain(maybes).any(is_sealed)
+            && tests.iter().any(|id| is_sealed(id) || !self.options(*id, key).is_empty());
+        !is_evaluated_by_a_test
+            && (atoms.iter().any(is_sealed) || !atoms.iter().chain(maybes).any(leaves_it_free))
     }
 
-    /// Whether the member counts as evaluated for `unevaluatedProperties` on `atom`; `None` if that depends on the value.
-    fn evaluates_member(&self, atom: NodeId, key: Option<&str>) -> Option<bool> {
-        self.evaluates(atom, |id, node| {
-            let by_name = key.is_some_and(|key| !self.sure_member(&[id], key).is_empty());
-            let by_rest = node.additional_properties.is_some()
-                || (id != atom && node.unevaluated_properties.is_some());
-            (by_name || by_rest, key.is_none() && !node.pattern_properties.is_empty())
-        })
-    }
-
-    /// `judge` tells whether a node surely evaluates the child, and whether it might.
-    fn evaluates(
+    /// Adds the `unevaluated*` of `atom` to the position of a child, as far as it applies there.
+    /// `evaluates` tells whether a node's other keywords surely evaluate the child, and whether they might.
+    fn add_unevaluated(
         &self,
+        position: &mut Position,
         atom: NodeId,
-        judge: impl Fn(NodeId, &Node) -> (bool, bool),
-    ) -> Option<bool> {
-        if self.atoms(&[atom]).into_iter().any(|id| judge(id, &self[id]).0) {
-            return Some(true);
+        unevaluated: fn(&Node) -> Option<NodeId>,
+        evaluates: impl Fn(NodeId) -> (bool, bool),
+    ) {
+        let Some(rest) = unevaluated(&self[atom]) else { return };
+        let surely = |id| evaluates(id).0 || (id != atom && unevaluated(&self[id]).is_some());
+        if !self.atoms(&[atom]).into_iter().any(surely) {
+            let mut evaluators = self.reach(&[atom], Node::evaluators).into_iter();
+            let might = evaluators.any(|id| surely(id) || evaluates(id).1);
+            if might { &mut position.may } else { &mut position.must }.push(rest);
         }
-        let might = self
-            .reach(&[atom], Node::evaluators)
-            .into_iter()
-            .any(|id| judge(id, &self[id]) != (false, false));
-        (!might).then_some(false)
     }
 
     /// The position of the item at `index`; with `onwards`, `index` is past every atom's
     /// `prefixItems` and the position is that of all later items too. `None` if there can be none.
-    pub fn item(&self, flat: &Flat, index: usize, onwards: bool) -> Option<Position> {
-        let at = |node: &Node| node.prefix_items.get(index).copied().or(node.items);
+    pub fn item_at(&self, flat: &Flat, index: usize, onwards: bool) -> Option<Position> {
+        let evaluates = |id| (self.item(id, index).is_some(), self[id].contains.is_some());
         let mut position = Position::default();
         for &atom in &flat.atoms {
-            position.must.extend(at(&self[atom]));
-            let Some(rest) = self[atom].unevaluated_items else { continue };
-            let evaluated = self.evaluates(atom, |id, node| {
-                (
-                    at(node).is_some() || (id != atom && node.unevaluated_items.is_some()),
-                    node.contains.is_some(),
-                )
-            });
-            match evaluated {
-                Some(true) => {}
-                Some(false) => position.must.push(rest),
-                None => position.may.push(rest),
-            }
+            position.must.extend(self.item(atom, index));
+            self.add_unevaluated(&mut position, atom, |node| node.unevaluated_items, evaluates);
         }
         for node in flat.maybes.iter().map(|&id| &self[id]) {
             let later =

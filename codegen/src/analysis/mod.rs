@@ -1,8 +1,7 @@
-//! What can be proved about lowered schemas, for choosing types.
+//! The generator's policy on top of the core's analysis: which unions to multiply out, which schemas
+//! a type stands for, and when branches may be decoded apart.
 //!
-//! Most questions are about a conjunction: a list of nodes that all apply to one value. Every
-//! answer errs on the side that keeps verdicts right, and "not proved" only ever costs speed or
-//! precision of a type.
+//! Every answer keeps verdicts right. "Not proved" only costs speed, or the precision of a type.
 
 mod alternatives;
 mod members;

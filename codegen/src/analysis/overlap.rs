@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_core::json::{Json, Kinds};
-use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::json::{Identity, Json, Kinds};
+use toolcast_core::schema::{Node, NodeId, Summary, reach};
 
 use super::{Alternative, Schemas};
 
@@ -12,35 +12,53 @@ use super::{Alternative, Schemas};
 pub(crate) struct Tagged {
     pub key: String,
     /// The tag's values, and the alternatives that have them.
-    pub groups: Vec<(Vec<String>, Vec<Alternative>)>,
+    pub groups: Vec<(Vec<Json>, Vec<Alternative>)>,
 }
 
 impl Schemas {
     /// The required string member that splits the objects into the most groups.
     pub fn tag(&self, alternatives: &[Alternative]) -> Option<Tagged> {
-        let keys = self.required(&alternatives.first()?.nodes);
-        let candidates = keys.into_iter().rev().filter_map(|key| self.group_by(key, alternatives));
-        candidates.filter(|tagged| tagged.groups.len() > 1).max_by_key(|tagged| tagged.groups.len())
+        self.best_tag(alternatives, Kinds::STRING)
     }
 
-    fn group_by(&self, key: String, alternatives: &[Alternative]) -> Option<Tagged> {
-        let mut groups: Vec<(Vec<String>, Vec<Alternative>)> = Vec::new();
-        let mut by_word: HashMap<String, usize> = HashMap::new();
-        for alternative in alternatives {
-            let values = self.values(&self.sure_member(&self.atoms(&alternative.nodes), &key))?;
-            let words: Option<Vec<&str>> = values.iter().map(Json::as_str).collect();
-            let mut words: Vec<String> = words?.into_iter().map(str::to_owned).collect();
-            words.sort_unstable();
-            words.dedup();
-            if words.is_empty() || !self.required(&alternative.nodes).contains(&key) {
-                return None;
-            }
-            match words.iter().find_map(|word| by_word.get(word).copied()) {
-                Some(at) if groups[at].0 == words => groups[at].1.push(alternative.clone()),
+    /// Whether it is proved that no value of `kind` matches two alternatives.
+    pub fn all_disjoint(&self, alternatives: &[Alternative], kind: Kinds) -> bool {
+        if kind == Kinds::OBJECT
+            && let Some(tagged) = self.best_tag(alternatives, Kinds::ALL)
+        {
+            return tagged.groups.iter().all(|(_, group)| self.all_disjoint(group, kind));
+        }
+        alternatives.iter().enumerate().all(|(at, one)| {
+            alternatives[..at].iter().all(|earlier| self.disjoint(&earlier.nodes, &one.nodes, kind))
+        })
+    }
+
+    fn best_tag(&self, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
+        let [first, _, ..] = alternatives else { return None };
+        let keys = self.required(&first.nodes).into_iter().rev();
+        let tags = keys.filter_map(|key| self.group_by(key, alternatives, kinds));
+        tags.filter(|tagged| tagged.groups.len() > 1).max_by_key(|tagged| tagged.groups.len())
+    }
+
+    /// `None` unless each alternative lists values of `kinds` for `key`, and no two lists overlap in part.
+    fn group_by(&self, key: String, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
+        let listed = |one: &Alternative| {
+            let mut values = self.values(&self.sure_member(&self.atoms(&one.nodes), &key))?;
+            values.sort_by(|a, b| Identity::of(a).cmp(&Identity::of(b)));
+            values.dedup();
+            let fits = !values.is_empty() && values.iter().all(|it| Kinds::of(it).overlaps(kinds));
+            (fits && self.required(&one.nodes).contains(&key)).then_some(values)
+        };
+        let lists: Vec<Vec<Json>> = alternatives.iter().map(listed).collect::<Option<_>>()?;
+        let mut groups: Vec<(Vec<Json>, Vec<Alternative>)> = Vec::new();
+        let mut by_value: HashMap<Identity<'_>, usize> = HashMap::new();
+        for (values, one) in lists.iter().zip(alternatives) {
+            match values.iter().find_map(|value| by_value.get(&Identity::of(value))) {
+                Some(&at) if groups[at].0 == *values => groups[at].1.push(one.clone()),
                 Some(_) => return None,
                 None => {
-                    by_word.extend(words.iter().map(|word| (word.clone(), groups.len())));
-                    groups.push((words, vec![alternative.clone()]));
+                    by_value.extend(values.iter().map(|value| (Identity::of(value), groups.len())));
+                    groups.push((values.clone(), vec![one.clone()]));
                 }
             }
         }
@@ -48,75 +66,56 @@ impl Schemas {
     }
 
     /// Whether a value can match `nodes` and still need another branch to allow some of its keys or items.
-    pub fn leans_on_others(&self, nodes: &[NodeId]) -> bool {
-        let has_unevaluated = |id: NodeId| {
-            self[id].unevaluated_properties.is_some() || self[id].unevaluated_items.is_some()
-        };
-        self.closes_here(nodes)
-            || self.closes_beneath(nodes)
-            || self.reach(nodes, Node::appliers).into_iter().any(has_unevaluated)
+    pub fn needs_other_branches(&self, nodes: &[NodeId]) -> bool {
+        let is_sealed =
+            |node: &Node| node.unevaluated_properties.or(node.unevaluated_items).is_some();
+        self.closes_here(nodes) || self.closes_beneath(nodes) || self.applying(nodes).any(is_sealed)
     }
 
     /// Whether `other`, when it matches too, may close an object that `nodes` alone leaves free-form.
     pub fn may_close(&self, other: &[NodeId], nodes: &[NodeId]) -> bool {
-        let applying = self.reach(nodes, Node::appliers);
-        let beneath: Vec<NodeId> = applying.iter().flat_map(|&id| self[id].children()).collect();
-        let airtight_beneath = || {
-            let mut seen = HashSet::new();
-            self.describes_all_children(nodes)
-                && beneath.iter().all(|&id| self.is_airtight(id, &mut seen))
-        };
         (!self.covers_keys(nodes) && self.closes_here(other))
-            || (self.closes_beneath(other) && !airtight_beneath())
+            || (self.closes_beneath(other) && !self.is_fully_described(nodes))
     }
 
     fn closes_here(&self, nodes: &[NodeId]) -> bool {
-        !self.atoms(nodes).into_iter().any(|id| self[id].opens())
-            && self.reach(nodes, Node::appliers).into_iter().any(|id| self[id].closes)
+        !self.each(&self.atoms(nodes)).any(Node::opens)
+            && self.applying(nodes).any(|node| node.closes)
     }
 
     fn closes_beneath(&self, nodes: &[NodeId]) -> bool {
-        let beneath: Vec<NodeId> = self
-            .reach(nodes, Node::appliers)
-            .into_iter()
-            .flat_map(|id| self[id].children())
-            .collect();
-        let all = self.reach(&beneath, |node| [node.appliers(), node.children()].concat());
-        all.into_iter().any(|id| self[id].closes && !self[id].opens())
+        let beneath =
+            self.reach(&self.children(nodes), |node| [node.appliers(), node.children()].concat());
+        self.each(&beneath).any(|node| node.closes && !node.opens())
     }
 
-    /// Whether no object at or beneath the node is free-form. Meeting a node again proves nothing against it.
-    fn is_airtight(&self, id: NodeId, seen: &mut HashSet<NodeId>) -> bool {
-        if !seen.insert(id) || !self.passing_kinds(&[id]).overlaps(Kinds::OBJECT | Kinds::ARRAY) {
-            return true;
-        }
-        let beneath: Vec<NodeId> = self
-            .reach(&[id], Node::appliers)
-            .into_iter()
-            .flat_map(|id| self[id].children())
-            .collect();
-        self.describes_all_children(&[id])
-            && beneath.into_iter().all(|child| self.is_airtight(child, seen))
+    /// Whether no object or array at or beneath the nodes is free-form.
+    fn is_fully_described(&self, nodes: &[NodeId]) -> bool {
+        let containers = |nodes: &[NodeId]| {
+            let mut children = self.children(nodes);
+            children.retain(|&id| self.passing_kinds(&[id]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
+            children
+        };
+        let beneath = || reach(&containers(nodes), &|id| containers(&[id])).into_iter();
+        self.describes_all_children(nodes) && beneath().all(|id| self.describes_all_children(&[id]))
     }
 
     /// Whether every member and item of a value that passes has a schema.
     fn describes_all_children(&self, nodes: &[NodeId]) -> bool {
-        let kinds = self.passing_kinds(nodes);
-        let applying = self.reach(nodes, Node::appliers);
-        let declared = |key: &String| {
-            self.atoms(nodes)
-                .iter()
-                .any(|&id| self[id].properties.iter().any(|(name, _)| name == key))
-        };
-        let plain = |node: &Node| {
+        let summary = Summary::of(self, nodes);
+        let declared: HashSet<&str> = summary.keys().into_iter().collect();
+        let is_plain = |node: &Node| {
             node.pattern_properties.is_empty()
                 && node.unevaluated_properties.is_none()
-                && node.required.iter().all(declared)
+                && node.required.iter().all(|key| declared.contains(key.as_str()))
         };
-        let members = !kinds.overlaps(Kinds::OBJECT)
-            || (self.covers_keys(nodes) && applying.iter().all(|&id| plain(&self[id])));
-        let items = !kinds.overlaps(Kinds::ARRAY)
-            || self.atoms(nodes).iter().any(|&id| self[id].items.is_some());
-        members && items
+        let members = !summary.kinds.overlaps(Kinds::OBJECT)
+            || (self.covers_keys(nodes) && self.applying(nodes).all(is_plain));
+        members && !(summary.kinds.overlaps(Kinds::ARRAY) && summary.arrays.rest.is_empty())
+    }
+
+    /// The nodes that may describe members and items.
+    fn children(&self, nodes: &[NodeId]) -> Vec<NodeId> {
+        self.applying(nodes).flat_map(Node::children).collect()
     }
 }

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 
-use toolcast_core::check::CallError;
-use toolcast_core::check::{Checker, Contradiction, Emptiness};
+use toolcast_core::check::{CallError, Checker, Contradiction, Emptiness};
 use toolcast_core::json::{Json, Kinds, Limits};
 use toolcast_core::schema::{Graph, MAX_NODES, Node, NodeId, Notes, Problem, Steps};
 
@@ -90,7 +89,12 @@ impl Schemas {
         self.graph.add(node, Notes::at(&self.notes(like).location))
     }
 
-    /// Judges a value at build time with the checker that judges calls.
+    /// `nodes`, and all that may apply to the same value through them.
+    pub fn applying(&self, nodes: &[NodeId]) -> impl Iterator<Item = &Node> + use<'_> {
+        self.reach(nodes, Node::appliers).into_iter().map(|id| &self[id])
+    }
+
+    /// Checks a value at build time, as a call would be checked.
     pub fn accepts(&self, nodes: &[NodeId], value: &Json) -> bool {
         let text = value.to_string();
         Checker::new(&text, Limits::DEFAULT).accepts(self, nodes, 0, &mut Steps::new()) == Ok(true)

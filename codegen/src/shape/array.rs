@@ -4,8 +4,7 @@ use toolcast_core::json::Kinds;
 use toolcast_core::schema::{ArrayRules, Span, Summary};
 
 use super::shaper::{Key, Shaper};
-use super::singular::singular;
-use super::types::{Form, Newtype, Origin, Type};
+use super::types::{Origin, Type};
 use crate::analysis::Position;
 use crate::fallback::Cause;
 
@@ -20,8 +19,9 @@ impl Shaper<'_> {
         // One position for each item of the prefix, then one for the rest, as far as an array can get.
         let reachable =
             (0..=prefix).take_while(|&index| span.max.is_none_or(|max| (index as u64) < max));
-        let items: Vec<Position> =
-            reachable.map_while(|index| self.schemas.item(&flat, index, index == prefix)).collect();
+        let items: Vec<Position> = reachable
+            .map_while(|index| self.schemas.item_at(&flat, index, index == prefix))
+            .collect();
         if items.len() <= prefix {
             span = span.at_most(items.len() as u64);
         }
@@ -34,57 +34,39 @@ impl Shaper<'_> {
             .or(varies)
             .or(impossible)
             .filter(|_| !key.0.is_loose());
-        let wrapper = checked.map(|_| self.declare_ahead(key, origin, checked));
-        let inner = if is_tuple {
-            self.tuple(&items, span.min as usize, origin)
-        } else {
-            // Where the checker counts the items, a plain `Vec` is the simpler type.
-            let span =
-                if wrapper.is_some() || impossible.is_some() { Span::default() } else { span };
-            self.list(&items, span, !flat.maybes.is_empty(), origin)
-        };
-        let Some(id) = wrapper else { return inner };
-        self.types[id].form = Form::Newtype(Newtype { inner, conditions: Vec::new() });
-        Type::Named(id)
+        // Where the checker counts the items, a plain `Vec` is the simpler type.
+        let count = if checked.or(impossible).is_some() { Span::default() } else { span };
+        self.checked_if(key, origin, checked, |shaper| match is_tuple {
+            true => shaper.tuple(&items, span.min as usize, origin),
+            false => shaper.list(&items, count, !flat.maybes.is_empty(), &origin.element()),
+        })
     }
 
     /// The last of `items` stands for any that follow it.
     fn tuple(&mut self, items: &[Position], length: usize, origin: &Origin) -> Type {
         let positions = items.iter().chain(items.last().into_iter().cycle()).take(length);
         let types = positions.enumerate().map(|(index, item)| {
-            let origin = Origin {
-                word: format!("{} {index}", origin.word),
-                path: format!("{}/{index}", origin.path),
-                ..origin.clone()
-            };
-            self.type_at(item, &origin, Cause::AnyValue)
-                .unwrap_or_else(|| self.nothing(item, &origin))
+            let (word, path) =
+                (format!("{} {index}", origin.word), format!("{}/{index}", origin.path));
+            self.required_type_at(item, &Origin { word, path, ..origin.clone() }, Cause::AnyValue)
         });
         Type::Tuple(types.collect())
     }
 
     fn list(&mut self, items: &[Position], span: Span, in_branches: bool, origin: &Origin) -> Type {
-        let origin = Origin {
-            word: singular(&origin.word),
-            path: format!("{}/*", origin.path),
-            ..origin.clone()
-        };
+        let if_any = if in_branches { Cause::OnlyInBranches } else { Cause::AnyItems };
         let item = match items {
             [] => None,
-            [item] => self.type_at(
-                item,
-                &origin,
-                if in_branches { Cause::OnlyInBranches } else { Cause::AnyItems },
-            ),
+            [item] => self.type_at(item, origin, if_any),
             _ => {
                 let either = self.either(items);
-                self.type_at(&either, &origin, Cause::OpenTuple)
+                self.type_at(&either, origin, Cause::OpenTuple)
             }
         };
         match item {
             Some(item) => Type::List(Box::new(item), span),
             None if span.min == 0 => Type::List(Box::new(Type::Any), span.at_most(0)),
-            None => Type::List(Box::new(self.nothing(&items[0], &origin)), span),
+            None => Type::List(Box::new(self.nothing(&items[0], origin)), span),
         }
     }
 

@@ -4,45 +4,42 @@
 //! exclude one another. Where they overlap, a value that one accepts alone may still be invalid, and
 //! the union is then checked; and a valid value may fit none alone, and then goes to a merged variant.
 
-use toolcast_core::json::Kinds;
+use std::collections::HashMap;
+
+use toolcast_core::json::{Json, Kinds};
 
 use super::parts::Part;
 use super::shaper::Shaper;
-use super::types::{Choice, Content, Try, TypeId, Union, Variant};
+use super::types::{Choice, Try, TypeId, Union};
 use crate::analysis::{Alternative, Flat, Position, Split, Tagged};
 
 pub(super) struct Chooser<'c, 's> {
-    shaper: &'c mut Shaper<'s>,
-    union: &'c mut Union,
-    id: TypeId,
-    position: &'c Position,
-    split: &'c Split,
-    part: &'c Part,
-    merged: Option<usize>,
+    pub shaper: &'c mut Shaper<'s>,
+    pub union: &'c mut Union,
+    pub id: TypeId,
+    pub position: &'c Position,
+    pub split: &'c Split,
+    pub part: &'c Part,
+    /// The variant for values that fit no alternative alone, once there is one.
+    pub merged: Option<usize>,
 }
 
-impl Shaper<'_> {
-    pub(super) fn all_disjoint(&self, alternatives: &[Alternative], kind: Kinds) -> bool {
-        let before =
-            |at: usize| alternatives[..at].iter().map(move |earlier| (earlier, &alternatives[at]));
-        (0..alternatives.len())
-            .flat_map(before)
-            .all(|(a, b)| self.schemas.disjoint(&a.nodes, &b.nodes, kind))
+/// Which of some alternatives could have a key, so that not every pair has to be compared.
+#[derive(Default)]
+struct Keys {
+    flats: Vec<Flat>,
+    declaring: HashMap<String, Vec<usize>>,
+    /// Those that may have keys which they do not declare.
+    open: Vec<usize>,
+}
+
+impl Keys {
+    fn may_have(&self, key: &str) -> impl Iterator<Item = usize> {
+        self.declaring.get(key).into_iter().flatten().chain(&self.open).copied()
     }
 }
 
-impl<'c, 's> Chooser<'c, 's> {
-    pub fn new(
-        shaper: &'c mut Shaper<'s>,
-        union: &'c mut Union,
-        id: TypeId,
-        position: &'c Position,
-        split: &'c Split,
-        part: &'c Part,
-    ) -> Self {
-        Self { shaper, union, id, position, split, part, merged: None }
-    }
-
+impl Chooser<'_, '_> {
     pub fn choose(mut self) -> Choice {
         if self.part.contested {
             self.check_the_union();
@@ -53,14 +50,15 @@ impl<'c, 's> Chooser<'c, 's> {
     /// `tags` names the tag values that led here.
     fn among(&mut self, alternatives: &[Alternative], tags: &str) -> Choice {
         if let [only] = alternatives {
-            let label =
-                if tags.is_empty() { self.label(only, alternatives, "") } else { tags.to_owned() };
+            let label = (!tags.is_empty()).then(|| tags.to_owned());
+            let label = label.unwrap_or_else(|| self.labels(alternatives, "").remove(0));
             return Choice::Variant(self.variant(only, label));
         }
         let tagged =
             self.shaper.schemas.tag(alternatives).filter(|_| self.part.kind == Kinds::OBJECT);
         let Some(Tagged { key, groups }) = tagged else { return self.untagged(alternatives, tags) };
-        let case = |(words, group): (Vec<String>, Vec<Alternative>)| {
+        let case = |(values, group): (Vec<Json>, Vec<Alternative>)| {
+            let words = Vec::from_iter(values.iter().filter_map(Json::as_str).map(str::to_owned));
             let title = self.shaper.branch_name(&group[0]).filter(|_| words.len() > 1);
             let word = title.unwrap_or_else(|| words[..words.len().min(3)].join(" or "));
             let label = if tags.is_empty() { word } else { format!("{tags} {word}") };
@@ -72,27 +70,26 @@ impl<'c, 's> Chooser<'c, 's> {
     }
 
     fn untagged(&mut self, alternatives: &[Alternative], tags: &str) -> Choice {
-        let flats: Vec<Flat> =
-            alternatives.iter().map(|one| self.shaper.schemas.flatten(&self.alone(one))).collect();
-        let disjoint = self.shaper.all_disjoint(alternatives, self.part.kind);
-        if !disjoint && !self.alone_is_enough(alternatives, &flats) {
+        let keys = self.index_keys(alternatives);
+        let disjoint = self.shaper.schemas.all_disjoint(alternatives, self.part.kind);
+        if !disjoint && !self.alone_is_enough(alternatives, &keys) {
             self.check_the_union();
         }
         let is_total = |one: &Alternative| self.shaper.leaves_free(&one.nodes, self.part.kind);
         let total = alternatives.iter().position(is_total);
-        let leaning =
-            alternatives.iter().any(|one| self.shaper.schemas.leans_on_others(&one.nodes));
-        let needs_merged = !disjoint && total.is_none() && self.split.inclusive && leaning;
-        let keys = if needs_merged { None } else { self.own_keys(alternatives, &flats) };
+        let is_partial = |one: &Alternative| self.shaper.schemas.needs_other_branches(&one.nodes);
+        let needs_merged = !disjoint
+            && total.is_none()
+            && self.split.inclusive
+            && alternatives.iter().any(is_partial);
+        let own_keys = if needs_merged { None } else { self.own_keys(alternatives, &keys) };
         let mut tries: Vec<Try> = Vec::new();
-        for one in alternatives {
-            let variant = self.variant(one, self.label(one, alternatives, tags));
+        for (one, label) in alternatives.iter().zip(self.labels(alternatives, tags)) {
+            let variant = self.variant(one, label);
             tries.push(Try { variant, nodes: one.nodes.clone(), asks_checker: false });
         }
-        if let Some(keys) = keys {
-            return Choice::Keys(
-                keys.into_iter().zip(tries).map(|(key, one)| (key, one.variant)).collect(),
-            );
+        if let Some(keys) = own_keys {
+            return Choice::Keys(keys.into_iter().zip(tries.iter().map(|it| it.variant)).collect());
         }
         let last = match total {
             Some(total) => tries.remove(total).variant,
@@ -103,42 +100,63 @@ impl<'c, 's> Chooser<'c, 's> {
         Choice::Trial { tries, last }
     }
 
+    fn index_keys(&mut self, alternatives: &[Alternative]) -> Keys {
+        let mut keys = Keys::default();
+        for (at, one) in alternatives.iter().enumerate() {
+            let flat = self.shaper.schemas.flatten(&self.alone(one));
+            let (schemas, nodes) =
+                (&mut *self.shaper.schemas, [&flat.atoms[..], &flat.maybes, &flat.tests].concat());
+            let has_patterns = schemas.each(&nodes).any(|node| !node.pattern_properties.is_empty());
+            if self.part.kind != Kinds::OBJECT
+                || has_patterns
+                || schemas.member(&flat, None).is_some()
+            {
+                keys.open.push(at);
+            }
+            schemas
+                .declared(&nodes)
+                .for_each(|key| keys.declaring.entry(key.into()).or_default().push(at));
+            keys.flats.push(flat);
+        }
+        keys
+    }
+
+    /// The keys that a value of the alternative surely has.
+    fn required(&self, one: &Alternative) -> Vec<String> {
+        if self.part.kind == Kinds::OBJECT {
+            self.shaper.schemas.required(&one.nodes)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// Whether a value that one alternative accepts alone is valid, whatever the others make of it.
-    fn alone_is_enough(&mut self, alternatives: &[Alternative], flats: &[Flat]) -> bool {
-        let (kind, exclusive) = (self.part.kind, self.split.exclusive);
-        let schemas = &mut *self.shaper.schemas;
-        alternatives.iter().zip(flats).enumerate().all(|(at, (one, flat))| {
-            let mut others = alternatives
-                .iter()
-                .enumerate()
-                .filter(|(other, _)| *other != at)
-                .map(|(_, other)| &other.nodes);
-            others.all(|other| {
-                let lacks_a_key = kind == Kinds::OBJECT
-                    && schemas
-                        .required(other)
-                        .iter()
-                        .any(|key| schemas.member(flat, Some(key)).is_none());
-                lacks_a_key
-                    || schemas.disjoint(&one.nodes, other, kind)
-                    || (!exclusive && !schemas.may_close(other, &one.nodes))
+    fn alone_is_enough(&mut self, alternatives: &[Alternative], keys: &Keys) -> bool {
+        alternatives.iter().enumerate().all(|(other_at, other)| {
+            let required = self.required(other);
+            let rarest = required.iter().min_by_key(|&key| keys.declaring.get(key).map(Vec::len));
+            let every = || Vec::from_iter(0..alternatives.len());
+            let rivals = rarest.map_or_else(every, |key| keys.may_have(key).collect());
+            rivals.into_iter().filter(|&at| at != other_at).all(|at| {
+                let (schemas, nodes) = (&mut *self.shaper.schemas, &alternatives[at].nodes);
+                required.iter().any(|key| schemas.member(&keys.flats[at], Some(key)).is_none())
+                    || schemas.disjoint(nodes, &other.nodes, self.part.kind)
+                    || (!self.split.exclusive && !schemas.may_close(&other.nodes, nodes))
             })
         })
     }
 
     /// For each alternative, a required key that no other can hold.
-    fn own_keys(&mut self, alternatives: &[Alternative], flats: &[Flat]) -> Option<Vec<String>> {
-        let schemas = &mut *self.shaper.schemas;
+    fn own_keys(&mut self, alternatives: &[Alternative], keys: &Keys) -> Option<Vec<String>> {
         let own_key = |(at, one): (usize, &Alternative)| {
-            schemas.required(&one.nodes).into_iter().find(|key| {
-                flats
-                    .iter()
-                    .enumerate()
-                    .all(|(other, flat)| other == at || schemas.member(flat, Some(key)).is_none())
+            self.required(one).into_iter().find(|key| {
+                let mut others = keys.may_have(key).filter(|&other| other != at);
+                others.all(|other| {
+                    self.shaper.schemas.member(&keys.flats[other], Some(key)).is_none()
+                })
             })
         };
-        (self.part.kind == Kinds::OBJECT)
-            .then(|| alternatives.iter().enumerate().map(own_key).collect())?
+        alternatives.iter().enumerate().map(own_key).collect()
     }
 
     fn check_the_union(&mut self) {
@@ -160,7 +178,7 @@ impl<'c, 's> Chooser<'c, 's> {
         self.shaper.adopt_definition(&alternative.nodes, &mut origin);
         let ty = self.shaper.container(self.alone(alternative), self.part.kind, &origin);
         let ty = self.shaper.by_branch(alternative, ty);
-        self.union.push(Variant { label, description, content: Content::Holds(ty) })
+        self.union.hold(label, description, ty)
     }
 
     fn merged(&mut self) -> usize {
@@ -172,83 +190,11 @@ impl<'c, 's> Chooser<'c, 's> {
         let label = if self.part.kind == Kinds::OBJECT { "mixed" } else { "mixed list" };
         let origin = self.shaper.variant_origin(self.id, label, description.clone());
         let ty = self.shaper.container(self.position.clone(), self.part.kind, &origin);
-        *self.merged.insert(self.union.push(Variant {
-            label: label.to_owned(),
-            description,
-            content: Content::Holds(ty),
-        }))
+        *self.merged.insert(self.union.hold(label.to_owned(), description, ty))
     }
 
-    /// A title, or else what sets the alternative apart from its siblings.
-    fn label(&self, one: &Alternative, siblings: &[Alternative], tags: &str) -> String {
-        let is_shared = |name: &String| {
-            siblings
-                .iter()
-                .filter(|other| self.shaper.branch_name(other).as_ref() == Some(name))
-                .count()
-                > 1
-        };
-        let name = self.shaper.branch_name(one).filter(|name| !is_shared(name));
-        let name = name.unwrap_or_else(|| {
-            if self.part.kind == Kinds::OBJECT {
-                self.object_label(one, siblings)
-            } else {
-                self.array_label(one)
-            }
-        });
-        format!("{tags} {name}").trim().to_owned()
-    }
-
-    fn object_label(&self, one: &Alternative, siblings: &[Alternative]) -> String {
-        let schemas = &*self.shaper.schemas;
-        let declared = |one: &Alternative| -> Vec<String> {
-            let atoms = schemas.atoms(&one.nodes);
-            atoms
-                .iter()
-                .flat_map(|&id| schemas[id].properties.iter().map(|(name, _)| name.clone()))
-                .collect()
-        };
-        let apart = |keys: &dyn Fn(&Alternative) -> Vec<String>| {
-            let all: Vec<Vec<String>> = siblings.iter().map(keys).collect();
-            let holders = |key: &String| all.iter().filter(|keys| keys.contains(key)).count();
-            let own = keys(one).into_iter().find(|key| holders(key) == 1);
-            let rare: Vec<String> =
-                keys(one).into_iter().filter(|key| holders(key) < all.len()).take(2).collect();
-            own.or((!rare.is_empty()).then(|| rare.join(" and ")))
-        };
-        let fallback = || if declared(one).is_empty() { "map" } else { "object" }.to_owned();
-        // A number or a boolean can tag an object too.
-        let constants = |one: &Alternative| -> Vec<String> {
-            let atoms = schemas.atoms(&one.nodes);
-            let constant = |key: String| match schemas
-                .values(&schemas.sure_member(&atoms, &key))?
-                .as_slice()
-            {
-                [only] => Some(format!(
-                    "{key} {}",
-                    only.as_str().map_or_else(|| only.to_string(), str::to_owned)
-                )),
-                _ => None,
-            };
-            schemas.required(&one.nodes).into_iter().filter_map(constant).collect()
-        };
-        apart(&|one| schemas.required(&one.nodes))
-            .or_else(|| apart(&constants))
-            .or_else(|| apart(&declared))
-            .unwrap_or_else(fallback)
-    }
-
-    fn array_label(&self, one: &Alternative) -> String {
-        let schemas = &*self.shaper.schemas;
-        let atoms = schemas.atoms(&one.nodes);
-        if atoms.iter().any(|&id| !schemas[id].prefix_items.is_empty()) {
-            return "tuple".to_owned();
-        }
-        let items: Vec<_> = atoms.iter().filter_map(|&id| schemas[id].items).collect();
-        let named =
-            schemas.unwrapped(&items).first().and_then(|&id| schemas.notes(id).name.clone());
-        let kinds: Vec<&str> = schemas.passing_kinds(&items).names().collect();
-        let item = named.or_else(|| (kinds.len() == 1).then(|| kinds[0].to_owned()));
-        format!("{} list", item.unwrap_or_default())
+    fn labels(&self, alternatives: &[Alternative], tags: &str) -> Vec<String> {
+        let labels = self.shaper.labels(alternatives, self.part.kind).into_iter();
+        labels.map(|label| format!("{tags} {label}").trim().to_owned()).collect()
     }
 }

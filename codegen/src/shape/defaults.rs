@@ -1,11 +1,11 @@
 //! Decides which optional members read as their default when they are absent.
 
 use toolcast_core::json::{Json, Number};
+use toolcast_core::schema::Problem;
 
 use super::shaper::Shaper;
 use super::types::{Form, Presence, Type};
 use crate::analysis::Position;
-use toolcast_core::schema::Problem;
 
 impl Shaper<'_> {
     pub(super) fn optional(&mut self, name: &str, position: &Position, ty: &Type) -> Presence {
@@ -14,7 +14,7 @@ impl Shaper<'_> {
         };
         let default = default.clone();
         let place = self.schemas.notes(holder).location.child("default");
-        let problem = if position.is_loose() || !self.reads_defaults {
+        let problem = if position.is_loose() || !self.settings.fill_defaults {
             return Presence::Optional;
         } else if !self.schemas.accepts(&position.must, &default) {
             match self.schemas.first_fault(&position.must, &default) {
@@ -27,12 +27,9 @@ impl Shaper<'_> {
             return Presence::Default(default);
         };
         if default != Json::Null {
-            let warning = Problem::warning(
-                &place,
-                format!("the default of {name:?} {problem}, so it is ignored"),
-            );
-            self.problems
-                .push(warning.help("correct or remove it; until then the field is an `Option`"));
+            let message = format!("the default of {name:?} {problem}, so it is ignored");
+            let help = "correct or remove it; until then the field is an `Option`";
+            self.problems.push(Problem::warning(&place, message).help(help));
         }
         Presence::Optional
     }
@@ -40,7 +37,8 @@ impl Shaper<'_> {
     /// The checker knows nothing of Rust's ranges. Inside a struct or a union, a number has to fit
     /// whichever type it meets.
     fn fits(&self, default: &Json, ty: &Type) -> bool {
-        let mut leaf = ty.parts().pop().filter(|_| !has_tuple(ty));
+        let has_tuple = ty.parts().iter().any(|part| matches!(part, Type::Tuple(_)));
+        let mut leaf = ty.parts().pop().filter(|_| !has_tuple);
         if let Some(&Type::Named(id)) = leaf
             && let Form::Newtype(newtype) = &self.types[id].form
         {
@@ -59,10 +57,6 @@ impl Shaper<'_> {
         };
         !any_within(default, &beyond)
     }
-}
-
-fn has_tuple(ty: &Type) -> bool {
-    ty.parts().iter().any(|part| matches!(part, Type::Tuple(_)))
 }
 
 fn any_within(value: &Json, test: &dyn Fn(&Json) -> bool) -> bool {

@@ -2,9 +2,10 @@
 //! them all. Reading it must also never fail, which a user's own type within it could make it do.
 
 use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::Budget;
 
 use super::own::is_held;
-use super::types::{Content, Form, Named, Presence, Type};
+use super::types::{Content, Form, Named, Presence, Type, Variant};
 
 /// The most members that other defaults may add to one default.
 const MAX_ADDED: usize = 1_000;
@@ -19,7 +20,8 @@ pub(super) fn drop_runaway_defaults(types: &mut [Named]) {
         let Form::Struct(record) = &named.form else { continue };
         for (at, field) in record.fields.iter().enumerate() {
             if let Presence::Default(default) = &field.presence
-                && !(Expansion { types, added: 0, visits: 0 }).ends(&field.ty, default, 0)
+                && !(Expansion { types, added: 0, budget: Budget(MAX_VISITS) })
+                    .ends(&field.ty, default, 0)
             {
                 runaways.push((owner, at));
             }
@@ -38,14 +40,13 @@ const MAX_VISITS: usize = 1_000_000;
 struct Expansion<'t> {
     types: &'t [Named],
     added: usize,
-    visits: usize,
+    budget: Budget,
 }
 
 impl Expansion<'_> {
     /// Whether `value` stays within bounds, whichever variant of a union it takes.
     fn ends(&mut self, ty: &Type, value: &Json, nested: usize) -> bool {
-        self.visits += 1;
-        if self.added > MAX_ADDED || nested > MAX_NESTED || self.visits > MAX_VISITS {
+        if self.added > MAX_ADDED || nested > MAX_NESTED || self.budget.spend(1).is_none() {
             return false;
         }
         match (ty, value) {
@@ -71,12 +72,8 @@ impl Expansion<'_> {
     }
 
     fn named_ends(&mut self, named: &Named, value: &Json, nested: usize) -> bool {
-        if let Form::Union(union) = &named.form
-            && union
-                .variants
-                .iter()
-                .any(|it| matches!(&it.content, Content::Constant(json) if json == value))
-        {
+        let is_it = |it: &Variant| matches!(&it.content, Content::Constant(json) if json == value);
+        if matches!(&named.form, Form::Union(union) if union.variants.iter().any(is_it)) {
             return true;
         }
         let Form::Struct(record) = &named.form else {

@@ -49,12 +49,8 @@ impl Shapes {
     }
 }
 
-fn has_trials(named: &Named) -> bool {
-    !named.tries().is_empty()
-}
-
 fn guard_trials(types: &mut [Named]) {
-    let nesting = leading_to(types, has_trials);
+    let nesting = leading_to(types, |named| !named.tries().is_empty());
     for named in types {
         let Form::Union(union) = &mut named.form else { continue };
         let nests = |ty: &Type| ty.named().iter().any(|id| nesting.contains(id));

@@ -13,6 +13,7 @@ mod depth;
 mod expansion;
 mod finish;
 pub(crate) mod growth;
+mod labels;
 pub(crate) mod links;
 mod object;
 mod own;
@@ -29,19 +30,13 @@ mod weight;
 use toolcast_core::schema::{Node, Problem, too_large};
 
 use self::shaper::{Combinations, MAX_NESTING, MAX_TYPES, Shaper};
-pub(crate) use self::types::Shapes;
 use crate::Reading;
 use crate::analysis::Schemas;
 use crate::lowering::Roots;
-use crate::mapping::{Mapping, Outcomes};
+use crate::mapping::Outcomes;
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Settings<'s> {
-    pub tool: &'s str,
-    pub reading: Reading,
-    pub fill_defaults: bool,
-    pub mappings: &'s [Mapping],
-}
+pub(crate) use self::shaper::Settings;
+pub(crate) use self::types::Shapes;
 
 /// The types that a tool may have, and how many more for each of its subschemas, before its
 /// combinations are left to the checker. Real tools have fewer types than subschemas.
@@ -58,33 +53,34 @@ pub(crate) fn shape(
     let place = schemas.notes(roots.input).location.clone();
     let all_roots = Vec::from_iter([roots.input].into_iter().chain(roots.output));
     let budget = TYPE_BUDGET.0 + TYPE_BUDGET.1 * schemas.reach(&all_roots, Node::subschemas).len();
-    let before = problems.len();
+    let is_strict = settings.reading == Reading::Strict;
     for combinations in [Combinations::Typed { budget }, Combinations::Checked] {
-        problems.truncate(before);
         schemas.begin_tool();
-        let is_strict = settings.reading == Reading::Strict;
         if let Some(problem) = is_strict.then(|| schemas.no_call_passes(roots.input)).flatten() {
             problems.push(problem);
             return None;
         }
-        let mut shaper =
-            Shaper::new(schemas, settings.fill_defaults, settings.mappings, combinations, problems);
+        let mut shaper = Shaper::new(schemas, settings, combinations);
         let (input, satisfiable) = shaper.root(roots.input, "");
         if !satisfiable && is_strict {
             let message =
                 "no call satisfies this tool: each of its branches contradicts itself or the rest";
             let help =
                 "compare each branch's `required` and `properties` with the schema around it";
+            problems.append(&mut shaper.problems);
             problems.push(Problem::error(&place, message).help(help));
             return None;
         }
         let output = roots.output.map(|output| shaper.root(output, "output:").0);
         if !shaper.gave_up {
-            let is_mapped = shaper.finish_mapping(settings.tool, input, output, &place);
+            let is_mapped = shaper.finish_mapping(input, output, &place);
+            problems.append(&mut shaper.problems);
             outcomes.found.extend(&shaper.outcomes.found);
             outcomes.applied.extend(&shaper.outcomes.applied);
             return is_mapped
                 .then(|| finish::finish(shaper.types, input, output, shaper.fallbacks));
+        } else if combinations == Combinations::Checked {
+            problems.append(&mut shaper.problems);
         }
     }
     problems.push(if schemas.is_too_large() {

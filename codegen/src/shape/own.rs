@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use toolcast_core::json::{Json, Kinds, push_key};
-use toolcast_core::schema::{Format, Location, NodeId, Problem};
+use toolcast_core::schema::{Format, Location, NodeId, Problem, Summary};
 
 use super::parts::Part;
 use super::shaper::Shaper;
@@ -61,13 +61,13 @@ impl Shaper<'_> {
         let subjects = self.part_subjects(part);
         let applies =
             |it: &Mapping| subjects.contains(&it.subject) && it.reads().overlaps(part.kind);
-        self.mappings.iter().any(applies)
+        self.settings.mappings.iter().any(applies)
     }
 
     /// The definitions that `nodes` are, the nearest first.
     fn definitions(&self, nodes: &[NodeId]) -> Vec<Subject> {
         let (mut nodes, mut names) = (nodes, Vec::new());
-        while let ([only], false) = (nodes, self.mappings.is_empty()) {
+        while let ([only], false) = (nodes, self.settings.mappings.is_empty()) {
             names.extend(self.schemas.notes(*only).name.clone().map(Subject::Definition));
             let is_wrapper = self.schemas.unwrapped(nodes) != nodes;
             nodes = if is_wrapper { &self.schemas[*only].all_of } else { &[] };
@@ -77,17 +77,14 @@ impl Shaper<'_> {
 
     /// None if the schema around the branch gives it more members, for which their types have no field.
     fn branch_definitions(&self, branch: &Alternative) -> Vec<Subject> {
-        let keys = |nodes: &[NodeId]| -> HashSet<&String> {
-            let atoms = self.schemas.atoms(nodes).into_iter();
-            atoms.flat_map(|id| &self.schemas[id].properties).map(|(key, _)| key).collect()
-        };
+        let keys = |nodes| HashSet::<&str>::from_iter(Summary::of(self.schemas, nodes).keys());
         let names = self.definitions(branch.source());
         let is_wider = !names.is_empty() && !keys(&branch.nodes).is_subset(&keys(branch.source()));
         if is_wider { Vec::new() } else { names }
     }
 
     fn part_subjects(&self, part: &Part) -> Vec<Subject> {
-        let Some(sole) = part.sole().filter(|_| !self.mappings.is_empty()) else {
+        let Some(sole) = part.sole().filter(|_| !self.settings.mappings.is_empty()) else {
             return Vec::new();
         };
         let format = |id: NodeId| {
@@ -105,7 +102,7 @@ impl Shaper<'_> {
     }
 
     fn by_first(&mut self, subjects: &[Subject], mut ty: Type) -> Type {
-        let mappings = self.mappings;
+        let mappings = self.settings.mappings;
         for subject in subjects.iter().rev() {
             for mapping in mappings.iter().enumerate().filter(|(_, it)| it.subject == *subject) {
                 let kinds = ty.kinds(&|id| self.schemas.passing_kinds(&self.types[id].nodes));
@@ -118,12 +115,11 @@ impl Shaper<'_> {
     /// Maps what can be mapped only once the types are whole, and says whether all is well.
     pub(super) fn finish_mapping(
         &mut self,
-        tool: &str,
         input: TypeId,
         output: Option<TypeId>,
         place: &Location,
     ) -> bool {
-        self.map_places(tool, input, output);
+        self.map_places(input, output);
         self.drop_doubtful_defaults();
         // Floats are written through a trait of ours, which a user's type cannot have.
         let is_mixed = |ty: &&Type| ty.has_float() && ty.has_foreign();
@@ -140,14 +136,14 @@ impl Shaper<'_> {
     }
 
     /// Applies the mappings by place, those for every tool first.
-    fn map_places(&mut self, name: &str, input: TypeId, output: Option<TypeId>) {
-        if self.mappings.is_empty() {
+    fn map_places(&mut self, input: TypeId, output: Option<TypeId>) {
+        if self.settings.mappings.is_empty() {
             return;
         }
         let kinds = self.types.iter().map(|named| self.schemas.passing_kinds(&named.nodes));
         let kinds: Vec<Kinds> = kinds.collect();
-        for wanted in [EVERY_TOOL, name] {
-            for (at, mapping) in self.mappings.iter().enumerate() {
+        for wanted in [EVERY_TOOL, self.settings.tool] {
+            for (at, mapping) in self.settings.mappings.iter().enumerate() {
                 let Subject::Place { tool, pointer } = &mapping.subject else { continue };
                 let (root, pointer) = match pointer.strip_prefix("output:") {
                     Some(pointer) => (output, pointer),
@@ -229,10 +225,9 @@ impl<'s> Search<'s> {
             Type::Nullable(inner) => self.follow(inner, pointer),
             Type::List(inner, _) | Type::Map(inner) => self.step(inner, "*", pointer),
             Type::Tuple(items) => {
-                items
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(at, it)| self.step(it, &at.to_string(), pointer));
+                for (at, item) in items.iter_mut().enumerate() {
+                    self.step(item, &at.to_string(), pointer);
+                }
             }
             Type::Named(id) => self.pending.push((*id, pointer)),
             _ => {}

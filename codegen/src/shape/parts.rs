@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use toolcast_core::json::{Identity, Json, Kinds};
-use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::schema::{Constraint, Node, NodeId, Span, Summary};
 
 use super::shaper::Shaper;
 use super::types::{Content, Origin, Type, Variant};
@@ -11,7 +11,7 @@ use crate::analysis::{Alternative, Position, Split, for_every_key};
 use crate::fallback::Cause;
 
 /// What a position allows of one JSON type.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Part {
     pub kind: Kinds,
     /// Values that are listed one by one, and are known to pass.
@@ -91,49 +91,30 @@ impl Shaper<'_> {
         let ty = match (part.kind, part.holders.as_slice()) {
             (Kinds::NULL, _) => Type::Null,
             (Kinds::ARRAY | Kinds::OBJECT, [holder]) if holder.nodes != position.must => {
-                let must = holder.nodes.clone();
                 let mut origin = origin.clone();
-                self.adopt_definition(&must, &mut origin);
-                self.container(
-                    Position { must, approximate: false, ..position.clone() },
-                    part.kind,
-                    &origin,
-                )
+                self.adopt_definition(&holder.nodes, &mut origin);
+                let position =
+                    Position { may: position.may.clone(), ..Position::of(&holder.nodes) };
+                self.container(position, part.kind, &origin)
             }
             (Kinds::ARRAY | Kinds::OBJECT, _) => {
                 self.container(position.clone(), part.kind, origin)
             }
-            _ => {
-                let key =
-                    (Position { must: position.must.clone(), ..Position::default() }, part.kind);
-                self.once(key, origin, |shaper, key| {
-                    shaper.scalar(&key.0.must, split, part, origin)
-                })
-            }
+            _ => self.once((Position::of(&position.must), part.kind), origin, |shaper, _| {
+                shaper.scalar(&position.must, split, part, origin)
+            }),
         };
         self.by_part(part, ty)
     }
 
     /// The type of the objects or arrays at a position, whose unions are all left to the checker.
     pub(super) fn container(&mut self, position: Position, kind: Kinds, origin: &Origin) -> Type {
-        self.once((position, kind), origin, |shaper, key| {
-            if kind == Kinds::OBJECT {
-                shaper.object(key, origin)
-            } else {
-                shaper.array(key, origin)
-            }
-        })
+        let build = if kind == Kinds::OBJECT { Self::object } else { Self::array };
+        self.once((position, kind), origin, |shaper, key| build(shaper, key, origin))
     }
 
     fn part(&mut self, position: &Position, split: &Split, kind: Kinds) -> Option<Part> {
-        let mut part = Part {
-            kind,
-            constants: Vec::new(),
-            holders: Vec::new(),
-            lister: None,
-            contested: false,
-            free: false,
-        };
+        let mut part = Part { kind, ..Part::default() };
         let (mut rivals, mut lists) = (0, Vec::new());
         for alternative in &split.alternatives {
             let nodes = &alternative.nodes;
@@ -184,11 +165,8 @@ impl Shaper<'_> {
                 && !part.is_container()
                 && self.only_lists(&alternative.nodes, part.kind);
             // A branch for one value documents that value.
-            let branch = alternative
-                .branches
-                .last()
-                .filter(|_| values.len() == 1)
-                .map(|&id| self.schemas.notes(id));
+            let branch = alternative.branches.last().filter(|_| values.len() == 1);
+            let text = |keyword| self.schemas.notes(*branch?).text(keyword);
             for value in values {
                 let Some(mentions) = mentions.remove(&Identity::of(value)) else { continue };
                 let passes = if is_plain && mentions == 1 {
@@ -198,15 +176,10 @@ impl Shaper<'_> {
                     (part.is_container() && position.is_loose())
                         || self.schemas.accepts(&position.must, value)
                 };
-                let title = branch.and_then(|notes| notes.text("title"));
-                let label = value.as_str().or(title).unwrap_or("constant").to_owned();
-                let description =
-                    branch.and_then(|notes| notes.text("description")).or(title).map(str::to_owned);
-                constants.extend(passes.then(|| Variant {
-                    label,
-                    description,
-                    content: Content::Constant(value.clone()),
-                }));
+                let label = value.as_str().or(text("title")).unwrap_or("constant").to_owned();
+                let description = text("description").or(text("title")).map(str::to_owned);
+                let content = Content::Constant(value.clone());
+                constants.extend(passes.then_some(Variant { label, description, content }));
             }
         }
         constants
@@ -259,63 +232,36 @@ impl Shaper<'_> {
     /// Whether the alternatives only add rules to a struct that stands around them, without
     /// excluding one another.
     fn refine_one_struct(&self, position: &Position, holders: &[Alternative]) -> bool {
-        let has_fields = self
-            .schemas
-            .atoms(&position.must)
-            .iter()
-            .any(|&id| !self.schemas[id].properties.is_empty());
-        has_fields
-            && holders.len() > 1
+        holders.len() > 1
+            && !Summary::of(self.schemas, &position.must).objects.properties.is_empty()
             && self.schemas.tag(holders).is_none()
-            && !self.all_disjoint(holders, Kinds::OBJECT)
+            && !self.schemas.all_disjoint(holders, Kinds::OBJECT)
     }
 
     /// Whether the nodes let every value of `kind` pass.
     pub(super) fn leaves_free(&self, nodes: &[NodeId], kind: Kinds) -> bool {
-        let atoms = self.schemas.atoms(nodes);
-        let anything = |id: &NodeId| self.schemas[*id] == Node::default();
-        let silent = |node: &Node| match kind {
-            Kinds::STRING => {
-                node.min_length.unwrap_or(0) == 0
-                    && node.max_length.is_none()
-                    && node.pattern.is_none()
-                    && node.format.is_none()
-            }
-            Kinds::NUMBER => [
-                &node.minimum,
-                &node.maximum,
-                &node.exclusive_minimum,
-                &node.exclusive_maximum,
-                &node.multiple_of,
-            ]
-            .iter()
-            .all(|bound| bound.is_none()),
+        let summary = Summary::of(self.schemas, nodes);
+        let Summary { strings, numbers, arrays, objects, .. } = &summary;
+        let anything = |ids: &[NodeId]| self.schemas.each(ids).all(|node| *node == Node::default());
+        let is_silent = match kind {
+            Kinds::STRING => *strings == Default::default(),
+            Kinds::NUMBER => *numbers == Default::default(),
             Kinds::ARRAY => {
-                node.min_items.unwrap_or(0) == 0
-                    && node.max_items.is_none()
-                    && node
-                        .prefix_items
-                        .iter()
-                        .chain(&node.items)
-                        .chain(&node.unevaluated_items)
-                        .all(anything)
+                arrays.count == Span::default()
+                    && anything(&arrays.unevaluated)
+                    && (0..=arrays.prefix).all(|position| anything(&summary.item(position)))
             }
             _ => {
-                (!node.closes
-                    || atoms.iter().any(|&id| self.schemas[id].additional_properties.is_some()))
-                    && node.properties.is_empty()
-                    && node.pattern_properties.is_empty()
-                    && node.required.is_empty()
-                    && node
-                        .additional_properties
-                        .iter()
-                        .chain(&node.unevaluated_properties)
-                        .all(anything)
+                !(objects.closes && objects.additional.is_empty())
+                    && objects.properties.len() + objects.patterns.len() + objects.required.len()
+                        == 0
+                    && anything(&objects.additional)
+                    && anything(&objects.unevaluated)
             }
         };
-        self.schemas.passing_kinds(nodes) & kind == kind
-            && self.inexpressible(&atoms, kind).is_none()
-            && atoms.iter().all(|&id| silent(&self.schemas[id]))
+        is_silent
+            && summary.kinds & kind == kind
+            && self.inexpressible(&summary.nodes, kind).is_none()
     }
 
     /// The first keyword among `atoms` that bears on values of `kind` and that no type expresses.
@@ -326,50 +272,64 @@ impl Shaper<'_> {
         let is_map = |node: &Node| {
             for_every_key(node).is_some() && node.additional_properties.is_none() && !is_sealed()
         };
-        atoms.iter().map(|&id| &self.schemas[id]).find_map(|node| {
-            let keywords = [
+        self.schemas.each(atoms).find_map(|node| {
+            let present = |(keyword, is_present): (_, bool)| is_present.then_some(keyword);
+            let first = [
                 ("oneOf", !node.one_of.is_empty()),
                 ("anyOf", !node.any_of.is_empty()),
                 ("if", node.condition.is_some()),
                 ("not", node.not.is_some_and(|not| self.schemas.kinds(&[not]).overlaps(kind))),
                 ("enum", node.values.is_some()),
-                ("uniqueItems", array && node.unique_items),
-                ("contains", array && node.contains.is_some()),
                 (
                     "patternProperties",
                     object && !node.pattern_properties.is_empty() && !is_map(node),
                 ),
                 ("propertyNames", object && self.schemas.restricts_names(node)),
-                ("minProperties", object && node.min_properties.unwrap_or(0) > 0),
-                ("maxProperties", object && node.max_properties.is_some()),
-                ("dependentRequired", object && !node.dependent_required.is_empty()),
+            ];
+            let last = [
+                ("contains", array && node.contains.is_some()),
                 // These never apply to an array, but the positions of its items count on a check.
                 ("dependentSchemas", (object || array) && !node.dependent_schemas.is_empty()),
             ];
-            keywords.into_iter().find_map(|(keyword, present)| present.then_some(keyword))
+            let own = node.constraints().filter(|it| it.kinds().overlaps(kind) && !has_a_type(*it));
+            let first = first.into_iter().filter_map(present);
+            first
+                .chain(own.map(Constraint::keyword))
+                .chain(last.into_iter().filter_map(present))
+                .next()
         })
     }
 
     fn has_shape(&self, part: &Part) -> bool {
-        let describes = |id: NodeId| match part.kind {
-            Kinds::OBJECT => !self.schemas[id].children().is_empty(),
-            _ => self.schemas[id].items.is_some() || !self.schemas[id].prefix_items.is_empty(),
+        let describes = |node: &Node| match part.kind {
+            Kinds::OBJECT => !node.children().is_empty(),
+            _ => node.items.is_some() || !node.prefix_items.is_empty(),
         };
-        let described = |holder: &Alternative| {
-            self.schemas.reach(&holder.nodes, Node::appliers).into_iter().any(describes)
-        };
+        let described = |holder: &Alternative| self.schemas.applying(&holder.nodes).any(describes);
         part.is_container() && !part.free && part.holders.iter().any(described)
     }
 
     /// A position with no `type` and nothing that a struct or list could be made from.
     fn shapeless(&mut self, position: &Position, parts: &[Part], origin: &Origin) -> Type {
         let free = parts.len() == Kinds::JSON_TYPES.len() && parts.iter().all(|part| part.free);
-        self.fallbacks
-            .push((origin.path.clone(), if free { Cause::AnyValue } else { Cause::NoType }));
+        let cause = if free { Cause::AnyValue } else { Cause::NoType };
+        self.fallbacks.push((origin.path.clone(), cause));
         if free {
             Type::Any
         } else {
             self.checked_value(position, origin, "constraints without a `type`")
         }
+    }
+}
+
+/// Whether a generated type can enforce it, or has no need to.
+fn has_a_type(constraint: Constraint<'_>) -> bool {
+    use Constraint::*;
+    match constraint {
+        Format(_) | Pattern(_) | MinLength(_) | MaxLength(_) | MinItems(_) | MaxItems(_) => true,
+        Minimum(_) | ExclusiveMinimum(_) | Maximum(_) | ExclusiveMaximum(_) | MultipleOf(_) => true,
+        // The counts go with `contains`, which is checked.
+        Required(_) | MinProperties(0) | MinContains(_) | MaxContains(_) => true,
+        UniqueItems | MinProperties(_) | MaxProperties(_) | DependentRequired(_) => false,
     }
 }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::{Node, NodeId, Problem};
 
-use super::types::{Form, Named, Newtype, Origin, Type, TypeId};
+use super::types::{Form, Named, Origin, Type, TypeId};
+use crate::Reading;
 use crate::analysis::{Position, Schemas};
 use crate::fallback::Cause;
 use crate::mapping::{Mapping, Outcomes};
@@ -14,6 +15,15 @@ pub(super) const MAX_TYPES: usize = 20_000;
 pub(super) const MAX_NESTING: usize = 2_000;
 /// A type that is written with more parts gets a name, or tuples of shared tuples would double with each level.
 const MAX_PARTS: usize = 32;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Settings<'s> {
+    pub tool: &'s str,
+    pub reading: Reading,
+    /// Whether a member with a default reads as it, and is no plain `Option`.
+    pub fill_defaults: bool,
+    pub mappings: &'s [Mapping],
+}
 
 /// What to do at an array or object that several schemas describe between them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,61 +51,61 @@ pub(super) struct Shaper<'s> {
     pub types: Vec<Named>,
     slots: HashMap<Key, Slot>,
     finished: HashMap<Position, Option<Type>>,
-    /// Whether a member with a default reads as it, and is no plain `Option`.
-    pub reads_defaults: bool,
-    pub mappings: &'s [Mapping],
+    pub settings: Settings<'s>,
     pub outcomes: Outcomes,
     pub fallbacks: Vec<(String, Cause)>,
     nesting: usize,
     combinations: Combinations,
     pub gave_up: bool,
-    pub problems: &'s mut Vec<Problem>,
+    pub problems: Vec<Problem>,
 }
 
 impl<'s> Shaper<'s> {
     pub fn new(
         schemas: &'s mut Schemas,
-        reads_defaults: bool,
-        mappings: &'s [Mapping],
+        settings: Settings<'s>,
         combinations: Combinations,
-        problems: &'s mut Vec<Problem>,
     ) -> Self {
+        let (types, slots, finished, outcomes, fallbacks, problems) = Default::default();
+        let (nesting, gave_up) = (0, false);
         Self {
             schemas,
-            types: Vec::new(),
-            slots: HashMap::new(),
-            finished: HashMap::new(),
-            reads_defaults,
-            mappings,
-            outcomes: Outcomes::default(),
-            fallbacks: Vec::new(),
-            nesting: 0,
+            settings,
+            types,
+            slots,
+            finished,
+            outcomes,
+            fallbacks,
+            nesting,
             combinations,
-            gave_up: false,
+            gave_up,
             problems,
         }
     }
 
     /// A named type of its own for a root, and whether any value passes.
     pub fn root(&mut self, node: NodeId, path: &str) -> (TypeId, bool) {
-        let position = Position { must: vec![node], ..Position::default() };
+        let position = Position::of(&[node]);
         let word = if path.is_empty() { "value" } else { "output" };
         let origin = Origin { word: word.to_owned(), path: path.to_owned(), ..Origin::default() };
         let first_new = self.types.len();
         let ty = self.type_at(&position, &origin, Cause::AnyValue);
         let satisfiable = ty.is_some();
-        match ty.unwrap_or_else(|| self.nothing(&position, &origin)) {
-            Type::Named(id) if id >= first_new => (id, satisfiable),
-            inner => (
-                self.declare(
-                    &origin,
-                    &[node],
-                    None,
-                    Form::Newtype(Newtype { inner, conditions: Vec::new() }),
-                ),
-                satisfiable,
-            ),
-        }
+        let id = match ty.unwrap_or_else(|| self.nothing(&position, &origin)) {
+            Type::Named(id) if id >= first_new => id,
+            inner => self.declare(&origin, &[node], None, Form::around(inner)),
+        };
+        (id, satisfiable)
+    }
+
+    /// The type at a position that needs one even if no value passes.
+    pub fn required_type_at(
+        &mut self,
+        position: &Position,
+        origin: &Origin,
+        if_any: Cause,
+    ) -> Type {
+        self.type_at(position, origin, if_any).unwrap_or_else(|| self.nothing(position, origin))
     }
 
     /// The type at a position, or `None` if no value passes. `if_any` says why it would be a `Value`.
@@ -110,8 +120,8 @@ impl<'s> Shaper<'s> {
         origin: &Origin,
         if_any: Cause,
     ) -> Option<Type> {
-        let mut origin = Origin { description: self.description(&position.must), ..origin.clone() };
-        origin.title = None;
+        let description = self.description(&position.must);
+        let mut origin = Origin { description, title: None, ..origin.clone() };
         let position = self.schemas.normalise(position);
         let most = match self.combinations {
             Combinations::Typed { budget } => budget.min(MAX_TYPES),
@@ -130,12 +140,8 @@ impl<'s> Shaper<'s> {
         self.nesting += 1;
         let ty = match self.beside_null(&position.must) {
             Some(inner) => {
-                let inner = self.type_at(
-                    &Position { must: vec![inner], ..position.clone() },
-                    &origin,
-                    if_any,
-                );
-                Some(inner.map_or(Type::Null, Type::or_null))
+                let inner = Position { must: vec![inner], ..position.clone() };
+                Some(self.type_at(&inner, &origin, if_any).map_or(Type::Null, Type::or_null))
             }
             None if self.is_left_to_checker(&position) => {
                 self.fallbacks.push((origin.path.clone(), Cause::Tangled));
@@ -165,8 +171,7 @@ impl<'s> Shaper<'s> {
             return Type::Any;
         }
         self.once((position.clone(), Kinds::ALL), origin, |shaper, _| {
-            let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
-            Type::Named(shaper.declare(origin, &position.must, Some(why), form))
+            Type::Named(shaper.declare(origin, &position.must, Some(why), Form::around(Type::Any)))
         })
     }
 
@@ -223,14 +228,8 @@ impl<'s> Shaper<'s> {
         checked: Option<&'static str>,
         form: Form,
     ) -> TypeId {
-        self.types.push(Named {
-            origin: origin.clone(),
-            nodes: nodes.to_vec(),
-            checked,
-            frame: None,
-            size: 0,
-            form,
-        });
+        let (origin, nodes) = (origin.clone(), nodes.to_vec());
+        self.types.push(Named { origin, nodes, checked, frame: None, size: 0, form });
         self.types.len() - 1
     }
 
@@ -244,6 +243,21 @@ impl<'s> Shaper<'s> {
         let id = self.declare(origin, &key.0.must, checked, Form::Words(Vec::new()));
         self.slots.insert(key.clone(), Slot::Known(Type::Named(id)));
         id
+    }
+
+    /// The type that `build` gives, in a newtype that runs the checker if `checked` says why.
+    pub fn checked_if(
+        &mut self,
+        key: &Key,
+        origin: &Origin,
+        checked: Option<&'static str>,
+        build: impl FnOnce(&mut Self) -> Type,
+    ) -> Type {
+        let Some(id) = checked.map(|_| self.declare_ahead(key, origin, checked)) else {
+            return build(self);
+        };
+        self.types[id].form = Form::around(build(self));
+        Type::Named(id)
     }
 
     /// The type for `key`, which `build` gives the first time.
@@ -262,36 +276,24 @@ impl<'s> Shaper<'s> {
             // A type declared on the way here may already break the cycle, as a struct with a list of itself does.
             Some(Slot::Open { .. }) | None => {}
         }
-        self.slots.insert(
-            key.clone(),
-            Slot::Open { origin: origin.clone(), types_before: self.types.len() },
-        );
+        let open = Slot::Open { origin: origin.clone(), types_before: self.types.len() };
+        self.slots.insert(key.clone(), open);
         let ty = build(self, &key);
-        match self.slots.get(&key) {
-            Some(Slot::Known(Type::Named(id))) if ty != Type::Named(*id) => {
-                self.types[*id].form = Form::Newtype(Newtype { inner: ty, conditions: Vec::new() });
-                Type::Named(*id)
-            }
-            _ if ty.parts().len() > MAX_PARTS => {
-                let id = self.declare_ahead(&key, origin, None);
-                self.types[id].form = Form::Newtype(Newtype { inner: ty, conditions: Vec::new() });
-                Type::Named(id)
-            }
+        let id = match self.slots.get(&key) {
+            Some(Slot::Known(Type::Named(id))) if ty != Type::Named(*id) => *id,
+            _ if ty.parts().len() > MAX_PARTS => self.declare_ahead(&key, origin, None),
             _ => {
                 self.slots.insert(key, Slot::Known(ty.clone()));
-                ty
+                return ty;
             }
-        }
+        };
+        self.types[id].form = Form::around(ty);
+        Type::Named(id)
     }
 
     /// A type for a required place that no value passes: the checker refuses them all.
     pub fn nothing(&mut self, position: &Position, origin: &Origin) -> Type {
-        let form = Form::Newtype(Newtype { inner: Type::Any, conditions: Vec::new() });
-        Type::Named(self.declare(
-            origin,
-            &position.must,
-            Some("a schema that nothing satisfies"),
-            form,
-        ))
+        let why = Some("a schema that nothing satisfies");
+        Type::Named(self.declare(origin, &position.must, why, Form::around(Type::Any)))
     }
 }

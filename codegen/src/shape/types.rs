@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use toolcast_core::json::{Json, Kinds, Number};
-use toolcast_core::schema::{Format, NodeId};
+use toolcast_core::schema::{Format, NodeId, Span};
 
+use super::singular::singular;
 use crate::fallback::Cause;
-use toolcast_core::schema::Span;
 
 #[derive(Debug)]
 pub(crate) struct Shapes {
@@ -86,14 +86,8 @@ impl Type {
 
     /// Whether it is a string, a boolean, or a number of one Rust type.
     pub fn is_text_or_number(&self) -> bool {
-        matches!(
-            self,
-            Self::String(_)
-                | Self::Bool
-                | Self::Int { .. }
-                | Self::Uint { .. }
-                | Self::Number { .. }
-        )
+        let is_number = matches!(self, Self::Int { .. } | Self::Uint { .. } | Self::Number { .. });
+        is_number || matches!(self, Self::String(_) | Self::Bool)
     }
 
     pub fn has_own(&self) -> bool {
@@ -193,6 +187,11 @@ impl Origin {
     /// A member or a variant of `parent`.
     pub fn within(parent: TypeId, word: &str, path: String) -> Self {
         Self { parent: Some(parent), word: word.to_owned(), path, ..Self::default() }
+    }
+
+    /// The items of the list, or the values of the map, that is here.
+    pub fn element(&self) -> Self {
+        Self { word: singular(&self.word), path: format!("{}/*", self.path), ..self.clone() }
     }
 
     /// What other tools may know the same type by.
@@ -344,19 +343,10 @@ impl Named {
 
     /// Whether no value of it is an array or an object.
     pub fn is_scalar(&self) -> bool {
-        let nests = |ty: &&Type| {
-            matches!(
-                ty,
-                Type::Any
-                    | Type::List(..)
-                    | Type::Tuple(_)
-                    | Type::Map(_)
-                    | Type::Named(_)
-                    | Type::Own { .. }
-            )
+        let may_nest = |ty: &&Type| {
+            ty.has_own() || ty.kinds(&|_| Kinds::ALL).overlaps(Kinds::ARRAY | Kinds::OBJECT)
         };
-        !matches!(self.form, Form::Struct(_))
-            && !self.members().iter().flat_map(|ty| ty.parts()).any(|ty| nests(&ty))
+        !matches!(self.form, Form::Struct(_)) && !self.members().iter().any(may_nest)
     }
 
     /// The trials of a union.
@@ -391,6 +381,11 @@ impl Named {
 }
 
 impl Form {
+    /// A newtype with no conditions of its own.
+    pub fn around(inner: Type) -> Self {
+        Self::Newtype(Newtype { inner, conditions: Vec::new() })
+    }
+
     /// The types of its fields and variants, in the order of [`Named::members`].
     pub fn members_mut(&mut self) -> Vec<&mut Type> {
         match self {
@@ -442,6 +437,12 @@ impl Choice {
 }
 
 impl Union {
+    /// Adds a variant that holds `ty`, and gives its index.
+    pub(super) fn hold(&mut self, label: String, description: Option<String>, ty: Type) -> usize {
+        self.variants.push(Variant { label, description, content: Content::Holds(ty) });
+        self.variants.len() - 1
+    }
+
     pub fn choices(&self) -> Vec<&Choice> {
         self.arms.iter().filter_map(|arm| arm.otherwise.as_ref()).flat_map(Choice::each).collect()
     }

@@ -5,16 +5,9 @@ use toolcast_core::json::Kinds;
 use super::choice::Chooser;
 use super::parts::Part;
 use super::shaper::{Key, Shaper};
-use super::types::{Arm, Choice, Content, Form, Origin, Type, TypeId, Union, Variant};
-use crate::analysis::{Alternative, Split};
+use super::types::{Arm, Choice, Form, Origin, Type, TypeId, Union};
+use crate::analysis::Split;
 use crate::fallback::Cause;
-
-impl Union {
-    pub(super) fn push(&mut self, variant: Variant) -> usize {
-        self.variants.push(variant);
-        self.variants.len() - 1
-    }
-}
 
 impl Shaper<'_> {
     pub(super) fn union(
@@ -36,12 +29,13 @@ impl Shaper<'_> {
             } else {
                 &[]
             };
-            let constants: Vec<usize> =
-                listed.iter().map(|constant| union.push(constant.clone())).collect();
+            let constants = Vec::from_iter((union.variants.len()..).take(listed.len()));
+            union.variants.extend_from_slice(listed);
             let otherwise = if part.holders.is_empty() && !constants.is_empty() {
                 None
             } else if part.is_container() && part.holders.len() > 1 {
-                Some(Chooser::new(self, &mut union, id, position, split, part).choose())
+                let (shaper, union) = (&mut *self, &mut union);
+                Some(Chooser { shaper, union, id, position, split, part, merged: None }.choose())
             } else {
                 let holder = part.holders.first().filter(|_| part.holders.len() == 1);
                 let holder = if is_own_list { part.sole() } else { holder };
@@ -51,29 +45,18 @@ impl Shaper<'_> {
                 let description = holder.and_then(|holder| self.description(holder.source()));
                 let origin = self.variant_origin(id, &label, description.clone());
                 let ty = self.single(position, split, part, &origin);
-                Some(Choice::Variant(union.push(Variant {
-                    label,
-                    description,
-                    content: Content::Holds(ty),
-                })))
+                Some(Choice::Variant(union.hold(label, description, ty)))
             };
             union.arms.push(Arm { kind: part.kind, constants, otherwise });
         }
         if parts.iter().any(|part| is_other(&part)) {
             self.fallbacks.push((origin.path.clone(), Cause::NoType));
-            let description =
-                Some("A value of another type, which the schema leaves free.".to_owned());
-            let other = union.push(Variant {
-                label: "other".to_owned(),
-                description,
-                content: Content::Holds(Type::Any),
-            });
-            let arm = |part: &Part| Arm {
-                kind: part.kind,
-                constants: Vec::new(),
-                otherwise: Some(Choice::Variant(other)),
-            };
-            union.arms.extend(parts.iter().filter(is_other).map(arm));
+            let description = "A value of another type, which the schema leaves free.";
+            let other = union.hold("other".into(), Some(description.into()), Type::Any);
+            for &Part { kind, .. } in parts.iter().filter(is_other) {
+                let otherwise = Some(Choice::Variant(other));
+                union.arms.push(Arm { kind, constants: Vec::new(), otherwise });
+            }
         }
         self.types[id].form = Form::Union(union);
         Type::Named(id)
@@ -83,40 +66,9 @@ impl Shaper<'_> {
         &self,
         union: TypeId,
         label: &str,
-        description: Option<String>,
+        text: Option<String>,
     ) -> Origin {
-        Origin {
-            description,
-            ..Origin::within(union, label, self.types[union].origin.path.clone())
-        }
-    }
-
-    /// The name of the definition that the innermost chosen branch refers to, or its title.
-    pub(super) fn branch_name(&self, alternative: &Alternative) -> Option<String> {
-        let branch = *alternative.branches.last()?;
-        let target = self.schemas.unwrapped(&[branch]);
-        let target = target.first().filter(|_| target.len() == 1).map(|&id| self.schemas.notes(id));
-        let names = [
-            self.schemas.notes(branch).text("title"),
-            target.and_then(|target| target.name.as_deref()),
-            target.and_then(|target| target.text("title")),
-        ];
-        // Neither a sentence nor one of Zod's numbered definitions makes a name.
-        let is_name =
-            |name: &&str| name.split_whitespace().count() <= 5 && !name.starts_with("__schema");
-        names.into_iter().flatten().find(is_name).map(str::to_owned)
-    }
-
-    fn kind_label(&self, part: &Part, after_constants: bool) -> &'static str {
-        let whole = |holder: &Alternative| {
-            !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION)
-        };
-        let integers = part.holders.iter().all(whole)
-            && part.values().iter().all(|value| Kinds::of(value) == Kinds::INTEGER);
-        match part.kind {
-            Kinds::STRING if after_constants => "custom",
-            Kinds::NUMBER if integers => "integer",
-            kind => kind.names().next().unwrap_or("value"),
-        }
+        let path = self.types[union].origin.path.clone();
+        Origin { description: text, ..Origin::within(union, label, path) }
     }
 }

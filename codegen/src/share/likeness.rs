@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_core::schema::{Graph, Node, NodeId};
+use toolcast_core::schema::{Budget, Graph, Node, NodeId, classes};
 
-use super::classes::classes;
 use crate::compile::CompiledTool;
 use crate::shape::links::reach;
 use crate::shape::types::{Form, Named, TypeId, Union};
@@ -29,9 +28,8 @@ pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Ve
     let links = |it: &Use| named(it).uses().into_iter().map(|id| index[&(it.0, id)]).collect();
     let links: Vec<Vec<usize>> = candidates.iter().map(links).collect();
     let mut groups = vec![Vec::new(); candidates.len()];
-    for (it, class) in
-        candidates.iter().zip(classes(candidates.iter().map(label).collect(), &links))
-    {
+    let labels = candidates.iter().map(label).collect();
+    for (it, class) in candidates.iter().zip(classes(labels, &links, Budget(usize::MAX))) {
         groups[class].extend(named(it).origin.identity().map(|_| *it));
     }
     groups.retain(|uses| uses.iter().any(|it| it.0 != uses[0].0));
@@ -67,7 +65,8 @@ fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
     let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
     let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect();
     let links: Vec<Vec<usize>> = graph.each(&nodes).map(links).collect();
-    let classes = classes(graph.each(&nodes).map(Node::without_links).collect(), &links);
+    let classes =
+        classes(graph.each(&nodes).map(Node::without_links).collect(), &links, Budget(usize::MAX));
     nodes.into_iter().zip(classes).collect()
 }
 

@@ -3,18 +3,18 @@
 //! Tools are shaped and named alone, and then compared. So a tool's module has the same names
 //! whatever the other tools are, and only types that would have been the same code are merged.
 
-mod classes;
 mod likeness;
 
 use std::collections::{BTreeMap, HashMap};
 
 use toolcast_core::schema::Graph;
 
-pub(crate) use self::likeness::Use;
 use self::likeness::alike_definitions;
 use crate::compile::CompiledTool;
 use crate::name::{TypeName, TypeNames, name_shared};
 use crate::shape::types::TypeId;
+
+pub(crate) use self::likeness::Use;
 
 #[derive(Debug)]
 pub(crate) struct Shared {

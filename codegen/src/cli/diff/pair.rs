@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use toolcast_codegen::ranges::Ranges;
-use toolcast_core::schema::{Graph, Node, NodeId, Notes};
+use toolcast_core::schema::{Budget, Graph, Node, NodeId, Notes, classes};
 
 /// The links that may be followed to find twins.
 const TWIN_STEPS: usize = 2_000_000;
@@ -30,11 +30,8 @@ impl Pair {
             node.links_mut().for_each(|link| *link += start);
             graph.add(node, later.notes(id).clone());
         }
-        let twins = if is_unchanged {
-            (0..start).chain(0..start).collect()
-        } else {
-            find_twins(&graph).unwrap_or_else(|| graph.ids().collect())
-        };
+        let twins =
+            if is_unchanged { (0..start).chain(0..start).collect() } else { find_twins(&graph) };
         let mut pair = Self { graph, old: 0, new: start, twins, ranges: HashMap::new() };
         if !pair.are_twins(0, start) {
             pair.shape(0);
@@ -64,37 +61,17 @@ pub fn target(graph: &Graph, id: NodeId) -> NodeId {
     if let [only] = graph.unwrapped(&[id])[..] { only } else { id }
 }
 
-/// Groups the nodes by their own keywords, and splits the groups until all links agree too.
-fn find_twins(graph: &Graph) -> Option<Vec<NodeId>> {
-    let targets: Vec<NodeId> = graph.ids().map(|id| target(graph, id)).collect();
-    let (keywords, links): (Vec<String>, Vec<Vec<NodeId>>) =
-        graph.ids().map(|id| outline(&graph[id], &targets)).unzip();
-    let round: usize = links.iter().map(|links| 1 + links.len()).sum();
-    let mut groups = first_of_each(keywords.iter());
-    for _ in 0..(TWIN_STEPS / round).max(8) {
-        let linked =
-            |links: &Vec<NodeId>| Vec::from_iter(links.iter().map(|&id| groups[id as usize]));
-        let finer = first_of_each(groups.iter().zip(links.iter().map(linked)));
-        if finer == groups {
-            return Some(targets.iter().map(|&id| groups[id as usize]).collect());
-        }
-        groups = finer;
-    }
-    None
-}
-
-/// A node's keywords as text, and its links apart from them.
-fn outline(node: &Node, targets: &[NodeId]) -> (String, Vec<NodeId>) {
-    let mut node = node.clone();
-    node.properties.sort();
-    node.required.sort();
-    node.values.iter_mut().for_each(|values| values.sort_by_cached_key(ToString::to_string));
-    let links = node.links_mut().map(|link| targets[std::mem::take(link) as usize]).collect();
-    (format!("{node:?}"), links)
-}
-
-/// For each key, the position of the first that equals it.
-fn first_of_each<K: std::hash::Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<NodeId> {
-    let mut firsts = HashMap::new();
-    keys.zip(0..).map(|(key, id)| *firsts.entry(key).or_insert(id)).collect()
+fn find_twins(graph: &Graph) -> Vec<NodeId> {
+    let targets = Vec::from_iter(graph.ids().map(|id| target(graph, id) as usize));
+    let keywords_and_links = |id: NodeId| {
+        let mut node = graph[id].clone();
+        node.properties.sort();
+        node.required.sort();
+        node.values.iter_mut().for_each(|values| values.sort_by_cached_key(ToString::to_string));
+        let links = Vec::from_iter(node.links_mut().map(|link| targets[*link as usize]));
+        (node.without_links(), links)
+    };
+    let (keywords, links): (_, Vec<_>) = graph.ids().map(keywords_and_links).unzip();
+    let classes = classes(keywords, &links, Budget(TWIN_STEPS));
+    targets.iter().map(|&id| classes[id] as NodeId).collect()
 }

@@ -3,7 +3,7 @@
 use super::{Json, Kinds, NumberKey};
 
 /// Equal exactly where [`Json::same_value`] holds.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Identity<'v> {
     Null,
     Bool(bool),

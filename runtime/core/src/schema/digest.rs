@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use super::{Mode, Node, NodeId};
+use super::{Constraint, Mode, Node, NodeId};
 use crate::json::{Json, Kinds, Number, NumberKey};
 
 #[derive(Debug, Clone)]
@@ -152,22 +152,16 @@ fn route(node: &Node, declares_required: bool) -> Route {
     }
 }
 
+/// The types that the node limits by value or size. What it says of keys and repeats is for [`Route`].
 fn limited(node: &Node) -> Kinds {
-    let numbers = [
-        &node.minimum,
-        &node.maximum,
-        &node.exclusive_minimum,
-        &node.exclusive_maximum,
-        &node.multiple_of,
-    ];
-    let has_shape = node.pattern.is_some() || node.format.is_some();
-    let limits = [
-        (Kinds::NUMBER, numbers.iter().any(|number| number.is_some())),
-        (Kinds::STRING, has_shape || node.min_length.or(node.max_length).is_some()),
-        (Kinds::ARRAY, node.min_items.or(node.max_items).is_some()),
-        (Kinds::OBJECT, node.min_properties.or(node.max_properties).is_some()),
-    ];
-    limits.into_iter().filter(|(_, has)| *has).fold(Kinds::NONE, |all, (kinds, _)| all | kinds)
+    use Constraint::{DependentRequired, MaxContains, MinContains, Required, UniqueItems};
+    let limits = node.constraints().filter(|it| {
+        !matches!(
+            it,
+            Required(_) | DependentRequired(_) | UniqueItems | MinContains(_) | MaxContains(_)
+        )
+    });
+    limits.fold(Kinds::NONE, |all, it| all | it.kinds())
 }
 
 fn safe_range(node: &Node) -> (f64, f64) {

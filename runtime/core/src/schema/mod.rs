@@ -26,6 +26,7 @@ mod walk;
 
 pub use analysis::{
     ArrayRules, Bound, Branches, KeyIndex, NumberRules, ObjectRules, Span, StringRules, Summary,
+    classes,
 };
 pub use budget::Budget;
 pub use compiled::SchemaError;

@@ -9,8 +9,8 @@ use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Slips, Tape};
 use crate::schema::texts::{self, Lean, Test};
 use crate::schema::{
-    ArrayRules, Budget, Child, Compiled, Graph, Location, Mode, Node, NodeId, ObjectRules, Pattern,
-    Problem, Reading, SchemaError, Span, Steps, Summary,
+    ArrayRules, Budget, Child, Compiled, Constraint, Graph, Location, Mode, Node, NodeId,
+    ObjectRules, Pattern, Problem, Reading, SchemaError, Span, Steps, Summary,
 };
 
 /// How far to follow members, items and branches.
@@ -84,10 +84,9 @@ impl Emptiness {
         let location = graph.notes(*nodes.first()?).location.clone();
         let (kinds, atoms) = (graph.passing_kinds(nodes), graph.atoms(nodes));
         self.budget.charge(atoms.len());
-        let declared: Vec<Kinds> = graph.each(&atoms).fold(Vec::new(), |mut all, node| {
-            all.extend((!all.contains(&node.kinds)).then_some(node.kinds));
-            all
-        });
+        let mut seen = HashSet::new();
+        let declared =
+            Vec::from_iter(graph.each(&atoms).map(|it| it.kinds).filter(|it| seen.insert(*it)));
         let typed = declared.iter().fold(Kinds::ALL, |all, &kinds| all & kinds);
         if let Some(values) = graph.values(nodes) {
             self.budget.charge(values.iter().map(Json::size).sum::<usize>() / 16);
@@ -236,8 +235,16 @@ impl Emptiness {
         let required = summary.required();
         self.budget.charge(required.len());
         let count = required.len() as u64;
-        if summary.objects.count.max.is_some_and(|most| most < count) {
-            return too_many_required(summary, count);
+        for &id in &summary.nodes {
+            let is_too_small =
+                |it: &_| matches!(it, Constraint::MaxProperties(most) if *most < count);
+            if let Some(keyword) =
+                graph[id].constraints().find(is_too_small).map(Constraint::keyword)
+            {
+                let cause = format!("`required` has {count} keys, more than `{keyword}`");
+                let location = graph.notes(id).location.child(keyword);
+                return because(location, cause, "raise the bound, or require fewer");
+            }
         }
         for key in &required {
             let member = self.member(graph, &summary.nodes_for(key), key)?;
@@ -276,11 +283,11 @@ impl Emptiness {
         graph: &Graph,
         id: NodeId,
         key: &str,
-        found: &mut Vec<NodeId>,
+        out: &mut Vec<NodeId>,
     ) -> Option<bool> {
         self.budget.spend((1 + graph[id].pattern_properties.len()) * (1 + key.len() / 64))?;
         let finds = |pattern: &Pattern, key: &str| pattern.is_match(key, &mut self.steps);
-        graph.step(id, Child::Member(key), finds, |inner| found.push(inner)).ok()
+        graph.step(id, Child::Member(key), finds, |inner| out.push(inner)).ok()
     }
 }
 
@@ -318,15 +325,6 @@ fn crossed_numbers(summary: &Summary<'_>, location: &Location) -> Option<Contrad
         return None;
     };
     because(location.child(low_keyword), cause, SWAP)
-}
-
-fn too_many_required(summary: &Summary<'_>, count: u64) -> Option<Contradiction> {
-    let graph = summary.graph;
-    let is_too_small = |id: &&NodeId| graph[**id].max_properties.is_some_and(|most| most < count);
-    let location =
-        graph.notes(*summary.nodes.iter().find(is_too_small)?).location.child("maxProperties");
-    let cause = format!("`required` has {count} keys, more than `maxProperties`");
-    because(location, cause, "raise the bound, or require fewer")
 }
 
 fn required_but_forbidden(

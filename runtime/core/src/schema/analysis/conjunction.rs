@@ -40,9 +40,19 @@ impl Graph {
 
     /// The nodes that the atoms' own keywords put on the member `key`.
     pub fn sure_member(&self, atoms: &[NodeId], key: &str) -> Vec<NodeId> {
-        let finds = |pattern: &Pattern, key: &str| {
-            Ok::<_, Infallible>(pattern.is_match(key, &mut Steps::new()) == Ok(true))
-        };
+        self.member_by(atoms, key, &|pattern, key| {
+            pattern.is_match(key, &mut Steps::new()) == Ok(true)
+        })
+    }
+
+    /// The same, where `finds` tells whether a pattern matches the key.
+    pub fn member_by(
+        &self,
+        atoms: &[NodeId],
+        key: &str,
+        finds: &dyn Fn(&Pattern, &str) -> bool,
+    ) -> Vec<NodeId> {
+        let finds = |pattern: &Pattern, key: &str| Ok::<_, Infallible>(finds(pattern, key));
         let mut found = Vec::new();
         for &id in atoms {
             let Ok(_) = self.step(id, Child::Member(key), finds, |inner| found.push(inner));

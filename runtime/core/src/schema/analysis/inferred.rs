@@ -92,7 +92,7 @@ impl Graph {
         self.digest(id).values.get_or_init(find).clone()
     }
 
-    fn required_of(&self, id: NodeId) -> Arc<[String]> {
+    pub(super) fn required_of(&self, id: NodeId) -> Arc<[String]> {
         let node = &self[id];
         let either = |branches: Vec<NodeId>| {
             let objects = branches.iter().filter(|&&id| self.kinds(&[id]).overlaps(Kinds::OBJECT));

@@ -4,6 +4,7 @@
 //! answer errs on the side that keeps verdicts right.
 
 mod bounds;
+mod classes;
 mod conjunction;
 mod descriptions;
 mod inferred;
@@ -13,5 +14,9 @@ mod summary;
 mod tags;
 
 pub use bounds::{Bound, Span};
+pub use classes::classes;
 pub use keys::KeyIndex;
 pub use summary::{ArrayRules, Branches, NumberRules, ObjectRules, StringRules, Summary};
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::json::Kinds;
-use crate::schema::{Graph, Mode, Node, NodeId};
+use crate::schema::{Budget, Graph, Mode, Node, NodeId};
 
 /// The nodes that one question may visit. Past these the answer is "it could".
 const VISITS: usize = 2048;
@@ -11,21 +11,21 @@ const VISITS: usize = 2048;
 impl Graph {
     /// Whether some choice among the unions of node `id` leaves only nodes that pass `test`.
     pub fn could(&self, id: NodeId, test: &dyn Fn(NodeId, &Node) -> bool) -> bool {
-        self.could_within(id, test, &mut { VISITS })
+        self.could_within(id, test, &mut Budget(VISITS))
     }
 
     fn could_within(
         &self,
         id: NodeId,
         test: &dyn Fn(NodeId, &Node) -> bool,
-        visits: &mut usize,
+        budget: &mut Budget,
     ) -> bool {
         let node = &self[id];
-        if node.all_of.len() >= *visits {
+        if node.all_of.len() >= budget.0 {
             return true;
         }
-        *visits -= 1;
-        let mut could = |part: &NodeId| self.could_within(*part, test, visits);
+        budget.charge(1);
+        let mut could = |part: &NodeId| self.could_within(*part, test, budget);
         test(id, node)
             && node.all_of.iter().all(&mut could)
             && (node.any_of.is_empty() || node.any_of.iter().any(&mut could))

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::json::{Instance, Json, Kinds, View};
+use crate::json::{Identity, Instance, Json, Kinds, NumberKey, View};
 use crate::schema::digest::{ByValue, Union};
 use crate::schema::{Graph, Node, NodeId};
 
@@ -47,28 +47,30 @@ impl Graph {
 
     /// A key that each of `branches` limits to some strings, and the branches for each string.
     pub fn tag_of(&self, branches: &[NodeId]) -> Option<(String, HashMap<String, Vec<NodeId>>)> {
-        let first = *branches.first().filter(|_| branches.len() > 1)?;
-        let mut keys = Vec::new();
-        self.gather_keys(first, &mut keys, &mut { KEYS.0 });
-        let fixed = keys.into_iter().filter(|key| self.tag_values(first, key).is_some());
-        let tags = fixed.take(KEYS.1).filter_map(|key| Some((key, self.group(branches, key)?)));
+        let group = |key| Some((key, self.by_value(branches, Some(key), 0, string)?.groups));
         let largest_group = |groups: &HashMap<_, Vec<_>>| groups.values().map(Vec::len).max();
+        let tags = self.likely_tags(branches).filter_map(group);
         let (key, groups) = tags.min_by_key(|(_, groups)| largest_group(groups))?;
         Some((key.to_owned(), groups))
     }
 
-    /// Whether a member that all of `branches` require has other strings in each.
+    /// Whether a member that all of `branches` require has other values in each.
     pub fn are_tagged_apart(&self, branches: &[NodeId]) -> bool {
-        self.tag_of(branches).is_some_and(|(key, groups)| {
-            let has_only_strings = |&id: &NodeId| {
-                self.tag_values(id, &key)
-                    .is_some_and(|all| all.iter().all(|it| it.as_str().is_some()))
-            };
-            groups.values().all(|group| group.len() == 1)
-                && branches
-                    .iter()
-                    .all(|id| has_only_strings(id) && self.required(&[*id]).contains(&key))
+        self.likely_tags(branches).any(|key| {
+            let is_required = |&id: &NodeId| self.required_of(id).iter().any(|it| it == key);
+            let by_value = self.by_value(branches, Some(key), 0, |it| Some(Identity::of(it)));
+            by_value.is_some_and(|it| it.groups.values().all(|group| group.len() == 1))
+                && branches.iter().all(is_required)
         })
+    }
+
+    /// The first few keys for which the first of several branches lists values.
+    fn likely_tags(&self, branches: &[NodeId]) -> impl Iterator<Item = &str> {
+        let mut keys = Vec::new();
+        if let [first, _, ..] = *branches {
+            self.gather_keys(first, &mut keys, &mut { KEYS.0 });
+        }
+        keys.into_iter().filter(|key| self.tag_values(branches[0], key).is_some()).take(KEYS.1)
     }
 
     /// Those of `branches`, a union of node `id`, that `value` could match by its type and its tag.
@@ -102,58 +104,45 @@ impl Graph {
         let of = |kind: Kinds| -> Vec<NodeId> {
             branches.iter().copied().filter(|&id| self.kinds(&[id]).overlaps(kind)).collect()
         };
-        let number = |value: &Json| Some(value.as_number()?.numeral().hash_key());
-        let objects = of(Kinds::OBJECT);
-        let by_tag = self.tag_of(&objects);
+        let many = |kind| Some(of(kind)).filter(|branches| branches.len() >= MANY);
+        let by_number = |kind, key| self.by_value(&many(kind)?, key, OPEN, number);
+        let by_tag = self.tag_of(&of(Kinds::OBJECT));
         Union {
             by_kind: Kinds::EACH.map(|kind| (kind, of(kind))),
             by_numeric_tag: by_tag
                 .as_ref()
-                .and_then(|(key, _)| self.by_value(&objects, Some(key), number)),
+                .and_then(|(key, _)| by_number(Kinds::OBJECT, Some(key))),
+            by_string: many(Kinds::STRING).and_then(|it| self.by_value(&it, None, OPEN, string)),
+            by_number: by_number(Kinds::NUMBER, None),
             by_tag,
-            by_string: self.by_value(&of(Kinds::STRING), None, |it| it.as_str().map(str::to_owned)),
-            by_number: self.by_value(&of(Kinds::NUMBER), None, number),
         }
     }
 
     /// Groups `branches` by what they list for the member `key`, or with none for the value itself.
-    fn by_value<K: Hash + Eq>(
-        &self,
+    /// `None` if more than `max_open` list nothing.
+    fn by_value<'g, K: Hash + Eq>(
+        &'g self,
         branches: &[NodeId],
         key: Option<&str>,
-        identify: impl Fn(&Json) -> Option<K>,
+        max_open: usize,
+        identify: fn(&'g Json) -> Option<K>,
     ) -> Option<ByValue<K>> {
-        if branches.len() < MANY {
-            return None;
-        }
         let (mut groups, mut open) = (HashMap::<K, Vec<NodeId>>::new(), Vec::new());
         for &branch in branches {
             match self.listed_within(branch, key, &mut { VISITS }) {
                 Some(values) => {
-                    for value in values.into_iter().filter_map(&identify) {
+                    for value in values.into_iter().filter_map(identify) {
                         let group = groups.entry(value).or_insert_with(|| open.clone());
                         if group.last() != Some(&branch) {
                             group.push(branch);
                         }
                     }
                 }
-                None if open.len() == OPEN => return None,
+                None if open.len() == max_open => return None,
                 None => groups.values_mut().chain([&mut open]).for_each(|it| it.push(branch)),
             }
         }
         Some(ByValue { groups, open })
-    }
-
-    fn group(&self, branches: &[NodeId], key: &str) -> Option<HashMap<String, Vec<NodeId>>> {
-        let mut groups = HashMap::<String, Vec<NodeId>>::new();
-        for &branch in branches {
-            let values = self.tag_values(branch, key)?;
-            let mut words: Vec<&str> = values.into_iter().filter_map(Json::as_str).collect();
-            words.sort_unstable();
-            words.dedup();
-            words.into_iter().for_each(|word| groups.entry(word.into()).or_default().push(branch));
-        }
-        Some(groups)
     }
 
     fn gather_keys<'g>(&'g self, id: NodeId, keys: &mut Vec<&'g str>, room: &mut usize) {
@@ -196,4 +185,12 @@ impl Graph {
         }
         lists.into_iter().min_by_key(Vec::len)
     }
+}
+
+fn string(value: &Json) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+fn number(value: &Json) -> Option<NumberKey> {
+    Some(value.as_number()?.numeral().hash_key())
 }

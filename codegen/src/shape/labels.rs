@@ -1,0 +1,104 @@
+//! What to call the variants of a union.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcast_core::json::{Json, Kinds};
+use toolcast_core::schema::Summary;
+
+use super::parts::Part;
+use super::shaper::Shaper;
+use crate::analysis::Alternative;
+
+impl Shaper<'_> {
+    /// The name of the definition that the innermost chosen branch refers to, or its title.
+    pub(super) fn branch_name(&self, alternative: &Alternative) -> Option<String> {
+        let branch = *alternative.branches.last()?;
+        let target = self.schemas.unwrapped(&[branch]);
+        let target = target.first().filter(|_| target.len() == 1).map(|&id| self.schemas.notes(id));
+        let names = [
+            self.schemas.notes(branch).text("title"),
+            target.and_then(|target| target.name.as_deref()),
+            target.and_then(|target| target.text("title")),
+        ];
+        // Neither a sentence nor one of Zod's numbered definitions makes a name.
+        let is_name =
+            |name: &&str| name.split_whitespace().count() <= 5 && !name.starts_with("__schema");
+        names.into_iter().flatten().find(is_name).map(str::to_owned)
+    }
+
+    pub(super) fn kind_label(&self, part: &Part, after_constants: bool) -> &'static str {
+        let whole = |holder: &Alternative| {
+            !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION)
+        };
+        let integers = part.holders.iter().all(whole)
+            && part.values().iter().all(|value| Kinds::of(value) == Kinds::INTEGER);
+        match part.kind {
+            Kinds::STRING if after_constants => "custom",
+            Kinds::NUMBER if integers => "integer",
+            kind => kind.names().next().unwrap_or("value"),
+        }
+    }
+
+    /// For each object or array, its title, or else what sets it apart from the others.
+    pub(super) fn labels(&self, alternatives: &[Alternative], kind: Kinds) -> Vec<String> {
+        let names = distinguish(alternatives, |one| Vec::from_iter(self.branch_name(one)), 0);
+        let summary = |one: &Alternative| Summary::of(self.schemas, &one.nodes);
+        let declared = |one: &Alternative| {
+            Vec::from_iter(summary(one).objects.properties.iter().map(|(key, _)| key.clone()))
+        };
+        let hints = [
+            distinguish(alternatives, |one| self.schemas.required(&one.nodes), 2),
+            distinguish(alternatives, |one| constants(&summary(one)), 2),
+            distinguish(alternatives, declared, 2),
+        ];
+        let label = |(at, one): (usize, &Alternative)| {
+            names[at].clone().unwrap_or_else(|| match hints.iter().find_map(|it| it[at].clone()) {
+                _ if kind == Kinds::ARRAY => array_label(&summary(one)),
+                Some(hint) => hint,
+                None => if declared(one).is_empty() { "map" } else { "object" }.to_owned(),
+            })
+        };
+        alternatives.iter().enumerate().map(label).collect()
+    }
+}
+
+/// For each alternative, the first of its `words` that no other has, or else up to `most` that some lack.
+fn distinguish(
+    alternatives: &[Alternative],
+    words: impl Fn(&Alternative) -> Vec<String>,
+    most: usize,
+) -> Vec<Option<String>> {
+    let lists: Vec<Vec<String>> = alternatives.iter().map(words).collect();
+    let mut uses: HashMap<&String, usize> = HashMap::new();
+    lists
+        .iter()
+        .flat_map(HashSet::<&String>::from_iter)
+        .for_each(|it| *uses.entry(it).or_default() += 1);
+    let pick = |list: &Vec<String>| {
+        let rare =
+            Vec::from_iter(list.iter().filter(|it| uses[it] < lists.len()).take(most).cloned());
+        let own = list.iter().find(|it| uses[it] == 1).cloned();
+        own.or((!rare.is_empty()).then(|| rare.join(" and ")))
+    };
+    lists.iter().map(pick).collect()
+}
+
+/// The required members that have one value. A number or a boolean can tag an object too.
+fn constants(summary: &Summary<'_>) -> Vec<String> {
+    let constant = |key: String| match summary.graph.values(&summary.member(&key))?.as_slice() {
+        [Json::String(only)] => Some(format!("{key} {only}")),
+        [only] => Some(format!("{key} {only}")),
+        _ => None,
+    };
+    summary.required().into_iter().filter_map(constant).collect()
+}
+
+fn array_label(Summary { graph, arrays, .. }: &Summary<'_>) -> String {
+    if arrays.prefix > 0 {
+        return "tuple".to_owned();
+    }
+    let named = graph.unwrapped(&arrays.rest).first().and_then(|&id| graph.notes(id).name.clone());
+    let kinds: Vec<&str> = graph.passing_kinds(&arrays.rest).names().collect();
+    let item = named.or_else(|| (kinds.len() == 1).then(|| kinds[0].to_owned()));
+    format!("{} list", item.unwrap_or_default())
+}

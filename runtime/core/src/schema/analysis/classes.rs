@@ -1,0 +1,40 @@
+//! Which vertices of a graph are alike however far one looks, cycles included.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use crate::schema::Budget;
+
+/// For each vertex, the first that is like it: their labels are equal, and what they link to is
+/// alike, in order. Past `budget`, which a few rounds may exceed, no two count as alike.
+pub fn classes<L: Hash + Eq>(labels: Vec<L>, links: &[Vec<usize>], budget: Budget) -> Vec<usize> {
+    let round: usize = links.iter().map(|links| 1 + links.len()).sum();
+    let mut classes = first_of_each(labels);
+    for _ in 0..(budget.0 / round.max(1)).max(8) {
+        let linked = |links: &Vec<usize>| Vec::from_iter(links.iter().map(|&at| classes[at]));
+        let finer = first_of_each(classes.iter().zip(links.iter().map(linked)));
+        if finer == classes {
+            return classes;
+        }
+        classes = finer;
+    }
+    (0..links.len()).collect()
+}
+
+/// For each key, the position of the first that equals it.
+fn first_of_each<K: Hash + Eq>(keys: impl IntoIterator<Item = K>) -> Vec<usize> {
+    let mut firsts = HashMap::new();
+    keys.into_iter().zip(0..).map(|(key, at)| *firsts.entry(key).or_insert(at)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_counts_at_any_depth_and_a_cycle_is_none() {
+        let labels = vec!["a", "a", "end", "a", "a", "other", "a", "a", "a"];
+        let links = [vec![1], vec![2], vec![], vec![4], vec![5], vec![], vec![6], vec![8], vec![7]];
+        assert_eq!(classes(labels, &links, Budget(0)), [0, 1, 2, 3, 4, 5, 6, 6, 6]);
+    }
+}

@@ -1,0 +1,64 @@
+//! What a summary merges, and what it can prove.
+
+use crate::json::{Json, Kinds};
+use crate::schema::{Compiled, Reading, Span, Summary};
+
+fn compile(schema: &str) -> Compiled {
+    Compiled::output(&Json::parse(schema).unwrap(), Reading::Standard).unwrap()
+}
+
+#[test]
+fn the_tightest_bounds_win() {
+    let Compiled { graph, root, .. } = compile(
+        r#"{"minimum":1,"maximum":9.5,"minLength":2,"allOf":[
+            {"exclusiveMinimum":1,"maxLength":7},{"maximum":20,"minLength":1,"maxLength":5}]}"#,
+    );
+    let summary = Summary::of(&graph, &[root]);
+    assert!(summary.numbers.minimum.unwrap().exclusive);
+    assert_eq!(summary.numbers.integers(), 2..=9);
+    assert_eq!(summary.strings.length, Span { min: 2, max: Some(5) });
+}
+
+#[test]
+fn it_is_empty_only_if_no_type_has_room() {
+    for (schema, is_empty) in [
+        (r#"{"type":"integer","minimum":0.2,"maximum":0.8}"#, true),
+        (r#"{"type":"number","minimum":0.2,"maximum":0.8}"#, false),
+        (r#"{"type":"array","minItems":2,"allOf":[{"maxItems":1}]}"#, true),
+        (r#"{"minItems":2,"allOf":[{"maxItems":1}]}"#, false),
+        (r#"{"enum":[1,2],"allOf":[{"enum":[3]}]}"#, true),
+    ] {
+        let Compiled { graph, root, .. } = compile(schema);
+        assert_eq!(Summary::of(&graph, &[root]).is_empty(), is_empty, "{schema}");
+    }
+}
+
+#[test]
+fn among_many_parts_a_member_has_those_that_describe_it_in_order() {
+    let parts = String::from_iter((0..20).map(|n| format!(r#",{{"properties":{{"k{n}":{{}}}}}}"#)));
+    let Compiled { graph, root, .. } = compile(&format!(
+        r#"{{"allOf":[{{"patternProperties":{{"1$":{{}}}}}}{parts},{{"additionalProperties":{{}}}}]}}"#
+    ));
+    let summary = Summary::of(&graph, &[root]);
+    for (key, count) in [("k1", 3), ("k2", 2), ("other", 1)] {
+        assert_eq!(summary.member(key), graph.sure_member(&summary.nodes, key));
+        assert_eq!(summary.member(key).len(), count, "{key}");
+    }
+}
+
+#[test]
+fn any_required_value_can_be_a_tag() {
+    for (tags, required, are_apart) in [
+        (["1", r#""1""#], r#"["t"]"#, true),
+        (["1", "1.0"], r#"["t"]"#, false),
+        (["1", "2"], "[]", false),
+    ] {
+        let [a, b] = tags.map(|it| {
+            format!(r#"{{"properties":{{"t":{{"const":{it}}}}},"required":{required}}}"#)
+        });
+        let Compiled { graph, root, .. } = compile(&format!(r#"{{"oneOf":[{a},{b}]}}"#));
+        let branches = &graph[root].one_of;
+        assert_eq!(graph.are_tagged_apart(branches), are_apart, "{tags:?}");
+        assert_eq!(graph.disjoint(&branches[..1], &branches[1..], Kinds::OBJECT), are_apart);
+    }
+}
