@@ -7,10 +7,10 @@
 
 use toolcast_core::schema::NodeId;
 
-use super::change::{Change, Subject, Verdict};
+use super::change::{Change, Finding, Subject};
 use super::edits::{Edit, Meetings};
 use super::pair::Pair;
-use super::trial::{Finding, Trial};
+use super::trial::Trial;
 use super::words::{at_place, listed};
 
 /// An edit, the old schema with only that edit, and what is known of the calls that it loses.
@@ -46,12 +46,7 @@ pub fn judge(
         share_out(pair, meetings, edits, whole)
     };
     let change = |(Edit { subject, place, words, .. }, finding)| {
-        let (verdict, witness) = match finding {
-            Finding::Witness(witness) => (Verdict::Breaking, Some(witness)),
-            Finding::Proof => (Verdict::Compatible, None),
-            Finding::Nothing => (Verdict::Undecided, None),
-        };
-        Change { tool: tool.to_owned(), subject, verdict, place, words, witness }
+        Change { place, ..Change::harmless(tool, subject, words) }.with_finding(finding)
     };
     findings.into_iter().map(change).collect()
 }

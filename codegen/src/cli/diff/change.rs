@@ -1,7 +1,7 @@
 //! What the comparison finds, as data.
 
-/// The gravest comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The gravest comes first. Reports show these names, and those of [`Subject`], in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Breaking,
     Undecided,
@@ -9,7 +9,7 @@ pub enum Verdict {
 }
 
 /// What a change is about.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
     Added,
     Removed,
@@ -31,6 +31,15 @@ pub struct Witness {
     pub refusal: String,
 }
 
+/// What a search for a witness comes to.
+#[derive(Clone)]
+pub enum Finding {
+    Witness(Witness),
+    /// It is proved that there is no witness.
+    Proof,
+    Nothing,
+}
+
 pub struct Change {
     pub tool: String,
     pub subject: Subject,
@@ -46,28 +55,14 @@ pub struct Change {
 impl Verdict {
     pub const ALL: [Self; 3] = [Self::Breaking, Self::Undecided, Self::Compatible];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Breaking => "breaking",
-            Self::Undecided => "undecided",
-            Self::Compatible => "compatible",
-        }
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 
 impl Subject {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Removed => "removed",
-            Self::Arguments => "arguments",
-            Self::Default => "default",
-            Self::Description => "description",
-            Self::Annotation => "annotation",
-            Self::Output => "output",
-            Self::Strict => "strict",
-            Self::Size => "size",
-        }
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 
@@ -76,5 +71,13 @@ impl Change {
     pub fn harmless(tool: &str, subject: Subject, words: String) -> Self {
         let (tool, place) = (tool.to_owned(), String::new());
         Self { tool, subject, verdict: Verdict::Compatible, place, words, witness: None }
+    }
+
+    pub fn with_finding(self, finding: Finding) -> Self {
+        match finding {
+            Finding::Witness(it) => Self { verdict: Verdict::Breaking, witness: Some(it), ..self },
+            Finding::Proof => Self { verdict: Verdict::Compatible, ..self },
+            Finding::Nothing => Self { verdict: Verdict::Undecided, ..self },
+        }
     }
 }

@@ -16,10 +16,11 @@ const LISTED: usize = 50;
 
 pub fn json(changes: &[Change]) -> String {
     let entry = |change: &Change| {
+        let (verdict, kind) = (change.verdict.name(), change.subject.name());
         let mut members = vec![
             ("tool", &*change.tool),
-            ("verdict", change.verdict.name()),
-            ("kind", change.subject.name()),
+            ("verdict", &verdict),
+            ("kind", &kind),
             ("place", &change.place),
             ("change", &change.words),
         ];
@@ -55,7 +56,7 @@ pub fn for_people(changes: &[Change]) -> String {
 
 fn write_change(out: &mut String, change: &Change) {
     let mut line = |label: &str, text: String| _ = writeln!(out, "  {label:<10}  {text}");
-    line(change.verdict.name(), at_place(&change.place, &change.words));
+    line(&change.verdict.name(), at_place(&change.place, &change.words));
     let Some(witness) = &change.witness else { return };
     let (accepted, refused) = match change.subject {
         Subject::Output => ("now possible", "was refused"),

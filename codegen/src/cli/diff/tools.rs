@@ -7,11 +7,11 @@ use toolcast_core::json::Json;
 use toolcast_core::schema::Graph;
 
 use super::blame;
-use super::change::{Change, Subject, Verdict, Witness};
+use super::change::{Change, Finding, Subject, Verdict};
 use super::edits::{self, Edit};
 use super::offer::Offer;
 use super::pair::Pair;
-use super::trial::{Finding, Trial};
+use super::trial::Trial;
 use super::words::{at_place, listed};
 
 /// A tool in the graph of its revision.
@@ -45,15 +45,12 @@ fn added((graph, tool): Side<'_>) -> Change {
 fn removed((graph, tool): Side<'_>) -> Change {
     let mut pair = Pair::new((graph, tool.input), (graph, tool.input));
     pair.shape(pair.old);
-    let (verdict, witness) = match Trial::new(&pair).seek(&[pair.old], &[]) {
-        Finding::Witness(Witness { text, .. }) => {
-            (Verdict::Breaking, Some(Witness { text, refusal: "there is no such tool".to_owned() }))
-        }
-        Finding::Proof => (Verdict::Compatible, None),
-        Finding::Nothing => (Verdict::Undecided, None),
-    };
-    let words = "the tool was removed".to_owned();
-    Change { verdict, witness, ..Change::harmless(&tool.name, Subject::Removed, words) }
+    let mut finding = Trial::new(&pair).seek(&[pair.old], &[]);
+    if let Finding::Witness(witness) = &mut finding {
+        witness.refusal = "there is no such tool".to_owned();
+    }
+    Change::harmless(&tool.name, Subject::Removed, "the tool was removed".into())
+        .with_finding(finding)
 }
 
 fn kept(old: Side<'_>, new: Side<'_>) -> Vec<Change> {

@@ -4,21 +4,13 @@ use toolcast_core::check::{Fault, FaultKind, check};
 use toolcast_core::json::Json;
 use toolcast_core::schema::NodeId;
 
-use super::change::Witness;
+use super::change::{Finding, Witness};
 use super::overflow::Overflow;
 use super::pair::Pair;
-use super::solve::{Answer, Solver};
+use super::solve::{NoValue, Solver};
 
 /// The steps for one question, and for all of those about one pair of schemas.
 const STEPS: (usize, usize) = (1_000_000, 3_000_000);
-
-#[derive(Clone)]
-pub enum Finding {
-    Witness(Witness),
-    /// It is proved that there is no witness.
-    Proof,
-    Nothing,
-}
 
 pub struct Trial<'p> {
     pair: &'p Pair,
@@ -39,11 +31,8 @@ impl<'p> Trial<'p> {
         self.steps_left -= steps;
         // A value that is made to break only the first has less in it, and mostly breaks the others too.
         let attempt = |count| match self.solver.find(accepting, &refusing[..count], &mut steps) {
-            Answer::Found(sample) => {
-                self.confirm(&sample.json, accepting[0], refusing).map(Finding::Witness)
-            }
-            Answer::Empty => Some(Finding::Proof),
-            Answer::Unknown => None,
+            Ok(it) => self.confirm(&it.json, accepting[0], refusing).map(Finding::Witness),
+            Err(no) => (no == NoValue::Empty).then_some(Finding::Proof),
         };
         let finding = (refusing.len().min(1)..=refusing.len()).find_map(attempt);
         self.steps_left += steps;
@@ -57,9 +46,9 @@ impl<'p> Trial<'p> {
             Overflow { graph: &pair.graph, ranges: pair.ranges.get(&root)?, counts_attempts }
                 .find(value)
         };
-        check(&pair.graph, accepting, &text)
-            .ok()
-            .filter(|()| overflow(accepting, true).is_none())?;
+        if check(&pair.graph, accepting, &text).is_err() || overflow(accepting, true).is_some() {
+            return None;
+        }
         let (mut reason, mut refusal): (Option<Fault>, _) = (None, String::new());
         for &root in refusing {
             let Err(error) = check(&pair.graph, root, &text) else {

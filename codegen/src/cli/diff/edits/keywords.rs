@@ -1,90 +1,53 @@
 //! The keywords that are compared one by one.
 
-use toolcast_core::json::Json;
-use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::schema::{Constraint, Node, NodeId};
 
-/// A keyword that holds no subschema.
-pub struct Plain {
-    pub name: &'static str,
-    pub read: fn(&Node) -> Option<Json>,
-    /// Gives the first node the second's value.
-    pub copy: fn(&mut Node, &Node),
-}
+/// Gives the first node the second's value of one keyword.
+pub type Copier = fn(&mut Node, &Node);
 
-macro_rules! plain {
-    ($($name:literal: $field:ident => $read:expr,)*) => {
-        [$(Plain {
-            name: $name,
-            read: |Node { $field, .. }| $read,
-            copy: |node, from| node.$field = Clone::clone(&from.$field),
-        }),*]
+macro_rules! copy {
+    ($field:ident) => {
+        |node, from| node.$field = Clone::clone(&from.$field)
     };
 }
 
-pub const PLAIN: [Plain; 17] = plain! {
-    "minimum": minimum => minimum.clone().map(Json::Number),
-    "exclusiveMinimum": exclusive_minimum => exclusive_minimum.clone().map(Json::Number),
-    "maximum": maximum => maximum.clone().map(Json::Number),
-    "exclusiveMaximum": exclusive_maximum => exclusive_maximum.clone().map(Json::Number),
-    "multipleOf": multiple_of => multiple_of.clone().map(Json::Number),
-    "minLength": min_length => count(min_length),
-    "maxLength": max_length => count(max_length),
-    "pattern": pattern => pattern.as_ref().map(|it| it.source().into()),
-    "format": format => format.map(|it| it.name().into()),
-    "minItems": min_items => count(min_items),
-    "maxItems": max_items => count(max_items),
-    "uniqueItems": unique_items => unique_items.then_some(true.into()),
-    "minContains": min_contains => count(min_contains),
-    "maxContains": max_contains => count(max_contains),
-    "minProperties": min_properties => count(min_properties),
-    "maxProperties": max_properties => count(max_properties),
-    "dependentRequired": dependent_required => dependencies(dependent_required),
-};
-
-fn count(count: &Option<u64>) -> Option<Json> {
-    count.map(|count| Json::Number(count.into()))
+/// `None` for `required`, which is compared key by key.
+pub fn copier(constraint: Constraint<'_>) -> Option<Copier> {
+    Some(match constraint {
+        Constraint::Format(_) => copy!(format),
+        Constraint::Pattern(_) => copy!(pattern),
+        Constraint::Minimum(_) => copy!(minimum),
+        Constraint::ExclusiveMinimum(_) => copy!(exclusive_minimum),
+        Constraint::Maximum(_) => copy!(maximum),
+        Constraint::ExclusiveMaximum(_) => copy!(exclusive_maximum),
+        Constraint::MultipleOf(_) => copy!(multiple_of),
+        Constraint::MinLength(_) => copy!(min_length),
+        Constraint::MaxLength(_) => copy!(max_length),
+        Constraint::MinItems(_) => copy!(min_items),
+        Constraint::MaxItems(_) => copy!(max_items),
+        Constraint::MinContains(_) => copy!(min_contains),
+        Constraint::MaxContains(_) => copy!(max_contains),
+        Constraint::MinProperties(_) => copy!(min_properties),
+        Constraint::MaxProperties(_) => copy!(max_properties),
+        Constraint::UniqueItems => copy!(unique_items),
+        Constraint::DependentRequired(_) => copy!(dependent_required),
+        Constraint::Required(_) => return None,
+    })
 }
 
-fn dependencies(entries: &[(String, Vec<String>)]) -> Option<Json> {
-    let keys = |keys: &[String]| Json::Array(keys.iter().cloned().map(Json::String).collect());
-    (!entries.is_empty()).then(|| Json::object(entries.iter().map(|(key, it)| (key, keys(it)))))
+/// The keywords that hold one subschema: whether each describes some items or members, its
+/// subschema in `node`, and how to copy it.
+pub fn links(node: &Node) -> [(&'static str, bool, Option<NodeId>, Copier); 10] {
+    [
+        ("items", true, node.items, copy!(items)),
+        ("unevaluatedItems", true, node.unevaluated_items, copy!(unevaluated_items)),
+        ("additionalProperties", true, node.additional_properties, copy!(additional_properties)),
+        ("unevaluatedProperties", true, node.unevaluated_properties, copy!(unevaluated_properties)),
+        ("contains", false, node.contains, copy!(contains)),
+        ("propertyNames", false, node.property_names, copy!(property_names)),
+        ("not", false, node.not, copy!(not)),
+        ("if", false, node.condition, copy!(condition)),
+        ("then", false, node.then, copy!(then)),
+        ("else", false, node.otherwise, copy!(otherwise)),
+    ]
 }
-
-/// A keyword that holds one subschema.
-pub struct Link {
-    pub name: &'static str,
-    pub reach: Reach,
-    pub read: fn(&Node) -> Option<NodeId>,
-    pub copy: fn(&mut Node, &Node),
-}
-
-pub enum Reach {
-    /// It describes some items or members.
-    Children,
-    /// It has a say in some other way.
-    Aside,
-}
-
-macro_rules! links {
-    ($($name:literal: $field:ident => $reach:ident,)*) => {
-        [$(Link {
-            name: $name,
-            reach: Reach::$reach,
-            read: |node| node.$field,
-            copy: |node, from| node.$field = from.$field,
-        }),*]
-    };
-}
-
-pub const LINKS: [Link; 10] = links! {
-    "items": items => Children,
-    "unevaluatedItems": unevaluated_items => Children,
-    "additionalProperties": additional_properties => Children,
-    "unevaluatedProperties": unevaluated_properties => Children,
-    "contains": contains => Aside,
-    "propertyNames": property_names => Aside,
-    "not": not => Aside,
-    "if": condition => Aside,
-    "then": then => Aside,
-    "else": otherwise => Aside,
-};

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::schema::{Budget, Node, NodeId};
 
 use super::super::pair::Pair;
 use super::edit::{Edit, Patch};
@@ -26,14 +26,17 @@ struct Meeting {
     parents: Vec<usize>,
 }
 
-#[derive(Default)]
 pub struct Meetings {
     all: Vec<Meeting>,
     indices: HashMap<(NodeId, NodeId), usize>,
-    spent: usize,
+    budget: Budget,
 }
 
 impl Meetings {
+    pub(super) fn new() -> Self {
+        Self { all: Vec::new(), indices: HashMap::new(), budget: Budget(COPY_STEPS) }
+    }
+
     /// The index of the meeting of two nodes, and whether it is their first.
     pub(super) fn meet(&mut self, old: NodeId, new: NodeId) -> (usize, bool) {
         let at = *self.indices.entry((old, new)).or_insert(self.all.len());
@@ -53,7 +56,7 @@ impl Meetings {
     }
 
     pub fn has_steps_left(&self) -> bool {
-        self.spent < COPY_STEPS
+        self.budget.0 > 0
     }
 
     /// Adds a copy of the old schema with only `edits`, and gives its root.
@@ -66,7 +69,7 @@ impl Meetings {
         // An edit that renames a keyword is found before those that still use the old name.
         patches.sort_by_key(|patch| Reverse(patch.rank));
         // A validator and types for the copy take all of the schema.
-        self.spent += pair.new as usize + patches.len();
+        self.budget.charge(pair.new as usize + patches.len());
         let mut nodes = self.leading_to(&patches, pair)?;
         for Patch { meeting, apply, .. } in patches {
             apply(nodes.get_mut(meeting)?, &pair.graph[self.all[*meeting].new]);
@@ -74,9 +77,9 @@ impl Meetings {
         let copies: HashMap<usize, NodeId> =
             nodes.keys().copied().zip(pair.graph.ids().end..).collect();
         for (at, mut node) in nodes {
-            self.spent += 8 + node.values.as_ref().map_or(0, Vec::len);
+            self.budget.charge(8 + node.values.as_ref().map_or(0, Vec::len));
             for link in node.links_mut() {
-                self.spent += 1;
+                self.budget.charge(1);
                 let copy = self.all[at].links.get(link).and_then(|child| copies.get(child));
                 *link = *copy.unwrap_or(link);
             }

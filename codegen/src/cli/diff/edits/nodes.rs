@@ -9,7 +9,7 @@ use toolcast_core::schema::{Mode, Node, NodeId};
 use super::super::pair::{Pair, target};
 use super::super::words::{each_shown, missing, went};
 use super::edit::Edit;
-use super::keywords::PLAIN;
+use super::keywords::copier;
 use super::meetings::Meetings;
 use super::unions::around;
 use super::walk::{Spot, Walk};
@@ -20,7 +20,7 @@ const PAIRS_PER_NODE: usize = 4;
 pub fn find(pair: &Pair) -> (Vec<Edit>, Meetings) {
     let (graph, old, new, place) = (&pair.graph, pair.old, pair.new, String::new());
     let root = Spot { old, new, meeting: None, place, within: None, compares_notes: true };
-    let (pending, meetings) = (VecDeque::from([root]), Meetings::default());
+    let (pending, meetings) = (VecDeque::from([root]), Meetings::new());
     let mut walk =
         Walk { pair, graph, pending, edits: Vec::new(), meetings, noted: HashSet::new() };
     while let Some(spot) = walk.pending.pop_front() {
@@ -99,10 +99,14 @@ impl Walk<'_> {
             });
         }
         self.values(spot, old.values.as_deref(), new.values.as_deref());
-        for keyword in PLAIN {
-            let (before, after) = ((keyword.read)(old), (keyword.read)(new));
-            if let Some(words) = went(Name(keyword.name), before.as_ref(), after.as_ref()) {
-                self.edit(spot, words, keyword.copy);
+        let mut seen = HashSet::new();
+        for constraint in old.constraints().chain(new.constraints()) {
+            let keyword = constraint.keyword();
+            let Some(copy) = copier(constraint).filter(|_| seen.insert(keyword)) else { continue };
+            let value =
+                |node: &Node| Some(node.constraints().find(|it| it.keyword() == keyword)?.value());
+            if let Some(words) = went(Name(keyword), value(old).as_ref(), value(new).as_ref()) {
+                self.edit(spot, words, copy);
             }
         }
         if old.closes != new.closes && !old.opens() && !new.opens() {

@@ -7,7 +7,7 @@ use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::{Node, NodeId};
 
 use super::super::words::{fate, went};
-use super::keywords::{LINKS, Reach};
+use super::keywords::{Copier, links};
 use super::walk::{Spot, Walk};
 
 impl Walk<'_> {
@@ -48,29 +48,26 @@ impl Walk<'_> {
                     (new.condition, new.then, new.otherwise);
             });
         }
-        for link in LINKS {
-            let name = Name(link.name);
-            match ((link.read)(old), (link.read)(new), link.reach) {
-                _ if has_new_condition && ["if", "then", "else"].contains(&link.name) => {}
-                (Some(old), Some(new), Reach::Children) => {
-                    self.pending.push_back(spot.child("*").beside(old, new));
+        for ((keyword, is_child, old, copy), (_, _, new, _)) in
+            links(old).into_iter().zip(links(new))
+        {
+            let name = Name(keyword);
+            let words = match (old, new) {
+                _ if has_new_condition && ["if", "then", "else"].contains(&keyword) => continue,
+                (None, None) => continue,
+                (Some(old), Some(new)) => {
+                    let inner =
+                        if is_child { spot.child("*") } else { spot.inside(name.to_string()) };
+                    self.pending.push_back(inner.beside(old, new));
+                    continue;
                 }
-                (Some(old), Some(new), Reach::Aside) => {
-                    self.pending.push_back(spot.inside(name.to_string()).beside(old, new));
+                (None, Some(id)) if self.graph[id].kinds == Kinds::NONE => {
+                    "is now false".to_owned()
                 }
-                (None, Some(id), _) if self.graph[id].kinds == Kinds::NONE => {
-                    self.edit(spot, format!("{name} is now false"), link.copy);
-                }
-                (None, Some(id), _) => {
-                    self.edit(
-                        spot,
-                        format!("{name} was added, and takes {}", self.form(id)),
-                        link.copy,
-                    );
-                }
-                (Some(_), None, _) => self.edit(spot, format!("{name} was removed"), link.copy),
-                (None, None, _) => {}
-            }
+                (None, Some(id)) => format!("was added, and takes {}", self.form(id)),
+                (Some(_), None) => "was removed".to_owned(),
+            };
+            self.edit(spot, format!("{name} {words}"), copy);
         }
         for (position, (&old, &new)) in old.prefix_items.iter().zip(&new.prefix_items).enumerate() {
             self.pending.push_back(spot.child(&position.to_string()).beside(old, new));
@@ -103,7 +100,7 @@ impl Walk<'_> {
         spot: &Spot,
         keyword: &str,
         sides: [&[(String, NodeId)]; 2],
-        copy: fn(&mut Node, &Node),
+        copy: Copier,
     ) {
         let [old, new] = sides.map(|entries| {
             let mut entries = entries.to_vec();
@@ -114,11 +111,8 @@ impl Walk<'_> {
             let keys = entries.iter().map(|(key, _)| key.as_str().into());
             (!entries.is_empty()).then(|| Json::Array(keys.collect()))
         };
-        match went(
-            format!("the list of keys in `{keyword}`"),
-            keys(&old).as_ref(),
-            keys(&new).as_ref(),
-        ) {
+        let what = format!("the list of keys in `{keyword}`");
+        match went(what, keys(&old).as_ref(), keys(&new).as_ref()) {
             Some(words) => self.edit(spot, words, copy),
             None => self.pending.extend(old.iter().zip(&new).map(|((key, old), (_, new))| {
                 spot.inside(format!("`{keyword}` {}", Name(key))).beside(*old, *new)

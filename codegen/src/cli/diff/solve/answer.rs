@@ -8,71 +8,56 @@ use toolcast_core::schema::Budget;
 /// What a value weighs besides its text, and the weight that one step pays for.
 const WEIGHT: usize = 32;
 
-#[derive(Clone)]
-pub enum Answer {
-    Found(Rc<Sample>),
+pub type Answer = Result<Rc<Sample>, NoValue>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NoValue {
     /// It is proved that there is no such value.
     Empty,
     Unknown,
 }
 
+#[derive(PartialEq)]
 pub struct Sample {
     pub json: Json,
     /// About the bytes that a copy takes.
     weight: usize,
 }
 
-impl Answer {
-    pub(super) fn scalar(json: Json) -> Self {
-        let weight = WEIGHT + json.as_str().map_or(0, str::len);
-        Self::Found(Rc::new(Sample { json, weight }))
+impl Sample {
+    pub(super) fn scalar(json: Json) -> Rc<Self> {
+        Rc::new(Self { weight: WEIGHT + json.as_str().map_or(0, str::len), json })
     }
 
     /// An array or object of `parts`. Copying them is paid for first: a small schema can call for a huge value.
     pub(super) fn container(
-        parts: &[Self],
+        parts: Vec<Answer>,
         budget: &mut Budget,
         assemble: impl FnOnce(Vec<Json>) -> Json,
-    ) -> Self {
-        if parts.iter().any(Self::is_empty) {
-            return Self::Empty;
+    ) -> Answer {
+        if parts.contains(&Err(NoValue::Empty)) {
+            return Err(NoValue::Empty);
         }
-        let samples: Option<Vec<&Sample>> = parts.iter().map(Self::sample).collect();
-        let Some(samples) = samples else { return Self::Unknown };
-        let weight = samples.iter().fold(WEIGHT, |sum, part| sum.saturating_add(part.weight));
-        if budget.spend(weight / WEIGHT).is_none() {
-            return Self::Unknown;
+        let parts: Vec<Rc<Self>> = parts.into_iter().collect::<Result<_, _>>()?;
+        let weight = parts.iter().fold(WEIGHT, |sum, part| sum.saturating_add(part.weight));
+        budget.spend(weight / WEIGHT).ok_or(NoValue::Unknown)?;
+        let json = assemble(parts.iter().map(|part| part.json.clone()).collect());
+        Ok(Rc::new(Self { json, weight }))
+    }
+}
+
+/// The first value that one of `cases` gives. It is empty only if all of them are.
+pub(super) fn first_of<T>(
+    cases: impl IntoIterator<Item = T>,
+    answer: impl FnMut(T) -> Answer,
+) -> Answer {
+    let mut so_far = NoValue::Empty;
+    for answer in cases.into_iter().map(answer) {
+        match answer {
+            Err(NoValue::Empty) => {}
+            Err(unknown) => so_far = unknown,
+            found => return found,
         }
-        let json = assemble(samples.iter().map(|part| part.json.clone()).collect());
-        Self::Found(Rc::new(Sample { json, weight }))
     }
-
-    /// The first value that one of `cases` gives. It is empty only if all of them are.
-    pub(super) fn first<T>(
-        cases: impl IntoIterator<Item = T>,
-        mut answer: impl FnMut(T) -> Self,
-    ) -> Self {
-        let mut so_far = Self::Empty;
-        for case in cases {
-            match answer(case) {
-                Self::Empty => {}
-                Self::Unknown => so_far = Self::Unknown,
-                found => return found,
-            }
-        }
-        so_far
-    }
-
-    /// For a search that has left some cases out.
-    pub(super) fn unproved(self) -> Self {
-        if self.is_empty() { Self::Unknown } else { self }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Empty)
-    }
-
-    pub fn sample(&self) -> Option<&Sample> {
-        if let Self::Found(sample) = self { Some(sample) } else { None }
-    }
+    Err(so_far)
 }

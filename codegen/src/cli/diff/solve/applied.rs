@@ -3,10 +3,9 @@
 //! Each is spelt out for one case of the search. An `Err` is a claim that the case must settle first.
 
 use std::collections::HashSet;
-use std::convert::Infallible;
 
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::{Child, Mode, Node, NodeId, Pattern};
+use toolcast_core::schema::{Condition, Mode, Node, NodeId, Pattern};
 
 use super::claim::{Claim, Term};
 use super::facts::Case;
@@ -78,30 +77,17 @@ impl Solver<'_> {
         })
     }
 
-    /// The subschemas of `node` that apply to some values, each with the claim under which it does.
-    fn conditional(&mut self, node: &Node, mode: Mode, kind: Kinds) -> Vec<(Claim, NodeId)> {
-        let branches = node.any_of.iter().chain(&node.one_of);
-        let mut found: Vec<_> = branches.map(|&id| (self.matches(id, mode), id)).collect();
-        if kind == Kinds::OBJECT {
-            let dependent = node.dependent_schemas.iter();
-            found.extend(dependent.map(|(key, id)| (self.claims.has(key), *id)));
-        }
-        if let Some(condition) = node.condition.map(|id| self.matches(id, Mode::Plain)) {
-            found.extend(node.then.map(|id| (condition, id)));
-            found.extend(node.otherwise.map(|id| (!condition, id)));
-        }
-        self.budget.charge(1 + node.all_of.len() + found.len());
-        found
-    }
-
     fn applied(&mut self, nodes: &[NodeId], case: &mut Case) -> Result<Vec<NodeId>, Claim> {
         let graph = self.graph;
         let mut applied = graph.atoms(nodes);
         let (mut seen, mut next) = (HashSet::<NodeId>::from_iter(applied.clone()), 0);
         while let Some(&id) = applied.get(next) {
             next += 1;
-            for (when, part) in self.conditional(&graph[id], Mode::Strict, case.kind) {
-                match self.keyed.contains(&part).then(|| self.follows(when, case)) {
+            self.budget.charge(1 + graph[id].edges().count());
+            for edge in graph[id].edges().filter(|edge| edge.condition != Condition::If) {
+                let (when, part) = (self.applies(edge, Mode::Strict, case.kind), edge.target);
+                let matters = edge.condition != Condition::Always && self.keyed.contains(&part);
+                match matters.then(|| self.follows(when, case)) {
                     Some(Some(true)) => {
                         let atoms = graph.atoms(&[part]);
                         self.budget.charge(atoms.len());
@@ -124,13 +110,14 @@ impl Solver<'_> {
         let is_open = graph.each(applied).any(Node::opens);
         let is_closed = graph.is_closed(applied);
         let nodes = graph.reach(&[part], Node::appliers);
-        let keys: usize = graph.each(&nodes).map(|node| 1 + declared(node).count()).sum();
+        let keys: usize = nodes.len() + graph.declared(&nodes).count();
         self.budget.charge(keys * applied.len() / 4);
-        graph.each(&nodes).any(|node| {
+        nodes.iter().any(|&id| {
+            let node = &graph[id];
             let is_neutral = || {
                 !node.opens()
                     && (is_closed || !node.closes)
-                    && declared(node).all(|key| graph.declares(applied, key))
+                    && graph.declared(&[id]).all(|key| graph.declares(applied, key))
             };
             node.children().iter().any(|id| self.keyed.contains(id)) || !(is_open || is_neutral())
         })
@@ -153,11 +140,10 @@ impl Solver<'_> {
                 return Ok(None);
             }
             next += 1;
-            let mut parts: Vec<_> = node.all_of.iter().map(|&id| (Claim::TRUE, id, mode)).collect();
-            let conditional = self.conditional(node, mode, case.kind);
-            parts.extend(conditional.into_iter().map(|(when, id)| (when, id, mode)));
-            parts.extend(node.condition.map(|id| (self.matches(id, Mode::Plain), id, Mode::Plain)));
-            for (when, part, mode) in parts {
+            self.budget.charge(1 + node.edges().count());
+            for edge in node.edges() {
+                let (when, part) = (self.applies(edge, mode, case.kind), edge.target);
+                let mode = if edge.condition == Condition::If { Mode::Plain } else { mode };
                 match self.follows(when, case) {
                     Some(true) if seen.insert((part, mode)) => found.push((part, mode)),
                     None if self.may_evaluate(part) => return Err(when),
@@ -170,11 +156,8 @@ impl Solver<'_> {
 
     fn may_evaluate(&mut self, part: NodeId) -> bool {
         let nodes = self.graph.reach(&[part], Node::evaluators);
-        self.budget.spend(nodes.len()).is_none()
-            || self
-                .graph
-                .each(&nodes)
-                .any(|node| node.contains.is_some() || !node.children().is_empty())
+        let evaluates = |node: &Node| node.contains.is_some() || !node.children().is_empty();
+        self.budget.spend(nodes.len()).is_none() || self.graph.each(&nodes).any(evaluates)
     }
 
     /// Of an item: that it counts towards the `contains` of one of `nodes`.
@@ -222,7 +205,7 @@ impl Solver<'_> {
         let mut parts = Vec::new();
         if graph.is_closed(applied) {
             self.budget.charge(graph.each(applied).map(|node| node.required.len()).sum());
-            let keys = !self.claims.named(graph.each(applied).flat_map(declared));
+            let keys = !self.claims.named(graph.declared(applied));
             parts.push(self.claims.members(keys, Claim::FALSE));
         }
         let properties = graph.each(&speakers).flat_map(|node| &node.properties);
@@ -261,21 +244,10 @@ impl Solver<'_> {
         let (is_unnamed, mut parts) = (!self.claims.named(names.iter().copied()), Vec::new());
         self.budget.charge(speakers.len() << patterns.len());
         for matching in 0..1_u32 << patterns.len() {
-            let finds = |pattern: &Pattern| {
-                patterns
-                    .iter()
-                    .position(|it| *it == pattern)
-                    .is_some_and(|at| matching >> at & 1 == 1)
-            };
-            let nodes = on_member(applied, leftovers, |nodes| {
-                let mut found = Vec::new();
-                for &id in nodes {
-                    let finds = |pattern: &Pattern, _: &str| Ok::<_, Infallible>(finds(pattern));
-                    let Ok(_) =
-                        graph.step(id, Child::Member(&stranger), finds, |it| found.push(it));
-                }
-                found
-            });
+            let at = |pattern: &Pattern| patterns.iter().position(|it| *it == pattern);
+            let finds = |pattern: &Pattern| at(pattern).is_some_and(|at| matching >> at & 1 == 1);
+            let step = |nodes: &[NodeId]| graph.member_by(nodes, &stranger, &|it, _| finds(it));
+            let nodes = on_member(applied, leftovers, step);
             let mut keys = vec![is_unnamed];
             keys.extend(patterns.iter().map(|it| self.claims.pattern(it).signed(finds(it))));
             let (keys, values) = (self.claims.all(keys), self.closes(nodes));
@@ -283,10 +255,6 @@ impl Solver<'_> {
         }
         self.claims.all(parts)
     }
-}
-
-fn declared(node: &Node) -> impl Iterator<Item = &str> {
-    node.properties.iter().map(|(key, _)| key).chain(&node.required).map(String::as_str)
 }
 
 /// All the nodes that have a say in which nodes apply to a child.

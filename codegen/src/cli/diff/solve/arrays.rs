@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use toolcast_core::json::Json;
 
-use super::answer::Answer;
+use super::answer::NoValue::{Empty, Unknown};
+use super::answer::{Answer, NoValue, Sample, first_of};
 use super::claim::Claim;
 use super::facts::Facts;
 use super::solver::Solver;
@@ -33,12 +34,16 @@ fn horizon(facts: &Facts) -> usize {
 
 impl Solver<'_> {
     pub(super) fn array(&mut self, facts: &Facts) -> Answer {
-        let items = match facts.is_unique {
-            Some(false) => return self.array_with_a_repeat(facts),
-            Some(true) => self.plan(facts, 0).and_then(|plan| self.distinct_items(&plan, facts)),
-            None => self.plan(facts, 0).map(|plan| self.items(&plan)),
+        if facts.is_unique == Some(false) {
+            return self.array_with_a_repeat(facts);
+        }
+        let plan = self.plan(facts, 0)?;
+        let items = if facts.is_unique.is_some() {
+            self.distinct_items(&plan, facts)?
+        } else {
+            self.items(&plan)
         };
-        items.map_or_else(|no| no, |items| Answer::container(&items, &mut self.budget, Json::Array))
+        Sample::container(items, &mut self.budget, Json::Array)
     }
 
     /// Whether [`super::claim::Term::Item`] follows from `facts`.
@@ -60,7 +65,7 @@ impl Solver<'_> {
     }
 
     /// The role of each item in a shortest array of at least `least` items, uniqueness aside.
-    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<Rc<Role>>, Answer> {
+    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<Rc<Role>>, NoValue> {
         let (horizon, least) = (horizon(facts), least.max(facts.size.min));
         let mut prefixes = vec![Prefix { tallies: vec![0; facts.counters.len()], last: None }];
         let mut placed: Vec<(Option<usize>, Rc<Role>)> = Vec::new();
@@ -78,16 +83,16 @@ impl Solver<'_> {
                 return Ok(plan);
             }
             if prefixes.is_empty() || !facts.has_room_for(length as u64 + 1) {
-                return Err(Answer::Empty);
+                return Err(Empty);
             }
             if length <= horizon {
-                roles = self.roles(facts, length).ok_or(Answer::Unknown)?;
+                roles = self.roles(facts, length).ok_or(Unknown)?;
             }
             // Past both marks, a longer array gains nothing over a shorter with the same tallies.
             if length as u64 <= least.max(horizon as u64) {
                 seen.clear();
             }
-            self.budget.spend(1 + prefixes.len() * roles.len()).ok_or(Answer::Unknown)?;
+            self.budget.spend(1 + prefixes.len() * roles.len()).ok_or(Unknown)?;
             for prefix in std::mem::take(&mut prefixes) {
                 for role in &roles {
                     let tallies = tallies_after(&prefix.tallies, role, facts);
@@ -103,7 +108,7 @@ impl Solver<'_> {
 
     fn roles(&mut self, facts: &Facts, position: usize) -> Option<Vec<Rc<Role>>> {
         let mut roles = vec![Role { goal: facts.item(position), counts: Vec::new() }];
-        roles.retain(|role| !self.solve(&role.goal).is_empty());
+        roles.retain(|role| self.solve(&role.goal) != Err(Empty));
         for counter in &facts.counters {
             self.budget.spend(roles.len())?;
             for role in std::mem::take(&mut roles) {
@@ -122,7 +127,7 @@ impl Solver<'_> {
         Some(roles.into_iter().map(Rc::new).collect())
     }
 
-    fn distinct_items(&mut self, plan: &[Rc<Role>], facts: &Facts) -> Result<Vec<Answer>, Answer> {
+    fn distinct_items(&mut self, plan: &[Rc<Role>], facts: &Facts) -> Result<Vec<Answer>, NoValue> {
         // An early item may take the only value that a later one has.
         let goals: Vec<&[Claim]> = plan.iter().map(|role| &role.goal[..]).collect();
         if let Ok(items) = self.distinct_values(goals.iter().copied()) {
@@ -139,22 +144,19 @@ impl Solver<'_> {
         let from_start = facts.item_rules.iter().filter(|(from, _)| *from == 0);
         let every: Vec<Claim> = from_start.map(|(_, item)| *item).collect();
         self.distinct_values(iter::repeat_n(&every[..], plan.len()))?;
-        Err(Answer::Unknown)
+        Err(Unknown)
     }
 
     /// For each goal, a value that no earlier one has got.
     fn distinct_values<'c>(
         &mut self,
         goals: impl Iterator<Item = &'c [Claim]>,
-    ) -> Result<Vec<Answer>, Answer> {
+    ) -> Result<Vec<Answer>, NoValue> {
         let mut found: Vec<Answer> = Vec::new();
         for goal in goals {
-            self.budget.spend(1 + found.len() / 2).ok_or(Answer::Unknown)?;
-            let taken = self.claims.listed(found.iter().filter_map(|it| Some(&it.sample()?.json)));
-            match self.solve(&[goal, &[!taken]].concat()) {
-                answer @ Answer::Found(_) => found.push(answer),
-                no => return Err(no),
-            }
+            self.budget.spend(1 + found.len() / 2).ok_or(Unknown)?;
+            let taken = self.claims.listed(found.iter().flatten().map(|it| &it.json));
+            found.push(Ok(self.solve(&[goal, &[!taken]].concat())?));
         }
         Ok(found)
     }
@@ -163,29 +165,18 @@ impl Solver<'_> {
         // With counters, only one plan is tried for each length.
         let is_complete = facts.counters.is_empty();
         let reach = horizon(facts) + 2 * (1 + facts.counters.len());
-        let answer = Answer::first(1..reach, |second| {
-            if self.budget.spend(second).is_none() {
-                return Answer::Unknown;
-            }
-            let plan = match self.plan(facts, second as u64 + 1) {
-                Ok(plan) => plan,
-                Err(no) => return no,
-            };
-            Answer::first(0..second, |first| {
-                let twice = self.solve(&[&plan[first].goal[..], &plan[second].goal].concat());
-                if twice.sample().is_none() {
-                    return twice;
-                }
+        let answer = first_of(1..reach, |second| {
+            self.budget.spend(second).ok_or(Unknown)?;
+            let plan = self.plan(facts, second as u64 + 1)?;
+            first_of(0..second, |first| {
+                let twice = self.solve(&[&plan[first].goal[..], &plan[second].goal].concat())?;
                 let mut items = self.items(&plan);
-                (items[first], items[second]) = (twice.clone(), twice);
-                Answer::container(&items, &mut self.budget, Json::Array)
+                (items[first], items[second]) = (Ok(twice.clone()), Ok(twice));
+                Sample::container(items, &mut self.budget, Json::Array)
             })
         });
-        if is_complete || self.plan(facts, 2).is_err_and(|no| no.is_empty()) {
-            answer
-        } else {
-            answer.unproved()
-        }
+        let is_proof = is_complete || matches!(self.plan(facts, 2), Err(Empty));
+        answer.map_err(|no| if is_proof { no } else { Unknown })
     }
 }
 

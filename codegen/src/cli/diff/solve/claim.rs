@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Not;
 use std::rc::Rc;
 
-use toolcast_core::json::{Json, Kinds, Number, NumberKey};
-use toolcast_core::schema::{Format, Interner, Mode, NodeId, Pattern};
+use toolcast_core::json::{Identity, Json, Kinds, Number};
+use toolcast_core::schema::{Format, Interner, Mode, NodeId, Pattern, Span};
 
 /// A term or its negation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,7 +53,8 @@ pub enum Term {
     Leftovers(NodeId, Mode),
     /// One of the types that are generated for this root holds it.
     Fits(NodeId, usize),
-    Among(BTreeMap<Scalar, Json>),
+    /// It is one of these values without parts, which are sorted by [`Identity`].
+    Among(Vec<Json>),
     /// It has at least this many characters, items or members.
     Size(u64),
     Above {
@@ -84,27 +85,6 @@ pub enum Term {
     },
     /// A closing that is too tangled to spell out.
     Opaque(Vec<NodeId>),
-}
-
-/// A value without parts, as `enum` compares it.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Scalar {
-    String(String),
-    Number(NumberKey),
-    Bool(bool),
-    Null,
-}
-
-impl Scalar {
-    pub fn of(value: &Json) -> Option<Self> {
-        Some(match value {
-            Json::Null => Self::Null,
-            Json::Bool(flag) => Self::Bool(*flag),
-            Json::Number(number) => Self::Number(number.numeral().hash_key()),
-            Json::String(text) => Self::String(text.clone()),
-            Json::Array(_) | Json::Object(_) => return None,
-        })
-    }
 }
 
 pub struct Claims {
@@ -154,10 +134,18 @@ impl Claims {
         self.any(cases)
     }
 
-    pub fn size(&mut self, min: Option<u64>, max: Option<u64>) -> Claim {
-        let mut at_least = |size| if size == 0 { Claim::TRUE } else { self.add(Term::Size(size)) };
-        let parts = [min.map(&mut at_least), max.map(|max| !at_least(max.saturating_add(1)))];
-        self.all(parts.into_iter().flatten())
+    pub fn at_least(&mut self, size: u64) -> Claim {
+        if size == 0 { Claim::TRUE } else { self.add(Term::Size(size)) }
+    }
+
+    pub fn size(&mut self, Span { min, max }: Span) -> Claim {
+        let min = self.at_least(min);
+        let max = max.map(|max| !self.at_least(max.saturating_add(1)));
+        self.all([min].into_iter().chain(max))
+    }
+
+    pub fn above(&mut self, bound: &Number, or_equal: bool) -> Claim {
+        self.add(Term::Above { bound: bound.clone(), or_equal })
     }
 
     pub fn pattern(&mut self, pattern: &Pattern) -> Claim {
@@ -193,6 +181,11 @@ impl Claims {
         !self.member(key, Claim::FALSE)
     }
 
+    pub fn has_all(&mut self, keys: &[String]) -> Claim {
+        let each = Vec::from_iter(keys.iter().map(|key| self.has(key)));
+        self.all(each)
+    }
+
     pub fn members(&mut self, keys: Claim, values: Claim) -> Claim {
         if keys == Claim::FALSE || values == Claim::TRUE {
             return Claim::TRUE;
@@ -206,15 +199,12 @@ impl Claims {
 
     /// It equals one of `values`.
     pub fn listed<'v>(&mut self, values: impl IntoIterator<Item = &'v Json>) -> Claim {
-        let (mut scalars, mut options) = (BTreeMap::new(), Vec::new());
-        for value in values {
-            match Scalar::of(value) {
-                Some(scalar) => _ = scalars.insert(scalar, value.clone()),
-                None => options.push(self.has_the_parts_of(value)),
-            }
-        }
+        let is_container = |value: &&Json| Kinds::of(value).overlaps(Kinds::ARRAY | Kinds::OBJECT);
+        let (containers, scalars): (Vec<_>, Vec<_>) = values.into_iter().partition(is_container);
+        let mut options = Vec::from_iter(containers.iter().map(|it| self.has_the_parts_of(it)));
+        let scalars = BTreeMap::from_iter(scalars.into_iter().map(|it| (Identity::of(it), it)));
         if !scalars.is_empty() {
-            options.insert(0, self.add(Term::Among(scalars)));
+            options.insert(0, self.add(Term::Among(scalars.into_values().cloned().collect())));
         }
         self.any(options)
     }
@@ -222,7 +212,7 @@ impl Claims {
     fn has_the_parts_of(&mut self, container: &Json) -> Claim {
         let items = container.as_array().unwrap_or_default();
         let members = container.as_object().unwrap_or_default();
-        let size = Some((items.len() + members.len()) as u64);
+        let size = (items.len() + members.len()) as u64;
         let mut parts = vec![self.add(Term::Is(Kinds::of(container)))];
         for (position, item) in items.iter().enumerate() {
             let item = self.listed([item]);
@@ -232,7 +222,7 @@ impl Claims {
             let value = self.listed([value]);
             parts.push(!self.member(key, !value));
         }
-        parts.push(self.size(size, size));
+        parts.push(self.size(Span { min: size, max: Some(size) }));
         self.all(parts)
     }
 }

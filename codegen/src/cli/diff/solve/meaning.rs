@@ -1,8 +1,8 @@
 //! What it takes for a value of one type to match a node, as claims. It mirrors the checker.
 
 use toolcast_codegen::ranges::is_for_every_key;
-use toolcast_core::json::{Kinds, Number};
-use toolcast_core::schema::{Mode, Node, NodeId};
+use toolcast_core::json::Kinds;
+use toolcast_core::schema::{Condition, Constraint, Edge, Mode, Node, NodeId};
 
 use super::claim::{Claim, Term};
 use super::solver::Solver;
@@ -31,15 +31,13 @@ impl Solver<'_> {
         }
     }
 
-    /// `claim` is [`Term::Matches`] of `id` and `mode`, or its negation.
-    pub(super) fn unfold(&mut self, claim: Claim, id: NodeId, mode: Mode, kind: Kinds) -> Claim {
-        let key = (claim.positive(), kind);
-        let meaning = self.meanings.get(&key).copied().unwrap_or_else(|| {
+    /// The meaning of [`Term::Matches`].
+    pub(super) fn unfold(&mut self, id: NodeId, mode: Mode, kind: Kinds) -> Claim {
+        self.meanings.get(&(id, mode, kind)).copied().unwrap_or_else(|| {
             let meaning = self.meaning(id, mode, kind);
-            self.meanings.insert(key, meaning);
+            self.meanings.insert((id, mode, kind), meaning);
             meaning
-        });
-        meaning.signed(claim.is_positive())
+        })
     }
 
     fn meaning(&mut self, id: NodeId, mode: Mode, kind: Kinds) -> Claim {
@@ -51,41 +49,52 @@ impl Solver<'_> {
         if let Some(values) = &node.values {
             parts.push(self.claims.listed(values.iter().filter(|it| Kinds::of(it) == kind)));
         }
-        match kind {
-            Kinds::STRING => self.of_string(node, &mut parts),
-            Kinds::INTEGER | Kinds::FRACTION => self.of_number(node, &mut parts),
-            Kinds::ARRAY => self.of_array(node, mode, &mut parts),
-            Kinds::OBJECT => self.of_object(node, mode, &mut parts),
-            _ => {}
-        }
+        let children = match kind {
+            Kinds::ARRAY => self.of_items(node, mode),
+            Kinds::OBJECT => self.of_members(node, mode, &mut parts),
+            _ => Vec::new(),
+        };
+        let own = node.constraints().filter(|it| it.kinds().overlaps(kind));
+        parts.extend(own.map(|constraint| self.satisfies(constraint)).chain(children));
         self.in_place(node, mode, kind, &mut parts);
         if unevaluated(node, kind).is_some() {
             parts.push(self.claims.add(Term::Leftovers(id, mode)));
         }
-        self.budget.charge(parts.len());
+        self.budget.charge(parts.len() + node.required.len() + node.dependent_required.len());
         self.claims.all(parts)
     }
 
-    fn of_string(&mut self, node: &Node, parts: &mut Vec<Claim>) {
-        parts.push(self.claims.size(node.min_length, node.max_length));
-        parts.extend(node.pattern.as_ref().map(|pattern| self.claims.pattern(pattern)));
-        parts.extend(node.format.map(|format| self.claims.add(Term::Format(format))));
+    fn satisfies(&mut self, constraint: Constraint<'_>) -> Claim {
+        use Constraint::*;
+        let claims = &mut self.claims;
+        match constraint {
+            Format(format) => claims.add(Term::Format(format)),
+            Pattern(pattern) => claims.pattern(pattern),
+            Minimum(bound) => claims.above(bound, true),
+            ExclusiveMinimum(bound) => claims.above(bound, false),
+            Maximum(bound) => !claims.above(bound, false),
+            ExclusiveMaximum(bound) => !claims.above(bound, true),
+            MultipleOf(step) => claims.add(Term::Multiple(step.clone())),
+            MinLength(min) | MinItems(min) | MinProperties(min) => claims.at_least(min),
+            MaxLength(max) | MaxItems(max) | MaxProperties(max) => {
+                !claims.at_least(max.saturating_add(1))
+            }
+            // These go with `contains`.
+            MinContains(_) | MaxContains(_) => Claim::TRUE,
+            UniqueItems => claims.add(Term::Unique),
+            Required(keys) => claims.has_all(keys),
+            DependentRequired(rules) => {
+                let rules = Vec::from_iter(rules.iter().map(|(key, keys)| {
+                    let cases = [!claims.has(key), claims.has_all(keys)];
+                    claims.any(cases)
+                }));
+                claims.all(rules)
+            }
+        }
     }
 
-    fn of_number(&mut self, node: &Node, parts: &mut Vec<Claim>) {
-        let mut above = |bound: &Option<Number>, or_equal, holds| {
-            let term = bound.clone().map(|bound| Term::Above { bound, or_equal });
-            parts.extend(term.map(|term| self.claims.add(term).signed(holds)));
-        };
-        above(&node.minimum, true, true);
-        above(&node.exclusive_minimum, false, true);
-        above(&node.maximum, false, false);
-        above(&node.exclusive_maximum, true, false);
-        parts.extend(node.multiple_of.clone().map(|step| self.claims.add(Term::Multiple(step))));
-    }
-
-    fn of_array(&mut self, node: &Node, mode: Mode, parts: &mut Vec<Claim>) {
-        parts.push(self.claims.size(node.min_items, node.max_items));
+    fn of_items(&mut self, node: &Node, mode: Mode) -> Vec<Claim> {
+        let mut parts = Vec::new();
         for (position, &item) in node.prefix_items.iter().enumerate() {
             let item = self.matches(item, mode);
             parts.push(self.claims.item(position, item));
@@ -98,20 +107,17 @@ impl Solver<'_> {
             let too_many = node.max_contains.map(|max| max.saturating_add(1));
             parts.extend(too_many.map(|count| !self.claims.count(0, item, count)));
         }
-        parts.extend(node.unique_items.then(|| self.claims.add(Term::Unique)));
+        parts
     }
 
-    fn of_object(&mut self, node: &Node, mode: Mode, parts: &mut Vec<Claim>) {
-        // A tag comes first, since it is the quickest way to see that a branch does not match.
-        let mut others = Vec::new();
+    /// Tags go to `first`, since they are the quickest way to see that a branch does not match.
+    fn of_members(&mut self, node: &Node, mode: Mode, first: &mut Vec<Claim>) -> Vec<Claim> {
+        let mut parts = Vec::new();
         for (key, member) in &node.properties {
-            let list = if self.graph[*member].values.is_some() { &mut *parts } else { &mut others };
+            let list = if self.graph[*member].values.is_some() { &mut *first } else { &mut parts };
             let value = self.matches(*member, mode);
             list.push(self.claims.member(key, value));
         }
-        parts.extend(node.required.iter().map(|key| self.claims.has(key)));
-        parts.extend(others);
-        parts.push(self.claims.size(node.min_properties, node.max_properties));
         for (pattern, member) in &node.pattern_properties {
             let (keys, values) = (self.claims.pattern(pattern), self.matches(*member, mode));
             let keys = if is_for_every_key(node) { Claim::TRUE } else { keys };
@@ -124,15 +130,7 @@ impl Solver<'_> {
         if let Some(keys) = node.property_names.map(|names| self.matches(names, mode)) {
             parts.push(self.claims.members(!keys, Claim::FALSE));
         }
-        for (cause, keys) in &node.dependent_required {
-            let keys: Vec<Claim> = keys.iter().map(|key| self.claims.has(key)).collect();
-            let cases = [!self.claims.has(cause), self.claims.all(keys)];
-            parts.push(self.claims.any(cases));
-        }
-        for (cause, schema) in &node.dependent_schemas {
-            let cases = [!self.claims.has(cause), self.matches(*schema, mode)];
-            parts.push(self.claims.any(cases));
-        }
+        parts
     }
 
     /// Of a key: that the `properties` or `patternProperties` of one of `nodes` have it.
@@ -150,7 +148,17 @@ impl Solver<'_> {
         let possible = |branches: &[NodeId]| -> Vec<NodeId> {
             branches.iter().copied().filter(|&id| graph.kinds(&[id]).overlaps(kind)).collect()
         };
-        parts.extend(node.all_of.iter().map(|&part| self.matches(part, mode)));
+        for edge in node.edges() {
+            let part = match edge.condition {
+                Condition::AnyOf | Condition::OneOf | Condition::If => continue,
+                Condition::Not => !self.matches(edge.target, Mode::Plain),
+                Condition::Always | Condition::Then(_) | Condition::Else(_) | Condition::Has(_) => {
+                    let cases = [!self.applies(edge, mode, kind), self.matches(edge.target, mode)];
+                    self.claims.any(cases)
+                }
+            };
+            parts.push(part);
+        }
         if !node.any_of.is_empty() {
             parts.push(self.some_branch(&possible(&node.any_of), mode));
         }
@@ -162,11 +170,18 @@ impl Solver<'_> {
                 self.one_and_none(&branches, mode).0
             });
         }
-        parts.extend(node.not.map(|negated| !self.matches(negated, Mode::Plain)));
-        if let Some(condition) = node.condition.map(|id| self.matches(id, Mode::Plain)) {
-            let [then, otherwise] = [node.then, node.otherwise]
-                .map(|id| id.map_or(Claim::TRUE, |id| self.matches(id, mode)));
-            parts.push(self.claims.either(condition, then, otherwise));
+    }
+
+    /// The claim under which what the target of `edge` looks at counts as evaluated.
+    pub(super) fn applies(&mut self, edge: Edge<'_>, mode: Mode, kind: Kinds) -> Claim {
+        match edge.condition {
+            Condition::Always => Claim::TRUE,
+            Condition::AnyOf | Condition::OneOf => self.matches(edge.target, mode),
+            Condition::If => self.matches(edge.target, Mode::Plain),
+            Condition::Then(test) => self.matches(test, Mode::Plain),
+            Condition::Else(test) => !self.matches(test, Mode::Plain),
+            Condition::Has(key) if kind == Kinds::OBJECT => self.claims.has(key),
+            Condition::Has(_) | Condition::Not => Claim::FALSE,
         }
     }
 

@@ -4,7 +4,7 @@
 //! until only plain facts are left (`search`), and one file for each JSON type builds a value from
 //! the facts. Members and items are goals of their own.
 //!
-//! [`Answer::Empty`] is a proof: whatever is too hard is left out, which can only let more values
+//! [`NoValue::Empty`] is a proof: whatever is too hard is left out, which can only let more values
 //! through. For the same reason a value that is found is a candidate, until a validator has seen it.
 
 mod answer;
@@ -20,5 +20,5 @@ mod search;
 mod solver;
 mod strings;
 
-pub use answer::Answer;
+pub use answer::NoValue;
 pub use solver::Solver;

@@ -2,7 +2,8 @@
 
 use toolcast_core::json::{Json, Kinds, Number};
 
-use super::answer::Answer;
+use super::answer::NoValue::{Empty, Unknown};
+use super::answer::{Answer, first_of};
 use super::claim::{Claim, Term};
 use super::solver::Solver;
 
@@ -105,7 +106,7 @@ impl Solver<'_> {
             && low.numeral().compare(high.numeral()).is_ge()
         {
             let ends = [low, high].map(|end| Json::Number(end.clone()));
-            return Answer::first(ends, |end| self.try_value(&claims, end));
+            return first_of(ends, |end| self.try_value(&claims, end));
         }
         let units = wanted.units();
         let answer = match wanted.spacing(units) {
@@ -113,13 +114,13 @@ impl Solver<'_> {
             None => {
                 let tenths = (0..units.places).rev().map(|places| 10_i128.pow(places as u32));
                 let spacings = [units.one() / 2].into_iter().chain(tenths);
-                Answer::first(spacings, |it| self.multiple_of(it, &wanted, &claims)).unproved()
+                first_of(spacings, |it| self.multiple_of(it, &wanted, &claims)).or(Err(Unknown))
             }
         };
-        if !matches!(answer, Answer::Unknown) {
+        if answer != Err(Unknown) {
             return answer;
         }
-        Answer::first(wanted.guesses(), |it| self.try_value(&claims, Json::Number(it))).unproved()
+        first_of(wanted.guesses(), |it| self.try_value(&claims, Json::Number(it))).or(Err(Unknown))
     }
 
     fn wanted_number(&self, kind: Kinds, facts: &[Claim]) -> Wanted {
@@ -149,7 +150,7 @@ impl Solver<'_> {
         let units = wanted.units();
         let avoided = wanted.steps.iter().filter(|(_, holds)| !holds);
         if avoided.filter_map(|(step, _)| units.exactly(step)).any(|step| spacing % step == 0) {
-            return Answer::Empty;
+            return Err(Empty);
         }
         let low = units.bound(&wanted.low).map_or(i128::MIN / 2, |low| low.div_euclid(spacing));
         let high = units.bound(&wanted.high).map_or(i128::MAX / 2, |it| -(-it).div_euclid(spacing));
@@ -171,12 +172,12 @@ impl Solver<'_> {
             };
             let is_beyond_dispute = wanted.is_beyond_dispute(&number);
             match self.try_value(claims, Json::Number(number)) {
-                Answer::Empty => {}
-                Answer::Unknown => is_complete = false,
+                Err(Empty) => {}
+                Err(Unknown) => is_complete = false,
                 found if is_beyond_dispute => return found,
                 found => _ = disputed.get_or_insert(found),
             }
         }
-        disputed.unwrap_or(if is_complete { Answer::Empty } else { Answer::Unknown })
+        disputed.unwrap_or(Err(if is_complete { Empty } else { Unknown }))
     }
 }

@@ -2,7 +2,8 @@
 
 use toolcast_core::json::{Json, Kinds};
 
-use super::answer::Answer;
+use super::answer::NoValue::{Empty, Unknown};
+use super::answer::{Answer, Sample, first_of};
 use super::claim::{Claim, Key, Term};
 use super::facts::Facts;
 use super::solver::Solver;
@@ -12,18 +13,15 @@ type Candidates = Vec<Option<Key>>;
 
 impl Solver<'_> {
     pub(super) fn object(&mut self, mut facts: Facts) -> Answer {
-        if self.budget.spend(1 + facts.members.len() / 2).is_none() {
-            return Answer::Unknown;
-        }
+        self.budget.spend(1 + facts.members.len() / 2).ok_or(Unknown)?;
         let mut count = facts.required().count() as u64;
         if !facts.has_room_for(count) {
-            return Answer::Empty;
+            return Err(Empty);
         }
         if let Some((keys, value)) = facts.wishes.pop() {
-            return Answer::first(self.candidates(keys, value, &facts), |key| {
-                let Some(key) = key else { return Answer::Unknown };
+            return first_of(self.candidates(keys, value, &facts), |key| {
                 let mut facts = facts.clone();
-                facts.require(key, value);
+                facts.require(key.ok_or(Unknown)?, value);
                 self.object(facts)
             });
         }
@@ -32,7 +30,7 @@ impl Solver<'_> {
             let candidates = self.candidates(is_new, Claim::TRUE, &facts);
             let keys: Vec<Key> = candidates.iter().flatten().copied().collect();
             if keys.is_empty() || self.budget.spend(1).is_none() {
-                return if candidates.is_empty() { Answer::Empty } else { Answer::Unknown };
+                return Err(if candidates.is_empty() { Empty } else { Unknown });
             }
             for key in keys.into_iter().take((facts.size.min - count) as usize) {
                 facts.require(key, Claim::TRUE);
@@ -41,16 +39,12 @@ impl Solver<'_> {
         }
         let (mut keys, mut values) = (Vec::new(), Vec::new());
         for key in facts.required() {
-            if self.budget.spend(1).is_none() {
-                return Answer::Unknown;
-            }
+            self.budget.spend(1).ok_or(Unknown)?;
             let goal = self.member_goal(key, &facts);
             keys.push(self.claims.keys[key].to_string());
             values.push(self.solve(&goal));
         }
-        Answer::container(&values, &mut self.budget, |values| {
-            Json::object(keys.into_iter().zip(values))
-        })
+        Sample::container(values, &mut self.budget, |it| Json::object(keys.into_iter().zip(it)))
     }
 
     /// Whether [`Term::Member`] follows from `facts`.
@@ -91,10 +85,8 @@ impl Solver<'_> {
     fn key_is(&mut self, claim: Claim, key: Key) -> Option<bool> {
         self.budget.charge(1);
         self.key_tests.get(&(claim, key)).copied().unwrap_or_else(|| {
-            let holds = match self.try_value(&[claim], self.claims.keys[key].as_str().into()) {
-                Answer::Unknown => None,
-                answer => Some(!answer.is_empty()),
-            };
+            let answer = self.try_value(&[claim], self.claims.keys[key].as_str().into());
+            let holds = (answer != Err(Unknown)).then_some(answer.is_ok());
             self.key_tests.insert((claim, key), holds);
             holds
         })
@@ -140,7 +132,7 @@ impl Solver<'_> {
         if self.budget.spend(1).is_none() {
             return found.push(None);
         }
-        if self.solve(value).is_empty() || self.solve(key).is_empty() {
+        if self.solve(value) == Err(Empty) || self.solve(key) == Err(Empty) {
             return;
         }
         if let Some((&(keys, values), rest)) = tests.split_first() {
@@ -149,9 +141,9 @@ impl Solver<'_> {
             return;
         }
         // The empty key makes a puzzling witness, so it comes last.
-        let lengths = [self.claims.size(Some(1), None), Claim::TRUE];
-        let answer = Answer::first(lengths, |length| self.solve(&[key, &[length]].concat()));
-        let name = answer.sample().and_then(|sample| sample.json.as_str());
+        let lengths = [self.claims.at_least(1), Claim::TRUE];
+        let answer = first_of(lengths, |length| self.solve(&[key, &[length]].concat()));
+        let name = answer.as_ref().ok().and_then(|sample| sample.json.as_str());
         found.push(name.map(|name| self.claims.keys.add(name.to_owned())));
     }
 }

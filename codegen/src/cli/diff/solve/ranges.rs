@@ -1,7 +1,7 @@
 //! What it takes for a value to fit the generated types, as claims.
 
 use toolcast_codegen::ranges::{Primitive, Range};
-use toolcast_core::json::{Json, Kinds, Number};
+use toolcast_core::json::{Kinds, Number};
 use toolcast_core::schema::NodeId;
 
 use super::claim::{Claim, Term};
@@ -60,8 +60,8 @@ impl Solver<'_> {
                 (Kinds::ARRAY, self.claims.items_from(0, item))
             }
             Range::Tagged(key, words, inner) => {
-                let words = Vec::from_iter(words.iter().map(|word| Json::from(word.as_str())));
-                let tag = if words.is_empty() { Claim::TRUE } else { self.claims.listed(&words) };
+                let listed = words.iter().map(String::as_str);
+                let tag = if words.is_empty() { Claim::TRUE } else { self.claims.named(listed) };
                 let ways = [self.claims.member(key, !tag), self.within(root, inner)];
                 (Kinds::OBJECT, self.claims.any(ways))
             }
@@ -81,8 +81,8 @@ impl Solver<'_> {
 
     fn between(&mut self, low: i128, high: i128) -> Claim {
         let mut above = |bound: i128, or_equal| {
-            let bound = Number::parse(&bound.to_string());
-            bound.map_or(Claim::TRUE, |bound| self.claims.add(Term::Above { bound, or_equal }))
+            Number::parse(&bound.to_string())
+                .map_or(Claim::TRUE, |it| self.claims.above(&it, or_equal))
         };
         let ends = [!above(high, false), above(low, true)];
         self.claims.all(ends)

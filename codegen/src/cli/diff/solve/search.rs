@@ -2,11 +2,12 @@
 
 use std::mem::take;
 
-use toolcast_core::json::{Json, Kinds, MAX_DEPTH};
+use toolcast_core::json::{Identity, Json, Kinds, MAX_DEPTH};
 use toolcast_core::schema::Steps;
 
-use super::answer::Answer;
-use super::claim::{Claim, Scalar, Term};
+use super::answer::NoValue::{Empty, Unknown};
+use super::answer::{Answer, Sample, first_of};
+use super::claim::{Claim, Term};
 use super::facts::Case;
 use super::solver::Solver;
 
@@ -32,25 +33,25 @@ impl Solver<'_> {
         self.budget.charge(1 + claims.len() / 2);
         let goal = self.claims.all(claims);
         if goal == Claim::FALSE {
-            return Answer::Empty;
+            return Err(Empty);
         }
         if let Some(known) = self.answers.get(&goal) {
             return known.clone();
         }
         if let Some(is_met_again) = self.open.get_mut(&goal) {
             *is_met_again = true;
-            return Answer::Empty;
+            return Err(Empty);
         }
         if self.open.len() > MAX_DEPTH {
-            return Answer::Unknown;
+            return Err(Unknown);
         }
         self.open.insert(goal, false);
         let earlier = self.proofs.len();
-        let answer = Answer::first(KINDS, |kind| {
+        let answer = first_of(KINDS, |kind| {
             self.search(goal, Case { kind, pending: vec![goal], ..Case::default() })
         });
         let was_met_again = self.open.remove(&goal) == Some(true);
-        if answer.is_empty() {
+        if answer == Err(Empty) {
             self.proofs.push(goal);
         } else if was_met_again {
             self.proofs.drain(earlier..).for_each(|goal| _ = self.answers.remove(&goal));
@@ -61,32 +62,30 @@ impl Solver<'_> {
 
     /// Whether it is proved that no value satisfies `claims` and `more`.
     pub(super) fn excludes(&mut self, claims: &[Claim], more: Claim) -> bool {
-        self.solve(&[claims, &[more]].concat()).is_empty()
+        self.solve(&[claims, &[more]].concat()) == Err(Empty)
     }
 
     fn search(&mut self, goal: Claim, mut case: Case) -> Answer {
         let mut undecided = None;
         while !case.pending.is_empty() {
-            if self.budget.spend(1).is_none() {
-                return Answer::Unknown;
-            }
+            self.budget.spend(1).ok_or(Unknown)?;
             if !self.take_apart(&mut case) {
-                return Answer::Empty;
+                return Err(Empty);
             }
             if let Some(values) = self.few_values(&case) {
-                return Answer::first(values, |value| self.try_value(&[goal], value));
+                return first_of(values, |value| self.try_value(&[goal], value));
             }
             undecided = self.spell_out_waiting(&mut case);
             if case.pending.is_empty() && !self.narrow_choices(&mut case) {
-                return Answer::Empty;
+                return Err(Empty);
             }
         }
         let built = self.build(&case);
         match self.next_choice(&mut case).or(undecided.map(|claim| vec![claim, !claim])) {
-            Some(options) if !built.is_empty() => Answer::first(options, |option| {
-                if self.budget.spend(1 + (case.assumed.len() + case.derived.len()) / 4).is_none() {
-                    return Answer::Unknown;
-                }
+            Some(options) if built != Err(Empty) => first_of(options, |option| {
+                self.budget
+                    .spend(1 + (case.assumed.len() + case.derived.len()) / 4)
+                    .ok_or(Unknown)?;
                 self.search(goal, Case { pending: vec![option], ..case.clone() })
             }),
             _ => built,
@@ -111,10 +110,10 @@ impl Solver<'_> {
                 Term::All(parts) => case.choices.push(parts.iter().map(|&part| !part).collect()),
                 Term::Is(kinds) if kinds.overlaps(case.kind) != holds => return false,
                 Term::Is(_) => {}
-                &Term::Matches(id, mode) => {
-                    case.pending.push(self.unfold(claim, id, mode, case.kind))
+                Term::Matches(..) | Term::Fits(..) => {
+                    let meaning = self.spell_out(claim, case).ok();
+                    case.pending.extend(meaning);
                 }
-                &Term::Fits(root, id) => case.pending.push(self.fits_type(root, id).signed(holds)),
                 Term::Closes(_) | Term::Leftovers(..) => case.waiting.push(claim),
                 term => case.facts.add(claim, term),
             }
@@ -137,10 +136,13 @@ impl Solver<'_> {
         undecided
     }
 
+    /// What a claim about nodes means in `case`. An `Err` is a claim that the case must settle first.
     fn spell_out(&mut self, claim: Claim, case: &mut Case) -> Result<Claim, Claim> {
         let meaning = match &*self.claims.term(claim) {
             Term::Closes(nodes) => self.closing(nodes, case)?,
             &Term::Leftovers(id, mode) => self.leftovers(id, mode, case)?,
+            &Term::Matches(id, mode) => self.unfold(id, mode, case.kind),
+            &Term::Fits(root, id) => self.fits_type(root, id),
             _ => claim.positive(),
         };
         Ok(meaning.signed(claim.is_positive()))
@@ -205,15 +207,7 @@ impl Solver<'_> {
                 all
             }
             (Term::Is(kinds), _) => Some(kinds.overlaps(case.kind)),
-            (&Term::Matches(id, mode), _) => {
-                let meaning = self.unfold(claim, id, mode, case.kind);
-                self.follows(meaning, case)
-            }
-            (&Term::Fits(root, id), _) => {
-                let meaning = self.fits_type(root, id);
-                self.follows(meaning, case)
-            }
-            (Term::Closes(_) | Term::Leftovers(..), _) => {
+            (Term::Matches(..) | Term::Fits(..) | Term::Closes(_) | Term::Leftovers(..), _) => {
                 let meaning = self.spell_out(claim, case).ok()?;
                 self.follows(meaning, case)
             }
@@ -233,7 +227,9 @@ impl Solver<'_> {
     fn is_true_of(&mut self, term: &Term, value: &Json) -> Option<bool> {
         self.budget.charge(value.as_str().map_or(0, str::len) / 64);
         Some(match (term, value) {
-            (Term::Among(values), _) => values.contains_key(&Scalar::of(value)?),
+            (Term::Among(values), _) => {
+                values.binary_search_by_key(&Identity::of(value), Identity::of).is_ok()
+            }
             (&Term::Size(size), Json::String(text)) => text.chars().count() as u64 >= size,
             (&Term::Pattern(index), Json::String(text)) => {
                 let verdict = self.claims.patterns[index].is_match(text, &mut Steps::new());
@@ -260,11 +256,11 @@ impl Solver<'_> {
         for &claim in claims {
             match self.follows(claim, &mut case) {
                 Some(true) => {}
-                Some(false) => return Answer::Empty,
+                Some(false) => return Err(Empty),
                 None => is_sure = false,
             }
         }
-        case.value.filter(|_| is_sure).map_or(Answer::Unknown, Answer::scalar)
+        case.value.filter(|_| is_sure).map(Sample::scalar).ok_or(Unknown)
     }
 
     /// A list that holds every value of the case, which can then be tried one by one.
@@ -282,12 +278,12 @@ impl Solver<'_> {
         });
         let shortest = lists.min_by_key(|values| values.len())?;
         self.budget.charge(shortest.len() / 8);
-        Some(shortest.values().filter(|value| Kinds::of(value) == case.kind).cloned().collect())
+        Some(shortest.iter().filter(|value| Kinds::of(value) == case.kind).cloned().collect())
     }
 
     fn build(&mut self, Case { kind, facts, .. }: &Case) -> Answer {
         match *kind {
-            _ if !facts.has_room_for(facts.size.min) => Answer::Empty,
+            _ if !facts.has_room_for(facts.size.min) => Err(Empty),
             Kinds::STRING => self.string(facts),
             Kinds::ARRAY => self.array(facts),
             Kinds::OBJECT => self.object(facts.clone()),

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_codegen::ranges::Ranges;
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::{Budget, Graph, Node, NodeId};
+use toolcast_core::schema::{Budget, Graph, Mode, Node, NodeId};
 
 use super::answer::Answer;
+use super::answer::NoValue::Unknown;
 use super::claim::{Claim, Claims, Key};
 
 pub struct Solver<'g> {
@@ -22,7 +23,7 @@ pub struct Solver<'g> {
     pub(super) keyed: HashSet<NodeId>,
 
     pub(super) claims: Claims,
-    pub(super) meanings: HashMap<(Claim, Kinds), Claim>,
+    pub(super) meanings: HashMap<(NodeId, Mode, Kinds), Claim>,
     pub(super) types: HashMap<(NodeId, usize), Claim>,
     pub(super) key_tests: HashMap<(Claim, Key), Option<bool>>,
     pub(super) answers: HashMap<Claim, Answer>,
@@ -67,7 +68,7 @@ impl<'g> Solver<'g> {
     /// A value that each root in `accepting` accepts, and none in `refusing`. It takes from `steps`.
     pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId], steps: &mut usize) -> Answer {
         // These may only have lacked steps.
-        self.answers.retain(|_, answer| !matches!(answer, Answer::Unknown));
+        self.answers.retain(|_, answer| *answer != Err(Unknown));
         self.key_tests.retain(|_, holds| holds.is_some());
         self.budget = Budget(*steps);
         self.budget.charge(self.answers.len() / 16);

@@ -4,7 +4,8 @@ use toolcast_core::json::Json;
 use toolcast_core::schema::Format;
 use toolcast_core::schema::texts::{self, Lean, MAX_LENGTH, Test, implies};
 
-use super::answer::Answer;
+use super::answer::NoValue::{Empty, Unknown};
+use super::answer::{Answer, first_of};
 use super::claim::{Claim, Term};
 use super::facts::Facts;
 use super::solver::Solver;
@@ -24,22 +25,19 @@ impl Solver<'_> {
         };
         let (had, lacked) = (formats(true), formats(false));
         if had.iter().any(|&one| lacked.iter().any(|&other| implies(one, other))) {
-            return Answer::Empty;
+            return Err(Empty);
         }
-        let lengths = self.claims.size(Some(facts.size.min), facts.size.max);
+        let lengths = self.claims.size(facts.size);
         let claims = [&[lengths], &facts.scalar[..]].concat();
         let guesses = self.guesses(facts, &had);
-        if let found @ Answer::Found(_) = self.try_texts(guesses, &claims) {
-            return found;
-        }
-        let sure = self.texts(facts, Lean::Inner, 1).unwrap_or_default();
-        if let found @ Answer::Found(_) = self.try_texts(sure, &claims) {
-            return found;
-        }
-        match self.texts(facts, Lean::Outer, TRIES) {
-            Some(texts) if texts.is_empty() => Answer::Empty,
-            texts => self.try_texts(texts.unwrap_or_default(), &claims).unproved(),
-        }
+        let found = self.try_texts(guesses, &claims).or_else(|_| {
+            let sure = self.texts(facts, Lean::Inner, 1).unwrap_or_default();
+            self.try_texts(sure, &claims)
+        });
+        found.or_else(|_| match self.texts(facts, Lean::Outer, TRIES).ok_or(Unknown)? {
+            texts if texts.is_empty() => Err(Empty),
+            texts => self.try_texts(texts, &claims).or(Err(Unknown)),
+        })
     }
 
     /// What usually does, and spares building an automaton.
@@ -66,7 +64,7 @@ impl Solver<'_> {
         let with_an_end =
             |text: String| [text.ends_with('\n').then(|| format!("{text}a")), Some(text)];
         let texts = texts.into_iter().flat_map(with_an_end).flatten();
-        Answer::first(texts, |text| self.try_value(claims, Json::String(text)))
+        first_of(texts, |text| self.try_value(claims, Json::String(text)))
     }
 
     fn texts(&mut self, facts: &Facts, lean: Lean, most: usize) -> Option<Vec<String>> {
@@ -76,7 +74,7 @@ impl Solver<'_> {
                 &Term::Pattern(index) => Test::Pattern(&self.claims.patterns[index]),
                 &Term::Format(format) => Test::Format(format),
                 Term::Among(values) => {
-                    Test::Among(values.values().filter_map(Json::as_str).collect())
+                    Test::Among(values.iter().filter_map(Json::as_str).collect())
                 }
                 _ => return None,
             };
