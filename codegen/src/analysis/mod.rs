@@ -4,10 +4,10 @@
 //! Every answer keeps verdicts right. "Not proved" only costs speed, or the precision of a type.
 
 mod alternatives;
-mod members;
 mod overlap;
+mod position;
 mod schemas;
 
-pub(crate) use self::members::{Flat, Position, for_every_key};
 pub(crate) use self::overlap::Tagged;
+pub(crate) use self::position::{FlatPosition, Position, for_every_key};
 pub(crate) use self::schemas::{Alternative, Schemas, Split};

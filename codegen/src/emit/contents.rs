@@ -75,8 +75,9 @@ impl<'t> Toolset<'t> {
     /// The contents of each tool's module, and last those of the shared one.
     pub(super) fn contents(&self) -> Vec<Contents<'t>> {
         let viewed = self.tools.iter().enumerate().filter(|(_, tool)| tool.has_partial);
-        let partials =
-            viewed.flat_map(|(at, tool)| tool.shapes.twins().into_iter().map(move |id| (at, id)));
+        let partials = viewed.flat_map(|(at, tool)| {
+            tool.shapes.partial_structs().into_iter().map(move |id| (at, id))
+        });
         let partials: HashSet<Use> = partials.collect();
         let of_tool = |(at, tool): (usize, &CompiledTool)| {
             let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &partials));

@@ -92,7 +92,7 @@ fn may_repeat_a_type(entry: &Entry<'_>) -> bool {
     let shared: HashSet<_> =
         entry.named().uses().into_iter().filter(|id| entry.shared_names.contains_key(id)).collect();
     let distinct: HashSet<&Ident> = shared.iter().map(|id| &entry.shared_names[id].ident).collect();
-    held.iter().any(|ty| ty.has_own()) || (!entry.is_shared() && distinct.len() < shared.len())
+    held.iter().any(|ty| ty.has_mapped()) || (!entry.is_shared() && distinct.len() < shared.len())
 }
 
 fn derives(named: &Named, extras: &[&Extra]) -> Vec<TokenStream> {
@@ -101,7 +101,7 @@ fn derives(named: &Named, extras: &[&Extra]) -> Vec<TokenStream> {
     // The traits that are derived, and those that are written out.
     let (copy, derived, written): (bool, &[&str], &[&str]) = match &named.form {
         // An order by position would change with the schema's.
-        Form::Words(_) => (true, UNORDERED, &[]),
+        Form::StringEnum(_) => (true, UNORDERED, &[]),
         Form::Newtype(newtype) => match (&newtype.inner, newtype.format()) {
             (Type::Bool | Type::Int { .. } | Type::Uint { .. }, _) => (true, ORDERED, &[]),
             (Type::Number { .. }, _) => (true, &["PartialEq", "PartialOrd"], &[]),

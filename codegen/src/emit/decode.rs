@@ -24,7 +24,7 @@ pub(super) fn decoder(
     let (named, name) = (entry.named(), entry.name());
     let body = match &named.form {
         Form::Struct(record) => decode_struct(scope, record, &name.members),
-        Form::Words(words) => {
+        Form::StringEnum(words) => {
             let table = word_table(words.iter().filter_map(word));
             quote!(#table reader.word_of(&WORDS, Self::ALL))
         }
@@ -57,7 +57,7 @@ pub(super) fn decoder(
 fn is_small(form: &Form) -> bool {
     const FEW: usize = 4;
     match form {
-        Form::Words(words) => words.len() <= FEW,
+        Form::StringEnum(words) => words.len() <= FEW,
         Form::Struct(Struct { fields, extra: None, .. }) => {
             fields.len() <= FEW && fields.iter().all(|field| field.ty.is_text_or_number())
         }
@@ -100,7 +100,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
     let (none, some, ok) = (scope.item(NONE), scope.item(SOME), scope.item(OK));
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
     for ((field, _), slot) in fields() {
-        if field.ty.has_own() {
+        if field.ty.has_mapped() {
             let carrier = scope.carrier(&field.ty);
             before.extend(quote!(let mut #slot = #none::<#carrier>;));
             after.extend(quote!(let #slot = rt::Carrier::unload(#slot);));
@@ -118,7 +118,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
     let next = match (&record.extra, names.last()) {
         (Some(extra), Some(name)) => {
             let map = scope.map(extra);
-            if extra.has_own() {
+            if extra.has_mapped() {
                 let carrier = scope.carrier(extra);
                 before.extend(quote!(let mut #name = #map::<_, #carrier>::new();));
                 values.push(quote!(#name: rt::Carrier::unload(#name)));
@@ -182,7 +182,7 @@ fn fill_constant(at: usize, constant: &Constant) -> TokenStream {
 
 /// Decodes a `ty`, and hands it to the constructor `wrap`.
 fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream {
-    if !ty.has_own() {
+    if !ty.has_mapped() {
         return quote!(reader.variant(#wrap));
     }
     let carrier = scope.carrier(ty);
@@ -357,7 +357,7 @@ impl UnionDecoder<'_> {
                             let rule = variant_rule(self.ident, name);
                             quote!(if reader.fits(&RULES, RULES.nodes(#rule))? { return #decode; })
                         }
-                        Some(ty) if ty.has_own() => {
+                        Some(ty) if ty.has_mapped() => {
                             let (carrier, value) = (self.scope.carrier(ty), quote!(rt::Carrier::unload(value)));
                             quote!(if let #some(value) = reader.attempt::<#carrier>()? { return #ok(Self::#name(#value)); })
                         }

@@ -51,7 +51,7 @@ impl<'c> Drafter<'c, '_> {
                     });
                 Body::Struct(fields.chain(extra).collect())
             }
-            Form::Words(variants) | Form::Union(Union { variants, .. }) => Body::Enum(
+            Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => Body::Enum(
                 variants
                     .iter()
                     .zip(&name.members)

@@ -20,7 +20,7 @@ pub(super) fn methods(scope: &Scope<'_>, entry: &Entry<'_>) -> TokenStream {
             let serialize = serialize_struct(ident, record, &name.members);
             (functions, quote!(#traits #serialize))
         }
-        Form::Words(words) => {
+        Form::StringEnum(words) => {
             (word_methods(words, &name.members), quote!(rt::word_traits!(#ident);))
         }
         Form::Union(union) => {

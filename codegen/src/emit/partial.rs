@@ -8,13 +8,13 @@ use super::contents::Entry;
 use super::scope::{BOX, Item, OPTION, STRING, Scope, VEC};
 use super::text::{code, described, docs};
 use crate::compile::CompiledTool;
-use crate::shape::growth::Growth;
+use crate::shape::partial::PartialShape;
 use crate::shape::types::{Form, Struct, TypeId};
 
 /// The view of arguments that are no struct, and its update.
 pub(super) fn root_alias(scope: &Scope<'_>) -> Option<TokenStream> {
-    let root = scope.shapes.input_growth();
-    (root != Growth::Object(scope.shapes.input)).then(|| {
+    let root = scope.shapes.partial_input();
+    (root != PartialShape::Object(scope.shapes.input)).then(|| {
         let spell = || (scope.item(OPTION), ty(scope, &root), fill(scope, &quote!(fill), &root));
         let (option, ty, fill) = scope.imports.inside(spell);
         quote! {
@@ -37,21 +37,17 @@ fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream
     let (ident, names) = (scope.ident(id), &scope.names[&id].members);
     let (mut fields, mut arms) = (Vec::new(), Vec::new());
     for (field, name) in record.fields.iter().zip(names) {
-        let growth = scope.shapes.growth(&field.ty);
+        let shape = scope.shapes.partial(&field.ty);
         let docs = described(field.description.as_deref(), None, "");
-        let (option, ty, key, fill) = (
-            scope.item(OPTION),
-            ty(scope, &growth),
-            &field.key,
-            fill(scope, &quote!(fill), &growth),
-        );
+        let (option, ty, key, fill) =
+            (scope.item(OPTION), ty(scope, &shape), &field.key, fill(scope, &quote!(fill), &shape));
         fields.push(quote!(#docs pub #name: #option<#ty>,));
         arms.push(quote!(#key => change.member::<#fill, _>(&mut self.#name),));
     }
     let mut others = quote!({});
     if let Some((extra, name)) = record.extra.as_ref().zip(names.last()) {
-        let growth = scope.shapes.growth(extra);
-        let (map, fill) = (map(scope, &growth), fill(scope, &quote!(fill), &growth));
+        let shape = scope.shapes.partial(extra);
+        let (map, fill) = (map(scope, &shape), fill(scope, &quote!(fill), &shape));
         fields
             .push(quote!(#[doc = " The members that the schema does not name."] pub #name: #map,));
         arms.extend(record.constants.iter().map(|it| &it.key).map(|key| quote!(#key => {})));
@@ -80,44 +76,44 @@ fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream
     }
 }
 
-fn ty(scope: &Scope<'_>, growth: &Growth) -> TokenStream {
-    let generic = |outer: Item, inner: &Growth| {
+fn ty(scope: &Scope<'_>, shape: &PartialShape) -> TokenStream {
+    let generic = |outer: Item, inner: &PartialShape| {
         let (outer, inner) = (scope.item(outer), ty(scope, inner));
         quote!(#outer<#inner>)
     };
-    match growth {
-        Growth::Whole(whole) => scope.ty(whole),
-        Growth::Text => scope.item(STRING),
-        Growth::Object(id) => {
+    match shape {
+        PartialShape::Whole(whole) => scope.ty(whole),
+        PartialShape::Text => scope.item(STRING),
+        PartialShape::Object(id) => {
             let ident = scope.ident(*id);
             quote!(#ident)
         }
-        Growth::List(item) => generic(VEC, item),
-        Growth::Map(values) => map(scope, values),
-        Growth::Nullable(inner) => generic(OPTION, inner),
-        Growth::Boxed(inner) => generic(BOX, inner),
+        PartialShape::List(item) => generic(VEC, item),
+        PartialShape::Map(values) => map(scope, values),
+        PartialShape::Nullable(inner) => generic(OPTION, inner),
+        PartialShape::Boxed(inner) => generic(BOX, inner),
     }
 }
 
-fn map(scope: &Scope<'_>, values: &Growth) -> TokenStream {
+fn map(scope: &Scope<'_>, values: &PartialShape) -> TokenStream {
     let (map, key, values) = (scope.item(Item::BTreeMap), scope.item(STRING), ty(scope, values));
     quote!(#map<#key, #values>)
 }
 
 /// The runtime's way to fill a value that grows like this. `module` is where those ways are.
-fn fill(scope: &Scope<'_>, module: &TokenStream, growth: &Growth) -> TokenStream {
-    let (name, inner) = match growth {
-        Growth::Whole(ty) if ty.has_own() => {
+fn fill(scope: &Scope<'_>, module: &TokenStream, shape: &PartialShape) -> TokenStream {
+    let (name, inner) = match shape {
+        PartialShape::Whole(ty) if ty.has_mapped() => {
             let carrier = scope.carrier(ty);
             return quote!(#module::Carried<#carrier>);
         }
-        Growth::Whole(_) => ("Whole", None),
-        Growth::Text => ("Text", None),
-        Growth::Object(_) => ("Object", None),
-        Growth::List(inner) => ("List", Some(inner)),
-        Growth::Map(inner) => ("Map", Some(inner)),
-        Growth::Nullable(inner) => ("Nullable", Some(inner)),
-        Growth::Boxed(inner) => ("Boxed", Some(inner)),
+        PartialShape::Whole(_) => ("Whole", None),
+        PartialShape::Text => ("Text", None),
+        PartialShape::Object(_) => ("Object", None),
+        PartialShape::List(inner) => ("List", Some(inner)),
+        PartialShape::Map(inner) => ("Map", Some(inner)),
+        PartialShape::Nullable(inner) => ("Nullable", Some(inner)),
+        PartialShape::Boxed(inner) => ("Boxed", Some(inner)),
     };
     let (name, inner) =
         (format_ident!("{name}"), inner.map(|inner| fill(scope, module, inner)).into_iter());
@@ -138,8 +134,8 @@ pub(super) fn partial_enum(tools: &[CompiledTool]) -> (Option<TokenStream>, Toke
     let (modules, variants): (Vec<_>, Vec<_>) =
         chosen.iter().map(|tool| (&tool.name.module, &tool.name.variant)).unzip();
     let about = chosen.iter().map(|tool| docs(&format!("A call to {}.", code(&tool.spec.name))));
-    let updates = chosen.iter().map(|tool| match tool.shapes.input_growth() {
-        root if root == Growth::Object(tool.shapes.input) => quote!(change.root(args)),
+    let updates = chosen.iter().map(|tool| match tool.shapes.partial_input() {
+        root if root == PartialShape::Object(tool.shapes.input) => quote!(change.root(args)),
         _ => {
             let module = &tool.name.module;
             quote!(#module::partial::update(args, change))

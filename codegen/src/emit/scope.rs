@@ -114,7 +114,7 @@ impl Scope<'_> {
     pub fn carrier(&self, ty: &Type) -> TokenStream {
         let rt = if self.imports.is_inner.get() { quote!(super::rt) } else { quote!(rt) };
         match ty {
-            Type::Own { guard, .. } => {
+            Type::Mapped { guard, .. } => {
                 // An `f64` would refuse the long integers that the user's type is there to hold.
                 let guard = match **guard {
                     Type::Number { min, max } => {
@@ -122,13 +122,13 @@ impl Scope<'_> {
                             signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX));
                         quote!(#rt::NumberWithin<#bounds>)
                     }
-                    _ if guard.has_own() => self.carrier(guard),
+                    _ if guard.has_mapped() => self.carrier(guard),
                     _ => self.ty(guard),
                 };
                 let own = self.ty(ty);
                 quote!(#rt::Own<#own, #guard>)
             }
-            _ if ty.has_own() => self.composed(ty, &|inner| self.carrier(inner)),
+            _ if ty.has_mapped() => self.composed(ty, &|inner| self.carrier(inner)),
             _ => {
                 let ty = self.ty(ty);
                 quote!(#rt::Itself<#ty>)
@@ -193,7 +193,7 @@ impl Scope<'_> {
                     (self.imports.is_inner.get().then(|| quote!(super::)), self.ident(*id));
                 quote!(#outside #ident)
             }
-            Type::Own { path, .. } => path.parse().unwrap_or_default(),
+            Type::Mapped { path, .. } => path.parse().unwrap_or_default(),
         }
     }
 
@@ -215,7 +215,7 @@ impl Scope<'_> {
                 quote!(#some(#value))
             }
             (Type::Bool, Json::Bool(flag), _) => quote!(#flag),
-            (&Type::I64 | &Type::U64 | Type::Own { .. }, _, Some(whole)) => integer(whole),
+            (&Type::I64 | &Type::U64 | Type::Mapped { .. }, _, Some(whole)) => integer(whole),
             (Type::Number { min: None, max: None }, ..) => float(numeral?.to_f64()),
             (Type::Int { .. }, _, Some(whole)) => bounded("BoundedInt", whole),
             (Type::Uint { .. }, _, Some(whole)) => bounded("BoundedUint", whole),
@@ -228,7 +228,7 @@ impl Scope<'_> {
 
     fn word(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
         let Type::Named(id) = ty else { return None };
-        let Form::Words(words) = &self.shapes.types[*id].form else { return None };
+        let Form::StringEnum(words) = &self.shapes.types[*id].form else { return None };
         let at = words
             .iter()
             .position(|word| matches!(&word.content, Content::Constant(value) if value == json))?;

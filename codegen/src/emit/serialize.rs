@@ -58,7 +58,7 @@ pub(super) fn serialize_union(
     let arms =
         variants.iter().zip(names).map(|(variant, name)| match (&variant.content, word(variant)) {
             // A user's type may have a method of that name.
-            (Content::Holds(ty), _) if ty.has_foreign() => {
+            (Content::Holds(ty), _) if ty.has_mapped_non_float() => {
                 quote!(Self::#name(value) => rt::Serialize::serialize(value, serializer),)
             }
             (Content::Holds(ty), _) => {

@@ -324,7 +324,7 @@ fn members(shapes: &Shapes, hashes: &Hashes<'_>, id: TypeId) -> Vec<Ident> {
             let extra = |_| Candidates::new("extra".into(), || vec!["extra_members".into()]);
             fields.chain(record.extra.as_ref().map(extra)).collect()
         }
-        Form::Words(variants) | Form::Union(Union { variants, .. }) => {
+        Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
             let others = |variant: &Variant| {
                 let identity = match &variant.content {
                     Content::Constant(json) => canonical(json),

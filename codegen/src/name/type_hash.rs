@@ -72,7 +72,7 @@ fn clauses(named: &Named) -> Vec<Clause> {
             let constant = |it: &Constant| format!("constant {}={}", it.key, canonical(&it.value));
             clauses.extend(record.constants.iter().map(|it| Clause::new(&constant(it))));
         }
-        Form::Words(variants) | Form::Union(Union { variants, .. }) => {
+        Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
             clauses.extend(variants.iter().map(|variant| match &variant.content {
                 Content::Constant(json) => Clause::new(&canonical(json)),
                 Content::Holds(ty) => Clause::holding("variant", ty),
@@ -96,7 +96,7 @@ fn part(ty: &Type) -> String {
         Type::String(Span { min, max }) | Type::List(_, Span { min, max }) => {
             format!("{min} {max:?}")
         }
-        Type::Own { guard, .. } => return guard.parts().into_iter().map(part).collect(),
+        Type::Mapped { guard, .. } => return guard.parts().into_iter().map(part).collect(),
         Type::Tuple(items) => items.len().to_string(),
         Type::Nullable(_) => "or null".to_owned(),
         Type::Any

@@ -30,7 +30,7 @@ impl Shaper<'_> {
         let varies = (items.len() > 1 && !is_tuple).then_some("prefixItems");
         let impossible = span.is_empty().then_some("minItems");
         let checked = self
-            .inexpressible(&flat.atoms, Kinds::ARRAY)
+            .inexpressible(&flat.always, Kinds::ARRAY)
             .or(varies)
             .or(impossible)
             .filter(|_| !key.0.is_loose());
@@ -38,7 +38,7 @@ impl Shaper<'_> {
         let count = if checked.or(impossible).is_some() { Span::default() } else { span };
         self.checked_if(key, origin, checked, |shaper| match is_tuple {
             true => shaper.tuple(&items, span.min as usize, origin),
-            false => shaper.list(&items, count, !flat.maybes.is_empty(), &origin.element()),
+            false => shaper.list(&items, count, !flat.sometimes.is_empty(), &origin.element()),
         })
     }
 

@@ -1,8 +1,8 @@
 //! Boxes what would hold itself, and what is large.
 
 use super::links::{cycles, held_inline, innermost_first};
+use super::size::{named_size, size};
 use super::types::{Form, Named, Type, TypeId};
-use super::weight::{named_size, size};
 
 /// A member or a call of more bytes is boxed, so that what holds it stays cheap to move.
 pub(crate) const MAX_INLINE: usize = 512;

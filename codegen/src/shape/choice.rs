@@ -11,7 +11,7 @@ use toolcast_core::json::{Json, Kinds};
 use super::parts::Part;
 use super::shaper::Shaper;
 use super::types::{Choice, Try, TypeId, Union};
-use crate::analysis::{Alternative, Flat, Position, Split, Tagged};
+use crate::analysis::{Alternative, FlatPosition, Position, Split, Tagged};
 
 pub(super) struct Chooser<'c, 's> {
     pub shaper: &'c mut Shaper<'s>,
@@ -27,7 +27,7 @@ pub(super) struct Chooser<'c, 's> {
 /// Which of some alternatives could have a key, so that not every pair has to be compared.
 #[derive(Default)]
 struct Keys {
-    flats: Vec<Flat>,
+    flats: Vec<FlatPosition>,
     declaring: HashMap<String, Vec<usize>>,
     /// Those that may have keys which they do not declare.
     open: Vec<usize>,
@@ -41,10 +41,10 @@ impl Keys {
 
 impl Chooser<'_, '_> {
     pub fn choose(mut self) -> Choice {
-        if self.part.contested {
+        if self.part.has_overlap {
             self.check_the_union();
         }
-        self.among(&self.part.holders, "")
+        self.among(&self.part.unlisted, "")
     }
 
     /// `tags` names the tag values that led here.
@@ -93,7 +93,7 @@ impl Chooser<'_, '_> {
         }
         let last = match total {
             Some(total) => tries.remove(total).variant,
-            // The checker cannot vouch for a variant at a loose position, so there a miss needs somewhere to go.
+            // At a loose position the checker cannot pick a variant, so a value that fits none needs its own.
             None if needs_merged || self.position.is_loose() => self.merged(),
             None => tries.remove(tries.len() - 1).variant,
         };
@@ -104,8 +104,10 @@ impl Chooser<'_, '_> {
         let mut keys = Keys::default();
         for (at, one) in alternatives.iter().enumerate() {
             let flat = self.shaper.schemas.flatten(&self.alone(one));
-            let (schemas, nodes) =
-                (&mut *self.shaper.schemas, [&flat.atoms[..], &flat.maybes, &flat.tests].concat());
+            let (schemas, nodes) = (
+                &mut *self.shaper.schemas,
+                [&flat.always[..], &flat.sometimes, &flat.tests].concat(),
+            );
             let has_patterns = schemas.each(&nodes).any(|node| !node.pattern_properties.is_empty());
             if self.part.kind != Kinds::OBJECT
                 || has_patterns

@@ -35,10 +35,12 @@ fn only_value(ty: &Type, types: &[Named]) -> Option<Json> {
         _ => return None,
     };
     match &named.form {
-        Form::Words(variants) | Form::Union(Union { variants, .. }) => match variants.as_slice() {
-            [Variant { content: Content::Constant(value), .. }] => Some(value.clone()),
-            _ => None,
-        },
+        Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
+            match variants.as_slice() {
+                [Variant { content: Content::Constant(value), .. }] => Some(value.clone()),
+                _ => None,
+            }
+        }
         Form::Newtype(newtype) => match newtype.conditions.as_slice() {
             [Condition::OneOf(values)] if values.len() == 1 => values.first().cloned(),
             _ => None,

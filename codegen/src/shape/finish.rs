@@ -2,10 +2,10 @@
 
 use super::boxing::{box_cycles, box_large};
 use super::constants::lift_constants;
-use super::expansion::drop_runaway_defaults;
 use super::links::{held, leading_to, reach};
+use super::nested_defaults::drop_unbounded_defaults;
+use super::size::count_frames;
 use super::types::{Form, Named, Shapes, Type, TypeId};
-use super::weight::count_frames;
 use crate::fallback::Cause;
 
 pub(super) fn finish(
@@ -14,9 +14,9 @@ pub(super) fn finish(
     output: Option<TypeId>,
     mut fallbacks: Vec<(String, Cause)>,
 ) -> Shapes {
-    drop_runaway_defaults(&mut types);
+    drop_unbounded_defaults(&mut types);
     lift_constants(&mut types);
-    guard_trials(&mut types);
+    check_nested_trials(&mut types);
     box_cycles(&mut types);
     box_large(&mut types);
     let roots: Vec<TypeId> = std::iter::once(input).chain(output).collect();
@@ -43,13 +43,13 @@ impl Shapes {
                 _ => false,
             };
             // JSON has no NaN, and a user's own type knows nothing of the schema.
-            let by_member = named.members().iter().any(|ty| ty.has_float() || ty.has_own());
+            let by_member = named.members().iter().any(|ty| ty.has_float() || ty.has_mapped());
             named.checked.is_some() || by_form || by_member
         })
     }
 }
 
-fn guard_trials(types: &mut [Named]) {
+fn check_nested_trials(types: &mut [Named]) {
     let nesting = leading_to(types, |named| !named.tries().is_empty());
     for named in types {
         let Form::Union(union) = &mut named.form else { continue };

@@ -27,10 +27,9 @@ impl Shaper<'_> {
     }
 
     pub(super) fn kind_label(&self, part: &Part, after_constants: bool) -> &'static str {
-        let whole = |holder: &Alternative| {
-            !self.schemas.passing_kinds(&holder.nodes).overlaps(Kinds::FRACTION)
-        };
-        let integers = part.holders.iter().all(whole)
+        let whole =
+            |one: &Alternative| !self.schemas.passing_kinds(&one.nodes).overlaps(Kinds::FRACTION);
+        let integers = part.unlisted.iter().all(whole)
             && part.values().iter().all(|value| Kinds::of(value) == Kinds::INTEGER);
         match part.kind {
             Kinds::STRING if after_constants => "custom",

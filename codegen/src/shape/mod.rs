@@ -9,23 +9,23 @@ pub(crate) mod boxing;
 mod choice;
 mod constants;
 mod defaults;
-mod depth;
-mod expansion;
 mod finish;
-pub(crate) mod growth;
 mod labels;
 pub(crate) mod links;
+mod mapped;
+mod nested_defaults;
 mod object;
-mod own;
+pub(crate) mod partial;
 mod parts;
 #[allow(missing_docs)]
 pub mod ranges;
+mod recursion_limit;
 mod scalar;
 mod shaper;
 mod singular;
+mod size;
 pub(crate) mod types;
 mod union;
-mod weight;
 
 use toolcast_core::schema::{Node, Problem, too_large};
 

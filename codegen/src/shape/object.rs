@@ -7,13 +7,13 @@ use toolcast_core::schema::{Node, NodeId, Problem};
 
 use super::shaper::{Key, Shaper};
 use super::types::{Field, Form, Origin, Presence, Struct, Type, TypeId};
-use crate::analysis::Flat;
+use crate::analysis::FlatPosition;
 use crate::fallback::Cause;
 
 impl Shaper<'_> {
     pub(super) fn object(&mut self, key: &Key, origin: &Origin) -> Type {
         let flat = self.schemas.flatten(&key.0);
-        let checked = self.inexpressible(&flat.atoms, Kinds::OBJECT).filter(|_| !key.0.is_loose());
+        let checked = self.inexpressible(&flat.always, Kinds::OBJECT).filter(|_| !key.0.is_loose());
         let keys = self.declared_keys(&flat);
         let extra = self.schemas.member(&flat, None);
         let extra = extra.filter(|extra| self.schemas.contradiction(&extra.must).is_none());
@@ -48,10 +48,10 @@ impl Shaper<'_> {
     }
 
     /// Properties in the author's order, with inherited ones first; then keys that are only required.
-    fn declared_keys(&self, flat: &Flat) -> Vec<String> {
+    fn declared_keys(&self, flat: &FlatPosition) -> Vec<String> {
         let (schemas, mut ordered, mut seen) = (&*self.schemas, Vec::new(), HashSet::new());
-        flat.atoms.iter().for_each(|&id| self.inherited_first(id, &mut ordered, &mut seen));
-        ordered.extend(&flat.maybes);
+        flat.always.iter().for_each(|&id| self.inherited_first(id, &mut ordered, &mut seen));
+        ordered.extend(&flat.sometimes);
         let nodes = || schemas.each(&ordered);
         // What an `if` names escapes `unevaluatedProperties`, so it is not like any other extra member.
         let sealed = nodes().any(|node| node.unevaluated_properties.is_some());
@@ -74,7 +74,13 @@ impl Shaper<'_> {
     }
 
     /// `None` for a member that cannot be present.
-    fn field(&mut self, flat: &Flat, owner: TypeId, key: String, required: bool) -> Option<Field> {
+    fn field(
+        &mut self,
+        flat: &FlatPosition,
+        owner: TypeId,
+        key: String,
+        required: bool,
+    ) -> Option<Field> {
         let mut path = self.types[owner].origin.path.clone();
         push_key(&mut path, &key);
         let origin = Origin::within(owner, &key, path);

@@ -17,11 +17,11 @@ pub(super) struct Part {
     /// Values that are listed one by one, and are known to pass.
     pub constants: Vec<Variant>,
     /// The alternatives that allow more than a list of values.
-    pub holders: Vec<Alternative>,
+    pub unlisted: Vec<Alternative>,
     /// The alternative that lists all the constants, if only one does.
-    pub lister: Option<Alternative>,
-    /// Something besides the holders can match, and would change the verdict on a holder's value.
-    pub contested: bool,
+    pub listed_by: Option<Alternative>,
+    /// Some other branch can match too, which would change the verdict on a value of `unlisted`.
+    pub has_overlap: bool,
     /// Every value of this type passes.
     pub free: bool,
 }
@@ -39,9 +39,9 @@ impl Part {
     }
 
     /// The one alternative that the part's own type stands for. A number's type holds the constants too.
-    pub fn sole(&self) -> Option<&Alternative> {
-        match self.holders.as_slice() {
-            [] if !self.is_container() && self.kind != Kinds::NULL => self.lister.as_ref(),
+    pub fn only_alternative(&self) -> Option<&Alternative> {
+        match self.unlisted.as_slice() {
+            [] if !self.is_container() && self.kind != Kinds::NULL => self.listed_by.as_ref(),
             [only] if self.kind != Kinds::NUMBER || self.constants.is_empty() => Some(only),
             _ => None,
         }
@@ -50,8 +50,8 @@ impl Part {
     /// Whether it takes just one variant of a union, or one type on its own.
     pub fn is_single(&self) -> bool {
         match self.kind {
-            Kinds::STRING => self.constants.is_empty() || self.holders.is_empty(),
-            Kinds::ARRAY | Kinds::OBJECT => self.constants.is_empty() && self.holders.len() == 1,
+            Kinds::STRING => self.constants.is_empty() || self.unlisted.is_empty(),
+            Kinds::ARRAY | Kinds::OBJECT => self.constants.is_empty() && self.unlisted.len() == 1,
             _ => true,
         }
     }
@@ -88,13 +88,12 @@ impl Shaper<'_> {
         part: &Part,
         origin: &Origin,
     ) -> Type {
-        let ty = match (part.kind, part.holders.as_slice()) {
+        let ty = match (part.kind, part.unlisted.as_slice()) {
             (Kinds::NULL, _) => Type::Null,
-            (Kinds::ARRAY | Kinds::OBJECT, [holder]) if holder.nodes != position.must => {
+            (Kinds::ARRAY | Kinds::OBJECT, [one]) if one.nodes != position.must => {
                 let mut origin = origin.clone();
-                self.adopt_definition(&holder.nodes, &mut origin);
-                let position =
-                    Position { may: position.may.clone(), ..Position::of(&holder.nodes) };
+                self.adopt_definition(&one.nodes, &mut origin);
+                let position = Position { may: position.may.clone(), ..Position::of(&one.nodes) };
                 self.container(position, part.kind, &origin)
             }
             (Kinds::ARRAY | Kinds::OBJECT, _) => {
@@ -134,16 +133,16 @@ impl Shaper<'_> {
                     values.retain(|value| Kinds::of(value).overlaps(kind));
                     lists.push((alternative, values));
                 }
-                None => part.holders.push(alternative.clone()),
+                None => part.unlisted.push(alternative.clone()),
             }
         }
         let has_rivals = split.exclusive && rivals > lists.len();
         part.constants = self.constants(&part, position, &lists, has_rivals);
-        let mut listers = lists.iter().filter(|(_, values)| !values.is_empty());
-        part.lister = listers.next().filter(|_| listers.next().is_none()).map(|it| it.0.clone());
-        part.contested = rivals > part.holders.len() && (split.exclusive || part.is_container());
+        let mut listing = lists.iter().filter(|(_, values)| !values.is_empty());
+        part.listed_by = listing.next().filter(|_| listing.next().is_none()).map(|it| it.0.clone());
+        part.has_overlap = rivals > part.unlisted.len() && (split.exclusive || part.is_container());
         self.simplify(&mut part, position, split);
-        (!part.constants.is_empty() || !part.holders.is_empty()).then_some(part)
+        (!part.constants.is_empty() || !part.unlisted.is_empty()).then_some(part)
     }
 
     /// The listed values that pass, once each. With `has_rivals`, an unlisted `oneOf` branch may match them too.
@@ -197,24 +196,24 @@ impl Shaper<'_> {
 
     /// Decides whether the part is free, and merges what would be better as one checked type.
     fn simplify(&self, part: &mut Part, position: &Position, split: &Split) {
-        let is_free = |holder: &Alternative| self.leaves_free(&holder.nodes, part.kind);
-        let undisputed = !part.contested && (!split.exclusive || part.holders.len() == 1);
+        let is_free = |one: &Alternative| self.leaves_free(&one.nodes, part.kind);
+        let stands_alone = !part.has_overlap && (!split.exclusive || part.unlisted.len() == 1);
         part.free = match part.kind {
             Kinds::NULL => true,
             Kinds::BOOLEAN => part.constants.len() == 2,
-            Kinds::STRING | Kinds::NUMBER => undisputed && part.holders.iter().any(is_free),
-            _ => undisputed && !part.holders.is_empty() && part.holders.iter().all(is_free),
+            Kinds::STRING | Kinds::NUMBER => stands_alone && part.unlisted.iter().any(is_free),
+            _ => stands_alone && !part.unlisted.is_empty() && part.unlisted.iter().all(is_free),
         };
-        if part.holders.is_empty() {
+        if part.unlisted.is_empty() {
             return;
         }
         let merge = match part.kind {
             Kinds::OBJECT => {
-                (part.contested && part.holders.len() == 1)
-                    || self.refine_one_struct(position, &part.holders)
+                (part.has_overlap && part.unlisted.len() == 1)
+                    || self.refine_one_struct(position, &part.unlisted)
             }
-            Kinds::ARRAY => part.contested && part.holders.len() == 1,
-            _ => part.contested,
+            Kinds::ARRAY => part.has_overlap && part.unlisted.len() == 1,
+            _ => part.has_overlap,
         };
         // The one type for numbers is chosen to hold the constants too. A user's type may refuse them.
         let keeps_constants =
@@ -223,19 +222,20 @@ impl Shaper<'_> {
             part.constants.clear();
         }
         if merge && part.is_container() {
-            part.holders = vec![Alternative { nodes: position.must.clone(), branches: Vec::new() }];
+            part.unlisted =
+                vec![Alternative { nodes: position.must.clone(), branches: Vec::new() }];
         } else if part.free && part.is_container() {
-            part.holders.truncate(1);
+            part.unlisted.truncate(1);
         }
     }
 
     /// Whether the alternatives only add rules to a struct that stands around them, without
     /// excluding one another.
-    fn refine_one_struct(&self, position: &Position, holders: &[Alternative]) -> bool {
-        holders.len() > 1
+    fn refine_one_struct(&self, position: &Position, unlisted: &[Alternative]) -> bool {
+        unlisted.len() > 1
             && !Summary::of(self.schemas, &position.must).objects.properties.is_empty()
-            && self.schemas.tag(holders).is_none()
-            && !self.schemas.all_disjoint(holders, Kinds::OBJECT)
+            && self.schemas.tag(unlisted).is_none()
+            && !self.schemas.all_disjoint(unlisted, Kinds::OBJECT)
     }
 
     /// Whether the nodes let every value of `kind` pass.
@@ -264,15 +264,15 @@ impl Shaper<'_> {
             && self.inexpressible(&summary.nodes, kind).is_none()
     }
 
-    /// The first keyword among `atoms` that bears on values of `kind` and that no type expresses.
-    pub(super) fn inexpressible(&self, atoms: &[NodeId], kind: Kinds) -> Option<&'static str> {
+    /// The first keyword of `nodes` that bears on values of `kind` and that no type expresses.
+    pub(super) fn inexpressible(&self, nodes: &[NodeId], kind: Kinds) -> Option<&'static str> {
         let (array, object) = (kind == Kinds::ARRAY, kind == Kinds::OBJECT);
         let is_sealed =
-            || self.schemas.each(atoms).any(|node| node.unevaluated_properties.is_some());
+            || self.schemas.each(nodes).any(|node| node.unevaluated_properties.is_some());
         let is_map = |node: &Node| {
             for_every_key(node).is_some() && node.additional_properties.is_none() && !is_sealed()
         };
-        self.schemas.each(atoms).find_map(|node| {
+        self.schemas.each(nodes).find_map(|node| {
             let present = |(keyword, is_present): (_, bool)| is_present.then_some(keyword);
             let first = [
                 ("oneOf", !node.one_of.is_empty()),
@@ -305,8 +305,8 @@ impl Shaper<'_> {
             Kinds::OBJECT => !node.children().is_empty(),
             _ => node.items.is_some() || !node.prefix_items.is_empty(),
         };
-        let described = |holder: &Alternative| self.schemas.applying(&holder.nodes).any(describes);
-        part.is_container() && !part.free && part.holders.iter().any(described)
+        let described = |one: &Alternative| self.schemas.applying(&one.nodes).any(describes);
+        part.is_container() && !part.free && part.unlisted.iter().any(described)
     }
 
     /// A position with no `type` and nothing that a struct or list could be made from.

@@ -129,7 +129,7 @@ impl Limited {
                 Range::All(choices.map(|choice| self.choice(union, choice)).collect())
             }
             Form::Newtype(newtype) => self.ty(&newtype.inner),
-            Form::Words(_) => UNLIMITED,
+            Form::StringEnum(_) => UNLIMITED,
         }
     }
 

@@ -36,19 +36,19 @@ impl Shaper<'_> {
         part: &Part,
         origin: &Origin,
     ) -> Type {
-        let mut guarded = match (part.kind, part.holders.as_slice()) {
+        let mut guarded = match (part.kind, part.unlisted.as_slice()) {
             (Kinds::STRING, []) => {
-                let form = Form::Words(part.constants.clone());
+                let form = Form::StringEnum(part.constants.clone());
                 return Type::Named(self.declare(origin, nodes, None, form));
             }
             (Kinds::STRING, _) if part.free => return Type::STRING,
             (Kinds::NUMBER, _) if part.free => return self.widest(part),
             (Kinds::BOOLEAN, _) if part.free => return Type::Bool,
             (_, []) => one_of(part.values()),
-            // Beside a string's holder, its constants are variants of their own.
-            (Kinds::STRING, [holder]) if !part.contested => self.string(&holder.nodes),
-            (Kinds::NUMBER, [holder]) if !part.contested && part.constants.is_empty() => {
-                self.number(&holder.nodes)
+            // Beside other strings, the constants are variants of their own.
+            (Kinds::STRING, [one]) if !part.has_overlap => self.string(&one.nodes),
+            (Kinds::NUMBER, [one]) if !part.has_overlap && part.constants.is_empty() => {
+                self.number(&one.nodes)
             }
             _ => {
                 Guarded::checked(self.widest(part), if split.exclusive { "oneOf" } else { "anyOf" })
@@ -76,10 +76,10 @@ impl Shaper<'_> {
         let constants = part.values().into_iter().filter_map(|value| value.as_number().cloned());
         let constants =
             constants.map(|number| number.numeral().to_integer().map(|value| value..=value));
-        let holders = part.holders.iter().map(|holder| Summary::of(self.schemas, &holder.nodes));
-        let holders = holders.map(|it| is_whole(&it).then(|| it.numbers.integers()));
-        let has_whole = holders.clone().any(|range| range.is_some());
-        match holders.chain(constants).collect::<Option<Vec<_>>>() {
+        let unlisted = part.unlisted.iter().map(|one| Summary::of(self.schemas, &one.nodes));
+        let unlisted = unlisted.map(|it| is_whole(&it).then(|| it.numbers.integers()));
+        let has_whole = unlisted.clone().any(|range| range.is_some());
+        match unlisted.chain(constants).collect::<Option<Vec<_>>>() {
             Some(ranges)
                 if ranges.iter().all(|range| *range.start() >= 0)
                     && ranges.iter().any(needs_u64) =>

@@ -138,7 +138,8 @@ impl<'s> Shaper<'s> {
         }
         self.adopt_definition(&position.must, &mut origin);
         self.nesting += 1;
-        let ty = match self.beside_null(&position.must) {
+        let inner = if let [only] = position.must[..] { self.beside_null(only) } else { None };
+        let ty = match inner {
             Some(inner) => {
                 let inner = Position { must: vec![inner], ..position.clone() };
                 Some(self.type_at(&inner, &origin, if_any).map_or(Type::Null, Type::or_null))
@@ -160,7 +161,7 @@ impl<'s> Shaper<'s> {
             && self.schemas.passing_kinds(&position.must).overlaps(Kinds::OBJECT | Kinds::ARRAY)
     }
 
-    /// A `Value`, which the checker judges here or, at a loose position, further out.
+    /// A `Value`, which is checked here or, at a loose position, further out.
     pub fn checked_value(
         &mut self,
         position: &Position,
@@ -187,24 +188,20 @@ impl<'s> Shaper<'s> {
         }
     }
 
-    /// The other branch, if the position is nothing but a union of it and null.
-    fn beside_null(&self, nodes: &[NodeId]) -> Option<NodeId> {
-        let node = &self.schemas[*nodes.first().filter(|_| nodes.len() == 1)?];
+    /// The other branch, if node `id` is nothing but a union of it and null.
+    fn beside_null(&self, id: NodeId) -> Option<NodeId> {
         let is_null = |id: NodeId| {
             let node = &self.schemas[id];
             self.schemas.kinds(&[id]) == Kinds::NULL
                 && *node
                     == Node { kinds: node.kinds, values: node.values.clone(), ..Node::default() }
         };
-        let other = match (&node.any_of[..], &node.one_of[..]) {
-            (&[a, b], []) | ([], &[a, b]) if is_null(b) => a,
-            (&[a, b], []) | ([], &[a, b]) if is_null(a) => b,
+        let other = match *self.schemas[id].only_union()? {
+            [other, null] | [null, other] if is_null(null) => other,
             _ => return None,
         };
-        let bare = *node
-            == Node { any_of: node.any_of.clone(), one_of: node.one_of.clone(), ..Node::default() };
-        (bare && (node.one_of.is_empty() || !self.schemas.kinds(&[other]).overlaps(Kinds::NULL)))
-            .then_some(other)
+        let may_be_null = self.schemas.kinds(&[other]).overlaps(Kinds::NULL);
+        (self.schemas[id].one_of.is_empty() || !may_be_null).then_some(other)
     }
 
     /// The nearest annotation: on the nodes, on what they refer to, or beside their null.
@@ -212,7 +209,7 @@ impl<'s> Shaper<'s> {
         let atoms = self.schemas.atoms(nodes);
         let own = atoms.iter().find_map(|&id| Some((id, self.schemas.notes(id).get(keyword)?)));
         own.or_else(|| {
-            self.annotation(&[atoms.iter().find_map(|&id| self.beside_null(&[id]))?], keyword)
+            self.annotation(&[atoms.iter().find_map(|&id| self.beside_null(id))?], keyword)
         })
     }
 
@@ -240,7 +237,7 @@ impl<'s> Shaper<'s> {
         origin: &Origin,
         checked: Option<&'static str>,
     ) -> TypeId {
-        let id = self.declare(origin, &key.0.must, checked, Form::Words(Vec::new()));
+        let id = self.declare(origin, &key.0.must, checked, Form::StringEnum(Vec::new()));
         self.slots.insert(key.clone(), Slot::Known(Type::Named(id)));
         id
     }

@@ -55,7 +55,7 @@ pub(crate) enum Type {
     Boxed(Box<Type>),
     Named(TypeId),
     /// A user's own type, by its path. The text must first pass the decoder of `guard`.
-    Own {
+    Mapped {
         path: String,
         guard: Box<Type>,
     },
@@ -76,12 +76,12 @@ impl Type {
 
     /// Whether it holds an `f64` that no type of ours wraps, and that our trait can write.
     pub fn has_float(&self) -> bool {
-        self.parts().contains(&&Self::F64) || (self.has_own() && !self.has_foreign())
+        self.parts().contains(&&Self::F64) || (self.has_mapped() && !self.has_mapped_non_float())
     }
 
     /// Whether it holds a user's own type other than `f64`.
-    pub fn has_foreign(&self) -> bool {
-        self.parts().iter().any(|part| matches!(part, Self::Own { path, .. } if path != "f64"))
+    pub fn has_mapped_non_float(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Mapped { path, .. } if path != "f64"))
     }
 
     /// Whether it is a string, a boolean, or a number of one Rust type.
@@ -90,8 +90,8 @@ impl Type {
         is_number || matches!(self, Self::String(_) | Self::Bool)
     }
 
-    pub fn has_own(&self) -> bool {
-        self.parts().iter().any(|part| matches!(part, Self::Own { .. }))
+    pub fn has_mapped(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Mapped { .. }))
     }
 
     /// The JSON types of its values, given those of each named type.
@@ -107,7 +107,7 @@ impl Type {
             Self::List(..) | Self::Tuple(_) => Kinds::ARRAY,
             Self::Map(_) => Kinds::OBJECT,
             Self::Nullable(inner) => inner.kinds(named) | Kinds::NULL,
-            Self::Boxed(inner) | Self::Own { guard: inner, .. } => inner.kinds(named),
+            Self::Boxed(inner) | Self::Mapped { guard: inner, .. } => inner.kinds(named),
             Self::Named(id) => named(*id),
         }
     }
@@ -126,7 +126,7 @@ impl Type {
             Self::Map(_) => "map",
             Self::Nullable(inner) | Self::Boxed(inner) => inner.word(),
             Self::Named(_) => "named",
-            Self::Own { guard, .. } => guard.word(),
+            Self::Mapped { guard, .. } => guard.word(),
         }
     }
 
@@ -134,7 +134,7 @@ impl Type {
     pub fn named(&self) -> Vec<TypeId> {
         let ids = |part: &Self| match part {
             Self::Named(id) => vec![*id],
-            Self::Own { guard, .. } => guard.named(),
+            Self::Mapped { guard, .. } => guard.named(),
             _ => Vec::new(),
         };
         self.parts().into_iter().flat_map(ids).collect()
@@ -148,7 +148,7 @@ impl Type {
             | Self::Map(inner)
             | Self::Nullable(inner)
             | Self::Boxed(inner)
-            | Self::Own { guard: inner, .. } => inner.renumber(id),
+            | Self::Mapped { guard: inner, .. } => inner.renumber(id),
             Self::Tuple(items) => items.iter_mut().for_each(|item| item.renumber(id)),
             _ => {}
         }
@@ -218,7 +218,7 @@ pub(crate) struct Named {
 pub(crate) enum Form {
     Struct(Struct),
     /// An enum of strings.
-    Words(Vec<Variant>),
+    StringEnum(Vec<Variant>),
     Union(Union),
     Newtype(Newtype),
 }
@@ -344,7 +344,7 @@ impl Named {
     /// Whether no value of it is an array or an object.
     pub fn is_scalar(&self) -> bool {
         let may_nest = |ty: &&Type| {
-            ty.has_own() || ty.kinds(&|_| Kinds::ALL).overlaps(Kinds::ARRAY | Kinds::OBJECT)
+            ty.has_mapped() || ty.kinds(&|_| Kinds::ALL).overlaps(Kinds::ARRAY | Kinds::OBJECT)
         };
         !matches!(self.form, Form::Struct(_)) && !self.members().iter().any(may_nest)
     }
@@ -375,7 +375,7 @@ impl Named {
             }
             Form::Union(union) => union.variants.iter().filter_map(Variant::held).collect(),
             Form::Newtype(newtype) => vec![&newtype.inner],
-            Form::Words(_) => Vec::new(),
+            Form::StringEnum(_) => Vec::new(),
         }
     }
 }
@@ -399,7 +399,7 @@ impl Form {
                     .collect()
             }
             Self::Newtype(newtype) => vec![&mut newtype.inner],
-            Self::Words(_) => Vec::new(),
+            Self::StringEnum(_) => Vec::new(),
         }
     }
 }

@@ -23,7 +23,7 @@ impl Shaper<'_> {
         let mut union = Union::default();
         let is_other = |part: &&Part| untyped && part.free && part.is_single();
         for part in parts.iter().filter(|part| !is_other(part)) {
-            let is_own_list = part.holders.is_empty() && self.is_mapped(part);
+            let is_own_list = part.unlisted.is_empty() && self.is_mapped(part);
             let listed = if part.is_container() || (part.kind == Kinds::STRING && !is_own_list) {
                 &part.constants[..]
             } else {
@@ -31,18 +31,18 @@ impl Shaper<'_> {
             };
             let constants = Vec::from_iter((union.variants.len()..).take(listed.len()));
             union.variants.extend_from_slice(listed);
-            let otherwise = if part.holders.is_empty() && !constants.is_empty() {
+            let otherwise = if part.unlisted.is_empty() && !constants.is_empty() {
                 None
-            } else if part.is_container() && part.holders.len() > 1 {
+            } else if part.is_container() && part.unlisted.len() > 1 {
                 let (shaper, union) = (&mut *self, &mut union);
                 Some(Chooser { shaper, union, id, position, split, part, merged: None }.choose())
             } else {
-                let holder = part.holders.first().filter(|_| part.holders.len() == 1);
-                let holder = if is_own_list { part.sole() } else { holder };
-                let label = holder.and_then(|holder| self.branch_name(holder));
+                let one = part.unlisted.first().filter(|_| part.unlisted.len() == 1);
+                let one = if is_own_list { part.only_alternative() } else { one };
+                let label = one.and_then(|one| self.branch_name(one));
                 let label = label
                     .unwrap_or_else(|| self.kind_label(part, !constants.is_empty()).to_owned());
-                let description = holder.and_then(|holder| self.description(holder.source()));
+                let description = one.and_then(|one| self.description(one.source()));
                 let origin = self.variant_origin(id, &label, description.clone());
                 let ty = self.single(position, split, part, &origin);
                 Some(Choice::Variant(union.hold(label, description, ty)))

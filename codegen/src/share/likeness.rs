@@ -79,7 +79,7 @@ fn skeleton(form: &Form) -> String {
     }
     match &mut form {
         Form::Struct(record) => record.fields.iter_mut().for_each(|it| it.description = None),
-        Form::Words(variants) | Form::Union(Union { variants, .. }) => {
+        Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
             variants.iter_mut().for_each(|it| it.description = None);
         }
         Form::Newtype(_) => {}

@@ -8,19 +8,19 @@
 use toolcast_core::schema::NodeId;
 
 use super::change::{Change, Finding, Subject};
-use super::edits::{Edit, Meetings};
+use super::edits::{Edit, NodePairs};
 use super::pair::Pair;
-use super::trial::Trial;
-use super::words::{at_place, listed};
+use super::phrases::{at_place, join_some};
+use super::search::WitnessSearch;
 
 /// An edit, the old schema with only that edit, and what is known of the calls that it loses.
-struct Suspect {
+struct Candidate {
     edit: Edit,
     alone: Option<NodeId>,
     finding: Finding,
 }
 
-impl Suspect {
+impl Candidate {
     /// Whether nothing is held against it so far.
     fn is_clear(&self) -> bool {
         matches!(self.finding, Finding::Proof)
@@ -28,74 +28,78 @@ impl Suspect {
 }
 
 /// `edits` are those of [`Subject::Arguments`].
-pub fn judge(
+pub fn classify(
     tool: &str,
     pair: &mut Pair,
-    meetings: &mut Meetings,
+    node_pairs: &mut NodePairs,
     mut edits: Vec<Edit>,
 ) -> Vec<Change> {
-    let is_same = pair.are_twins(pair.old, pair.new);
+    let is_same = pair.are_equivalent(pair.old, pair.new);
     if edits.is_empty() && !is_same {
         edits.push(together("the schema was rewritten".to_owned()));
     }
-    let whole =
-        if is_same { Finding::Proof } else { Trial::new(pair).seek(&[pair.old], &[pair.new]) };
+    let whole = if is_same {
+        Finding::Proof
+    } else {
+        WitnessSearch::new(pair).find(&[pair.old], &[pair.new])
+    };
     let findings = if matches!(whole, Finding::Proof) || edits.len() == 1 {
         edits.into_iter().map(|edit| (edit, whole.clone())).collect()
     } else {
-        share_out(pair, meetings, edits, whole)
+        blame_each(pair, node_pairs, edits, whole)
     };
-    let change = |(Edit { subject, place, words, .. }, finding)| {
-        Change { place, ..Change::harmless(tool, subject, words) }.with_finding(finding)
+    let change = |(Edit { subject, place, message, .. }, finding)| {
+        Change { place, ..Change::harmless(tool, subject, message) }.with_finding(finding)
     };
     findings.into_iter().map(change).collect()
 }
 
-fn share_out(
+fn blame_each(
     pair: &mut Pair,
-    meetings: &mut Meetings,
+    node_pairs: &mut NodePairs,
     edits: Vec<Edit>,
     whole: Finding,
 ) -> Vec<(Edit, Finding)> {
-    let suspect = |edit: Edit| {
-        let alone = meetings.has_steps_left().then(|| meetings.old_with(pair, [&edit])).flatten();
-        Suspect { edit, alone, finding: Finding::Proof }
+    let candidate = |edit: Edit| {
+        let alone =
+            node_pairs.has_steps_left().then(|| node_pairs.old_with(pair, [&edit])).flatten();
+        Candidate { edit, alone, finding: Finding::Proof }
     };
-    let mut suspects: Vec<Suspect> = edits.into_iter().map(suspect).collect();
-    let mut trial = Trial::new(pair);
-    for suspect in &mut suspects {
-        let Some(alone) = suspect.alone else { continue };
-        suspect.finding = trial.seek(&[pair.old], &[alone, pair.new]);
+    let mut candidates: Vec<Candidate> = edits.into_iter().map(candidate).collect();
+    let mut search = WitnessSearch::new(pair);
+    for candidate in &mut candidates {
+        let Some(alone) = candidate.alone else { continue };
+        candidate.finding = search.find(&[pair.old], &[alone, pair.new]);
     }
-    clear_those_made_up_for(pair, meetings, &mut suspects);
-    let losing = suspects.iter().filter(|it| !it.is_clear()).filter_map(|it| it.alone);
+    clear_those_made_up_for(pair, node_pairs, &mut candidates);
+    let losing = candidates.iter().filter(|it| !it.is_clear()).filter_map(|it| it.alone);
     let accepting = Vec::from_iter([pair.old].into_iter().chain(losing));
     let further = match accepting[..] {
         [_] => whole.clone(),
-        _ => match Trial::new(pair).seek(&accepting, &[pair.new]) {
-            Finding::Proof => lost_to_the_others(pair, meetings, &suspects),
+        _ => match WitnessSearch::new(pair).find(&accepting, &[pair.new]) {
+            Finding::Proof => lost_to_the_others(pair, node_pairs, &candidates),
             further => further,
         },
     };
-    let is_shown = suspects.iter().any(|it| matches!(it.finding, Finding::Witness(_)));
+    let is_shown = candidates.iter().any(|it| matches!(it.finding, Finding::Witness(_)));
     let (further, is_settled): (_, fn(&Finding) -> bool) = match (further, whole) {
         // A witness is never given up for lack of an edit to blame.
-        (Finding::Proof | Finding::Nothing, whole @ Finding::Witness(_)) if !is_shown => {
+        (Finding::Proof | Finding::Unknown, whole @ Finding::Witness(_)) if !is_shown => {
             (whole, |_| false)
         }
         (further, _) => (further, |finding| !matches!(finding, Finding::Proof)),
     };
     let (settled, others): (Vec<_>, Vec<_>) =
-        suspects.into_iter().partition(|it| is_settled(&it.finding));
+        candidates.into_iter().partition(|it| is_settled(&it.finding));
     let mut findings: Vec<_> = settled.into_iter().map(|it| (it.edit, it.finding)).collect();
     match further {
         Finding::Witness(_) if others.len() != 1 => {
-            let each = others.iter().map(|it| at_place(&it.edit.place, &it.edit.words)).collect();
-            let words = match listed(each, "; ") {
-                words if words.is_empty() => "the changes above, together".to_owned(),
-                words => format!("together: {words}"),
+            let each = others.iter().map(|it| at_place(&it.edit.place, &it.edit.message)).collect();
+            let message = match join_some(each, "; ") {
+                message if message.is_empty() => "the changes above, together".to_owned(),
+                message => format!("together: {message}"),
             };
-            findings.push((together(words), further));
+            findings.push((together(message), further));
         }
         _ => findings.extend(others.into_iter().map(|it| (it.edit, further.clone()))),
     }
@@ -103,38 +107,46 @@ fn share_out(
 }
 
 /// A call that an edit refuses alone may be let in again by a harmless one, and be lost to a third.
-fn clear_those_made_up_for(pair: &mut Pair, meetings: &mut Meetings, suspects: &mut [Suspect]) {
-    let (clear, blamed): (Vec<_>, Vec<_>) = suspects.iter_mut().partition(|it| it.is_clear());
+fn clear_those_made_up_for(
+    pair: &mut Pair,
+    node_pairs: &mut NodePairs,
+    candidates: &mut [Candidate],
+) {
+    let (clear, blamed): (Vec<_>, Vec<_>) = candidates.iter_mut().partition(|it| it.is_clear());
     if clear.is_empty() || blamed.len() < 2 {
         return;
     }
     let mut copies = Vec::new();
-    for suspect in blamed {
-        if meetings.has_steps_left() {
-            let edits = clear.iter().chain([&suspect]).map(|it| &it.edit);
-            copies.extend(meetings.old_with(pair, edits).map(|edited| (suspect, edited)));
+    for candidate in blamed {
+        if node_pairs.has_steps_left() {
+            let edits = clear.iter().chain([&candidate]).map(|it| &it.edit);
+            copies.extend(node_pairs.old_with(pair, edits).map(|edited| (candidate, edited)));
         }
     }
-    let mut trial = Trial::new(pair);
-    for (suspect, edited) in copies {
-        if let Finding::Proof = trial.seek(&[pair.old], &[edited, pair.new]) {
-            suspect.finding = Finding::Proof;
+    let mut search = WitnessSearch::new(pair);
+    for (candidate, edited) in copies {
+        if let Finding::Proof = search.find(&[pair.old], &[edited, pair.new]) {
+            candidate.finding = Finding::Proof;
         }
     }
 }
 
 /// Looks for a lost call that the edits with nothing against them refuse together.
-fn lost_to_the_others(pair: &mut Pair, meetings: &mut Meetings, suspects: &[Suspect]) -> Finding {
-    let others = Vec::from_iter(suspects.iter().filter(|it| it.is_clear()));
-    if let [] | [Suspect { alone: Some(_), .. }] = others[..] {
+fn lost_to_the_others(
+    pair: &mut Pair,
+    node_pairs: &mut NodePairs,
+    candidates: &[Candidate],
+) -> Finding {
+    let others = Vec::from_iter(candidates.iter().filter(|it| it.is_clear()));
+    if let [] | [Candidate { alone: Some(_), .. }] = others[..] {
         return Finding::Proof;
     }
-    match meetings.old_with(pair, others.iter().map(|it| &it.edit)) {
-        Some(edited) => Trial::new(pair).seek(&[pair.old], &[edited, pair.new]),
-        None => Finding::Nothing,
+    match node_pairs.old_with(pair, others.iter().map(|it| &it.edit)) {
+        Some(edited) => WitnessSearch::new(pair).find(&[pair.old], &[edited, pair.new]),
+        None => Finding::Unknown,
     }
 }
 
-fn together(words: String) -> Edit {
-    Edit { subject: Subject::Arguments, place: String::new(), words, patch: None }
+fn together(message: String) -> Edit {
+    Edit { subject: Subject::Arguments, place: String::new(), message, patch: None }
 }

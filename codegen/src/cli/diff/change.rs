@@ -1,6 +1,6 @@
 //! What the comparison finds, as data.
 
-/// The gravest comes first. Reports show these names, and those of [`Subject`], in lower case.
+/// The most serious comes first. Reports show these names, and those of [`Subject`], in lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Breaking,
@@ -37,7 +37,7 @@ pub enum Finding {
     Witness(Witness),
     /// It is proved that there is no witness.
     Proof,
-    Nothing,
+    Unknown,
 }
 
 pub struct Change {
@@ -47,7 +47,7 @@ pub struct Change {
     /// A JSON pointer into the arguments, with `*` for any item or undeclared member.
     pub place: String,
     /// One line, in which the schemas' own text is escaped and cut short.
-    pub words: String,
+    pub message: String,
     /// Arguments, or for [`Subject::Output`] a result.
     pub witness: Option<Witness>,
 }
@@ -68,16 +68,16 @@ impl Subject {
 
 impl Change {
     /// A change of the tool as a whole, which refuses no call.
-    pub fn harmless(tool: &str, subject: Subject, words: String) -> Self {
+    pub fn harmless(tool: &str, subject: Subject, message: String) -> Self {
         let (tool, place) = (tool.to_owned(), String::new());
-        Self { tool, subject, verdict: Verdict::Compatible, place, words, witness: None }
+        Self { tool, subject, verdict: Verdict::Compatible, place, message, witness: None }
     }
 
     pub fn with_finding(self, finding: Finding) -> Self {
         match finding {
             Finding::Witness(it) => Self { verdict: Verdict::Breaking, witness: Some(it), ..self },
             Finding::Proof => Self { verdict: Verdict::Compatible, ..self },
-            Finding::Nothing => Self { verdict: Verdict::Undecided, ..self },
+            Finding::Unknown => Self { verdict: Verdict::Undecided, ..self },
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `toolcast-codegen diff`: what changed between two revisions of some tools, and whether it breaks callers.
 //!
-//! A change is breaking only with a witness that has been judged on both sides, by a `Validator` and
-//! by the ranges of the generated types. It is compatible only with a proof. All else is undecided.
+//! A change is breaking only with a witness: a call that the checker and the generated types' ranges
+//! accept on the old side and refuse on the new. It is compatible only with a proof. All else is undecided.
 
 mod blame;
 mod change;
@@ -10,10 +10,10 @@ mod edits;
 mod offer;
 mod overflow;
 mod pair;
+mod phrases;
 mod report;
+mod search;
 mod solve;
 mod tools;
-mod trial;
-mod words;
 
 pub use command::{Failure, run};

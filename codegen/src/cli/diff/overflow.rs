@@ -57,9 +57,9 @@ impl Overflow<'_> {
                 let mut items = value.as_array()?.iter().enumerate();
                 items.find_map(|(at, item)| child(inner, &at.to_string(), item))
             }
-            Range::Tagged(key, words, inner) => {
+            Range::Tagged(key, tags, inner) => {
                 let tag = value.get(key)?.as_str();
-                let applies = words.is_empty() || words.iter().any(|word| Some(&**word) == tag);
+                let applies = tags.is_empty() || tags.iter().any(|word| Some(&**word) == tag);
                 applies.then(|| self.within(inner, value, pointer))?
             }
             Range::First(variants) => {

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use toolcast_codegen::ranges::Ranges;
 use toolcast_core::schema::{Budget, Graph, Node, NodeId, Notes, classes};
 
-/// The links that may be followed to find twins.
-const TWIN_STEPS: usize = 2_000_000;
+/// The links that may be followed to find equivalent nodes.
+const EQUIVALENCE_STEPS: usize = 2_000_000;
 
 pub struct Pair {
     pub graph: Graph,
     pub old: NodeId,
     pub new: NodeId,
     /// For each node, the first that is written the same way, references and order aside.
-    pub twins: Vec<NodeId>,
+    pub canonical: Vec<NodeId>,
     /// For each root that has been [shaped](Self::shape), and has some.
     pub ranges: HashMap<NodeId, Ranges>,
 }
@@ -30,10 +30,13 @@ impl Pair {
             node.links_mut().for_each(|link| *link += start);
             graph.add(node, later.notes(id).clone());
         }
-        let twins =
-            if is_unchanged { (0..start).chain(0..start).collect() } else { find_twins(&graph) };
-        let mut pair = Self { graph, old: 0, new: start, twins, ranges: HashMap::new() };
-        if !pair.are_twins(0, start) {
+        let canonical = if is_unchanged {
+            (0..start).chain(0..start).collect()
+        } else {
+            canonical_nodes(&graph)
+        };
+        let mut pair = Self { graph, old: 0, new: start, canonical, ranges: HashMap::new() };
+        if !pair.are_equivalent(0, start) {
             pair.shape(0);
             pair.shape(start);
         }
@@ -43,16 +46,16 @@ impl Pair {
     /// Works out the types that would be generated for `root`.
     pub fn shape(&mut self, root: NodeId) {
         self.ranges.extend(Ranges::of(&mut self.graph, root).map(|ranges| (root, ranges)));
-        self.twins.extend(self.graph.ids().skip(self.twins.len()));
+        self.canonical.extend(self.graph.ids().skip(self.canonical.len()));
     }
 
-    pub fn are_twins(&self, one: NodeId, other: NodeId) -> bool {
-        self.twins[one as usize] == self.twins[other as usize]
+    pub fn are_equivalent(&self, one: NodeId, other: NodeId) -> bool {
+        self.canonical[one as usize] == self.canonical[other as usize]
     }
 
-    /// Adds a node that is no other's twin.
+    /// Adds a node that is equivalent to no other.
     pub fn add(&mut self, node: Node) {
-        self.twins.push(self.graph.add(node, Notes::default()));
+        self.canonical.push(self.graph.add(node, Notes::default()));
     }
 }
 
@@ -61,7 +64,7 @@ pub fn target(graph: &Graph, id: NodeId) -> NodeId {
     if let [only] = graph.unwrapped(&[id])[..] { only } else { id }
 }
 
-fn find_twins(graph: &Graph) -> Vec<NodeId> {
+fn canonical_nodes(graph: &Graph) -> Vec<NodeId> {
     let targets = Vec::from_iter(graph.ids().map(|id| target(graph, id) as usize));
     let keywords_and_links = |id: NodeId| {
         let mut node = graph[id].clone();
@@ -72,6 +75,6 @@ fn find_twins(graph: &Graph) -> Vec<NodeId> {
         (node.without_links(), links)
     };
     let (keywords, links): (_, Vec<_>) = graph.ids().map(keywords_and_links).unzip();
-    let classes = classes(keywords, &links, Budget(TWIN_STEPS));
+    let classes = classes(keywords, &links, Budget(EQUIVALENCE_STEPS));
     targets.iter().map(|&id| classes[id] as NodeId).collect()
 }

@@ -6,7 +6,7 @@ use toolcast_core::json::Json;
 use toolcast_core::json::quote::Escaped;
 
 use super::change::{Change, Subject, Verdict};
-use super::words::at_place;
+use super::phrases::at_place;
 
 /// The most characters of a name and of a witness that a person is shown.
 const NAME: usize = 128;
@@ -22,7 +22,7 @@ pub fn json(changes: &[Change]) -> String {
             ("verdict", &verdict),
             ("kind", &kind),
             ("place", &change.place),
-            ("change", &change.words),
+            ("change", &change.message),
         ];
         if let Some(witness) = &change.witness {
             let key = if change.subject == Subject::Output { "result" } else { "witness" };
@@ -56,7 +56,7 @@ pub fn for_people(changes: &[Change]) -> String {
 
 fn write_change(out: &mut String, change: &Change) {
     let mut line = |label: &str, text: String| _ = writeln!(out, "  {label:<10}  {text}");
-    line(&change.verdict.name(), at_place(&change.place, &change.words));
+    line(&change.verdict.name(), at_place(&change.place, &change.message));
     let Some(witness) = &change.witness else { return };
     let (accepted, refused) = match change.subject {
         Subject::Output => ("now possible", "was refused"),

@@ -37,7 +37,7 @@ pub enum Route {
     Forward(NodeId),
     /// It leaves them to the branches of one union.
     Union,
-    /// Several nodes have a say.
+    /// Several nodes constrain them.
     Entangled,
 }
 
@@ -89,7 +89,7 @@ pub(super) struct Inferred {
     pub kinds: Kinds,
     /// The types that can pass, with `properties` implying an object.
     pub passing: Kinds,
-    /// Some schema that surely applies has a say on every key: it closes, or describes the rest.
+    /// Some schema that surely applies constrains every key: it closes, or describes the rest.
     pub covers_keys: bool,
 }
 

@@ -21,29 +21,29 @@ pub struct Branches {
 
 impl Branches {
     pub fn of(pair: &Pair, old: &[NodeId], new: &[NodeId]) -> Self {
-        let mut by_twin: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
+        let mut by_class: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
         for &id in new.iter().rev() {
-            by_twin.entry(pair.twins[id as usize]).or_default().push(id);
+            by_class.entry(pair.canonical[id as usize]).or_default().push(id);
         }
         let mut branches = Self::default();
         for &id in old {
-            match by_twin.get_mut(&pair.twins[id as usize]).and_then(Vec::pop) {
-                Some(twin) => branches.kept.push((id, twin)),
+            match by_class.get_mut(&pair.canonical[id as usize]).and_then(Vec::pop) {
+                Some(same) => branches.kept.push((id, same)),
                 None => branches.removed.push(id),
             }
         }
-        let left: HashSet<NodeId> = by_twin.into_values().flatten().collect();
+        let left: HashSet<NodeId> = by_class.into_values().flatten().collect();
         branches.added = new.iter().copied().filter(|id| left.contains(id)).collect();
         if branches.removed.len() * branches.added.len() <= MAX_PAIRS {
-            branches.pair_the_likest(&pair.graph);
+            branches.pair_by_similarity(&pair.graph);
         }
         branches
     }
 
-    fn pair_the_likest(&mut self, graph: &Graph) {
+    fn pair_by_similarity(&mut self, graph: &Graph) {
         let mut pairs = Vec::new();
         for &old in &self.removed {
-            let rate = |&new: &NodeId| Some((Reverse(likeness(graph, old, new)?), old, new));
+            let rate = |&new: &NodeId| Some((Reverse(similarity(graph, old, new)?), old, new));
             pairs.extend(self.added.iter().filter_map(rate));
         }
         pairs.sort_unstable();
@@ -58,21 +58,21 @@ impl Branches {
 }
 
 /// `None` for branches of different types, constants or tags.
-fn likeness(graph: &Graph, old: NodeId, new: NodeId) -> Option<usize> {
+fn similarity(graph: &Graph, old: NodeId, new: NodeId) -> Option<usize> {
     let (old, new) = (target(graph, old), target(graph, new));
     let kinds = graph.passing_kinds(&[old, new]);
     if kinds == Kinds::NONE || graph.values(&[old, new]).is_some_and(|values| values.is_empty()) {
         return None;
     }
-    let mut likeness = 0;
+    let mut similarity = 0;
     for (key, _) in graph[old].properties.iter().take(MAX_KEYS) {
         if let Some((before, after)) = graph.tag_values(old, key).zip(graph.tag_values(new, key)) {
             let is_kept = |value: &&Json| after.iter().any(|other| other.same_value(value));
             before.iter().find(|value| is_kept(value))?;
         }
-        likeness += usize::from(graph.property(new, key).is_some());
+        similarity += usize::from(graph.property(new, key).is_some());
     }
-    Some(likeness)
+    Some(similarity)
 }
 
 /// The first member that a branch fixes to one value.

@@ -9,23 +9,23 @@ use toolcast_core::schema::{Graph, NodeId};
 
 use super::super::change::Subject;
 use super::super::pair::target;
-use super::super::words::went;
-use super::walk::{Spot, Walk};
+use super::super::phrases::describe_change;
+use super::walk::{Site, Walk};
 
 impl Walk<'_> {
     /// A place has the annotations of all that it refers to, and of `branches`: those that stand for
     /// it, where only one side is a union. Each of a definition's counts at the first place that has it.
-    pub(super) fn notes(&mut self, spot: &Spot, meeting: usize, branches: Option<[NodeId; 2]>) {
+    pub(super) fn notes(&mut self, site: &Site, node_pair: usize, branches: Option<[NodeId; 2]>) {
         let graph = self.graph;
         let entries = |id: &NodeId| &graph.notes(*id).annotations;
-        let mut sides = [spot.old, spot.new].map(|id| way_to_target(graph, id));
+        let mut sides = [site.old, site.new].map(|id| way_to_target(graph, id));
         let referring = sides.iter().flat_map(|way| way.iter().rev().skip(1));
         let mut keys: HashSet<&str> = referring.flat_map(entries).map(|(key, _)| &**key).collect();
         for (way, branch) in sides.iter_mut().zip(branches.into_iter().flatten()) {
             way.extend(way_to_target(graph, branch));
         }
         for (key, _) in sides.iter().flatten().flat_map(entries) {
-            if !keys.contains(&**key) && self.noted.insert((meeting, key)) {
+            if !keys.contains(&**key) && self.noted.insert((node_pair, key)) {
                 keys.insert(key);
             }
         }
@@ -33,8 +33,8 @@ impl Walk<'_> {
             let all = way.iter().flat_map(entries);
             Vec::from_iter(all.filter(|(key, _)| keys.contains(&**key)).cloned())
         });
-        for (subject, words) in annotations(&old, &new) {
-            self.say(spot, subject, words, None);
+        for (subject, message) in annotations(&old, &new) {
+            self.record(site, subject, message, None);
         }
     }
 }
@@ -65,7 +65,7 @@ pub fn annotations(old: &[(String, Json)], new: &[(String, Json)]) -> Vec<(Subje
             "description" => (Subject::Description, "the description".to_owned()),
             _ => (Subject::Annotation, Name(key).to_string()),
         };
-        Some((subject, went(what, before.get(key).copied(), after.get(key).copied())?))
+        Some((subject, describe_change(what, before.get(key).copied(), after.get(key).copied())?))
     })
     .collect()
 }

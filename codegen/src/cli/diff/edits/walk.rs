@@ -9,21 +9,20 @@ use toolcast_core::schema::{Graph, Node, NodeId};
 
 use super::super::change::Subject;
 use super::super::pair::Pair;
-use super::super::words::shown;
+use super::super::phrases::show;
 use super::branches::tag;
-use super::edit::{Apply, Edit, Patch};
-use super::meetings::Meetings;
+use super::patch::{Apply, Edit, NodePairs, Patch};
 
 /// The bytes past which a place grows no longer.
 const MAX_PLACE: usize = 1024;
 
 /// Two nodes that stand at the same place.
 #[derive(Clone)]
-pub struct Spot {
+pub struct Site {
     pub old: NodeId,
     pub new: NodeId,
-    /// Their meeting, or while they are pending that of their parents.
-    pub meeting: Option<usize>,
+    /// Their index in [`NodePairs`], or while they are pending that of their parents.
+    pub node_pair: Option<usize>,
     pub place: String,
     /// The innermost keyword around them that the place does not show.
     pub within: Option<String>,
@@ -31,8 +30,8 @@ pub struct Spot {
     pub compares_notes: bool,
 }
 
-impl Spot {
-    pub fn beside(&self, old: NodeId, new: NodeId) -> Self {
+impl Site {
+    pub fn with_nodes(&self, old: NodeId, new: NodeId) -> Self {
         Self { old, new, compares_notes: true, ..self.clone() }
     }
 
@@ -52,32 +51,38 @@ impl Spot {
 pub struct Walk<'p> {
     pub pair: &'p Pair,
     pub graph: &'p Graph,
-    pub pending: VecDeque<Spot>,
+    pub pending: VecDeque<Site>,
     pub edits: Vec<Edit>,
-    pub meetings: Meetings,
-    /// The annotations that have been compared at each meeting.
+    pub node_pairs: NodePairs,
+    /// The annotations that have been compared for each pair of nodes.
     pub noted: HashSet<(usize, &'p str)>,
 }
 
 impl Walk<'_> {
-    pub fn say(&mut self, spot: &Spot, subject: Subject, words: String, apply: Option<Apply>) {
-        let words = match &spot.within {
-            Some(keyword) => format!("under {keyword}, {words}"),
-            None => words,
+    pub fn record(&mut self, site: &Site, subject: Subject, message: String, apply: Option<Apply>) {
+        let message = match &site.within {
+            Some(keyword) => format!("under {keyword}, {message}"),
+            None => message,
         };
         let rank = self.edits.len();
-        let patch = spot.meeting.zip(apply).map(|(meeting, apply)| Patch { meeting, rank, apply });
-        self.edits.push(Edit { subject, place: spot.place.clone(), words, patch });
+        let patch =
+            site.node_pair.zip(apply).map(|(node_pair, apply)| Patch { node_pair, rank, apply });
+        self.edits.push(Edit { subject, place: site.place.clone(), message, patch });
     }
 
-    pub fn edit(&mut self, spot: &Spot, words: String, apply: impl Fn(&mut Node, &Node) + 'static) {
-        self.say(spot, Subject::Arguments, words, Some(Box::new(apply)));
+    pub fn edit(
+        &mut self,
+        site: &Site,
+        message: String,
+        apply: impl Fn(&mut Node, &Node) + 'static,
+    ) {
+        self.record(site, Subject::Arguments, message, Some(Box::new(apply)));
     }
 
     /// What node `id` accepts, in words.
-    pub fn form(&self, id: NodeId) -> String {
+    pub fn describe(&self, id: NodeId) -> String {
         match tag(self.graph, id) {
-            Some((key, value)) => format!("an object whose {} is {}", Name(key), shown(value)),
+            Some((key, value)) => format!("an object whose {} is {}", Name(key), show(value)),
             None => Escaped(&in_words(self.graph, id), 160).to_string(),
         }
     }

@@ -1,6 +1,6 @@
 //! Closing and `unevaluated*`, whose meaning depends on which subschemas apply to the value.
 //!
-//! Each is spelt out for one case of the search. An `Err` is a claim that the case must settle first.
+//! Each is expanded for one case of the search. An `Err` is a claim that the case must settle first.
 
 use std::collections::HashSet;
 
@@ -16,14 +16,14 @@ use super::solver::Solver;
 const MAX_TESTS: usize = 6;
 
 /// An `unevaluated*` node, and the nodes that keep members or items from it.
-struct Leftover {
+struct Unevaluated {
     rest: NodeId,
     evaluators: Vec<NodeId>,
 }
 
 impl Solver<'_> {
     pub(super) fn closes(&mut self, mut nodes: Vec<NodeId>) -> Claim {
-        nodes.iter_mut().for_each(|id| *id = self.twins[*id as usize]);
+        nodes.iter_mut().for_each(|id| *id = self.canonical[*id as usize]);
         if !nodes.iter().any(|id| self.closing.contains(id)) {
             return Claim::TRUE;
         }
@@ -38,24 +38,24 @@ impl Solver<'_> {
         if !case.kind.overlaps(Kinds::ARRAY | Kinds::OBJECT) {
             return Ok(Claim::TRUE);
         }
-        let (applied, mut leftovers) = (self.applied(nodes, case)?, Vec::new());
+        let (applied, mut rests) = (self.applied(nodes, case)?, Vec::new());
         for &id in &applied {
             let rest = unevaluated(&self.graph[id], case.kind).filter(|it| self.keyed.contains(it));
             if let Some(rest) = rest
                 && let Some(evaluators) = self.evaluators(id, Mode::Strict, case)?
             {
-                leftovers.push(Leftover { rest, evaluators });
+                rests.push(Unevaluated { rest, evaluators });
             }
         }
         Ok(if case.kind == Kinds::ARRAY {
-            self.items_close(&applied, &leftovers)
+            self.items_close(&applied, &rests)
         } else {
-            self.members_close(&applied, &leftovers)
+            self.members_close(&applied, &rests)
         })
     }
 
-    /// The meaning of [`Term::Leftovers`].
-    pub(super) fn leftovers(
+    /// The meaning of [`Term::Unevaluated`].
+    pub(super) fn unevaluated_match(
         &mut self,
         id: NodeId,
         mode: Mode,
@@ -167,11 +167,10 @@ impl Solver<'_> {
         self.claims.any(ways)
     }
 
-    fn items_close(&mut self, applied: &[NodeId], leftovers: &[Leftover]) -> Claim {
-        let (graph, speakers) = (self.graph, speakers(applied, leftovers));
-        let prefix = graph.each(&speakers).map(|node| node.prefix_items.len()).max().unwrap_or(0);
-        if self.budget.spend((1 + prefix) * speakers.len()).is_none() || leftovers.len() > MAX_TESTS
-        {
+    fn items_close(&mut self, applied: &[NodeId], rests: &[Unevaluated]) -> Claim {
+        let (graph, deciding) = (self.graph, deciding(applied, rests));
+        let prefix = graph.each(&deciding).map(|node| node.prefix_items.len()).max().unwrap_or(0);
+        if self.budget.spend((1 + prefix) * deciding.len()).is_none() || rests.len() > MAX_TESTS {
             return self.claims.add(Term::Opaque(applied.to_vec()));
         }
         let mut parts = Vec::new();
@@ -180,7 +179,7 @@ impl Solver<'_> {
                 nodes.iter().filter_map(|&id| graph.item(id, position)).collect()
             };
             let open: Vec<_> =
-                leftovers.iter().filter(|it| on_item(&it.evaluators).is_empty()).collect();
+                rests.iter().filter(|it| on_item(&it.evaluators).is_empty()).collect();
 
             let item = self.item_closes(on_item(applied), &open);
             parts.push(if position < prefix {
@@ -192,62 +191,62 @@ impl Solver<'_> {
         self.claims.all(parts)
     }
 
-    fn item_closes(&mut self, nodes: Vec<NodeId>, leftovers: &[&Leftover]) -> Claim {
-        let Some((first, others)) = leftovers.split_first() else { return self.closes(nodes) };
+    fn item_closes(&mut self, nodes: Vec<NodeId>, rests: &[&Unevaluated]) -> Claim {
+        let Some((first, others)) = rests.split_first() else { return self.closes(nodes) };
         let left_over = self.item_closes([&nodes[..], &[first.rest]].concat(), others);
         let (when, evaluated) =
             (self.is_contained(&first.evaluators), self.item_closes(nodes, others));
         self.claims.either(when, evaluated, left_over)
     }
 
-    fn members_close(&mut self, applied: &[NodeId], leftovers: &[Leftover]) -> Claim {
-        let (graph, speakers) = (self.graph, speakers(applied, leftovers));
+    fn members_close(&mut self, applied: &[NodeId], rests: &[Unevaluated]) -> Claim {
+        let (graph, deciding) = (self.graph, deciding(applied, rests));
         let mut parts = Vec::new();
         if graph.is_closed(applied) {
             self.budget.charge(graph.each(applied).map(|node| node.required.len()).sum());
             let keys = !self.claims.named(graph.declared(applied));
             parts.push(self.claims.members(keys, Claim::FALSE));
         }
-        let properties = graph.each(&speakers).flat_map(|node| &node.properties);
+        let properties = graph.each(&deciding).flat_map(|node| &node.properties);
         let names: Vec<&str> = properties.map(|(key, _)| key.as_str()).collect();
         for name in &names {
-            if self.budget.spend(speakers.len()).is_none() {
+            if self.budget.spend(deciding.len()).is_none() {
                 return self.claims.add(Term::Opaque(applied.to_vec()));
             }
-            let nodes = on_member(applied, leftovers, |nodes| graph.sure_member(nodes, name));
+            let nodes = on_member(applied, rests, |nodes| graph.sure_member(nodes, name));
             let value = self.closes(nodes);
             parts.push(self.claims.member(name, value));
         }
-        parts.push(self.unnamed_members_close(applied, leftovers, &names));
+        parts.push(self.unnamed_members_close(applied, rests, &names));
         self.claims.all(parts)
     }
 
     fn unnamed_members_close(
         &mut self,
         applied: &[NodeId],
-        leftovers: &[Leftover],
+        rests: &[Unevaluated],
         names: &[&str],
     ) -> Claim {
-        let (graph, speakers) = (self.graph, speakers(applied, leftovers));
+        let (graph, deciding) = (self.graph, deciding(applied, rests));
         let unnamed = |node: &Node| node.children().split_off(node.properties.len());
         if !graph.each(applied).flat_map(unnamed).any(|id| self.closing.contains(&id)) {
             return Claim::TRUE;
         }
         let mut patterns: Vec<&Pattern> = Vec::new();
-        for (pattern, _) in graph.each(&speakers).flat_map(|node| &node.pattern_properties) {
+        for (pattern, _) in graph.each(&deciding).flat_map(|node| &node.pattern_properties) {
             patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
             if patterns.len() > MAX_TESTS {
                 return self.claims.add(Term::Opaque(applied.to_vec()));
             }
         }
-        let stranger = "_".repeat(1 + names.iter().map(|name| name.len()).max().unwrap_or(0));
+        let undeclared = "_".repeat(1 + names.iter().map(|name| name.len()).max().unwrap_or(0));
         let (is_unnamed, mut parts) = (!self.claims.named(names.iter().copied()), Vec::new());
-        self.budget.charge(speakers.len() << patterns.len());
+        self.budget.charge(deciding.len() << patterns.len());
         for matching in 0..1_u32 << patterns.len() {
             let at = |pattern: &Pattern| patterns.iter().position(|it| *it == pattern);
             let finds = |pattern: &Pattern| at(pattern).is_some_and(|at| matching >> at & 1 == 1);
-            let step = |nodes: &[NodeId]| graph.member_by(nodes, &stranger, &|it, _| finds(it));
-            let nodes = on_member(applied, leftovers, step);
+            let step = |nodes: &[NodeId]| graph.member_by(nodes, &undeclared, &|it, _| finds(it));
+            let nodes = on_member(applied, rests, step);
             let mut keys = vec![is_unnamed];
             keys.extend(patterns.iter().map(|it| self.claims.pattern(it).signed(finds(it))));
             let (keys, values) = (self.claims.all(keys), self.closes(nodes));
@@ -257,18 +256,18 @@ impl Solver<'_> {
     }
 }
 
-/// All the nodes that have a say in which nodes apply to a child.
-fn speakers(applied: &[NodeId], leftovers: &[Leftover]) -> Vec<NodeId> {
-    applied.iter().chain(leftovers.iter().flat_map(|it| &it.evaluators)).copied().collect()
+/// All the nodes that decide which nodes apply to a child.
+fn deciding(applied: &[NodeId], rests: &[Unevaluated]) -> Vec<NodeId> {
+    applied.iter().chain(rests.iter().flat_map(|it| &it.evaluators)).copied().collect()
 }
 
 /// The nodes on one member, for which `step` gives those that some nodes put on it.
 fn on_member(
     applied: &[NodeId],
-    leftovers: &[Leftover],
+    rests: &[Unevaluated],
     step: impl Fn(&[NodeId]) -> Vec<NodeId>,
 ) -> Vec<NodeId> {
     let mut nodes = step(applied);
-    nodes.extend(leftovers.iter().filter(|it| step(&it.evaluators).is_empty()).map(|it| it.rest));
+    nodes.extend(rests.iter().filter(|it| step(&it.evaluators).is_empty()).map(|it| it.rest));
     nodes
 }

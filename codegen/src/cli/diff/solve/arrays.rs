@@ -13,20 +13,20 @@ use super::facts::Facts;
 use super::solver::Solver;
 
 /// What one item satisfies, and for each counter whether it then counts.
-struct Role {
+struct ItemGoal {
     goal: Vec<Claim>,
     counts: Vec<bool>,
 }
 
 /// One way to fill the positions so far.
 struct Prefix {
-    tallies: Vec<u64>,
+    totals: Vec<u64>,
     /// Its last item, as an index into the list of all that were placed.
     last: Option<usize>,
 }
 
 /// The position from which all items are alike.
-fn horizon(facts: &Facts) -> usize {
+fn uniform_from(facts: &Facts) -> usize {
     let named = facts.items.keys().map(|position| position + 1);
     let ruled = facts.item_rules.iter().map(|(from, _)| *from);
     named.chain(ruled).chain(facts.counters.iter().map(|it| it.from)).max().unwrap_or(0)
@@ -60,20 +60,20 @@ impl Solver<'_> {
         (!facts.has_room_for(position as u64 + 1) || self.excludes(&goal, !item)).then_some(true)
     }
 
-    fn items(&mut self, plan: &[Rc<Role>]) -> Vec<Answer> {
-        plan.iter().map(|role| self.solve(&role.goal)).collect()
+    fn items(&mut self, plan: &[Rc<ItemGoal>]) -> Vec<Answer> {
+        plan.iter().map(|item_goal| self.solve(&item_goal.goal)).collect()
     }
 
-    /// The role of each item in a shortest array of at least `least` items, uniqueness aside.
-    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<Rc<Role>>, NoValue> {
-        let (horizon, least) = (horizon(facts), least.max(facts.size.min));
-        let mut prefixes = vec![Prefix { tallies: vec![0; facts.counters.len()], last: None }];
-        let mut placed: Vec<(Option<usize>, Rc<Role>)> = Vec::new();
-        let (mut roles, mut seen, mut length) = (Vec::new(), HashSet::new(), 0);
+    /// The goal of each item in a shortest array of at least `least` items, uniqueness aside.
+    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<Rc<ItemGoal>>, NoValue> {
+        let (uniform_from, least) = (uniform_from(facts), least.max(facts.size.min));
+        let mut prefixes = vec![Prefix { totals: vec![0; facts.counters.len()], last: None }];
+        let mut placed: Vec<(Option<usize>, Rc<ItemGoal>)> = Vec::new();
+        let (mut item_goals, mut seen, mut length) = (Vec::new(), HashSet::new(), 0);
         loop {
             let is_enough = |prefix: &&Prefix| {
-                let mut tallies = facts.counters.iter().zip(&prefix.tallies);
-                tallies.all(|(counter, &tally)| !counter.is_reached || tally == counter.least)
+                let mut totals = facts.counters.iter().zip(&prefix.totals);
+                totals.all(|(counter, &total)| !counter.is_reached || total == counter.least)
             };
             if let Some(prefix) = prefixes.iter().find(is_enough).filter(|_| length as u64 >= least)
             {
@@ -85,20 +85,20 @@ impl Solver<'_> {
             if prefixes.is_empty() || !facts.has_room_for(length as u64 + 1) {
                 return Err(Empty);
             }
-            if length <= horizon {
-                roles = self.roles(facts, length).ok_or(Unknown)?;
+            if length <= uniform_from {
+                item_goals = self.item_goals(facts, length).ok_or(Unknown)?;
             }
-            // Past both marks, a longer array gains nothing over a shorter with the same tallies.
-            if length as u64 <= least.max(horizon as u64) {
+            // Past both marks, a longer array gains nothing over a shorter with the same totals.
+            if length as u64 <= least.max(uniform_from as u64) {
                 seen.clear();
             }
-            self.budget.spend(1 + prefixes.len() * roles.len()).ok_or(Unknown)?;
+            self.budget.spend(1 + prefixes.len() * item_goals.len()).ok_or(Unknown)?;
             for prefix in std::mem::take(&mut prefixes) {
-                for role in &roles {
-                    let tallies = tallies_after(&prefix.tallies, role, facts);
-                    if let Some(tallies) = tallies.filter(|it| seen.insert(it.clone())) {
-                        prefixes.push(Prefix { tallies, last: Some(placed.len()) });
-                        placed.push((prefix.last, Rc::clone(role)));
+                for item_goal in &item_goals {
+                    let totals = totals_after(&prefix.totals, item_goal, facts);
+                    if let Some(totals) = totals.filter(|it| seen.insert(it.clone())) {
+                        prefixes.push(Prefix { totals, last: Some(placed.len()) });
+                        placed.push((prefix.last, Rc::clone(item_goal)));
                     }
                 }
             }
@@ -106,30 +106,38 @@ impl Solver<'_> {
         }
     }
 
-    fn roles(&mut self, facts: &Facts, position: usize) -> Option<Vec<Rc<Role>>> {
-        let mut roles = vec![Role { goal: facts.item(position), counts: Vec::new() }];
-        roles.retain(|role| self.solve(&role.goal) != Err(Empty));
+    fn item_goals(&mut self, facts: &Facts, position: usize) -> Option<Vec<Rc<ItemGoal>>> {
+        let mut item_goals = vec![ItemGoal { goal: facts.item(position), counts: Vec::new() }];
+        item_goals.retain(|item_goal| self.solve(&item_goal.goal) != Err(Empty));
         for counter in &facts.counters {
-            self.budget.spend(roles.len())?;
-            for role in std::mem::take(&mut roles) {
+            self.budget.spend(item_goals.len())?;
+            for item_goal in std::mem::take(&mut item_goals) {
                 let outcomes: &[_] = if counter.from <= position {
                     &[(counter.item, true), (!counter.item, false)]
                 } else {
                     &[(Claim::TRUE, false)]
                 };
-                for &(item, counts) in outcomes.iter().filter(|it| !self.excludes(&role.goal, it.0))
+                for &(item, counts) in
+                    outcomes.iter().filter(|it| !self.excludes(&item_goal.goal, it.0))
                 {
-                    let goal = [&role.goal[..], &[item]].concat();
-                    roles.push(Role { goal, counts: [&role.counts[..], &[counts]].concat() });
+                    let goal = [&item_goal.goal[..], &[item]].concat();
+                    item_goals.push(ItemGoal {
+                        goal,
+                        counts: [&item_goal.counts[..], &[counts]].concat(),
+                    });
                 }
             }
         }
-        Some(roles.into_iter().map(Rc::new).collect())
+        Some(item_goals.into_iter().map(Rc::new).collect())
     }
 
-    fn distinct_items(&mut self, plan: &[Rc<Role>], facts: &Facts) -> Result<Vec<Answer>, NoValue> {
+    fn distinct_items(
+        &mut self,
+        plan: &[Rc<ItemGoal>],
+        facts: &Facts,
+    ) -> Result<Vec<Answer>, NoValue> {
         // An early item may take the only value that a later one has.
-        let goals: Vec<&[Claim]> = plan.iter().map(|role| &role.goal[..]).collect();
+        let goals: Vec<&[Claim]> = plan.iter().map(|item_goal| &item_goal.goal[..]).collect();
         if let Ok(items) = self.distinct_values(goals.iter().copied()) {
             return Ok(items);
         }
@@ -138,8 +146,8 @@ impl Solver<'_> {
             return Ok(items);
         }
         // No array is shorter than the plan, so it is a proof if the items that are alike run out.
-        let horizon = horizon(facts);
-        let (alike, count) = (facts.item(horizon), plan.len().saturating_sub(horizon));
+        let uniform_from = uniform_from(facts);
+        let (alike, count) = (facts.item(uniform_from), plan.len().saturating_sub(uniform_from));
         self.distinct_values(iter::repeat_n(&alike[..], count))?;
         let from_start = facts.item_rules.iter().filter(|(from, _)| *from == 0);
         let every: Vec<Claim> = from_start.map(|(_, item)| *item).collect();
@@ -164,7 +172,7 @@ impl Solver<'_> {
     fn array_with_a_repeat(&mut self, facts: &Facts) -> Answer {
         // With counters, only one plan is tried for each length.
         let is_complete = facts.counters.is_empty();
-        let reach = horizon(facts) + 2 * (1 + facts.counters.len());
+        let reach = uniform_from(facts) + 2 * (1 + facts.counters.len());
         let answer = first_of(1..reach, |second| {
             self.budget.spend(second).ok_or(Unknown)?;
             let plan = self.plan(facts, second as u64 + 1)?;
@@ -181,11 +189,11 @@ impl Solver<'_> {
 }
 
 /// `None` if the item would be one too many for some counter.
-fn tallies_after(before: &[u64], role: &Role, facts: &Facts) -> Option<Vec<u64>> {
-    let each = before.iter().zip(&role.counts).zip(&facts.counters);
-    each.map(|((tally, &counts), counter)| {
-        let tally = (tally + u64::from(counts)).min(counter.least);
-        (counter.is_reached || tally < counter.least).then_some(tally)
+fn totals_after(before: &[u64], item_goal: &ItemGoal, facts: &Facts) -> Option<Vec<u64>> {
+    let each = before.iter().zip(&item_goal.counts).zip(&facts.counters);
+    each.map(|((total, &counts), counter)| {
+        let total = (total + u64::from(counts)).min(counter.least);
+        (counter.is_reached || total < counter.least).then_some(total)
     })
     .collect()
 }

@@ -50,7 +50,7 @@ pub enum Term {
     /// With these nodes on it, no closed object in it has an undeclared key.
     Closes(Vec<NodeId>),
     /// What the node leaves unevaluated matches its `unevaluated*`.
-    Leftovers(NodeId, Mode),
+    Unevaluated(NodeId, Mode),
     /// One of the types that are generated for this root holds it.
     Fits(NodeId, usize),
     /// It is one of these values without parts, which are sorted by [`Identity`].
@@ -83,7 +83,7 @@ pub enum Term {
         keys: Claim,
         values: Claim,
     },
-    /// A closing that is too tangled to spell out.
+    /// A closing that is too complex to expand.
     Opaque(Vec<NodeId>),
 }
 

@@ -20,15 +20,15 @@ pub struct Facts {
     pub counters: Vec<Counter>,
     pub is_unique: Option<bool>,
 
-    pub members: BTreeMap<Key, Slot>,
+    pub members: BTreeMap<Key, MemberFacts>,
     /// Every member with such a key has such a value.
     pub member_rules: Vec<(Claim, Claim)>,
     /// Some member has such a key and such a value.
-    pub wishes: Vec<(Claim, Claim)>,
+    pub some_members: Vec<(Claim, Claim)>,
 }
 
 #[derive(Clone, Default)]
-pub struct Slot {
+pub struct MemberFacts {
     pub is_required: bool,
     pub value: Vec<Claim>,
 }
@@ -64,24 +64,24 @@ impl Facts {
             }
             (&Term::Member(key, value), false) => self.require(key, !value),
             (&Term::Members { keys, values }, true) => self.member_rules.push((keys, values)),
-            (&Term::Members { keys, values }, false) => self.wishes.push((keys, !values)),
+            (&Term::Members { keys, values }, false) => self.some_members.push((keys, !values)),
             (Term::Opaque(_), _) => {}
             _ => self.scalar.push(claim),
         }
     }
 
     pub fn require(&mut self, key: Key, value: Claim) {
-        let slot = self.members.entry(key).or_default();
-        slot.is_required = true;
-        slot.value.push(value);
+        let member = self.members.entry(key).or_default();
+        member.is_required = true;
+        member.value.push(value);
     }
 
     pub fn requires(&self, key: Key) -> bool {
-        self.members.get(&key).is_some_and(|slot| slot.is_required)
+        self.members.get(&key).is_some_and(|member| member.is_required)
     }
 
     pub fn required(&self) -> impl Iterator<Item = Key> {
-        self.members.iter().filter(|(_, slot)| slot.is_required).map(|(&key, _)| key)
+        self.members.iter().filter(|(_, member)| member.is_required).map(|(&key, _)| key)
     }
 
     pub fn has_room_for(&self, size: u64) -> bool {

@@ -22,7 +22,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn matches(&mut self, id: NodeId, mode: Mode) -> Claim {
-        let id = self.twins[id as usize];
+        let id = self.canonical[id as usize];
         let mode = if self.implying.contains(&id) { mode } else { Mode::Plain };
         match &self.graph[id] {
             node if node.kinds == Kinds::NONE => Claim::FALSE,
@@ -58,7 +58,7 @@ impl Solver<'_> {
         parts.extend(own.map(|constraint| self.satisfies(constraint)).chain(children));
         self.in_place(node, mode, kind, &mut parts);
         if unevaluated(node, kind).is_some() {
-            parts.push(self.claims.add(Term::Leftovers(id, mode)));
+            parts.push(self.claims.add(Term::Unevaluated(id, mode)));
         }
         self.budget.charge(parts.len() + node.required.len() + node.dependent_required.len());
         self.claims.all(parts)

@@ -13,7 +13,7 @@ const MAX_PLACES: i32 = 18;
 const TRIES: i128 = 128;
 
 #[derive(Default)]
-struct Wanted {
+struct NumberGoal {
     low: Option<Number>,
     high: Option<Number>,
     /// Each step, and whether the number is a multiple of it.
@@ -56,7 +56,7 @@ impl Units {
     }
 }
 
-impl Wanted {
+impl NumberGoal {
     fn units(&self) -> Units {
         let numbers = self.low.iter().chain(&self.high).chain(self.steps.iter().map(|it| &it.0));
         let places = numbers.filter_map(|it| it.numeral().to_decimal()?.1.checked_neg());
@@ -88,7 +88,7 @@ impl Wanted {
     }
 
     /// Whether validators that divide in binary agree about it: they find 0.3 no multiple of 0.1.
-    fn is_beyond_dispute(&self, number: &Number) -> bool {
+    fn holds_in_binary(&self, number: &Number) -> bool {
         let quotient = |step: &Number| number.numeral().to_f64() / step.numeral().to_f64();
         self.steps.iter().all(|(step, holds)| (quotient(step).fract() == 0.0) == *holds)
     }
@@ -100,84 +100,84 @@ fn greatest_divisor(a: i128, b: i128) -> i128 {
 
 impl Solver<'_> {
     pub(super) fn number(&mut self, kind: Kinds, facts: &[Claim]) -> Answer {
-        let wanted = self.wanted_number(kind, facts);
+        let goal = self.number_goal(kind, facts);
         let claims = [facts, &[self.claims.add(Term::Is(kind))]].concat();
-        if let (Some(low), Some(high)) = (&wanted.low, &wanted.high)
+        if let (Some(low), Some(high)) = (&goal.low, &goal.high)
             && low.numeral().compare(high.numeral()).is_ge()
         {
             let ends = [low, high].map(|end| Json::Number(end.clone()));
             return first_of(ends, |end| self.try_value(&claims, end));
         }
-        let units = wanted.units();
-        let answer = match wanted.spacing(units) {
-            Some(spacing) => self.multiple_of(spacing, &wanted, &claims),
+        let units = goal.units();
+        let answer = match goal.spacing(units) {
+            Some(spacing) => self.multiple_of(spacing, &goal, &claims),
             None => {
                 let tenths = (0..units.places).rev().map(|places| 10_i128.pow(places as u32));
                 let spacings = [units.one() / 2].into_iter().chain(tenths);
-                first_of(spacings, |it| self.multiple_of(it, &wanted, &claims)).or(Err(Unknown))
+                first_of(spacings, |it| self.multiple_of(it, &goal, &claims)).or(Err(Unknown))
             }
         };
         if answer != Err(Unknown) {
             return answer;
         }
-        first_of(wanted.guesses(), |it| self.try_value(&claims, Json::Number(it))).or(Err(Unknown))
+        first_of(goal.guesses(), |it| self.try_value(&claims, Json::Number(it))).or(Err(Unknown))
     }
 
-    fn wanted_number(&self, kind: Kinds, facts: &[Claim]) -> Wanted {
-        let mut wanted = Wanted::default();
-        wanted.steps.push((1.into(), kind == Kinds::INTEGER));
+    fn number_goal(&self, kind: Kinds, facts: &[Claim]) -> NumberGoal {
+        let mut goal = NumberGoal::default();
+        goal.steps.push((1.into(), kind == Kinds::INTEGER));
         for &claim in facts {
             match &*self.claims.term(claim) {
                 Term::Above { bound, .. } => {
                     let is_low = claim.is_positive();
-                    let end = if is_low { &mut wanted.low } else { &mut wanted.high };
+                    let end = if is_low { &mut goal.low } else { &mut goal.high };
                     let is_above = |old: &Number| bound.numeral().compare(old.numeral()).is_gt();
                     if end.as_ref().is_none_or(|old| is_above(old) == is_low) {
                         *end = Some(bound.clone());
                     }
                 }
-                Term::Multiple(step) => wanted.steps.push((step.clone(), claim.is_positive())),
-                Term::Among(values) => wanted.ruled_out += values.len(),
-                Term::Float => wanted.is_long |= !claim.is_positive(),
+                Term::Multiple(step) => goal.steps.push((step.clone(), claim.is_positive())),
+                Term::Among(values) => goal.ruled_out += values.len(),
+                Term::Float => goal.is_long |= !claim.is_positive(),
                 _ => {}
             }
         }
-        wanted
+        goal
     }
 
     /// Tries the multiples of `spacing` within the bounds, from the one nearest to zero.
-    fn multiple_of(&mut self, spacing: i128, wanted: &Wanted, claims: &[Claim]) -> Answer {
-        let units = wanted.units();
-        let avoided = wanted.steps.iter().filter(|(_, holds)| !holds);
+    fn multiple_of(&mut self, spacing: i128, goal: &NumberGoal, claims: &[Claim]) -> Answer {
+        let units = goal.units();
+        let avoided = goal.steps.iter().filter(|(_, holds)| !holds);
         if avoided.filter_map(|(step, _)| units.exactly(step)).any(|step| spacing % step == 0) {
             return Err(Empty);
         }
-        let low = units.bound(&wanted.low).map_or(i128::MIN / 2, |low| low.div_euclid(spacing));
-        let high = units.bound(&wanted.high).map_or(i128::MAX / 2, |it| -(-it).div_euclid(spacing));
-        let (start, tries) = (0.max(low).min(high), TRIES + wanted.ruled_out as i128);
+        let low = units.bound(&goal.low).map_or(i128::MIN / 2, |low| low.div_euclid(spacing));
+        let high = units.bound(&goal.high).map_or(i128::MAX / 2, |it| -(-it).div_euclid(spacing));
+        let (start, tries) = (0.max(low).min(high), TRIES + goal.ruled_out as i128);
         let (first, last) = (low.max(start - tries), high.min(start + tries));
         let mut is_complete = (first, last) == (low, high);
         // A long run of distinct items takes the numbers in order, so the next one is likely free.
         let past_the_run = (tries > TRIES + 16).then_some(start + tries - TRIES);
-        let mut disputed = None;
+        let mut decimal_only = None;
         // Near 2^53 a float still gives back most multiples of a step, so the far end is tried too.
         // `low` and `high` were rounded outwards, and may lie past 64 bits.
         let far = if start == low { high - TRIES..high } else { low + 1..low + TRIES };
         let near = past_the_run.into_iter().chain(start..=last).chain((first..start).rev());
-        for count in near.chain(far.filter(|_| wanted.is_long)) {
+        for count in near.chain(far.filter(|_| goal.is_long)) {
             let number = count.checked_mul(spacing).and_then(|it| units.write(it));
             let Some(number) = number.filter(|_| self.budget.spend(2).is_some()) else {
                 is_complete = false;
                 break;
             };
-            let is_beyond_dispute = wanted.is_beyond_dispute(&number);
+            let holds_in_binary = goal.holds_in_binary(&number);
             match self.try_value(claims, Json::Number(number)) {
                 Err(Empty) => {}
                 Err(Unknown) => is_complete = false,
-                found if is_beyond_dispute => return found,
-                found => _ = disputed.get_or_insert(found),
+                found if holds_in_binary => return found,
+                found => _ = decimal_only.get_or_insert(found),
             }
         }
-        disputed.unwrap_or(Err(if is_complete { Empty } else { Unknown }))
+        decimal_only.unwrap_or(Err(if is_complete { Empty } else { Unknown }))
     }
 }

@@ -18,7 +18,7 @@ impl Solver<'_> {
         if !facts.has_room_for(count) {
             return Err(Empty);
         }
-        if let Some((keys, value)) = facts.wishes.pop() {
+        if let Some((keys, value)) = facts.some_members.pop() {
             return first_of(self.candidates(keys, value, &facts), |key| {
                 let mut facts = facts.clone();
                 facts.require(key.ok_or(Unknown)?, value);
@@ -76,7 +76,8 @@ impl Solver<'_> {
 
     /// What the member `key` satisfies if it is there.
     fn member_goal(&mut self, key: Key, facts: &Facts) -> Vec<Claim> {
-        let mut goal = facts.members.get(&key).map(|slot| slot.value.clone()).unwrap_or_default();
+        let mut goal =
+            facts.members.get(&key).map(|member| member.value.clone()).unwrap_or_default();
         let rules = facts.member_rules.iter();
         goal.extend(rules.filter(|(keys, _)| self.key_is(*keys, key) == Some(true)).map(|it| it.1));
         goal
@@ -115,8 +116,8 @@ impl Solver<'_> {
         found.sort_by_key(|key| !key.is_some_and(|key| facts.requires(key)));
         let is_string = self.claims.add(Term::Is(Kinds::STRING));
         let key = [is_string, keys, !self.is_one_of(facts.members.keys().copied())];
-        let wishes = facts.wishes.iter().map(|&(keys, _)| (keys, Claim::TRUE));
-        let tests: Vec<_> = facts.member_rules.iter().copied().chain(wishes).collect();
+        let some_members = facts.some_members.iter().map(|&(keys, _)| (keys, Claim::TRUE));
+        let tests: Vec<_> = facts.member_rules.iter().copied().chain(some_members).collect();
         self.unnamed_keys(&key, &[value], &tests, &mut found);
         found
     }

@@ -59,9 +59,9 @@ impl Solver<'_> {
                 let item = self.within(root, inner);
                 (Kinds::ARRAY, self.claims.items_from(0, item))
             }
-            Range::Tagged(key, words, inner) => {
-                let listed = words.iter().map(String::as_str);
-                let tag = if words.is_empty() { Claim::TRUE } else { self.claims.named(listed) };
+            Range::Tagged(key, tags, inner) => {
+                let listed = tags.iter().map(String::as_str);
+                let tag = if tags.is_empty() { Claim::TRUE } else { self.claims.named(listed) };
                 let ways = [self.claims.member(key, !tag), self.within(root, inner)];
                 (Kinds::OBJECT, self.claims.any(ways))
             }

@@ -26,7 +26,7 @@ impl Solver<'_> {
     /// A value that satisfies all of `claims`.
     ///
     /// A goal that comes up again inside itself is taken to be empty there: if it has a value, its
-    /// smallest one does not hold another. Proofs that leant on that are dropped if it has one.
+    /// smallest one does not hold another. Proofs that relied on that are dropped if it has one.
     pub(super) fn solve(&mut self, claims: &[Claim]) -> Answer {
         let mut claims = claims.to_vec();
         claims.sort_unstable();
@@ -69,13 +69,13 @@ impl Solver<'_> {
         let mut undecided = None;
         while !case.pending.is_empty() {
             self.budget.spend(1).ok_or(Unknown)?;
-            if !self.take_apart(&mut case) {
+            if !self.decompose(&mut case) {
                 return Err(Empty);
             }
             if let Some(values) = self.few_values(&case) {
                 return first_of(values, |value| self.try_value(&[goal], value));
             }
-            undecided = self.spell_out_waiting(&mut case);
+            undecided = self.expand_waiting(&mut case);
             if case.pending.is_empty() && !self.narrow_choices(&mut case) {
                 return Err(Empty);
             }
@@ -93,7 +93,7 @@ impl Solver<'_> {
     }
 
     /// Turns the pending claims into facts and choices. `false` if they contradict each other.
-    fn take_apart(&mut self, case: &mut Case) -> bool {
+    fn decompose(&mut self, case: &mut Case) -> bool {
         self.budget.charge(case.derived.len() / 16);
         case.derived.retain(|_, follows| follows.is_some());
         while let Some(claim) = case.pending.pop() {
@@ -111,21 +111,21 @@ impl Solver<'_> {
                 Term::Is(kinds) if kinds.overlaps(case.kind) != holds => return false,
                 Term::Is(_) => {}
                 Term::Matches(..) | Term::Fits(..) => {
-                    let meaning = self.spell_out(claim, case).ok();
+                    let meaning = self.expand(claim, case).ok();
                     case.pending.extend(meaning);
                 }
-                Term::Closes(_) | Term::Leftovers(..) => case.waiting.push(claim),
+                Term::Closes(_) | Term::Unevaluated(..) => case.waiting.push(claim),
                 term => case.facts.add(claim, term),
             }
         }
         true
     }
 
-    /// Gives a claim that must be settled before more of them can be spelt out.
-    fn spell_out_waiting(&mut self, case: &mut Case) -> Option<Claim> {
+    /// Gives a claim that must be settled before more of them can be expanded.
+    fn expand_waiting(&mut self, case: &mut Case) -> Option<Claim> {
         let mut undecided = None;
         for claim in take(&mut case.waiting) {
-            match self.spell_out(claim, case) {
+            match self.expand(claim, case) {
                 Ok(meaning) => case.pending.push(meaning),
                 Err(condition) => {
                     case.waiting.push(claim);
@@ -137,10 +137,10 @@ impl Solver<'_> {
     }
 
     /// What a claim about nodes means in `case`. An `Err` is a claim that the case must settle first.
-    fn spell_out(&mut self, claim: Claim, case: &mut Case) -> Result<Claim, Claim> {
+    fn expand(&mut self, claim: Claim, case: &mut Case) -> Result<Claim, Claim> {
         let meaning = match &*self.claims.term(claim) {
             Term::Closes(nodes) => self.closing(nodes, case)?,
-            &Term::Leftovers(id, mode) => self.leftovers(id, mode, case)?,
+            &Term::Unevaluated(id, mode) => self.unevaluated_match(id, mode, case)?,
             &Term::Matches(id, mode) => self.unfold(id, mode, case.kind),
             &Term::Fits(root, id) => self.fits_type(root, id),
             _ => claim.positive(),
@@ -207,8 +207,8 @@ impl Solver<'_> {
                 all
             }
             (Term::Is(kinds), _) => Some(kinds.overlaps(case.kind)),
-            (Term::Matches(..) | Term::Fits(..) | Term::Closes(_) | Term::Leftovers(..), _) => {
-                let meaning = self.spell_out(claim, case).ok()?;
+            (Term::Matches(..) | Term::Fits(..) | Term::Closes(_) | Term::Unevaluated(..), _) => {
+                let meaning = self.expand(claim, case).ok()?;
                 self.follows(meaning, case)
             }
             (term, Some(value)) => self.is_true_of(term, value),

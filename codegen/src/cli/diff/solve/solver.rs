@@ -13,7 +13,7 @@ use super::claim::{Claim, Claims, Key};
 pub struct Solver<'g> {
     pub(super) graph: &'g Graph,
     /// For each node, the one that stands for all with its meaning.
-    pub(super) twins: &'g [NodeId],
+    pub(super) canonical: &'g [NodeId],
     /// Those of the types that are generated for each root.
     pub(super) ranges: &'g HashMap<NodeId, Ranges>,
     /// The nodes that lead to one for which the mode matters.
@@ -35,7 +35,11 @@ pub struct Solver<'g> {
 }
 
 impl<'g> Solver<'g> {
-    pub fn new(graph: &'g Graph, twins: &'g [NodeId], ranges: &'g HashMap<NodeId, Ranges>) -> Self {
+    pub fn new(
+        graph: &'g Graph,
+        canonical: &'g [NodeId],
+        ranges: &'g HashMap<NodeId, Ranges>,
+    ) -> Self {
         let nodes = Vec::from_iter(graph.ids());
         let leading_to = |edges: fn(&Node) -> Vec<NodeId>, test: fn(&Node) -> bool| {
             graph.leading_to(&nodes, edges, &|id| test(&graph[id]))
@@ -43,7 +47,7 @@ impl<'g> Solver<'g> {
         let described = |node: &Node| [node.appliers(), node.children()].concat();
         Self {
             graph,
-            twins,
+            canonical,
             ranges,
             types: HashMap::new(),
             implying: leading_to(Node::subschemas, |node| {

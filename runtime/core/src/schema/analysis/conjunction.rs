@@ -9,6 +9,19 @@ use crate::schema::{Child, Graph, Node, NodeId, Pattern, Steps};
 /// How deep to look for a member that tells two objects apart.
 const MAX_DEPTH: usize = 3;
 
+impl Node {
+    /// The branches of its `anyOf` or `oneOf`, if it says nothing else.
+    pub fn only_union(&self) -> Option<&[NodeId]> {
+        let (([], branches @ [_, ..]) | (branches @ [_, ..], [])) =
+            (&self.any_of[..], &self.one_of[..])
+        else {
+            return None;
+        };
+        let (any_of, one_of) = (self.any_of.clone(), self.one_of.clone());
+        (*self == Self { any_of, one_of, ..Self::default() }).then_some(branches)
+    }
+}
+
 impl Graph {
     /// The conjunction with everything that it brings in through `$ref` and `allOf`.
     pub fn atoms(&self, nodes: &[NodeId]) -> Vec<NodeId> {

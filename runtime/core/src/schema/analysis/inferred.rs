@@ -19,7 +19,7 @@ impl Graph {
         nodes.iter().fold(Kinds::ALL, |all, &id| all & self.inferred(id).passing)
     }
 
-    /// Whether some schema that surely applies has a say on every key.
+    /// Whether some schema that surely applies constrains every key.
     pub fn covers_keys(&self, nodes: &[NodeId]) -> bool {
         nodes.iter().any(|&id| self.inferred(id).covers_keys)
     }

@@ -1,4 +1,4 @@
-//! Finds which of many nodes have a say on a member, without asking each.
+//! Finds which of many nodes constrain a member, without asking each.
 
 use std::collections::HashMap;
 
@@ -31,7 +31,7 @@ impl KeyIndex {
         index
     }
 
-    /// In their order, the nodes that may have a say on `key`, or with `None` on an undeclared key.
+    /// In their order, the nodes that may constrain `key`, or with `None` on an undeclared key.
     pub fn nodes_for(&self, key: Option<&str>) -> Vec<NodeId> {
         let mut found = self.open.clone();
         found.extend(key.and_then(|key| self.declaring.get(key)).into_iter().flatten());

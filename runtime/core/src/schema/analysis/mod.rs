@@ -9,7 +9,7 @@ mod conjunction;
 mod descriptions;
 mod inferred;
 mod keys;
-mod outline;
+mod possible;
 mod summary;
 mod tags;
 

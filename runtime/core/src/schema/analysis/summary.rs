@@ -202,7 +202,7 @@ impl<'g> Summary<'g> {
         self.graph.required(&self.roots)
     }
 
-    /// Those of [`Summary::nodes`] that may have a say on the member `key`.
+    /// Those of [`Summary::nodes`] that may constrain the member `key`.
     pub fn nodes_for(&self, key: &str) -> Vec<NodeId> {
         self.index.get_or_init(|| KeyIndex::of(self.graph, &self.nodes)).nodes_for(Some(key))
     }

@@ -4,7 +4,7 @@
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::Budget;
 
-use super::own::is_held;
+use super::mapped::is_held;
 use super::types::{Content, Form, Named, Presence, Type, Variant};
 
 /// The most members that other defaults may add to one default.
@@ -14,8 +14,8 @@ const MAX_NESTED: usize = 16;
 
 /// Leaves a member optional where its default would grow without end, double with each level, or
 /// give a user's type a value that it might refuse.
-pub(super) fn drop_runaway_defaults(types: &mut [Named]) {
-    let mut runaways = Vec::new();
+pub(super) fn drop_unbounded_defaults(types: &mut [Named]) {
+    let mut unbounded = Vec::new();
     for (owner, named) in types.iter().enumerate() {
         let Form::Struct(record) = &named.form else { continue };
         for (at, field) in record.fields.iter().enumerate() {
@@ -23,11 +23,11 @@ pub(super) fn drop_runaway_defaults(types: &mut [Named]) {
                 && !(Expansion { types, added: 0, budget: Budget(MAX_VISITS) })
                     .ends(&field.ty, default, 0)
             {
-                runaways.push((owner, at));
+                unbounded.push((owner, at));
             }
         }
     }
-    for (owner, at) in runaways {
+    for (owner, at) in unbounded {
         if let Form::Struct(record) = &mut types[owner].form {
             record.fields[at].presence = Presence::Optional;
         }
@@ -51,8 +51,8 @@ impl Expansion<'_> {
         }
         match (ty, value) {
             (Type::Nullable(_), Json::Null) => true,
-            // A nested default is judged at its own field, and another JSON type goes to another variant.
-            (Type::Own { guard, .. }, _) => {
+            // A nested default is checked at its own field, and another JSON type goes to another variant.
+            (Type::Mapped { guard, .. }, _) => {
                 let is_read = guard.kinds(&|_| Kinds::ALL).overlaps(Kinds::of(value));
                 nested > 0 || !is_read || is_held(ty, value)
             }

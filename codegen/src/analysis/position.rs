@@ -23,8 +23,8 @@ impl Position {
         Self { must: must.to_vec(), ..Self::default() }
     }
 
-    /// A type for a loose position accepts at least what is valid, and the value around it is
-    /// checked as a whole. Checking here alone would close objects too tightly.
+    /// Whether `must` is not the whole truth here. The type then accepts at least what is valid, and
+    /// the value around it is checked as a whole. Checking here alone would close objects too tightly.
     pub fn is_loose(&self) -> bool {
         self.approximate || !self.may.is_empty()
     }
@@ -32,12 +32,12 @@ impl Position {
 
 /// A position with its in-place subschemas laid out.
 #[derive(Debug)]
-pub(crate) struct Flat {
+pub(crate) struct FlatPosition {
     /// Nodes that always apply.
-    pub atoms: Vec<NodeId>,
+    pub always: Vec<NodeId>,
     /// Nodes that apply to some values.
-    pub maybes: Vec<NodeId>,
-    /// Nodes beneath `if` and `not`, which look at a value without describing it.
+    pub sometimes: Vec<NodeId>,
+    /// Nodes under `if` and `not`, which look at a value without describing it.
     pub tests: Vec<NodeId>,
     /// The same three lists, by key.
     by_key: [KeyIndex; 3],
@@ -54,16 +54,22 @@ pub(crate) fn for_every_key(node: &Node) -> Option<NodeId> {
 }
 
 impl Schemas {
-    pub fn flatten(&self, position: &Position) -> Flat {
-        let atoms = self.atoms(&position.must);
+    pub fn flatten(&self, position: &Position) -> FlatPosition {
+        let always = self.atoms(&position.must);
         let roots = [&position.must[..], &position.may].concat();
         let applying = self.reach(&roots, Node::appliers);
         let testing = applying.iter().flat_map(|&id| [self[id].condition, self[id].not]).flatten();
         let tests = self.reach(&testing.collect::<Vec<_>>(), Node::in_place);
-        let sure: HashSet<&NodeId> = atoms.iter().collect();
-        let maybes: Vec<NodeId> = applying.into_iter().filter(|id| !sure.contains(id)).collect();
-        let by_key = [&atoms, &maybes, &tests].map(|nodes| KeyIndex::of(self, nodes));
-        Flat { atoms, maybes, tests, by_key, covers_keys: self.covers_keys(&position.must) }
+        let sure: HashSet<&NodeId> = always.iter().collect();
+        let sometimes: Vec<NodeId> = applying.into_iter().filter(|id| !sure.contains(id)).collect();
+        let by_key = [&always, &sometimes, &tests].map(|nodes| KeyIndex::of(self, nodes));
+        FlatPosition {
+            always,
+            sometimes,
+            tests,
+            by_key,
+            covers_keys: self.covers_keys(&position.must),
+        }
     }
 
     /// Drops what makes no difference to a position's type, so that more positions share one.
@@ -84,26 +90,26 @@ impl Schemas {
 
     /// The position of the member `key`, or with `None` of any undeclared member.
     /// The answer is `None` if there can be no such member.
-    pub fn member(&mut self, flat: &Flat, key: Option<&str>) -> Option<Position> {
-        let [atoms, maybes, tests] = flat.by_key.each_ref().map(|index| index.nodes_for(key));
+    pub fn member(&mut self, flat: &FlatPosition, key: Option<&str>) -> Option<Position> {
+        let [always, sometimes, tests] = flat.by_key.each_ref().map(|index| index.nodes_for(key));
         let mut position = Position::default();
-        for &atom in &atoms {
-            let options = self.options(atom, key);
-            if key.is_some() || self[atom].pattern_properties.is_empty() {
+        for &owner in &always {
+            let options = self.options(owner, key);
+            if key.is_some() || self[owner].pattern_properties.is_empty() {
                 position.must.extend(options);
-            } else if let Some(every) = for_every_key(&self[atom]) {
+            } else if let Some(every) = for_every_key(&self[owner]) {
                 position.must.push(every);
             } else {
                 // Which of the patterns a key matches is only known at run time.
                 position.approximate = true;
-                if self[atom].additional_properties.is_some() {
+                if self[owner].additional_properties.is_some() {
                     position.must.push(self.any_possible(&options)?);
                 }
                 position.may.extend(options);
             }
             self.add_unevaluated(
                 &mut position,
-                atom,
+                owner,
                 |node| node.unevaluated_properties,
                 |id| {
                     let node = &self[id];
@@ -113,27 +119,27 @@ impl Schemas {
                 },
             );
         }
-        for &maybe in &maybes {
-            position.may.extend(self.options(maybe, key));
-            position.may.extend(self[maybe].unevaluated_properties);
+        for &id in &sometimes {
+            position.may.extend(self.options(id, key));
+            position.may.extend(self[id].unevaluated_properties);
         }
         if position.must.is_empty()
             && flat.covers_keys
-            && self.needs_a_describer([&atoms, &maybes, &tests], key)
+            && self.must_be_described([&always, &sometimes, &tests], key)
         {
-            let describers = std::mem::take(&mut position.may);
-            position.must.push(self.any_possible(&describers)?);
-            position.approximate = !describers.contains(&position.must[0]) || describers.len() > 1;
+            let schemas = std::mem::take(&mut position.may);
+            position.must.push(self.any_possible(&schemas)?);
+            position.approximate = !schemas.contains(&position.must[0]) || schemas.len() > 1;
             // Several patterns can describe one key, and each alternative must leave room for the others.
             if key.is_none() {
-                position.may = describers;
+                position.may = schemas;
             }
         }
         (self.passing_kinds(&position.must) != Kinds::NONE).then_some(position)
     }
 
     /// What the nodes that always apply put on the member `key` by their own keywords.
-    pub fn own_member(&self, flat: &Flat, key: &str) -> Vec<NodeId> {
+    pub fn own_member(&self, flat: &FlatPosition, key: &str) -> Vec<NodeId> {
         self.sure_member(&flat.by_key[0].nodes_for(Some(key)), key)
     }
 
@@ -145,7 +151,11 @@ impl Schemas {
     }
 
     /// Whether the member can only be present where some schema that applies describes it.
-    fn needs_a_describer(&self, [atoms, maybes, tests]: [&[NodeId]; 3], key: Option<&str>) -> bool {
+    fn must_be_described(
+        &self,
+        [always, sometimes, tests]: [&[NodeId]; 3],
+        key: Option<&str>,
+    ) -> bool {
         let is_sealed = |id: &NodeId| self[*id].unevaluated_properties.is_some();
         let leaves_it_free = |&id: &NodeId| {
             let node = &self[id];
@@ -156,40 +166,40 @@ impl Schemas {
                 || key.is_some_and(only_requires)
         };
         // What an `if` looks at counts as evaluated, though the `if` does not describe it.
-        let is_evaluated_by_a_test = atoms.iter().chain(maybes).any(is_sealed)
+        let is_evaluated_by_a_test = always.iter().chain(sometimes).any(is_sealed)
             && tests.iter().any(|id| is_sealed(id) || !self.options(*id, key).is_empty());
         !is_evaluated_by_a_test
-            && (atoms.iter().any(is_sealed) || !atoms.iter().chain(maybes).any(leaves_it_free))
+            && (always.iter().any(is_sealed) || !always.iter().chain(sometimes).any(leaves_it_free))
     }
 
-    /// Adds the `unevaluated*` of `atom` to the position of a child, as far as it applies there.
+    /// Adds the `unevaluated*` of `owner` to the position of a child, as far as it applies there.
     /// `evaluates` tells whether a node's other keywords surely evaluate the child, and whether they might.
     fn add_unevaluated(
         &self,
         position: &mut Position,
-        atom: NodeId,
+        owner: NodeId,
         unevaluated: fn(&Node) -> Option<NodeId>,
         evaluates: impl Fn(NodeId) -> (bool, bool),
     ) {
-        let Some(rest) = unevaluated(&self[atom]) else { return };
-        let surely = |id| evaluates(id).0 || (id != atom && unevaluated(&self[id]).is_some());
-        if !self.atoms(&[atom]).into_iter().any(surely) {
-            let mut evaluators = self.reach(&[atom], Node::evaluators).into_iter();
+        let Some(rest) = unevaluated(&self[owner]) else { return };
+        let surely = |id| evaluates(id).0 || (id != owner && unevaluated(&self[id]).is_some());
+        if !self.atoms(&[owner]).into_iter().any(surely) {
+            let mut evaluators = self.reach(&[owner], Node::evaluators).into_iter();
             let might = evaluators.any(|id| surely(id) || evaluates(id).1);
             if might { &mut position.may } else { &mut position.must }.push(rest);
         }
     }
 
-    /// The position of the item at `index`; with `onwards`, `index` is past every atom's
+    /// The position of the item at `index`; with `onwards`, `index` is past every node's
     /// `prefixItems` and the position is that of all later items too. `None` if there can be none.
-    pub fn item_at(&self, flat: &Flat, index: usize, onwards: bool) -> Option<Position> {
+    pub fn item_at(&self, flat: &FlatPosition, index: usize, onwards: bool) -> Option<Position> {
         let evaluates = |id| (self.item(id, index).is_some(), self[id].contains.is_some());
         let mut position = Position::default();
-        for &atom in &flat.atoms {
-            position.must.extend(self.item(atom, index));
-            self.add_unevaluated(&mut position, atom, |node| node.unevaluated_items, evaluates);
+        for &owner in &flat.always {
+            position.must.extend(self.item(owner, index));
+            self.add_unevaluated(&mut position, owner, |node| node.unevaluated_items, evaluates);
         }
-        for node in flat.maybes.iter().map(|&id| &self[id]) {
+        for node in flat.sometimes.iter().map(|&id| &self[id]) {
             let later =
                 node.prefix_items.iter().skip(index).take(if onwards { usize::MAX } else { 1 });
             position.may.extend(later.chain(&node.items).chain(&node.unevaluated_items));

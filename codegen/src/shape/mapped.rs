@@ -12,18 +12,18 @@ use crate::analysis::Alternative;
 use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject, holds_integer};
 
 impl Type {
-    fn make_own(&mut self, own: &str) {
+    fn map_to(&mut self, own: &str) {
         match self {
-            Self::Nullable(inner) => inner.make_own(own),
-            Self::Own { path, .. } => own.clone_into(path),
+            Self::Nullable(inner) => inner.map_to(own),
+            Self::Mapped { path, .. } => own.clone_into(path),
             // An `i64` would refuse half of what a `u64` is there to hold.
             &mut Self::Int { min, is_natural: true, .. } => {
                 *self = Self::Uint { min: min.unsigned_abs(), max: u64::MAX };
-                self.make_own(own);
+                self.map_to(own);
             }
             _ => {
                 let guard = Box::new(std::mem::replace(self, Self::Null));
-                *self = Self::Own { path: own.to_owned(), guard };
+                *self = Self::Mapped { path: own.to_owned(), guard };
             }
         }
     }
@@ -34,7 +34,7 @@ impl Outcomes {
     fn apply(&mut self, (at, mapping): (usize, &Mapping), ty: &mut Type, kinds: Kinds) {
         self.found.insert(at);
         if mapping.reads().overlaps(kinds) {
-            ty.make_own(&mapping.path);
+            ty.map_to(&mapping.path);
             self.applied.insert(at);
         }
     }
@@ -84,7 +84,9 @@ impl Shaper<'_> {
     }
 
     fn part_subjects(&self, part: &Part) -> Vec<Subject> {
-        let Some(sole) = part.sole().filter(|_| !self.settings.mappings.is_empty()) else {
+        let Some(only_alternative) =
+            part.only_alternative().filter(|_| !self.settings.mappings.is_empty())
+        else {
             return Vec::new();
         };
         let format = |id: NodeId| {
@@ -94,9 +96,10 @@ impl Shaper<'_> {
             (part.kind == Kinds::STRING || Format::from_name(name).is_none())
                 .then(|| Subject::Format(name.to_owned()))
         };
-        let mut subjects = self.branch_definitions(sole);
-        if !part.is_container() && !part.holders.is_empty() {
-            subjects.extend(self.schemas.atoms(&sole.nodes).into_iter().filter_map(format));
+        let mut subjects = self.branch_definitions(only_alternative);
+        if !part.is_container() && !part.unlisted.is_empty() {
+            subjects
+                .extend(self.schemas.atoms(&only_alternative.nodes).into_iter().filter_map(format));
         }
         subjects
     }
@@ -120,9 +123,9 @@ impl Shaper<'_> {
         place: &Location,
     ) -> bool {
         self.map_places(input, output);
-        self.drop_doubtful_defaults();
+        self.drop_unchecked_defaults();
         // Floats are written through a trait of ours, which a user's type cannot have.
-        let is_mixed = |ty: &&Type| ty.has_float() && ty.has_foreign();
+        let is_mixed = |ty: &&Type| ty.has_float() && ty.has_mapped_non_float();
         let mixed = self.types.iter().find(|named| named.members().iter().any(is_mixed));
         self.problems.extend(mixed.map(|named| {
             let message = format!(
@@ -159,10 +162,10 @@ impl Shaper<'_> {
     }
 
     /// A field that is written with a user's type has no decoder for its default, so that must be a constant.
-    fn drop_doubtful_defaults(&mut self) {
+    fn drop_unchecked_defaults(&mut self) {
         for named in &mut self.types {
             let Form::Struct(record) = &mut named.form else { continue };
-            for field in record.fields.iter_mut().filter(|field| field.ty.has_own()) {
+            for field in record.fields.iter_mut().filter(|field| field.ty.has_mapped()) {
                 if matches!(&field.presence, Presence::Default(json) if !is_held(&field.ty, json)) {
                     field.presence = Presence::Optional;
                 }
@@ -176,7 +179,7 @@ pub(super) fn is_held(ty: &Type, default: &Json) -> bool {
     let whole = default.as_number().and_then(|number| number.numeral().to_integer());
     match ty {
         Type::Nullable(inner) => *default == Json::Null || is_held(inner, default),
-        Type::Own { path, .. } => whole.is_some_and(|whole| holds_integer(path, whole)),
+        Type::Mapped { path, .. } => whole.is_some_and(|whole| holds_integer(path, whole)),
         _ => false,
     }
 }

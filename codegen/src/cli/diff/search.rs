@@ -12,20 +12,20 @@ use super::solve::{NoValue, Solver};
 /// The steps for one question, and for all of those about one pair of schemas.
 const STEPS: (usize, usize) = (1_000_000, 3_000_000);
 
-pub struct Trial<'p> {
+pub struct WitnessSearch<'p> {
     pair: &'p Pair,
     solver: Solver<'p>,
     steps_left: usize,
 }
 
-impl<'p> Trial<'p> {
+impl<'p> WitnessSearch<'p> {
     pub fn new(pair: &'p Pair) -> Self {
-        let solver = Solver::new(&pair.graph, &pair.twins, &pair.ranges);
+        let solver = Solver::new(&pair.graph, &pair.canonical, &pair.ranges);
         Self { pair, solver, steps_left: STEPS.1 }
     }
 
     /// Looks for a value that all of `accepting` accept, and all of `refusing` refuse.
-    pub fn seek(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Finding {
+    pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Finding {
         // One hard question leaves steps for the next.
         let mut steps = STEPS.0.min(self.steps_left / 3);
         self.steps_left -= steps;
@@ -36,7 +36,7 @@ impl<'p> Trial<'p> {
         };
         let finding = (refusing.len().min(1)..=refusing.len()).find_map(attempt);
         self.steps_left += steps;
-        finding.unwrap_or(Finding::Nothing)
+        finding.unwrap_or(Finding::Unknown)
     }
 
     /// The refusal is that of the last of `refusing`, at the place where the first one refuses.

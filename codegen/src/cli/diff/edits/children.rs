@@ -6,29 +6,29 @@ use toolcast_core::json::quote::Name;
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::{Node, NodeId};
 
-use super::super::words::{fate, went};
+use super::super::phrases::{added_or_removed, describe_change};
 use super::keywords::{Copier, links};
-use super::walk::{Spot, Walk};
+use super::walk::{Site, Walk};
 
 impl Walk<'_> {
-    pub(super) fn members(&mut self, spot: &Spot, old: &Node, new: &Node) {
+    pub(super) fn members(&mut self, site: &Site, old: &Node, new: &Node) {
         let (graph, mut seen) = (self.graph, HashSet::new());
         let declared = old.properties.iter().chain(&new.properties).map(|(key, _)| key);
         for key in
             declared.chain(&old.required).chain(&new.required).filter(|key| seen.insert(*key))
         {
-            let (member, name) = (spot.child(key), key.clone());
-            let (before, after) = (graph.property(spot.old, key), graph.property(spot.new, key));
-            let is_required = graph.requires(spot.new, key);
-            self.pending.extend(before.zip(after).map(|(old, new)| member.beside(old, new)));
+            let (member, name) = (site.child(key), key.clone());
+            let (before, after) = (graph.property(site.old, key), graph.property(site.new, key));
+            let is_required = graph.requires(site.new, key);
+            self.pending.extend(before.zip(after).map(|(old, new)| member.with_nodes(old, new)));
             let need = if is_required { "required" } else { "optional" };
-            let words = match (before, after) {
+            let message = match (before, after) {
                 (Some(_), None) => "was removed".to_owned(),
-                (None, Some(id)) => format!("was added, and is {need}: {}", self.form(id)),
-                _ if is_required != graph.requires(spot.old, key) => format!("is now {need}"),
+                (None, Some(id)) => format!("was added, and is {need}: {}", self.describe(id)),
+                _ if is_required != graph.requires(site.old, key) => format!("is now {need}"),
                 _ => continue,
             };
-            self.edit(&member, words, move |node, _| {
+            self.edit(&member, message, move |node, _| {
                 if before.is_some() != after.is_some() {
                     node.properties.retain(|(key, _)| *key != name);
                     node.properties.extend(after.map(|id| (name.clone(), id)));
@@ -39,11 +39,11 @@ impl Walk<'_> {
         }
     }
 
-    pub(super) fn links(&mut self, spot: &Spot, old: &Node, new: &Node) {
+    pub(super) fn links(&mut self, site: &Site, old: &Node, new: &Node) {
         let has_new_condition = old.condition.is_some() != new.condition.is_some();
         if has_new_condition {
-            let words = format!("a condition was {}", fate(new.condition.is_some()));
-            self.edit(spot, words, |node, new| {
+            let message = format!("a condition was {}", added_or_removed(new.condition.is_some()));
+            self.edit(site, message, |node, new| {
                 (node.condition, node.then, node.otherwise) =
                     (new.condition, new.then, new.otherwise);
             });
@@ -52,52 +52,52 @@ impl Walk<'_> {
             links(old).into_iter().zip(links(new))
         {
             let name = Name(keyword);
-            let words = match (old, new) {
+            let message = match (old, new) {
                 _ if has_new_condition && ["if", "then", "else"].contains(&keyword) => continue,
                 (None, None) => continue,
                 (Some(old), Some(new)) => {
                     let inner =
-                        if is_child { spot.child("*") } else { spot.inside(name.to_string()) };
-                    self.pending.push_back(inner.beside(old, new));
+                        if is_child { site.child("*") } else { site.inside(name.to_string()) };
+                    self.pending.push_back(inner.with_nodes(old, new));
                     continue;
                 }
                 (None, Some(id)) if self.graph[id].kinds == Kinds::NONE => {
                     "is now false".to_owned()
                 }
-                (None, Some(id)) => format!("was added, and takes {}", self.form(id)),
+                (None, Some(id)) => format!("was added, and takes {}", self.describe(id)),
                 (Some(_), None) => "was removed".to_owned(),
             };
-            self.edit(spot, format!("{name} {words}"), copy);
+            self.edit(site, format!("{name} {message}"), copy);
         }
         for (position, (&old, &new)) in old.prefix_items.iter().zip(&new.prefix_items).enumerate() {
-            self.pending.push_back(spot.child(&position.to_string()).beside(old, new));
+            self.pending.push_back(site.child(&position.to_string()).with_nodes(old, new));
         }
         let (before, after) = (old.prefix_items.len(), new.prefix_items.len());
         if before != after {
-            let words = format!("the length of `prefixItems` went from {before} to {after}");
-            self.edit(spot, words, |node, new| {
+            let message = format!("the length of `prefixItems` went from {before} to {after}");
+            self.edit(site, message, |node, new| {
                 node.prefix_items.truncate(new.prefix_items.len());
                 node.prefix_items.extend(new.prefix_items.iter().skip(node.prefix_items.len()));
             });
         }
     }
 
-    pub(super) fn keyed_links(&mut self, spot: &Spot, old: &Node, new: &Node) {
+    pub(super) fn keyed_links(&mut self, site: &Site, old: &Node, new: &Node) {
         let patterns = |node: &Node| -> Vec<(String, NodeId)> {
             node.pattern_properties.iter().map(|(it, id)| (it.source().to_owned(), *id)).collect()
         };
-        self.entries(spot, "patternProperties", [&patterns(old), &patterns(new)], |node, new| {
+        self.entries(site, "patternProperties", [&patterns(old), &patterns(new)], |node, new| {
             node.pattern_properties.clone_from(&new.pattern_properties);
         });
         let dependent = [&old.dependent_schemas[..], &new.dependent_schemas];
-        self.entries(spot, "dependentSchemas", dependent, |node, new| {
+        self.entries(site, "dependentSchemas", dependent, |node, new| {
             node.dependent_schemas.clone_from(&new.dependent_schemas);
         });
     }
 
     fn entries(
         &mut self,
-        spot: &Spot,
+        site: &Site,
         keyword: &str,
         sides: [&[(String, NodeId)]; 2],
         copy: Copier,
@@ -112,10 +112,10 @@ impl Walk<'_> {
             (!entries.is_empty()).then(|| Json::Array(keys.collect()))
         };
         let what = format!("the list of keys in `{keyword}`");
-        match went(what, keys(&old).as_ref(), keys(&new).as_ref()) {
-            Some(words) => self.edit(spot, words, copy),
+        match describe_change(what, keys(&old).as_ref(), keys(&new).as_ref()) {
+            Some(message) => self.edit(site, message, copy),
             None => self.pending.extend(old.iter().zip(&new).map(|((key, old), (_, new))| {
-                spot.inside(format!("`{keyword}` {}", Name(key))).beside(*old, *new)
+                site.inside(format!("`{keyword}` {}", Name(key))).with_nodes(*old, *new)
             })),
         }
     }

@@ -1,6 +1,6 @@
 //! Copies of the old schema that have only some of the edits.
 //!
-//! An old node is copied once for each new node that it meets. So an edit to one use of a shared
+//! An old node is copied once for each new node that it is compared with. So an edit to one use of a shared
 //! definition leaves the other uses alone.
 
 use std::cmp::Reverse;
@@ -8,15 +8,35 @@ use std::collections::{BTreeMap, HashMap};
 
 use toolcast_core::schema::{Budget, Node, NodeId};
 
+use super::super::change::Subject;
 use super::super::pair::Pair;
-use super::edit::{Edit, Patch};
 
 /// The size that the copies for single edits may have together.
 const COPY_STEPS: usize = 500_000;
 
+/// Makes one edit to the old node, which comes first, after the example of the new.
+pub type Apply = Box<dyn Fn(&mut Node, &Node)>;
+
+/// One difference between two schemas.
+pub struct Edit {
+    pub subject: Subject,
+    pub place: String,
+    pub message: String,
+    /// There is none for an annotation.
+    pub patch: Option<Patch>,
+}
+
+pub struct Patch {
+    /// An index into [`NodePairs`].
+    pub node_pair: usize,
+    /// How many edits were found before it.
+    pub rank: usize,
+    pub apply: Apply,
+}
+
 /// An old and a new node that were compared. The roots come first.
 #[derive(Default)]
-struct Meeting {
+struct NodePair {
     old: NodeId,
     new: NodeId,
     /// The old node stands as the only branch of a union, since the new one is a union.
@@ -26,22 +46,22 @@ struct Meeting {
     parents: Vec<usize>,
 }
 
-pub struct Meetings {
-    all: Vec<Meeting>,
+pub struct NodePairs {
+    all: Vec<NodePair>,
     indices: HashMap<(NodeId, NodeId), usize>,
     budget: Budget,
 }
 
-impl Meetings {
+impl NodePairs {
     pub(super) fn new() -> Self {
         Self { all: Vec::new(), indices: HashMap::new(), budget: Budget(COPY_STEPS) }
     }
 
-    /// The index of the meeting of two nodes, and whether it is their first.
-    pub(super) fn meet(&mut self, old: NodeId, new: NodeId) -> (usize, bool) {
+    /// The index of the pair, and whether it is new.
+    pub(super) fn insert(&mut self, old: NodeId, new: NodeId) -> (usize, bool) {
         let at = *self.indices.entry((old, new)).or_insert(self.all.len());
         let is_first = at == self.all.len();
-        self.all.extend(is_first.then(|| Meeting { old, new, ..Meeting::default() }));
+        self.all.extend(is_first.then(|| NodePair { old, new, ..NodePair::default() }));
         (at, is_first)
     }
 
@@ -71,8 +91,8 @@ impl Meetings {
         // A validator and types for the copy take all of the schema.
         self.budget.charge(pair.new as usize + patches.len());
         let mut nodes = self.leading_to(&patches, pair)?;
-        for Patch { meeting, apply, .. } in patches {
-            apply(nodes.get_mut(meeting)?, &pair.graph[self.all[*meeting].new]);
+        for Patch { node_pair, apply, .. } in patches {
+            apply(nodes.get_mut(node_pair)?, &pair.graph[self.all[*node_pair].new]);
         }
         let copies: HashMap<usize, NodeId> =
             nodes.keys().copied().zip(pair.graph.ids().end..).collect();
@@ -92,12 +112,12 @@ impl Meetings {
         Some(root)
     }
 
-    /// The old node of each meeting on the way to one of `patches`. `None` if one has no way to it.
+    /// The old node of each pair on the way to one of `patches`. `None` if one has no way to it.
     fn leading_to(&self, patches: &[&Patch], pair: &Pair) -> Option<BTreeMap<usize, Node>> {
-        let mut pending = Vec::from_iter(patches.iter().map(|patch| patch.meeting));
+        let mut pending = Vec::from_iter(patches.iter().map(|patch| patch.node_pair));
         let mut nodes = BTreeMap::new();
         while let Some(at) = pending.pop() {
-            let Meeting { old, is_branch, ref parents, .. } = self.all[at];
+            let NodePair { old, is_branch, ref parents, .. } = self.all[at];
             if at > 0 && parents.is_empty() {
                 return None;
             }

@@ -1,4 +1,4 @@
-//! Puts values and lists into a change's words, escaped and cut short.
+//! Puts values and lists into a change's message, escaped and cut short.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -10,19 +10,23 @@ use toolcast_core::json::{Identity, Json};
 const SHOWN: usize = 80;
 const LISTED: usize = 8;
 
-pub fn shown(value: &Json) -> String {
+pub fn show(value: &Json) -> String {
     Escaped(&value.to_string(), SHOWN).to_string()
 }
 
 /// How the value of `what` changed, if it did.
-pub fn went(what: impl Display, old: Option<&Json>, new: Option<&Json>) -> Option<String> {
+pub fn describe_change(
+    what: impl Display,
+    old: Option<&Json>,
+    new: Option<&Json>,
+) -> Option<String> {
     Some(match (old, new) {
         (Some(old), Some(new)) if !old.same_value(new) => {
             let [old, new] = where_they_differ(&old.to_string(), &new.to_string());
             format!("{what} went from {old} to {new}")
         }
-        (None, Some(new)) => format!("{what} is now {}", shown(new)),
-        (Some(old), None) => format!("{what} was {}, and is gone", shown(old)),
+        (None, Some(new)) => format!("{what} is now {}", show(new)),
+        (Some(old), None) => format!("{what} was {}, and is gone", show(old)),
         _ => return None,
     })
 }
@@ -45,11 +49,11 @@ pub fn missing(list: &[Json], other: &[Json]) -> Vec<Json> {
 }
 
 /// `None` if there are none.
-pub fn each_shown(values: &[Json]) -> Option<String> {
-    (!values.is_empty()).then(|| listed(values.iter().map(shown).collect(), ", "))
+pub fn show_each(values: &[Json]) -> Option<String> {
+    (!values.is_empty()).then(|| join_some(values.iter().map(show).collect(), ", "))
 }
 
-pub fn listed(parts: Vec<String>, separator: &str) -> String {
+pub fn join_some(parts: Vec<String>, separator: &str) -> String {
     match parts.split_at_checked(LISTED) {
         Some((first, rest @ [_, ..])) => {
             format!("{} and {} more", first.join(separator), rest.len())
@@ -58,10 +62,10 @@ pub fn listed(parts: Vec<String>, separator: &str) -> String {
     }
 }
 
-pub fn at_place(place: &str, words: &str) -> String {
-    if place.is_empty() { words.to_owned() } else { format!("{}: {words}", Place(place)) }
+pub fn at_place(place: &str, message: &str) -> String {
+    if place.is_empty() { message.to_owned() } else { format!("{}: {message}", Place(place)) }
 }
 
-pub fn fate(is_added: bool) -> &'static str {
+pub fn added_or_removed(is_added: bool) -> &'static str {
     if is_added { "added" } else { "removed" }
 }

@@ -20,7 +20,7 @@ pub(super) fn size(ty: &Type, types: &[Named]) -> usize {
         &Type::STRING | Type::List(..) | Type::Map(_) => 24,
         Type::Any => 32,
         // The size of a user's own type is not known.
-        Type::String(_) | Type::Formatted(_) | Type::Own { .. } => 40,
+        Type::String(_) | Type::Formatted(_) | Type::Mapped { .. } => 40,
         Type::Tuple(items) => total(items, types),
         Type::Nullable(inner) => optional(inner, types),
         Type::Named(id) => types[*id].size,
@@ -39,7 +39,7 @@ fn optional(ty: &Type, types: &[Named]) -> usize {
 
 pub(super) fn named_size(form: &Form, types: &[Named]) -> usize {
     match form {
-        Form::Words(_) => 1,
+        Form::StringEnum(_) => 1,
         Form::Newtype(newtype) => size(&newtype.inner, types),
         Form::Union(union) => {
             let held = union.variants.iter().filter_map(Variant::held);
@@ -58,7 +58,7 @@ pub(super) fn named_size(form: &Form, types: &[Named]) -> usize {
     }
 }
 
-/// The stack that one level of the type takes, in the hungriest of its methods.
+/// The stack that one level of the type takes, in the method that needs most.
 fn frame(named: &Named, types: &[Named]) -> usize {
     let members = named.members();
     // `Clone` of an enum has a slot for each variant.
