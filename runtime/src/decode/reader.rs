@@ -5,9 +5,9 @@ use super::objection::Objection;
 use super::{Decoded, Stop, require};
 use crate::check::{CallError, FaultKind, Schema};
 use crate::decode::input::Input;
-use crate::json::cursor::Cursor;
+use crate::json::cursor::{Cursor, CursorError};
 use crate::json::simd::unlikely;
-use crate::json::{JsonError, Limit, Limits, MAX_DEPTH};
+use crate::json::{Limit, Limits, MAX_DEPTH};
 
 /// A position in one JSON text.
 pub struct Reader<'a> {
@@ -78,8 +78,8 @@ impl<'a> Reader<'a> {
         loop {
             match cursor.next(self.text()) {
                 Ok(Some(_)) => {}
-                Err(JsonError::Limit(limit)) => return Err(self.hit(limit, cursor.at)),
-                Ok(None) | Err(_) => return Ok(()),
+                Err(CursorError::Limit(limit)) => return Err(self.hit(limit, cursor.at)),
+                Ok(None) | Err(CursorError::Syntax) => return Ok(()),
             }
         }
     }

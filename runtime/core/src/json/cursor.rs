@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::error::{JsonError, Syntax};
+use super::error::JsonError;
 use super::pointer::{push_key, push_position};
 use super::scan::{Next, Scanner};
 use super::{Limit, MAX_DEPTH, token};
@@ -18,6 +18,13 @@ pub enum Event {
     Text { is_plain: bool },
     /// The last byte of a value.
     End,
+}
+
+/// Why the cursor cannot go on. A scan into a tape says more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CursorError {
+    Syntax,
+    Limit(Limit),
 }
 
 /// An open container, and its latest member or item.
@@ -138,65 +145,51 @@ impl Cursor {
 
     /// Reads on in `text`, which starts with the text of every earlier call. `None` asks for more.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, text: &str) -> Result<Option<Event>, JsonError> {
-        let Some(&byte) = text.as_bytes().get(self.at) else { return Ok(None) };
-        let event = match self.token {
-            Token::String => self.string(text.as_bytes()),
-            Token::Key => self.key(text),
-            Token::Number | Token::Literal => self.scalar(text.as_bytes()),
-            Token::Bracket | Token::None => self.next_token(text, byte),
-        };
-        match event {
-            Err(JsonError::Truncated) => Ok(None),
-            event => event.map(Some),
+    pub fn next(&mut self, text: &str) -> Result<Option<Event>, CursorError> {
+        let bytes = text.as_bytes();
+        let Some(&byte) = bytes.get(self.at) else { return Ok(None) };
+        match self.token {
+            Token::String => return self.string(bytes),
+            Token::Key => return self.key(text),
+            Token::Number | Token::Literal => return self.scalar(bytes),
+            Token::Bracket => self.open(byte == b'{'),
+            Token::None => {}
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_token(&mut self, text: &str, byte: u8) -> Result<Event, JsonError> {
-        if self.token == Token::Bracket {
-            let (is_object, start) = (byte == b'{', self.at);
-            self.levels.push(Level { is_object, count: 0, start, key: 0..0, unescaped: None });
-            (self.at, self.token) = (self.at + 1, Token::None);
-        }
-        let closer = match self.levels.last() {
-            Some(level) if level.is_object => b'}',
+        let next = match self.levels.last() {
             None if self.scanner == Scanner::AfterValue => {
                 self.at = token::skip_space(text, self.at);
-                return if self.at == text.len() {
-                    Err(JsonError::Truncated)
-                } else {
-                    Syntax::TrailingText.at(self.at)
-                };
+                None
             }
-            _ => b']',
+            Some(level) if level.is_object => self.scanner.next(text, &mut self.at, b'}'),
+            _ => self.scanner.next(text, &mut self.at, b']'),
         };
-        match self.scanner.next(text, &mut self.at, closer)? {
-            Next::Value(first) => self.begin(first),
-            Next::Key => {
+        match next {
+            Some(Next::Value(first)) => self.begin(first).map(Some),
+            Some(Next::Key) => {
                 (self.start, self.at) = (self.at, self.at + 1);
                 (self.token, self.has_escapes) = (Token::Key, false);
                 self.key(text)
             }
-            Next::Close => {
+            Some(Next::Close) => {
                 self.start = self.levels.pop().map_or(0, |level| level.start);
                 Ok(self.end(self.at + 1))
             }
+            None => wait_if(self.at == text.len()),
         }
     }
 
     #[inline]
-    fn begin(&mut self, first: u8) -> Result<Event, JsonError> {
+    fn begin(&mut self, first: u8) -> Result<Event, CursorError> {
         self.values_left =
-            self.values_left.checked_sub(1).ok_or(JsonError::Limit(Limit::Values))?;
+            self.values_left.checked_sub(1).ok_or(CursorError::Limit(Limit::Values))?;
         self.start = self.at;
         (self.token, self.at) = match first {
             b'"' => (Token::String, self.at + 1),
             b'-' | b'0'..=b'9' => (Token::Number, self.at + 1),
             b't' | b'f' | b'n' => (Token::Literal, self.at + 1),
             b'{' | b'[' if self.levels.len() < MAX_DEPTH => (Token::Bracket, self.at),
-            b'{' | b'[' => return Err(JsonError::Limit(Limit::Depth)),
-            _ => return Syntax::Value.at(self.at),
+            b'{' | b'[' => return Err(CursorError::Limit(Limit::Depth)),
+            _ => return Err(CursorError::Syntax),
         };
         if let Some(level) = self.levels.last_mut() {
             level.count += 1;
@@ -205,40 +198,72 @@ impl Cursor {
     }
 
     #[inline]
-    fn end(&mut self, end: usize) -> Event {
+    fn open(&mut self, is_object: bool) {
+        self.levels.push(Level { is_object, count: 0, start: self.at, key: 0..0, unescaped: None });
+        (self.at, self.token, self.scanner) = (self.at + 1, Token::None, Scanner::AfterBracket);
+    }
+
+    #[inline]
+    fn end(&mut self, end: usize) -> Option<Event> {
         (self.at, self.token) = (end, Token::None);
-        Event::End
+        Some(Event::End)
     }
 
     #[inline]
-    fn scalar(&mut self, bytes: &[u8]) -> Result<Event, JsonError> {
+    fn scalar(&mut self, bytes: &[u8]) -> Result<Option<Event>, CursorError> {
         // A number is checked once, when something follows, so a long one is not read again.
-        while self.token == Token::Number
-            && let b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-' =
-                bytes.get(self.at).ok_or(JsonError::Truncated)?
-        {
-            self.at += 1;
+        while self.token == Token::Number {
+            match bytes.get(self.at) {
+                Some(b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-') => self.at += 1,
+                Some(_) => break,
+                None => return Ok(None),
+            }
         }
-        Ok(self.end(token::scalar(bytes, self.start, bytes[self.start])?))
+        match token::scalar(bytes, self.start, bytes[self.start]) {
+            Some(end) => Ok(self.end(end)),
+            None => wait_if(token::scalar_error(bytes, self.start) == JsonError::Truncated),
+        }
     }
 
-    #[inline]
-    fn string(&mut self, bytes: &[u8]) -> Result<Event, JsonError> {
-        self.piece = self.at;
-        let (is_plain, end) = token::rest_of_string(bytes, &mut self.at);
-        Ok(if self.at > self.piece { Event::Text { is_plain } } else { self.end(end?) })
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&mut self, bytes: &[u8]) -> Result<Option<Event>, CursorError> {
+        if bytes[self.at] == b'"' {
+            return Ok(self.end(self.at + 1));
+        }
+        let (end, is_plain) = token::characters(bytes, self.at);
+        (self.piece, self.at) = (self.at, end);
+        if end > self.piece {
+            Ok(Some(Event::Text { is_plain }))
+        } else {
+            self.wait_in_string(bytes)
+        }
     }
 
-    #[inline]
-    fn key(&mut self, text: &str) -> Result<Event, JsonError> {
-        let (is_plain, end) = token::rest_of_string(text.as_bytes(), &mut self.at);
-        self.has_escapes |= !is_plain;
-        let key = self.start + 1..self.at;
-        self.end(end?);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(&mut self, text: &str) -> Result<Option<Event>, CursorError> {
+        let (end, is_plain) = token::characters(text.as_bytes(), self.at);
+        (self.at, self.has_escapes) = (end, self.has_escapes || !is_plain);
+        if text.as_bytes().get(end) != Some(&b'"') {
+            return self.wait_in_string(text.as_bytes());
+        }
         if let Some(level) = self.levels.last_mut() {
-            level.unescaped = self.has_escapes.then(|| token::unescaped(&text[key.clone()]).into());
-            level.key = key;
+            level.key = self.start + 1..end;
+            level.unescaped =
+                self.has_escapes.then(|| token::unescaped(&text[level.key.clone()]).into());
         }
-        Ok(Event::Key)
+        Ok(self.end(end + 1).and(Some(Event::Key)))
     }
+
+    #[inline]
+    fn wait_in_string(&self, bytes: &[u8]) -> Result<Option<Event>, CursorError> {
+        wait_if(
+            self.at == bytes.len() || token::string_error(bytes, self.at) == JsonError::Truncated,
+        )
+    }
+}
+
+/// Where nothing can be read: asks for more if the text only stops early.
+#[inline]
+fn wait_if(is_truncated: bool) -> Result<Option<Event>, CursorError> {
+    if is_truncated { Ok(None) } else { Err(CursorError::Syntax) }
 }

@@ -41,10 +41,3 @@ pub enum Syntax {
     ControlCharacter,
     TrailingText,
 }
-
-impl Syntax {
-    #[inline]
-    pub(super) fn at<T>(self, offset: usize) -> Result<T, JsonError> {
-        Err(JsonError::Syntax(self, offset))
-    }
-}

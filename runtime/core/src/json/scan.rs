@@ -7,10 +7,11 @@ use super::error::{JsonError, Syntax};
 use super::simd::unlikely;
 use super::token::skip_space;
 
-/// Where a scan is in the grammar. After [`JsonError::Truncated`] it can go on with a longer text.
+/// Where a scan is in the grammar. One that met the end of its text can go on with a longer text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scanner {
     BeforeValue,
+    /// Whoever consumes an opening bracket sets this.
     AfterBracket,
     AfterComma,
     AfterKey,
@@ -28,62 +29,80 @@ pub(super) enum Next {
 }
 
 impl Scanner {
-    /// Moves `at` to the next token in the container that `closer` ends.
+    /// Moves `at` to the next token in the container that `closer` ends. If there is none,
+    /// [`Scanner::error`] says why.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(&mut self, text: &str, at: &mut usize, closer: u8) -> Result<Next, JsonError> {
-        let mut byte = peek(text, at)?;
-        match *self {
-            Self::AfterValue if byte == b',' => {
-                (*self, *at) = (Self::AfterComma, *at + 1);
-                byte = peek(text, at)?;
+    pub fn next(&mut self, text: &str, at: &mut usize, closer: u8) -> Option<Next> {
+        if *self == Self::AfterValue {
+            if !is_next(text, at, b',') {
+                return (text.as_bytes().get(*at) == Some(&closer)).then_some(Next::Close);
             }
-            Self::AfterValue | Self::AfterBracket if byte == closer => {
-                *self = Self::AfterValue;
-                return Ok(Next::Close);
-            }
-            Self::AfterValue if closer == b']' => return Syntax::AfterItem.at(*at),
-            Self::AfterValue => return Syntax::AfterMember.at(*at),
-            Self::AfterBracket | Self::AfterComma => {}
-            Self::AfterKey | Self::BeforeValue => return self.value(text, at).map(Next::Value),
+            (*self, *at) = (Self::AfterComma, *at + 1);
+        } else if let Self::AfterKey | Self::BeforeValue = self {
+            return self.value(text, at).map(Next::Value);
+        } else if *self == Self::AfterBracket && peek(text, at)? == closer {
+            *self = Self::AfterValue;
+            return Some(Next::Close);
         }
-        if closer == b'}' && byte == b'"' {
+        if closer == b']' {
+            let first = peek(text, at).filter(|&byte| byte != closer)?;
+            *self = Self::AfterValue;
+            Some(Next::Value(first))
+        } else if is_next(text, at, b'"') {
             *self = Self::AfterKey;
-            Ok(Next::Key)
-        } else if byte == closer {
-            Syntax::TrailingComma.at(text[..*at].trim_ascii_end().len() - 1)
-        } else if closer == b'}' {
-            Syntax::Key.at(*at)
+            Some(Next::Key)
         } else {
-            Ok(Next::Value(self.begin_value(byte)))
+            None
         }
     }
 
     /// Like [`Scanner::next`], at the start of a text or after a key, where only a value can come.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn value(&mut self, text: &str, at: &mut usize) -> Result<u8, JsonError> {
+    pub fn value(&mut self, text: &str, at: &mut usize) -> Option<u8> {
         if *self == Self::AfterKey {
-            if text.as_bytes().get(*at) != Some(&b':') && peek(text, at)? != b':' {
-                return Syntax::Colon.at(*at);
-            }
+            is_next(text, at, b':').then_some(())?;
             (*self, *at) = (Self::BeforeValue, *at + 1);
         }
-        Ok(self.begin_value(peek(text, at)?))
+        let first = peek(text, at)?;
+        *self = Self::AfterValue;
+        Some(first)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn begin_value(&mut self, first: u8) -> u8 {
-        *self = if let b'[' | b'{' = first { Self::AfterBracket } else { Self::AfterValue };
-        first
+    /// Why the scan stopped at `at`.
+    #[cold]
+    pub fn error(self, text: &str, at: usize, closer: u8) -> JsonError {
+        let Some(&byte) = text.as_bytes().get(at) else { return JsonError::Truncated };
+        let (syntax, at) = match self {
+            Self::AfterValue if closer == b']' => (Syntax::AfterItem, at),
+            Self::AfterValue => (Syntax::AfterMember, at),
+            Self::AfterComma if byte == closer => {
+                (Syntax::TrailingComma, text[..at].trim_end().len() - 1)
+            }
+            Self::AfterComma | Self::AfterBracket => (Syntax::Key, at),
+            Self::AfterKey => (Syntax::Colon, at),
+            Self::BeforeValue => (Syntax::Value, at),
+        };
+        JsonError::Syntax(syntax, at)
     }
+}
+
+/// Moves `at` past white space, and says whether `byte` is there.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_next(text: &str, at: &mut usize, byte: u8) -> bool {
+    text.as_bytes().get(*at) == Some(&byte) || peek(text, at) == Some(byte)
 }
 
 /// Moves `at` past white space, and gives the byte there.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn peek(text: &str, at: &mut usize) -> Result<u8, JsonError> {
-    if let Some(&byte @ b'!'..) = text.as_bytes().get(*at) {
-        return Ok(byte);
+fn peek(text: &str, at: &mut usize) -> Option<u8> {
+    let byte = *text.as_bytes().get(*at)?;
+    if byte > b' ' {
+        return Some(byte);
     }
     unlikely();
-    *at = skip_space(text, *at);
-    text.as_bytes().get(*at).copied().ok_or(JsonError::Truncated)
+    match text.as_bytes().get(*at + 1) {
+        Some(b'!'..) if byte == b' ' => *at += 1,
+        _ => *at = skip_space(text, *at),
+    }
+    text.as_bytes().get(*at).copied()
 }

@@ -192,6 +192,7 @@ impl<'a> Tape<'a> {
 
     /// Scans the whole text into a new tape, for its grammar alone: any depth, repeated keys and
     /// lone surrogates pass. No `Instance` can be read from it.
+    #[inline(never)]
     pub fn scan_leniently(&mut self, values: usize) -> Result<(), JsonError> {
         let end =
             self.fill::<false>(0, Limits { values, ..Limits::NONE }, &mut Slips::default())?;
@@ -201,7 +202,11 @@ impl<'a> Tape<'a> {
     #[inline]
     fn expect_end(&self, at: usize) -> Result<(), JsonError> {
         let end = token::skip_space(self.text, at);
-        if end == self.text.len() { Ok(()) } else { Syntax::TrailingText.at(end) }
+        if end == self.text.len() {
+            Ok(())
+        } else {
+            Err(JsonError::Syntax(Syntax::TrailingText, end))
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -218,72 +223,76 @@ impl<'a> Tape<'a> {
         }
         self.buffers.entries.reserve(FIRST_ENTRIES);
         let (mut scanner, mut specials) = (Scanner::BeforeValue, Specials::new(bytes));
-        let (mut open, mut closer, mut depth) = (u32::MAX, 0, 0);
-        let (mut key, mut first) = (0..0, scanner.value(text, &mut at)?);
+        let (mut open, mut closer, mut depth) = (u32::MAX, b']', 0);
         loop {
+            let mut entry = Entry::ABSENT;
+            let first = match scanner.next(text, &mut at, closer) {
+                Some(Next::Value(first)) => first,
+                Some(Next::Key) => {
+                    let start = at + 1;
+                    at = match specials.find(start) {
+                        end if bytes.get(end) == Some(&b'"') => end + 1,
+                        _ => self.unescape_key(start, STRICT, slips)?,
+                    };
+                    (entry.key_start, entry.key_len) = (start as u32, (at - 1 - start) as u32);
+                    scanner.value(text, &mut at).ok_or_else(|| scanner.error(text, at, closer))?
+                }
+                end => {
+                    if end.is_none() {
+                        self.allow_trailing_comma(scanner.error(text, at, closer), open, slips)?;
+                    }
+                    (at, depth) = (at + 1, depth - 1);
+                    open = self.close::<STRICT>(open as usize, at)?;
+                    let Some(outer) = self.entries().get(open as usize) else { return Ok(at) };
+                    (closer, scanner) = (closer_of(outer.first), Scanner::AfterValue);
+                    continue;
+                }
+            };
             let index = self.buffers.entries.len();
             if index == limits.values {
                 return Err(JsonError::Limit(Limit::Values));
             }
-            let mut entry = Entry {
-                key_start: key.start as u32,
-                key_len: (key.end - key.start) as u32,
+            self.buffers.entries.push(Entry {
+                first,
                 start: at as u32,
                 next: index as u32 + 1,
-                first,
-                ..Entry::ABSENT
-            };
-            if first == b'"' {
-                at = specials.find(at + 1) + 1;
-                if bytes.get(at - 1) != Some(&b'"') {
-                    let content;
-                    (at, content) = self.unescape(entry.start as usize, STRICT, slips)?;
-                    self.has_lone_surrogates |= content.is_none();
-                    (entry.content, entry.len) =
-                        content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
+                ..entry
+            });
+            at = if first == b'"' {
+                match specials.find(at + 1) {
+                    end if bytes.get(end) == Some(&b'"') => end + 1,
+                    _ => self.unescape_value(index, STRICT, slips)?,
                 }
             } else if let b'[' | b'{' = first {
                 if STRICT && depth == self.max_depth {
                     return Err(JsonError::Limit(Limit::Depth));
                 }
-                entry.next = replace(&mut open, index as u32);
-                (at, closer, depth) = (at + 1, closer_of(first), depth + 1);
+                self.buffers.entries[index].next = replace(&mut open, index as u32);
+                (at, depth) = (at + 1, depth + 1);
+                (closer, scanner) = (closer_of(first), Scanner::AfterBracket);
+                continue;
             } else {
-                at = token::scalar(bytes, at, first)?;
-            }
-            entry.end = at as u32;
-            self.buffers.entries.push(entry);
-
-            (key, first) = loop {
-                if closer == 0 {
-                    return Ok(at);
-                }
-                match (scanner.next(text, &mut at, closer), &mut slips.trailing_commas) {
-                    (Ok(Next::Value(first)), _) => break (0..0, first),
-                    (Ok(Next::Key), _) => {
-                        let start = at + 1;
-                        at = specials.find(start) + 1;
-                        if bytes.get(at - 1) != Some(&b'"') {
-                            let content;
-                            (at, content) = self.unescape(start - 1, STRICT, slips)?;
-                            self.escaped_keys.extend(content.map(|it| (start as u32, it)));
-                        }
-                        break (start..at - 1, scanner.value(text, &mut at)?);
-                    }
-                    (Ok(Next::Close), _) => {}
-                    (Err(JsonError::Syntax(Syntax::TrailingComma, _)), Some(containers))
-                        if STRICT =>
-                    {
-                        containers.push(self.entries()[open as usize].start as usize);
-                        scanner = Scanner::AfterValue;
-                    }
-                    (Err(error), _) => return Err(error),
-                }
-                (at, depth) = (at + 1, depth - 1);
-                open = self.close::<STRICT>(open as usize, at)?;
-                closer = self.entries().get(open as usize).map_or(0, |it| closer_of(it.first));
+                token::scalar(bytes, at, first).ok_or_else(|| token::scalar_error(bytes, at))?
             };
+            self.buffers.entries[index].end = at as u32;
+            if index == 0 {
+                return Ok(at);
+            }
         }
+    }
+
+    /// Notes `error` for the container at `index`, if it is a trailing comma and those may pass.
+    #[cold]
+    fn allow_trailing_comma(
+        &self,
+        error: JsonError,
+        index: u32,
+        slips: &mut Slips,
+    ) -> Result<(), JsonError> {
+        let is_comma = matches!(error, JsonError::Syntax(Syntax::TrailingComma, _));
+        let noted = slips.trailing_commas.as_mut().filter(|_| is_comma).ok_or(error)?;
+        noted.push(self.entries()[index as usize].start as usize);
+        Ok(())
     }
 
     /// Ends the container at `index`, and gives the one around it.
@@ -321,9 +330,38 @@ impl<'a> Tape<'a> {
         })
     }
 
+    /// Keeps the content of the string that the entry at `index` starts, and gives the offset after it.
+    #[cold]
+    fn unescape_value(
+        &mut self,
+        index: usize,
+        is_strict: bool,
+        slips: &mut Slips,
+    ) -> Result<usize, JsonError> {
+        let (end, content) =
+            self.unescape(self.entries()[index].start as usize, is_strict, slips)?;
+        self.has_lone_surrogates |= content.is_none();
+        let entry = &mut self.buffers.entries[index];
+        (entry.content, entry.len) =
+            content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
+        Ok(end)
+    }
+
+    /// The same for the key whose content is at `start`.
+    #[cold]
+    fn unescape_key(
+        &mut self,
+        start: usize,
+        is_strict: bool,
+        slips: &mut Slips,
+    ) -> Result<usize, JsonError> {
+        let (end, content) = self.unescape(start - 1, is_strict, slips)?;
+        self.escaped_keys.extend(content.map(|it| (start as u32, it)));
+        Ok(end)
+    }
+
     /// Reads the string at `start`, which is not plain. Gives the offset after it, and where its
     /// content is kept unless it has a lone surrogate.
-    #[cold]
     #[inline(never)]
     fn unescape(
         &mut self,
@@ -342,19 +380,19 @@ impl<'a> Tape<'a> {
         }
         // It is malformed. This finds how, and goes on if that is allowed.
         loop {
-            let from = at;
-            let (_, end) = token::rest_of_string(text.as_bytes(), &mut at);
-            out.push_str(&token::unescaped(&text[from..at]));
-            match (end, text.as_bytes().get(at), &mut slips.raw_whitespace) {
-                (Err(_), Some(&raw @ (b'\n' | b'\r' | b'\t')), Some(strings)) => {
+            let (end, _) = token::characters(text.as_bytes(), at);
+            out.push_str(&token::unescaped(&text[at..end]));
+            match (text.as_bytes().get(end), &mut slips.raw_whitespace) {
+                (Some(b'"'), _) => return Ok((end + 1, Some(kept..out.len()))),
+                (Some(&raw @ (b'\n' | b'\r' | b'\t')), Some(strings)) => {
                     if strings.last() != Some(&start) {
                         strings.push(start);
                     }
                     out.push(raw.into());
-                    at += 1;
                 }
-                _ => return Ok((end?, Some(kept..out.len()))),
+                _ => return Err(token::string_error(text.as_bytes(), end)),
             }
+            at = end + 1;
         }
     }
 }

@@ -1,4 +1,5 @@
 //! JSON's grammar for single tokens. Each function takes a token's offset, and gives the offset after it.
+//! The quick ones only say no, and a cold function then says why.
 
 use std::borrow::Cow;
 
@@ -21,48 +22,51 @@ pub fn skip_space(text: &str, mut at: usize) -> usize {
 
 /// A literal or a number, which starts with the byte `first`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn scalar(bytes: &[u8], start: usize, first: u8) -> Result<usize, JsonError> {
+pub(super) fn scalar(bytes: &[u8], start: usize, first: u8) -> Option<usize> {
     let spells = |at, word: &[u8; 4]| (chunk_at(bytes, at) == Some(word)).then_some(at + 4);
-    let end = match first {
-        b'-' | b'0'..=b'9' => return number(bytes, start),
+    match first {
         b'n' => spells(start, b"null"),
         b't' => spells(start, b"true"),
         b'f' => spells(start + 1, b"alse"),
-        _ => None,
-    };
-    end.ok_or_else(|| literal_error(&bytes[start..], start))
+        _ => number(bytes, start).ok(),
+    }
 }
 
 #[cold]
-fn literal_error(rest: &[u8], start: usize) -> JsonError {
-    let is_cut = ["null", "true", "false"].iter().any(|word| word.as_bytes().starts_with(rest));
-    if is_cut { JsonError::Truncated } else { JsonError::Syntax(Syntax::Value, start) }
+pub(super) fn scalar_error(bytes: &[u8], start: usize) -> JsonError {
+    let starts = |word: &str| word.as_bytes().starts_with(&bytes[start..]);
+    match bytes[start] {
+        b'-' | b'0'..=b'9' if number(bytes, start) == Err(bytes.len()) => JsonError::Truncated,
+        b'-' | b'0'..=b'9' => JsonError::Syntax(Syntax::Number, start),
+        _ if ["null", "true", "false"].into_iter().any(starts) => JsonError::Truncated,
+        _ => JsonError::Syntax(Syntax::Value, start),
+    }
+}
+
+/// A number. The error is the offset at which it goes wrong.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn number(bytes: &[u8], start: usize) -> Result<usize, usize> {
+    let whole = start + usize::from(bytes.get(start) == Some(&b'-'));
+    let mut at = digits(bytes, whole)?;
+    if bytes[whole] == b'0' && at > whole + 1 {
+        return Err(whole);
+    }
+    if let Some(b'.') = bytes.get(at) {
+        at = digits(bytes, at + 1)?;
+    }
+    if let Some(b'e' | b'E') = bytes.get(at) {
+        at = digits(bytes, at + 1 + usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-'))))?;
+    }
+    Ok(at)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn number(bytes: &[u8], start: usize) -> Result<usize, JsonError> {
-    let digits = |mut at: usize| {
-        if !byte(bytes, at)?.is_ascii_digit() {
-            return Syntax::Number.at(start);
-        }
+fn digits(bytes: &[u8], start: usize) -> Result<usize, usize> {
+    let mut at = start;
+    while let Some(b'0'..=b'9') = bytes.get(at) {
         at += 1;
-        while let Some(b'0'..=b'9') = bytes.get(at) {
-            at += 1;
-        }
-        Ok(at)
-    };
-    let whole = start + usize::from(bytes.get(start) == Some(&b'-'));
-    let mut at = digits(whole)?;
-    if bytes[whole] == b'0' && at > whole + 1 {
-        return Syntax::Number.at(start);
     }
-    if let Some(b'.') = bytes.get(at) {
-        at = digits(at + 1)?;
-    }
-    if let Some(b'e' | b'E') = bytes.get(at) {
-        at = digits(at + 1 + usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-'))))?;
-    }
-    Ok(at)
+    if at > start { Ok(at) } else { Err(at) }
 }
 
 /// A string, without reading its escapes: it may have lone surrogates.
@@ -80,23 +84,27 @@ pub fn skip_string(bytes: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-/// The rest of a string. It moves `at` over whole characters, up to the closing quote or an error,
-/// and says whether they had no escape.
+/// The whole characters of a string from `at` on, and whether they have no escape. They end at the
+/// closing quote, or else at an error.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn rest_of_string(bytes: &[u8], at: &mut usize) -> (bool, Result<usize, JsonError>) {
+pub(super) fn characters(bytes: &[u8], mut at: usize) -> (usize, bool) {
     let mut is_plain = true;
     loop {
-        *at = find_special_in_fresh(bytes, *at);
-        let escape = match bytes.get(*at) {
-            None => Err(JsonError::Truncated),
-            Some(b'"') => return (is_plain, Ok(*at + 1)),
-            Some(b'\\') => escape(bytes, *at),
-            Some(_) => Syntax::ControlCharacter.at(*at),
-        };
-        match escape {
-            Ok((_, end)) => (*at, is_plain) = (end, false),
-            Err(error) => return (is_plain, Err(error)),
+        at = find_special_in_fresh(bytes, at);
+        if bytes.get(at) != Some(&b'\\') {
+            return (at, is_plain);
         }
+        let Ok((_, end)) = escape(bytes, at) else { return (at, is_plain) };
+        (at, is_plain) = (end, false);
+    }
+}
+
+/// Why the characters of a string end at `at`, where there is no quote.
+#[cold]
+pub(super) fn string_error(bytes: &[u8], at: usize) -> JsonError {
+    match bytes.get(at) {
+        Some(..b' ') => JsonError::Syntax(Syntax::ControlCharacter, at),
+        _ => escape(bytes, at).err().unwrap_or(JsonError::Truncated),
     }
 }
 
@@ -111,7 +119,7 @@ fn escape(bytes: &[u8], start: usize) -> Result<(char, usize), JsonError> {
         b'r' => '\r',
         b't' => '\t',
         b'u' => return code_point(bytes, start),
-        _ => return Syntax::Escape.at(start),
+        _ => return Err(JsonError::Syntax(Syntax::Escape, start)),
     };
     Ok((character, start + 2))
 }
@@ -132,7 +140,7 @@ fn code_point(bytes: &[u8], start: usize) -> Result<(char, usize), JsonError> {
 fn code_unit(bytes: &[u8], escape: usize) -> Result<u32, JsonError> {
     (escape + 2..escape + 6).try_fold(0, |unit, at| {
         let digit = char::from(byte(bytes, at)?).to_digit(16);
-        digit.map_or(Syntax::Escape.at(escape), |digit| Ok(unit * 16 + digit))
+        Ok(unit * 16 + digit.ok_or(JsonError::Syntax(Syntax::Escape, escape))?)
     })
 }
 

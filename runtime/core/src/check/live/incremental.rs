@@ -7,8 +7,8 @@ use super::prefix::PrefixValidator;
 use super::refusal::refusal;
 use super::snapshot::Snapshot;
 use crate::check::{CallError, Options, Schema};
-use crate::json::cursor::{Cursor, Event, position};
-use crate::json::{JsonError, is_special, pointer_steps};
+use crate::json::cursor::{Cursor, CursorError, Event, position};
+use crate::json::{is_special, pointer_steps};
 use crate::schema::Graph;
 
 /// Most calls fit in this many bytes.
@@ -116,7 +116,7 @@ impl IncrementalChecker {
             let event = match self.cursor.next(text) {
                 Ok(Some(event)) => event,
                 Ok(None) => return,
-                Err(JsonError::Syntax(..)) if options.repairs_syntax() => break Status::Waiting,
+                Err(CursorError::Syntax) if options.repairs_syntax() => break Status::Waiting,
                 Err(_) => break Status::Refused(schema.explain(text, options.limits, None)),
             };
             if event == Event::End {

@@ -33,7 +33,15 @@ pub fn widened(bytes: &[u8]) -> u128 {
 /// Whether `byte` cannot stand for itself in a string.
 #[inline]
 pub(crate) fn is_special(byte: u8) -> bool {
-    byte == b'"' || byte == b'\\' || byte < b' '
+    const SPECIAL: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 256 {
+            table[byte] = matches!(byte as u8, b'"' | b'\\' | ..b' ');
+            byte += 1;
+        }
+        table
+    };
+    SPECIAL[usize::from(byte)]
 }
 
 pub(super) type Output = [MaybeUninit<u8>];
