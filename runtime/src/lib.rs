@@ -86,9 +86,9 @@ pub mod __private {
     pub use serde::{self, Serialize, Serializer};
 
     pub use crate::decode::{
-        AsSent, Carrier, Decode, Decoded, Described, Extra, Fields, Itself, Kind, Lazy,
-        NumberWithin, Own, Reader, Record, Sent, Stop, Word, constrain, deserialize, keys, partial,
-        require, serialize_constant, serialize_record, to_json, validate, words,
+        AsSent, Decode, DecodeVia, Decoded, Described, Direct, Extra, Fields, Kind, Lazy,
+        NumberWithin, Reader, Record, Sent, Stop, UserType, Word, constrain, deserialize, keys,
+        partial, require, serialize_constant, serialize_record, to_json, validate, words,
     };
     pub use crate::json::Numeral;
     pub use crate::lookup::name_slot;

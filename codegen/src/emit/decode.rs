@@ -103,7 +103,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
         if field.ty.has_mapped() {
             let carrier = scope.carrier(&field.ty);
             before.extend(quote!(let mut #slot = #none::<#carrier>;));
-            after.extend(quote!(let #slot = rt::Carrier::unload(#slot);));
+            after.extend(quote!(let #slot = rt::DecodeVia::into_output(#slot);));
         } else {
             before.extend(quote!(let mut #slot = #none;));
         }
@@ -121,7 +121,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
             if extra.has_mapped() {
                 let carrier = scope.carrier(extra);
                 before.extend(quote!(let mut #name = #map::<_, #carrier>::new();));
-                values.push(quote!(#name: rt::Carrier::unload(#name)));
+                values.push(quote!(#name: rt::DecodeVia::into_output(#name)));
             } else {
                 before.extend(quote!(let mut #name = #map::new();));
                 values.push(quote!(#name));
@@ -186,7 +186,7 @@ fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream 
         return quote!(reader.variant(#wrap));
     }
     let carrier = scope.carrier(ty);
-    quote!(reader.variant(|value: #carrier| #wrap(rt::Carrier::unload(value))))
+    quote!(reader.variant(|value: #carrier| #wrap(rt::DecodeVia::into_output(value))))
 }
 
 fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>) -> TokenStream {
@@ -358,7 +358,7 @@ impl UnionDecoder<'_> {
                             quote!(if reader.fits(&RULES, RULES.nodes(#rule))? { return #decode; })
                         }
                         Some(ty) if ty.has_mapped() => {
-                            let (carrier, value) = (self.scope.carrier(ty), quote!(rt::Carrier::unload(value)));
+                            let (carrier, value) = (self.scope.carrier(ty), quote!(rt::DecodeVia::into_output(value)));
                             quote!(if let #some(value) = reader.attempt::<#carrier>()? { return #ok(Self::#name(#value)); })
                         }
                         _ => quote!(if let #some(value) = reader.attempt()? { return #ok(Self::#name(value)); }),

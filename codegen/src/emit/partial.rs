@@ -69,7 +69,7 @@ fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream
         #[derive(Debug, Clone, PartialEq, Default)]
         pub struct #ident { #(#fields)* }
 
-        impl fill::Twin for #ident {
+        impl fill::PartialType for #ident {
             #[inline]
             fn update(&mut self, #parameters) { #body }
         }
@@ -105,7 +105,7 @@ fn fill(scope: &Scope<'_>, module: &TokenStream, shape: &PartialShape) -> TokenS
     let (name, inner) = match shape {
         PartialShape::Whole(ty) if ty.has_mapped() => {
             let carrier = scope.carrier(ty);
-            return quote!(#module::Carried<#carrier>);
+            return quote!(#module::Via<#carrier>);
         }
         PartialShape::Whole(_) => ("Whole", None),
         PartialShape::Text => ("Text", None),

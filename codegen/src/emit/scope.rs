@@ -126,12 +126,12 @@ impl Scope<'_> {
                     _ => self.ty(guard),
                 };
                 let own = self.ty(ty);
-                quote!(#rt::Own<#own, #guard>)
+                quote!(#rt::UserType<#own, #guard>)
             }
             _ if ty.has_mapped() => self.composed(ty, &|inner| self.carrier(inner)),
             _ => {
                 let ty = self.ty(ty);
-                quote!(#rt::Itself<#ty>)
+                quote!(#rt::Direct<#ty>)
             }
         }
     }

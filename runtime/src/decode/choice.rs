@@ -30,21 +30,21 @@ impl Reader<'_> {
     /// `None` if the trial is known to fail.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_trial(&mut self, target: TypeId) -> Option<Trial> {
-        self.memory.attempts = self.memory.attempts.wrapping_add(1);
-        let has_failed = self.memory.notes().is_some_and(|notes| notes.has_failed(self.at, target));
+        self.attempts = self.attempts.wrapping_add(1);
+        let has_failed = self.rare.get().is_some_and(|rare| rare.has_failed(self.at, target));
         (!has_failed).then_some(Trial {
             at: self.at,
             depth: self.depth,
             heap: self.heap,
-            number: self.memory.attempts,
+            number: self.attempts,
             target,
         })
     }
 
     fn undo(&mut self, trial: &Trial) -> Decoded<()> {
         require(self.limit.is_none())?;
-        if self.memory.attempts != trial.number {
-            self.memory.notes_mut().failures.insert((trial.at, trial.target));
+        if self.attempts != trial.number {
+            self.rare.get_mut().failures.insert((trial.at, trial.target));
         }
         (self.at, self.depth, self.heap) = (trial.at, trial.depth, trial.heap);
         Ok(())
@@ -60,17 +60,17 @@ impl Reader<'_> {
     /// Whether the next value passes all of `nodes`. Consumes nothing.
     pub fn fits(&mut self, rules: &Graph, nodes: &[NodeId]) -> Decoded<bool> {
         let table = std::ptr::from_ref(rules).addr();
-        let checker = match &mut self.memory.notes.get_or_insert_default().checker {
+        let checker = match &mut self.rare.get_mut().checker {
             Some((served, checker)) if *served == table => checker,
             other => &mut other.insert((table, Checker::new(self.input.0, self.limits))).1,
         };
-        let verdict = checker.accepts(rules, nodes, self.at, &mut self.memory.steps);
+        let verdict = checker.accepts(rules, nodes, self.at, &mut self.steps);
         verdict.map_err(|limit| self.hit(limit, self.at))
     }
 
     /// Whether `text`, which was just read, matches `pattern`.
     pub fn matches(&mut self, pattern: &Regex, text: &str) -> Decoded<bool> {
-        let verdict = pattern.is_match(text, &mut self.memory.steps);
+        let verdict = pattern.is_match(text, &mut self.steps);
         verdict.map_err(|_| self.hit(Limit::PatternSteps, self.last_string_start()))
     }
 

@@ -3,7 +3,7 @@
 //! Only its grammar is checked. Depth, repeated keys and lone surrogates inside a call's arguments
 //! are for the decoder to refuse, so that they fail that call alone.
 //!
-//! Reading a value as what it is not gives nothing, and leaves a misfit on the envelope, which its
+//! Reading a value as what it is not gives nothing, and leaves a mismatch on the envelope, which its
 //! reader must ask for at the end.
 
 use std::borrow::Cow;
@@ -21,7 +21,7 @@ const MAX_VALUES: usize = 4_000_000;
 pub(crate) struct Envelope<'a> {
     tape: Tape<'a>,
     /// The first value that was read as something that it is not, and what is wrong with it.
-    misfit: Cell<Option<(usize, &'static str)>>,
+    mismatch: Cell<Option<(usize, &'static str)>>,
 }
 
 /// A value in an [`Envelope`]. A member that is missing or `null` is absent, and has absent members.
@@ -36,7 +36,7 @@ impl<'a> Envelope<'a> {
     pub fn scan(text: &'a str) -> Result<Self, JsonError> {
         let mut tape = Tape::new(text);
         tape.scan_leniently(MAX_VALUES)?;
-        Ok(Self { tape, misfit: Cell::new(None) })
+        Ok(Self { tape, mismatch: Cell::new(None) })
     }
 
     /// Whether `text` is one JSON object.
@@ -62,8 +62,8 @@ impl<'a> Envelope<'a> {
 
     /// What was wrong with the first value that was read as what it is not.
     #[inline]
-    pub fn misfit(&self) -> Option<String> {
-        self.misfit.get().map(|(index, problem)| self.part(index).describe(problem))
+    pub fn mismatch(&self) -> Option<String> {
+        self.mismatch.get().map(|(index, problem)| self.part(index).describe(problem))
     }
 }
 
@@ -90,9 +90,9 @@ impl<'e> Part<'e> {
     }
 
     #[cold]
-    pub fn note_misfit(self, problem: &'static str) {
-        let misfit = &self.envelope.misfit;
-        misfit.set(misfit.get().or(Some((self.place(), problem))));
+    pub fn note_mismatch(self, problem: &'static str) {
+        let mismatch = &self.envelope.mismatch;
+        mismatch.set(mismatch.get().or(Some((self.place(), problem))));
     }
 
     #[inline]
@@ -171,7 +171,7 @@ impl<'e> Part<'e> {
     #[inline]
     pub fn word(self) -> &'e str {
         self.as_str().unwrap_or_else(|| {
-            self.present().inspect(|it| it.note_misfit("is not text"));
+            self.present().inspect(|it| it.note_mismatch("is not text"));
             ""
         })
     }
@@ -187,7 +187,7 @@ impl<'e> Part<'e> {
 
     fn any_index(self) -> Option<u64> {
         let index = self.present()?.as_str().unwrap_or(self.json()).parse();
-        index.inspect_err(|_| self.note_misfit("is no index")).ok()
+        index.inspect_err(|_| self.note_mismatch("is no index")).ok()
     }
 
     /// It is borrowed only where it is as it was written.
@@ -206,7 +206,7 @@ impl<'e> Part<'e> {
         self.envelope.tape.has_lone_surrogate(self.place()..self.entry.next as usize)
     }
 
-    /// The member `key`. One that appears twice is a misfit.
+    /// The member `key`. One that appears twice is a mismatch.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self, key: &str) -> Self {
         let tape = &self.envelope.tape;
@@ -231,7 +231,7 @@ impl<'e> Part<'e> {
     fn get_slowly(self, key: &str) -> Self {
         let mut found = self.members().filter(|member| member.key() == key);
         let first = found.next().unwrap_or(Self { entry: &Entry::ABSENT, ..self });
-        found.next().inspect(|again| again.note_misfit("appears twice"));
+        found.next().inspect(|again| again.note_mismatch("appears twice"));
         first
     }
 
@@ -256,7 +256,7 @@ impl<'e> Part<'e> {
     fn children(self, bracket: u8, problem: &'static str) -> impl Iterator<Item = Self> + Clone {
         let end = if self.first() == bracket { self.entry.next } else { 0 };
         if end == 0 && self.is_present() {
-            self.note_misfit(problem);
+            self.note_mismatch(problem);
         }
         self.envelope.tape.children(self.place(), end).map(move |(_, entry)| Self { entry, ..self })
     }

@@ -10,65 +10,63 @@ const LARGE: usize = 256;
 impl Reader<'_> {
     /// At an object: the index in `words` of the value of its member `key`.
     pub fn tag(&mut self, key: &Word, words: &[Word]) -> Decoded<usize> {
-        self.peeking(|reader| {
-            let mut members = reader.object()?;
-            while members.advance(reader)? {
-                if let Some(end) = reader.input.literal(reader.at, key) {
-                    reader.advance_to(end);
-                    return reader.word(words);
-                }
-                let is_tag = reader.with_str(|text| text == key.text)?;
-                reader.colon()?;
-                if is_tag {
-                    return reader.word(words);
-                }
-                reader.skip_value()?;
+        let is_tag = |reader: &mut Self| match reader.input.literal(reader.at, key) {
+            Some(end) => {
+                reader.advance_to(end);
+                Ok(true)
             }
-            Err(Stop)
-        })
+            None => reader.is_key(key.text),
+        };
+        self.look_ahead(|reader| is_tag(reader)?.then(|| reader.word(words)).transpose())?
+            .ok_or(Stop)
     }
 
     /// At an object: the index in `keys` of the first of its keys that is listed there.
     pub fn first_key(&mut self, keys: &[Word]) -> Decoded<usize> {
-        self.peeking(|reader| {
-            let mut members = reader.object()?;
-            while members.advance(reader)? {
-                let (index, value) = reader.input.key(reader.at, keys).ok_or(Stop)?;
-                if let Some(index) = index {
-                    return Ok(index);
-                }
-                reader.at = value;
-                reader.skip_value()?;
-            }
-            Err(Stop)
-        })
+        let found = self.look_ahead(|reader| {
+            let (index, value) = reader.input.key(reader.at, keys).ok_or(Stop)?;
+            reader.at = value;
+            Ok(index)
+        });
+        found?.ok_or(Stop)
     }
 
     /// At an object: what `take` makes of its member `key`, if it has one that is a string.
     pub(super) fn peek_member<R>(
         &mut self,
         key: &str,
-        take: impl FnOnce(&str) -> R,
+        take: impl Fn(&str) -> R,
     ) -> Decoded<Option<R>> {
-        self.peeking(|reader| {
-            let mut members = reader.object()?;
-            while members.advance(reader)? {
-                let is_wanted = reader.with_str(|text| text == key)?;
-                reader.colon()?;
-                if is_wanted {
-                    return Ok(reader.with_str(|text| take(&text)).ok());
-                }
-                reader.skip_value()?;
-            }
-            Ok(None)
-        })
+        let value = |reader: &mut Self| reader.with_str(|text| take(&text)).ok();
+        self.look_ahead(|reader| Ok(reader.is_key(key)?.then(|| value(reader))))
+            .map(Option::flatten)
     }
 
-    fn peeking<R>(&mut self, look: impl FnOnce(&mut Self) -> R) -> R {
+    /// Moves past a key, and says whether it is `key`.
+    fn is_key(&mut self, key: &str) -> Decoded<bool> {
+        let is_key = self.with_str(|text| text == key)?;
+        self.colon().map(|()| is_key)
+    }
+
+    /// Runs `look` at each key until it finds something. Where it does not, it must move to the value.
+    fn look_ahead<R>(
+        &mut self,
+        look: impl Fn(&mut Self) -> Decoded<Option<R>>,
+    ) -> Decoded<Option<R>> {
         let before = (self.at, self.depth);
-        let seen = look(self);
+        let mut search = || {
+            let mut members = self.object()?;
+            while members.advance(self)? {
+                match look(self)? {
+                    None => self.skip_value()?,
+                    found => return Ok(found),
+                }
+            }
+            Ok(None)
+        };
+        let found = search();
         (self.at, self.depth) = before;
-        seen
+        found
     }
 
     pub(super) fn skip_value(&mut self) -> Decoded<()> {
@@ -89,7 +87,7 @@ impl Reader<'_> {
         if depth >= MAX_DEPTH {
             return Err(self.hit(Limit::Depth, start));
         }
-        if let Some(&end) = self.memory.notes().and_then(|notes| notes.ends.get(&start)) {
+        if let Some(&end) = self.rare.get().and_then(|rare| rare.ends.get(&start)) {
             return Ok(end);
         }
         let bytes = self.input.bytes();
@@ -100,7 +98,7 @@ impl Reader<'_> {
                 b'[' | b'{' => {
                     let end = self.container_end(at, depth + 1)?;
                     if end - at >= LARGE {
-                        self.memory.notes_mut().ends.insert(at, end);
+                        self.rare.get_mut().ends.insert(at, end);
                     }
                     end
                 }

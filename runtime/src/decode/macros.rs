@@ -65,16 +65,6 @@ macro_rules! __serialize_as {
     };
 }
 
-/// `Serialize` and `Display` as what `$inner` gives for `$this`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __write_as {
-    ($name:ident, $this:ident => $inner:expr) => {
-        $crate::__serialize_as!($name, $this => $inner);
-        $crate::__display_as!($name, $this => $inner);
-    };
-}
-
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __display_as {
@@ -105,27 +95,19 @@ macro_rules! __try_from {
     };
 }
 
-/// `==` with the plain type, both ways.
+/// `==` with each of the plain types, both ways, as `$test` decides.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __equal_to {
-    ($name:ident, $($plain:ty),+) => {$(
+    ($name:ident, $($plain:ty),+; |$this:ident, $other:ident| $test:expr) => {$(
         impl ::core::cmp::PartialEq<$plain> for $name {
             #[inline]
-            fn eq(&self, other: &$plain) -> bool {
-                self.0 == *other
+            fn eq(&self, $other: &$plain) -> bool {
+                let $this = self;
+                $test
             }
         }
 
-        $crate::__mirror_equal!($name, $plain);
-    )+};
-}
-
-/// `plain == name`, where `name == plain` exists.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __mirror_equal {
-    ($name:ident, $($plain:ty),+) => {$(
         impl ::core::cmp::PartialEq<$name> for $plain {
             #[inline]
             fn eq(&self, other: &$name) -> bool {
@@ -135,20 +117,14 @@ macro_rules! __mirror_equal {
     )+};
 }
 
-/// An enum of strings.
+/// An enum of strings, or any other type that has `as_str`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __word_traits {
     ($name:ident) => {
-        $crate::__write_as!($name, this => this.as_str());
-        $crate::__from_str!($name);
-    };
-}
+        $crate::__serialize_as!($name, this => this.as_str());
+        $crate::__display_as!($name, this => this.as_str());
 
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __from_str {
-    ($name:ident) => {
         impl ::core::str::FromStr for $name {
             type Err = $crate::ConstraintError;
 
@@ -160,24 +136,32 @@ macro_rules! __from_str {
     };
 }
 
-/// A newtype that guards a string, which it compares as text.
+/// A newtype around a checked string, which it compares as text.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __text_traits {
     ($name:ident) => {
         $crate::__as_text!($name);
-        $crate::__equal_to!($name, str, &str, ::std::string::String);
+        $crate::__equal_to!($name, str, &str, ::std::string::String; |this, other| this.0 == *other);
     };
 }
 
-/// A newtype that guards a string of some format, which it compares by value.
+/// A newtype around a string of some format, which it compares by value.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __format_traits {
     ($name:ident, $format:ident) => {
         $crate::__as_text!($name);
-        $crate::__format_traits!(@equal $name, $format, $name, str, &str, ::std::string::String);
-        $crate::__mirror_equal!($name, str, &str, ::std::string::String);
+        $crate::__equal_to!($name, str, &str, ::std::string::String; |this, other| {
+            $crate::__private::Format::$format.is_same(this, other)
+        });
+
+        impl ::core::cmp::PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self == other.as_str()
+            }
+        }
 
         impl ::core::cmp::Eq for $name {}
 
@@ -204,14 +188,6 @@ macro_rules! __format_traits {
             }
         }
     };
-    (@equal $name:ident, $format:ident, $($other:ty),+) => {$(
-        impl ::core::cmp::PartialEq<$other> for $name {
-            #[inline]
-            fn eq(&self, other: &$other) -> bool {
-                $crate::__private::Format::$format.is_same(self, other)
-            }
-        }
-    )+};
 }
 
 #[doc(hidden)]
@@ -249,14 +225,13 @@ macro_rules! __as_text {
             }
         }
 
-        $crate::__write_as!($name, this => this.as_str());
-        $crate::__from_str!($name);
+        $crate::__word_traits!($name);
         $crate::__try_from!($name, &str);
         $crate::__try_from!($name, ::std::string::String);
     };
 }
 
-/// A newtype that guards a number or a boolean.
+/// A newtype around a checked number or a boolean.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __scalar_traits {
@@ -286,7 +261,7 @@ macro_rules! __scalar_traits {
         $crate::__serialize_as!($name, this => &$crate::__private::Sent(&this.0));
         $crate::__display_as!($name, this => &this.0);
         $crate::__try_from!($name, $plain);
-        $crate::__equal_to!($name, $plain);
+        $crate::__equal_to!($name, $plain; |this, other| this.0 == *other);
     };
 }
 

@@ -14,21 +14,21 @@ mod envelope;
 mod input;
 mod lookahead;
 mod macros;
-mod memory;
 mod number;
 mod object;
-mod objection;
-mod own;
 pub mod partial;
 mod plain;
+mod rare;
 mod reader;
-mod room;
 pub(crate) mod rounding;
+mod size_limits;
 mod slots;
 mod stop;
 mod string;
 #[cfg(test)]
 mod tests;
+mod type_error;
+mod user_type;
 mod word;
 
 pub use dynamic::Validator;
@@ -39,9 +39,9 @@ pub use entry::{
 };
 pub(crate) use envelope::{Envelope, Part};
 pub use object::Extra;
-use object::Members;
-pub use own::{Carrier, Itself, NumberWithin, Own};
+use object::OpenObject;
 pub use plain::{Decode, Described};
 pub use reader::{Kind, Reader};
 pub use stop::{Decoded, Stop, require};
+pub use user_type::{DecodeVia, Direct, NumberWithin, UserType};
 pub use word::{Word, keys, words};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, btree_map};
 
 use serde_json::{Map, Value, map};
 
-use super::objection::Objection;
+use super::type_error::TypeError;
 use super::word::find;
 use super::{Decode, Decoded, Reader, Stop, Word, require};
 use crate::decode::input::Input;
@@ -12,7 +12,7 @@ use crate::json::Limit;
 
 /// The progress through one object.
 #[derive(Debug)]
-pub(super) struct Members {
+pub(super) struct OpenObject {
     /// Whether a member has come.
     pub(super) started: bool,
 }
@@ -39,12 +39,11 @@ impl<T: Decode> Extra for BTreeMap<String, T> {
 /// `^(.*)$` gives a map its type, and yet lets a key with a line break have any value.
 #[cold]
 fn refuse_member(reader: &mut Reader<'_>, key: &str, start: usize) -> Stop {
-    let objection = reader.memory.notes().and_then(|notes| notes.objection.as_ref());
-    let is_explained = objection.is_some_and(|(_, at)| *at >= start);
+    let is_explained = reader.type_error().is_some_and(|error| error.offset() >= start);
     if is_explained || !key.contains(['\n', '\r', '\u{2028}', '\u{2029}']) {
         return Stop;
     }
-    reader.object_to(Objection::Limit(Limit::BrokenKey), start)
+    reader.refuse(TypeError::from(Limit::BrokenKey).at(start))
 }
 
 impl Extra for Map<String, Value> {
@@ -56,7 +55,7 @@ impl Extra for Map<String, Value> {
     }
 }
 
-impl Members {
+impl OpenObject {
     /// Moves to the next key, or leaves the object.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance(&mut self, reader: &mut Reader<'_>) -> Decoded<bool> {
@@ -71,9 +70,9 @@ impl Members {
 impl Reader<'_> {
     /// Enters an object.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn object(&mut self) -> Decoded<Members> {
+    pub(super) fn object(&mut self) -> Decoded<OpenObject> {
         self.open(b'{')?;
-        Ok(Members { started: false })
+        Ok(OpenObject { started: false })
     }
 
     /// Consumes an object that has exactly one member.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 
-use super::{Carrier, Decode, Reader};
+use super::{Decode, DecodeVia, Reader};
 use crate::check::Options;
 use crate::check::live::{Watcher, append};
 use crate::json::cursor::{Cursor, Event, Level};
@@ -26,8 +26,8 @@ impl View for Infallible {
     fn update(&mut self, _: &mut Change<'_>) {}
 }
 
-/// A generated twin of a struct, in which every member is optional.
-pub trait Twin: Default {
+/// The generated copy of a struct, in which every member is optional.
+pub trait PartialType: Default {
     fn update(&mut self, key: &str, change: &mut Change<'_>);
 }
 
@@ -35,21 +35,21 @@ pub trait Twin: Default {
 #[derive(Debug)]
 pub(crate) struct Viewer<V> {
     pub view: Option<V>,
-    budget: Budget,
+    remaining: Remaining,
     /// A member's `null` may mean that it is absent, so it is not shown.
     hides_nulls: bool,
 }
 
 #[derive(Debug)]
-struct Budget {
+struct Remaining {
     heap: usize,
     steps: Steps,
 }
 
 impl<V> Viewer<V> {
     pub fn new(view: Option<V>, options: &Options) -> Self {
-        let budget = Budget { heap: options.limits.heap, steps: Steps::new() };
-        Self { view, budget, hides_nulls: options.drops_valid_nulls() }
+        let remaining = Remaining { heap: options.limits.heap, steps: Steps::new() };
+        Self { view, remaining, hides_nulls: options.drops_valid_nulls() }
     }
 }
 
@@ -57,8 +57,8 @@ impl<V: View> Watcher for Viewer<V> {
     #[inline]
     fn see(&mut self, text: &str, cursor: &Cursor, event: Event) {
         if let Some(view) = &mut self.view {
-            let (path, budget) = (cursor.path(), &mut self.budget);
-            let mut change = Change { text, cursor, event, path, budget };
+            let (path, remaining) = (cursor.path(), &mut self.remaining);
+            let mut change = Change { text, cursor, event, path, remaining };
             let is_member = || path.last().is_some_and(|level| level.is_object);
             if !(self.hides_nulls && is_member() && change.ended() == Some("null")) {
                 view.update(&mut change);
@@ -74,7 +74,7 @@ pub struct Change<'a> {
     event: Event,
     /// The steps that are left.
     path: &'a [Level],
-    budget: &'a mut Budget,
+    remaining: &'a mut Remaining,
 }
 
 impl<'a> Change<'a> {
@@ -101,15 +101,15 @@ impl<'a> Change<'a> {
 
     /// Applies the change to the arguments as a whole, where they are a struct.
     #[inline]
-    pub fn root(&mut self, twin: &mut impl Twin) {
-        Object::update(twin, self);
+    pub fn root(&mut self, partial: &mut impl PartialType) {
+        Object::update(partial, self);
     }
 
     /// The value that the change starts right here, if there is room for its `size` on the heap.
     #[inline]
     fn start<F: Fill<T>, T>(&mut self, size: usize) -> Option<T> {
         let value = if self.path.is_empty() { F::start(self)? } else { return None };
-        self.budget.heap = self.budget.heap.checked_sub(size)?;
+        self.remaining.heap = self.remaining.heap.checked_sub(size)?;
         Some(value)
     }
 
@@ -136,8 +136,8 @@ pub trait Fill<T> {
 
 /// Appears once it has ended, through the type's own decoder.
 pub struct Whole;
-/// The same for a user's own type, through its carrier.
-pub struct Carried<C>(PhantomData<C>);
+/// The same for a user's own type, through the wrapper `C`.
+pub struct Via<C>(PhantomData<C>);
 /// A string that grows.
 pub struct Text;
 pub struct Object;
@@ -148,24 +148,24 @@ pub struct Boxed<F>(PhantomData<F>);
 
 impl<T: Decode> Fill<T> for Whole {
     fn start(change: &mut Change<'_>) -> Option<T> {
-        let limits = Limits { heap: change.budget.heap, ..Limits::NONE };
+        let limits = Limits { heap: change.remaining.heap, ..Limits::NONE };
         let mut reader = Reader::new(change.ended()?, limits);
-        std::mem::swap(&mut reader.memory.steps, &mut change.budget.steps);
+        std::mem::swap(&mut reader.steps, &mut change.remaining.steps);
         let value = T::decode(&mut reader).ok().filter(|_| reader.is_finished());
-        std::mem::swap(&mut reader.memory.steps, &mut change.budget.steps);
-        change.budget.heap = limits.heap.saturating_sub(reader.heap);
+        std::mem::swap(&mut reader.steps, &mut change.remaining.steps);
+        change.remaining.heap = limits.heap.saturating_sub(reader.heap);
         value
     }
 
     fn update(_: &mut T, _: &mut Change<'_>) {}
 }
 
-impl<C: Carrier> Fill<C::Load> for Carried<C> {
-    fn start(change: &mut Change<'_>) -> Option<C::Load> {
-        <Whole as Fill<C>>::start(change).map(C::unload)
+impl<C: DecodeVia> Fill<C::Output> for Via<C> {
+    fn start(change: &mut Change<'_>) -> Option<C::Output> {
+        <Whole as Fill<C>>::start(change).map(C::into_output)
     }
 
-    fn update(_: &mut C::Load, _: &mut Change<'_>) {}
+    fn update(_: &mut C::Output, _: &mut Change<'_>) {}
 }
 
 impl Fill<String> for Text {
@@ -182,15 +182,15 @@ impl Fill<String> for Text {
     }
 }
 
-impl<T: Twin> Fill<T> for Object {
+impl<T: PartialType> Fill<T> for Object {
     fn start(change: &mut Change<'_>) -> Option<T> {
         (change.event == Event::Begin(b'{')).then(T::default)
     }
 
     #[inline]
-    fn update(twin: &mut T, change: &mut Change<'_>) {
+    fn update(partial: &mut T, change: &mut Change<'_>) {
         if let Some(level) = change.descend(true) {
-            twin.update(level.key(change.text), change);
+            partial.update(level.key(change.text), change);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The reader's position and limits, and the punctuation between values.
 
-use super::memory::Memory;
-use super::objection::Objection;
+use super::rare::Rare;
+use super::type_error::TypeError;
 use super::{Decoded, Stop, require};
 use crate::check::{CallError, FaultKind, Schema};
 use crate::decode::input::Input;
 use crate::json::cursor::{Cursor, CursorError};
 use crate::json::simd::unlikely;
 use crate::json::{Limit, Limits, MAX_DEPTH};
+use crate::schema::Steps;
 
 /// A position in one JSON text.
 pub struct Reader<'a> {
@@ -20,7 +21,10 @@ pub struct Reader<'a> {
     pub(crate) limits: Limits,
     /// The limit that ended the call, and the offset of the value that hit it.
     pub(super) limit: Option<(Limit, usize)>,
-    pub(super) memory: Memory<'a>,
+    pub(super) steps: Steps,
+    /// How many trial parses have begun.
+    pub(super) attempts: usize,
+    pub(super) rare: Rare<'a>,
 }
 
 /// The type of a JSON value.
@@ -45,7 +49,9 @@ impl<'a> Reader<'a> {
             stack: 0,
             limits,
             limit: None,
-            memory: Memory::new(),
+            steps: Steps::new(),
+            attempts: 0,
+            rare: Rare(None),
         }
     }
 
@@ -99,22 +105,26 @@ impl<'a> Reader<'a> {
         self.limit
     }
 
-    /// Why the decoder stopped. The schema's own faults come before any type's objection.
+    /// Why the decoder stopped. The schema's own faults come before any type's error.
     #[cold]
     #[inline(never)]
     pub(crate) fn explain(&self, schema: Schema<'_>) -> CallError {
         let error = schema.explain(self.text(), self.limits, self.limit());
         let passes = error.faults().iter().all(|fault| fault.kind() == FaultKind::Other);
-        match self.memory.notes().and_then(|notes| notes.objection.as_ref()) {
-            Some((why, at)) if passes => why.explain(schema, self.text(), self.limits, *at),
+        match self.type_error() {
+            Some(why) if passes => why.explain(schema, self.text(), self.limits),
             _ => error,
         }
     }
 
-    /// Stops at the value at `offset`, which the schema may well allow.
+    pub(super) fn type_error(&self) -> Option<&TypeError> {
+        self.rare.get()?.type_error.as_ref()
+    }
+
+    /// Stops at a value that the schema may well allow.
     #[cold]
-    pub(super) fn object_to(&mut self, objection: Objection, offset: usize) -> Stop {
-        self.memory.notes_mut().objection = Some((objection, offset));
+    pub(super) fn refuse(&mut self, error: TypeError) -> Stop {
+        self.rare.get_mut().type_error = Some(error);
         Stop
     }
 

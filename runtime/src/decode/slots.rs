@@ -4,7 +4,7 @@
 //! just been read takes the value. Most calls have their keys in that order. So a slot also looks
 //! for the key after its own, which the optimiser knows, and then one pass reads the whole object.
 
-use super::object::{Extra, Members};
+use super::object::{Extra, OpenObject};
 use super::{Decode, Decoded, Reader, Stop, Word};
 use crate::lookup::MAX_OFFERED;
 
@@ -13,9 +13,9 @@ use crate::lookup::MAX_OFFERED;
 /// A slot's index stands above the low bits. At a value, one of those is set too: testing the index
 /// would become a jump table, which costs more for keys out of order.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Place(u64);
+struct Position(u64);
 
-impl Place {
+impl Position {
     /// At a key that is not the likeliest.
     const KEY: Self = Self(!2 << MAX_OFFERED);
     /// Past the object.
@@ -49,7 +49,7 @@ impl Place {
 #[derive(Debug)]
 pub struct Slots<'k> {
     keys: &'k [Word],
-    place: Place,
+    position: Position,
     /// The slot that is offered next.
     turn: usize,
 }
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn slots<'k>(&mut self, keys: &'k [Word]) -> Decoded<Slots<'k>> {
         self.open(b'{')?;
-        let mut slots = Slots { keys, place: Place::gap_before(0), turn: 0 };
+        let mut slots = Slots { keys, position: Position::gap_before(0), turn: 0 };
         if let [first, ..] = keys
             && let Some(window) = self.window(first.length + 2)
         {
@@ -81,14 +81,14 @@ impl Slots<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next(&mut self, reader: &mut Reader<'_>) -> Decoded<bool> {
         self.turn = 0;
-        match self.place {
-            place if place.is_value() => return Ok(true),
-            Place::END => return Ok(false),
-            Place::REFUSAL => return Err(Stop),
-            Place::KEY => {}
+        match self.position {
+            position if position.is_value() => return Ok(true),
+            Position::END => return Ok(false),
+            Position::REFUSAL => return Err(Stop),
+            Position::KEY => {}
             gap => {
                 let expected = gap.slot();
-                if !(Members { started: expected > 0 }).advance(reader)? {
+                if !(OpenObject { started: expected > 0 }).advance(reader)? {
                     return Ok(false);
                 }
                 if self.finds(reader, expected) {
@@ -99,7 +99,7 @@ impl Slots<'_> {
         let Some((Some(slot), value)) = reader.input.key(reader.at, self.keys) else {
             return Err(Stop);
         };
-        (reader.at, self.place) = (value, Place::value_of(slot));
+        (reader.at, self.position) = (value, Position::value_of(slot));
         Ok(true)
     }
 
@@ -107,15 +107,15 @@ impl Slots<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_open(&mut self, reader: &mut Reader<'_>, extra: &mut impl Extra) -> Decoded<bool> {
         self.turn = 0;
-        let (mut is_at_key, expected) = match self.place {
-            place if place.is_value() => return Ok(true),
-            Place::END => return Ok(false),
-            Place::REFUSAL => return Err(Stop),
+        let (mut is_at_key, expected) = match self.position {
+            position if position.is_value() => return Ok(true),
+            Position::END => return Ok(false),
+            Position::REFUSAL => return Err(Stop),
             // No slot has this index, and it is not the first.
-            Place::KEY => (true, usize::MAX),
+            Position::KEY => (true, usize::MAX),
             gap => (false, gap.slot()),
         };
-        let mut members = Members { started: expected > 0 };
+        let mut members = OpenObject { started: expected > 0 };
         while std::mem::take(&mut is_at_key) || members.advance(reader)? {
             if self.finds(reader, expected) {
                 return Ok(true);
@@ -124,7 +124,7 @@ impl Slots<'_> {
             reader.at = value;
             match key {
                 Ok(slot) => {
-                    self.place = Place::value_of(slot);
+                    self.position = Position::value_of(slot);
                     return Ok(true);
                 }
                 Err(unknown) => extra.read_member(unknown, reader)?,
@@ -136,7 +136,7 @@ impl Slots<'_> {
     /// The index of the slot that takes the value, which is then the only one to offer.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn jump(&mut self) -> usize {
-        self.turn = self.place.slot();
+        self.turn = self.position.slot();
         self.turn
     }
 
@@ -160,7 +160,7 @@ impl Slots<'_> {
             return self.go_on(reader);
         }
         keep_in_memory(&raw const *slot as *const ());
-        self.place = Place::REFUSAL;
+        self.position = Position::REFUSAL;
     }
 
     /// Offers the slot of a member that must be the string `value`, and has no field.
@@ -186,26 +186,26 @@ impl Slots<'_> {
         if is_right && !std::mem::replace(seen, true) {
             self.go_on(reader);
         } else {
-            self.place = Place::REFUSAL;
+            self.position = Position::REFUSAL;
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn takes_turn(&mut self) -> bool {
         self.turn += 1;
-        self.place.0 & 1 << ((self.turn - 1) % MAX_OFFERED) != 0
+        self.position.0 & 1 << ((self.turn - 1) % MAX_OFFERED) != 0
     }
 
     /// After a value: reads the next slot's key or the object's end, if it follows in a usual style.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn go_on(&mut self, reader: &mut Reader<'_>) {
-        self.place = Place::gap_before(self.turn);
+        self.position = Position::gap_before(self.turn);
         if self.keys.len() > MAX_OFFERED {
             return;
         }
         let Some(next) = self.keys.get(self.turn) else {
             if reader.close(b'}') {
-                self.place = Place::END;
+                self.position = Position::END;
             }
             return;
         };
@@ -221,9 +221,10 @@ impl Slots<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_key(&mut self, reader: &mut Reader<'_>, key: &Word, rest: &[u8], skipped: usize) {
         if let Some(value) = key.value_in(rest) {
-            (reader.at, self.place) = (reader.at + skipped + value, Place::value_of(self.turn));
+            (reader.at, self.position) =
+                (reader.at + skipped + value, Position::value_of(self.turn));
         } else if let [b'"', ..] = rest {
-            (reader.at, self.place) = (reader.at + skipped, Place::KEY);
+            (reader.at, self.position) = (reader.at + skipped, Position::KEY);
         }
     }
 
@@ -233,7 +234,7 @@ impl Slots<'_> {
         let Some(word) = self.keys.get(slot) else { return false };
         let Some(end) = reader.input.literal(reader.at, word) else { return false };
         reader.advance_to(end);
-        self.place = Place::value_of(slot);
+        self.position = Position::value_of(slot);
         true
     }
 }

@@ -30,13 +30,13 @@ pub struct Word {
 
 /// What follows the text in a literal.
 #[derive(Clone, Copy)]
-pub(super) struct Ending {
+pub(super) struct Suffix {
     /// The first is in the lowest place.
     bytes: u128,
     length: usize,
 }
 
-impl Ending {
+impl Suffix {
     pub const KEY: Self = Self { bytes: u16::from_le_bytes(*b"\":") as u128, length: 2 };
     pub const VALUE: Self = Self { bytes: QUOTE, length: 1 };
 }
@@ -45,22 +45,22 @@ const QUOTE: u128 = b'"' as u128;
 
 /// The keys of an object, in the order in which they are expected.
 pub const fn keys<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
-    list(&texts, Ending::KEY)
+    list(&texts, Suffix::KEY)
 }
 
 /// The values of a string enum.
 pub const fn words<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
-    list(&texts, Ending::VALUE)
+    list(&texts, Suffix::VALUE)
 }
 
 // The compiler interprets this for every word of a toolset, so it makes few calls.
-const fn list<const N: usize>(texts: &[&'static str; N], ending: Ending) -> [Word; N] {
+const fn list<const N: usize>(texts: &[&'static str; N], suffix: Suffix) -> [Word; N] {
     let mut list = [Word::NO_LITERAL; N];
     let mut index = 0;
     while index < N {
         let (word, text) = (&mut list[index], texts[index]);
         word.text = text;
-        word.spell(text.as_bytes(), ending);
+        word.spell(text.as_bytes(), suffix);
         if N > FEW {
             let home = home(text, N);
             list[index].chain = list[home].bucket;
@@ -81,20 +81,20 @@ impl Word {
         Self { head: 1, mask: 0, tail: 0, length: 0, text: "", bucket: NONE, chain: NONE };
 
     /// A word with no text of its own, for comparing as a literal alone.
-    pub(super) fn literal(text: &str, ending: Ending) -> Self {
+    pub(super) fn literal(text: &str, suffix: Suffix) -> Self {
         let mut word = Self::NO_LITERAL;
-        word.spell(text.as_bytes(), ending);
+        word.spell(text.as_bytes(), suffix);
         word
     }
 
     /// Sets the literal, unless that needs escapes or more than 32 bytes.
-    const fn spell(&mut self, text: &[u8], ending: Ending) {
-        let length = 1 + text.len() + ending.length;
+    const fn spell(&mut self, text: &[u8], suffix: Suffix) {
+        let length = 1 + text.len() + suffix.length;
         if length > 32 {
             return;
         }
         let mut rest = text;
-        let mut head = ending.bytes;
+        let mut head = suffix.bytes;
         while let [earlier @ .., byte] = rest {
             if let b'"' | b'\\' | ..b' ' = *byte {
                 return;
@@ -106,8 +106,8 @@ impl Word {
         self.mask = if length < 16 { (1 << (8 * length)) - 1 } else { u128::MAX };
         self.length = length;
         if length > 16 {
-            let (mut at, mut tail) = (text.len(), ending.bytes);
-            while at + 16 > text.len() + ending.length {
+            let (mut at, mut tail) = (text.len(), suffix.bytes);
+            while at + 16 > text.len() + suffix.length {
                 at -= 1;
                 tail = tail << 8 | text[at] as u128;
             }
@@ -243,10 +243,10 @@ mod tests {
 
     #[test]
     fn a_literal_of_any_length_matches_its_own_bytes_alone() {
-        for (ending, end) in [(Ending::KEY, "\":"), (Ending::VALUE, "\"")] {
+        for (suffix, end) in [(Suffix::KEY, "\":"), (Suffix::VALUE, "\"")] {
             for length in 0..=34 {
                 let text = &"abcdefghijklmnopqrstuvwxyz0123456789"[..length];
-                let (word, literal) = (Word::literal(text, ending), format!("\"{text}{end}"));
+                let (word, literal) = (Word::literal(text, suffix), format!("\"{text}{end}"));
                 let found = |input: &str| Input(input).literal(0, &word);
                 let expected = Some(literal.len()).filter(|&length| length <= 32);
                 assert_eq!(found(&format!("{literal} and more")), expected, "{literal}");
@@ -262,7 +262,7 @@ mod tests {
     #[test]
     fn a_word_that_needs_an_escape_has_no_literal() {
         for text in ["a\"b", "a\\b", "a\nb", "\u{1f}"] {
-            let word = Word::literal(text, Ending::VALUE);
+            let word = Word::literal(text, Suffix::VALUE);
             assert_eq!(Input(&format!("\"{text}\"")).literal(0, &word), None, "{text:?}");
         }
     }

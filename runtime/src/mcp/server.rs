@@ -214,7 +214,7 @@ fn arguments_as_sent(request: &RequestContext<RoleServer>) -> Option<String> {
     let RequestText(text) = request.extensions.get().or_else(of_http)?;
     let message = Envelope::scan(text).ok()?;
     let arguments = message.root().get("params").get("arguments");
-    (arguments.is_object() && message.misfit().is_none()).then(|| arguments.json().into())
+    (arguments.is_object() && message.mismatch().is_none()).then(|| arguments.json().into())
 }
 
 /// rmcp would round a long number, so structured content with one goes only as text.

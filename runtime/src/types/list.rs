@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::compare::compare_with;
 use crate::check::ConstraintError;
-use crate::decode::{AsSent, Carrier, Decode, Decoded, Reader, Stop};
+use crate::decode::{AsSent, Decode, DecodeVia, Decoded, Reader, Stop};
 
 /// A list of `MIN` to `MAX` items. It is used as a slice: the items can change, but not their number.
 ///
@@ -55,11 +55,11 @@ impl<T: Decode, const MIN: usize, const MAX: usize> Decode for BoundedVec<T, MIN
     }
 }
 
-impl<C: Carrier, const MIN: usize, const MAX: usize> Carrier for BoundedVec<C, MIN, MAX> {
-    type Load = BoundedVec<C::Load, MIN, MAX>;
+impl<C: DecodeVia, const MIN: usize, const MAX: usize> DecodeVia for BoundedVec<C, MIN, MAX> {
+    type Output = BoundedVec<C::Output, MIN, MAX>;
 
-    fn unload(self) -> Self::Load {
-        BoundedVec(self.0.unload())
+    fn into_output(self) -> Self::Output {
+        BoundedVec(self.0.into_output())
     }
 }
 

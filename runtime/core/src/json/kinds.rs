@@ -59,7 +59,7 @@ impl Kinds {
     }
 
     /// The types of the well-formed values that start with the byte `first`.
-    pub(crate) fn starting_with(first: u8) -> Self {
+    pub fn starting_with(first: u8) -> Self {
         match first {
             b'"' => Self::STRING,
             b'{' => Self::OBJECT,

@@ -13,25 +13,25 @@ use crate::json::{Number, Numeral};
 pub(super) const MAX_FIELDS: usize = 128;
 
 /// Something that was sent, and was not written back as it was.
-pub(super) enum Doubt<'e> {
+pub(super) enum Difference<'e> {
     /// A member with no counterpart: skipped in writing, or dropped.
     Missing(Part<'e>),
     /// A member whose counterpart has another key: an alias, or a default that is alike by chance.
     Renamed(Part<'e>),
     /// A value in another form: another spelling, or one that was never read.
-    Different(Part<'e>),
+    Rewritten(Part<'e>),
     /// A value that is lost for sure, or whose digits cannot be shown to be whole.
     Changed(Part<'e>),
-    /// The doubtful entries of a list or a map. In a set, they may only have moved.
-    Entries { sent: Part<'e>, written: Part<'e>, entries: Vec<(Part<'e>, Vec<Doubt<'e>>)> },
+    /// The entries of a list or a map that differ. In a set, they may only have moved.
+    Entries { sent: Part<'e>, written: Part<'e>, entries: Vec<(Part<'e>, Vec<Difference<'e>>)> },
 }
 
-/// Adds the doubts about `sent`. Only a value whose offset is in `buffered` can have any.
+/// Adds the differences in `sent`. Only a value whose offset is in `buffered` can have any.
 pub(super) fn compare<'e>(
     sent: Part<'e>,
     written: Option<Part<'e>>,
     buffered: &[usize],
-    doubts: &mut Vec<Doubt<'e>>,
+    differences: &mut Vec<Difference<'e>>,
 ) {
     let first = buffered.get(buffered.partition_point(|&at| at < sent.span().start));
     if first.is_none_or(|&at| at >= sent.span().end) || written.is_some_and(|it| is_same(sent, it))
@@ -39,7 +39,7 @@ pub(super) fn compare<'e>(
         return;
     }
     if first == Some(&sent.span().start) {
-        doubts.extend(doubt_of(sent, written));
+        differences.extend(own_difference(sent, written));
     }
     let written = written.filter(|&it| is_alike(sent, it));
     let (count, mut entries) = (children(sent).count(), Vec::new());
@@ -48,39 +48,39 @@ pub(super) fn compare<'e>(
         let mut inner = Vec::new();
         if buffered.binary_search(&child.span().start).is_ok() {
             inner.extend(match counterpart {
-                None if sent.is_array() => Some(Doubt::Different(child)),
-                None => Some(Doubt::Missing(child)),
-                Some(it) => (key(it) != key(child)).then_some(Doubt::Renamed(child)),
+                None if sent.is_array() => Some(Difference::Rewritten(child)),
+                None => Some(Difference::Missing(child)),
+                Some(it) => (key(it) != key(child)).then_some(Difference::Renamed(child)),
             });
         }
         compare(child, counterpart, buffered, &mut inner);
         if !inner.is_empty() {
-            entries.push((child, if is_short { vec![Doubt::Changed(child)] } else { inner }));
+            entries.push((child, if is_short { vec![Difference::Changed(child)] } else { inner }));
         }
     }
     match written.filter(|_| count > if sent.is_array() { 1 } else { MAX_FIELDS }) {
         Some(written) if entries.is_empty() || fingerprint(sent) == fingerprint(written) => {}
-        Some(written) => doubts.push(Doubt::Entries { sent, written, entries }),
-        None => doubts.extend(entries.into_iter().flat_map(|(_, inner)| inner)),
+        Some(written) => differences.push(Difference::Entries { sent, written, entries }),
+        None => differences.extend(entries.into_iter().flat_map(|(_, inner)| inner)),
     }
 }
 
-/// The doubt about a value itself, apart from its key and its content.
-fn doubt_of<'e>(sent: Part<'e>, written: Option<Part<'e>>) -> Option<Doubt<'e>> {
+/// The difference in a value itself, apart from its key and its content.
+fn own_difference<'e>(sent: Part<'e>, written: Option<Part<'e>>) -> Option<Difference<'e>> {
     // Where it is not seen as a number, only an `f32` or an `f64` can have changed it unasked.
     let may_be_rounded = numeral(sent).is_some_and(|it| !fits_f32(it))
         && !written.is_some_and(|it| it.is_string() || children(it).any(|it| is_same(sent, it)));
     match written {
-        _ if may_be_rounded => Some(Doubt::Changed(sent)),
+        _ if may_be_rounded => Some(Difference::Changed(sent)),
         None => None,
         Some(written) if sent.is_string() || !is_alike(sent, written) => {
-            Some(Doubt::Different(sent))
+            Some(Difference::Rewritten(sent))
         }
         Some(written) if sent.is_array() || sent.is_object() => {
             let has_grown = sent.is_array() && children(written).count() > children(sent).count();
-            has_grown.then_some(Doubt::Different(sent))
+            has_grown.then_some(Difference::Rewritten(sent))
         }
-        Some(_) => Some(Doubt::Changed(sent)),
+        Some(_) => Some(Difference::Changed(sent)),
     }
 }
 

@@ -2,39 +2,32 @@
 //! and notes each value whose fate it cannot see.
 
 use std::any::type_name;
-use std::fmt::{self, Display};
 use std::marker::PhantomData;
 
 use serde::de::value::{StrDeserializer, StringDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Visitor};
 use serde_json::{Map, Number, Value};
 
-use crate::check::CallError;
-use crate::decode::entry::Schema;
-use crate::decode::objection::Objection;
-use crate::decode::{Kind, Members, Reader, Stop};
+use crate::decode::type_error::TypeError;
+use crate::decode::{Kind, OpenObject, Reader, Stop};
 use crate::json::{Limit, Limits, Numeral};
 
 /// serde_json's types take an object with such a key for other JSON, which was never checked.
 const PRIVATE: &str = "$serde_json::private::";
-
-#[derive(Debug)]
-pub(in crate::decode) struct Refusal(Box<(Objection, Option<usize>)>);
 
 /// The value, and the sorted offsets of all that it may have buffered, and so may have lost.
 #[inline]
 pub(super) fn read<A: DeserializeOwned>(
     text: &str,
     limits: Limits,
-) -> Result<(A, Vec<usize>), Refusal> {
+) -> Result<(A, Vec<usize>), TypeError> {
     let mut reader = Reader::new(text, limits);
     reader.advance_to(0);
-    let value = Source::give(&mut reader, PhantomData, false)?;
+    let value = NextValue::give(&mut reader, PhantomData, false)?;
     if !reader.is_finished() {
         return Err(dropped().at(reader.at));
     }
-    let notes = reader.memory.notes.as_mut();
-    let mut buffered = notes.map(|notes| std::mem::take(&mut notes.buffered)).unwrap_or_default();
+    let mut buffered = reader.rare.0.take().map(|rare| rare.buffered).unwrap_or_default();
     buffered.sort();
     Ok((value, buffered))
 }
@@ -60,92 +53,38 @@ fn is_json<T>() -> bool {
     any_of!(Value, Number, Map<String, Value>)
 }
 
-impl Refusal {
-    #[cold]
-    pub fn explain(self, schema: Schema<'_>, text: &str, limits: Limits) -> CallError {
-        let (objection, at) = self.into_parts();
-        objection.explain(schema, text, limits, at)
-    }
-
-    /// The cause, and the offset of the value.
-    pub fn into_parts(self) -> (Objection, usize) {
-        (self.0.0, self.0.1.unwrap_or(0))
-    }
-
-    pub(super) fn at(mut self, offset: usize) -> Self {
-        self.0.1.get_or_insert(offset);
-        self
-    }
-
-    /// The same refusal of another text.
-    pub(super) fn moved(mut self, to: impl FnOnce(usize) -> usize) -> Self {
-        self.0.1 = Some(to(self.0.1.unwrap_or(0)));
-        self
-    }
-}
-
-impl From<Limit> for Refusal {
-    fn from(limit: Limit) -> Self {
-        Self(Box::new((Objection::Limit(limit), None)))
-    }
-}
-
-/// The text has been checked, so the reader stops only where the type wants another shape.
-impl From<Stop> for Refusal {
-    fn from(_: Stop) -> Self {
-        Self::custom("the tool's own type does not take a value of this shape")
-    }
-}
-
-impl Display for Refusal {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0.0 {
-            Objection::Limit(_) => formatter.write_str("the value is past a limit"),
-            Objection::Message(message) => formatter.write_str(message),
-        }
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-impl de::Error for Refusal {
-    fn custom<T: Display>(message: T) -> Self {
-        Self(Box::new((Objection::Message(message.to_string()), None)))
-    }
-}
-
-type Visited<'de, V> = Result<<V as Visitor<'de>>::Value, Refusal>;
+type Visited<'de, V> = Result<<V as Visitor<'de>>::Value, TypeError>;
 
 /// The reader's next value.
-struct Source<'r, 'a> {
+struct NextValue<'r, 'a> {
     reader: &'r mut Reader<'a>,
     /// It goes straight into one of serde_json's types, and stays there.
     is_kept: bool,
 }
 
-impl<'r, 'a> Source<'r, 'a> {
+impl<'r, 'a> NextValue<'r, 'a> {
     /// Gives the next value to `seed`, which is blamed for any refusal without a place.
     fn give<'de, S: DeserializeSeed<'de>>(
         reader: &'r mut Reader<'a>,
         seed: S,
         is_buffered: bool,
-    ) -> Result<S::Value, Refusal> {
+    ) -> Result<S::Value, TypeError> {
         let (start, is_kept) = (reader.at, is_json::<S::Value>() && !is_buffered);
-        seed.deserialize(Self { reader, is_kept }).map_err(|refusal| refusal.at(start))
+        seed.deserialize(Self { reader, is_kept }).map_err(|error| error.at(start))
     }
 
     /// Runs `read`, and notes the value if that fails: the type may carry on with a default.
     #[inline]
     fn attempt<T>(
         self,
-        read: impl FnOnce(Source<'_, 'a>) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
+        read: impl FnOnce(NextValue<'_, 'a>) -> Result<T, TypeError>,
+    ) -> Result<T, TypeError> {
         let Self { reader, is_kept } = self;
         let start = reader.at;
-        read(Source { reader, is_kept }).inspect_err(|_| note_buffered(reader, start))
+        read(NextValue { reader, is_kept }).inspect_err(|_| note_buffered(reader, start))
     }
 
-    fn numeral(self) -> Result<Numeral<'a>, Refusal> {
+    fn numeral(self) -> Result<Numeral<'a>, TypeError> {
         let numeral = self.reader.numeral()?;
         self.reader.at += numeral.0.len();
         Ok(numeral)
@@ -153,11 +92,11 @@ impl<'r, 'a> Source<'r, 'a> {
 
     /// The value as what it is.
     fn value<'de, V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
-        self.attempt(|source| match source.reader.kind()? {
-            Kind::Null => source.reader.read().map(|()| visitor.visit_unit())?,
-            Kind::Boolean => visitor.visit_bool(source.reader.boolean()?),
+        self.attempt(|next| match next.reader.kind()? {
+            Kind::Null => next.reader.read().map(|()| visitor.visit_unit())?,
+            Kind::Boolean => visitor.visit_bool(next.reader.boolean()?),
             Kind::Number => {
-                let numeral = source.numeral()?;
+                let numeral = next.numeral()?;
                 // A negative zero keeps its sign only where it is spelt as a float.
                 let is_signed_zero = |whole| whole == 0 && numeral.0.starts_with("-0.");
                 let whole = numeral.to_integer().filter(|&whole| !is_signed_zero(whole));
@@ -167,9 +106,9 @@ impl<'r, 'a> Source<'r, 'a> {
                     _ => visitor.visit_f64(numeral.held_as_f64()?),
                 }
             }
-            Kind::String => visitor.visit_string(source.reader.string()?),
-            Kind::Array => source.array(visitor),
-            Kind::Object => source.object(None, visitor),
+            Kind::String => visitor.visit_string(next.reader.string()?),
+            Kind::Array => next.array(visitor),
+            Kind::Object => next.object(None, visitor),
         })
     }
 
@@ -185,10 +124,9 @@ impl<'r, 'a> Source<'r, 'a> {
             Items { has_more: !self.reader.close(b']'), reader: self.reader, is_buffered };
         let value = visitor.visit_seq(&mut items)?;
         if items.has_more {
-            Err(Refusal::custom("the tool's own type takes fewer items"))
-        } else {
-            Ok(value)
+            return Err(TypeError::custom("the tool's own type takes fewer items"));
         }
+        Ok(value)
     }
 
     fn object<'de, V: Visitor<'de>>(self, fields: Option<&[&str]>, visitor: V) -> Visited<'de, V> {
@@ -199,7 +137,7 @@ impl<'r, 'a> Source<'r, 'a> {
 }
 
 fn note_buffered(reader: &mut Reader<'_>, offset: usize) {
-    reader.memory.notes_mut().buffered.push(offset);
+    reader.rare.get_mut().buffered.push(offset);
 }
 
 macro_rules! plain_values {
@@ -210,8 +148,8 @@ macro_rules! plain_values {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Source<'_, '_> {
-    type Error = Refusal;
+impl<'de> Deserializer<'de> for NextValue<'_, '_> {
+    type Error = TypeError;
 
     /// No buffer can be filled but through here, whatever serde calls it.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
@@ -226,12 +164,12 @@ impl<'de> Deserializer<'de> for Source<'_, '_> {
         if self.reader.kind()? != Kind::Number {
             return self.value(visitor);
         }
-        self.attempt(|source| visitor.visit_f64(source.numeral()?.held_as_f64()?))
+        self.attempt(|next| visitor.visit_f64(next.numeral()?.held_as_f64()?))
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
         if self.reader.numeral().is_ok_and(|numeral| !fits_f32(numeral)) {
-            return Err(Refusal::custom(
+            return Err(TypeError::custom(
                 "the tool's own type is a 32-bit float, which would change this number",
             ));
         }
@@ -263,7 +201,7 @@ impl<'de> Deserializer<'de> for Source<'_, '_> {
         visitor: V,
     ) -> Visited<'de, V> {
         if self.reader.kind()? == Kind::Object {
-            self.attempt(|source| source.object(Some(fields), visitor))
+            self.attempt(|next| next.object(Some(fields), visitor))
         } else {
             self.value(visitor)
         }
@@ -275,16 +213,16 @@ impl<'de> Deserializer<'de> for Source<'_, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Visited<'de, V> {
-        self.attempt(|source| {
-            if source.reader.kind()? == Kind::String {
-                let (start, name) = (source.reader.at, source.reader.string()?);
+        self.attempt(|next| {
+            if next.reader.kind()? == Kind::String {
+                let (start, name) = (next.reader.at, next.reader.string()?);
                 // `#[serde(other)]` would take it, and forget it.
                 if !variants.contains(&name.as_str()) {
-                    note_buffered(source.reader, start);
+                    note_buffered(next.reader, start);
                 }
                 return visitor.visit_enum(StringDeserializer::new(name));
             }
-            let mut entries = Entries::new::<V::Value>(source, None)?;
+            let mut entries = Entries::new::<V::Value>(next, None)?;
             entries.variants = variants;
             let value = visitor.visit_enum(&mut entries)?;
             entries.finish().map(|()| value)
@@ -316,17 +254,17 @@ struct Items<'r, 'a> {
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
-    type Error = Refusal;
+    type Error = TypeError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Refusal> {
+    ) -> Result<Option<S::Value>, TypeError> {
         if !self.has_more {
             return Ok(None);
         }
         self.reader.spend(size_of::<S::Value>()).map_err(|_| Limit::Heap)?;
-        let item = Source::give(self.reader, seed, self.is_buffered)?;
+        let item = NextValue::give(self.reader, seed, self.is_buffered)?;
         self.has_more = self.reader.more(b']')?;
         Ok(Some(item))
     }
@@ -334,7 +272,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
 
 struct Entries<'r, 'a, 'f> {
     reader: &'r mut Reader<'a>,
-    members: Members,
+    members: OpenObject,
     /// The keys that the type has a place for, if it says.
     fields: Option<&'f [&'f str]>,
     /// The names of an enum's variants, if this is one.
@@ -348,12 +286,12 @@ struct Entries<'r, 'a, 'f> {
 }
 
 impl<'r, 'a, 'f> Entries<'r, 'a, 'f> {
-    fn new<T>(source: Source<'r, 'a>, fields: Option<&'f [&'f str]>) -> Result<Self, Refusal> {
+    fn new<T>(next: NextValue<'r, 'a>, fields: Option<&'f [&'f str]>) -> Result<Self, TypeError> {
         Ok(Self {
-            is_kept: source.is_kept,
-            is_buffered: source.is_buffer::<T>(),
-            members: source.reader.object()?,
-            reader: source.reader,
+            is_kept: next.is_kept,
+            is_buffered: next.is_buffer::<T>(),
+            members: next.reader.object()?,
+            reader: next.reader,
             fields,
             variants: &[],
             has_ended: false,
@@ -362,7 +300,7 @@ impl<'r, 'a, 'f> Entries<'r, 'a, 'f> {
         })
     }
 
-    fn finish(mut self) -> Result<(), Refusal> {
+    fn finish(mut self) -> Result<(), TypeError> {
         if !self.has_ended && self.members.advance(self.reader)? {
             return Err(dropped().at(self.reader.at));
         }
@@ -370,19 +308,19 @@ impl<'r, 'a, 'f> Entries<'r, 'a, 'f> {
     }
 }
 
-pub(super) fn dropped() -> Refusal {
-    Refusal::custom(
+pub(super) fn dropped() -> TypeError {
+    TypeError::custom(
         "the tool cannot take this member, although its schema allows it, so the call was not run",
     )
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_, '_, '_> {
-    type Error = Refusal;
+    type Error = TypeError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Refusal> {
+    ) -> Result<Option<S::Value>, TypeError> {
         self.has_ended = self.has_ended || !self.members.advance(self.reader)?;
         if self.has_ended {
             return Ok(None);
@@ -400,10 +338,10 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_, '_> {
         self.reader.colon()?;
         self.is_key_converted =
             is_converted && !self.is_kept && type_name::<S::Value>() != type_name::<String>();
-        key.map(Some).map_err(|refusal| refusal.at(start))
+        key.map(Some).map_err(|error| error.at(start))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, TypeError> {
         if self.fields.is_none() {
             self.reader.spend_on_entry::<S::Value>(self.count).map_err(|_| Limit::Heap)?;
             self.count += 1;
@@ -411,38 +349,38 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_, '_> {
         if self.is_key_converted {
             note_buffered(self.reader, self.reader.at);
         }
-        Source::give(self.reader, seed, self.is_buffered)
+        NextValue::give(self.reader, seed, self.is_buffered)
     }
 }
 
 /// An enum as an object of one member.
 impl<'de, 'r, 'a> de::EnumAccess<'de> for &'r mut Entries<'_, 'a, '_> {
-    type Error = Refusal;
-    type Variant = Source<'r, 'a>;
+    type Error = TypeError;
+    type Variant = NextValue<'r, 'a>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(
         self,
         seed: S,
-    ) -> Result<(S::Value, Source<'r, 'a>), Refusal> {
+    ) -> Result<(S::Value, NextValue<'r, 'a>), TypeError> {
         let variant = de::MapAccess::next_key_seed(self, seed)?.ok_or(Stop)?;
-        Ok((variant, Source { reader: self.reader, is_kept: false }))
+        Ok((variant, NextValue { reader: self.reader, is_kept: false }))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Source<'_, '_> {
-    type Error = Refusal;
+impl<'de> de::VariantAccess<'de> for NextValue<'_, '_> {
+    type Error = TypeError;
 
-    fn unit_variant(self) -> Result<(), Refusal> {
+    fn unit_variant(self) -> Result<(), TypeError> {
         Self::give(self.reader, PhantomData, false)
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, TypeError> {
         Self::give(self.reader, seed, false)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Visited<'de, V> {
         let start = self.reader.at;
-        self.value(visitor).map_err(|refusal| refusal.at(start))
+        self.value(visitor).map_err(|error| error.at(start))
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -451,7 +389,7 @@ impl<'de> de::VariantAccess<'de> for Source<'_, '_> {
         visitor: V,
     ) -> Visited<'de, V> {
         let start = self.reader.at;
-        self.deserialize_struct("", fields, visitor).map_err(|refusal| refusal.at(start))
+        self.deserialize_struct("", fields, visitor).map_err(|error| error.at(start))
     }
 }
 
@@ -471,7 +409,7 @@ macro_rules! parsed_keys {
 }
 
 impl<'de> Deserializer<'de> for Key<'_> {
-    type Error = Refusal;
+    type Error = TypeError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Visited<'de, V> {
         *self.1 = true;

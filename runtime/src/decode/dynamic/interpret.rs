@@ -49,13 +49,9 @@ impl Interpreter {
     #[inline(never)]
     fn indirect(&self, reader: &mut Reader<'_>, mut id: NodeId) -> Decoded<()> {
         let kind = match reader.kind()? {
-            Kind::Null => Kinds::NULL,
-            Kind::Boolean => Kinds::BOOLEAN,
             Kind::Number if reader.numeral()?.is_integer() => Kinds::INTEGER,
             Kind::Number => Kinds::FRACTION,
-            Kind::String => Kinds::STRING,
-            Kind::Array => Kinds::ARRAY,
-            Kind::Object => Kinds::OBJECT,
+            _ => Kinds::starting_with(reader.peek()),
         };
         while self.graph.digest(id).free.overlaps(kind) {
             id = match self.plans[id as usize].route {
@@ -134,7 +130,7 @@ impl Interpreter {
                     && (node.values.is_none() || self.graph.lists(id, &text))
                     && node.format.is_none_or(|format| format.matches(&text));
                 match node.pattern.as_ref().filter(|_| fits) {
-                    Some(pattern) => pattern.is_match(&text, &mut reader.memory.steps),
+                    Some(pattern) => pattern.is_match(&text, &mut reader.steps),
                     None => Ok(fits),
                 }
             })

@@ -1,8 +1,10 @@
 //! Gives checked text to a user's type: all of it and exactly, or not at all.
 //!
-//! What the type buffered is written back and compared. A doubt that this leaves is settled by
-//! reading the call again with one edit at that place: a type that does not notice the edit has not
-//! read what was there. An entry of a list or a map is first cut out of it, which keeps this linear.
+//! serde drops members silently only from values that it has buffered, as for `flatten` or an untagged
+//! enum. So the result is written back, and those values are compared. A difference may be harmless,
+//! like an alias. To tell, the call is read again with one edit at that place: a type that does not
+//! notice the edit has not read what was there. An entry of a list or a map is read again alone,
+//! which keeps this linear. When the budget runs out, the call is refused.
 
 use std::cell::{Cell, LazyCell};
 use std::collections::HashSet;
@@ -11,9 +13,12 @@ use std::ops::Range;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, Error as _};
 
-use super::compare::{Doubt, MAX_FIELDS, children, compare, entry_fingerprint, fingerprint, pairs};
-use super::deserializer::{Refusal, dropped, read};
+use super::compare::{
+    Difference, MAX_FIELDS, children, compare, entry_fingerprint, fingerprint, pairs,
+};
+use super::deserializer::{dropped, read};
 use crate::decode::entry::writer::{Mode, Writer};
+use crate::decode::type_error::TypeError;
 use crate::decode::{Envelope, Part, Reader};
 use crate::json::write::push_quoted;
 use crate::json::{Limit, Limits};
@@ -41,39 +46,39 @@ thread_local! {
 pub(in crate::decode) fn deserialize<A: Serialize + DeserializeOwned>(
     text: &str,
     call: &mut Reader<'_>,
-) -> Result<A, Refusal> {
+) -> Result<A, TypeError> {
     let (value, buffered) = read(text, call.limits)?;
     if let Some(&first) = buffered.first().filter(|_| !IS_REREADING.get()) {
         let json = write(&value).ok_or_else(|| unwritable().at(first))?;
         let reread = |text: &str| {
             let (value, buffered) = read::<A>(text, Limits::NONE).ok()?;
-            Some(Written { json: write(&value)?, buffered })
+            Some(RoundTrip { json: write(&value)?, buffered })
         };
-        check(text, &Written { json, buffered }, &reread, call)?;
+        check(text, &RoundTrip { json, buffered }, &reread, call)?;
     }
     Ok(value)
 }
 
 /// What the type made of a text.
-struct Written {
+struct RoundTrip {
     json: String,
     buffered: Vec<usize>,
 }
 
-type Reread<'r> = &'r dyn Fn(&str) -> Option<Written>;
+type Reread<'r> = &'r dyn Fn(&str) -> Option<RoundTrip>;
 
 fn check(
     text: &str,
-    written: &Written,
+    written: &RoundTrip,
     reread: Reread<'_>,
     call: &mut Reader<'_>,
-) -> Result<(), Refusal> {
+) -> Result<(), TypeError> {
     let budget = call.text().len().saturating_mul(BUDGET.1).saturating_add(BUDGET.0);
     let (sent, back) = (scan(text)?, scan(&written.json)?);
-    let mut doubts = Vec::new();
-    compare(sent.root(), Some(back.root()), &written.buffered, &mut doubts);
-    let mut prober = Prober { reread, spent: &mut call.memory.notes_mut().reread, budget };
-    prober.settle(text, sent.root(), back.root(), &doubts)
+    let mut differences = Vec::new();
+    compare(sent.root(), Some(back.root()), &written.buffered, &mut differences);
+    let mut prober = Prober { reread, spent: &mut call.rare.get_mut().reread, budget };
+    prober.verify(text, sent.root(), back.root(), &differences)
 }
 
 struct Prober<'p> {
@@ -83,34 +88,34 @@ struct Prober<'p> {
 }
 
 impl Prober<'_> {
-    /// Refuses the first doubt that cannot be cleared. `root` is all of `text`, and became `written`.
-    fn settle(
+    /// Refuses the first difference that cannot be shown to be harmless. `root` is all of `text`, and became `written`.
+    fn verify(
         &mut self,
         text: &str,
         root: Part<'_>,
         written: Part<'_>,
-        doubts: &[Doubt<'_>],
-    ) -> Result<(), Refusal> {
+        differences: &[Difference<'_>],
+    ) -> Result<(), TypeError> {
         let before = LazyCell::new(|| fingerprint(written));
-        for doubt in doubts {
-            let value = match doubt {
-                Doubt::Missing(value)
-                | Doubt::Renamed(value)
-                | Doubt::Different(value)
-                | Doubt::Changed(value) => *value,
-                Doubt::Entries { sent, written: list, entries } => {
+        for difference in differences {
+            let value = match difference {
+                Difference::Missing(value)
+                | Difference::Renamed(value)
+                | Difference::Rewritten(value)
+                | Difference::Changed(value) => *value,
+                Difference::Entries { sent, written: list, entries } => {
                     let held = children(*list).map(entry_fingerprint).collect();
                     let mut cuts = [TIGHT, LOOSE].as_slice();
                     for (entry, inner) in entries {
                         let mut alone =
-                            |cut| self.settle_alone(text, root, (*sent, *entry), cut, &held);
-                        let mut is_settled = alone(cuts[0])?;
-                        if !is_settled && cuts.len() > 1 {
+                            |cut| self.verify_alone(text, root, (*sent, *entry), cut, &held);
+                        let mut is_verified = alone(cuts[0])?;
+                        if !is_verified && cuts.len() > 1 {
                             cuts = &cuts[1..];
-                            is_settled = alone(cuts[0])?;
+                            is_verified = alone(cuts[0])?;
                         }
-                        if !is_settled {
-                            self.settle(text, root, written, inner)?;
+                        if !is_verified {
+                            self.verify(text, root, written, inner)?;
                         }
                     }
                     continue;
@@ -120,45 +125,46 @@ impl Prober<'_> {
             let member = &text[value.outer_start()..end];
             let mut notices = |span: Range<usize>, new: &str| {
                 let edited = [&text[..span.start], new, &text[span.end..]].concat();
-                self.notices(text, &edited, || *before).map_err(|refusal| refusal.at(start))
+                self.notices(text, &edited, || *before).map_err(|error| error.at(start))
             };
             // A struct refuses one of its fields twice, and no type takes more for being given more.
             let twice = || format!(",{member}");
-            let is_read = match doubt {
-                Doubt::Missing(_) => match value.json() {
+            let is_read = match difference {
+                Difference::Missing(_) => match value.json() {
                     "null" => notices(end..end, &twice())?,
                     // A flattened `Option` writes nothing, whether it failed or skipped this.
                     "false" => notices(end..end, &twice())? || notices(start..end, "true")?,
                     // A field that is there may still have swallowed the value.
                     _ => notices(end..end, &twice())? && notices(start..end, JUNK)?,
                 },
-                Doubt::Renamed(_) => {
+                Difference::Renamed(_) => {
                     // A map takes a key twice, but reads every key and every value.
                     notices(end..end, &twice())?
                         || notices(end..end, &format!(",{JUNK}:{}", value.json()))?
                             && notices(start..end, JUNK)?
                 }
-                Doubt::Different(_) => notices(start..end, JUNK)?,
+                Difference::Rewritten(_) => notices(start..end, JUNK)?,
                 _ => false,
             };
             if !is_read {
-                let is_member = matches!(doubt, Doubt::Missing(_) | Doubt::Renamed(_));
+                let is_member =
+                    matches!(difference, Difference::Missing(_) | Difference::Renamed(_));
                 return Err(if is_member { dropped() } else { changed() }.at(start));
             }
         }
         Ok(())
     }
 
-    /// Settles `entry` in a call where it is the only one in `list`. Says whether that could be
+    /// Verifies `entry` in a call where it is the only one in `list`. Says whether that could be
     /// done: the type must make of it what it made of one in the whole call, which are `held`.
-    fn settle_alone(
+    fn verify_alone(
         &mut self,
         text: &str,
         root: Part<'_>,
         (list, entry): (Part<'_>, Part<'_>),
         cut: Cut,
         held: &HashSet<u64>,
-    ) -> Result<bool, Refusal> {
+    ) -> Result<bool, TypeError> {
         let (mut short, mut list_start) = (String::new(), 0);
         shorten(text, root, (list, entry), cut, &mut short, &mut list_start);
         let Some(written) = self.reread(&short).map_err(|it| it.at(entry.span().start))? else {
@@ -174,11 +180,11 @@ impl Prober<'_> {
         if entries.peek().is_none() || !entries.all(|it| held.contains(&entry_fingerprint(it))) {
             return Ok(false);
         }
-        let mut doubts = Vec::new();
-        compare(list, Some(counterpart), &written.buffered, &mut doubts);
-        let settled = self.settle(&short, sent.root(), back.root(), &doubts);
+        let mut differences = Vec::new();
+        compare(list, Some(counterpart), &written.buffered, &mut differences);
+        let verified = self.verify(&short, sent.root(), back.root(), &differences);
         let in_text = |at: usize| entry.outer_start() + at.saturating_sub(list_start + 1);
-        settled.map(|()| true).map_err(|refusal| refusal.moved(in_text))
+        verified.map(|()| true).map_err(|error| error.moved(in_text))
     }
 
     /// Whether the type refuses `edited`, or makes something else of it than of `text`.
@@ -187,16 +193,16 @@ impl Prober<'_> {
         text: &str,
         edited: &str,
         before: impl Fn() -> u64,
-    ) -> Result<bool, Refusal> {
+    ) -> Result<bool, TypeError> {
         let Some(after) = self.reread(edited)? else { return Ok(true) };
         let is_as_before =
-            |it: &Written| scan(&it.json).map(|it| fingerprint(it.root()) == before());
+            |it: &RoundTrip| scan(&it.json).map(|it| fingerprint(it.root()) == before());
         // A default may be the time or a random id, which differs without any edit.
         Ok(!is_as_before(&after)?
             && self.reread(text)?.map_or(Ok(false), |it| is_as_before(&it))?)
     }
 
-    fn reread(&mut self, text: &str) -> Result<Option<Written>, Refusal> {
+    fn reread(&mut self, text: &str) -> Result<Option<RoundTrip>, TypeError> {
         struct Reset;
 
         impl Drop for Reset {
@@ -257,7 +263,7 @@ fn shorten(
     out.push_str(&text[end - 1..end]);
 }
 
-fn scan(json: &str) -> Result<Envelope<'_>, Refusal> {
+fn scan(json: &str) -> Result<Envelope<'_>, TypeError> {
     Envelope::scan(json).map_err(|_| Limit::Work.into())
 }
 
@@ -267,14 +273,14 @@ fn write(value: &impl Serialize) -> Option<String> {
     Some(writer.text)
 }
 
-fn changed() -> Refusal {
-    Refusal::custom(
+fn changed() -> TypeError {
+    TypeError::custom(
         "the tool cannot take this value as it is, although its schema allows it, so the call was not run",
     )
 }
 
-fn unwritable() -> Refusal {
-    Refusal::custom(
+fn unwritable() -> TypeError {
+    TypeError::custom(
         "the tool cannot show that it has taken all of this value, so the call was not run",
     )
 }

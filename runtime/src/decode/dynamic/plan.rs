@@ -1,15 +1,16 @@
 //! A node's constraints, laid out for the reader.
 
 use crate::decode::Word;
-use crate::decode::word::{Ending, FEW};
+use crate::decode::word::{FEW, Suffix};
 use crate::json::{Json, Kinds};
-use crate::schema::{Graph, NodeId, Route};
+use crate::schema::{Graph, Node, NodeId, Route};
 
 #[derive(Debug)]
 pub(super) struct Plan {
     /// The types that are read here, with no other node involved. The rest follow `route`.
     pub direct: Kinds,
     pub route: Route,
+    /// Every number from one to the other passes. The checker decides the rest.
     pub safe: (f64, f64),
     pub length: Bounds,
     /// Whether a string has more to pass than its length.
@@ -40,32 +41,75 @@ impl Bounds {
 
 impl Plan {
     pub fn of(graph: &Graph, id: NodeId) -> Self {
-        let (node, digest) = (&graph[id], graph.digest(id));
-        let length = Bounds::new(node.min_length, node.max_length);
-        let has_shape = node.pattern.is_some() || node.format.is_some();
+        let digest = graph.digest(id);
+        let Node {
+            values,
+            min_length,
+            max_length,
+            pattern,
+            format,
+            min_items,
+            max_items,
+            unique_items,
+            properties,
+            required,
+            min_properties,
+            max_properties,
+            // The digest's `kinds` and `safe` cover these.
+            kinds: _,
+            implies_object: _,
+            minimum: _,
+            maximum: _,
+            exclusive_minimum: _,
+            exclusive_maximum: _,
+            multiple_of: _,
+            // The interpreter looks these up in the graph.
+            prefix_items: _,
+            items: _,
+            additional_properties: _,
+            closes: _,
+            // With any of these the route is not plain, so no type is read directly.
+            contains: _,
+            min_contains: _,
+            max_contains: _,
+            unevaluated_items: _,
+            pattern_properties: _,
+            property_names: _,
+            dependent_required: _,
+            dependent_schemas: _,
+            unevaluated_properties: _,
+            all_of: _,
+            any_of: _,
+            one_of: _,
+            not: _,
+            condition: _,
+            then: _,
+            otherwise: _,
+        } = &graph[id];
+        let length = Bounds::new(*min_length, *max_length);
+        let has_shape = pattern.is_some() || format.is_some();
         let direct = match digest.route {
-            Route::Plain if node.values.is_some() => digest.kinds & Kinds::STRING,
-            Route::Plain if node.unique_items => digest.kinds.without(Kinds::ARRAY),
+            Route::Plain if values.is_some() => digest.kinds & Kinds::STRING,
+            Route::Plain if *unique_items => digest.kinds.without(Kinds::ARRAY),
             Route::Plain => digest.kinds,
-            _ => Kinds::NONE,
+            Route::Forward(_) | Route::Union | Route::Entangled => Kinds::NONE,
         };
-        let listed =
-            node.values.iter().filter(|values| values.len() <= FEW && !has_shape).flatten();
+        let listed = values.iter().filter(|values| values.len() <= FEW && !has_shape).flatten();
         let words =
             listed.filter_map(Json::as_str).filter(|text| length.contains(text.chars().count()));
-        let properties = || node.properties.iter().zip(&digest.is_required);
+        let properties = || properties.iter().zip(&digest.is_required);
         Self {
             direct,
             route: digest.route,
             safe: digest.safe,
             length,
-            inspects_text: has_shape || node.values.is_some(),
-            words: words.map(|text| Word::literal(text, Ending::VALUE)).collect(),
-            items: Bounds::new(node.min_items, node.max_items),
-            members: Bounds::new(node.min_properties, node.max_properties),
-            keys: properties().map(|((key, _), _)| Word::literal(key, Ending::KEY)).collect(),
+            inspects_text: has_shape || values.is_some(),
+            words: words.map(|text| Word::literal(text, Suffix::VALUE)).collect(),
+            items: Bounds::new(*min_items, *max_items),
+            members: Bounds::new(*min_properties, *max_properties),
+            keys: properties().map(|((key, _), _)| Word::literal(key, Suffix::KEY)).collect(),
             properties: properties().map(|((_, id), is_required)| (*id, *is_required)).collect(),
-            required: node.required.len(),
+            required: required.len(),
         }
     }
 }

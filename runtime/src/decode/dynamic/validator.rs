@@ -132,7 +132,7 @@ impl Validator {
     ) -> Result<A, CallError> {
         self.check_within(text, limits)?;
         deserialize(text, &mut Reader::new(text, limits))
-            .map_err(|refusal| refusal.explain(self.described(), text, limits))
+            .map_err(|error| error.explain(self.described(), text, limits))
     }
 
     pub(crate) fn with_repairs<T>(

@@ -48,7 +48,7 @@ fn looking_ahead_remembers_where_large_containers_end() {
     );
     let remembered = peek(&text, |reader| {
         assert_eq!(reader.tag(&TAG[0], &SHAPES)?, 1);
-        let remembered = reader.memory.notes().map(|notes| notes.ends.len());
+        let remembered = reader.rare.get().map(|rare| rare.ends.len());
         assert_eq!(reader.tag(&TAG[0], &SHAPES)?, 1);
         Ok(remembered)
     });

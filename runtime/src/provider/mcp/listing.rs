@@ -40,7 +40,7 @@ impl ToolPage {
         let tools = page.get("tools").items().map(read_tool).collect::<Result<_, _>>();
         let next_cursor = page.get("nextCursor").present().map(|cursor| cursor.word().to_owned());
         envelope
-            .misfit()
+            .mismatch()
             .map_or(tools, Err)
             .map(|tools| Self { tools, next_cursor })
             .map_err(ToolPageError)

@@ -132,8 +132,8 @@ impl Reply {
         }
         let reply = Self::from_parts(parts, others(result, &known).map(Into::into));
         let is_error = result.get("isError").is_true();
-        match envelope.misfit() {
-            Some(misfit) => Err(unreadable(&misfit)),
+        match envelope.mismatch() {
+            Some(mismatch) => Err(unreadable(&mismatch)),
             None if is_error => Err(ToolError::with_reply(reply)),
             None => Ok(reply),
         }

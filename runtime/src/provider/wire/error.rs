@@ -46,7 +46,7 @@ impl WireError {
     /// Fails if a value of `envelope` was not what its format has there.
     #[inline]
     pub fn check(envelope: &Envelope<'_>) -> Result<(), Self> {
-        envelope.misfit().map_or(Ok(()), |misfit| Err(Self::Malformed(misfit)))
+        envelope.mismatch().map_or(Ok(()), |mismatch| Err(Self::Malformed(mismatch)))
     }
 }
 

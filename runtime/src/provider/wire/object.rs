@@ -166,7 +166,7 @@ impl ObjectBuilder {
     fn each(&mut self, object: Part<'_>, except: &[&str], add: impl Fn(&mut Self, &str, &str)) {
         for member in object.members() {
             if self.members.len() > MAX_MEMBERS {
-                return object.note_misfit("is past the limit of 256 members");
+                return object.note_mismatch("is past the limit of 256 members");
             }
             match member.key() {
                 key if except.contains(&&*key) => {}
@@ -179,7 +179,7 @@ impl ObjectBuilder {
     /// As [`append`](Self::append), for a `member` of any name.
     pub fn append_member(&mut self, member: Part<'_>) {
         if self.members.len() > MAX_MEMBERS {
-            return member.note_misfit("is past the limit of 256 members");
+            return member.note_mismatch("is past the limit of 256 members");
         }
         self.append(&escaped(&member.key()), member.json());
     }
