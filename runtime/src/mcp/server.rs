@@ -128,7 +128,7 @@ impl Server {
         }
     }
 
-    /// Tells the clients to list the tools again, as when a [filter](Self::offer) has changed its mind.
+    /// Tells the clients to list the tools again, as when a [filter](Self::offer) now gives other answers.
     pub fn announce(&self) {
         self.replace(self);
     }

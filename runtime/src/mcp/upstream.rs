@@ -83,7 +83,7 @@ impl Upstream {
             let added = own.register_async_with(info.renamed(&known_as), closure).and_then(|()| {
                 // One such tool would fail the definitions of them all.
                 own.definitions(Provider::Mcp)
-                    .map_err(|error| RegistryError::definition(&known_as, error))?;
+                    .map_err(|error| RegistryError::new(&known_as, error.to_string()))?;
                 registry.merge(&own)
             });
             refused.extend(added.err());

@@ -14,7 +14,7 @@ pub(crate) const MAX_RESPONSE: usize = 64 << 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct WireFormat {
     pub provider: Provider,
-    /// The calls came in the plain form, and are answered in kind.
+    /// The calls came in the plain form, and are answered in it.
     pub is_plain: bool,
 }
 
@@ -24,7 +24,7 @@ impl WireFormat {
         if self.is_plain { &plain::API } else { api(self.provider) }
     }
 
-    /// Lends `take` what the response holds, which is too large to move about.
+    /// Passes what the response holds to `take` by reference, since it is large.
     #[inline]
     pub fn read<R>(
         provider: Provider,

@@ -10,13 +10,13 @@ use super::{Provider, api};
 use crate::decode::{Envelope, Part};
 use crate::json::write::has_controls;
 
-/// An event of a few bytes of text comes with some hundreds of its own.
+/// Larger than a response, since an event wraps a few bytes of text in some hundreds.
 const MAX_STREAM: usize = 256 << 20;
 
 #[derive(Debug)]
 pub(crate) struct StreamReader {
     pub state: StreamState,
-    /// The first error, after which a call may have a hole in it.
+    /// The first error, after which a call may lack a fragment.
     stream: WireResult<Box<dyn Stream>>,
     framing: Framing,
     template: Template,

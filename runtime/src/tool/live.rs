@@ -26,7 +26,7 @@ use crate::decode::partial::Viewer;
 #[derive(Debug)]
 pub struct Live<T: Toolset> {
     tool: T,
-    checker: IncrementalChecker,
+    pub(crate) checker: IncrementalChecker,
     viewer: Viewer<T::Partial>,
 }
 

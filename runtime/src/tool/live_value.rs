@@ -23,7 +23,7 @@ use crate::decode::Validator;
 #[derive(Debug)]
 pub struct LiveValue {
     validator: Validator,
-    checker: IncrementalChecker,
+    pub(crate) checker: IncrementalChecker,
 }
 
 impl Validator {

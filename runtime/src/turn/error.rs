@@ -129,13 +129,9 @@ impl fmt::Display for TurnError {
                 }
             }
             Reason::Fatal { call, outcome } => {
-                write!(
-                    formatter,
-                    "the tool {} ended the turn",
-                    Name(outcome.calls()[*call].name())
-                )?;
+                let name = Name(outcome.calls()[*call].name());
                 let text = self.tool_error().map(ToString::to_string).unwrap_or_default();
-                write!(formatter, ": {}", Escaped(&text, 1000))
+                write!(formatter, "the tool {name} ended the turn: {}", Escaped(&text, 1000))
             }
             Reason::Cancelled(_) => formatter.write_str("the turn was cancelled"),
         }

@@ -2,7 +2,7 @@
 
 use super::pipeline::Pipeline;
 use crate::check::CallError;
-use crate::check::live::Added;
+use crate::check::live::{Added, IncrementalChecker};
 use crate::tool::{Live, LiveValue, Toolset};
 
 /// A call that the model is writing. What it shows is not yet known to be valid.
@@ -43,6 +43,14 @@ impl<T: Toolset> LiveCall<T> {
         };
     }
 
+    fn checker(&self) -> Result<&IncrementalChecker, &CallError> {
+        match &self.source {
+            Source::Generated(live) => Ok(&live.checker),
+            Source::Registered(live) => Ok(&live.checker),
+            Source::Unknown(error) => Err(error),
+        }
+    }
+
     /// The tool's own name, even if it was called by an alias.
     pub fn name(&self) -> &str {
         &self.name
@@ -50,38 +58,25 @@ impl<T: Toolset> LiveCall<T> {
 
     /// Why no valid call can come of it, once that is certain.
     pub fn refusal(&self) -> Option<&CallError> {
-        match &self.source {
-            Source::Generated(live) => live.refusal(),
-            Source::Registered(live) => live.refusal(),
-            Source::Unknown(error) => Some(error),
-        }
-    }
+        self.checker().map_or_else(Some, IncrementalChecker::refusal)
+}
 
-    /// As [`Live::snapshot_json`].
+/// As [`Live::snapshot_json`].
     pub fn snapshot_json(&self) -> String {
-        match &self.source {
-            Source::Generated(live) => live.snapshot_json(),
-            Source::Registered(live) => live.snapshot_json(),
-            Source::Unknown(_) => "{}".into(),
-        }
-    }
+        self.checker().map_or_else(|_| "{}".into(), IncrementalChecker::snapshot_json)
+}
 
-    /// As [`Live::partial`].
+/// As [`Live::partial`].
     pub fn partial(&self) -> Option<&T::Partial> {
         if let Source::Generated(live) = &self.source { live.partial() } else { None }
     }
 
     /// The text that was added to each string when the arguments last grew.
     pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
-        let (generated, registered) = match &self.source {
-            Source::Generated(live) => (Some(live.added()), None),
-            Source::Registered(live) => (None, Some(live.added())),
-            Source::Unknown(_) => (None, None),
-        };
-        generated.into_iter().flatten().chain(registered.into_iter().flatten())
-    }
+        self.checker().into_iter().flat_map(IncrementalChecker::added)
+}
 
-    /// As [`Live::is_finished`].
+/// As [`Live::is_finished`].
     pub fn is_finished(&self, pointer: &str) -> bool {
         match &self.source {
             Source::Generated(live) => live.is_finished(pointer),

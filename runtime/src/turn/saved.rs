@@ -39,7 +39,7 @@ struct SavedCall<'a> {
     name: Cow<'a, str>,
     own_name: Option<Cow<'a, str>>,
     arguments: Cow<'a, str>,
-    /// The repaired arguments if there are repairs, and else a stand-in for the message.
+    /// The repaired arguments if there are repairs, and else what goes back in place of invalid ones.
     mended_arguments: Option<Cow<'a, str>>,
     doubt: Option<WireFault>,
     #[serde(default)]
@@ -113,7 +113,7 @@ impl Saved<'_> {
         WireFormat { provider: self.provider, is_plain: self.is_plain }
     }
 
-    /// Whether all that is copied into messages is JSON, each site is a value of its own, and the
+    /// Whether all that is copied into messages is JSON, each span is a value of its own, and the
     /// calls are those that the messages hold.
     fn is_consistent(&self) -> bool {
         let envelopes: Result<Vec<_>, _> =

@@ -2,7 +2,7 @@
 
 use crate::provider::wire::Ending;
 
-/// Servers that front other models pass on those models' words.
+/// A gateway passes on the reasons of whichever model is behind it.
 pub(in crate::provider) fn ending(reason: &str) -> Ending {
     match reason {
         "tool_calls" | "stop" | "" => Ending::Complete,

@@ -131,7 +131,7 @@ impl Block {
     pub fn end(mut self, key: &str, state: &StreamState) -> ObjectBuilder {
         if let Some(call) = self.call {
             let arguments = &state.calls[call].arguments;
-            // Empty text tells the reader that the arguments never began.
+            // Empty text tells `ResponseBuilder` that the arguments never began.
             let takes_none = arguments.is_blank() && (self.has_stopped || !state.is_cut());
             self.members.take(key);
             self.members.set(key, if takes_none { "{}".into() } else { arguments.as_value() });

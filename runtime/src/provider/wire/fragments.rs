@@ -163,7 +163,7 @@ impl Fragments {
     pub fn as_string(&self) -> String {
         let mut json = quote(self.settled());
         if self.text.is_ill_formed() {
-            // The reader must refuse it as it would have refused it whole.
+            // The call must be refused, as it would have been in a whole response.
             json.insert_str(json.len() - 1, "\\ud800");
         }
         json

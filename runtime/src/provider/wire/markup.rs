@@ -60,25 +60,25 @@ impl Response {
     fn find_markup(&mut self, tools: Tools<'_, '_>) {
         let Self { text, thinking, calls, ending, .. } = self;
         let answer = after_thinking(text).unwrap_or(text).trim_start();
-        let said = as_call(answer).or_else(|| markup(text, &PHRASES));
-        let drafted = || as_call(thinking.trim_start()).or_else(|| markup(thinking, &[]));
+        let in_text = as_call(answer).or_else(|| markup(text, &PHRASES));
+        let in_thinking = || as_call(thinking.trim_start()).or_else(|| markup(thinking, &[]));
         if calls.is_empty() {
             let names_tool =
                 |markup| mentions(markup, tools).any(|it| matches!(it, Mention::Tool(_)));
             if matches!(ending, Ending::Complete | Ending::NoAnswer)
-                && (said.is_some_and(names_tool) || drafted().is_some_and(names_tool))
+                && (in_text.is_some_and(names_tool) || in_thinking().is_some_and(names_tool))
             {
                 *ending = Ending::CallInText;
             }
             return;
         }
-        said.inspect(|markup| refuse_leaks(markup, calls.iter_mut(), tools));
+        in_text.inspect(|markup| refuse_leaks(markup, calls.iter_mut(), tools));
         // A model drafts calls as it thinks, and may answer in JSON. Those count only against a call
         // that has no arguments at all.
         let is_empty = |call: &SentCall| call.arguments == "{}";
         if calls.iter().any(is_empty) {
             for markup in
-                [drafted(), answer.starts_with('{').then_some(answer)].into_iter().flatten()
+                [in_thinking(), answer.starts_with('{').then_some(answer)].into_iter().flatten()
             {
                 refuse_leaks(markup, calls.iter_mut().filter(|call| is_empty(call)), tools);
             }

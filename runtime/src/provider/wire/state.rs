@@ -102,7 +102,7 @@ impl StreamState {
         Ok(fragment)
     }
 
-    /// Lends a call, and notes that it has changed.
+    /// Gives a call to be changed, and marks it as such.
     #[inline]
     pub fn change(&mut self, call: usize) -> &mut StreamedCall {
         if self.changed.last() != Some(&call) {

@@ -12,7 +12,7 @@ use crate::json::Limits;
 /// `Kind` only keeps those two apart, and is inferred.
 ///
 /// A call is refused if the type would drop a member or change a value. Under `tag`, `untagged`
-/// and `flatten`, serde does both without a word, so there the value is written back and compared
+/// and `flatten`, serde does both silently, so there the value is written back and compared
 /// with the call. Nothing is written for a type that serde reads directly.
 ///
 /// | What is written back | The call |

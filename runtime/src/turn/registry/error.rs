@@ -10,16 +10,9 @@ use crate::schema::SchemaError;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RegistryError {
     tool: String,
-    problem: Problem,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-enum Problem {
-    Duplicate,
-    /// Which schema is wrong, and how.
-    Schema(&'static str, SchemaError),
-    #[cfg(feature = "rmcp-client")]
-    Definition(crate::provider::DefinitionsError),
+    message: String,
+    is_duplicate: bool,
+    schema_error: Option<SchemaError>,
 }
 
 impl RegistryError {
@@ -30,40 +23,32 @@ impl RegistryError {
 
     /// Whether another tool has the name.
     pub fn is_duplicate(&self) -> bool {
-        self.problem == Problem::Duplicate
+        self.is_duplicate
     }
 
     /// What is wrong with the tool's schema or its output schema, if that is the cause.
     pub fn schema_error(&self) -> Option<&SchemaError> {
-        if let Problem::Schema(_, error) = &self.problem { Some(error) } else { None }
+        self.schema_error.as_ref()
+    }
+
+    pub(crate) fn new(tool: &str, message: String) -> Self {
+        Self { tool: tool.into(), message, is_duplicate: false, schema_error: None }
     }
 
     pub(in crate::turn) fn duplicate(tool: &str) -> Self {
-        Self { tool: tool.into(), problem: Problem::Duplicate }
+        let message = format!("there is already a tool named {}", Quoted(tool));
+        Self { is_duplicate: true, ..Self::new(tool, message) }
     }
 
-    #[cfg(feature = "rmcp-client")]
-    pub(crate) fn definition(tool: &str, error: crate::provider::DefinitionsError) -> Self {
-        Self { tool: tool.into(), problem: Problem::Definition(error) }
-    }
-
-    pub(super) fn schema(tool: &str, which: &'static str, error: SchemaError) -> Self {
-        Self { tool: tool.into(), problem: Problem::Schema(which, error) }
+    pub(super) fn schema(tool: &str, which: &str, error: SchemaError) -> Self {
+        let message = format!("cannot register {}: in its {which}, {error}", Quoted(tool));
+        Self { schema_error: Some(error), ..Self::new(tool, message) }
     }
 }
 
 impl fmt::Display for RegistryError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.problem {
-            #[cfg(feature = "rmcp-client")]
-            Problem::Definition(error) => error.fmt(formatter),
-            Problem::Duplicate => {
-                write!(formatter, "there is already a tool named {}", Quoted(&self.tool))
-            }
-            Problem::Schema(which, error) => {
-                write!(formatter, "cannot register {}: in its {which}, {error}", Quoted(&self.tool))
-            }
-        }
+        formatter.write_str(&self.message)
     }
 }
 

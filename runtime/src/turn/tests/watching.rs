@@ -142,3 +142,21 @@ fn a_call_that_has_ended_runs_after_a_stop() {
     turn.resume(watch.stop().unwrap(), &handler, &Context::new()).unwrap();
     assert_eq!(handler.log(), ["run x"]);
 }
+
+#[test]
+fn a_generated_tool_in_a_registry_is_watched_and_repaired_as_in_its_toolset() {
+    fn observe<T: Toolset>(turn: Turn<T>, arguments: &str) -> (Vec<Event>, String) {
+        let turn = turn.options(Options::lenient());
+        let events = turn.watch().push(&chat_piece(0, "x", "add", arguments)).unwrap();
+        let round = turn.read(&chat(&[("add", arguments)])).unwrap();
+        (events, round.calls()[0].arguments().into())
+    }
+    let mut registry = Registry::new();
+    registry.register(|_: Add, _| Ok(Reply::empty())).unwrap();
+    let tools = registry.definitions(Provider::OpenAiChat).unwrap();
+    let registered = Turn::<NoTools>::new(&tools).registry(&registry).unwrap();
+    for arguments in [r#"{"a":1}"#, r#"{"a":"1"}"#, r#"{"a":101}"#] {
+        let generated = Turn::<Tool>::new(&tools);
+        assert_eq!(observe(registered.clone(), arguments), observe(generated, arguments));
+    }
+}
