@@ -1,7 +1,7 @@
 //! The turn for handlers that block.
 
 use std::future::ready;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{self, Waker};
 
@@ -10,7 +10,7 @@ use futures_util::future::Either;
 use super::gate::Gate;
 use super::methods::shared_methods;
 use super::pipeline::{Pipeline, Work};
-use super::round::EchoedArguments;
+use super::round::{EchoedArguments, Stage};
 use super::trace::Span;
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
 use crate::provider::Definitions;
@@ -140,15 +140,18 @@ impl<T: Toolset> Turn<T> {
                 }
                 Err(refusal) => Err(refusal.into()),
             };
-            let result = span.in_scope(|| catch_panic(run)).and_then(|result| result);
-            call.finish(result);
+            call.result = span.in_scope(|| catch_panic(run)).and_then(|result| result);
+            if !self.pipeline.hooks.after.is_empty() {
+                poll_once(pin!(self.pipeline.review(call, &context, &span)));
+            }
+            call.stage = Stage::Finished;
             gate.note(call);
             span.close(call);
         }
         round.was_cancelled = context.is_cancelled();
     }
 
-    /// For a call that involves hooks, repairs, the registry or a pause.
+    /// For a call that involves a hook before it runs, repairs, the registry or a pause.
     #[inline(never)]
     fn execute_in_full<H: ?Sized>(
         &self,
@@ -159,13 +162,17 @@ impl<T: Toolset> Turn<T> {
     ) where
         T: Dispatch<H>,
     {
-        let execution = pin!(self.pipeline.execute(call, context, gate, |work, context| {
+        poll_once(pin!(self.pipeline.execute(call, context, gate, |work, context| {
             ready(match work {
                 Work::Generated(call) => T::dispatch(handler, Arc::unwrap_or_clone(call), &context),
                 Work::Registered(job) => job.run(&context),
             })
-        }));
-        let polled = execution.poll(&mut task::Context::from_waker(Waker::noop()));
-        debug_assert!(polled.is_ready(), "a blocking turn has nothing to wait for");
+        })));
     }
+}
+
+/// Runs a step whose hooks and handlers block, and which therefore never waits.
+fn poll_once(step: Pin<&mut impl Future<Output = ()>>) {
+    let polled = step.poll(&mut task::Context::from_waker(Waker::noop()));
+    debug_assert!(polled.is_ready());
 }

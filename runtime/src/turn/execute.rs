@@ -38,6 +38,14 @@ impl<T: Toolset> Pipeline<T> {
                 }
             }
         }
+        self.review(call, &context, &span).await;
+        call.stage = Stage::Finished;
+        gate.note(call);
+        span.close(call);
+    }
+
+    /// Passes the result of `call` through the hooks that come after.
+    pub async fn review(&self, call: &mut RoundCall, context: &Context, span: &Span) {
         for hook in &self.hooks.after {
             // Until the hook gives the result back, the call counts as interrupted.
             call.stage = Stage::Started;
@@ -45,7 +53,7 @@ impl<T: Toolset> Pipeline<T> {
             let own_faults = result.as_ref().err().and_then(ToolError::call_error).cloned();
             let (name, arguments) = (call.name().into(), call.sent.arguments.clone());
             let finished = FinishedCall { name, arguments, context: context.clone(), result };
-            let reviewed = guarded(&span, pin!(async { hook(finished).await })).await;
+            let reviewed = guarded(span, pin!(async { hook(finished).await })).await;
             // Only the call's own faults stay shown to the model.
             call.result =
                 reviewed.map_err(|error| match error.call_error() == own_faults.as_ref() {
@@ -53,9 +61,6 @@ impl<T: Toolset> Pipeline<T> {
                     false => handler_error(error),
                 });
         }
-        call.stage = Stage::Finished;
-        gate.note(call);
-        span.close(call);
     }
 
     /// Decodes the call, asks the hooks and runs it. `None` if it has not run, and still can.

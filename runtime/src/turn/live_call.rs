@@ -59,14 +59,14 @@ impl<T: Toolset> LiveCall<T> {
     /// Why no valid call can come of it, once that is certain.
     pub fn refusal(&self) -> Option<&CallError> {
         self.checker().map_or_else(Some, IncrementalChecker::refusal)
-}
+    }
 
-/// As [`Live::snapshot_json`].
+    /// As [`Live::snapshot_json`].
     pub fn snapshot_json(&self) -> String {
         self.checker().map_or_else(|_| "{}".into(), IncrementalChecker::snapshot_json)
-}
+    }
 
-/// As [`Live::partial`].
+    /// As [`Live::partial`].
     pub fn partial(&self) -> Option<&T::Partial> {
         if let Source::Generated(live) = &self.source { live.partial() } else { None }
     }
@@ -74,9 +74,9 @@ impl<T: Toolset> LiveCall<T> {
     /// The text that was added to each string when the arguments last grew.
     pub fn added(&self) -> impl Iterator<Item = Added<'_>> {
         self.checker().into_iter().flat_map(IncrementalChecker::added)
-}
+    }
 
-/// As [`Live::is_finished`].
+    /// As [`Live::is_finished`].
     pub fn is_finished(&self, pointer: &str) -> bool {
         match &self.source {
             Source::Generated(live) => live.is_finished(pointer),

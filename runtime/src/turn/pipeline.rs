@@ -172,11 +172,11 @@ impl<T: Toolset> Pipeline<T> {
             .filter(|_| call.sent.fault.is_none() && call.stage != Stage::Started)
     }
 
-    /// The generated tool of `call`, if nothing comes between its decoder and its handler, or after.
+    /// The generated tool of `call`, if nothing comes between its decoder and its handler.
     #[inline]
     pub fn direct(&self, call: &RoundCall) -> Option<T> {
-        let has_hooks = !self.hooks.before.is_empty() || !self.hooks.after.is_empty();
-        let is_plain = !has_hooks && call.stage == Stage::Waiting && call.repairs.is_empty();
+        let is_plain =
+            self.hooks.before.is_empty() && call.stage == Stage::Waiting && call.repairs.is_empty();
         T::from_name(self.tool_of(call).filter(|tool| is_plain && !self.may_repair(tool))?.name())
     }
 

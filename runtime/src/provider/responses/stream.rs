@@ -59,7 +59,7 @@ impl Stream for Events {
     }
 
     fn block(&mut self, place: usize) -> Option<&mut ObjectBuilder> {
-        Some(&mut self.items.all[place].deltas)
+        self.items.all[place].deltas.as_deref_mut()
     }
 
     fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
@@ -107,7 +107,7 @@ impl Events {
         };
         let delta = event.get("delta");
         if delta.is_string() {
-            self.items.all[place].deltas.append(key, delta.json());
+            self.items.all[place].deltas.get_or_insert_default().append(key, delta.json());
         }
         state.push_text(channel, delta);
         Ok(Target::Text { place, key, channel })
@@ -204,10 +204,11 @@ fn set_status(item: &mut ObjectBuilder, status: &str) {
 }
 
 fn end_item(item: Block, state: &StreamState) -> Option<String> {
-    let mut members = item.members;
+    let (mut members, deltas) = (item.members, item.deltas);
+    let text = deltas.as_ref().and_then(|deltas| deltas.get("text"));
     if let Some(call) = item.call {
         members.set("arguments", state.calls[call].arguments.as_string());
-    } else if let (None, Some(text)) = (members.get("content"), item.deltas.get("text")) {
+    } else if let (None, Some(text)) = (members.get("content"), text) {
         let part =
             object().text("type", "output_text").json("text", text).json("annotations", "[]");
         members.set("type", "\"message\"");

@@ -21,7 +21,7 @@ pub(crate) struct Block {
     index: u64,
     pub members: ObjectBuilder,
     /// Its streamed text, for a provider that may also send that whole.
-    pub deltas: ObjectBuilder,
+    pub deltas: Option<Box<ObjectBuilder>>,
     /// What it is, for a provider whose blocks do not say so themselves.
     pub kind: &'static str,
     pub call: Option<usize>,

@@ -89,6 +89,7 @@ impl ObjectBuilder {
     }
 
     /// Whether it and `other` do not give the member `key` two different values.
+    #[inline]
     pub fn agrees(&self, other: Part<'_>, key: &str) -> bool {
         self.get(key).zip(other.get(key).non_empty()).is_none_or(|(old, new)| old == new.json())
     }

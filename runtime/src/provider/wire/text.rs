@@ -118,7 +118,9 @@ impl Paragraphs {
 
     #[inline]
     pub fn push(&mut self, string: Part<'_>) {
-        self.add(|text| text.push(string));
+        if string.is_string() {
+            self.add(|text| text.push(string));
+        }
     }
 
     /// `json` is a well-formed JSON string.

@@ -16,6 +16,7 @@ use crate::tool::{
 };
 
 type Outcome = Result<Reply, ToolError>;
+type BlockingFn<A> = dyn Fn(A, &Context) -> Outcome + Send + Sync;
 
 const IS_ASYNC: &str = "an async tool needs `invoke_async` or an `AsyncTurn`";
 
@@ -30,7 +31,7 @@ pub(in crate::turn) struct Entry {
 
 /// A user's closure.
 pub(super) enum Closure<A> {
-    Blocking(Arc<dyn Fn(A, &Context) -> Outcome + Send + Sync>),
+    Blocking(Arc<BlockingFn<A>>),
     Async(Arc<dyn Fn(A, Context) -> BoxFuture<'static, Outcome> + Send + Sync>),
 }
 
@@ -157,16 +158,20 @@ impl Job {
     }
 }
 
-/// Each part that is JSON must pass `output`. A reply that has none must be such JSON as text.
 #[inline]
 fn checked(outcome: Outcome, output: Option<&Validator>) -> Outcome {
     let reply = outcome.map_err(handler_error)?;
-    let Some(output) = output else { return Ok(reply) };
-    let check =
-        |text: &str| output.check_within(text, Limits::NONE).map_err(ToolError::broken_output);
-    match reply.parts().iter().any(|part| part.json().is_some()) {
-        true => reply.parts().iter().filter_map(ReplyPart::json).try_for_each(check)?,
-        false => check(&reply.to_text())?,
+    if let Some(output) = output {
+        check_output(&reply, output).map_err(ToolError::broken_output)?;
     }
     Ok(reply)
+}
+
+/// Each part that is JSON must pass. A reply that has none must be such JSON as text.
+fn check_output(reply: &Reply, output: &Validator) -> Result<(), CallError> {
+    let check = |text: &str| output.check_within(text, Limits::NONE);
+    match reply.parts().iter().any(|part| part.json().is_some()) {
+        true => reply.parts().iter().filter_map(ReplyPart::json).try_for_each(check),
+        false => check(&reply.to_text()),
+    }
 }
