@@ -64,7 +64,7 @@ pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> 
 
 fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {
     let (named, name) = (&tool.shapes.types[id], &names[&id]);
-    let asked = named.tries().into_iter().filter(|one| one.asks_checker);
+    let asked = named.tries().iter().filter(|one| one.asks_checker);
     let asked =
         asked.map(|one| (variant_rule(&name.ident, &name.members[one.variant]), one.nodes.clone()));
     [(name.ident.to_string(), named.nodes.clone())].into_iter().chain(asked).collect()

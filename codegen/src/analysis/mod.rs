@@ -9,5 +9,6 @@ mod position;
 mod schemas;
 
 pub(crate) use self::overlap::Tagged;
-pub(crate) use self::position::{FlatPosition, Position, for_every_key};
+pub use self::position::for_every_key;
+pub(crate) use self::position::{FlatPosition, Position};
 pub(crate) use self::schemas::{Alternative, Schemas, Split};

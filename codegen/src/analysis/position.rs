@@ -46,7 +46,7 @@ pub(crate) struct FlatPosition {
 
 /// The schema of the node's one pattern, if that is how a library says "any key". Those with `$` miss
 /// a key with a line break, which the decoder then holds to the same type, as a limit.
-pub(crate) fn for_every_key(node: &Node) -> Option<NodeId> {
+pub fn for_every_key(node: &Node) -> Option<NodeId> {
     let [(pattern, every)] = &node.pattern_properties[..] else { return None };
     let is_total = ["", ".*", "^.*", "(.*)"].contains(&pattern.source());
     let is_near = ["^.*$", "^(.*)$"].contains(&pattern.source());

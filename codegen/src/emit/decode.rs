@@ -350,7 +350,7 @@ impl UnionDecoder<'_> {
             }
             Choice::Trial { tries, last } => {
                 let (some, ok) = (self.scope.item(SOME), self.scope.item(OK));
-                let tries = tries.iter().map(|one| {
+                let tries = self.union.tries[tries.clone()].iter().map(|one| {
                     let (name, decode) = (&self.names[one.variant], self.variant(one.variant));
                     match self.union.variants[one.variant].held() {
                         _ if one.asks_checker => {

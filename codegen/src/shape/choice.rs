@@ -97,27 +97,24 @@ impl Chooser<'_, '_> {
             None if needs_merged || self.position.is_loose() => self.merged(),
             None => tries.remove(tries.len() - 1).variant,
         };
-        Choice::Trial { tries, last }
+        let start = self.union.tries.len();
+        self.union.tries.extend(tries);
+        Choice::Trial { tries: start..self.union.tries.len(), last }
     }
 
     fn index_keys(&mut self, alternatives: &[Alternative]) -> Keys {
-        let mut keys = Keys::default();
+        let (mut keys, is_object) = (Keys::default(), self.part.kind == Kinds::OBJECT);
         for (at, one) in alternatives.iter().enumerate() {
             let flat = self.shaper.schemas.flatten(&self.alone(one));
-            let (schemas, nodes) = (
-                &mut *self.shaper.schemas,
-                [&flat.always[..], &flat.sometimes, &flat.tests].concat(),
-            );
+            let nodes = [&flat.always[..], &flat.sometimes, &flat.tests].concat();
+            let schemas = &mut *self.shaper.schemas;
             let has_patterns = schemas.each(&nodes).any(|node| !node.pattern_properties.is_empty());
-            if self.part.kind != Kinds::OBJECT
-                || has_patterns
-                || schemas.member(&flat, None).is_some()
-            {
+            if !is_object || has_patterns || schemas.member(&flat, None).is_some() {
                 keys.open.push(at);
             }
-            schemas
-                .declared(&nodes)
-                .for_each(|key| keys.declaring.entry(key.into()).or_default().push(at));
+            for key in schemas.declared(&nodes) {
+                keys.declaring.entry(key.to_owned()).or_default().push(at);
+            }
             keys.flats.push(flat);
         }
         keys

@@ -60,10 +60,12 @@ fn lone_tags(union: &Union, types: &[Named]) -> Vec<(usize, Json)> {
         (is_bare && tag.key == key && types[id].checked.is_none())
             .then(|| (at, Json::object([(key, tag.value.clone())])))
     };
+    let mut pending = Vec::from_iter(union.arms.iter().filter_map(|arm| arm.otherwise.as_ref()));
     let mut tags = Vec::new();
-    for choice in union.choices() {
+    while let Some(choice) = pending.pop() {
         if let Choice::Tag { key, cases } = choice {
             tags.extend(cases.iter().filter_map(|(_, case)| lone(key, case)));
+            pending.extend(cases.iter().map(|(_, case)| case));
         }
     }
     tags

@@ -54,8 +54,8 @@ fn check_nested_trials(types: &mut [Named]) {
     for named in types {
         let Form::Union(union) = &mut named.form else { continue };
         let nests = |ty: &Type| ty.named().iter().any(|id| nesting.contains(id));
-        let asks: Vec<bool> =
-            union.variants.iter().map(|it| it.held().is_some_and(nests)).collect();
-        union.tries_mut().into_iter().for_each(|one| one.asks_checker = asks[one.variant]);
+        for one in &mut union.tries {
+            one.asks_checker = union.variants[one.variant].held().is_some_and(nests);
+        }
     }
 }

@@ -69,10 +69,9 @@ fn distinguish(
 ) -> Vec<Option<String>> {
     let lists: Vec<Vec<String>> = alternatives.iter().map(words).collect();
     let mut uses: HashMap<&String, usize> = HashMap::new();
-    lists
-        .iter()
-        .flat_map(HashSet::<&String>::from_iter)
-        .for_each(|it| *uses.entry(it).or_default() += 1);
+    for word in lists.iter().flat_map(HashSet::<&String>::from_iter) {
+        *uses.entry(word).or_default() += 1;
+    }
     let pick = |list: &Vec<String>| {
         let rare =
             Vec::from_iter(list.iter().filter(|it| uses[it] < lists.len()).take(most).cloned());

@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 
-use toolcast_core::schema::{Graph, Node, NodeId};
+use toolcast_core::schema::{Graph, NodeId};
 
 use super::links::leading_to;
 use super::types::{Choice, Form, Named, Type, TypeId, Union};
 use super::{Settings, shape};
 use crate::Reading;
-use crate::analysis::{self, Schemas};
+use crate::analysis::Schemas;
 use crate::lowering::Roots;
 use crate::mapping::Outcomes;
+
+pub use crate::analysis::for_every_key;
 
 /// What a decoder asks of a value besides its schema. Each says nothing of other JSON types.
 #[derive(Debug)]
@@ -79,11 +81,6 @@ impl Ranges {
     }
 }
 
-/// Whether a decoder holds every key to the node's one pattern, even a key with a line break.
-pub fn is_for_every_key(node: &Node) -> bool {
-    analysis::for_every_key(node).is_some()
-}
-
 /// `None` also where both bounds are the schema's own.
 fn primitive(ty: &Type) -> Option<Primitive> {
     match ty {
@@ -150,7 +147,7 @@ impl Limited {
                 Range::All(keys.iter().map(case).collect())
             }
             Choice::Trial { tries, last } => {
-                let tries = tries.iter().map(|one| Variant {
+                let tries = union.tries[tries.clone()].iter().map(|one| Variant {
                     nodes: one.nodes.clone(),
                     range: variant(one.variant),
                     is_attempted: !one.asks_checker,

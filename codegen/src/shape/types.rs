@@ -1,6 +1,7 @@
 //! The Rust types of one tool, before they have names.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::schema::{Format, NodeId, Span};
@@ -259,6 +260,8 @@ pub(crate) enum Presence {
 pub(crate) struct Union {
     pub variants: Vec<Variant>,
     pub arms: Vec<Arm>,
+    /// Those of every [`Choice::Trial`].
+    pub tries: Vec<Try>,
 }
 
 #[derive(Debug, Clone)]
@@ -292,9 +295,9 @@ pub(crate) enum Choice {
     },
     /// Each variant with a required key that no other can hold.
     Keys(Vec<(String, usize)>),
-    /// The first of `tries` that decodes, else `last`.
+    /// The first of these [`Union::tries`] that decodes, else `last`.
     Trial {
-        tries: Vec<Try>,
+        tries: Range<usize>,
         last: usize,
     },
 }
@@ -350,8 +353,8 @@ impl Named {
     }
 
     /// The trials of a union.
-    pub fn tries(&self) -> Vec<&Try> {
-        if let Form::Union(union) = &self.form { union.tries() } else { Vec::new() }
+    pub fn tries(&self) -> &[Try] {
+        if let Form::Union(union) = &self.form { &union.tries } else { &[] }
     }
 
     /// The named types that its members are written with.
@@ -418,45 +421,11 @@ impl Struct {
     }
 }
 
-impl Choice {
-    /// This choice and those beneath it.
-    fn each(&self) -> Vec<&Self> {
-        let Self::Tag { cases, .. } = self else { return vec![self] };
-        std::iter::once(self).chain(cases.iter().flat_map(|(_, case)| case.each())).collect()
-    }
-
-    fn tries_mut(&mut self) -> Vec<&mut Try> {
-        match self {
-            Self::Tag { cases, .. } => {
-                cases.iter_mut().flat_map(|(_, it)| it.tries_mut()).collect()
-            }
-            Self::Trial { tries, .. } => tries.iter_mut().collect(),
-            Self::Variant(_) | Self::Keys(_) => Vec::new(),
-        }
-    }
-}
-
 impl Union {
     /// Adds a variant that holds `ty`, and gives its index.
     pub(super) fn hold(&mut self, label: String, description: Option<String>, ty: Type) -> usize {
         self.variants.push(Variant { label, description, content: Content::Holds(ty) });
         self.variants.len() - 1
-    }
-
-    pub fn choices(&self) -> Vec<&Choice> {
-        self.arms.iter().filter_map(|arm| arm.otherwise.as_ref()).flat_map(Choice::each).collect()
-    }
-
-    pub fn tries(&self) -> Vec<&Try> {
-        let lists = self.choices().into_iter().filter_map(|choice| {
-            if let Choice::Trial { tries, .. } = choice { Some(tries) } else { None }
-        });
-        lists.flatten().collect()
-    }
-
-    pub fn tries_mut(&mut self) -> Vec<&mut Try> {
-        let choices = self.arms.iter_mut().filter_map(|arm| arm.otherwise.as_mut());
-        choices.flat_map(Choice::tries_mut).collect()
     }
 }
 

@@ -56,7 +56,7 @@ fn candidates(tools: &[CompiledTool]) -> Vec<Use> {
 
 /// The nodes that its decoder hands to the checker.
 fn asked_nodes(named: &Named) -> Vec<NodeId> {
-    let tries = named.tries().into_iter().filter(|one| one.asks_checker).map(|one| &one.nodes);
+    let tries = named.tries().iter().filter(|one| one.asks_checker).map(|one| &one.nodes);
     named.checked.map(|_| &named.nodes).into_iter().chain(tries).flatten().copied().collect()
 }
 
@@ -75,7 +75,7 @@ fn skeleton(form: &Form) -> String {
     let mut form = form.clone();
     form.members_mut().into_iter().for_each(|ty| ty.renumber(&|_| 0));
     if let Form::Union(union) = &mut form {
-        union.tries_mut().into_iter().for_each(|one| one.nodes.fill(0));
+        union.tries.iter_mut().for_each(|one| one.nodes.fill(0));
     }
     match &mut form {
         Form::Struct(record) => record.fields.iter_mut().for_each(|it| it.description = None),

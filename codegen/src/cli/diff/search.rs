@@ -2,7 +2,7 @@
 
 use toolcast_core::check::{Fault, FaultKind, check};
 use toolcast_core::json::Json;
-use toolcast_core::schema::NodeId;
+use toolcast_core::schema::{Budget, NodeId};
 
 use super::change::{Finding, Witness};
 use super::overflow::Overflow;
@@ -15,27 +15,27 @@ const STEPS: (usize, usize) = (1_000_000, 3_000_000);
 pub struct WitnessSearch<'p> {
     pair: &'p Pair,
     solver: Solver<'p>,
-    steps_left: usize,
+    budget: Budget,
 }
 
 impl<'p> WitnessSearch<'p> {
     pub fn new(pair: &'p Pair) -> Self {
         let solver = Solver::new(&pair.graph, &pair.canonical, &pair.ranges);
-        Self { pair, solver, steps_left: STEPS.1 }
+        Self { pair, solver, budget: Budget(STEPS.1) }
     }
 
     /// Looks for a value that all of `accepting` accept, and all of `refusing` refuse.
     pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Finding {
         // One hard question leaves steps for the next.
-        let mut steps = STEPS.0.min(self.steps_left / 3);
-        self.steps_left -= steps;
+        let allowed = STEPS.0.min(self.budget.0 / 3);
+        let mut steps = Budget(allowed);
         // A value that is made to break only the first has less in it, and mostly breaks the others too.
         let attempt = |count| match self.solver.find(accepting, &refusing[..count], &mut steps) {
             Ok(it) => self.confirm(&it.json, accepting[0], refusing).map(Finding::Witness),
             Err(no) => (no == NoValue::Empty).then_some(Finding::Proof),
         };
         let finding = (refusing.len().min(1)..=refusing.len()).find_map(attempt);
-        self.steps_left += steps;
+        self.budget.charge(allowed - steps.0);
         finding.unwrap_or(Finding::Unknown)
     }
 

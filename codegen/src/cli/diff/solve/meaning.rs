@@ -1,6 +1,6 @@
 //! What it takes for a value of one type to match a node, as claims. It mirrors the checker.
 
-use toolcast_codegen::ranges::is_for_every_key;
+use toolcast_codegen::ranges::for_every_key;
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{Condition, Constraint, Edge, Mode, Node, NodeId};
 
@@ -120,7 +120,7 @@ impl Solver<'_> {
         }
         for (pattern, member) in &node.pattern_properties {
             let (keys, values) = (self.claims.pattern(pattern), self.matches(*member, mode));
-            let keys = if is_for_every_key(node) { Claim::TRUE } else { keys };
+            let keys = if for_every_key(node).is_some() { Claim::TRUE } else { keys };
             parts.push(self.claims.members(keys, values));
         }
         if let Some(member) = node.additional_properties {

@@ -69,17 +69,22 @@ impl<'g> Solver<'g> {
         }
     }
 
-    /// A value that each root in `accepting` accepts, and none in `refusing`. It takes from `steps`.
-    pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId], steps: &mut usize) -> Answer {
+    /// A value that each root in `accepting` accepts, and none in `refusing`.
+    pub fn find(
+        &mut self,
+        accepting: &[NodeId],
+        refusing: &[NodeId],
+        budget: &mut Budget,
+    ) -> Answer {
         // These may only have lacked steps.
         self.answers.retain(|_, answer| *answer != Err(Unknown));
         self.key_tests.retain(|_, holds| holds.is_some());
-        self.budget = Budget(*steps);
+        self.budget = std::mem::take(budget);
         self.budget.charge(self.answers.len() / 16);
         let mut goal: Vec<Claim> = accepting.iter().map(|&root| self.accepts(root)).collect();
         goal.extend(refusing.iter().map(|&root| !self.accepts(root)));
         let answer = self.solve(&goal);
-        *steps = self.budget.0;
+        *budget = std::mem::take(&mut self.budget);
         answer
     }
 }
