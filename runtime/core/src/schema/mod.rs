@@ -7,6 +7,7 @@ mod compiled;
 mod constraint;
 mod digest;
 mod edges;
+mod fields;
 mod format;
 mod graph;
 mod interner;

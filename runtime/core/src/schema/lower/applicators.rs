@@ -6,9 +6,10 @@ use super::assertions;
 use super::draft::Draft;
 use super::index::Site;
 use super::keyword::Keyword;
-use super::meant::is_vacuous;
+use super::mistakes::is_vacuous;
 use super::state::Lowerer;
 use crate::json::Json;
+use crate::schema::fields::Field;
 use crate::schema::{Node, NodeId, Notes, Problem};
 
 impl<'a> Lowerer<'a, '_> {
@@ -41,11 +42,11 @@ impl<'a> Lowerer<'a, '_> {
                 let problem = "`additionalItems` is not enforced unless `items` is a list";
                 let help = "after `prefixItems`, the rest is described by `items`";
                 // After one schema for every item, there is no further item to refuse.
-                let is_idle = is_vacuous(keyword)
+                let has_no_effect = is_vacuous(keyword)
                     || *keyword.site.json == Json::Bool(false)
                         && keyword.schema.get("items").is_some()
                         && !is_list("prefixItems");
-                let problem = self.unenforced_if(!is_idle, &keyword.site.location, problem.into());
+                let problem = self.unenforced_if(!has_no_effect, &keyword.site.location, problem.into());
                 return Err(problem.at_key().help(help));
             }
             "properties" => self.properties(keyword, node)?,
@@ -77,25 +78,15 @@ impl<'a> Lowerer<'a, '_> {
                 let closes_reference = schema.draft <= Draft::V7
                     && schema.get("$ref").is_some()
                     && schema.get("unevaluatedProperties").is_none();
-                let slot = match name {
-                    "items" | "additionalItems" => &mut node.items,
-                    "contains" => &mut node.contains,
-                    "unevaluatedItems" => &mut node.unevaluated_items,
+                let stands_for = match name {
+                    "additionalItems" => "items",
                     // These drafts have no other way to close what a reference declares.
-                    "additionalProperties" if closes_reference => &mut node.unevaluated_properties,
-                    "additionalProperties" => &mut node.additional_properties,
-                    "propertyNames" => &mut node.property_names,
-                    "unevaluatedProperties" => &mut node.unevaluated_properties,
-                    "not" => &mut node.not,
-                    "if" => &mut node.condition,
-                    "then" => &mut node.then,
-                    "else" => &mut node.otherwise,
-                    _ => {
-                        return Err(Problem::error(
-                            &keyword.site.location,
-                            format!("`{name}` cannot be enforced"),
-                        ));
-                    }
+                    "additionalProperties" if closes_reference => "unevaluatedProperties",
+                    _ => name,
+                };
+                let Some(Field::Schema(slot)) = node.field_mut(stands_for) else {
+                    let message = format!("`{name}` cannot be enforced");
+                    return Err(Problem::error(&keyword.site.location, message));
                 };
                 *slot = Some(self.id(keyword.site.clone(), keyword.schema.scope));
             }

@@ -8,6 +8,7 @@ use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
 use crate::json::suggest::misspelt;
 use crate::json::{Identity, Json, Kinds, Number, Numeral};
+use crate::schema::fields::Field;
 use crate::schema::{Location, Node, Pattern, Problem};
 
 impl Lowerer<'_, '_> {
@@ -45,14 +46,6 @@ impl Lowerer<'_, '_> {
             "exclusiveMinimum" | "gt" => tighten(&mut node.exclusive_minimum, Greater)?,
             "exclusiveMaximum" | "lt" => tighten(&mut node.exclusive_maximum, Less)?,
             "multipleOf" => node.multiple_of = Some(step(keyword)?),
-            "minLength" => node.min_length = Some(count(keyword)?),
-            "maxLength" => node.max_length = Some(count(keyword)?),
-            "minItems" => node.min_items = Some(count(keyword)?),
-            "maxItems" => node.max_items = Some(count(keyword)?),
-            "minContains" => node.min_contains = Some(count(keyword)?),
-            "maxContains" => node.max_contains = Some(count(keyword)?),
-            "minProperties" => node.min_properties = Some(count(keyword)?),
-            "maxProperties" => node.max_properties = Some(count(keyword)?),
             "pattern" => {
                 let source = json.as_str().ok_or_else(|| keyword.must_be("a string"))?;
                 node.pattern = Some(self.pattern(source, &keyword.site.location)?);
@@ -65,7 +58,10 @@ impl Lowerer<'_, '_> {
                 node,
                 names(json).ok_or_else(|| keyword.must_be("a list of property names"))?,
             ),
-            _ => return Ok(false),
+            name => match node.field_mut(name) {
+                Some(Field::Count(slot)) => *slot = Some(count(keyword)?),
+                _ => return Ok(false),
+            },
         }
         Ok(true)
     }
@@ -79,7 +75,7 @@ impl Lowerer<'_, '_> {
         if let Some(known) = self.patterns.get(source) {
             return Ok(known.clone());
         }
-        if self.is_overspent() {
+        if self.is_over_budget() {
             return Err(too_costly(location));
         }
         let (outcome, cost) = Pattern::compile_at_a_cost(source);

@@ -26,7 +26,7 @@ impl Lowerer<'_, '_> {
         }
         for id in self.graph.ids().filter(|&id| matches!(visits[id as usize], Visit::Failed)) {
             self.graph.change(id, |node| *node = Node::default());
-            self.faulty.push(id);
+            self.failed.push(id);
         }
     }
 }

@@ -1,28 +1,26 @@
 //! What other systems write for a standard keyword, where it has one possible meaning.
 
-use super::draft;
 use super::state::Lowerer;
+use super::vocabulary::{KeywordInfo, PYDANTIC};
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Node, NodeId, Notes};
 
 impl Lowerer<'_, '_> {
     /// The constraint that a member of a schema stands for, if any.
-    pub(super) fn constraint_named(&self, name: &str, value: &Json) -> Option<&'static str> {
-        // Gemini writes references without the dollar, and its SDK writes snake case. Pydantic
-        // leaves a bound under its own name where a validator or a union is in the way.
-        let foreign = || match name {
-            "ge" | "le" | "gt" | "lt" => {
-                let is_number =
-                    value.as_number().is_some() || value.as_str().and_then(Number::parse).is_some();
-                ["ge", "le", "gt", "lt"].into_iter().find(|known| is_number && *known == name)
+    pub(super) fn keyword_named(&self, name: &str, value: &Json) -> Option<&'static KeywordInfo> {
+        // Gemini writes references without the dollar, and its SDK writes snake case.
+        let foreign = || match PYDANTIC.iter().find(|known| known.name == name) {
+            Some(bound) => {
+                let is_quoted = value.as_str().and_then(Number::parse).is_some();
+                (is_quoted || value.as_number().is_some()).then_some(bound)
             }
-            "ref" => value.as_str().map(|_| "$ref"),
-            _ => draft::in_snake_case(name),
+            None if name == "ref" => value.as_str().and(KeywordInfo::named("$ref")),
+            None => KeywordInfo::in_snake_case(name),
         };
-        draft::constraint(name).or_else(|| foreign().filter(|_| self.is_strict()))
+        KeywordInfo::named(name).or_else(|| foreign().filter(|_| self.is_strict()))
     }
 
-    /// Mends an `enum` that no value of the type beside it could satisfy.
+    /// Corrects an `enum` that no value of the type beside it could satisfy.
     pub(super) fn move_enum(&mut self, node: &mut Node, notes: &Notes) {
         let Some(values) = &mut node.values else { return };
         let kinds = node.kinds.without(Kinds::NULL);

@@ -63,7 +63,7 @@ impl<'a> Lowerer<'a, '_> {
         let key = key_of(site).ok_or_else(|| {
             Problem::error(&site.location, "`discriminator` must have a `propertyName`")
         })?;
-        if self.is_overspent() {
+        if self.is_over_budget() {
             return Err(too_costly(&site.location));
         }
         let mut mapping = self.mapping(site);
@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a, '_> {
         self.spend(
             16 * within.len() + (branches.len() + between.len()) * (SEARCH_COST + key.len()),
         );
-        if self.is_overspent() {
+        if self.is_over_budget() {
             return Err(too_costly(&site.location));
         }
         let own_tags = |&branch: &NodeId| self.graph.tag_values(branch, key);
@@ -139,7 +139,7 @@ impl<'a> Lowerer<'a, '_> {
         let mut pending = branches_of(&self.graph[id]).to_vec();
         let is_alone = self.graph.each(&pending).filter(|it| it.kinds != Kinds::NULL).count() == 1;
         let (mut leaves, mut between, mut seen) = (Vec::new(), Vec::new(), HashSet::from([id]));
-        while let Some(branch) = pending.pop().filter(|_| !self.is_overspent()) {
+        while let Some(branch) = pending.pop().filter(|_| !self.is_over_budget()) {
             let chain: Vec<NodeId> = self.chain(branch).collect();
             let last = chain[chain.len() - 1];
             self.spend(16 * (chain.len() + branches_of(&self.graph[last]).len()));

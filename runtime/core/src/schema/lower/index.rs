@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ptr;
 
-use super::draft::{self, DEFINITIONS, Draft};
+use super::draft::Draft;
 use super::uri;
+use super::vocabulary::{self, DEFINITIONS, Takes};
 use crate::json::{Json, pointer_steps};
 use crate::schema::Location;
 
@@ -135,8 +136,9 @@ impl<'a> Index<'a> {
                     resource: holder.resource,
                 };
                 let holder = || under(&site, keyword, value);
-                match value {
-                    Json::Object(map) if draft::holds_a_map(keyword) => {
+                let is_nested = matches!(value, Json::Object(_) | Json::Array(_));
+                match (value, is_nested.then(|| vocabulary::takes(keyword)).flatten()) {
+                    (Json::Object(map), Some(Takes::SchemaMap)) => {
                         let holder = holder();
                         for (name, child) in map {
                             let child = under(&holder, name, child);
@@ -151,13 +153,13 @@ impl<'a> Index<'a> {
                             pending.push(child);
                         }
                     }
-                    Json::Array(list) if draft::holds_schemas(keyword) => {
+                    (Json::Array(list), Some(Takes::Schema | Takes::Schemas)) => {
                         let holder = holder();
                         let objects =
                             list.iter().enumerate().filter(|(_, it)| it.as_object().is_some());
                         pending.extend(objects.map(|(at, it)| under(&holder, &at.to_string(), it)));
                     }
-                    Json::Object(_) if draft::holds_schemas(keyword) => pending.push(holder()),
+                    (_, Some(Takes::Schema | Takes::Schemas)) => pending.push(holder()),
                     _ => {}
                 }
             }

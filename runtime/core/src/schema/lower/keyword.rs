@@ -1,26 +1,23 @@
-//! One constraint of a schema, under its standard name, with the others beside it.
+//! One keyword of a schema, under its standard name, with the others beside it.
 
 use super::draft::Draft;
 use super::index::Site;
 use super::state::Scope;
+use super::vocabulary::KeywordInfo;
 use crate::json::Json;
 use crate::schema::{NodeId, Problem};
 
-/// The constraints of one schema, in the author's order. No name comes twice.
-pub(super) struct Constraints<'a> {
+/// The keywords of one schema that constrain a value, in the author's order. No name comes twice.
+pub(super) struct SchemaObject<'a> {
     pub id: NodeId,
     pub draft: Draft,
     pub scope: Scope,
-    pub written: Vec<(&'static str, Site<'a>)>,
+    pub written: Vec<(&'static KeywordInfo, Site<'a>)>,
 }
 
-impl<'a> Constraints<'a> {
-    pub fn site(&self, name: &str) -> Option<&Site<'a>> {
-        self.written.iter().find(|(known, _)| *known == name).map(|(_, site)| site)
-    }
-
+impl<'a> SchemaObject<'a> {
     pub fn get(&self, name: &str) -> Option<&'a Json> {
-        self.site(name).map(|site| site.json)
+        self.written.iter().find(|(known, _)| known.name == name).map(|(_, site)| site.json)
     }
 
     pub fn is_set(&self, flag: &str) -> bool {
@@ -28,16 +25,17 @@ impl<'a> Constraints<'a> {
     }
 
     pub fn each(&self) -> impl Iterator<Item = Keyword<'a, '_>> {
-        self.written.iter().map(|(name, site)| Keyword { name, site, schema: self })
+        self.written.iter().map(|(info, site)| Keyword { name: info.name, info, site, schema: self })
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Keyword<'a, 's> {
     pub name: &'static str,
+    pub info: &'static KeywordInfo,
     /// Its value.
     pub site: &'s Site<'a>,
-    pub schema: &'s Constraints<'a>,
+    pub schema: &'s SchemaObject<'a>,
 }
 
 impl Keyword<'_, '_> {

@@ -12,13 +12,14 @@ mod discriminator;
 mod draft;
 mod index;
 mod keyword;
-mod keywords;
-mod meant;
+mod mistakes;
+mod object;
 mod reference;
 mod state;
 #[cfg(test)]
 mod tests;
 mod uri;
+mod vocabulary;
 
 use std::collections::HashSet;
 
@@ -58,17 +59,17 @@ pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lo
     lowerer.cut_chains();
     lowerer.unquote_moved_enums();
     lowerer.report_other_inherited_types();
-    let Lowerer { mut graph, problems, faulty, .. } = lowerer;
-    let (nodes, mut faulty) = (Vec::from_iter(graph.ids()), HashSet::<NodeId>::from_iter(faulty));
+    let Lowerer { mut graph, problems, failed, .. } = lowerer;
+    let (nodes, mut failed) = (Vec::from_iter(graph.ids()), HashSet::<NodeId>::from_iter(failed));
     for (original, copy) in copies {
-        if faulty.contains(&original) {
-            faulty.insert(copy);
+        if failed.contains(&original) {
+            failed.insert(copy);
         }
     }
-    let doomed = graph.leading_to(&nodes, Node::subschemas, &|id| faulty.contains(&id));
+    let unusable = graph.leading_to(&nodes, Node::subschemas, &|id| failed.contains(&id));
     let referred: HashSet<NodeId> = graph.ids().flat_map(|id| graph[id].conjuncts()).collect();
     let finish = |(root, id): (&Root, NodeId)| match root {
-        _ if doomed.contains(&id) => None,
+        _ if unusable.contains(&id) => None,
         Root::Arguments(_) if reading == Reading::Strict => {
             Some(close_root(&mut graph, id, referred.contains(&id)))
         }

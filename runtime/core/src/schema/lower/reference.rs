@@ -2,10 +2,10 @@
 
 use fluent_uri::pct_enc::{EStr, encoder::IFragment};
 
-use super::draft::DEFINITIONS;
 use super::index::{Definition, ResourceId, Site};
 use super::state::Lowerer;
 use super::uri::{self, DIRECTORY};
+use super::vocabulary::DEFINITIONS;
 use crate::json::pointer_steps;
 use crate::json::quote::Quoted;
 use crate::json::suggest::misspelt;
@@ -113,7 +113,7 @@ impl<'a> Lowerer<'a, '_> {
             let named = index.definitions[root.location.document()].get(name.as_str());
             for Definition { site, owner } in named.into_iter().flatten() {
                 self.spend(64 + 8 * (from.location.depth() + steps.len()) + name.len());
-                if self.is_overspent() {
+                if self.is_over_budget() {
                     return Vec::new();
                 }
                 if let Ok(site) = self.follow(index.settled(site), &rest[parts..]) {

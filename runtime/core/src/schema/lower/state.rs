@@ -3,11 +3,12 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::index::{Index, ResourceId, Site};
+use super::vocabulary::KeywordInfo;
 use crate::json::Json;
 use crate::schema::{Graph, Location, Node, NodeId, Notes, Pattern, Problem, Reading, Severity};
 
 /// A keyword that applies to one type, and where it stands.
-pub(super) type Typed = (&'static str, Location);
+pub(super) type TypedKeyword = (&'static KeywordInfo, Location);
 
 /// The most nodes for one root. It stops dynamic references and unions from multiplying without end.
 pub const MAX_NODES: usize = 200_000;
@@ -26,11 +27,11 @@ pub(super) struct Lowerer<'a, 'i> {
     pub graph: Graph,
     pub problems: Vec<Problem>,
     /// The nodes that have an error of their own.
-    pub faulty: Vec<NodeId>,
+    pub failed: Vec<NodeId>,
     /// The nodes with a `discriminator`, and its value.
     pub discriminators: Vec<(NodeId, Site<'a>)>,
     /// The nodes with no `type` of their own, and their keywords that apply to one type.
-    pub untyped: HashMap<NodeId, Vec<Typed>>,
+    pub untyped: HashMap<NodeId, Vec<TypedKeyword>>,
     /// The nodes that hold an `enum` which was written on their array.
     pub moved_enums: Vec<NodeId>,
     /// For each dynamic anchor, the outermost resource on the way here that has it.
@@ -56,7 +57,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
             reading,
             graph: Graph::default(),
             problems: Vec::new(),
-            faulty: Vec::new(),
+            failed: Vec::new(),
             discriminators: Vec::new(),
             untyped: HashMap::new(),
             moved_enums: Vec::new(),
@@ -75,7 +76,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
     }
 
     pub fn begin_root(&mut self, site: Site<'a>) -> NodeId {
-        (self.before, self.spent) = ((self.graph.ids().len(), self.faulty.len()), 0);
+        (self.before, self.spent) = ((self.graph.ids().len(), self.failed.len()), 0);
         self.id(site, 0)
     }
 
@@ -84,12 +85,12 @@ impl<'a, 'i> Lowerer<'a, 'i> {
         let location = &self.graph.notes(root).location;
         if self.has_too_many_nodes() {
             self.report(root, too_large(location));
-        } else if self.is_overspent() {
+        } else if self.is_over_budget() {
             self.report(root, too_costly(location));
-        } else if self.faulty.len() - self.before.1 < MAX_ERRORS {
+        } else if self.failed.len() - self.before.1 < MAX_ERRORS {
             return self.pending.pop_front();
         }
-        self.faulty.extend(self.pending.drain(..).map(|(id, ..)| id));
+        self.failed.extend(self.pending.drain(..).map(|(id, ..)| id));
         None
     }
 
@@ -97,7 +98,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
         self.spent = self.spent.saturating_add(bytes);
     }
 
-    pub fn is_overspent(&self) -> bool {
+    pub fn is_over_budget(&self) -> bool {
         self.spent > ALLOWANCE + GROWTH * self.index.size
     }
 
@@ -106,9 +107,9 @@ impl<'a, 'i> Lowerer<'a, 'i> {
     }
 
     pub fn report(&mut self, id: NodeId, problem: Problem) {
-        self.faulty.extend((problem.severity == Severity::Error).then_some(id));
+        self.failed.extend((problem.severity == Severity::Error).then_some(id));
         // What is said after the last error that counts would never be read.
-        if self.faulty.len().saturating_sub(self.before.1) <= MAX_ERRORS {
+        if self.failed.len().saturating_sub(self.before.1) <= MAX_ERRORS {
             self.spend(256 + problem.message.len());
             self.problems.push(problem);
         }
@@ -142,7 +143,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
 
     fn enter(&mut self, outer: Scope, resource: ResourceId) -> Scope {
         let anchors = &self.index.resources[resource].dynamic_anchors;
-        if anchors.is_empty() || self.is_overspent() {
+        if anchors.is_empty() || self.is_over_budget() {
             return outer;
         }
         if let Some(&known) = self.entered.get(&(outer, resource)) {

@@ -3,111 +3,39 @@
 use std::collections::HashMap;
 
 use super::assertions::kinds_named;
-use super::draft;
 use super::index::Site;
-use super::keyword::{Constraints, Keyword};
-use super::state::{Lowerer, Typed};
+use super::keyword::{SchemaObject, Keyword};
+use super::state::{Lowerer, TypedKeyword};
+use super::vocabulary::{self, KEYWORDS, KeywordInfo, PYDANTIC, Role, Takes};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds};
 use crate::schema::{Format, Node, NodeId, Notes, Problem};
 
-/// What other libraries call a keyword, folded.
-const SYNONYMS: [(&[&str], &str); 11] = [
-    (&["min", "ge", "gte", "minvalue"], "minimum"),
-    (&["max", "le", "lte", "maxvalue"], "maximum"),
-    (&["gt", "exclusivemin"], "exclusiveMinimum"),
-    (&["lt", "exclusivemax"], "exclusiveMaximum"),
-    (&["minlen"], "minLength"),
-    (&["maxlen"], "maxLength"),
-    (&["regex", "regexp"], "pattern"),
-    (&["choices", "allowedvalues"], "enum"),
-    (&["minsize"], "minItems"),
-    (&["maxsize"], "maxItems"),
-    (&["unique"], "uniqueItems"),
-];
 /// Words of their own that happen to be a letter away from a keyword.
 const NO_TYPOS: [&str; 7] = ["cost", "note", "nullability", "num", "requires", "typed", "when"];
-
-/// Keywords that bound one type, with what to write for each of the others.
-const BOUNDS: [(Kinds, &str, &[&str]); 4] = [
-    (
-        Kinds::NUMBER,
-        "a number",
-        &[
-            "minimum",
-            "maximum",
-            "exclusiveMinimum",
-            "exclusiveMaximum",
-            "multipleOf",
-            "ge",
-            "le",
-            "gt",
-            "lt",
-        ],
-    ),
-    (Kinds::STRING, "a string", &["minLength", "maxLength", "pattern"]),
-    (Kinds::ARRAY, "an array", &["minItems", "maxItems", "uniqueItems"]),
-    (Kinds::OBJECT, "an object", &["minProperties", "maxProperties"]),
-];
-
-/// Keywords that describe what is inside one type.
-const SHAPES: [(Kinds, &str, &[&str]); 3] = [
-    (
-        Kinds::OBJECT,
-        "an object",
-        &[
-            "properties",
-            "patternProperties",
-            "additionalProperties",
-            "unevaluatedProperties",
-            "propertyNames",
-            "required",
-            "dependencies",
-            "dependentRequired",
-            "dependentSchemas",
-        ],
-    ),
-    (Kinds::ARRAY, "an array", &["items", "prefixItems", "unevaluatedItems", "contains"]),
-    (Kinds::STRING, "a string", &["format"]),
-];
-
-/// Keywords through which a root can declare parameters.
-const DECLARING: [&str; 12] = [
-    "properties",
-    "patternProperties",
-    "$ref",
-    "$dynamicRef",
-    "$recursiveRef",
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "then",
-    "else",
-    "dependencies",
-    "dependentSchemas",
-];
 
 impl<'a> Lowerer<'a, '_> {
     /// `name` is no keyword.
     pub(super) fn report_near_miss(
         &mut self,
-        schema: &Constraints<'a>,
+        schema: &SchemaObject<'a>,
         kinds: Kinds,
         name: &str,
         site: &Site<'a>,
     ) {
         let Some(meant) = near_miss(name) else { return };
-        let meant = match (fold(name).as_str(), kinds.without(Kinds::NULL)) {
+        let own = kinds.without(Kinds::NULL);
+        let sized = vocabulary::bounds_of(own).filter(|_| [Kinds::STRING, Kinds::OBJECT].contains(&own));
+        let info = match (fold(name).as_str(), sized) {
             // Elsewhere it speaks of a column in a database.
             ("unique", _) if !kinds.overlaps(Kinds::ARRAY) || *site.json == Json::Bool(false) => {
                 return;
             }
-            ("minsize", Kinds::STRING) => "minLength",
-            ("maxsize", Kinds::STRING) => "maxLength",
-            ("minsize", Kinds::OBJECT) => "minProperties",
-            ("maxsize", Kinds::OBJECT) => "maxProperties",
+            ("minsize", Some([least, _])) => least,
+            ("maxsize", Some([_, most])) => most,
             _ => meant,
         };
+        let meant = info.name;
         let message = format!("{} is not a keyword, so it is not enforced", Quoted(name));
         // `choices: "a, b"` is no guess at a typo, but `regex: true` and `_type: "Text"` are notes.
         let is_named = (fold(name) == fold(meant) || synonym(name).is_some())
@@ -116,7 +44,7 @@ impl<'a> Lowerer<'a, '_> {
         let is_lost = match schema.get(meant) {
             // `dtype` and the like refine the type beside them.
             Some(real) if meant == "type" || real.same_value(site.json) => false,
-            _ => is_named || could_hold(meant, site.json),
+            _ => is_named || could_hold(info, site.json),
         };
         let problem = self.unenforced_if(is_lost, &site.location, message);
         let help = format!("did you mean `{meant}`? An annotation of your own can start with `x-`");
@@ -148,17 +76,17 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Reports keywords that belong to none of the schema's types, or notes them until those are known.
-    pub(super) fn report_other_types(&mut self, schema: &Constraints<'a>, node: &Node) {
+    pub(super) fn report_other_types(&mut self, schema: &SchemaObject<'a>, node: &Node) {
         let counts = |it: &Keyword<'_, '_>| match it.name {
             "format" => node.format.is_some(),
             // As a flag, it speaks of the property and not of its value.
             "required" if it.site.json.as_bool().is_some() => false,
-            name => type_of(name).is_some() && !is_vacuous(*it),
+            _ => it.info.kinds().is_some() && !is_vacuous(*it),
         };
-        let keywords: Vec<Typed> =
-            schema.each().filter(counts).map(|it| (it.name, it.site.location.clone())).collect();
+        let keywords: Vec<TypedKeyword> =
+            schema.each().filter(counts).map(|it| (it.info, it.site.location.clone())).collect();
         if node.kinds != Kinds::ALL {
-            self.report_misfits(schema.id, node.kinds, node.format, &keywords);
+            self.report_wrong_types(schema.id, node.kinds, node.format, &keywords);
         } else if !keywords.is_empty() {
             self.untyped.insert(schema.id, keywords);
         }
@@ -181,20 +109,20 @@ impl<'a> Lowerer<'a, '_> {
             let written = node.appliers().into_iter().skip(self.graph.notes(id).references);
             around.extend(written.filter(|_| kinds != Kinds::ALL).map(|part| (part, kinds)));
             let keywords = self.untyped.remove(&id).unwrap_or_default();
-            self.report_misfits(id, kinds, format, &keywords);
+            self.report_wrong_types(id, kinds, format, &keywords);
         }
     }
 
-    fn report_misfits(
+    fn report_wrong_types(
         &mut self,
         id: NodeId,
         kinds: Kinds,
         format: Option<Format>,
-        keywords: &[Typed],
+        keywords: &[TypedKeyword],
     ) {
         let kinds = kinds.without(Kinds::NULL);
-        let (own, instead) = match BOUNDS.iter().find(|(of, ..)| of.overlaps(kinds)) {
-            Some((_, own, bounds)) => (*own, format!("write `{}` or `{}`", bounds[0], bounds[1])),
+        let (own, instead) = match vocabulary::bounds_of(kinds) {
+            Some([least, most]) => (subject(least), format!("write `{}` or `{}`", least.name, most.name)),
             None if kinds == Kinds::BOOLEAN => ("a boolean", "remove it".to_owned()),
             None => return,
         };
@@ -206,19 +134,18 @@ impl<'a> Lowerer<'a, '_> {
                 format,
                 Some(Format::Date | Format::Time | Format::DateTime | Format::Duration)
             );
-        for (name, location) in keywords.iter().filter(|(name, _)| !(is_unit && *name == "format"))
-        {
-            let Some((_, other, _)) = type_of(name).filter(|(of, ..)| !of.overlaps(kinds)) else {
-                continue;
+        for &(keyword @ &KeywordInfo { name, role, .. }, ref location) in keywords {
+            let (claim, help) = match role {
+                _ if is_unit && name == "format" => continue,
+                Role::Bounds(of) if !of.overlaps(kinds) => ("bounds", instead.as_str()),
+                Role::Describes(of) if !of.overlaps(kinds) => ("describes", "change the type"),
+                _ => continue,
             };
-            let (claim, help) = match BOUNDS.iter().any(|(.., names)| names.contains(name)) {
-                true => ("bounds", instead.as_str()),
-                false => ("describes", "change the type"),
-            };
+            let other = subject(keyword);
             let message = format!("`{name}` {claim} {other}, so it is not enforced on {own}");
             // Widely used tools have this and must build, and it could be meant of either type.
-            let is_let_be = *name == "items" && kinds.overlaps(Kinds::OBJECT);
-            let problem = self.unenforced_if(!is_let_be, location, message);
+            let is_tolerated = name == "items" && kinds.overlaps(Kinds::OBJECT);
+            let problem = self.unenforced_if(!is_tolerated, location, message);
             self.report(id, problem.at_key().help(format!("{help}{inside}")));
         }
     }
@@ -227,7 +154,8 @@ impl<'a> Lowerer<'a, '_> {
     fn is_like_a_schema(&self, value: &Json) -> bool {
         value.as_object().unwrap_or_default().iter().any(|(name, value)| {
             ["description", "$ref"].contains(&name.as_str()) && value.as_str().is_some()
-                || self.constraint_named(name, value).is_some_and(|it| could_hold(it, value))
+                || self.keyword_named(name, value).is_some_and(|it| could_hold(it, value))
+ && PYDANTIC.iter().all(|bound| bound.name != name)
         })
     }
 
@@ -235,13 +163,13 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn report_stray_parameters(&mut self, id: NodeId, root: &Site<'a>) {
         let members = root.json.as_object().unwrap_or_default();
         let keywords =
-            || members.iter().filter_map(|(name, it)| Some((self.constraint_named(name, it)?, it)));
-        let is_bare = keywords().all(|(name, _)| ["type", "required"].contains(&name));
+            || members.iter().filter_map(|(name, it)| Some((self.keyword_named(name, it)?, it)));
+        let is_bare = keywords().all(|(it, _)| ["type", "required"].contains(&it.name));
         let names_a_type = |value: &Json| value.as_str().and_then(kinds_named).is_some();
         let is_stray = |(name, value): &&(String, Json)| match name.as_str() {
             _ if name.starts_with("x-")
-                || draft::is_structural(name, self.reading)
-                || self.constraint_named(name, value).is_some() =>
+                || vocabulary::is_structural(name, self.reading)
+                || self.keyword_named(name, value).is_some() =>
             {
                 false
             }
@@ -251,7 +179,8 @@ impl<'a> Lowerer<'a, '_> {
             "title" | "description" => self.is_like_a_schema(value),
             _ => names_a_type(value) || self.is_like_a_schema(value),
         };
-        if !keywords().any(|(name, value)| DECLARING.contains(&name) && !is_empty(value))
+        let declares = |it: &KeywordInfo| it.role == Role::Applies || it.takes == Takes::SchemaMap;
+        if !keywords().any(|(it, value)| declares(it) && !is_empty(value))
             && let Some((name, _)) = members.iter().find(is_stray)
         {
             let message =
@@ -263,9 +192,14 @@ impl<'a> Lowerer<'a, '_> {
     }
 }
 
-/// The one type that `keyword` applies to, with its name.
-fn type_of(keyword: &str) -> Option<&'static (Kinds, &'static str, &'static [&'static str])> {
-    BOUNDS.iter().chain(&SHAPES).find(|(.., names)| names.contains(&keyword))
+/// The type that `keyword` applies to, in words.
+fn subject(keyword: &KeywordInfo) -> &'static str {
+    match keyword.kinds() {
+        Some(Kinds::NUMBER) => "a number",
+        Some(Kinds::STRING) => "a string",
+        Some(Kinds::ARRAY) => "an array",
+        _ => "an object",
+    }
 }
 
 /// Some generators write every keyword, with a value that allows all, or close every schema.
@@ -293,19 +227,19 @@ fn fold(word: &str) -> String {
     word.to_lowercase().replace(['_', '-', ' ', '$'], "")
 }
 
-fn synonym(keyword: &str) -> Option<&'static str> {
+fn synonym(keyword: &str) -> Option<&'static KeywordInfo> {
     let written = fold(keyword);
-    SYNONYMS.iter().find(|(words, _)| words.contains(&written.as_str())).map(|(_, name)| *name)
+    KEYWORDS.iter().find(|known| known.synonyms.contains(&written.as_str()))
 }
 
 /// The constraint that an unknown keyword was probably meant to be.
-fn near_miss(keyword: &str) -> Option<&'static str> {
-    if keyword.len() > 32 || NO_TYPOS.contains(&keyword) || draft::ANNOTATIONS.contains(&keyword) {
+fn near_miss(keyword: &str) -> Option<&'static KeywordInfo> {
+    if keyword.len() > 32 || NO_TYPOS.contains(&keyword) || vocabulary::ANNOTATIONS.contains(&keyword) {
         return None;
     }
     let written = fold(keyword);
     synonym(keyword).or_else(|| {
-        let near = draft::constraints().filter_map(|name| {
+        let near = KEYWORDS.iter().filter_map(|known @ KeywordInfo { name, .. }| {
             // The dollar counts only where it was written, so `href` is not near `$ref`.
             let length =
                 name.len() - usize::from(name.starts_with('$') && !keyword.starts_with('$'));
@@ -313,31 +247,28 @@ fn near_miss(keyword: &str) -> Option<&'static str> {
             let is_worth_comparing = name.len().abs_diff(written.len()) <= typos + 1;
             let distance =
                 is_worth_comparing.then(|| strsim::osa_distance(&written, &fold(name)))?;
-            (distance <= typos).then_some((distance, name))
+            (distance <= typos).then_some((distance, known))
         });
-        near.min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+        near.min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
     })
 }
 
 /// Whether `value` is of the kind that `keyword` takes.
-fn could_hold(keyword: &str, value: &Json) -> bool {
-    match keyword {
-        "const" => true,
-        "type" => {
+fn could_hold(keyword: &KeywordInfo, value: &Json) -> bool {
+    match keyword.takes {
+        Takes::Value => true,
+        Takes::Types => {
             let names = value.as_array().unwrap_or(std::slice::from_ref(value));
             names.iter().all(|name| name.as_str().and_then(kinds_named).is_some())
         }
-        "$ref" | "$dynamicRef" | "$recursiveRef" => {
-            value.as_str().is_some_and(|it| it.starts_with('#'))
+        Takes::Reference => value.as_str().is_some_and(|it| it.starts_with('#')),
+        Takes::Text => value.as_str().is_some(),
+        Takes::Flag => value.as_bool().is_some(),
+        Takes::Keys => matches!(value, Json::Array(_) | Json::Bool(true)),
+        Takes::Values | Takes::Schemas => value.as_array().is_some(),
+        Takes::Number => {
+            value.as_number().is_some() || value.as_str().is_some_and(|it| it.parse::<f64>().is_ok())
         }
-        "pattern" | "format" => value.as_str().is_some(),
-        "nullable" | "uniqueItems" => value.as_bool().is_some(),
-        "required" => matches!(value, Json::Array(_) | Json::Bool(true)),
-        "enum" | "allOf" | "anyOf" | "oneOf" | "prefixItems" => value.as_array().is_some(),
-        _ if ["min", "max", "exclusive", "multiple"].iter().any(|it| keyword.starts_with(it)) => {
-            value.as_number().is_some()
-                || value.as_str().is_some_and(|it| it.parse::<f64>().is_ok())
-        }
-        _ => matches!(value, Json::Object(_) | Json::Bool(false)),
+        Takes::Schema | Takes::SchemaMap | Takes::KeysByKey => matches!(value, Json::Object(_) | Json::Bool(false)),
     }
 }

@@ -1,10 +1,11 @@
 //! Lowers one schema object: every keyword is enforced, kept as an annotation, or reported.
 
 use super::assertions;
-use super::draft::{self, Draft};
+use super::draft::Draft;
 use super::index::Site;
-use super::keyword::{Constraints, Keyword};
+use super::keyword::{SchemaObject, Keyword};
 use super::state::{Lowerer, Scope};
+use super::vocabulary::{self, KeywordInfo};
 use crate::json::{Json, Kinds};
 use crate::schema::{Node, NodeId, Notes, Problem};
 
@@ -17,19 +18,19 @@ impl<'a> Lowerer<'a, '_> {
             other => return self.report(id, not_a_schema(site, other)),
         };
         let draft = self.index.resources[site.resource].draft;
-        let mut schema = Constraints { id, draft, scope, written: Vec::new() };
+        let mut schema = SchemaObject { id, draft, scope, written: Vec::new() };
         let (mut node, mut notes) = (Node::default(), Notes::at(&site.location));
         let mut unknown = Vec::new();
         let is_only_a_reference = !self.is_strict() && draft.ignores_siblings_in(site.json);
         for (name, value) in members.iter().filter(|(name, value)| !is_absent(name, value)) {
             let site = self.index.step(site, name, value);
             self.spend(name.len() + 64);
-            match self.constraint_named(name, value) {
+            match self.keyword_named(name, value) {
                 Some(keyword) => {
                     let outcome = self.admit(&mut schema, keyword, site, is_only_a_reference);
                     outcome.unwrap_or_else(|problem| self.report(id, problem));
                 }
-                None if draft::is_structural(name, self.reading) => {}
+                None if vocabulary::is_structural(name, self.reading) => {}
                 None => unknown.push((name, site)),
             }
         }
@@ -55,7 +56,7 @@ impl<'a> Lowerer<'a, '_> {
             self.move_enum(&mut node, &notes);
         }
         self.report_other_types(&schema, &node);
-        self.drop_idle_keywords(&mut node, &schema, &notes);
+        self.drop_unpaired_keywords(&mut node, &schema, &notes);
         let mut holder = id;
         if schema.is_set("nullable") {
             holder = self.allow_null(&mut node, &mut notes).unwrap_or(id);
@@ -69,16 +70,16 @@ impl<'a> Lowerer<'a, '_> {
     /// Adds a constraint to `schema`, if it counts there.
     fn admit(
         &self,
-        schema: &mut Constraints<'a>,
-        name: &'static str,
+        schema: &mut SchemaObject<'a>,
+        keyword: &'static KeywordInfo,
         site: Site<'a>,
         is_only_a_reference: bool,
     ) -> Result<(), Problem> {
-        let draft = schema.draft.name();
+        let (name, draft) = (keyword.name, schema.draft.name());
         let ignored = |why: String| {
             Problem::warning(&site.location, format!("`{name}` is not enforced: {why}")).at_key()
         };
-        if !self.is_strict() && !schema.draft.has(name) {
+        if !self.is_strict() && !keyword.is_in(schema.draft) {
             return Err(ignored(format!("{draft} does not have it"))
                 .help("name a draft that has it in `$schema`, or use this draft's form"));
         }
@@ -87,7 +88,7 @@ impl<'a> Lowerer<'a, '_> {
                 .help("move the `$ref` into an `allOf`"));
         }
         match schema.get(name) {
-            None => schema.written.push((name, site)),
+            None => schema.written.push((keyword, site)),
             Some(first) if first == site.json => {}
             Some(_) => {
                 let message = format!("`{name}` is given in two spellings, which differ");
@@ -114,7 +115,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Removes what has no effect without its partner keyword.
-    fn drop_idle_keywords(&mut self, node: &mut Node, schema: &Constraints<'a>, notes: &Notes) {
+    fn drop_unpaired_keywords(&mut self, node: &mut Node, schema: &SchemaObject<'a>, notes: &Notes) {
         if schema.get("if").is_none()
             && (node.then.take().is_some() | node.otherwise.take().is_some())
         {

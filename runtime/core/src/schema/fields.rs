@@ -1,0 +1,80 @@
+//! The fields of a node by keyword, for the code that fills nodes in.
+
+use super::{Format, Node, NodeId, Pattern};
+use crate::json::{Json, Kinds, Number};
+
+/// A field of a node, by what it holds.
+pub(super) enum Field<'n> {
+    Kinds(&'n mut Kinds),
+    Flag(&'n mut bool),
+    Values(&'n mut Option<Vec<Json>>),
+    Number(&'n mut Option<Number>),
+    Count(&'n mut Option<u64>),
+    Pattern(&'n mut Option<Pattern>),
+    Format(&'n mut Option<Format>),
+    Keys(&'n mut Vec<String>),
+    KeysByKey(&'n mut Vec<(String, Vec<String>)>),
+    Schema(&'n mut Option<NodeId>),
+    Schemas(&'n mut Vec<NodeId>),
+    SchemaByKey(&'n mut Vec<(String, NodeId)>),
+    SchemaByPattern(&'n mut Vec<(Pattern, NodeId)>),
+}
+
+macro_rules! fields {
+    ($($keyword:literal => $variant:ident($field:ident),)*) => {
+        impl Node {
+            pub(super) const KEYWORDS: &[&str] = &[$($keyword),*];
+
+            pub(super) fn field_mut(&mut self, keyword: &str) -> Option<Field<'_>> {
+                // Naming every field makes a new one a compile error until it has a keyword.
+                let Self { $($field),* } = self;
+                match keyword {
+                    $($keyword => Some(Field::$variant($field)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+fields! {
+    "type" => Kinds(kinds),
+    "impliesObject" => Flag(implies_object),
+    "closes" => Flag(closes),
+    "enum" => Values(values),
+    "minimum" => Number(minimum),
+    "maximum" => Number(maximum),
+    "exclusiveMinimum" => Number(exclusive_minimum),
+    "exclusiveMaximum" => Number(exclusive_maximum),
+    "multipleOf" => Number(multiple_of),
+    "minLength" => Count(min_length),
+    "maxLength" => Count(max_length),
+    "pattern" => Pattern(pattern),
+    "format" => Format(format),
+    "prefixItems" => Schemas(prefix_items),
+    "items" => Schema(items),
+    "minItems" => Count(min_items),
+    "maxItems" => Count(max_items),
+    "uniqueItems" => Flag(unique_items),
+    "contains" => Schema(contains),
+    "minContains" => Count(min_contains),
+    "maxContains" => Count(max_contains),
+    "unevaluatedItems" => Schema(unevaluated_items),
+    "properties" => SchemaByKey(properties),
+    "required" => Keys(required),
+    "patternProperties" => SchemaByPattern(pattern_properties),
+    "additionalProperties" => Schema(additional_properties),
+    "propertyNames" => Schema(property_names),
+    "minProperties" => Count(min_properties),
+    "maxProperties" => Count(max_properties),
+    "dependentRequired" => KeysByKey(dependent_required),
+    "dependentSchemas" => SchemaByKey(dependent_schemas),
+    "unevaluatedProperties" => Schema(unevaluated_properties),
+    "allOf" => Schemas(all_of),
+    "anyOf" => Schemas(any_of),
+    "oneOf" => Schemas(one_of),
+    "not" => Schema(not),
+    "if" => Schema(condition),
+    "then" => Schema(then),
+    "else" => Schema(otherwise),
+}
