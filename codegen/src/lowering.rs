@@ -1,4 +1,4 @@
-//! Hands the loaded files to the runtime's lowering, and finds its locations in their text.
+//! Hands the loaded files to the core's lowering, and finds its locations in their text.
 
 use std::collections::HashSet;
 

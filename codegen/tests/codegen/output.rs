@@ -72,3 +72,15 @@ fn schemas_that_combine_without_end_are_left_to_the_checker() {
     assert!(generated.code().matches("impl rt::Decode for").count() < 100);
     assert!(generated.fallbacks().iter().any(|it| it.reason().contains("too many ways")));
 }
+
+#[test]
+fn each_pattern_is_compiled_once_for_its_module() {
+    let folder = Folder::with_properties(
+        r#""a": {"type": "string", "pattern": "^x+$"},
+           "b": {"type": "string", "pattern": "^x+$", "maxLength": 9},
+           "c": {"type": "object", "patternProperties": {"^(?!x)": false}}"#,
+    );
+    let code = folder.builder().generate().unwrap().code().to_owned();
+    let engines = code.split("rt::Regex::").skip(1).filter_map(|rest| rest.split('(').next());
+    assert_eq!(Vec::from_iter(engines), ["backtracking", "dfa"]);
+}

@@ -1,4 +1,4 @@
-//! The graph as generated code holds it: text that is read on first use.
+//! Schemas as generated code holds them: a graph's text, which is read on first use.
 
 use std::ops::Deref;
 use std::sync::OnceLock;

@@ -49,13 +49,14 @@ fn write_field(field: Field<'_>) -> Option<Json> {
         Field::Flag(flag) => flag.then_some(Json::Bool(true)),
         Field::Values(values) => values.take().map(Json::Array),
         Field::Schema(id) => id.as_ref().map(link),
-        Field::Schemas(ids) => (!ids.is_empty()).then(|| Json::Array(ids.iter().map(link).collect())),
+        Field::Schemas(ids) => {
+            (!ids.is_empty()).then(|| Json::Array(ids.iter().map(link).collect()))
+        }
         Field::SchemaByKey(map) => {
             (!map.is_empty()).then(|| Json::object(map.iter().map(|(key, id)| (key, link(id)))))
         }
-        Field::SchemaByPattern(map) => {
-            (!map.is_empty()).then(|| Json::object(map.iter().map(|(it, id)| (it.source(), link(id)))))
-        }
+        Field::SchemaByPattern(map) => (!map.is_empty())
+            .then(|| Json::object(map.iter().map(|(it, id)| (it.source(), link(id))))),
         Field::Number(_) | Field::Count(_) | Field::Pattern(_) | Field::Format(_) => None,
         Field::Keys(_) | Field::KeysByKey(_) => None,
     }

@@ -10,5 +10,6 @@
     properties:
       repo: { $ref: "_common.yaml#/$defs/Repo" }
       state: { enum: [open, closed] }
+      branch: { type: string, pattern: "^(?!main$)[a-z]+$" }
     required: [repo]
   outputSchema: { $ref: "_common.yaml#/$defs/Issue" }

@@ -69,3 +69,11 @@ fn a_shared_type_has_a_view() {
     let owner = Some("an".to_owned());
     assert_eq!(view.repo, Some(open_issue::partial::Repo { owner, ..Default::default() }));
 }
+
+#[test]
+fn a_tool_finds_its_own_pattern_among_the_shared_ones() {
+    let parse =
+        |branch| Call::parse("close_issue", &format!(r#"{{"repo":{REPO},"branch":"{branch}"}}"#));
+    assert!(parse("mainsail").is_ok());
+    assert_eq!(parse("main").unwrap_err().faults()[0].pointer(), "/branch");
+}

@@ -2,7 +2,7 @@
 
 use toolcast_core::json::Json;
 use toolcast_core::schema::Format;
-use toolcast_core::schema::texts::{self, Lean, MAX_LENGTH, Test, implies};
+use toolcast_core::schema::texts::{self, Approximation, MAX_LENGTH, Test, implies};
 
 use super::answer::NoValue::{Empty, Unknown};
 use super::answer::{Answer, first_of};
@@ -31,10 +31,10 @@ impl Solver<'_> {
         let claims = [&[lengths], &facts.scalar[..]].concat();
         let guesses = self.guesses(facts, &had);
         let found = self.try_texts(guesses, &claims).or_else(|_| {
-            let sure = self.texts(facts, Lean::Inner, 1).unwrap_or_default();
+            let sure = self.texts(facts, Approximation::Under, 1).unwrap_or_default();
             self.try_texts(sure, &claims)
         });
-        found.or_else(|_| match self.texts(facts, Lean::Outer, TRIES).ok_or(Unknown)? {
+        found.or_else(|_| match self.texts(facts, Approximation::Over, TRIES).ok_or(Unknown)? {
             texts if texts.is_empty() => Err(Empty),
             texts => self.try_texts(texts, &claims).or(Err(Unknown)),
         })
@@ -67,7 +67,12 @@ impl Solver<'_> {
         first_of(texts, |text| self.try_value(claims, Json::String(text)))
     }
 
-    fn texts(&mut self, facts: &Facts, lean: Lean, most: usize) -> Option<Vec<String>> {
+    fn texts(
+        &mut self,
+        facts: &Facts,
+        approximation: Approximation,
+        most: usize,
+    ) -> Option<Vec<String>> {
         let terms = Vec::from_iter(facts.scalar.iter().map(|&claim| self.claims.term(claim)));
         let tests = terms.iter().zip(&facts.scalar).filter_map(|(term, claim)| {
             let test = match &**term {
@@ -80,6 +85,6 @@ impl Solver<'_> {
             };
             Some((test, claim.is_positive()))
         });
-        texts::find(&Vec::from_iter(tests), facts.size, lean, most, &mut self.budget)
+        texts::find(&Vec::from_iter(tests), facts.size, approximation, most, &mut self.budget)
     }
 }

@@ -7,7 +7,7 @@ use super::{Evaluator, Memory};
 use crate::json::quote::{Escaped, Place, Quoted, clip};
 use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Slips, Tape};
-use crate::schema::texts::{self, Lean, Test};
+use crate::schema::texts::{self, Approximation, Test};
 use crate::schema::{
     ArrayRules, Budget, Child, Compiled, Constraint, Graph, Location, Mode, Node, NodeId,
     ObjectRules, Pattern, Problem, Reading, SchemaError, Span, Steps, Summary,
@@ -214,7 +214,7 @@ impl Emptiness {
         }
         let allowed = STEPS.1.min(self.budget.0);
         let mut budget = Budget(allowed);
-        let found = texts::find(&tests, lengths, Lean::Outer, 1, &mut budget);
+        let found = texts::find(&tests, lengths, Approximation::Over, 1, &mut budget);
         self.budget.charge(allowed - budget.0);
         found.filter(Vec::is_empty)?;
         let example = example.map(|text| format!("; the format is as in {}", Quoted(text)));

@@ -65,35 +65,27 @@ impl Format {
 
     /// The name that a schema uses.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::DateTime => "date-time",
-            Self::Date => "date",
-            Self::Time => "time",
-            Self::Duration => "duration",
-            Self::Email => "email",
-            Self::Hostname => "hostname",
-            Self::Ipv4 => "ipv4",
-            Self::Ipv6 => "ipv6",
-            Self::Uri => "uri",
-            Self::UriReference => "uri-reference",
-            Self::Uuid => "uuid",
-        }
+        self.name_and_example().0
     }
 
     /// A valid value, to show in messages.
     pub const fn example(self) -> &'static str {
+        self.name_and_example().1
+    }
+
+    const fn name_and_example(self) -> (&'static str, &'static str) {
         match self {
-            Self::DateTime => "2025-01-31T09:30:00Z",
-            Self::Date => "2025-01-31",
-            Self::Time => "09:30:00Z",
-            Self::Duration => "P1DT2H30M",
-            Self::Email => "name@example.com",
-            Self::Hostname => "www.example.com",
-            Self::Ipv4 => "192.0.2.1",
-            Self::Ipv6 => "2001:db8::1",
-            Self::Uri => "https://example.com/path",
-            Self::UriReference => "/path?key=value",
-            Self::Uuid => "3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c",
+            Self::DateTime => ("date-time", "2025-01-31T09:30:00Z"),
+            Self::Date => ("date", "2025-01-31"),
+            Self::Time => ("time", "09:30:00Z"),
+            Self::Duration => ("duration", "P1DT2H30M"),
+            Self::Email => ("email", "name@example.com"),
+            Self::Hostname => ("hostname", "www.example.com"),
+            Self::Ipv4 => ("ipv4", "192.0.2.1"),
+            Self::Ipv6 => ("ipv6", "2001:db8::1"),
+            Self::Uri => ("uri", "https://example.com/path"),
+            Self::UriReference => ("uri-reference", "/path?key=value"),
+            Self::Uuid => ("uuid", "3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c"),
         }
     }
 
@@ -102,8 +94,8 @@ impl Format {
     pub fn matches(self, text: &str) -> bool {
         match self {
             Self::DateTime => time::is_date_time(text.as_bytes()),
-            Self::Date => time::is_date(text.as_bytes()),
-            Self::Time => time::is_time(text.as_bytes()),
+            Self::Date => time::date(text.as_bytes()).is_some(),
+            Self::Time => time::time(text.as_bytes()).is_some(),
             Self::Duration => time::is_duration(text.as_bytes()),
             Self::Email => email::is_email(text),
             Self::Hostname => hostname::is_hostname(text),

@@ -12,15 +12,7 @@ pub struct Moment<'t> {
 }
 
 pub fn is_date_time(text: &[u8]) -> bool {
-    matches!(text.split_at_checked(10), Some((day, [b'T' | b't', clock @ ..])) if is_date(day) && is_time(clock))
-}
-
-pub fn is_date(text: &[u8]) -> bool {
-    date(text).is_some()
-}
-
-pub fn is_time(text: &[u8]) -> bool {
-    time(text).is_some()
+    matches!(text.split_at_checked(10), Some((day, [b'T' | b't', clock @ ..])) if date(day).is_some() && time(clock).is_some())
 }
 
 /// `text` is a `date-time`.
@@ -39,7 +31,7 @@ pub fn time_of_day(text: &[u8]) -> Option<Moment<'_>> {
 
 /// The year, the month and the day.
 #[inline]
-fn date(text: &[u8]) -> Option<(i32, i32, i32)> {
+pub fn date(text: &[u8]) -> Option<(i32, i32, i32)> {
     let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text else { return None };
     let (year, month, day) = (number([y1, y2, y3, y4])?, number([m1, m2])?, number([d1, d2])?);
     let days = match month {
@@ -54,7 +46,7 @@ fn date(text: &[u8]) -> Option<(i32, i32, i32)> {
 
 /// Its minute may lie in the day before or after.
 #[inline]
-fn time(text: &[u8]) -> Option<Moment<'_>> {
+pub fn time(text: &[u8]) -> Option<Moment<'_>> {
     let (clock, &[b':', s1, s2, ref rest @ ..]) = text.split_at_checked(5)? else { return None };
     let (mut fraction, zone) = match rest {
         [b'.', digits @ ..] if digits.first()?.is_ascii_digit() => {

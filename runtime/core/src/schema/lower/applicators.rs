@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::assertions;
 use super::draft::Draft;
-use super::index::Site;
+use super::index::Located;
 use super::keyword::Keyword;
 use super::mistakes::is_vacuous;
 use super::state::Lowerer;
@@ -46,7 +46,8 @@ impl<'a> Lowerer<'a, '_> {
                     || *keyword.site.json == Json::Bool(false)
                         && keyword.schema.get("items").is_some()
                         && !is_list("prefixItems");
-                let problem = self.unenforced_if(!has_no_effect, &keyword.site.location, problem.into());
+                let problem =
+                    self.unenforced_if(!has_no_effect, &keyword.site.location, problem.into());
                 return Err(problem.at_key().help(help));
             }
             "properties" => self.properties(keyword, node)?,
@@ -186,7 +187,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(sites.map(|site| self.id(site, keyword.schema.scope)).collect())
     }
 
-    fn map(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Site<'a>)>, Problem> {
+    fn map(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Located<'a>)>, Problem> {
         let members = match keyword.site.json {
             Json::Object(members) => members.as_slice(),
             // PHP and Lua write an empty map as an empty list.
@@ -202,7 +203,7 @@ impl<'a> Lowerer<'a, '_> {
 }
 
 /// A whole schema pasted inside `properties` turns its keywords into parameters.
-fn misplaced_keyword(name: &str, site: &Site<'_>) -> Option<Problem> {
+fn misplaced_keyword(name: &str, site: &Located<'_>) -> Option<Problem> {
     let is_misplaced = match site.json {
         Json::String(value) => name == "$schema" || (name == "type" && value == "object"),
         Json::Array(_) => name == "required",

@@ -78,7 +78,7 @@ impl Lowerer<'_, '_> {
         if self.is_over_budget() {
             return Err(too_costly(location));
         }
-        let (outcome, cost) = Pattern::compile_at_a_cost(source);
+        let (outcome, cost) = Pattern::compile(source);
         self.spend(cost);
         let pattern = outcome.map_err(|why| {
             Problem::error(location, "this pattern is not a valid ECMA-262 regular expression")

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::chains::MAX_CHAIN;
-use super::index::Site;
+use super::index::Located;
 use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds};
@@ -30,7 +30,7 @@ impl Mapping<'_> {
 /// The member that holds the tag, for each node with a `discriminator`.
 type Keys<'a> = HashMap<NodeId, Option<&'a str>>;
 
-fn key_of<'a>(site: &Site<'a>) -> Option<&'a str> {
+fn key_of<'a>(site: &Located<'a>) -> Option<&'a str> {
     site.json.get("propertyName").unwrap_or(site.json).as_str()
 }
 
@@ -57,7 +57,7 @@ impl<'a> Lowerer<'a, '_> {
     fn discriminate(
         &mut self,
         id: NodeId,
-        site: &Site<'a>,
+        site: &Located<'a>,
         keys: &Keys<'a>,
     ) -> Result<Vec<(NodeId, NodeId)>, Problem> {
         let key = key_of(site).ok_or_else(|| {
@@ -178,7 +178,7 @@ impl<'a> Lowerer<'a, '_> {
         std::iter::successors(Some(branch), next).take(MAX_CHAIN)
     }
 
-    fn mapping(&mut self, site: &Site<'a>) -> Mapping<'a> {
+    fn mapping(&mut self, site: &Located<'a>) -> Mapping<'a> {
         let mut mapping = Mapping::default();
         let entries = site.json.get("mapping").and_then(Json::as_object).unwrap_or_default();
         for (tag, reference) in entries.iter().filter_map(|(tag, it)| Some((tag, it.as_str()?))) {

@@ -22,29 +22,35 @@ pub struct Document<'a> {
 
 pub(super) type ResourceId = usize;
 
-/// A subschema, and the resource that its references are relative to.
+/// A value in a document, with its location and the resource that its references are relative to.
 #[derive(Debug, Clone)]
-pub(super) struct Site<'a> {
+pub(super) struct Located<'a> {
     pub json: &'a Json,
     pub location: Location,
     pub resource: ResourceId,
 }
 
+impl<'a> Located<'a> {
+    fn child(&self, step: &str, json: &'a Json) -> Self {
+        Self { json, location: self.location.child(step), resource: self.resource }
+    }
+}
+
 /// A document, or a subschema with an `$id`.
 #[derive(Debug)]
 pub(super) struct Resource<'a> {
-    pub root: Site<'a>,
+    pub root: Located<'a>,
     pub uri: String,
     pub draft: Draft,
-    pub anchors: HashMap<&'a str, Site<'a>>,
+    pub anchors: HashMap<&'a str, Located<'a>>,
     /// `$dynamicAnchor`s. `$recursiveAnchor` is the empty name.
-    pub dynamic_anchors: HashMap<&'a str, Site<'a>>,
+    pub dynamic_anchors: HashMap<&'a str, Located<'a>>,
 }
 
 /// An entry of `$defs`, and the schema that has it.
 #[derive(Debug)]
 pub(super) struct Definition<'a> {
-    pub site: Site<'a>,
+    pub site: Located<'a>,
     pub owner: Location,
 }
 
@@ -70,7 +76,7 @@ impl<'a> Index<'a> {
         let mut index = Self::default();
         for (resource, document) in documents.iter().enumerate() {
             let (json, uri) = (document.json, uri::of_file(document.file));
-            let root = Site { json, location: Location::root(resource), resource };
+            let root = Located { json, location: Location::root(resource), resource };
             index.add_resource(root, uri.clone(), Draft::Unnamed);
             if document.pointer.is_empty() {
                 index.by_file.entry(uri.clone()).or_insert(resource);
@@ -92,15 +98,15 @@ impl<'a> Index<'a> {
         index
     }
 
-    pub fn root(&self, resource: ResourceId) -> Site<'a> {
+    pub fn root(&self, resource: ResourceId) -> Located<'a> {
         self.resources[resource].root.clone()
     }
 
     /// The value `json`, found at `step` under `parent`.
-    pub fn step(&self, parent: &Site<'a>, step: &str, json: &'a Json) -> Site<'a> {
+    pub fn step(&self, parent: &Located<'a>, step: &str, json: &'a Json) -> Located<'a> {
         match self.by_address.get(&ptr::from_ref(json)) {
             Some(&resource) => self.root(resource),
-            None => Site { json, location: parent.location.child(step), resource: parent.resource },
+            None => parent.child(step, json),
         }
     }
 
@@ -116,32 +122,27 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn add_resource(&mut self, root: Site<'a>, uri: String, outer: Draft) {
+    fn add_resource(&mut self, root: Located<'a>, uri: String, outer: Draft) {
         self.by_address.insert(root.json, root.resource);
         let draft = Draft::named_by(root.json).unwrap_or(outer);
         let (anchors, dynamic_anchors) = Default::default();
         self.resources.push(Resource { root, uri, draft, anchors, dynamic_anchors });
     }
 
-    fn scan(&mut self, root: Site<'a>) {
+    fn scan(&mut self, root: Located<'a>) {
         let mut pending = vec![root];
         while let Some(mut site) = pending.pop() {
             let Some(members) = site.json.as_object() else { continue };
             self.add_names(&mut site);
             let first = pending.len();
             for (keyword, value) in members {
-                let under = |holder: &Site<'a>, step: &str, json| Site {
-                    json,
-                    location: holder.location.child(step),
-                    resource: holder.resource,
-                };
-                let holder = || under(&site, keyword, value);
+                let holder = || site.child(keyword, value);
                 let is_nested = matches!(value, Json::Object(_) | Json::Array(_));
                 match (value, is_nested.then(|| vocabulary::takes(keyword)).flatten()) {
                     (Json::Object(map), Some(Takes::SchemaMap)) => {
                         let holder = holder();
                         for (name, child) in map {
-                            let child = under(&holder, name, child);
+                            let child = holder.child(name, child);
                             if DEFINITIONS.contains(&keyword.as_str()) {
                                 let entry = Definition {
                                     site: child.clone(),
@@ -157,7 +158,7 @@ impl<'a> Index<'a> {
                         let holder = holder();
                         let objects =
                             list.iter().enumerate().filter(|(_, it)| it.as_object().is_some());
-                        pending.extend(objects.map(|(at, it)| under(&holder, &at.to_string(), it)));
+                        pending.extend(objects.map(|(at, it)| holder.child(&at.to_string(), it)));
                     }
                     (_, Some(Takes::Schema | Takes::Schemas)) => pending.push(holder()),
                     _ => {}
@@ -168,13 +169,13 @@ impl<'a> Index<'a> {
     }
 
     /// The site of a definition, which may have turned out to be a resource of its own.
-    pub fn settled(&self, site: &Site<'a>) -> Site<'a> {
+    pub fn relocated(&self, site: &Located<'a>) -> Located<'a> {
         self.by_address
             .get(&ptr::from_ref(site.json))
             .map_or_else(|| site.clone(), |&it| self.root(it))
     }
 
-    fn add_names(&mut self, site: &mut Site<'a>) {
+    fn add_names(&mut self, site: &mut Located<'a>) {
         let json = site.json;
         let draft = self.resources[site.resource].draft;
         let text = |keyword: &str| json.get(keyword).and_then(Json::as_str);
@@ -199,7 +200,7 @@ impl<'a> Index<'a> {
     }
 
     /// An `$id` that is no address still starts a resource, which nothing can name.
-    fn add_id(&mut self, site: &mut Site<'a>, address: &str) {
+    fn add_id(&mut self, site: &mut Located<'a>, address: &str) {
         let outer = &self.resources[site.resource];
         let uri = uri::join(&outer.uri, address);
         if !ptr::eq(outer.root.json, site.json) {

@@ -1,7 +1,7 @@
 //! One keyword of a schema, under its standard name, with the others beside it.
 
 use super::draft::Draft;
-use super::index::Site;
+use super::index::Located;
 use super::state::Scope;
 use super::vocabulary::KeywordInfo;
 use crate::json::Json;
@@ -12,7 +12,7 @@ pub(super) struct SchemaObject<'a> {
     pub id: NodeId,
     pub draft: Draft,
     pub scope: Scope,
-    pub written: Vec<(&'static KeywordInfo, Site<'a>)>,
+    pub written: Vec<(&'static KeywordInfo, Located<'a>)>,
 }
 
 impl<'a> SchemaObject<'a> {
@@ -25,7 +25,12 @@ impl<'a> SchemaObject<'a> {
     }
 
     pub fn each(&self) -> impl Iterator<Item = Keyword<'a, '_>> {
-        self.written.iter().map(|(info, site)| Keyword { name: info.name, info, site, schema: self })
+        self.written.iter().map(|(info, site)| Keyword {
+            name: info.name,
+            info,
+            site,
+            schema: self,
+        })
     }
 }
 
@@ -34,7 +39,7 @@ pub(super) struct Keyword<'a, 's> {
     pub name: &'static str,
     pub info: &'static KeywordInfo,
     /// Its value.
-    pub site: &'s Site<'a>,
+    pub site: &'s Located<'a>,
     pub schema: &'s SchemaObject<'a>,
 }
 

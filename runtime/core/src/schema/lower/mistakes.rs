@@ -1,10 +1,10 @@
-//! Finds constraints that were evidently meant, and that the standard would pass over.
+//! Reports what JSON Schema would silently ignore: misspelt and misplaced keywords.
 
 use std::collections::HashMap;
 
 use super::assertions::kinds_named;
-use super::index::Site;
-use super::keyword::{SchemaObject, Keyword};
+use super::index::Located;
+use super::keyword::{Keyword, SchemaObject};
 use super::state::{Lowerer, TypedKeyword};
 use super::vocabulary::{self, KEYWORDS, KeywordInfo, PYDANTIC, Role, Takes};
 use crate::json::quote::Quoted;
@@ -21,11 +21,12 @@ impl<'a> Lowerer<'a, '_> {
         schema: &SchemaObject<'a>,
         kinds: Kinds,
         name: &str,
-        site: &Site<'a>,
+        site: &Located<'a>,
     ) {
         let Some(meant) = near_miss(name) else { return };
         let own = kinds.without(Kinds::NULL);
-        let sized = vocabulary::bounds_of(own).filter(|_| [Kinds::STRING, Kinds::OBJECT].contains(&own));
+        let sized =
+            vocabulary::bounds_of(own).filter(|_| [Kinds::STRING, Kinds::OBJECT].contains(&own));
         let info = match (fold(name).as_str(), sized) {
             // Elsewhere it speaks of a column in a database.
             ("unique", _) if !kinds.overlaps(Kinds::ARRAY) || *site.json == Json::Bool(false) => {
@@ -122,7 +123,9 @@ impl<'a> Lowerer<'a, '_> {
     ) {
         let kinds = kinds.without(Kinds::NULL);
         let (own, instead) = match vocabulary::bounds_of(kinds) {
-            Some([least, most]) => (subject(least), format!("write `{}` or `{}`", least.name, most.name)),
+            Some([least, most]) => {
+                (subject(least), format!("write `{}` or `{}`", least.name, most.name))
+            }
             None if kinds == Kinds::BOOLEAN => ("a boolean", "remove it".to_owned()),
             None => return,
         };
@@ -155,12 +158,12 @@ impl<'a> Lowerer<'a, '_> {
         value.as_object().unwrap_or_default().iter().any(|(name, value)| {
             ["description", "$ref"].contains(&name.as_str()) && value.as_str().is_some()
                 || self.keyword_named(name, value).is_some_and(|it| could_hold(it, value))
- && PYDANTIC.iter().all(|bound| bound.name != name)
+                    && PYDANTIC.iter().all(|bound| bound.name != name)
         })
     }
 
     /// Left alone, `{"city": {"type": "string"}}` is a schema of unknown keywords, and takes no arguments.
-    pub(super) fn report_stray_parameters(&mut self, id: NodeId, root: &Site<'a>) {
+    pub(super) fn report_stray_parameters(&mut self, id: NodeId, root: &Located<'a>) {
         let members = root.json.as_object().unwrap_or_default();
         let keywords =
             || members.iter().filter_map(|(name, it)| Some((self.keyword_named(name, it)?, it)));
@@ -234,7 +237,10 @@ fn synonym(keyword: &str) -> Option<&'static KeywordInfo> {
 
 /// The constraint that an unknown keyword was probably meant to be.
 fn near_miss(keyword: &str) -> Option<&'static KeywordInfo> {
-    if keyword.len() > 32 || NO_TYPOS.contains(&keyword) || vocabulary::ANNOTATIONS.contains(&keyword) {
+    if keyword.len() > 32
+        || NO_TYPOS.contains(&keyword)
+        || vocabulary::ANNOTATIONS.contains(&keyword)
+    {
         return None;
     }
     let written = fold(keyword);
@@ -267,8 +273,11 @@ fn could_hold(keyword: &KeywordInfo, value: &Json) -> bool {
         Takes::Keys => matches!(value, Json::Array(_) | Json::Bool(true)),
         Takes::Values | Takes::Schemas => value.as_array().is_some(),
         Takes::Number => {
-            value.as_number().is_some() || value.as_str().is_some_and(|it| it.parse::<f64>().is_ok())
+            value.as_number().is_some()
+                || value.as_str().is_some_and(|it| it.parse::<f64>().is_ok())
         }
-        Takes::Schema | Takes::SchemaMap | Takes::KeysByKey => matches!(value, Json::Object(_) | Json::Bool(false)),
+        Takes::Schema | Takes::SchemaMap | Takes::KeysByKey => {
+            matches!(value, Json::Object(_) | Json::Bool(false))
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Lowering: schemas as people write them become one graph.
 //!
-//! Afterwards every reference is a valid id, drafts and dialects are gone, the reading is part of
+//! Afterwards every reference is a valid id, drafts and dialects are gone, the [`Reading`] is part of
 //! the nodes, and no chain of subschemas that apply to one value loops or runs deep. Time and
 //! memory are linear in the documents, or the schema is refused.
 

@@ -2,15 +2,15 @@
 
 use super::assertions;
 use super::draft::Draft;
-use super::index::Site;
-use super::keyword::{SchemaObject, Keyword};
+use super::index::Located;
+use super::keyword::{Keyword, SchemaObject};
 use super::state::{Lowerer, Scope};
 use super::vocabulary::{self, KeywordInfo};
 use crate::json::{Json, Kinds};
 use crate::schema::{Node, NodeId, Notes, Problem};
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn lower_schema(&mut self, id: NodeId, site: &Site<'a>, scope: Scope) {
+    pub(super) fn lower_schema(&mut self, id: NodeId, site: &Located<'a>, scope: Scope) {
         let members = match site.json {
             Json::Object(members) => members,
             Json::Bool(true) => return,
@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a, '_> {
         &self,
         schema: &mut SchemaObject<'a>,
         keyword: &'static KeywordInfo,
-        site: Site<'a>,
+        site: Located<'a>,
         is_only_a_reference: bool,
     ) -> Result<(), Problem> {
         let (name, draft) = (keyword.name, schema.draft.name());
@@ -115,7 +115,12 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Removes what has no effect without its partner keyword.
-    fn drop_unpaired_keywords(&mut self, node: &mut Node, schema: &SchemaObject<'a>, notes: &Notes) {
+    fn drop_unpaired_keywords(
+        &mut self,
+        node: &mut Node,
+        schema: &SchemaObject<'a>,
+        notes: &Notes,
+    ) {
         if schema.get("if").is_none()
             && (node.then.take().is_some() | node.otherwise.take().is_some())
         {
@@ -156,7 +161,7 @@ fn is_absent(keyword: &str, value: &Json) -> bool {
     }
 }
 
-fn not_a_schema(site: &Site<'_>, found: &Json) -> Problem {
+fn not_a_schema(site: &Located<'_>, found: &Json) -> Problem {
     let help = match found {
         Json::String(name) if assertions::kinds_named(name).is_some() => {
             format!("write {{\"type\": {found}}}")

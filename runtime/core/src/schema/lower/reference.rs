@@ -2,7 +2,7 @@
 
 use fluent_uri::pct_enc::{EStr, encoder::IFragment};
 
-use super::index::{Definition, ResourceId, Site};
+use super::index::{Definition, Located, ResourceId};
 use super::state::Lowerer;
 use super::uri::{self, DIRECTORY};
 use super::vocabulary::DEFINITIONS;
@@ -13,7 +13,7 @@ use crate::schema::Problem;
 
 #[derive(Debug)]
 pub(super) struct Target<'a> {
-    pub site: Site<'a>,
+    pub site: Located<'a>,
     /// What the author calls it: a definition's key, an anchor or a file's stem.
     pub name: Option<String>,
 }
@@ -27,7 +27,7 @@ impl<'a> Lowerer<'a, '_> {
     /// `from` is the site of the reference's own text.
     pub(super) fn resolve(
         &mut self,
-        from: &Site<'a>,
+        from: &Located<'a>,
         reference: &str,
     ) -> Result<Target<'a>, Problem> {
         self.spend(8 * reference.len());
@@ -86,9 +86,9 @@ impl<'a> Lowerer<'a, '_> {
     /// The error is the last value that exists, and the step that it lacks.
     fn follow<'s>(
         &self,
-        start: Site<'a>,
+        start: Located<'a>,
         steps: &'s [String],
-    ) -> Result<Site<'a>, (Site<'a>, &'s str)> {
+    ) -> Result<Located<'a>, (Located<'a>, &'s str)> {
         steps.iter().try_fold(start, |site, step| match self.index.child(site.json, step) {
             Some(json) => Ok(self.index.step(&site, step, json)),
             None => Err((site, step.as_str())),
@@ -99,8 +99,8 @@ impl<'a> Lowerer<'a, '_> {
     /// slash, or the definitions may have been pasted in further down. The nearest around `from` wins.
     fn by_definition(
         &mut self,
-        from: &Site<'a>,
-        root: &Site<'a>,
+        from: &Located<'a>,
+        root: &Located<'a>,
         steps: &[String],
     ) -> Vec<Target<'a>> {
         let [holder, rest @ ..] = steps else { return Vec::new() };
@@ -116,7 +116,7 @@ impl<'a> Lowerer<'a, '_> {
                 if self.is_over_budget() {
                     return Vec::new();
                 }
-                if let Ok(site) = self.follow(index.settled(site), &rest[parts..]) {
+                if let Ok(site) = self.follow(index.relocated(site), &rest[parts..]) {
                     let nearness = from.location.is_within(owner).then(|| owner.depth());
                     let name = (parts == rest.len()).then(|| name.clone());
                     found.push((nearness, Target { site, name }));
@@ -129,7 +129,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// An `$id` in the same document comes first, then a file, then an `$id` elsewhere. The error is a hint.
-    fn find(&mut self, from: &Site<'a>, address: &str) -> Result<ResourceId, String> {
+    fn find(&mut self, from: &Located<'a>, address: &str) -> Result<ResourceId, String> {
         let (index, document) = (self.index, from.location.document());
         let uri = uri::join(&index.resources[from.resource].uri, address);
         let with_id =
@@ -176,7 +176,7 @@ fn name_in(steps: &[String], is_in_another_file: bool) -> Option<String> {
     }
 }
 
-fn hint(holder: &Site<'_>, step: &str) -> String {
+fn hint(holder: &Located<'_>, step: &str) -> String {
     let members = holder.json.as_object().unwrap_or_default();
     let keys = || members.iter().take(COMPARED).map(|(key, _)| key.as_str());
     let wants_definitions = DEFINITIONS.contains(&step);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::index::{Index, ResourceId, Site};
+use super::index::{Index, Located, ResourceId};
 use super::vocabulary::KeywordInfo;
 use crate::json::Json;
 use crate::schema::{Graph, Location, Node, NodeId, Notes, Pattern, Problem, Reading, Severity};
@@ -29,7 +29,7 @@ pub(super) struct Lowerer<'a, 'i> {
     /// The nodes that have an error of their own.
     pub failed: Vec<NodeId>,
     /// The nodes with a `discriminator`, and its value.
-    pub discriminators: Vec<(NodeId, Site<'a>)>,
+    pub discriminators: Vec<(NodeId, Located<'a>)>,
     /// The nodes with no `type` of their own, and their keywords that apply to one type.
     pub untyped: HashMap<NodeId, Vec<TypedKeyword>>,
     /// The nodes that hold an `enum` which was written on their array.
@@ -39,7 +39,7 @@ pub(super) struct Lowerer<'a, 'i> {
     pub patterns: HashMap<String, Pattern>,
     entered: HashMap<(Scope, ResourceId), Scope>,
     ids: HashMap<(*const Json, Scope), NodeId>,
-    pending: VecDeque<(NodeId, Site<'a>, Scope)>,
+    pending: VecDeque<(NodeId, Located<'a>, Scope)>,
     /// How many nodes and errors there were before the current root.
     before: (usize, usize),
     spent: usize,
@@ -75,13 +75,13 @@ impl<'a, 'i> Lowerer<'a, 'i> {
         self.reading == Reading::Strict
     }
 
-    pub fn begin_root(&mut self, site: Site<'a>) -> NodeId {
+    pub fn begin_root(&mut self, site: Located<'a>) -> NodeId {
         (self.before, self.spent) = ((self.graph.ids().len(), self.failed.len()), 0);
         self.id(site, 0)
     }
 
     /// The next subschema to lower, unless `root` is done or past a limit.
-    pub fn next_pending(&mut self, root: NodeId) -> Option<(NodeId, Site<'a>, Scope)> {
+    pub fn next_pending(&mut self, root: NodeId) -> Option<(NodeId, Located<'a>, Scope)> {
         let location = &self.graph.notes(root).location;
         if self.has_too_many_nodes() {
             self.report(root, too_large(location));
@@ -115,7 +115,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
         }
     }
 
-    /// A constraint that was evidently meant, and has no effect. The standard says to pass over it.
+    /// A keyword that has no effect: an error under the strict reading, and else a warning.
     pub fn unenforced(&self, location: &Location, message: String) -> Problem {
         self.unenforced_if(true, location, message)
     }
@@ -128,7 +128,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
     }
 
     /// The id of a subschema, which is queued the first time that it is seen.
-    pub fn id(&mut self, site: Site<'a>, outer: Scope) -> NodeId {
+    pub fn id(&mut self, site: Located<'a>, outer: Scope) -> NodeId {
         // The root is refused anyway, and one long list must not pass the limit by far.
         if self.has_too_many_nodes() {
             return self.graph.ids().end - 1;

@@ -174,6 +174,7 @@ pub(super) fn takes(name: &str) -> Option<Takes> {
 
 /// The keywords for the least and the most of the first type among `kinds` that has bounds.
 pub(super) fn bounds_of(kinds: Kinds) -> Option<[&'static KeywordInfo; 2]> {
-    let mut bounds = KEYWORDS.iter().filter(|it| matches!(it.role, Bounds(of) if of.overlaps(kinds)));
+    let mut bounds =
+        KEYWORDS.iter().filter(|it| matches!(it.role, Bounds(of) if of.overlaps(kinds)));
     Some([bounds.next()?, bounds.next()?])
 }

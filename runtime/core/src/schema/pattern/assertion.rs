@@ -1,7 +1,7 @@
 //! The tests in a pattern that take no character.
 
 /// A test of the characters on either side of a position.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Assertion {
     /// `^`
     After(CharKind),

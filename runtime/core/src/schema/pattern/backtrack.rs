@@ -4,6 +4,7 @@
 use super::assertion::CharKind;
 use super::program::{CharSet, Instruction, Program};
 use super::steps::{OutOfSteps, Steps};
+use crate::schema::Budget;
 
 /// 64 MiB of them.
 const MAX_FRAMES: usize = 1 << 22;
@@ -15,17 +16,17 @@ pub fn is_match(program: &Program, text: &str, steps: &mut Steps) -> Result<bool
         return Err(OutOfSteps);
     }
     // Enough for a pattern of ordinary size to try each instruction twice at each position.
-    let steps_per_byte = (2 * program.instructions.len() as u64).clamp(16, 256);
+    let steps_per_byte = (2 * program.instructions.len()).clamp(16, 256);
     let reserve = Steps::RESERVE - steps.drawn;
     let mut backtracker = Backtracker {
         program,
         text,
-        steps_left: reserve + steps_per_byte * (text.len() as u64 + 1),
+        budget: Budget((text.len() + 1).saturating_mul(steps_per_byte).saturating_add(reserve)),
         frames: Vec::new(),
         slots: vec![UNSET; program.slots],
     };
     let outcome = backtracker.search();
-    steps.drawn += reserve.saturating_sub(backtracker.steps_left);
+    steps.drawn += reserve.saturating_sub(backtracker.budget.0);
     outcome
 }
 
@@ -51,7 +52,7 @@ enum Frame {
 struct Backtracker<'a> {
     program: &'a Program,
     text: &'a str,
-    steps_left: u64,
+    budget: Budget,
     frames: Vec<Frame>,
     slots: Vec<u32>,
 }
@@ -269,9 +270,7 @@ impl Backtracker<'_> {
 
     #[inline]
     fn spend(&mut self, steps: usize) -> Result<(), OutOfSteps> {
-        let left = self.steps_left.checked_sub(steps as u64);
-        self.steps_left = left.unwrap_or(0);
-        left.map(drop).ok_or(OutOfSteps)
+        self.budget.spend(steps).ok_or(OutOfSteps)
     }
 }
 

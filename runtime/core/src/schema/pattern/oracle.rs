@@ -117,7 +117,7 @@ fn every_engine_agrees_with_regress() {
         let table = table.map(|it| stored::read_dfa(&stored::write_dfa(&it)).expect(&source));
         let backtracker =
             stored::read_program(&stored::write_program(&backtracker)).expect(&source);
-        let portable = Pattern::portable(&source).map(|it| Pattern::compile(&it).expect(&it));
+        let portable = Pattern::portable(&source).map(|it| Pattern::compile(&it).0.expect(&it));
         tables += usize::from(table.is_some());
         portables += usize::from(portable.is_some());
         for _ in 0..20 {
@@ -154,7 +154,7 @@ fn any_jumble_of_syntax_is_refused_or_means_what_annex_b_says() {
     let mut accepted = 0;
     for _ in 0..10_000 {
         let source: String = (0..generator.below(7)).map(|_| generator.pick(&pieces)).collect();
-        let Ok(pattern) = Pattern::compile(&source) else { continue };
+        let Ok(pattern) = Pattern::compile(&source).0 else { continue };
         let oracle = regress::Regex::new(&source).expect(&source);
         for text in ["", "a", "ab", "-", "a{1", "]", "1,0}", "\\", "\u{1}", "\u{8}", "é:", &source]
         {

@@ -10,13 +10,13 @@ pub struct OutOfSteps;
 /// past that. So a call's work is linear, and a cheap match always gets its verdict.
 #[derive(Debug, Default)]
 pub struct Steps {
-    pub(super) drawn: u64,
+    pub(super) drawn: usize,
     /// The checker's own steps.
     pub checked: u64,
 }
 
 impl Steps {
-    pub(super) const RESERVE: u64 = 2_000_000;
+    pub(super) const RESERVE: usize = 2_000_000;
 
     /// Free to create, since every call makes one.
     pub const fn new() -> Self {

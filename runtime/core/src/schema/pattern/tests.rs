@@ -3,7 +3,7 @@
 use super::*;
 
 fn outcome(source: &str, text: &str) -> Result<bool, OutOfSteps> {
-    Pattern::compile(source).expect(source).is_match(text, &mut Steps::new())
+    Pattern::compile(source).0.expect(source).is_match(text, &mut Steps::new())
 }
 
 /// Each case is a pattern, a text that it matches, and one that it does not.
@@ -108,7 +108,7 @@ fn mistakes_and_foreign_syntax_get_advice() {
         (&r"\p{L}".repeat(10_000), "too many large classes"),
         (&"a".repeat(100_001), "100000 bytes"),
     ] {
-        let message = Pattern::compile(source).expect_err(source);
+        let message = Pattern::compile(source).0.expect_err(source);
         assert!(message.contains(advice), "{source:.80}: {message}");
     }
 }

@@ -1,4 +1,4 @@
-//! Sets of texts that can be joined, met and negated, and read one character at a time.
+//! Sets of texts that can be united, intersected and negated, and read one character at a time.
 //!
 //! A pattern's own automata only match, and know no lookahead. A state here is a condition on the rest
 //! of the text, so lookahead is one more condition. Only backreferences are inexact, and lookbehind
@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::formats::Lean;
+use super::formats::Approximation;
 use crate::schema::pattern::compile::tree::{Expr, Repeat};
 use crate::schema::pattern::{Assertion, CharKind};
 use crate::schema::{Budget, Interner, Pattern};
@@ -17,7 +17,7 @@ pub type State = usize;
 const NOTHING: State = 0;
 const ANYTHING: State = 1;
 
-/// The characters that read best in a witness come first. A year of ones suits every calendar.
+/// The characters that read best in an example come first. A year of ones suits every calendar.
 const PLAIN: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-_./:";
 /// Past ASCII, a character of each [`CharKind`] and one after it.
 const SPECIAL: &str = "é\u{17F}\u{180}\u{2028}\u{2029}\u{202A}\u{212A}\u{212B}\u{80}";
@@ -29,8 +29,8 @@ enum Condition {
     Not(State),
     /// One character of a set, and then the rest.
     Take(usize, State),
-    /// An assertion, by its index, and then the rest.
-    Assert(usize, State),
+    /// An assertion, and then the rest.
+    Assert(Assertion, State),
     /// Whether the last character is in a set, and then the rest.
     Follows(usize, bool, State),
     /// A lookahead, and the rest from the same position.
@@ -42,7 +42,6 @@ enum Condition {
 pub struct Automaton<'b> {
     conditions: Interner<Condition>,
     sets: Interner<Vec<(char, char)>>,
-    assertions: Vec<Assertion>,
     loops: Vec<State>,
     /// Whether any condition asks more of the last character than that there is one.
     looks_back: bool,
@@ -55,16 +54,16 @@ impl<'b> Automaton<'b> {
         let mut conditions = Interner::default();
         conditions.add(Condition::Any(Vec::new()));
         conditions.add(Condition::Every(Vec::new()));
-        let (sets, assertions, loops, moves) = Default::default();
-        Self { conditions, sets, assertions, loops, looks_back: false, moves, budget }
+        let (sets, loops, moves) = Default::default();
+        Self { conditions, sets, loops, looks_back: false, moves, budget }
     }
 
     /// The texts in which `pattern` finds a match.
-    pub fn search(&mut self, pattern: &Pattern, lean: Lean) -> Option<State> {
+    pub fn search(&mut self, pattern: &Pattern, approximation: Approximation) -> Option<State> {
         self.budget.spend(pattern.source().len())?;
         let tree = pattern.tree()?;
         self.budget.spend(tree.work / 64)?;
-        let start = self.compile(&tree.root, ANYTHING, lean)?;
+        let start = self.compile(&tree.root, ANYTHING, approximation)?;
         if tree.root.is_anchored() { Some(start) } else { self.skip_to(start) }
     }
 
@@ -83,7 +82,7 @@ impl<'b> Automaton<'b> {
     }
 
     /// `state`, or its negation unless `holds`.
-    pub fn signed(&mut self, state: State, holds: bool) -> State {
+    pub fn negated_unless(&mut self, state: State, holds: bool) -> State {
         match (state, &*self.conditions[state]) {
             _ if holds => state,
             (NOTHING, _) => ANYTHING,
@@ -143,9 +142,8 @@ impl<'b> Automaton<'b> {
             match &*self.conditions[at].clone() {
                 Condition::Any(parts) => ways.extend(parts.iter().map(|&part| (guard, part))),
                 &Condition::Loop(index) => ways.push((guard, self.loops[index])),
-                &Condition::Assert(index, rest) => {
-                    let holds =
-                        self.assertions[index].holds(CharKind::of(last), CharKind::of(next));
+                &Condition::Assert(assertion, rest) => {
+                    let holds = assertion.holds(CharKind::of(last), CharKind::of(next));
                     ways.extend(holds.then_some((guard, rest)));
                 }
                 &Condition::Follows(set, holds, rest) => {
@@ -165,7 +163,7 @@ impl<'b> Automaton<'b> {
                 }
                 &Condition::Not(inner) => {
                     let inner = self.advance(inner, last, next)?;
-                    end = Some(self.signed(inner, false));
+                    end = Some(self.negated_unless(inner, false));
                 }
             }
             ends.extend(end.map(|end| self.every(vec![guard, end])));
@@ -196,7 +194,7 @@ impl<'b> Automaton<'b> {
         }
     }
 
-    fn compile(&mut self, node: &Expr, rest: State, lean: Lean) -> Option<State> {
+    fn compile(&mut self, node: &Expr, rest: State, approximation: Approximation) -> Option<State> {
         self.budget.spend(2)?;
         Some(match node {
             Expr::Char(_) => {
@@ -204,19 +202,19 @@ impl<'b> Automaton<'b> {
                 self.conditions.add(Condition::Take(set, rest))
             }
             Expr::Assert(assertion) => self.assert(*assertion, rest),
-            Expr::Sequence(nodes) => {
-                nodes.iter().try_rfold(rest, |rest, node| self.compile(node, rest, lean))?
-            }
+            Expr::Sequence(nodes) => nodes
+                .iter()
+                .try_rfold(rest, |rest, node| self.compile(node, rest, approximation))?,
             Expr::Choice(nodes) => {
-                let options = nodes.iter().map(|node| self.compile(node, rest, lean));
+                let options = nodes.iter().map(|node| self.compile(node, rest, approximation));
                 let options = options.collect::<Option<_>>()?;
                 self.any(options)
             }
-            Expr::Repeat(repeat) => self.repeat(repeat, rest, lean)?,
-            Expr::Capture { body, .. } => self.compile(body, rest, lean)?,
+            Expr::Repeat(repeat) => self.repeat(repeat, rest, approximation)?,
+            Expr::Capture { body, .. } => self.compile(body, rest, approximation)?,
             Expr::Look { behind: false, negated, body } => {
-                let found = self.compile(body, ANYTHING, lean.signed(!negated))?;
-                let test = self.signed(found, !negated);
+                let found = self.compile(body, ANYTHING, approximation.negated_unless(!negated))?;
+                let test = self.negated_unless(found, !negated);
                 self.conditions.add(Condition::Peek(test, rest))
             }
             Expr::Look { negated, body, .. } => match self.set_of(body) {
@@ -224,10 +222,10 @@ impl<'b> Automaton<'b> {
                     self.looks_back = true;
                     self.conditions.add(Condition::Follows(set, !negated, rest))
                 }
-                None if lean == Lean::Inner => NOTHING,
+                None if approximation == Approximation::Under => NOTHING,
                 None => rest,
             },
-            Expr::Backreference { .. } if lean == Lean::Inner => NOTHING,
+            Expr::Backreference { .. } if approximation == Approximation::Under => NOTHING,
             Expr::Backreference { .. } => self.skip_to(rest)?,
         })
     }
@@ -246,15 +244,23 @@ impl<'b> Automaton<'b> {
         }
     }
 
-    fn repeat(&mut self, repeat: &Repeat, rest: State, lean: Lean) -> Option<State> {
+    fn repeat(
+        &mut self,
+        repeat: &Repeat,
+        rest: State,
+        approximation: Approximation,
+    ) -> Option<State> {
         let optional = match repeat.max {
-            None => self.looping(rest, |this, again| this.compile(&repeat.body, again, lean))?,
+            None => {
+                self.looping(rest, |this, again| this.compile(&repeat.body, again, approximation))?
+            }
             Some(max) => (repeat.min..max).try_fold(rest, |later, _| {
-                let once_more = self.compile(&repeat.body, later, lean)?;
+                let once_more = self.compile(&repeat.body, later, approximation)?;
                 Some(self.any(vec![rest, once_more]))
             })?,
         };
-        (0..repeat.min).try_fold(optional, |later, _| self.compile(&repeat.body, later, lean))
+        (0..repeat.min)
+            .try_fold(optional, |later, _| self.compile(&repeat.body, later, approximation))
     }
 
     /// Any text, and then `rest`.
@@ -284,11 +290,7 @@ impl<'b> Automaton<'b> {
             assertion,
             Assertion::After(CharKind::EDGE) | Assertion::Before(CharKind::EDGE)
         );
-        let index = self.assertions.iter().position(|it| *it == assertion).unwrap_or_else(|| {
-            self.assertions.push(assertion);
-            self.assertions.len() - 1
-        });
-        self.conditions.add(Condition::Assert(index, rest))
+        self.conditions.add(Condition::Assert(assertion, rest))
     }
 }
 

@@ -4,17 +4,17 @@ use crate::schema::{Format, Pattern};
 
 /// Which way to err, where a set of texts cannot be had exactly.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lean {
+pub enum Approximation {
     /// Towards fewer texts, all of which belong.
-    Inner,
+    Under,
     /// Towards more texts, with all that belong among them.
-    Outer,
+    Over,
 }
 
-impl Lean {
+impl Approximation {
     /// The way to err for a set that is then negated, unless `holds`.
-    pub fn signed(self, holds: bool) -> Self {
-        if (self == Self::Inner) == holds { Self::Inner } else { Self::Outer }
+    pub fn negated_unless(self, holds: bool) -> Self {
+        if (self == Self::Under) == holds { Self::Under } else { Self::Over }
     }
 }
 
@@ -33,33 +33,35 @@ const PLAIN_URI: &str =
     r"[a-z][a-z\d]*:(?://[\w.-]+(?::\d+)?(?:/[\w./~-]*)?|[\w.~-][\w./~:-]*)(?:\?[\w=&.-]*)?";
 const URI_TEXT: &str = r"[!#-;=?-\[\]_a-z~]*";
 
-pub fn as_pattern(format: Format, lean: Lean) -> Pattern {
-    let time = match lean {
-        Lean::Inner => format!(r"{MINUTE}:[0-5]\d(?:\.\d+)?(?:Z|[+-]{MINUTE})"),
-        Lean::Outer => format!(r"{MINUTE}:(?:[0-5]\d|60)(?:\.\d+)?(?:[Zz]|[+-]{MINUTE})"),
+pub fn as_pattern(format: Format, approximation: Approximation) -> Pattern {
+    let time = match approximation {
+        Approximation::Under => format!(r"{MINUTE}:[0-5]\d(?:\.\d+)?(?:Z|[+-]{MINUTE})"),
+        Approximation::Over => format!(r"{MINUTE}:(?:[0-5]\d|60)(?:\.\d+)?(?:[Zz]|[+-]{MINUTE})"),
     };
-    let source = match (format, lean) {
+    let source = match (format, approximation) {
         (Format::Date, _) => DATE.to_owned(),
         (Format::Time, _) => time,
-        (Format::DateTime, Lean::Inner) => format!("{DATE}T{time}"),
-        (Format::DateTime, Lean::Outer) => format!("{DATE}[Tt]{time}"),
+        (Format::DateTime, Approximation::Under) => format!("{DATE}T{time}"),
+        (Format::DateTime, Approximation::Over) => format!("{DATE}[Tt]{time}"),
         (Format::Duration, _) => format!(r"P(?:{DAYS}(?:{HOURS})?|{HOURS}|\d+W)"),
         (Format::Uuid, _) => format!("{HEX}{{8}}(?:-{HEX}{{4}}){{3}}-{HEX}{{12}}"),
         (Format::Ipv4, _) => format!(r"{BYTE}(?:\.{BYTE}){{3}}"),
-        (Format::Ipv6, Lean::Inner) => {
+        (Format::Ipv6, Approximation::Under) => {
             format!("{HEX}{{1,4}}(?:(?::{HEX}{{1,4}}){{7}}|(?::{HEX}{{1,4}}){{0,5}}::{HEX}{{0,4}})")
         }
-        (Format::Ipv6, Lean::Outer) => format!(r"(?={HEX}{{0,4}}:)[\dA-Fa-f:.]{{2,45}}"),
-        (Format::Hostname, Lean::Inner) => format!("[a-z]{{1,63}}|{LABELS}"),
-        (Format::Hostname, Lean::Outer) => r"[A-Za-z\d][A-Za-z\d.-]{0,252}".to_owned(),
-        (Format::Email, Lean::Inner) => format!(r"[\w+-]{{1,64}}@{LABELS}"),
-        (Format::Email, Lean::Outer) => {
+        (Format::Ipv6, Approximation::Over) => format!(r"(?={HEX}{{0,4}}:)[\dA-Fa-f:.]{{2,45}}"),
+        (Format::Hostname, Approximation::Under) => format!("[a-z]{{1,63}}|{LABELS}"),
+        (Format::Hostname, Approximation::Over) => r"[A-Za-z\d][A-Za-z\d.-]{0,252}".to_owned(),
+        (Format::Email, Approximation::Under) => format!(r"[\w+-]{{1,64}}@{LABELS}"),
+        (Format::Email, Approximation::Over) => {
             r#"(?:[!#-'*-9=?A-Z^-~]{1,64}|"[ -~]{0,62}")@[A-Za-z\d.:\[\]-]{1,253}"#.to_owned()
         }
-        (Format::Uri, Lean::Inner) => PLAIN_URI.to_owned(),
-        (Format::Uri, Lean::Outer) => format!(r"[A-Za-z][A-Za-z\d+.-]*:{URI_TEXT}"),
-        (Format::UriReference, Lean::Inner) => format!(r"{PLAIN_URI}|/?(?:[\w.~-][\w./~-]*)?"),
-        (Format::UriReference, Lean::Outer) => URI_TEXT.to_owned(),
+        (Format::Uri, Approximation::Under) => PLAIN_URI.to_owned(),
+        (Format::Uri, Approximation::Over) => format!(r"[A-Za-z][A-Za-z\d+.-]*:{URI_TEXT}"),
+        (Format::UriReference, Approximation::Under) => {
+            format!(r"{PLAIN_URI}|/?(?:[\w.~-][\w./~-]*)?")
+        }
+        (Format::UriReference, Approximation::Over) => URI_TEXT.to_owned(),
     };
     Pattern::owned(format!("^(?:{source})$"))
 }
@@ -95,7 +97,8 @@ mod tests {
             }
         }
         for format in Format::ALL {
-            let [inner, outer] = [Lean::Inner, Lean::Outer].map(|lean| as_pattern(format, lean));
+            let [inner, outer] = [Approximation::Under, Approximation::Over]
+                .map(|approximation| as_pattern(format, approximation));
             let mut in_the_inner = 0;
             for text in &texts {
                 let finds = |pattern: &Pattern| pattern.is_match(text, &mut Steps::new()).unwrap();

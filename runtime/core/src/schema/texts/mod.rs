@@ -5,7 +5,7 @@ mod formats;
 mod shortest;
 
 use self::automaton::Automaton;
-pub use self::formats::{Lean, implies};
+pub use self::formats::{Approximation, implies};
 pub use self::shortest::MAX_LENGTH;
 use self::shortest::Texts;
 use crate::schema::{Budget, Format, Pattern, Span};
@@ -16,28 +16,30 @@ pub enum Test<'a> {
     Among(Vec<&'a str>),
 }
 
-/// Up to `most` short texts for which each test has the outcome beside it, or nearly so, as `lean`
+/// Up to `most` short texts for which each test has the outcome beside it, or nearly so, as `approximation`
 /// says. The list is empty only if there is none, and `None` past the budget.
 pub fn find(
     tests: &[(Test<'_>, bool)],
     lengths: Span,
-    lean: Lean,
+    approximation: Approximation,
     most: usize,
     budget: &mut Budget,
 ) -> Option<Vec<String>> {
     let (mut automaton, mut parts) = (Automaton::new(budget), Vec::new());
     for (test, passes) in tests {
-        let lean = lean.signed(*passes);
+        let approximation = approximation.negated_unless(*passes);
         let state = match test {
-            Test::Pattern(pattern) => automaton.search(pattern, lean)?,
-            Test::Format(format) => automaton.search(&formats::as_pattern(*format, lean), lean)?,
+            Test::Pattern(pattern) => automaton.search(pattern, approximation)?,
+            Test::Format(format) => {
+                automaton.search(&formats::as_pattern(*format, approximation), approximation)?
+            }
             Test::Among(words) => {
                 let words = words.iter().map(|word| automaton.exactly(word));
                 let words = words.collect::<Option<_>>()?;
                 automaton.any(words)
             }
         };
-        parts.push(automaton.signed(state, *passes));
+        parts.push(automaton.negated_unless(state, *passes));
     }
     let start = automaton.every(parts);
     Texts::shortest(&mut automaton, start, lengths, most)

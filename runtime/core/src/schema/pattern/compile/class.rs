@@ -73,7 +73,7 @@ impl Parser<'_> {
             'p' | 'P' => self.property()?,
             _ => return self.code_point(letter).map(Item::CodePoint),
         };
-        let set = self.paid_for(set)?;
+        let set = self.charge(set)?;
         Ok(Item::Set(if letter.is_ascii_uppercase() { set::complement(&set) } else { set }))
     }
 

@@ -25,19 +25,17 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
     edges.sort_unstable();
     edges.dedup();
     budget.spend(edges.len() * program.sets.len())?;
-    // One character stands for each column, and none for the end of the text.
-    let (mut samples, mut classes) = (vec![None], Interner::default());
-    let (mut starts, mut columns) = (Vec::new(), Vec::new());
-    for start in edges.into_iter().filter(|&start| start <= char::MAX.into()) {
+    edges.retain(|&edge| edge <= char::MAX.into());
+    // One character stands for all that are in the same sets, and none for the end of the text.
+    let (mut samples, mut classes, mut class_of_edge) =
+        (vec![None], Interner::default(), Vec::new());
+    for &edge in &edges {
         // What starts among the surrogates has its first character after them.
-        let first = char::from_u32(start).unwrap_or('\u{E000}');
+        let first = char::from_u32(edge).unwrap_or('\u{E000}');
         let sets: Vec<bool> = program.sets.iter().map(|set| set.contains(first)).collect();
-        let column = 1 + classes.add((sets, kind(Some(first))));
-        samples.extend((column == samples.len()).then_some(Some(first)));
-        if columns.last() != Some(&(column as u32)) {
-            starts.push(start);
-            columns.push(column as u32);
-        }
+        let class = 1 + classes.add((sets, kind(Some(first))));
+        samples.extend((class == samples.len()).then_some(Some(first)));
+        class_of_edge.push(class);
     }
 
     let (mut nfa, mut states) = (Nfa::new(program), Interner::default());
@@ -58,7 +56,19 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
             });
         }
     }
-    Some(Dfa::new(starts, columns, next.concat()))
+
+    // Classes with equal columns share one, and neighbouring ranges then merge.
+    let mut distinct = Interner::default();
+    let column_of: Vec<u32> = next.into_iter().map(|column| distinct.add(column) as u32).collect();
+    let mut ranges =
+        Vec::from_iter(edges.into_iter().zip(class_of_edge.iter().map(|&it| column_of[it])));
+    ranges.dedup_by_key(|(_, column)| *column);
+    let (starts, columns) = ranges.into_iter().unzip();
+    Some(Dfa::new(
+        starts,
+        columns,
+        distinct.values().iter().flat_map(|it| it.iter().copied()).collect(),
+    ))
 }
 
 /// Whether it is like `^[^<>]{1,500}$`, whose long texts the backtracker scans faster than a DFA.

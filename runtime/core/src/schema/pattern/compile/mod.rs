@@ -33,13 +33,9 @@ impl Pattern {
         Self::Shared(Arc::new(Regex::lazy(Cow::Owned(source), "", matcher)))
     }
 
-    /// Checks `source` now. The error is a sentence for the schema's author.
-    pub fn compile(source: &str) -> Result<Self, String> {
-        Self::compile_at_a_cost(source).0
-    }
-
-    /// [`Pattern::compile`], and about how many bytes that took and its matches will take.
-    pub(crate) fn compile_at_a_cost(source: &str) -> (Result<Self, String>, usize) {
+    /// Checks `source` now, and tells about how many bytes that took and its matches will take.
+    /// The error is a sentence for the schema's author.
+    pub(crate) fn compile(source: &str) -> (Result<Self, String>, usize) {
         // The matcher is made from the respelt source, so that is the one to check.
         let tree = parse::parse(source).and_then(|tree| {
             if tree.source == source { Ok(tree) } else { parse::parse(&tree.source) }

@@ -80,13 +80,14 @@ impl<'a> Parser<'a> {
     /// `set`, widened if case is being ignored.
     pub fn cased(&mut self, set: Set) -> Parsed<Set> {
         if !self.flags.ignore_case {
-            return self.paid_for(set);
+            return self.charge(set);
         }
         self.work += set.iter().map(|range| range.len()).sum::<usize>().min(1 << 17);
-        self.paid_for(set).map(set::folded)
+        self.charge(set).map(set::folded)
     }
 
-    pub fn paid_for(&mut self, set: Set) -> Parsed<Set> {
+    /// Counts `set` towards [`MAX_WORK`].
+    pub fn charge(&mut self, set: Set) -> Parsed<Set> {
         self.work += 32 + 8 * set.ranges().len();
         if self.work > MAX_WORK {
             return Err("the pattern has too many large classes of characters".into());
