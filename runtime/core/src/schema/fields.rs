@@ -23,13 +23,15 @@ pub(super) enum Field<'n> {
 macro_rules! fields {
     ($($keyword:literal => $variant:ident($field:ident),)*) => {
         impl Node {
-            pub(super) const KEYWORDS: &[&str] = &[$($keyword),*];
-
-            pub(super) fn field_mut(&mut self, keyword: &str) -> Option<Field<'_>> {
+            pub(super) fn fields_mut(&mut self) -> impl Iterator<Item = (&'static str, Field<'_>)> {
                 // Naming every field makes a new one a compile error until it has a keyword.
                 let Self { $($field),* } = self;
+                [$(($keyword, Field::$variant($field))),*].into_iter()
+            }
+
+            pub(super) fn field_mut(&mut self, keyword: &str) -> Option<Field<'_>> {
                 match keyword {
-                    $($keyword => Some(Field::$variant($field)),)*
+                    $($keyword => Some(Field::$variant(&mut self.$field)),)*
                     _ => None,
                 }
             }

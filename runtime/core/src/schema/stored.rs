@@ -13,7 +13,7 @@ pub(super) fn write(graph: &Graph) -> String {
     let descriptions = graph.pattern_descriptions(&Vec::from_iter(graph.ids()));
     let node = |id: NodeId| {
         let description = descriptions.get(&id).map(|text| (DESCRIPTION, text.as_str().into()));
-        Json::object(members(graph[id].clone()).chain(description))
+        Json::object(members(graph[id].clone()).into_iter().chain(description))
     };
     Json::Array(graph.ids().map(node).collect()).to_string()
 }
@@ -27,13 +27,14 @@ impl Node {
     }
 }
 
-fn members(mut node: Node) -> impl Iterator<Item = (&'static str, Json)> {
+fn members(mut node: Node) -> Vec<(&'static str, Json)> {
     let entry = |constraint: Constraint<'_>| (constraint.keyword(), constraint.value());
     let constraints: Vec<_> = node.constraints().map(entry).collect();
-    Node::KEYWORDS.iter().filter_map(move |&keyword| {
+    let member = |(keyword, field)| {
         let constraint = constraints.iter().find(|(known, _)| *known == keyword).cloned();
-        constraint.or_else(|| Some((keyword, write_field(node.field_mut(keyword)?)?)))
-    })
+        constraint.or_else(|| Some((keyword, write_field(field)?)))
+    };
+    node.fields_mut().filter_map(member).collect()
 }
 
 /// `None` if it is not set, or is left to [`Constraint`].

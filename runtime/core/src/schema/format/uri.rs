@@ -1,4 +1,7 @@
 //! URIs and relative references, by the grammar of RFC 3986.
+//!
+//! `fluent-uri` 0.4 takes 61 ns for a URI of 47 bytes, where the grammar here takes 39 and `USUAL` 19.
+//! It also takes 5 CPU seconds to build, which a program that only parses should not pay.
 
 use std::net::Ipv6Addr;
 

@@ -1,5 +1,8 @@
 //! Runs a program one path at a time, in ECMA-262's order. All work is charged to a budget, choice
 //! points live in a bounded vector, and the only recursion is into a nested lookaround.
+//!
+//! `fancy-regex` 0.21 would add 22 CPU seconds to a release build, where all of typify takes 36. It
+//! would also put a regex compiler into the binary, and takes 162 ns for `^(?!.*__)[a-z_]+$` to our 130.
 
 use super::assertion::CharKind;
 use super::program::{CharSet, Instruction, Program};
