@@ -1,7 +1,7 @@
 //! Takes one tool through shaping, naming and printing, to all that the emitter needs.
 
 use toolcast_core::json::Json;
-use toolcast_core::schema::{Printed, print};
+use toolcast_core::schema::Annotated;
 
 use crate::analysis::Schemas;
 use crate::diagnostic::Problem;
@@ -20,9 +20,8 @@ use crate::source::ToolSource;
 pub struct Spec {
     pub name: String,
     pub description: String,
-    pub schema: String,
-    pub offered: Option<String>,
-    pub output_schema: Option<String>,
+    pub schema: Annotated,
+    pub output_schema: Option<Annotated>,
     pub extra: String,
 }
 
@@ -97,13 +96,11 @@ impl Compiler<'_> {
             &settings.type_renames_for(&tool.name),
             problems,
         );
-        let Printed { plain, exact } = print(schemas, input, fill_defaults);
         let spec = Spec {
             name: tool.name.clone(),
             description: tool.description.clone(),
-            schema: exact.as_ref().unwrap_or(&plain).to_string(),
-            offered: exact.map(|_| plain.to_string()),
-            output_schema: output.map(|output| print(schemas, output, true).plain.to_string()),
+            schema: Annotated::part_of(schemas, input, fill_defaults),
+            output_schema: output.map(|output| Annotated::part_of(schemas, output, true)),
             extra: Json::Object(tool.extra.clone()).to_string(),
         };
         let known = type_names.values().map(|name| name.ident.to_string()).collect();

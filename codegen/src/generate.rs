@@ -176,9 +176,8 @@ fn check_providers(
 ) {
     for &provider in &settings.providers {
         let source = |spec: &Spec| {
-            let (schema, output) =
-                (spec.offered.as_ref().unwrap_or(&spec.schema), spec.output_schema.as_deref());
-            Source::from_text(&spec.name, &spec.description, schema, output, &spec.extra)
+            let (schema, output) = (spec.schema.clone(), spec.output_schema.clone());
+            Source::new(&spec.name, &spec.description, schema, output, &spec.extra)
         };
         let sources = tools.iter().map(|tool| source(&tool.spec)).collect();
         let Err(error) = Request { sources, ..Request::new(provider) }.build() else { continue };

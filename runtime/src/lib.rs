@@ -92,7 +92,7 @@ pub mod __private {
     };
     pub use crate::json::Numeral;
     pub use crate::lookup::name_slot;
-    pub use crate::schema::{Format, NodeId, Regex, Rules};
+    pub use crate::schema::{Format, NodeId, Regex, Rules, StoredSchema};
     pub use crate::tool::{
         ToolSpec, apart, call, checked_reply, deserialize_tool, find, from_value, handler_error,
         json_reply, output_of, parse, parse_with,

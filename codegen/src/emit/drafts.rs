@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proc_macro2::Ident;
 use quote::quote;
-use toolcast_core::json::Json;
+use toolcast_core::schema::{Constraint, Pattern, Phrase};
 
 use super::contents::{Contents, Entry};
 use super::scope::{DEFAULTED, Scope};
@@ -143,17 +143,16 @@ fn remark(named: &Named) -> Option<String> {
     let conditions =
         if let Form::Newtype(newtype) = &named.form { newtype.conditions.as_slice() } else { &[] };
     let phrase = |condition: &Condition| match condition {
-        Condition::Pattern(source) => format!("match {}", code(source)),
-        Condition::Format(format) => format!("have the format `{}`", format.name()),
-        Condition::AtLeast(bound) => format!("be at least {}", bound.as_str()),
-        Condition::Above(bound) => format!("be above {}", bound.as_str()),
-        Condition::AtMost(bound) => format!("be at most {}", bound.as_str()),
-        Condition::Below(bound) => format!("be below {}", bound.as_str()),
-        Condition::MultipleOf(step) => format!("be a multiple of {}", step.as_str()),
-        Condition::OneOf(values) => format!(
-            "be one of {}",
-            values.iter().map(Json::to_string).collect::<Vec<_>>().join(", ")
-        ),
+        Condition::Pattern(source) => {
+            Constraint::Pattern(&Pattern::owned(source.clone())).phrase(code)
+        }
+        Condition::Format(format) => Constraint::Format(*format).phrase(code),
+        Condition::AtLeast(bound) => Constraint::Minimum(bound).phrase(code),
+        Condition::Above(bound) => Constraint::ExclusiveMinimum(bound).phrase(code),
+        Condition::AtMost(bound) => Constraint::Maximum(bound).phrase(code),
+        Condition::Below(bound) => Constraint::ExclusiveMaximum(bound).phrase(code),
+        Condition::MultipleOf(step) => Constraint::MultipleOf(step).phrase(code),
+        Condition::OneOf(values) => Phrase::listed(values),
     };
     match named.checked {
         Some(keyword) => Some(format!(
@@ -162,7 +161,7 @@ fn remark(named: &Named) -> Option<String> {
         None if conditions.is_empty() => None,
         None => Some(format!(
             "It must {}.",
-            conditions.iter().map(phrase).collect::<Vec<_>>().join(" and ")
+            conditions.iter().map(|it| phrase(it).to_string()).collect::<Vec<_>>().join(" and ")
         )),
     }
 }

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use toolcast_core::schema::Annotated;
 
 use super::construct::{has_required_struct, required_struct};
 use super::contents::{Contents, Entry, Toolset};
@@ -65,14 +66,19 @@ fn tool_module(
 ) -> TokenStream {
     let (spec, imports) = (&tool.spec, &contents.imports);
     let (name, description) = (&spec.name, &spec.description);
-    let (schema, extra, names) = (string(&spec.schema), string(&spec.extra), string(&table.names));
-    let [offered, output_schema] = [&spec.offered, &spec.output_schema].map(|text| match text {
-        Some(text) => {
-            let (some, text) = (imports.item(SOME), string(text));
-            quote!(#some(#text))
+    let (extra, names) = (string(&spec.extra), string(&table.names));
+    let stored = |schema: &Annotated| {
+        let notes = string(&schema.notes());
+        quote!(rt::StoredSchema::new(#notes))
+    };
+    let schema = stored(&spec.schema);
+    let output_schema = match spec.output_schema.as_ref().map(stored) {
+        Some(schema) => {
+            let some = imports.item(SOME);
+            quote!(#some(#schema))
         }
         None => imports.item(NONE),
-    });
+    };
     let (patterns, with_patterns) = patterns.declare();
     let rules = if contents.borrowed.is_empty() {
         let nodes = string(&table.nodes);
@@ -97,7 +103,7 @@ fn tool_module(
         pub mod #module {
             #imports #borrowed #types #companions
             pub(super) static SPEC: rt::ToolSpec = rt::ToolSpec {
-                name: #name, description: #description, schema: #schema, offered: #offered,
+                name: #name, description: #description, schema: #schema,
                 output_schema: #output_schema, extra: #extra, rules: &RULES,
             };
             static RULES: rt::Rules = #rules;

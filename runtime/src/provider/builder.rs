@@ -6,7 +6,7 @@ use super::Definitions;
 use crate::decode::Validator;
 use crate::definitions::{DefinitionsError, Provider, Request, Source};
 use crate::json::Json;
-use crate::schema::{Reading, SchemaError};
+use crate::schema::{Reading, Rules, SchemaError};
 use crate::tool::ToolSpec;
 use crate::tool::{ToolInfo, Toolset};
 
@@ -50,19 +50,16 @@ impl DefinitionsBuilder {
         tools.iter().map(|tool| tool.spec()).fold(self, Self::spec)
     }
 
-    pub(crate) fn spec(self, spec: &ToolSpec) -> Self {
-        self.source(spec.name, spec.description, spec.offered(), spec.output_schema, spec.extra)
-    }
-
-    pub(super) fn source(
-        mut self,
-        name: &str,
-        description: &str,
-        schema: &str,
-        output_schema: Option<&str>,
-        extra: &str,
-    ) -> Self {
-        self.0.sources.push(Source::from_text(name, description, schema, output_schema, extra));
+    pub(crate) fn spec(mut self, spec: &ToolSpec) -> Self {
+        let ToolSpec { name, description, output_schema, extra, rules, .. } = spec;
+        let output = output_schema.as_ref().map(|it| it.annotated(rules, Rules::OUTPUT).clone());
+        self.0.sources.push(Source::new(
+            name,
+            description,
+            spec.annotated().clone(),
+            output,
+            extra,
+        ));
         self
     }
 
@@ -93,9 +90,9 @@ impl DefinitionsBuilder {
         self.0.sources.push(Source {
             name: tool.name().to_owned(),
             description: tool.description().to_owned(),
-            schema: input.map(|it| it.offered()).map_err(|it| format!("in its schema, {it}")),
+            schema: input.map(|it| it.annotated()).map_err(|it| format!("in its schema, {it}")),
             output_schema: output
-                .map(|it| Some(it?.offered()))
+                .map(|it| Some(it?.annotated()))
                 .map_err(|it| format!("in its output schema, {it}")),
             extra: Json::parse(&Value::Object(tool.extra().clone()).to_string())
                 .map_err(|it| it.to_string()),

@@ -1,7 +1,7 @@
 //! A tool as generated code records it.
 
 use crate::check::{CallError, Options, Repair, Schema, repair};
-use crate::schema::{NodeId, Rules};
+use crate::schema::{Annotated, NodeId, Rules, StoredSchema};
 
 /// All that generated code records about one tool.
 #[derive(Debug)]
@@ -9,11 +9,8 @@ use crate::schema::{NodeId, Rules};
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: &'static str,
-    /// Self-contained draft 2020-12, whose references are `#` or `#/$defs/NAME`.
-    pub schema: &'static str,
-    /// What providers are offered, where `schema` has had to spell its closing out at length.
-    pub offered: Option<&'static str>,
-    pub output_schema: Option<&'static str>,
+    pub schema: StoredSchema,
+    pub output_schema: Option<StoredSchema>,
     /// The tool's other members (`title`, `annotations`, ...), as a JSON object.
     pub extra: &'static str,
     pub rules: &'static Rules,
@@ -27,11 +24,12 @@ impl ToolSpec {
 
     /// The node that an output must pass.
     pub(crate) fn output(&self) -> Option<NodeId> {
-        self.output_schema.and_then(|_| self.rules.nodes(Rules::OUTPUT).first().copied())
+        self.output_schema.as_ref().and_then(|_| self.rules.nodes(Rules::OUTPUT).first().copied())
     }
 
-    pub(crate) fn offered(&self) -> &'static str {
-        self.offered.unwrap_or(self.schema)
+    /// The schema of the arguments, with its annotations.
+    pub fn annotated(&self) -> &Annotated {
+        self.schema.annotated(self.rules, Rules::ARGUMENTS)
     }
 
     /// The schema of the arguments, for the checker.

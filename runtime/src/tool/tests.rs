@@ -70,8 +70,7 @@ impl Toolset for Tool {
         static SPEC: ToolSpec = ToolSpec {
             name: "note",
             description: "",
-            schema: "true",
-            offered: None,
+            schema: crate::schema::StoredSchema::new("[{}]"),
             output_schema: None,
             extra: "{}",
             rules: &RULES,

@@ -4,7 +4,7 @@ use toolcast_codegen::revision::Tool;
 use toolcast_core::definitions::{Provider, Request, Source};
 use toolcast_core::json::Json;
 use toolcast_core::json::quote::Escaped;
-use toolcast_core::schema::{Graph, print};
+use toolcast_core::schema::{Annotated, Graph};
 
 use super::change::{Change, Subject};
 
@@ -12,19 +12,19 @@ use super::change::{Change, Subject};
 pub struct Offer<'t> {
     name: &'t str,
     description: &'t str,
-    schema: Json,
+    schema: Annotated,
 }
 
 impl<'t> Offer<'t> {
     pub fn new(graph: &Graph, tool: &'t Tool) -> Self {
-        let schema = print(graph, tool.input, true).plain;
+        let schema = Annotated::part_of(graph, tool.input, true);
         Self { name: &tool.name, description: &tool.description, schema }
     }
 
     /// The bytes of its name, description and schema as compact JSON, before any provider's rewriting.
     pub fn size(&self) -> usize {
         let texts = [("name", self.name.into()), ("description", self.description.into())];
-        Json::object(texts.into_iter().chain([("parameters", self.schema.clone())]))
+        Json::object(texts.into_iter().chain([("parameters", self.schema.plain())]))
             .to_string()
             .len()
     }
@@ -65,8 +65,7 @@ impl<'t> Offer<'t> {
 
     /// An error says why the provider does not take the tool at all.
     fn why_not_strict(&self, provider: Provider) -> Result<Option<String>, String> {
-        let source =
-            Source::from_text(self.name, self.description, &self.schema.to_string(), None, "{}");
+        let source = Source::new(self.name, self.description, self.schema.clone(), None, "{}");
         let request = Request { strict: true, sources: vec![source], ..Request::new(provider) };
         let (tools, _) = request.build().map_err(|error| error.to_string())?;
         Ok(tools.first().and_then(|tool| tool.why_not_strict()).map(str::to_owned))

@@ -1,7 +1,7 @@
 //! One tool, as it was written for a provider.
 
 use super::offer::Strict;
-use super::rewrite::Rewritten;
+use super::rewrite::{Output, Rewritten};
 use crate::json::Json;
 
 /// How one tool is offered.
@@ -22,13 +22,6 @@ pub(super) enum Mode {
     Strict(Strict),
     /// Strict mode was asked for, and this is why the tool does without.
     Fallback(String),
-}
-
-/// A tool's output schema.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Output {
-    pub schema: Json,
-    pub is_object: bool,
 }
 
 impl Definition {

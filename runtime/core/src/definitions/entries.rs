@@ -1,24 +1,25 @@
 //! A tool's entry in each provider's request, and the list of them.
 
 use super::offer::{Members, Offer};
-use super::rewrite::Schema;
+use super::rewrite::recursive;
 use super::{Provider, headers};
 use crate::json::Json;
 
 /// One tool's entry, or why it cannot have one.
 pub(super) fn entry(provider: Provider, mut tool: Offer<'_>) -> Result<Json, String> {
     let function = || ("type".into(), "function".into());
+    let typed = |head: Members| [function()].into_iter().chain(head).collect::<Members>();
     let head = match provider {
         Provider::OpenAiChat | Provider::Ollama => tool.head("parameters"),
         Provider::OpenAiResponses => {
-            let mut head = [vec![function()], tool.head("parameters")].concat();
+            let mut head = typed(tool.head("parameters"));
             // A missing flag may be taken to mean strict.
             head.extend((!tool.is_strict).then(|| ("strict".into(), false.into())));
             head
         }
-        Provider::GeminiInteractions => [vec![function()], tool.head("parameters")].concat(),
+        Provider::GeminiInteractions => typed(tool.head("parameters")),
         Provider::Anthropic => {
-            if is_for_programs(&tool.members) && Schema::new(tool.input.clone()).is_recursive() {
+            if is_for_programs(&tool.members) && !recursive(&tool.input.graph).is_empty() {
                 return Err("code execution cannot call a tool whose schema is recursive: \
                             take it out of `allowed_callers`"
                     .into());
@@ -38,8 +39,9 @@ pub(super) fn entry(provider: Provider, mut tool: Offer<'_>) -> Result<Json, Str
         }
         Provider::Mcp => {
             // Clients from before 2026 refuse the whole list over any other output.
-            let output = tool.output.cloned().map(Schema::new).filter(Schema::is_an_object);
-            tool.members.extend(output.map(|schema| ("outputSchema".into(), schema.as_output())));
+            let output = tool.output.filter(|output| output.is_object);
+            tool.members
+                .extend(output.map(|output| ("outputSchema".into(), output.schema.clone())));
             let schema = headers::restore(tool.input, tool.rewritten.schema.clone())?;
             tool.head_with("inputSchema", schema)
         }

@@ -3,11 +3,10 @@
 
 use std::collections::HashSet;
 
-use crate::definitions::rewrite::{subschemas, subschemas_mut};
+use super::rewrite::HEADER;
 use crate::json::quote::{Place, Quoted};
 use crate::json::{Json, push_key};
-
-const KEYWORD: &str = "x-mcp-header";
+use crate::schema::{Annotated, Mode, Node, reach};
 
 struct Header<'s> {
     path: Vec<&'s str>,
@@ -15,17 +14,9 @@ struct Header<'s> {
     kind: &'s str,
 }
 
-/// `rewritten`, with the headers of `original` where they were and nowhere else.
-pub(super) fn restore(original: &Json, mut rewritten: Json) -> Result<Json, String> {
-    let headers = find(original)?;
-    let mut pending = if headers.is_empty() { Vec::new() } else { vec![&mut rewritten] };
-    while let Some(schema) = pending.pop() {
-        if let Json::Object(members) = schema {
-            members.retain(|(key, _)| key != KEYWORD);
-        }
-        pending.extend(subschemas_mut(schema));
-    }
-    for Header { path, name, kind } in headers {
+/// `rewritten`, which has no headers, with those of `original` where they were.
+pub(super) fn restore(original: &Annotated, mut rewritten: Json) -> Result<Json, String> {
+    for Header { path, name, kind } in find(original)? {
         let property =
             path.iter().try_fold(&mut rewritten, |it, key| member(member(it, "properties")?, key));
         let Some(Json::Object(members)) = property else {
@@ -36,7 +27,7 @@ pub(super) fn restore(original: &Json, mut rewritten: Json) -> Result<Json, Stri
         };
         members.retain(|(key, _)| key != "type");
         members.insert(0, ("type".into(), kind.into()));
-        members.push((KEYWORD.into(), name.into()));
+        members.push((HEADER.into(), name.into()));
     }
     Ok(rewritten)
 }
@@ -46,53 +37,52 @@ fn member<'j>(object: &'j mut Json, key: &str) -> Option<&'j mut Json> {
     members.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
 }
 
-fn find(root: &Json) -> Result<Vec<Header<'_>>, String> {
+fn find(schema: &Annotated) -> Result<Vec<Header<'_>>, String> {
+    let (graph, root) = (&*schema.graph, schema.root);
     let (mut headers, mut names) = (Vec::new(), HashSet::new());
-    // Each schema, with the properties that lead to it if nothing else does.
-    let mut pending = vec![(root, Some(Vec::new()))];
-    while let Some((schema, path)) = pending.pop() {
-        if let Some(name) = schema.get(KEYWORD) {
-            let header = read(schema, name, path.clone())?;
+    if graph.ids().all(|id| graph.notes(id).get(HEADER).is_none()) {
+        return Ok(headers);
+    }
+    // Each node with the properties that lead to it, and the nodes that other keywords lead to.
+    let (mut pending, mut others) = (vec![(root, Vec::new())], Vec::new());
+    while let Some((id, path)) = pending.pop() {
+        if let Some(name) = graph.notes(id).get(HEADER) {
+            let header = read(&graph[id], name, path.clone())?;
             if !names.insert(header.name.to_ascii_lowercase()) {
                 return Err(format!("the header {} is on two members", Quoted(header.name)));
             }
             headers.push(header);
         }
-        let properties = schema.get("properties").and_then(Json::as_object).unwrap_or_default();
-        let own: HashSet<*const Json> =
-            properties.iter().map(|(_, it)| std::ptr::from_ref(it)).collect();
-        let others =
-            subschemas(schema).into_iter().filter(|it| !own.contains(&std::ptr::from_ref(it)));
-        pending.extend(others.map(|inner| (inner, None)));
-        for (key, inner) in properties {
-            pending.push((inner, path.as_ref().map(|path| [path, &[key.as_str()][..]].concat())));
-        }
+        let properties = &graph[id].properties;
+        pending.extend(
+            properties.iter().map(|(key, it)| (*it, [&path[..], &[key.as_str()]].concat())),
+        );
+        others.extend(Node { properties: Vec::new(), ..graph[id].clone() }.subschemas());
+    }
+    for id in reach(&others, &|id| if id == root { Vec::new() } else { graph[id].subschemas() }) {
+        graph.notes(id).get(HEADER).map(|name| read(&graph[id], name, Vec::new())).transpose()?;
     }
     Ok(headers)
 }
 
-fn read<'s>(
-    schema: &'s Json,
-    name: &'s Json,
-    path: Option<Vec<&'s str>>,
-) -> Result<Header<'s>, String> {
+fn read<'s>(node: &Node, name: &'s Json, path: Vec<&'s str>) -> Result<Header<'s>, String> {
     let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     let name = name.as_str().filter(|name| !name.is_empty() && name.bytes().all(is_token));
-    let name = name.ok_or_else(|| format!("an `{KEYWORD}` must be the name of an HTTP header"))?;
-    let Some(path) = path.filter(|path| !path.is_empty()) else {
+    let name = name.ok_or_else(|| format!("an `{HEADER}` must be the name of an HTTP header"))?;
+    if path.is_empty() {
         return Err(format!(
-            "`{KEYWORD}` {} must be on a property that only `properties` lead to, and not under \
+            "`{HEADER}` {} must be on a property that only `properties` lead to, and not under \
              `$defs`, a union or an array",
             Quoted(name)
         ));
-    };
-    match schema.get("type").and_then(Json::as_str) {
-        Some(kind @ ("string" | "integer" | "boolean")) => Ok(Header { path, name, kind }),
+    }
+    match node.own_kinds(Mode::Strict).names().collect::<Vec<_>>()[..] {
+        [kind @ ("string" | "integer" | "boolean")] => Ok(Header { path, name, kind }),
         _ => {
             let mut pointer = String::new();
             path.iter().for_each(|key| push_key(&mut pointer, key));
             Err(format!(
-                "`{KEYWORD}` on {} needs the one `type` string, integer or boolean",
+                "`{HEADER}` on {} needs the one `type` string, integer or boolean",
                 Place(&pointer)
             ))
         }

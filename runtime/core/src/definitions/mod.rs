@@ -14,8 +14,9 @@ mod request;
 mod rewrite;
 mod rules;
 
-pub use definition::{Definition, Output};
+pub use definition::Definition;
 pub use error::{DefinitionProblem, DefinitionsError};
 pub use names::Names;
 pub use provider::{ParseProviderError, Provider};
 pub use request::{Request, Source};
+pub use rewrite::Output;

@@ -1,9 +1,9 @@
 //! A tool on its way into a request.
 
-use super::rewrite::{ClaudeAllowance, Rewritten, Schema, Subset, check_openai};
+use super::rewrite::{self, ClaudeAllowance, Output, Rewritten, Subset, check_openai};
 use crate::check::check;
 use crate::json::Json;
-use crate::schema::{Compiled, Reading};
+use crate::schema::Annotated;
 
 pub type Members = Vec<(String, Json)>;
 
@@ -13,9 +13,9 @@ pub struct Offer<'a> {
     pub own_name: &'a str,
     pub rewritten: &'a Rewritten,
     pub is_strict: bool,
-    /// The schemas before they were rewritten.
-    pub input: &'a Json,
-    pub output: Option<&'a Json>,
+    /// The schema before it was rewritten.
+    pub input: &'a Annotated,
+    pub output: Option<&'a Output>,
     /// The tool's other members that are for this provider.
     pub members: Members,
 }
@@ -32,12 +32,14 @@ impl Strict {
     /// The strict form of a schema, or why it has none. `allowance` is the request's.
     pub fn rewrite(
         self,
-        schema: &Schema,
+        schema: &Annotated,
         description: &str,
         allowance: &mut ClaudeAllowance,
     ) -> Result<Rewritten, String> {
-        let subset = if self == Self::OpenAi { Subset::OpenAiStrict } else { Subset::ClaudeStrict };
-        let rewritten = schema.narrowed(description, subset).map_err(|it| it.to_string())?;
+        let subset =
+            if self == Self::OpenAi { &Subset::OPENAI_STRICT } else { &Subset::CLAUDE_STRICT };
+        let rewritten =
+            rewrite::in_subset(schema, description, subset).map_err(|it| it.to_string())?;
         match self {
             Self::OpenAi => check_openai(&rewritten.schema)?,
             Self::Claude => allowance.admit(&rewritten.schema)?,
@@ -83,10 +85,8 @@ impl Offer<'_> {
     }
 
     fn check_examples(&self, examples: &[Json]) -> Result<(), String> {
-        let compiled = Compiled::arguments(self.input, Reading::Standard);
-        let Compiled { graph, root, .. } = compiled.map_err(|error| error.to_string())?;
         for (position, example) in examples.iter().enumerate() {
-            if let Err(error) = check(&graph, root, &example.to_string()) {
+            if let Err(error) = check(&self.input.graph, self.input.root, &example.to_string()) {
                 let fault = &error.faults()[0];
                 return Err(format!("its `input_examples/{position}` is no valid call: {fault}"));
             }

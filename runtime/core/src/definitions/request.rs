@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::definition::{Mode, Output};
+use super::definition::Mode;
 use super::offer::{Members, Offer, is_optional_member};
-use super::rewrite::{ClaudeAllowance, Schema};
-use super::rules::Schemas;
+use super::rewrite::{self, ClaudeAllowance};
+use super::rules::Takes;
 use super::{Definition, DefinitionProblem, DefinitionsError, Provider, entries};
 use crate::json::Json;
+use crate::schema::Annotated;
 
 /// The tools to offer, and how.
 #[derive(Debug, Clone)]
@@ -19,30 +20,30 @@ pub struct Request {
     pub members: Vec<(String, String, Value)>,
 }
 
-/// A tool with its schemas as they are printed from the graph, or what is wrong with it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// A tool with its schemas, or what is wrong with them.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Source {
     pub name: String,
     pub description: String,
-    pub schema: Result<Json, String>,
-    pub output_schema: Result<Option<Json>, String>,
+    pub schema: Result<Annotated, String>,
+    pub output_schema: Result<Option<Annotated>, String>,
     pub extra: Result<Json, String>,
 }
 
 impl Source {
-    /// From the text that the generator prints. `extra` is an object.
-    pub fn from_text(
+    /// `extra` is the text of an object.
+    pub fn new(
         name: &str,
         description: &str,
-        schema: &str,
-        output_schema: Option<&str>,
+        schema: Annotated,
+        output_schema: Option<Annotated>,
         extra: &str,
     ) -> Self {
         Self {
             name: name.to_owned(),
             description: description.to_owned(),
-            schema: read(schema),
-            output_schema: output_schema.map(read).transpose(),
+            schema: Ok(schema),
+            output_schema: Ok(output_schema),
             extra: read(extra),
         }
     }
@@ -102,13 +103,13 @@ impl Request {
         let (provider, rules, description) =
             (self.provider, self.provider.rules(), &source.description);
         let (input, output) = (source.schema.as_ref()?, source.output_schema.as_ref()?.as_ref());
-        let schema = Schema::new(input.clone());
+        let output = output.map(rewrite::output);
         let plain = || {
             match rules.schemas {
-                Schemas::Any(quirks) => schema.whole(description, quirks),
-                Schemas::Only(subset) => schema.narrowed(description, subset),
+                Takes::Any(quirks) => rewrite::whole(input, description, quirks),
+                Takes::Only(subset) => rewrite::in_subset(input, description, subset),
             }
-            .map_err(|obstacle| obstacle.to_string())
+            .map_err(|error| error.to_string())
         };
         let members = self.members_of(source)?;
         let can_be_named = entries::can_be_named(provider, &members);
@@ -118,7 +119,7 @@ impl Request {
             (true, Some(strict)) => {
                 let rewritten = match entries::why_not_strict(provider, &members) {
                     Some(reason) => Err(reason.into()),
-                    None => strict.rewrite(&schema, description, allowance),
+                    None => strict.rewrite(input, description, allowance),
                 };
                 match rewritten {
                     Ok(rewritten) => (Mode::Strict(strict), rewritten),
@@ -134,13 +135,10 @@ impl Request {
                 rewritten: &rewritten,
                 is_strict: matches!(mode, Mode::Strict(_)),
                 input,
-                output,
+                output: output.as_ref(),
                 members,
             },
         )?;
-        let output = output.cloned().map(Schema::new);
-        let output =
-            output.map(|it| Output { schema: it.as_output(), is_object: it.is_an_object() });
         let alias = (wire_name != source.name).then_some(wire_name);
         Ok((
             Definition { name: source.name.clone(), alias, mode, can_be_named, rewritten, output },

@@ -10,16 +10,16 @@ pub(super) struct ProviderRules {
     /// How many tools one request may have.
     pub tool_count: RangeInclusive<usize>,
     /// The schemas that it takes without strict mode.
-    pub schemas: Schemas,
+    pub schemas: Takes,
     pub strict: Option<Strict>,
     /// The members of a tool that it takes beside the name, the description and the schema.
     pub optional_members: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Schemas {
+pub(super) enum Takes {
     Any(Quirks),
-    Only(Subset),
+    Only(&'static Subset),
 }
 
 impl Provider {
@@ -46,18 +46,18 @@ impl Provider {
             strict,
             optional_members: &[],
         };
-        let openai = |quirks| taking(Schemas::Any(quirks), Some(Strict::OpenAi));
-        let claude = Schemas::Any(Quirks { restricts_keys: true, ..Quirks::default() });
+        let openai = |unrolls_counts| {
+            let quirks = Quirks { needs_types: true, unrolls_counts, ..Quirks::default() };
+            taking(Takes::Any(quirks), Some(Strict::OpenAi))
+        };
+        let claude = Takes::Any(Quirks { restricts_keys: true, ..Quirks::default() });
         let claude = taking(claude, Some(Strict::Claude));
-        let gemini = taking(Schemas::Only(Subset::Gemini), None);
+        let gemini = taking(Takes::Only(&Subset::GEMINI), None);
         match self {
-            Self::OpenAiChat => ProviderRules {
-                tool_count: 0..=128,
-                ..openai(Quirks { unrolls_counts: true, ..Quirks::openai() })
-            },
+            Self::OpenAiChat => ProviderRules { tool_count: 0..=128, ..openai(true) },
             Self::OpenAiResponses => ProviderRules {
                 optional_members: &["defer_loading", "allowed_callers"],
-                ..openai(Quirks::openai())
+                ..openai(false)
             },
             Self::Anthropic => ProviderRules {
                 optional_members: &[
@@ -76,10 +76,10 @@ impl Provider {
                 optional_members: &["defer_loading", "short_description"],
                 ..gemini
             },
-            Self::Ollama => taking(Schemas::Only(Subset::Ollama), None),
+            Self::Ollama => taking(Takes::Only(&Subset::OLLAMA), None),
             Self::Mcp => ProviderRules {
                 optional_members: &["title", "annotations", "icons", "_meta"],
-                ..taking(Schemas::Any(Quirks::mcp()), None)
+                ..taking(Takes::Any(Quirks { is_mcp: true, ..Quirks::default() }), None)
             },
         }
     }

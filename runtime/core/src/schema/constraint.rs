@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Format, Node, Pattern};
+use super::{Bound, Format, Node, Pattern, Span, Summary};
 use crate::json::{Json, Kinds, Number};
 
 /// One keyword with its value.
@@ -95,6 +95,35 @@ impl Node {
                 .then_some(Constraint::DependentRequired(dependent_required)),
         ];
         each.into_iter().flatten()
+    }
+}
+
+impl<'g> Summary<'g> {
+    /// Its tightest constraints, each lower bound before its upper. `required` and the counts of
+    /// `contains` are left out, since they are said with the subschemas that they go with.
+    pub fn constraints(&self) -> Vec<Constraint<'g>> {
+        type Variant<'g, T> = fn(T) -> Constraint<'g>;
+        let Self { numbers, strings, arrays, objects, .. } = self;
+        let bound = |bound: Option<Bound<'g>>, closed: Variant<'g, _>, open: Variant<'g, _>| {
+            bound.map(|it| if it.exclusive { open(it.value) } else { closed(it.value) })
+        };
+        let span = |span: Span, min: Variant<'g, u64>, max: Variant<'g, u64>| {
+            (span.min > 0).then(|| min(span.min)).into_iter().chain(span.max.map(max))
+        };
+        let mut all = Vec::new();
+        all.extend(bound(numbers.minimum, Constraint::Minimum, Constraint::ExclusiveMinimum));
+        all.extend(bound(numbers.maximum, Constraint::Maximum, Constraint::ExclusiveMaximum));
+        all.extend(numbers.multiples.iter().copied().map(Constraint::MultipleOf));
+        all.extend(span(strings.length, Constraint::MinLength, Constraint::MaxLength));
+        all.extend(strings.formats.iter().copied().map(Constraint::Format));
+        all.extend(strings.patterns.iter().copied().map(Constraint::Pattern));
+        all.extend(span(arrays.count, Constraint::MinItems, Constraint::MaxItems));
+        all.extend(arrays.unique.then_some(Constraint::UniqueItems));
+        all.extend(span(objects.count, Constraint::MinProperties, Constraint::MaxProperties));
+        let dependencies = self.nodes.iter().map(|&id| &self.graph[id].dependent_required[..]);
+        all.extend(dependencies.filter(|it| !it.is_empty()).map(Constraint::DependentRequired));
+        all.dedup();
+        all
     }
 }
 
@@ -265,6 +294,13 @@ impl Phrase {
     /// For any format, asserted or not.
     pub fn format(name: &str) -> Self {
         Self { verb: "be", link: "", rest: format!("in {name} format") }
+    }
+
+    /// For `enum` and `const`.
+    pub fn listed(values: &[Json]) -> Self {
+        let texts: Vec<_> = values.iter().map(Json::to_string).collect();
+        let among = if texts.len() == 1 { "" } else { "one of " };
+        Self { verb: "be", link: "that is ", rest: format!("{among}{}", texts.join(", ")) }
     }
 
     /// `noun` is singular.

@@ -2,6 +2,7 @@
 //! id and no chain of subschemas on one value loops or runs deep. Everything else reads that graph.
 
 mod analysis;
+mod annotated;
 mod budget;
 mod compiled;
 mod constraint;
@@ -29,6 +30,7 @@ pub use analysis::{
     ArrayRules, Bound, Branches, KeyIndex, NumberRules, ObjectRules, Span, StringRules, Summary,
     classes,
 };
+pub use annotated::{Annotated, StoredSchema};
 pub use budget::Budget;
 pub use compiled::SchemaError;
 pub use compiled::{Compiled, parse};
@@ -45,7 +47,7 @@ pub use lower::{
 pub use node::{Mode, Node, NodeId};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};
-pub use print::print_plain;
+pub(crate) use print::{Closing, Printer, print_plain};
 pub use print::{Printed, print};
 pub use problem::{Problem, Severity};
 pub use reading::Reading;

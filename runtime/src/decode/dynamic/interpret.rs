@@ -1,6 +1,7 @@
 //! Reads a value under the plan of the one node that applies to it, and builds nothing.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::plan::Plan;
 use crate::decode::string::settles;
@@ -11,7 +12,7 @@ use crate::schema::{Graph, Node, NodeId, Notes, Route};
 
 #[derive(Debug)]
 pub(super) struct Interpreter {
-    pub graph: Graph,
+    pub graph: Arc<Graph>,
     plans: Box<[Plan]>,
     /// A node that takes any value.
     anything: NodeId,
@@ -27,7 +28,8 @@ struct OtherKeys {
 impl Interpreter {
     pub fn new(mut graph: Graph) -> Self {
         let anything = graph.add(Node::default(), Notes::default());
-        Self { plans: graph.ids().map(|id| Plan::of(&graph, id)).collect(), graph, anything }
+        let plans = graph.ids().map(|id| Plan::of(&graph, id)).collect();
+        Self { plans, graph: Arc::new(graph), anything }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -12,8 +12,8 @@ use super::lossless::deserialize;
 use crate::check::{CallError, Options, Repair, compile_arguments, repair};
 use crate::decode::entry::{Schema, decode_text};
 use crate::decode::{Decode, Reader};
-use crate::json::{Json, Limits};
-use crate::schema::{self, Compiled, Graph, NodeId, Reading, SchemaError};
+use crate::json::Limits;
+use crate::schema::{self, Annotated, Compiled, Graph, NodeId, Reading, SchemaError};
 
 /// Checks calls against a schema that is known only at run time, with the verdicts, faults, repairs
 /// and limits that generated code has. Only its range of numbers is wider: that of a `Value`. Clones share the compiled schema.
@@ -65,8 +65,7 @@ impl Validator {
 
     /// The schema as it is enforced, as one document in draft 2020-12.
     pub fn schema(&self) -> String {
-        let printed = schema::print(self.graph(), self.root(), true);
-        printed.exact.unwrap_or(printed.plain).to_string()
+        self.annotated().exact().to_string()
     }
 
     /// Checks `arguments`, and builds no value.
@@ -108,9 +107,8 @@ impl Validator {
         self.shared.root[0]
     }
 
-    /// The schema as providers are offered it.
-    pub(crate) fn offered(&self) -> Json {
-        schema::print_plain(self.graph(), self.root())
+    pub(crate) fn annotated(&self) -> Annotated {
+        Annotated { graph: Arc::clone(&self.shared.interpreter.graph), root: self.root() }
     }
 
     pub(crate) fn check_within(&self, text: &str, limits: Limits) -> Result<(), CallError> {

@@ -16,6 +16,26 @@ fn with_tool(builder: DefinitionsBuilder, name: &str, schema: &str) -> Definitio
     builder.compiled(&info, validator, Ok(None))
 }
 
+impl DefinitionsBuilder {
+    /// Adds a tool under the standard reading. `extra` is an object.
+    fn source(
+        self,
+        name: &str,
+        description: &str,
+        schema: &str,
+        output: Option<&str>,
+        extra: &str,
+    ) -> Self {
+        let read = |schema| crate::Validator::new(schema, crate::Reading::Standard);
+        let extra: serde_json::Map<_, _> = serde_json::from_str(extra).unwrap();
+        let info =
+            extra.into_iter().fold(ToolInfo::new(name, description), |info, (key, value)| {
+                info.with_extra(key, value)
+            });
+        self.compiled(&info, read(schema), output.map(read).transpose())
+    }
+}
+
 fn build(provider: Provider, strict: bool, schema: &str) -> Result<Definitions, DefinitionsError> {
     with_tool(Definitions::builder(provider).strict(strict), "tool", schema).build()
 }

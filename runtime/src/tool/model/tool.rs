@@ -168,7 +168,12 @@ impl ToolInfo {
     }
 
     pub(crate) fn from_spec(spec: &ToolSpec) -> Self {
-        Self::from_texts(spec.name, spec.description, spec.offered(), spec.extra)
+        Self::from_texts(
+            spec.name,
+            spec.description,
+            &spec.annotated().plain().to_string(),
+            spec.extra,
+        )
     }
 
     /// `schema` and `extra` are JSON that the generator wrote.

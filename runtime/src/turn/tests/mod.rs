@@ -53,12 +53,12 @@ fn spec(name: &'static str, schema: &'static str) -> ToolSpec {
     )
     .unwrap()
     .graph;
+    let notes = crate::schema::Annotated::part_of(&graph, 0, true).notes();
     let rules = Box::leak(Box::new(Rules::new(Rules::write(&graph).leak())));
     ToolSpec {
         name,
         description: "",
-        schema,
-        offered: None,
+        schema: crate::schema::StoredSchema::new(notes.leak()),
         output_schema: None,
         extra: "{}",
         rules,

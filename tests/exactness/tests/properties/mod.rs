@@ -2,6 +2,7 @@
 //!
 //! A failure names its schema's seed. `TOOLCAST_SEED=N TOOLCAST_SCHEMAS=1` builds that schema alone.
 
+mod definitions;
 mod fragments;
 mod oracle;
 mod values;
@@ -66,15 +67,14 @@ fn the_strict_reading_agrees_with_its_three_rules() {
         let published = validator(&subject.published(), true);
         let verdicts = subject.check(&|value| oracle::strict_accepts(&subject.schema, value));
         let offered =
-            subject.tool.spec().offered.map(|text| validator(&text.parse().unwrap(), true));
-        let is_short = subject.seed == TOO_TANGLED_TO_PRINT && offered.is_none();
+            validator(&subject.tool.spec().annotated().plain().to_string().parse().unwrap(), true);
+        let is_short = subject.seed == TOO_TANGLED_TO_PRINT;
         for (value, valid) in &verdicts {
             assert!(!valid || source.is_valid(value), "only the strict reading accepts {value}");
             if *valid || !is_short {
                 assert_eq!(published.is_valid(value), *valid, "`schema()` differs on {value}");
             }
-            let is_offered = offered.as_ref().is_none_or(|offered| offered.is_valid(value));
-            assert!(!valid || is_offered, "providers are told to refuse {value}");
+            assert!(!valid || offered.is_valid(value), "providers are told to refuse {value}");
         }
         verdicts
     });

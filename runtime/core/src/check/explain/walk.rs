@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::glance::Glance;
 use super::unresolved::UnresolvedUnions;
-use super::wanted::{ANY_VALUE, Amount, Described, Wanted};
+use super::wanted::{ANY_VALUE, Described, Wanted};
 use super::{Fault, FaultKind, advice, malformed};
 use crate::check::{Broken, Evaluator, Leftovers, contains_enough, unevaluated_node};
 use crate::json::quote::{Count, Found};
 use crate::json::{Instance, Kinds, Limit, Limits, View, suggest};
-use crate::schema::{Child, Mode, NodeId};
+use crate::schema::{Child, Mode, NodeId, Phrase};
 
 const MAX_FAULTS: usize = 20;
 /// Past this many bytes of faults, which only huge keys reach, no more are collected.
@@ -352,8 +352,8 @@ impl<'e> Walk<'e> {
             return Ok(());
         }
         let min = node.min_contains.or(Some(1)).filter(|&min| min > 0);
-        let amount = Amount { min, max: node.max_contains, noun: "item" };
-        let verb = if amount.max.or(min) == Some(1) { "is" } else { "are each" };
+        let amount = Phrase::count(min, node.max_contains, "item").rest;
+        let verb = if node.max_contains.or(min) == Some(1) { "is" } else { "are each" };
         let fault = Fault::at(FaultKind::Contains, array)
             .expecting(format_args!(
                 "{amount} that {verb} {}",

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
-use crate::json::{Identity, Json, Kinds, Number};
-use crate::schema::{Graph, Mode, Node, NodeId};
+use crate::json::{Identity, Json, Kinds};
+use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Summary};
 
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";
@@ -51,8 +51,7 @@ impl<'a> Wanted<'a> {
     /// The words for a single node, which are kept: a model tends to make the same mistake again.
     pub fn remembered(&self) -> Option<&'a str> {
         let (&[only], DEPTH) = (self.nodes, self.depth) else { return None };
-        let digest = self.graph.digest(only);
-        Some(digest.wording.get_or_init(|| Afresh(*self).to_string()))
+        Some(self.graph.digest(only).wording.get_or_init(|| self.words()))
     }
 
     fn inner<'b>(&'b self, nodes: &'b [NodeId]) -> Wanted<'b> {
@@ -63,30 +62,34 @@ impl<'a> Wanted<'a> {
         self.graph.each(self.nodes)
     }
 
-    /// Every `allOf` member of `nodes` must be in `nodes`.
-    fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
+    fn words(&self) -> String {
+        let (summary, all) = (Summary::of(self.graph, self.nodes), Cell::new(MAX_UNIONS));
+        let nodes = &summary.nodes[..summary.nodes.len().min(MAX_PARTS)];
+        Wanted { nodes, unions_left: self.unions_left.or(Some(&all)), ..*self }.summarised(&summary)
+    }
+
+    /// `nodes` are those of `summary`.
+    fn summarised(&self, summary: &Summary<'_>) -> String {
         let mut kinds =
             self.parts().fold(Kinds::ALL, |kinds, node| kinds & node.own_kinds(Mode::Strict));
         if let Some(values) = self.values(kinds) {
-            return values.fmt(out);
+            return values.to_string();
         }
-        let unions = self.parts().flat_map(|node| [&node.any_of, &node.one_of]);
-        let mut open =
-            unions.filter(|union| !union.iter().any(|branch| self.nodes.contains(branch)));
-        if let Some(union) = open.find(|union| !union.is_empty()) {
+        let mut unions = summary.unions.iter().take(MAX_PARTS).map(|union| union.branches);
+        if let Some(union) = unions.find(|union| !union.iter().any(|it| self.nodes.contains(it))) {
             if let Some(left) = self.unions_left.filter(|left| left.get() > 0) {
                 left.set(left.get() - 1);
-                return self.write_branches(union, kinds, out);
+                return self.branches(union, kinds);
             }
-            kinds = self.graph.passing_kinds(self.nodes);
+            kinds = summary.kinds;
             if kinds == Kinds::ALL {
-                return out.write_str(ANOTHER_FORM);
+                return ANOTHER_FORM.to_owned();
             }
         }
-        self.write_kinds(kinds, out)?;
+        let types = self.types(summary, kinds);
         match self.parts().find_map(|node| node.not).filter(|_| self.depth > 0) {
-            Some(negated) => write!(out, ", but not {}", self.inner(&[negated])),
-            None => Ok(()),
+            Some(negated) => format!("{types}, but not {}", self.inner(&[negated])),
+            None => types,
         }
     }
 
@@ -102,12 +105,7 @@ impl<'a> Wanted<'a> {
         ))
     }
 
-    fn write_branches(
-        &self,
-        union: &[NodeId],
-        kinds: Kinds,
-        out: &mut Formatter<'_>,
-    ) -> fmt::Result {
+    fn branches(&self, union: &[NodeId], kinds: Kinds) -> String {
         let (mut forms, mut size) = (Vec::new(), 0);
         for &branch in union.iter().filter(|&&branch| self.graph.could_be(branch, kinds)).take(64) {
             if size > 600 {
@@ -120,133 +118,60 @@ impl<'a> Wanted<'a> {
                 forms.push(form);
             }
         }
-        if forms.is_empty() {
-            return out.write_str("no value");
-        }
         let is_long = forms.iter().any(|form| form.contains(',') || form.contains(" or "));
-        out.write_str(&forms.join(if is_long { "; or " } else { " or " }))
+        either(&forms, if is_long { "; or " } else { " or " })
     }
 
-    fn write_kinds(&self, mut kinds: Kinds, out: &mut Formatter<'_>) -> fmt::Result {
+    fn types(&self, summary: &Summary<'_>, mut kinds: Kinds) -> String {
+        let mut constraints = summary.constraints();
+        constraints.truncate(MAX_PARTS);
         if kinds == Kinds::ALL {
-            kinds = self.parts().fold(Kinds::NONE, |kinds, node| kinds | constrained_kinds(node));
+            kinds = constrained_kinds(summary, &constraints);
             if kinds == Kinds::NONE {
-                return out.write_str(ANY_VALUE);
+                return ANY_VALUE.to_owned();
             }
         }
-        if kinds.names().next().is_none() {
-            return out.write_str("no value");
-        }
-        for (position, name) in kinds.names().enumerate() {
-            if position > 0 {
-                out.write_str(" or ")?;
-            }
-            match name {
-                "string" => self.write_string(out)?,
-                "number" => self.write_number("a number", out)?,
-                "integer" => self.write_number("an integer", out)?,
-                "array" => self.write_array(out)?,
-                "object" => self.write_object(out)?,
-                "boolean" => out.write_str("a boolean")?,
-                _ => out.write_str(name)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Writes ` of 1 to 5 items` or the like, if there are bounds, and says whether there are.
-    fn write_size(
-        &self,
-        bounds: fn(&Node) -> (Option<u64>, Option<u64>),
-        noun: &str,
-        out: &mut Formatter<'_>,
-    ) -> Result<bool, fmt::Error> {
-        let min = self.parts().filter_map(|node| bounds(node).0).max().filter(|&min| min > 0);
-        let max = self.parts().filter_map(|node| bounds(node).1).min();
-        let bounded = min.or(max).is_some();
-        if bounded {
-            write!(out, " of {}", Amount { min, max, noun })?;
-        }
-        Ok(bounded)
-    }
-
-    fn write_string(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str("a string")?;
-        self.write_size(|node| (node.min_length, node.max_length), "character", out)?;
-        if let Some(format) = self.parts().find_map(|node| node.format) {
-            write!(out, " in {} format (such as {})", format.name(), Quoted(format.example()))?;
-        }
-        for (position, pattern) in self.parts().filter_map(|node| node.pattern.as_ref()).enumerate()
-        {
-            let lead = if position == 0 { "that matches" } else { "and" };
-            write!(out, " {lead} `{}`", Escaped(pattern.source(), 300))?;
-        }
-        Ok(())
-    }
-
-    fn write_number(&self, noun: &str, out: &mut Formatter<'_>) -> fmt::Result {
-        // A bound, and whether it is exclusive.
-        type Bound<'n> = (&'n Number, bool);
-        let bounds = |pick: fn(&Node) -> [&Option<Number>; 2]| {
-            let pairs =
-                self.parts().flat_map(move |node| pick(node).into_iter().zip([false, true]));
-            pairs.filter_map(|(bound, exclusive)| Some((bound.as_ref()?, exclusive)))
+        let number = |noun: &str| {
+            let own = constraints.iter().copied().filter(|it| it.kinds() == Kinds::NUMBER);
+            Phrase::list(own, quote)
+                .iter()
+                .fold(noun.to_owned(), |text, it| text + " " + &it.after_noun())
         };
-        let order = |a: &Bound<'_>, b: &Bound<'_>| a.0.numeral().compare(b.0.numeral());
-        let low = bounds(|node| [&node.minimum, &node.exclusive_minimum])
-            .max_by(|a, b| order(a, b).then(a.1.cmp(&b.1)));
-        let high = bounds(|node| [&node.maximum, &node.exclusive_maximum])
-            .min_by(|a, b| order(a, b).then(b.1.cmp(&a.1)));
-        out.write_str(noun)?;
-        if let (Some((low, false)), Some((high, false))) = (low, high) {
-            write!(out, " from {} to {}", low.as_str(), high.as_str())?;
-        } else {
-            if let Some((low, exclusive)) = low {
-                write!(
-                    out,
-                    " {} {}",
-                    if exclusive { "above" } else { "of at least" },
-                    low.as_str()
-                )?;
-            }
-            if let Some((high, exclusive)) = high {
-                let lead = match (low.is_some(), exclusive) {
-                    (true, true) => "and below",
-                    (true, false) => "and at most",
-                    (false, true) => "below",
-                    (false, false) => "of at most",
-                };
-                write!(out, " {lead} {}", high.as_str())?;
-            }
-        }
-        let mut steps = self.parts().filter_map(|node| node.multiple_of.as_ref());
-        steps.try_for_each(|step| write!(out, " that is a multiple of {}", step.as_str()))
+        let form = |name: &str| match name {
+            "string" => string(summary),
+            "number" => number("a number"),
+            "integer" => number("an integer"),
+            "array" => self.array(summary),
+            "object" => self.object(summary),
+            "boolean" => "a boolean".to_owned(),
+            _ => name.to_owned(),
+        };
+        either(&Vec::from_iter(kinds.names().map(form)), " or ")
     }
 
-    fn write_array(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str("an array")?;
-        let unique = self.parts().any(|node| node.unique_items);
-        let noun = if unique { "distinct item" } else { "item" };
-        if !self.write_size(|node| (node.min_items, node.max_items), noun, out)? && unique {
-            out.write_str(" of distinct items")?;
+    fn array(&self, summary: &Summary<'_>) -> String {
+        let arrays = &summary.arrays;
+        let text = match arrays.unique {
+            true if arrays.count == Span::default() => "an array of distinct items".to_owned(),
+            true => sized("an array", arrays.count, "distinct item"),
+            false => sized("an array", arrays.count, "item"),
+        };
+        match self.parts().find(|node| !node.prefix_items.is_empty()) {
+            _ if self.depth == 0 => text,
+            Some(tuple) => {
+                let items =
+                    tuple.prefix_items.iter().map(|it| self.inner(std::slice::from_ref(it)));
+                let mut list = String::new();
+                let _ = write_list(&mut list, items, ", ");
+                format!("{text} [{list}]")
+            }
+            None if arrays.rest.is_empty() => text,
+            None => format!("{text} (each {})", self.inner(&arrays.rest)),
         }
-        if self.depth == 0 {
-            return Ok(());
-        }
-        if let Some(tuple) = self.parts().find(|node| !node.prefix_items.is_empty()) {
-            let items =
-                tuple.prefix_items.iter().map(|item| self.inner(std::slice::from_ref(item)));
-            let mut list = String::new();
-            write_list(&mut list, items, ", ")?;
-            return write!(out, " [{list}]");
-        }
-        let items: Vec<_> = self.parts().filter_map(|node| node.items).collect();
-        if items.is_empty() { Ok(()) } else { write!(out, " (each {})", self.inner(&items)) }
     }
 
-    fn write_object(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str("an object")?;
-        self.write_size(|node| (node.min_properties, node.max_properties), "key", out)?;
+    fn object(&self, summary: &Summary<'_>) -> String {
+        let mut text = sized("an object", summary.objects.count, "key");
         let tag = |key: &str| {
             let mut children = self
                 .nodes
@@ -261,44 +186,60 @@ impl<'a> Wanted<'a> {
         let mut keys = Vec::new();
         for key in tags.chain(required).take(24) {
             if !keys.contains(&key) {
-                out.write_str(if keys.is_empty() { " with " } else { ", " })?;
-                Name(key).fmt(out)?;
-                tag(key).map_or(Ok(()), |value| write!(out, " = {}", Literal(value)))?;
+                text += &format!("{}{}", if keys.is_empty() { " with " } else { ", " }, Name(key));
+                text.extend(tag(key).map(|value| format!(" = {}", Literal(value))));
                 keys.push(key);
             }
         }
-        Ok(())
+        text
     }
 }
 
-/// The types that the keywords of `node` speak of.
-fn constrained_kinds(node: &Node) -> Kinds {
-    let bounds = [&node.minimum, &node.maximum, &node.exclusive_minimum, &node.exclusive_maximum];
-    let string = node.min_length.or(node.max_length).is_some()
-        || node.pattern.is_some()
-        || node.format.is_some();
-    let number = bounds.iter().any(|bound| bound.is_some()) || node.multiple_of.is_some();
-    let array = node.min_items.or(node.max_items).is_some()
-        || node.items.is_some()
-        || node.unique_items
-        || !node.prefix_items.is_empty();
-    let object = node.min_properties.or(node.max_properties).is_some()
-        || !(node.required.is_empty() && node.properties.is_empty());
-    [
-        (string, Kinds::STRING),
-        (number, Kinds::NUMBER),
-        (array, Kinds::ARRAY),
-        (object, Kinds::OBJECT),
-    ]
-    .into_iter()
-    .fold(Kinds::NONE, |kinds, (spoken, kind)| if spoken { kinds | kind } else { kinds })
+fn either(forms: &[String], separator: &str) -> String {
+    if forms.is_empty() { "no value".to_owned() } else { forms.join(separator) }
+}
+
+fn quote(pattern: &str) -> String {
+    format!("`{}`", Escaped(pattern, 300))
+}
+
+/// `noun`, with ` of 1 to 5 items` or the like if there are bounds.
+fn sized(noun: &str, span: Span, unit: &str) -> String {
+    let count = Phrase::count(Some(span.min).filter(|&min| min > 0), span.max, unit);
+    if span == Span::default() { noun.to_owned() } else { format!("{noun} {}", count.after_noun()) }
+}
+
+fn string(summary: &Summary<'_>) -> String {
+    let mut text = sized("a string", summary.strings.length, "character");
+    if let Some(format) = summary.strings.formats.first() {
+        let phrase = Phrase::format(format.name()).after_noun();
+        text += &format!(" {phrase} (such as {})", Quoted(format.example()));
+    }
+    for (position, pattern) in summary.strings.patterns.iter().take(MAX_PARTS).enumerate() {
+        let phrase = Constraint::Pattern(pattern).phrase(quote);
+        text += &if position == 0 {
+            format!(" {}", phrase.after_noun())
+        } else {
+            format!(" and {}", phrase.rest)
+        };
+    }
+    text
+}
+
+/// The types that the keywords speak of.
+fn constrained_kinds(summary: &Summary<'_>, constraints: &[Constraint<'_>]) -> Kinds {
+    let Summary { arrays, objects, .. } = summary;
+    let array = (arrays.prefix > 0 || !arrays.rest.is_empty()).then_some(Kinds::ARRAY);
+    let object = (objects.required.len() + objects.properties.len() > 0).then_some(Kinds::OBJECT);
+    let each = constraints.iter().map(|it| it.kinds()).chain(array).chain(object);
+    each.fold(Kinds::NONE, |all, kinds| all | kinds)
 }
 
 impl Display for Wanted<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self.remembered() {
             Some(wording) => out.write_str(wording),
-            None => self.write_with_conjuncts(out),
+            None => out.write_str(&self.words()),
         }
     }
 }
@@ -308,46 +249,6 @@ impl Display for Described<'_> {
         self.0.fmt(out)?;
         let words = self.1.as_deref();
         words.map_or(Ok(()), |words| write!(out, " (described as: {})", Escaped(words, 400)))
-    }
-}
-
-/// The same words, worked out anew.
-struct Afresh<'a>(Wanted<'a>);
-
-impl Display for Afresh<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        self.0.write_with_conjuncts(out)
-    }
-}
-
-impl Wanted<'_> {
-    fn write_with_conjuncts(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let all = Cell::new(MAX_UNIONS);
-        let this = Wanted { unions_left: self.unions_left.or(Some(&all)), ..*self };
-        if self.parts().all(|node| node.all_of.is_empty()) {
-            return this.write(out);
-        }
-        let nodes = self.graph.atoms(self.nodes);
-        Wanted { nodes: &nodes[..nodes.len().min(MAX_PARTS)], ..this }.write(out)
-    }
-}
-
-/// `1 to 5 items`, `at least 1 item` or the like.
-pub(super) struct Amount<'a> {
-    pub min: Option<u64>,
-    pub max: Option<u64>,
-    pub noun: &'a str,
-}
-
-impl Display for Amount<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        match (self.min, self.max) {
-            (Some(min), Some(max)) if min == max => write!(out, "exactly {min}"),
-            (Some(min), Some(max)) => write!(out, "{min} to {max}"),
-            (None, Some(max)) => write!(out, "at most {max}"),
-            (min, None) => write!(out, "at least {}", min.unwrap_or(0)),
-        }?;
-        write!(out, " {}{}", self.noun, if self.max.or(self.min) == Some(1) { "" } else { "s" })
     }
 }
 

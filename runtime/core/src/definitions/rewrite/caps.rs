@@ -1,6 +1,5 @@
 //! The sizes at which a provider refuses a strict schema.
 
-use super::schema::{list, map, subschemas};
 use crate::json::Json;
 
 /// What OpenAI and Claude count in a strict schema.
@@ -34,10 +33,20 @@ impl Size {
             size.enum_values += values.len();
             size.characters += listed + names.map(|(name, _)| name.chars().count()).sum::<usize>();
             size.long_enum = size.long_enum.max(if values.len() > 250 { listed } else { 0 });
-            pending.extend(subschemas(schema).into_iter().map(|inner| (inner, depth)));
+            let named = properties.iter().chain(map(schema.get("$defs"))).map(|(_, inner)| inner);
+            let inner = named.chain(list(schema.get("anyOf"))).chain(schema.get("items"));
+            pending.extend(inner.map(|inner| (inner, depth)));
         }
         size
     }
+}
+
+fn list(json: Option<&Json>) -> &[Json] {
+    json.and_then(Json::as_array).unwrap_or_default()
+}
+
+fn map(json: Option<&Json>) -> &[(String, Json)] {
+    json.and_then(Json::as_object).unwrap_or_default()
 }
 
 fn characters(value: &Json) -> usize {

@@ -1,113 +1,97 @@
-//! Rewrites one tool's printed schema to what a provider accepts.
+//! Writes one tool's schema, from its graph, as a provider accepts it.
 //!
-//! The result accepts no more than the schema does, apart from constraints that its descriptions
-//! state. Work and output are bounded by a multiple of the schema's size.
+//! The result accepts no call that the schema refuses, apart from constraints that its descriptions
+//! state. It accepts every valid call too, except in a strict mode: there an object has only the
+//! members that are named for it, in one branch of a union at a time. Work and output are bounded
+//! by a multiple of the schema's size.
+//!
+//! Generated code gets its graph back from its rules and its notes: [`Annotated`] says how and why.
 
 mod caps;
-mod document;
-mod flatten;
-mod merge;
-mod narrow;
-mod obstacle;
+mod error;
+mod keywords;
+mod object;
+mod references;
 mod rewriter;
-mod schema;
 mod subset;
-mod tidy;
-mod typed;
+mod value;
 mod whole;
 mod words;
+mod writer;
+
+use std::cell::OnceCell;
 
 pub(super) use caps::{ClaudeAllowance, check_openai};
-use document::Document;
-use narrow::Narrower;
-pub(super) use obstacle::Obstacle;
+use error::{Result, RewriteError};
+pub(super) use references::recursive;
 use rewriter::Rewriter;
-use schema::Members;
-pub(super) use schema::{subschemas, subschemas_mut};
 pub(super) use subset::Subset;
-pub(super) use whole::Quirks;
+use value::Schemas;
+use whole::Mender;
+pub(super) use whole::{HEADER, Quirks};
+use writer::Writer;
 
 use crate::json::{Json, Kinds};
-
-/// What no provider takes at the root.
-const NOT_AT_ROOT: [&str; 7] = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"];
+use crate::schema::Annotated;
 
 /// A tool's schema and description, as a provider gets them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Rewritten {
-    pub(super) schema: Json,
-    pub(super) description: String,
+pub(super) struct Rewritten {
+    pub schema: Json,
+    pub description: String,
 }
 
-/// A schema as it is printed from the graph.
-#[derive(Debug)]
-pub struct Schema(Document);
+/// A tool's output schema, which only MCP is sent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Output {
+    pub schema: Json,
+    pub is_object: bool,
+}
 
-impl Schema {
-    pub(super) fn new(printed: Json) -> Self {
-        Self(Document::new(tidy::tidy(printed)))
-    }
+pub(super) fn output(schema: &Annotated) -> Output {
+    let closing = OnceCell::new();
+    let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
+    let mut root =
+        Mender::new(&rewriter, Quirks { is_mcp: true, ..Quirks::default() }).as_written();
+    root.describe(&rewriter.quoted_definitions());
+    let is_object = schema.graph.passing_kinds(&[schema.root]) == Kinds::OBJECT;
+    Output { schema: if is_object { whole::object_root(root) } else { root.into() }, is_object }
+}
 
-    pub(super) fn is_recursive(&self) -> bool {
-        let names = self.0.reachable(schema::references(&self.0.root));
-        names.iter().any(|name| self.0.is_recursive(name))
-    }
+/// For a provider that takes any JSON Schema, so long as the root is a plain object.
+pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Result<Rewritten> {
+    let (closing, mut phrases) = (OnceCell::new(), Vec::new());
+    let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
+    let root = Mender::new(&rewriter, quirks).arguments(&mut phrases)?;
+    Ok(Rewritten {
+        schema: whole::object_root(root),
+        description: rewriter.describe(description, &phrases)?,
+    })
+}
 
-    pub(super) fn is_an_object(&self) -> bool {
-        self.0.kinds(&self.0.root) == Kinds::OBJECT
-    }
-
-    /// The schema of a tool's results, which only MCP is sent.
-    pub(super) fn as_output(&self) -> Json {
-        let mut rewriter = Rewriter::new(&self.0);
-        let root = match self.0.root.clone() {
-            root if self.is_an_object() => whole::object_root(root.into()),
-            Json::Bool(false) => schema::keyword("not", Members::default().into()),
-            root => Members::from(root).into(),
-        };
-        rewriter.mend(whole::with_definitions(root, &self.0), Quirks::mcp())
-    }
-
-    /// For a provider that takes any JSON Schema, so long as the root is a plain object.
-    pub(super) fn whole(&self, description: &str, quirks: Quirks) -> Result<Rewritten, Obstacle> {
-        let mut rewriter = Rewriter::new(&self.0);
-        let mut root = Members::from(self.0.root.clone());
-        let mut phrases = Vec::new();
-        if root.has_any(&NOT_AT_ROOT) {
-            let mut merged = rewriter.root()?;
-            phrases = std::mem::take(&mut merged.phrases);
-            phrases
-                .append(&mut rewriter.words.phrases(&merged.keywords.take_all(&["enum"]).into()));
-            root = merged.keywords;
-        } else if !self.0.kinds(&self.0.root).overlaps(Kinds::OBJECT) {
-            return Err(Obstacle::NoObject);
-        }
-        let schema = whole::with_definitions(whole::object_root(root), &self.0);
-        let schema = rewriter.mend(schema, quirks);
-        Ok(Rewritten { schema, description: rewriter.describe(description, &phrases) })
-    }
-
-    /// For a provider that takes only `subset`.
-    pub(super) fn narrowed(
-        &self,
-        description: &str,
-        subset: Subset,
-    ) -> Result<Rewritten, Obstacle> {
-        let attempt = |expands| {
-            let mut rewriter = Rewriter::new(&self.0);
-            let root = rewriter.root()?;
-            // Not every subset has a description at the root.
-            let own = root.keywords.get("description").and_then(Json::as_str);
-            let own = own.filter(|own| !description.contains(own)).map(str::to_owned);
-            let description = words::extend(description, own.as_slice());
-            let mut narrower = Narrower::new(rewriter, subset, expands);
-            let (schema, phrases) = narrower.root(root)?;
-            let description = narrower.rewriter.describe(&description, &phrases);
-            Ok(Rewritten { schema: schema.into(), description })
-        };
-        match attempt(true) {
-            Err(Obstacle::TooLarge) => attempt(false),
-            outcome => outcome,
-        }
+/// For a provider that takes only `subset`.
+pub(super) fn in_subset(
+    schema: &Annotated,
+    description: &str,
+    subset: &'static Subset,
+) -> Result<Rewritten> {
+    let closing = OnceCell::new();
+    let attempt = |expands| {
+        let (rewriter, mut phrases) =
+            (Rewriter::new(&schema.graph, schema.root, &closing), Vec::new());
+        let root = rewriter.value(Schemas::of(vec![schema.root]))?;
+        let written = Writer::new(&rewriter, subset, expands).root(&root, &mut phrases)?;
+        // Not every subset has a description at the root.
+        let own = rewriter.annotations(&root.summary.nodes).take("description");
+        let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));
+        let description = keywords::extend(description, own.map(str::to_owned).as_slice());
+        Ok(Rewritten {
+            schema: written.into(),
+            description: rewriter.describe(&description, &phrases)?,
+        })
+    };
+    match attempt(true) {
+        Err(RewriteError::TooLarge) => attempt(false),
+        outcome => outcome,
     }
 }

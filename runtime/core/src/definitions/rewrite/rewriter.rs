@@ -1,41 +1,162 @@
-//! One pass over a document, and its budget.
+//! What one pass over a schema shares: its budget, its printers, and small questions about the graph.
 
-use super::Obstacle;
-use super::document::Document;
-use super::schema::DEFS;
-use super::words::{self, Words};
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::collections::HashSet;
 
-/// Copying may add this many bytes to any schema, and [`GROWTH`] times its own size.
+use super::error::{Result, RewriteError};
+use super::keywords::{Keywords, extend};
+use crate::check::Checker;
+use crate::json::{Json, Kinds, Limits};
+use crate::schema::{Budget, Closing, Graph, Mode, Node, NodeId, Printer, Steps, Summary};
+
+/// A pass may copy this many bytes of any schema, and [`GROWTH`] times its own size.
 const ALLOWANCE: usize = 64 << 10;
 const GROWTH: usize = 8;
 
-/// The state of one pass over a document.
-pub(super) struct Rewriter<'a> {
-    pub document: &'a Document,
-    pub words: Words,
-    /// How many more bytes may be copied.
-    fuel: usize,
+/// More branches than this are not compared pair by pair.
+const MAX_COMPARED: usize = 256;
+
+pub(super) struct Rewriter<'g> {
+    pub graph: &'g Graph,
+    pub root: NodeId,
+    closing: &'g OnceCell<Closing<'g>>,
+    /// Prints the schemas that words quote. The tool's description spells out its definitions.
+    quotes: RefCell<Option<Printer<'g>>>,
+    /// Prints schemas only to compare or name them.
+    scratch: RefCell<Option<Printer<'g>>>,
+    miscounted: OnceCell<HashSet<NodeId>>,
+    budget: RefCell<Budget>,
 }
 
-impl<'a> Rewriter<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        Self { document, words: Words::default(), fuel: ALLOWANCE + GROWTH * document.size() }
+impl<'g> Rewriter<'g> {
+    /// `closing` is filled on first use, since most passes for a subset never need it.
+    pub fn new(graph: &'g Graph, root: NodeId, closing: &'g OnceCell<Closing<'g>>) -> Self {
+        let total: usize = graph.ids().map(|id| size(graph, id)).sum();
+        let budget = RefCell::new(Budget(ALLOWANCE + GROWTH * total));
+        let (quotes, scratch, miscounted) = Default::default();
+        Self { graph, root, closing, quotes, scratch, miscounted, budget }
     }
 
-    pub fn spend(&mut self, bytes: usize) -> Result<(), Obstacle> {
-        self.fuel = self.fuel.checked_sub(bytes).ok_or(Obstacle::TooLarge)?;
-        Ok(())
+    pub fn spend(&self, bytes: usize) -> Result<()> {
+        self.budget.borrow_mut().spend(bytes).ok_or(RewriteError::TooLarge)
     }
 
-    /// The tool's description, with the root's constraints and every schema that words have named.
-    pub fn describe(&self, description: &str, phrases: &[String]) -> String {
-        let rules: Vec<_> = phrases.iter().map(|it| format!("The arguments must {it}.")).collect();
-        let named = self.document.reachable(self.words.named.iter().map(String::as_str).collect());
-        named.into_iter().fold(words::extend(description, &rules), |mut text, name| {
-            let separator = if text.is_empty() { "" } else { "\n" };
-            let schema = self.document.definition(name);
-            text.push_str(&format!("{separator}The schema {DEFS}{name} is {schema}"));
-            text
+    pub fn spend_on(&self, nodes: &[NodeId]) -> Result<()> {
+        self.spend(nodes.iter().map(|&id| size(self.graph, id)).sum())
+    }
+
+    pub fn summary(&self, nodes: &[NodeId]) -> Result<Summary<'g>> {
+        let summary = Summary::of(self.graph, nodes);
+        self.spend_on(&summary.nodes).map(|()| summary)
+    }
+
+    pub fn closing(&self) -> &'g Closing<'g> {
+        self.closing.get_or_init(|| Closing::new(self.graph, self.root))
+    }
+
+    /// Whether the `oneOf` of node `id` counts matches that the types which `properties` implies would hide.
+    pub fn is_miscounted(&self, id: NodeId) -> bool {
+        !self.graph[id].one_of.is_empty()
+            && self.miscounted.get_or_init(|| self.closing().miscounted()).contains(&id)
+    }
+
+    pub fn printer(&self) -> Printer<'g> {
+        Printer::for_parts(self.graph, self.root, self.closing())
+    }
+
+    pub fn quotes(&self) -> RefMut<'_, Printer<'g>> {
+        RefMut::map(self.quotes.borrow_mut(), |it| it.get_or_insert_with(|| self.printer()))
+    }
+
+    pub fn scratch(&self) -> RefMut<'_, Printer<'g>> {
+        RefMut::map(self.scratch.borrow_mut(), |it| it.get_or_insert_with(|| self.printer()))
+    }
+
+    /// Equal for two conjunctions that are written alike.
+    pub fn spelling(&self, nodes: &[NodeId]) -> Result<Json> {
+        let each = nodes.iter().map(|&id| self.scratch().schema(id, Mode::Strict));
+        let spelling = Json::Array(each.collect());
+        self.spend(spelling.size()).map(|()| spelling)
+    }
+
+    pub fn is_nothing(&self, nodes: &[NodeId]) -> bool {
+        self.graph.kinds(nodes) == Kinds::NONE
+    }
+
+    pub fn is_anything(&self, id: NodeId) -> bool {
+        self.graph[id] == Node::default()
+    }
+
+    /// Whether it is proved that no value of `kinds` matches two of `branches`.
+    pub fn are_apart(&self, branches: &[NodeId], kinds: Kinds) -> bool {
+        let graph = self.graph;
+        Kinds::EACH.into_iter().filter(|kind| kind.overlaps(kinds)).all(|kind| {
+            let rivals: Vec<NodeId> =
+                branches.iter().copied().filter(|&id| graph.kinds(&[id]).overlaps(kind)).collect();
+            let is_apart = |at: usize| {
+                rivals[..at].iter().all(|&it| graph.disjoint(&[it], &[rivals[at]], kind))
+            };
+            kind == Kinds::OBJECT && graph.are_tagged_apart(&rivals)
+                || rivals.len() <= MAX_COMPARED && (1..rivals.len()).all(is_apart)
         })
     }
+
+    /// Drops the scalars that `nodes` refuse. Providers offer a listed value whatever stands beside it.
+    pub fn drop_refused(&self, values: &mut Vec<Json>, nodes: &[NodeId]) {
+        if self.graph.each(nodes).all(|node| node.constraints().next().is_none()) {
+            return;
+        }
+        values.retain(|value| {
+            let text = value.to_string();
+            let mut checker = Checker::new(&text, Limits::DEFAULT);
+            Kinds::of(value).overlaps(Kinds::OBJECT | Kinds::ARRAY)
+                || checker.accepts(self.graph, nodes, 0, &mut Steps::new()) != Ok(false)
+        });
+    }
+
+    /// The annotations of `nodes` together. Descriptions add up, and of two others the first stands.
+    pub fn annotations(&self, nodes: &[NodeId]) -> Keywords {
+        let mut all = Keywords::default();
+        for (key, value) in nodes.iter().flat_map(|&id| self.graph.notes(id).printable()) {
+            match (all.get_mut(&key), value) {
+                (None, value) => all.0.push((key, value)),
+                (Some(Json::String(old)), Json::String(new))
+                    if key == "description" && *old != new =>
+                {
+                    *old = format!("{old}\n{new}");
+                }
+                _ => {}
+            }
+        }
+        all
+    }
+
+    /// `description`, with the root's `phrases` and every definition that words have named.
+    pub fn describe(&self, description: &str, phrases: &[String]) -> Result<String> {
+        self.spend(0)?;
+        let mut rules: Vec<_> =
+            phrases.iter().map(|phrase| format!("The arguments must {phrase}.")).collect();
+        if self.closing.get().is_some_and(|closing| !closing.closes_all()) {
+            rules.push("Give an object only the members that are declared for it.".to_owned());
+        }
+        let lines = [extend(description, &rules)].into_iter().chain(self.quoted_definitions());
+        Ok(lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// A sentence for each definition that words have named.
+    pub fn quoted_definitions(&self) -> Vec<String> {
+        let definitions = self.quotes.take().map(|mut it| it.definitions()).unwrap_or_default();
+        let spell_out = |(name, schema)| format!("The schema #/$defs/{name} is {schema}");
+        definitions.into_iter().map(spell_out).collect()
+    }
+}
+
+/// About how many bytes a node takes when it is written, its subschemas aside.
+fn size(graph: &Graph, id: NodeId) -> usize {
+    let node = &graph[id];
+    let keys = node.properties.iter().map(|(key, _)| key).chain(&node.required);
+    let notes = graph.notes(id).annotations.iter().map(|(_, value)| value);
+    24 + keys.map(|key| key.len() + 3).sum::<usize>()
+        + notes.chain(node.values.iter().flatten()).map(Json::size).sum::<usize>()
+        + node.pattern.as_ref().map_or(0, |pattern| pattern.source().len())
 }

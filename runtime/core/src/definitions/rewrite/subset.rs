@@ -1,54 +1,141 @@
-//! The parts of JSON Schema that the narrow providers take.
+//! The parts of JSON Schema that the narrower providers take. All else goes into words.
 
-use crate::json::Json;
-use crate::schema::Pattern;
+use crate::json::{Json, Kinds};
+use crate::schema::{Constraint, Pattern};
+
+/// Every subset has `type`, `description`, `enum`, `anyOf`, `properties`, `required` and `items`.
+#[derive(Debug)]
+pub(crate) struct Subset {
+    /// The other keywords that it has, `format` aside.
+    pub(super) keywords: &'static [&'static str],
+    pub(super) formats: &'static [&'static str],
+    largest_min_items: u64,
+    /// The types of the values that an `enum` can list.
+    listable: &'static [Kinds],
+    /// Whether a string can be listed, and whether it can be a key of `properties`.
+    takes_text: fn(&str) -> bool,
+    pub(super) takes_key: fn(&str) -> bool,
+    /// Whether `enum` can stand beside a list of types.
+    pub(super) lists_mixed_types: bool,
+    /// Every value needs a type, and every object a full list of members.
+    pub(super) is_strict: bool,
+    /// Every member is required, so the model writes `null` to leave one out.
+    pub(super) requires_all: bool,
+    pub(super) recursion: Recursion,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::definitions) enum Subset {
-    OpenAiStrict,
-    ClaudeStrict,
-    Gemini,
-    Ollama,
+pub(super) enum Recursion {
+    Refused,
+    /// A recursive schema goes in `$defs`.
+    Referenced,
+    /// One level is written out, and the rest is said in words.
+    Unrolled,
 }
 
-const STRICT_FORMATS: [&str; 9] =
-    ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+const SCALARS: &[Kinds] = &[Kinds::STRING, Kinds::NUMBER, Kinds::BOOLEAN, Kinds::NULL];
 
 impl Subset {
-    /// Whether every value needs a type, and every object a full list of members.
-    pub(super) fn is_strict(self) -> bool {
-        matches!(self, Self::OpenAiStrict | Self::ClaudeStrict)
+    pub const OPENAI_STRICT: Self = Self {
+        keywords: &[
+            "title",
+            "additionalProperties",
+            "pattern",
+            "minimum",
+            "maximum",
+            "exclusiveMinimum",
+            "exclusiveMaximum",
+            "multipleOf",
+            "minItems",
+            "maxItems",
+        ],
+        formats: &[
+            "date-time",
+            "time",
+            "date",
+            "duration",
+            "email",
+            "hostname",
+            "ipv4",
+            "ipv6",
+            "uuid",
+        ],
+        listable: SCALARS,
+        takes_text: is_openai_literal,
+        takes_key: is_openai_literal,
+        is_strict: true,
+        requires_all: true,
+        recursion: Recursion::Referenced,
+        ..Self::GEMINI
+    };
+
+    pub const CLAUDE_STRICT: Self = Self {
+        keywords: &["title", "additionalProperties", "minItems"],
+        formats: &[
+            "date-time",
+            "time",
+            "date",
+            "duration",
+            "email",
+            "hostname",
+            "ipv4",
+            "ipv6",
+            "uuid",
+            "uri",
+        ],
+        largest_min_items: 1,
+        listable: SCALARS,
+        takes_key: is_claude_key,
+        is_strict: true,
+        recursion: Recursion::Refused,
+        ..Self::GEMINI
+    };
+
+    pub const GEMINI: Self = Self {
+        keywords: &["title", "additionalProperties", "minimum", "maximum", "minItems", "maxItems"],
+        formats: &["date-time", "date", "time"],
+        listable: &[Kinds::STRING, Kinds::NUMBER],
+        lists_mixed_types: false,
+        ..Self::OLLAMA
+    };
+
+    pub const OLLAMA: Self = Self {
+        keywords: &[],
+        formats: &[],
+        largest_min_items: u64::MAX,
+        listable: &[Kinds::ALL],
+        takes_text: |_| true,
+        takes_key: |_| true,
+        lists_mixed_types: true,
+        is_strict: false,
+        requires_all: false,
+        recursion: Recursion::Unrolled,
+    };
+
+    pub(super) fn has(&self, keyword: &str) -> bool {
+        self.keywords.contains(&keyword)
     }
 
-    /// Whether the provider takes this constraint, which holds no subschema.
-    pub(super) fn keeps(self, key: &str, value: &Json) -> bool {
-        let text = value.as_str().unwrap_or_default();
-        match (self, key) {
-            (_, "enum") => super::schema::list(Some(value)).iter().all(|it| self.can_list(it)),
-            (Self::OpenAiStrict, "pattern") => Pattern::portable(text).is_some(),
-            (Self::OpenAiStrict, "format") => STRICT_FORMATS.contains(&text),
-            (Self::OpenAiStrict, "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf") => true,
-            (Self::OpenAiStrict | Self::Gemini, "minimum" | "maximum") => true,
-            (Self::OpenAiStrict | Self::Gemini, "minItems" | "maxItems") => true,
-            (Self::ClaudeStrict, "format") => STRICT_FORMATS.contains(&text) || text == "uri",
-            (Self::ClaudeStrict, "minItems") => matches!(value.to_string().as_str(), "0" | "1"),
-            (Self::Gemini, "format") => matches!(text, "date-time" | "date" | "time"),
-            _ => false,
+    /// The value to send for `constraint`, if the provider takes it.
+    pub(super) fn keeps(&self, constraint: Constraint<'_>) -> Option<Json> {
+        match constraint {
+            Constraint::Format(format) => {
+                self.formats.contains(&format.name()).then(|| constraint.value())
+            }
+            _ if !self.has(constraint.keyword()) => None,
+            Constraint::Pattern(pattern) => Pattern::portable(pattern.source()).map(Json::String),
+            Constraint::MinItems(count) if count > self.largest_min_items => None,
+            _ => Some(constraint.value()),
         }
     }
 
-    fn can_list(self, value: &Json) -> bool {
-        match value {
-            Json::String(text) => self != Self::OpenAiStrict || is_openai_literal(text),
-            Json::Number(_) => true,
-            Json::Null | Json::Bool(_) => self != Self::Gemini,
-            Json::Array(_) | Json::Object(_) => self == Self::Ollama,
-        }
+    pub(super) fn can_list(&self, value: &Json) -> bool {
+        self.listable.iter().any(|kinds| kinds.overlaps(Kinds::of(value)))
+            && value.as_str().is_none_or(self.takes_text)
     }
 }
 
-/// Whether OpenAI's strict mode takes this as a listed value or a key.
-pub(super) fn is_openai_literal(text: &str) -> bool {
+fn is_openai_literal(text: &str) -> bool {
     !text.contains(|character: char| character.is_control() || "\"\\".contains(character))
 }
 

@@ -1,303 +1,294 @@
 //! Says in English what a provider cannot take as a keyword. Each phrase follows "must".
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use super::schema::{
-    DEFS, Members, is_anything, is_nothing, kinds_of_type, list, map, reference, references, values,
-};
+use super::rewriter::Rewriter;
 use crate::json::{Json, Kinds};
+use crate::schema::{Condition, Constraint, Mode, Node, NodeId, Phrase};
 
 /// Below this, nested clauses are harder to read than the JSON that they stand for.
 const MAX_NESTING: usize = 3;
 
-const CLOSERS: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];
+pub(super) const EXACTLY_ONE: &str = "match exactly one of the alternatives";
+pub(super) const NO_OTHERS: &str = "have no other members";
 
-#[derive(Debug, Default)]
-pub(super) struct Words {
-    /// The definitions that phrases have named, and that the tool's description must spell out.
-    pub(super) named: BTreeSet<String>,
+/// The nodes that an object's definition shows for each of its members.
+pub(super) type Shown<'g> = HashMap<&'g str, Vec<NodeId>>;
+
+/// What is already known of the value that words are about.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'s> {
+    pub kinds: Kinds,
+    /// For an object that shows the members of all its cases. References are then spelt out in place.
+    pub shown: Option<&'s Shown<'s>>,
+    mode: Mode,
     nesting: usize,
 }
 
-impl Words {
-    /// One phrase for each constraint of `schema`.
-    pub(super) fn phrases(&mut self, schema: &Json) -> Vec<String> {
-        if is_nothing(schema) {
+impl Scope<'_> {
+    pub const TOP: Self = Self { kinds: Kinds::ALL, shown: None, mode: Mode::Strict, nesting: 0 };
+
+    /// For a member or an item.
+    fn child(self) -> Self {
+        Self { mode: self.mode, nesting: self.nesting + 1, ..Self::TOP }
+    }
+
+    /// For `not`, `if` and `contains`.
+    fn test(self) -> Self {
+        Self { mode: Mode::Plain, ..self.child() }
+    }
+}
+
+impl Rewriter<'_> {
+    /// One phrase for each constraint of node `id`.
+    pub fn phrases(&self, id: NodeId, scope: Scope<'_>) -> Vec<String> {
+        let is_spelt_out = scope.shown.is_some();
+        if self.is_nothing(&[id]) {
             return vec!["not be given".to_owned()];
         }
-        if self.nesting > MAX_NESTING && !is_anything(schema) {
-            return vec![self.verbatim(schema)];
+        // `describe` reports a spent budget.
+        if self.is_anything(id) || is_spelt_out && self.spend_on(&[id]).is_err() {
+            return Vec::new();
         }
-        self.nesting += 1;
-        let mut phrases = scalar(schema);
-        self.array(schema, &mut phrases);
-        self.object(schema, &mut phrases);
-        self.dependencies(schema, &mut phrases);
-        self.applicators(schema, &mut phrases);
-        self.nesting -= 1;
+        if scope.nesting > MAX_NESTING || !is_spelt_out && self.quotes().shared.contains(&id) {
+            return vec![self.quote(id, scope.mode)];
+        }
+        let mut phrases = self.keyword_phrases(&self.graph[id], scope);
+        let (node, closed) = (&self.graph[id], self.closing().of(id));
+        let required: HashSet<&String> = node.required.iter().collect();
+        let free = node.properties.iter().filter(|(key, it)| self.goes_unsaid(key, *it, scope));
+        let free = free.map(|(key, _)| key).chain(closed.iter().flat_map(|it| &it.undeclared));
+        let free: Vec<String> = free.filter(|key| !required.contains(key)).cloned().collect();
+        let names = || Constraint::Required(&free).phrase(str::to_owned).rest;
+        if !free.is_empty() && scope.mode == Mode::Strict {
+            phrases.push(format!("optionally have {}", names()));
+        }
+        phrases.extend(closed.map(|_| NO_OTHERS.to_owned()));
         phrases
     }
 
-    pub(super) fn verbatim(&mut self, schema: &Json) -> String {
-        self.named.extend(references(schema).into_iter().map(str::to_owned));
-        match reference(schema).filter(|_| map(Some(schema)).len() == 1) {
-            Some(name) => format!("match the schema {DEFS}{name}"),
-            None => format!("match the schema {schema}"),
+    /// The same for `node`, which may hold just some keywords of a node in the graph.
+    pub fn keyword_phrases(&self, node: &Node, scope: Scope<'_>) -> Vec<String> {
+        let kinds = node.own_kinds(scope.mode);
+        let mut phrases = Vec::from_iter(match &node.values {
+            Some(values) => Some(Phrase::listed(values).to_string()),
+            None if scope.kinds.without(kinds) == Kinds::NONE => None,
+            None => Some(format!("be of type {}", kinds.names().collect::<Vec<_>>().join(" or "))),
+        });
+        // These are said with `properties` and `contains`.
+        let is_own = |it: &Constraint<'_>| {
+            !matches!(
+                it,
+                Constraint::Required(_) | Constraint::MinContains(_) | Constraint::MaxContains(_)
+            )
+        };
+        phrases.extend(constraint_phrases(node.constraints().filter(is_own)));
+        self.array_phrases(node, scope, &mut phrases);
+        self.object_phrases(node, scope, &mut phrases);
+        self.in_place_phrases(node, scope, &mut phrases);
+        phrases
+    }
+
+    /// The `oneOf` of node `id` as it counts its matches, where its branches as they are sent would not show that.
+    pub fn miscount_phrases(&self, id: NodeId) -> Vec<String> {
+        if !self.is_miscounted(id) {
+            return Vec::new();
+        }
+        let union = Node { one_of: self.graph[id].one_of.clone(), ..Node::default() };
+        self.keyword_phrases(&union, Scope { mode: Mode::Plain, ..Scope::TOP })
+    }
+
+    /// Quotes node `id` as JSON, or by the name of its definition.
+    pub fn quote(&self, id: NodeId, mode: Mode) -> String {
+        let schema = self.quotes().schema(id, mode);
+        match schema.as_object() {
+            Some([(key, Json::String(target))]) if key == "$ref" => {
+                format!("match the schema {target}")
+            }
+            _ => format!("match the schema {schema}"),
         }
     }
 
-    /// All of `schema` as one phrase, which can stand inside another.
-    fn clause(&mut self, schema: &Json) -> String {
-        match self.phrases(schema).as_slice() {
+    /// All of node `id` as one phrase, which can stand inside another.
+    fn clause(&self, id: NodeId, scope: Scope<'_>) -> String {
+        match self.phrases(id, scope).as_slice() {
             [] => "be anything".to_owned(),
             [only] => only.clone(),
             several => format!("({})", several.join(" and ")),
         }
     }
 
-    /// All of `schema`, to follow the name of what it applies to.
-    fn aside(&mut self, schema: &Json) -> String {
-        match self.phrases(schema).as_slice() {
-            [] => "(of any value)".to_owned(),
-            phrases => format!("(which must {})", phrases.join(" and ")),
-        }
+    /// A branch or an outcome.
+    fn case(&self, id: NodeId, scope: Scope<'_>) -> String {
+        let phrases = self.phrases(id, Scope { nesting: scope.nesting + 1, ..scope });
+        if phrases.is_empty() { "be anything".to_owned() } else { phrases.join(", and ") }
+    }
+
+    /// Whether a property wants nothing beyond what the definition shows.
+    fn goes_unsaid(&self, key: &str, id: NodeId, scope: Scope<'_>) -> bool {
+        let shown = scope.shown.and_then(|shown| shown.get(key)).map_or(&[][..], Vec::as_slice);
+        let is_alike = |&other: &NodeId| self.spelling(&[other]) == self.spelling(&[id]);
+        self.is_anything(id) || shown.contains(&id) || shown.iter().any(is_alike)
     }
 
     /// An `if`, to follow "when". Most test the values of members, and read best as just that.
-    fn condition(&mut self, schema: &Json) -> String {
-        let (properties, required) =
-            (map(schema.get("properties")), strings(schema.get("required")));
-        let test = |(name, property): &(String, Json)| {
-            let listed = values(property).filter(|_| map(Some(property)).len() == 1)?;
-            let among = if listed.len() == 1 { "" } else { "one of " };
-            let absent = if required.contains(&name.as_str()) { "" } else { " or absent" };
-            Some(format!("`{name}` is {among}{}{absent}", joined(listed)))
+    fn condition(&self, id: NodeId, scope: Scope<'_>) -> String {
+        let (graph, node) = (self.graph, &self.graph[id]);
+        let test = |(key, id): &(String, NodeId)| {
+            let values = graph[*id].values.clone();
+            let test = format!("`{key}` is {}", Phrase::listed(values.as_ref()?).rest);
+            let absent = if node.required.contains(key) { "" } else { " or absent" };
+            (graph[*id] == Node { values, ..Node::default() }).then(|| test + absent)
         };
-        let untested = required.iter().filter(|name| properties.iter().all(|(it, _)| it != *name));
-        let given = untested.map(|name| Some(format!("`{name}` is given")));
-        let tests: Option<Vec<_>> = properties.iter().map(test).chain(given).collect();
+        let untested = node.required.iter().filter(|key| graph.property(id, key).is_none());
+        let given = untested.map(|key| Some(format!("`{key}` is given")));
+        let tests: Option<Vec<_>> = node.properties.iter().map(test).chain(given).collect();
+        let Node { implies_object, closes, .. } = *node;
+        let (properties, required) = (node.properties.clone(), node.required.clone());
         let is_plain =
-            map(Some(schema)).iter().all(|(key, _)| key == "properties" || key == "required");
+            *node == Node { properties, required, implies_object, closes, ..Node::default() };
         match tests.filter(|tests| is_plain && !tests.is_empty()) {
             Some(tests) => tests.join(" and "),
-            None => format!("the value would {}", self.clause(schema)),
+            None => format!("the value would {}", self.clause(id, scope.test())),
         }
     }
 
-    fn array(&mut self, schema: &Json, phrases: &mut Vec<String>) {
-        let first = list(schema.get("prefixItems"));
-        for (index, item) in first.iter().enumerate().filter(|(_, item)| !is_anything(item)) {
-            phrases.push(format!("have item number {} {}", index + 1, self.clause(item)));
+    /// `have {what} ...` for a node that applies to some members or items, or `none` if it is false.
+    fn rest_phrase(
+        &self,
+        id: Option<NodeId>,
+        what: &str,
+        none: &str,
+        scope: Scope<'_>,
+    ) -> Option<String> {
+        let id = id.filter(|&id| !self.is_anything(id))?;
+        let each = || format!("have {what} {}", self.clause(id, scope.child()));
+        Some(if self.is_nothing(&[id]) { none.to_owned() } else { each() })
+    }
+
+    fn array_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
+        for (number, &item) in (1..).zip(&node.prefix_items) {
+            let (what, none) =
+                (format!("item number {number}"), format!("have no item number {number}"));
+            phrases.extend(self.rest_phrase(Some(item), &what, &none, scope));
         }
-        let after = if first.is_empty() { "" } else { " further" };
-        match schema.get("items").filter(|items| !is_anything(items)) {
-            Some(Json::Bool(false)) => phrases.push(format!("have no{after} items")),
-            Some(items) => phrases.push(format!("have each{after} item {}", self.clause(items))),
-            None => {}
-        }
-        if let Some(items) = schema.get("unevaluatedItems").filter(|items| !is_anything(items)) {
-            phrases.push(format!("have any item that no rule covers {}", self.clause(items)));
-        }
-        if let Some(wanted) = schema.get("contains") {
-            let one = Json::Number(1.into());
-            let least = schema.get("minContains").unwrap_or(&one);
-            let count = count(Some(least), schema.get("maxContains"), "item").unwrap_or_default();
-            phrases.push(format!("{count} that would {}", self.clause(wanted)));
+        let (each, none) = match node.prefix_items[..] {
+            [] => ("each item", "have no items"),
+            _ => ("each further item", "have no further items"),
+        };
+        phrases.extend(self.rest_phrase(node.items, each, none, scope));
+        let (each, none) = ("any item that no rule covers", "have no item that no rule covers");
+        phrases.extend(self.rest_phrase(node.unevaluated_items, each, none, scope));
+        if let Some(wanted) = node.contains {
+            let count = Phrase::count(node.min_contains.or(Some(1)), node.max_contains, "item");
+            phrases.push(format!("{count} that would {}", self.clause(wanted, scope.test())));
         }
     }
 
-    fn object(&mut self, schema: &Json, phrases: &mut Vec<String>) {
-        let properties = map(schema.get("properties"));
-        let mut present = strings(schema.get("required"));
-        let mut unsaid: HashSet<&str> = present.iter().copied().collect();
-        for (name, property) in properties.iter().filter(|(_, it)| !is_anything(it)) {
-            let required = unsaid.take(name.as_str());
-            phrases.push(match (required, values(property)) {
-                (None, _) if is_nothing(property) => format!("not have `{name}`"),
-                (None, _) => format!("optionally have `{name}` {}", self.aside(property)),
-                (Some(_), Some([only])) => format!("have `{name}` set to {only}"),
-                (Some(_), _) => format!("have `{name}` {}", self.aside(property)),
+    fn object_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
+        let mut unsaid: HashSet<&String> = node.required.iter().collect();
+        for (key, id) in
+            node.properties.iter().filter(|(key, id)| !self.goes_unsaid(key, *id, scope))
+        {
+            let aside = || match self.phrases(*id, scope.child()).as_slice() {
+                [] => "(of any value)".to_owned(),
+                phrases => format!("(which must {})", phrases.join(" and ")),
+            };
+            phrases.push(match (unsaid.remove(key), self.graph[*id].values.as_deref()) {
+                (false, _) if self.is_nothing(&[*id]) => format!("not have `{key}`"),
+                (false, _) => format!("optionally have `{key}` {}", aside()),
+                (true, Some([only])) => format!("have `{key}` set to {only}"),
+                (true, _) => format!("have `{key}` {}", aside()),
             });
         }
-        present.retain(|name| unsaid.contains(name));
-        if !present.is_empty() {
-            phrases.push(format!("have {}", names(&present)));
-        }
-        for (pattern, member) in map(schema.get("patternProperties")) {
-            let clause = self.clause(member);
+        let present: Vec<_> =
+            node.required.iter().filter(|key| unsaid.contains(key)).cloned().collect();
+        phrases.extend(constraint_phrases(
+            (!present.is_empty()).then_some(Constraint::Required(&present)),
+        ));
+        for (pattern, member) in &node.pattern_properties {
+            let (pattern, clause) = (pattern.source(), self.clause(*member, scope.child()));
             phrases.push(format!("have any member whose name matches /{pattern}/ {clause}"));
         }
-        for key in CLOSERS {
-            match schema.get(key).filter(|others| !is_anything(others)) {
-                Some(Json::Bool(false)) => {
-                    phrases.push(match unmentioned(schema).as_slice() {
-                        [] => "have no other members".to_owned(),
-                        silent => format!("have no other members except {}", names(silent)),
-                    });
+        for others in [node.additional_properties, node.unevaluated_properties] {
+            phrases.extend(self.rest_phrase(others, "any other member", NO_OTHERS, scope));
+        }
+        let none = "have no members";
+        phrases.extend(self.rest_phrase(node.property_names, "each member's name", none, scope));
+    }
+
+    fn in_place_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
+        let (mut any_of, mut one_of) = (Vec::new(), Vec::new());
+        for edge in node.edges() {
+            let id = edge.target;
+            match edge.condition {
+                Condition::Always => phrases.append(&mut self.phrases(id, scope)),
+                Condition::AnyOf => any_of.push(id),
+                Condition::OneOf => one_of.push(id),
+                Condition::Not => phrases.push(format!("not {}", self.clause(id, scope.test()))),
+                // It is said with its outcomes.
+                Condition::If => {}
+                Condition::Then(_) | Condition::Else(_) if self.is_anything(id) => {}
+                Condition::Then(test) => {
+                    phrases.push(format!(
+                        "{}, when {}",
+                        self.case(id, scope),
+                        self.condition(test, scope)
+                    ));
                 }
-                Some(it) => phrases.push(format!("have any other member {}", self.clause(it))),
-                None => {}
+                Condition::Else(test) => {
+                    phrases.push(format!(
+                        "{}, unless {}",
+                        self.case(id, scope),
+                        self.condition(test, scope)
+                    ));
+                }
+                Condition::Has(key) => {
+                    let clause = self.clause(id, Scope { nesting: scope.nesting + 1, ..scope });
+                    phrases.push(format!("{clause} whenever `{key}` is given"));
+                }
             }
         }
-        if let Some(name) = schema.get("propertyNames").filter(|name| !is_anything(name)) {
-            phrases.push(format!("have each member's name {}", self.clause(name)));
-        }
-    }
-
-    fn dependencies(&mut self, schema: &Json, phrases: &mut Vec<String>) {
-        for (name, needed) in map(schema.get("dependentRequired")) {
-            let needed = strings(Some(needed));
-            if !needed.is_empty() {
-                phrases.push(format!("have {} whenever `{name}` is given", names(&needed)));
-            }
-        }
-        for (name, needed) in map(schema.get("dependentSchemas")) {
-            phrases.push(format!("{} whenever `{name}` is given", self.clause(needed)));
-        }
-    }
-
-    fn applicators(&mut self, schema: &Json, phrases: &mut Vec<String>) {
-        if let Some(name) = reference(schema) {
-            self.named.insert(name.to_owned());
-            phrases.push(format!("match the schema {DEFS}{name}"));
-        }
-        for part in list(schema.get("allOf")) {
-            phrases.append(&mut self.phrases(part));
-        }
-        for key in ["anyOf", "oneOf"].into_iter().filter(|key| schema.get(key).is_some()) {
-            let branches = list(schema.get(key)).iter();
-            let branches: Vec<_> = branches.map(|it| case(None, &self.phrases(it), it)).collect();
-            let phrase = cases(key, &branches);
-            phrases.push(if self.nesting > 1 { format!("({phrase})") } else { phrase });
-        }
-        if let Some(refused) = schema.get("not") {
-            phrases.push(format!("not {}", self.clause(refused)));
-        }
-        let Some(condition) = schema.get("if") else { return };
-        for (key, link) in [("then", "when"), ("else", "unless")] {
-            if let Some(outcome) = schema.get(key).filter(|outcome| !is_anything(outcome)) {
-                let outcome = case(None, &self.phrases(outcome), outcome);
-                phrases.push(format!("{outcome}, {link} {}", self.condition(condition)));
+        for (amount, mut branches) in [("at least", any_of), ("exactly", one_of)] {
+            branches.retain(|&id| self.graph.kinds(&[id]).overlaps(scope.kinds));
+            let case = |(number, &id)| {
+                format!("({number}) {}{}", self.label(id, scope), self.case(id, scope))
+            };
+            let cases: Vec<_> = (1..).zip(&branches).map(case).collect();
+            let phrase = format!("fit {amount} one of these cases: {}", cases.join("; "));
+            if !cases.is_empty() {
+                phrases.push(if scope.nesting > 0 { format!("({phrase})") } else { phrase });
             }
         }
     }
-}
 
-/// The constraints that hold no subschema.
-fn scalar(schema: &Json) -> Vec<String> {
-    let text = |key| schema.get(key).and_then(Json::as_str);
-    let counted = |least, most, noun| count(schema.get(least), schema.get(most), noun);
-    let kinds = kinds_of_type(schema.get("type"));
-    let identity = match values(schema) {
-        Some([only]) => Some(format!("be {only}")),
-        Some(values) => Some(format!("be one of {}", joined(values))),
-        None if kinds == Kinds::ALL => None,
-        None if kinds == Kinds::NONE => Some("not be given".to_owned()),
-        None => Some(format!("be of type {}", kinds.names().collect::<Vec<_>>().join(" or "))),
-    };
-    let unique = schema.get("uniqueItems") == Some(&Json::Bool(true));
-    let phrases = [
-        identity,
-        range(schema),
-        schema.get("multipleOf").map(|step| format!("be a multiple of {step}")),
-        counted("minLength", "maxLength", "character"),
-        text("pattern").map(|pattern| format!("match the regular expression /{pattern}/")),
-        text("format").map(|format| format!("be in the format \"{format}\"")),
-        counted("minItems", "maxItems", "item"),
-        unique.then(|| "have no repeated items".to_owned()),
-        counted("minProperties", "maxProperties", "member"),
-    ];
-    phrases.into_iter().flatten().collect()
-}
-
-fn range(schema: &Json) -> Option<String> {
-    const BOUNDS: [(&str, &str); 4] = [
-        ("minimum", "at least"),
-        ("exclusiveMinimum", "greater than"),
-        ("maximum", "at most"),
-        ("exclusiveMaximum", "less than"),
-    ];
-    let bound = |(key, relation): &(&str, &str)| Some(format!("{relation} {}", schema.get(key)?));
-    let bounds: Vec<_> = BOUNDS.iter().filter_map(bound).collect();
-    (!bounds.is_empty()).then(|| format!("be {}", bounds.join(" and ")))
-}
-
-fn count(least: Option<&Json>, most: Option<&Json>, noun: &str) -> Option<String> {
-    let (amount, last) = match (least, most) {
-        (Some(least), Some(most)) if least == most => (format!("exactly {most}"), most),
-        (Some(least), Some(most)) => (format!("{least} to {most}"), most),
-        (Some(least), None) => (format!("at least {least}"), least),
-        (None, Some(most)) => (format!("at most {most}"), most),
-        (None, None) => return None,
-    };
-    Some(format!("have {amount} {noun}{}", if last.to_string() == "1" { "" } else { "s" }))
-}
-
-fn strings(array: Option<&Json>) -> Vec<&str> {
-    list(array).iter().filter_map(Json::as_str).collect()
-}
-
-fn joined(values: &[Json]) -> String {
-    values.iter().map(Json::to_string).collect::<Vec<_>>().join(", ")
-}
-
-fn names(names: &[&str]) -> String {
-    let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
-    match quoted.as_slice() {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => quoted.concat(),
+    /// What a case of a flattened object is called, since the definition has no other place for that.
+    fn label(&self, id: NodeId, scope: Scope<'_>) -> String {
+        let annotations =
+            scope.shown.map(|_| Json::from(self.annotations(&self.graph.atoms(&[id]))));
+        let label =
+            annotations.as_ref().and_then(|it| it.get("description").or(it.get("title"))?.as_str());
+        label.map(|label| format!("[{}] ", label.trim())).unwrap_or_default()
     }
 }
 
-/// The properties of which a schema wants nothing, not even that they are present.
-fn unmentioned(schema: &Json) -> Vec<&str> {
-    let required: HashSet<&str> = strings(schema.get("required")).into_iter().collect();
-    let free = map(schema.get("properties")).iter().filter(|(_, it)| is_anything(it));
-    free.map(|(name, _)| name.as_str()).filter(|name| !required.contains(name)).collect()
+pub(super) fn constraint_phrases<'n>(
+    constraints: impl IntoIterator<Item = Constraint<'n>>,
+) -> Vec<String> {
+    let phrases = Phrase::list(constraints, |source| format!("the regular expression /{source}/"));
+    phrases.iter().map(Phrase::to_string).collect()
 }
 
-/// One case of a union: the `phrases` of `schema`, and the members that it merely allows.
-pub(super) fn case(label: Option<&str>, phrases: &[String], schema: &Json) -> String {
-    let optional = unmentioned(schema);
-    let mut parts = phrases.to_vec();
-    let is_closed = CLOSERS.iter().any(|key| schema.get(key).is_some_and(is_nothing));
-    if !optional.is_empty() && !is_closed {
-        parts.push(format!("optionally have {}", names(&optional)));
-    }
-    let wanted = if parts.is_empty() { "be anything".to_owned() } else { parts.join(", and ") };
-    label.map_or(wanted.clone(), |label| format!("[{}] {wanted}", label.trim()))
-}
-
-/// The union `key` of `cases`.
-pub(super) fn cases(key: &str, cases: &[String]) -> String {
-    let amount = if key == "oneOf" { "exactly" } else { "at least" };
-    let numbered: Vec<_> = (1..).zip(cases).map(|(at, case)| format!("({at}) {case}")).collect();
-    format!("fit {amount} one of these cases: {}", numbered.join("; "))
-}
-
-/// The sentences that stand for the annotations which narrow providers do not take.
-pub(super) fn annotations(schema: &Json) -> Vec<String> {
-    let default = schema.get("default").filter(|value| **value != Json::Null);
-    let examples = Some(list(schema.get("examples"))).filter(|examples| !examples.is_empty());
+/// The sentences that stand for the annotations which no subset has.
+pub(super) fn annotation_sentences(annotations: &Json) -> Vec<String> {
+    let default = annotations.get("default").filter(|value| **value != Json::Null);
+    let examples = annotations.get("examples").and_then(Json::as_array).filter(|it| !it.is_empty());
+    let examples = examples.map(|values| Vec::from_iter(values.iter().map(Json::to_string)));
     let sentences = [
         default.map(|value| format!("Default: {value}.")),
-        examples.map(|examples| format!("For example: {}.", joined(examples))),
-        (schema.get("deprecated") == Some(&Json::Bool(true))).then(|| "Deprecated.".to_owned()),
+        examples.map(|examples| format!("For example: {}.", examples.join(", "))),
+        (annotations.get("deprecated") == Some(&Json::Bool(true)))
+            .then(|| "Deprecated.".to_owned()),
     ];
     sentences.into_iter().flatten().collect()
-}
-
-/// `text`, and then `sentences` on a line of their own.
-pub(super) fn extend(text: &str, sentences: &[String]) -> String {
-    match (text.trim_end(), sentences) {
-        (_, []) => text.to_owned(),
-        ("", _) => sentences.join(" "),
-        (text, _) => format!("{text}\n{}", sentences.join(" ")),
-    }
-}
-
-/// Adds `sentences` to a schema's description.
-pub(super) fn describe(schema: &mut Members, sentences: &[String]) {
-    let description = schema.get("description").and_then(Json::as_str).unwrap_or_default();
-    schema.set("description", Json::String(extend(description, sentences)));
 }

@@ -12,7 +12,7 @@ use crate::schema::{Graph, Node, NodeId};
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
 const STEPS: (usize, usize) = (1 << 20, 64);
 
-pub(super) struct Closing<'g> {
+pub(crate) struct Closing<'g> {
     graph: &'g Graph,
     nodes: Vec<NodeId>,
     /// Nodes that somewhere share their value with another that speaks of keys.
@@ -26,7 +26,7 @@ pub(super) struct Closing<'g> {
 }
 
 /// The keyword to set to `false` on a node, and the required keys that then need a property.
-pub(super) struct Closed {
+pub(crate) struct Closed {
     pub keyword: &'static str,
     pub undeclared: BTreeSet<String>,
 }
@@ -68,7 +68,12 @@ impl<'g> Closing<'g> {
 
     /// Whether the keywords refuse all that the strict reading refuses.
     pub fn is_exact(&self) -> bool {
-        self.is_exact && !self.counts_differently()
+        self.closes_all() && self.miscounted().is_empty()
+    }
+
+    /// Whether they refuse every key that it refuses.
+    pub fn closes_all(&self) -> bool {
+        self.is_exact
     }
 
     fn spend(&self, steps: usize) -> Option<()> {
@@ -263,18 +268,19 @@ impl<'g> Closing<'g> {
         Some(clashing)
     }
 
-    /// Whether some `oneOf` may count fewer matches as printed, with the types that `properties` implies.
-    fn counts_differently(&self) -> bool {
+    /// The nodes whose `oneOf` may count fewer matches as printed, with the types that `properties` implies.
+    pub fn miscounted(&self) -> HashSet<NodeId> {
         let graph = self.graph;
         let implying =
             graph.leading_to(&self.nodes, Node::subschemas, &|id| graph[id].implies_object);
-        self.nodes.iter().any(|&id| {
+        let differs = |&id: &NodeId| {
             let branches = &graph[id].one_of;
             let is_implied =
                 |branch: &NodeId| graph.kinds(&[*branch]) != graph.passing_kinds(&[*branch]);
             branches.iter().any(is_implied) && graph.passing_kinds(&[id]) != Kinds::OBJECT
                 || !self.are_apart(branches) && self.has_children_in(branches, &implying)
-        })
+        };
+        self.nodes.iter().copied().filter(differs).collect()
     }
 
     fn has_children_in(&self, branches: &[NodeId], set: &HashSet<NodeId>) -> bool {

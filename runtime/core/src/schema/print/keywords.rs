@@ -1,7 +1,7 @@
 //! The keywords of a node that hold no subschema.
 
 use crate::json::{Json, Number};
-use crate::schema::Node;
+use crate::schema::{Node, Notes};
 
 pub(super) type Members = Vec<(String, Json)>;
 
@@ -32,6 +32,13 @@ pub(super) fn assertions(node: &Node, members: &mut Members) {
         .into_iter()
         .for_each(|(keyword, number)| put(members, keyword, number.map(Json::Number)));
     put(members, "uniqueItems", node.unique_items.then_some(Json::Bool(true)));
+}
+
+impl Notes {
+    /// The annotations as they are printed.
+    pub(crate) fn printable(&self) -> impl Iterator<Item = (String, Json)> {
+        self.annotations.iter().filter_map(annotation)
+    }
 }
 
 /// A validator that checks schemas against the metaschema refuses an annotation of the wrong type.

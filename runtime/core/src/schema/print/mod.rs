@@ -6,8 +6,8 @@ mod keywords;
 mod printer;
 mod sets;
 
-use self::closing::Closing;
-use self::printer::Printer;
+pub(crate) use self::closing::Closing;
+pub(crate) use self::printer::Printer;
 use crate::json::Json;
 use crate::schema::{Graph, NodeId};
 
@@ -31,6 +31,6 @@ pub fn print(graph: &Graph, root: NodeId, shows_null_defaults: bool) -> Printed 
 }
 
 /// [`Printed::plain`] alone.
-pub fn print_plain(graph: &Graph, root: NodeId) -> Json {
+pub(crate) fn print_plain(graph: &Graph, root: NodeId) -> Json {
     Printer::new(graph, root, Some(&Closing::new(graph, root)), true).document()
 }

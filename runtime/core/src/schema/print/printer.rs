@@ -7,10 +7,10 @@ use super::keywords::{Members, annotation, assertions, one_or_list, put, strings
 use crate::json::{Json, Kinds};
 use crate::schema::{Graph, Mode, Node, NodeId};
 
-pub(super) struct Printer<'g> {
+pub(crate) struct Printer<'g> {
     pub graph: &'g Graph,
     pub root: NodeId,
-    /// Without it, every object is printed open, and the root is a definition like any other.
+    /// Without it, every object is printed open.
     closing: Option<&'g Closing<'g>>,
     shows_null_defaults: bool,
     /// The nodes that are printed once, as definitions.
@@ -20,6 +20,10 @@ pub(super) struct Printer<'g> {
     names: HashMap<(NodeId, Mode), String>,
     taken: HashMap<String, usize>,
     queue: Vec<(NodeId, Mode)>,
+    /// Whether `#` is the root. If not, the root is a definition like any other.
+    is_at_root: bool,
+    /// Makes each node's schema from its keywords.
+    mend: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json,
 }
 
 impl<'g> Printer<'g> {
@@ -39,7 +43,29 @@ impl<'g> Printer<'g> {
         );
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
         let (names, taken, queue) = Default::default();
-        Self { graph, root, closing, shows_null_defaults, shared, modal, names, taken, queue }
+        let (is_at_root, mend) = (closing.is_some(), &|_, keywords| Json::Object(keywords));
+        Self {
+            graph,
+            root,
+            closing,
+            shows_null_defaults,
+            shared,
+            modal,
+            names,
+            taken,
+            queue,
+            is_at_root,
+            mend,
+        }
+    }
+
+    /// For schemas that go into a document with another root.
+    pub fn for_parts(graph: &'g Graph, root: NodeId, closing: &'g Closing<'g>) -> Self {
+        Self { is_at_root: false, ..Self::new(graph, root, Some(closing), true) }
+    }
+
+    pub fn mended_by(self, mend: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json) -> Self {
+        Self { mend, ..self }
     }
 
     pub fn document(mut self) -> Json {
@@ -49,15 +75,21 @@ impl<'g> Printer<'g> {
 
     /// `schema`, with the definitions that have been referred to and then `more`.
     pub fn finish(mut self, mut schema: Json, more: Members) -> Json {
-        let mut definitions = Members::new();
-        while let Some(&(id, mode)) = self.queue.get(definitions.len()) {
-            definitions.push((self.names[&(id, mode)].clone(), self.body(id, mode)));
-        }
+        let mut definitions = self.definitions();
         definitions.extend(more);
         if let Json::Object(members) = &mut schema {
             put(members, "$defs", object(definitions));
         }
         schema
+    }
+
+    /// The definitions that have been referred to.
+    pub fn definitions(&mut self) -> Vec<(String, Json)> {
+        let mut definitions = Vec::new();
+        while let Some(&(id, mode)) = self.queue.get(definitions.len()) {
+            definitions.push((self.names[&(id, mode)].clone(), self.body(id, mode)));
+        }
+        definitions
     }
 
     /// A name for a definition that needs no escaping in a reference.
@@ -77,15 +109,25 @@ impl<'g> Printer<'g> {
 
     fn reference(&mut self, id: NodeId, mode: Mode) -> Json {
         let mode = if self.modal.contains(&id) { mode } else { Mode::Strict };
-        if id == self.root && mode == Mode::Strict && self.closing.is_some() {
+        if id == self.root && mode == Mode::Strict && self.is_at_root {
             return "#".into();
         }
+        Json::String(format!("#/$defs/{}", self.name(id, mode)))
+    }
+
+    /// The name of the definition of node `id`, which is then printed.
+    pub fn name(&mut self, id: NodeId, mode: Mode) -> String {
         if !self.names.contains_key(&(id, mode)) {
-            let name = self.new_name(self.graph.notes(id).name.as_deref());
+            let is_root = id == self.root && self.closing.is_some() && !self.is_at_root;
+            let name = self.new_name(if is_root {
+                Some("Root")
+            } else {
+                self.graph.notes(id).name.as_deref()
+            });
             self.names.insert((id, mode), name);
             self.queue.push((id, mode));
         }
-        Json::String(format!("#/$defs/{}", self.names[&(id, mode)]))
+        self.names[&(id, mode)].clone()
     }
 
     /// `mode` is plain beneath `if`, `not` and `contains`.
@@ -130,7 +172,7 @@ impl<'g> Printer<'g> {
         put(&mut members, "if", self.one(node.condition, Mode::Plain));
         put(&mut members, "then", self.one(node.then, mode));
         put(&mut members, "else", self.one(node.otherwise, mode));
-        Json::Object(members)
+        (self.mend)(id, members)
     }
 
     fn items(&mut self, node: &Node, mode: Mode, members: &mut Members) {

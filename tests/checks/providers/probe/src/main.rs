@@ -9,7 +9,9 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 use toolcast_codegen::Builder;
-use toolcast_runtime::__private::{Decode, Decoded, Reader, Regex, Rules, ToolSpec, call, require};
+use toolcast_runtime::__private::{
+    Decode, Decoded, Reader, Regex, Rules, StoredSchema, ToolSpec, call, require,
+};
 use toolcast_runtime::{
     CallError, Definitions, Options, Provider, RepairKind, ToolChoice, Toolset, Turn,
 };
@@ -65,9 +67,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let specs = generated.specs().cloned().map(|(spec, rules)| ToolSpec {
         name: spec.name.leak(),
         description: spec.description.leak(),
-        schema: spec.schema.leak(),
-        offered: spec.offered.map(|schema| &*schema.leak()),
-        output_schema: spec.output_schema.map(|schema| &*schema.leak()),
+        schema: StoredSchema::new(spec.schema.notes().leak()),
+        output_schema: spec.output_schema.map(|schema| StoredSchema::new(schema.notes().leak())),
         extra: spec.extra.leak(),
         rules: Box::leak(Box::new(
             Rules::named(rules.names.leak(), rules.nodes.to_string().leak()).with_patterns(
@@ -80,7 +81,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     });
     let specs = SPECS.get_or_init(|| specs.collect());
 
-    let schemas = specs.iter().map(|spec| Ok((spec.name, spec.schema.parse::<Value>()?)));
+    let schemas = specs
+        .iter()
+        .map(|spec| Ok((spec.name, spec.annotated().exact().to_string().parse::<Value>()?)));
     let schemas = schemas.collect::<serde_json::Result<BTreeMap<_, _>>>()?;
     let modes = Provider::ALL.iter().flat_map(|&provider| [(provider, false), (provider, true)]);
     let requests: Vec<_> =

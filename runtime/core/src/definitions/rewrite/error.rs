@@ -4,20 +4,20 @@ use std::fmt;
 
 /// Why a schema has no form that a provider takes.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Obstacle {
+pub(crate) enum RewriteError {
     NoObject,
-    Endless,
     TooLarge,
-    Shape(String),
+    Unsupported(String),
 }
 
-impl fmt::Display for Obstacle {
+pub(super) type Result<T> = std::result::Result<T, RewriteError>;
+
+impl fmt::Display for RewriteError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::NoObject => "no object satisfies its schema, and arguments are always an object",
-            Self::Endless => "its references and applicators loop, or nest too deeply",
             Self::TooLarge => "its schema grows too large when references are inlined",
-            Self::Shape(reason) => reason,
+            Self::Unsupported(reason) => reason,
         })
     }
 }

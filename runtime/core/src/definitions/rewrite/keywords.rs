@@ -1,0 +1,102 @@
+//! A schema while it is being written.
+
+use crate::json::{Json, Kinds};
+
+/// Keywords in the order in which they are sent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Keywords(pub Vec<(String, Json)>);
+
+impl Keywords {
+    pub fn one(key: &str, value: Json) -> Self {
+        Self(vec![(key.to_owned(), value)])
+    }
+
+    /// With `type`, unless every type is allowed.
+    pub fn typed(kinds: Kinds) -> Self {
+        if kinds == Kinds::ALL {
+            return Self::default();
+        }
+        let mut names: Vec<_> = kinds.names().map(Json::from).collect();
+        Self::one("type", if names.len() == 1 { names.remove(0) } else { Json::Array(names) })
+    }
+
+    /// `anyOf` with each of `branches` once, or the only one of them.
+    pub fn any_of(branches: Vec<Self>) -> Option<Self> {
+        let mut seen = std::collections::HashSet::new();
+        let is_new: Vec<bool> = branches.iter().map(|branch| seen.insert(branch)).collect();
+        let mut kept: Vec<Self> =
+            branches.into_iter().zip(is_new).filter_map(|(it, is)| is.then_some(it)).collect();
+        match kept.len() {
+            0 | 1 => kept.pop(),
+            _ => Some(Self::one("anyOf", Json::Array(kept.into_iter().map(Json::from).collect()))),
+        }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(name, _)| name == key)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
+        self.0.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// Replaces a keyword where it stands, or adds it at the end.
+    pub fn set(&mut self, key: &str, value: Json) {
+        match self.get_mut(key) {
+            Some(slot) => *slot = value,
+            None => self.0.push((key.to_owned(), value)),
+        }
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Json> {
+        let index = self.0.iter().position(|(name, _)| name == key)?;
+        Some(self.0.remove(index).1)
+    }
+
+    pub fn take_all(&mut self, keys: &[&str]) -> Self {
+        Self(self.0.extract_if(.., |(name, _)| keys.contains(&name.as_str())).collect())
+    }
+
+    /// Adds `sentences` to the description.
+    pub fn describe(&mut self, sentences: &[String]) {
+        if !sentences.is_empty() {
+            let old = self.get_mut("description").and_then(|it| it.as_str()).unwrap_or_default();
+            let description = extend(old, sentences);
+            self.set("description", Json::String(description));
+        }
+    }
+}
+
+/// Anything but an object gives no keywords.
+impl From<Json> for Keywords {
+    fn from(json: Json) -> Self {
+        if let Json::Object(members) = json { Self(members) } else { Self::default() }
+    }
+}
+
+impl From<Keywords> for Json {
+    fn from(keywords: Keywords) -> Self {
+        Self::Object(keywords.0)
+    }
+}
+
+/// `text`, and then `sentences` on a line of their own.
+pub(super) fn extend(text: &str, sentences: &[String]) -> String {
+    match (text.trim_end(), sentences) {
+        (_, []) => text.to_owned(),
+        ("", _) => sentences.join(" "),
+        (text, _) => format!("{text}\n{}", sentences.join(" ")),
+    }
+}
+
+/// A sentence for each phrase.
+pub(super) fn must(phrases: &[String]) -> Vec<String> {
+    phrases.iter().map(|phrase| format!("Must {phrase}.")).collect()
+}
+
+/// Whether `schema` has a `type` that lists `name`.
+pub(super) fn has_type(schema: &[(String, Json)], name: &str) -> bool {
+    let types = schema.iter().filter(|(key, _)| key == "type");
+    let mut names = types.flat_map(|(_, it)| it.as_array().unwrap_or(std::slice::from_ref(it)));
+    names.any(|it| it.as_str() == Some(name))
+}

@@ -1,0 +1,45 @@
+//! Which references a schema has, and which of them lead back to themselves.
+
+use std::collections::HashSet;
+
+use crate::schema::{Graph, NodeId};
+
+/// The nodes that some reference leads to.
+pub(super) fn targets(graph: &Graph) -> HashSet<NodeId> {
+    let referred = |id: NodeId| graph[id].all_of.iter().take(graph.notes(id).references);
+    graph.ids().flat_map(referred).copied().collect()
+}
+
+/// The nodes that lie on a cycle, by Kosaraju's two passes.
+pub(crate) fn recursive(graph: &Graph) -> HashSet<NodeId> {
+    let count = graph.ids().len();
+    let (mut users, mut seen) = (vec![Vec::new(); count], vec![false; count]);
+    let (mut finished, mut pending) =
+        (Vec::new(), Vec::from_iter(graph.ids().map(|id| (id, false))));
+    while let Some((id, is_done)) = pending.pop() {
+        if is_done {
+            finished.push(id);
+        } else if !std::mem::replace(&mut seen[id as usize], true) {
+            pending.push((id, true));
+            for inner in graph[id].subschemas() {
+                users[inner as usize].push(id);
+                pending.push((inner, false));
+            }
+        }
+    }
+    let (mut component, mut found) = (vec![None; count], HashSet::new());
+    for &first in finished.iter().rev() {
+        let mut pending = vec![first];
+        while let Some(id) = pending.pop() {
+            if component[id as usize].is_none() {
+                component[id as usize] = Some(first);
+                pending.extend(&users[id as usize]);
+            } else if component[id as usize] == Some(first) {
+                found.insert(first);
+            }
+        }
+    }
+    let is_cyclic =
+        |id: &NodeId| component[*id as usize].is_some_and(|first| found.contains(&first));
+    graph.ids().filter(is_cyclic).collect()
+}

@@ -1,0 +1,145 @@
+//! The schemas on one value, some of which apply only in some cases.
+
+use std::collections::HashSet;
+
+use super::error::Result;
+use super::rewriter::Rewriter;
+use super::words::{Scope, Shown};
+use crate::json::{Json, Kinds};
+use crate::schema::{Condition, Graph, Node, NodeId, Summary, reach};
+
+/// With more nodes than this in [`Schemas::maybe`], they are taken to declare anything.
+pub(super) const MAX_MAYBE: usize = 64;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Schemas<'g> {
+    /// All of these apply.
+    pub all: Vec<NodeId>,
+    /// So does at least one of these conjunctions, unless there are none.
+    pub any: Vec<Vec<NodeId>>,
+    /// These may apply, and are stated elsewhere. They matter because they can declare more keys.
+    pub maybe: Vec<NodeId>,
+    /// For a branch: what applies to the whole union, whose annotations have been written there.
+    pub common: Vec<NodeId>,
+    /// The unions in `common` whose branch has been chosen.
+    pub chosen: Vec<&'g [NodeId]>,
+}
+
+impl<'g> Schemas<'g> {
+    pub fn of(all: Vec<NodeId>) -> Self {
+        Self { all, ..Self::default() }
+    }
+
+    /// Adds to `maybe` those of `nodes` that could hold an object.
+    pub fn add_maybe(&mut self, graph: &Graph, nodes: impl IntoIterator<Item = NodeId>) {
+        let nests = |id: &NodeId| graph.kinds(&[*id]).overlaps(Kinds::OBJECT | Kinds::ARRAY);
+        let room = (MAX_MAYBE + 1).saturating_sub(self.maybe.len());
+        self.maybe.extend(nodes.into_iter().filter(nests).take(room));
+    }
+
+    /// `branches`, unless one of them has been chosen.
+    pub fn open(&self, branches: &'g [NodeId]) -> &'g [NodeId] {
+        if self.chosen.iter().any(|it| std::ptr::eq(*it, branches)) { &[] } else { branches }
+    }
+
+    /// The strings that `any` lists, if each of its choices is a tag and nothing more.
+    pub fn tags(&self, graph: &Graph) -> Option<Vec<Json>> {
+        let (mut tags, mut seen) = (Vec::new(), HashSet::new());
+        for choice in &self.any {
+            let &[id] = choice.as_slice() else { return None };
+            let Node { kinds, ref values, .. } = graph[id];
+            let mut notes = graph.notes(id).annotations.iter();
+            let is_tag = graph[id] == Node { kinds, values: values.clone(), ..Node::default() }
+                && values.iter().flatten().all(|value| value.as_str().is_some())
+                && kinds.overlaps(Kinds::STRING)
+                && notes.all(|(key, _)| key == "title" || key == "default");
+            let values = values.as_ref().filter(|_| is_tag)?;
+            tags.extend(values.iter().filter(|tag| seen.insert(*tag)).cloned());
+        }
+        (self.any.len() > 1 && self.all.is_empty()).then_some(tags)
+    }
+}
+
+/// [`Schemas`] without `any`, with the keywords of those that surely apply merged.
+pub(super) struct Value<'g> {
+    pub schemas: Schemas<'g>,
+    pub summary: Summary<'g>,
+}
+
+impl<'g> Rewriter<'g> {
+    pub fn value(&self, schemas: Schemas<'g>) -> Result<Value<'g>> {
+        let summary = self.summary(&[&schemas.common[..], &schemas.all].concat())?;
+        Ok(Value { schemas, summary })
+    }
+
+    /// Each branch, outcome and dependent schema, at any depth, that could apply to a value of `kinds`.
+    pub fn cases(&self, value: &Value<'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
+        let (mut cases, mut seen) = (Vec::new(), HashSet::new());
+        let (mut nodes, mut next) = (value.summary.nodes.clone(), 0);
+        let mut counts_tests = false;
+        while let Some(node) = nodes.get(next).map(|&id| &self.graph[id]) {
+            next += 1;
+            counts_tests |= node.unevaluated_properties.is_some();
+            let Value { schemas, .. } = value;
+            for edge in node.edges_among(schemas.open(&node.any_of), schemas.open(&node.one_of)) {
+                let is_case = match edge.condition {
+                    Condition::Always | Condition::Not => false,
+                    // It only tests, but it may be all that evaluates a member.
+                    Condition::If => counts_tests,
+                    Condition::AnyOf | Condition::OneOf | Condition::Has(_) => true,
+                    Condition::Then(_) | Condition::Else(_) => true,
+                };
+                if is_case
+                    && self.graph.kinds(&[edge.target]).overlaps(kinds)
+                    && seen.insert(edge.target)
+                {
+                    let case = self.summary(&[edge.target])?;
+                    nodes.extend(&case.nodes);
+                    cases.push(case);
+                }
+            }
+        }
+        Ok(cases)
+    }
+
+    /// All that may apply through [`Schemas::maybe`] and does not apply anyway. `None` if that is too much.
+    pub fn rivals(&self, value: &Value<'g>) -> Result<Option<Vec<NodeId>>> {
+        if value.schemas.maybe.len() > MAX_MAYBE {
+            return Ok(None);
+        }
+        let mut rivals = reach(&value.schemas.maybe, &|id| self.graph[id].evaluators());
+        self.spend(rivals.len())?;
+        rivals.retain(|id| !value.summary.nodes.contains(id));
+        Ok(Some(rivals))
+    }
+
+    /// Words for the keywords that are never merged: unions, conditionals and the like.
+    pub fn rule_phrases(
+        &self,
+        value: &Value<'g>,
+        kinds: Kinds,
+        shown: Option<&Shown<'g>>,
+    ) -> Vec<String> {
+        let mut scope = Scope::TOP;
+        (scope.kinds, scope.shown) = (kinds, shown.filter(|_| kinds == Kinds::OBJECT));
+        let has_rules = |node: &&Node| {
+            node.applies_in_place() || node.contains.or(node.property_names).is_some()
+        };
+        let rules = |node: &Node| Node {
+            any_of: value.schemas.open(&node.any_of).to_vec(),
+            one_of: value.schemas.open(&node.one_of).to_vec(),
+            dependent_schemas: node.dependent_schemas.clone(),
+            contains: node.contains.filter(|_| kinds.overlaps(Kinds::ARRAY)),
+            min_contains: node.min_contains,
+            max_contains: node.max_contains,
+            property_names: node.property_names.filter(|_| kinds.overlaps(Kinds::OBJECT)),
+            not: node.not,
+            condition: node.condition,
+            then: node.then,
+            otherwise: node.otherwise,
+            ..Node::default()
+        };
+        let nodes = self.graph.each(&value.summary.nodes).filter(has_rules);
+        nodes.flat_map(|node| self.keyword_phrases(&rules(node), scope)).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! One schema with its descriptions, defaults and definition names: all that printing it and
+//! offering it to a provider need.
+//!
+//! Generated code holds no printed schema. Beside its rules it holds only each node's notes, as text
+//! that is read when a schema or a definition is first asked for. That is shorter than a printed
+//! schema, so a program that only parses is smaller for it, and links no printer. The notes are not
+//! in the rules themselves, which every first refusal has to read.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Graph, NodeId, Notes, Rules, print, print_plain};
+use crate::json::Json;
+
+/// Clones share the graph, which has no other schema's nodes.
+#[derive(Debug, Clone)]
+pub struct Annotated {
+    pub graph: Arc<Graph>,
+    pub root: NodeId,
+}
+
+impl Annotated {
+    /// What `root` needs of a larger graph. Without `keeps_null_defaults`, null and absent differ
+    /// everywhere, so no default of null is kept.
+    pub fn part_of(graph: &Graph, root: NodeId, keeps_null_defaults: bool) -> Self {
+        let (mut graph, moved) = graph.extract(&[root]);
+        for id in graph.ids().filter(|_| !keeps_null_defaults) {
+            graph
+                .notes_mut(id)
+                .annotations
+                .retain(|(key, value)| key != "default" || *value != Json::Null);
+        }
+        Self { graph: Arc::new(graph), root: moved[&root] }
+    }
+
+    /// The schema as it is enforced.
+    pub fn exact(&self) -> Json {
+        let printed = print(&self.graph, self.root, true);
+        printed.exact.unwrap_or(printed.plain)
+    }
+
+    /// The schema in its author's shape.
+    pub fn plain(&self) -> Json {
+        print_plain(&self.graph, self.root)
+    }
+
+    /// The text of a [`StoredSchema`], for one that [`Annotated::part_of`] made. Each node has its
+    /// annotations, in an array with its references and its name if it has either.
+    pub fn notes(&self) -> String {
+        let entry = |id| {
+            let Notes { annotations, references, name, location: _ } = self.graph.notes(id);
+            let annotations = Json::Object(annotations.clone());
+            if *references == 0 && name.is_none() {
+                return annotations;
+            }
+            let parts = [annotations, Json::Number((*references as u64).into())];
+            Json::Array(parts.into_iter().chain(name.as_deref().map(Json::from)).collect())
+        };
+        Json::Array(self.graph.ids().map(entry).collect()).to_string()
+    }
+}
+
+impl PartialEq for Annotated {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.graph, &other.graph) && self.root == other.root
+            || self.plain() == other.plain()
+    }
+}
+
+/// A schema of generated code: its notes, and what has been made of them so far.
+#[derive(Debug)]
+pub struct StoredSchema {
+    notes: &'static str,
+    loaded: OnceLock<Box<(Annotated, OnceLock<String>)>>,
+}
+
+impl StoredSchema {
+    /// `notes` is what [`Annotated::notes`] gave.
+    pub const fn new(notes: &'static str) -> Self {
+        Self { notes, loaded: OnceLock::new() }
+    }
+
+    /// The nodes that `rules` has under `name`, with these notes.
+    pub fn annotated(&self, rules: &Rules, name: &str) -> &Annotated {
+        &self.load(rules, name).0
+    }
+
+    /// What `print` makes of [`StoredSchema::annotated`] the first time.
+    pub fn text(&self, rules: &Rules, name: &str, print: fn(&Annotated) -> Json) -> &str {
+        let (schema, text) = self.load(rules, name);
+        text.get_or_init(|| print(schema).to_string())
+    }
+
+    fn load(&self, rules: &Rules, name: &str) -> &(Annotated, OnceLock<String>) {
+        self.loaded.get_or_init(|| {
+            let root = rules.nodes(name)[0];
+            let (mut graph, moved) = rules.extract(&[root]);
+            let Ok(Json::Array(entries)) = Json::parse(self.notes) else {
+                panic!("the notes in the generated code are damaged; generate it again")
+            };
+            for (id, entry) in graph.ids().zip(entries) {
+                *graph.notes_mut(id) = read(entry);
+            }
+            Box::new((Annotated { graph: Arc::new(graph), root: moved[&root] }, OnceLock::new()))
+        })
+    }
+}
+
+fn read(entry: Json) -> Notes {
+    let mut notes = Notes::default();
+    for part in if let Json::Array(parts) = entry { parts } else { vec![entry] } {
+        match part {
+            Json::Object(annotations) => notes.annotations = annotations,
+            Json::Number(count) => notes.references = count.as_str().parse().unwrap_or(0),
+            Json::String(name) => notes.name = Some(name),
+            Json::Null | Json::Bool(_) | Json::Array(_) => {}
+        }
+    }
+    notes
+}
