@@ -14,9 +14,6 @@ use crate::json::quote::{Escaped, Name};
 use crate::json::simd::unlikely;
 use crate::json::{Entry, JsonError, Tape};
 
-/// Far more than the million values that one call may hold.
-const MAX_VALUES: usize = 4_000_000;
-
 #[derive(Debug)]
 pub(crate) struct Envelope<'a> {
     tape: Tape<'a>,
@@ -35,7 +32,7 @@ impl<'a> Envelope<'a> {
     #[inline]
     pub fn scan(text: &'a str) -> Result<Self, JsonError> {
         let mut tape = Tape::new(text);
-        tape.scan_leniently(MAX_VALUES)?;
+        tape.scan_leniently()?;
         Ok(Self { tape, mismatch: Cell::new(None) })
     }
 
@@ -52,10 +49,9 @@ impl<'a> Envelope<'a> {
 
     #[inline]
     pub fn root(&self) -> Part<'_> {
-        self.part(0)
+        Part { envelope: self, entry: self.tape.entry(0) }
     }
 
-    #[inline]
     fn part(&self, index: usize) -> Part<'_> {
         Part { envelope: self, entry: self.tape.entries().get(index).unwrap_or(&Entry::ABSENT) }
     }
@@ -68,11 +64,9 @@ impl<'a> Envelope<'a> {
 }
 
 impl<'e> Part<'e> {
-    /// The index of its entry, which is past the tape's end if it is not written.
     #[inline]
     fn place(self) -> usize {
-        let first = self.envelope.tape.entries().as_ptr().addr();
-        std::ptr::from_ref(self.entry).addr().wrapping_sub(first) / size_of::<Entry>()
+        self.envelope.tape.index_of(self.entry)
     }
 
     #[cold]
@@ -193,17 +187,15 @@ impl<'e> Part<'e> {
     /// It is borrowed only where it is as it was written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(self) -> Cow<'e, str> {
-        let tape = &self.envelope.tape;
-        match tape.escaped_key(self.entry) {
-            Some(key) => key.to_owned().into(),
-            None => tape.text[self.entry.key_span()].into(),
-        }
+        let key = self.envelope.tape.key(self.entry);
+        // An escape is longer than what it stands for.
+        if key.len() == self.entry.key_len as usize { key.into() } else { key.to_owned().into() }
     }
 
     /// Whether some string value in it has a lone surrogate.
     #[inline]
     pub fn has_lone_surrogate(self) -> bool {
-        self.envelope.tape.has_lone_surrogate(self.place()..self.entry.next as usize)
+        self.envelope.tape.has_lone_surrogate(self.entry)
     }
 
     /// The member `key`. One that appears twice is a mismatch.
@@ -217,7 +209,8 @@ impl<'e> Part<'e> {
         for (_, entry) in tape.children(self.place(), self.entry.next) {
             if entry.key_len as usize == key.len() {
                 unlikely();
-                if tape.text.as_bytes().get(entry.key_span()) == Some(key.as_bytes())
+                let start = entry.key_start as usize;
+                if tape.text.as_bytes().get(start..start + key.len()) == Some(key.as_bytes())
                     && found.replace(entry).is_some()
                 {
                     return self.get_slowly(key);

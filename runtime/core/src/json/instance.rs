@@ -41,7 +41,7 @@ pub enum View<'t> {
 impl<'t> Instance<'t> {
     #[inline]
     fn entry(self) -> &'t Entry {
-        &self.tape.entries()[(self.index as usize).div_ceil(2)]
+        self.tape.entry((self.index as usize).div_ceil(2))
     }
 
     #[inline]
@@ -161,8 +161,7 @@ impl<'t> Instance<'t> {
     pub fn write_pointer(self, pointer: &mut String) {
         let (target, mut outer) = ((self.index as usize).div_ceil(2), 0);
         while outer < target {
-            let mut children =
-                self.tape.children(outer, self.tape.entries()[outer].next).enumerate();
+            let mut children = self.tape.children(outer, self.tape.entry(outer).next).enumerate();
             let found = children.find(|(_, (_, child))| target < child.next as usize);
             let Some((position, (index, child))) = found else { return };
             match child.key_start {

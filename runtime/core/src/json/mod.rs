@@ -4,6 +4,7 @@
 pub mod cursor;
 mod equal;
 mod error;
+mod escapes;
 mod identity;
 mod instance;
 mod kinds;
@@ -23,6 +24,7 @@ pub mod write;
 
 pub use equal::Hashes;
 pub use error::{JsonError, Syntax};
+pub use escapes::Slips;
 pub use identity::Identity;
 pub use instance::{Instance, View};
 pub use kinds::Kinds;
@@ -32,6 +34,6 @@ pub use pointer::push_key;
 pub(crate) use pointer::{pointer_steps, push_position};
 pub use simd::SmallString;
 pub(crate) use simd::is_special;
-pub use tape::{Entry, Slips, Tape};
+pub use tape::{Entry, Tape};
 pub use token::{skip_space, unescape_with, unescaped};
 pub use tree::{Json, Portable};

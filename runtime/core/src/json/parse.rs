@@ -1,9 +1,10 @@
 //! Reads text into the ordered tree, with the one scanner.
 
 use super::error::JsonError;
+use super::escapes::Slips;
 use super::instance::{Instance, View};
 use super::limits::Limits;
-use super::tape::{Slips, Tape};
+use super::tape::Tape;
 use super::{Json, Number};
 
 /// A printed schema may wrap each level of the deepest that is allowed in a few more.

@@ -10,12 +10,12 @@ use super::token::skip_space;
 /// Where a scan is in the grammar. One that met the end of its text can go on with a longer text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scanner {
-    BeforeValue,
+    AfterValue,
     /// Whoever consumes an opening bracket sets this.
     AfterBracket,
     AfterComma,
     AfterKey,
-    AfterValue,
+    BeforeValue,
 }
 
 /// The token that a scan has come to. It is not consumed.

@@ -7,9 +7,13 @@ use std::mem::{replace, take};
 use std::ops::Range;
 
 use super::error::{JsonError, Syntax};
+use super::escapes::{Escapes, Slips};
 use super::scan::{Next, Scanner};
-use super::simd::{self, Scratch, Specials};
+use super::simd::{self, Specials};
 use super::{Limit, Limits, MAX_DEPTH, token};
+
+/// Far more than the million values that one call may hold.
+const MAX_LENIENT_VALUES: usize = 4_000_000;
 
 /// Enough for a response with one call.
 const FIRST_ENTRIES: usize = 48;
@@ -33,7 +37,7 @@ pub struct Entry {
     pub end: u32,
     /// The entry after this value. While a container is open, the container around it.
     pub next: u32,
-    /// Where in [`Buffers::unescaped`] the content of a string with escapes starts.
+    /// Where in [`Escapes::content`] the content of a string with escapes starts.
     content: u32,
     /// The length of that content, or after a strict scan a container's number of items or members.
     pub(super) len: u32,
@@ -55,8 +59,13 @@ impl Entry {
     }
 
     #[inline]
-    pub fn key_span(&self) -> Range<usize> {
+    fn key_span(&self) -> Range<usize> {
         self.key_start as usize..self.key_start as usize + self.key_len as usize
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key<'t>(&self, text: &'t str, escapes: &'t Escapes) -> &'t str {
+        escapes.key(self.key_start as usize).unwrap_or_else(|| &text[self.key_span()])
     }
 }
 
@@ -64,37 +73,28 @@ impl Entry {
 pub struct Tape<'a> {
     pub text: &'a str,
     buffers: Buffers,
-    /// The `key_start` of each key that has escapes, and where its content is.
-    escaped_keys: Vec<(u32, Range<usize>)>,
-    has_lone_surrogates: bool,
     /// How many arrays and objects may be open at once in a strict scan.
     max_depth: usize,
 }
 
 #[derive(Debug)]
 struct Buffers {
+    /// Those past `len` are only room, which is quicker to overwrite than to push.
     entries: Vec<Entry>,
-    /// The content of the strings that have escapes.
-    unescaped: String,
+    len: usize,
+    escapes: Escapes,
 }
 
 impl Drop for Buffers {
     #[inline]
     fn drop(&mut self) {
-        if self.entries.capacity() <= KEPT_ENTRIES && self.unescaped.capacity() <= KEPT_BYTES {
-            self.entries.clear();
-            self.unescaped.clear();
+        let Self { entries, escapes: Escapes { content, .. }, .. } = self;
+        if entries.len() <= KEPT_ENTRIES && content.capacity() <= KEPT_BYTES {
+            content.clear();
             // It fails only while the thread is ending.
-            _ = SPARE.try_with(|it| it.set((take(&mut self.entries), take(&mut self.unescaped))));
+            _ = SPARE.try_with(|it| it.set((take(entries), take(content))));
         }
     }
-}
-
-/// The syntax errors that a scan lets pass, and the offsets of the values in which it met them.
-#[derive(Debug, Default)]
-pub struct Slips {
-    pub trailing_commas: Option<Vec<usize>>,
-    pub raw_whitespace: Option<Vec<usize>>,
 }
 
 impl<'a> Tape<'a> {
@@ -105,14 +105,26 @@ impl<'a> Tape<'a> {
 
     #[inline]
     pub fn with_depth(text: &'a str, max_depth: usize) -> Self {
-        let (entries, unescaped) = SPARE.try_with(Cell::take).unwrap_or_default();
-        let buffers = Buffers { entries, unescaped };
-        Self { text, buffers, escaped_keys: Vec::new(), has_lone_surrogates: false, max_depth }
+        let (entries, content) = SPARE.try_with(Cell::take).unwrap_or_default();
+        let escapes = Escapes { content, ..Escapes::default() };
+        Self { text, buffers: Buffers { entries, len: 0, escapes }, max_depth }
+    }
+
+    #[inline]
+    pub fn entry(&self, index: usize) -> &Entry {
+        &self.buffers.entries[index]
     }
 
     #[inline]
     pub fn entries(&self) -> &[Entry] {
-        &self.buffers.entries
+        &self.buffers.entries[..self.buffers.len]
+    }
+
+    /// The index of one of its entries. That of [`Entry::ABSENT`] is past the end.
+    #[inline]
+    pub fn index_of(&self, entry: &Entry) -> usize {
+        let first = self.buffers.entries.as_ptr().addr();
+        std::ptr::from_ref(entry).addr().wrapping_sub(first) / size_of::<Entry>()
     }
 
     /// The entries directly inside the one at `index`, up to `end`, each with its own index.
@@ -122,33 +134,18 @@ impl<'a> Tape<'a> {
         index: usize,
         end: u32,
     ) -> impl Iterator<Item = (usize, &Entry)> + Clone {
-        let (inside, mut next) = (&self.entries()[..end as usize], index + 1);
-        std::iter::from_fn(move || {
-            let entry = inside.get(next)?;
-            Some((replace(&mut next, entry.next as usize), entry))
-        })
+        children(&self.buffers.entries[..end as usize], index)
     }
 
     #[inline]
     pub fn has_escaped_keys(&self) -> bool {
-        !self.escaped_keys.is_empty()
+        !self.buffers.escapes.keys.is_empty()
     }
 
     /// The content of a member's key. One with a lone surrogate is given as it is written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, entry: &Entry) -> &str {
-        self.escaped_key(entry).unwrap_or_else(|| &self.text[entry.key_span()])
-    }
-
-    /// The content of a member's key, if that has escapes.
-    #[inline]
-    pub fn escaped_key(&self, entry: &Entry) -> Option<&str> {
-        if !self.has_escaped_keys() {
-            return None;
-        }
-        simd::unlikely();
-        let found = self.escaped_keys.binary_search_by_key(&entry.key_start, |(start, _)| *start);
-        Some(&self.buffers.unescaped[self.escaped_keys[found.ok()?].1.clone()])
+        entry.key(self.text, &self.buffers.escapes)
     }
 
     /// The content of a string, unless it has a lone surrogate.
@@ -158,16 +155,16 @@ impl<'a> Tape<'a> {
         match entry.len {
             0 => Some(&self.text[entry.start as usize + 1..entry.end as usize - 1]),
             ILL_FORMED => None,
-            len => Some(&self.buffers.unescaped[content..content + len as usize]),
+            len => Some(&self.buffers.escapes.content[content..content + len as usize]),
         }
     }
 
-    /// Whether one of these entries is a string with a lone surrogate.
+    /// Whether `entry` is or holds a string with a lone surrogate.
     #[inline]
-    pub fn has_lone_surrogate(&self, entries: Range<usize>) -> bool {
-        let is_ill_formed = |entry: &Entry| entry.len == ILL_FORMED;
-        self.has_lone_surrogates
-            && self.entries().get(entries).is_some_and(|all| all.iter().any(is_ill_formed))
+    pub fn has_lone_surrogate(&self, entry: &Entry) -> bool {
+        let inside =
+            || self.entries().get(self.index_of(entry)..entry.next as usize).unwrap_or_default();
+        self.buffers.escapes.has_lone_surrogates && inside().iter().any(|it| it.len == ILL_FORMED)
     }
 
     /// Replaces the entries with those of the value at `offset`, and gives the offset after it.
@@ -178,9 +175,11 @@ impl<'a> Tape<'a> {
         limits: Limits,
         slips: &mut Slips,
     ) -> Result<usize, JsonError> {
-        self.buffers.entries.clear();
-        self.buffers.unescaped.clear();
-        self.escaped_keys.clear();
+        self.buffers.len = 0;
+        // The limit is enforced when the room runs out.
+        self.buffers.entries.truncate(limits.values);
+        self.buffers.escapes.content.clear();
+        self.buffers.escapes.keys.clear();
         self.fill::<true>(offset, limits, slips)
     }
 
@@ -193,9 +192,9 @@ impl<'a> Tape<'a> {
     /// Scans the whole text into a new tape, for its grammar alone: any depth, repeated keys and
     /// lone surrogates pass. No `Instance` can be read from it.
     #[inline(never)]
-    pub fn scan_leniently(&mut self, values: usize) -> Result<(), JsonError> {
-        let end =
-            self.fill::<false>(0, Limits { values, ..Limits::NONE }, &mut Slips::default())?;
+    pub fn scan_leniently(&mut self) -> Result<(), JsonError> {
+        let limits = Limits { values: MAX_LENIENT_VALUES, ..Limits::NONE };
+        let end = self.fill::<false>(0, limits, &mut Slips::default())?;
         self.expect_end(end)
     }
 
@@ -221,180 +220,153 @@ impl<'a> Tape<'a> {
         if text.len() > limits.bytes || text.len() >= u32::MAX as usize {
             return Err(JsonError::Limit(Limit::Bytes));
         }
-        self.buffers.entries.reserve(FIRST_ENTRIES);
+        let Buffers { entries: room, len, escapes } = &mut self.buffers;
+        let (mut entries, mut count) = (room.as_mut_slice(), 0);
         let (mut scanner, mut specials) = (Scanner::BeforeValue, Specials::new(bytes));
         let (mut open, mut closer, mut depth) = (u32::MAX, b']', 0);
         loop {
-            let mut entry = Entry::ABSENT;
-            let first = match scanner.next(text, &mut at, closer) {
-                Some(Next::Value(first)) => first,
+            let (key, first) = match scanner.next(text, &mut at, closer) {
+                Some(Next::Value(first)) => (0..0, first),
                 Some(Next::Key) => {
-                    let start = at + 1;
-                    at = match specials.find(start) {
-                        end if bytes.get(end) == Some(&b'"') => end + 1,
-                        _ => self.unescape_key(start, STRICT, slips)?,
-                    };
-                    (entry.key_start, entry.key_len) = (start as u32, (at - 1 - start) as u32);
-                    scanner.value(text, &mut at).ok_or_else(|| scanner.error(text, at, closer))?
+                    let mut key = at + 1..specials.find(at + 1);
+                    // Nearly every key is plain, and has its colon right after it.
+                    if simd::chunk_at(bytes, key.end) == Some(b"\":") {
+                        (at, scanner) = (key.end + 2, Scanner::BeforeValue);
+                    } else {
+                        simd::unlikely();
+                        at = match bytes.get(key.end) {
+                            Some(b'"') => key.end + 1,
+                            _ => escapes.read_key(text, at, STRICT, slips)?,
+                        };
+                        key.end = at - 1;
+                    }
+                    (
+                        key,
+                        scanner
+                            .value(text, &mut at)
+                            .ok_or_else(|| scanner.error(text, at, closer))?,
+                    )
                 }
                 end => {
                     if end.is_none() {
-                        self.allow_trailing_comma(scanner.error(text, at, closer), open, slips)?;
+                        let error = scanner.error(text, at, closer);
+                        let is_comma = matches!(error, JsonError::Syntax(Syntax::TrailingComma, _));
+                        let noted = slips.trailing_commas.as_mut().filter(|_| STRICT && is_comma);
+                        noted.ok_or(error)?.push(entries[open as usize].start as usize);
                     }
                     (at, depth) = (at + 1, depth - 1);
-                    open = self.close::<STRICT>(open as usize, at)?;
-                    let Some(outer) = self.entries().get(open as usize) else { return Ok(at) };
+                    let index = open as usize;
+                    entries[index].end = at as u32;
+                    open = replace(&mut entries[index].next, count as u32);
+                    if STRICT {
+                        *len = count;
+                        check_container(&mut entries[..count], index, text, escapes)?;
+                    }
+                    let Some(outer) = entries.get(open as usize) else { break };
                     (closer, scanner) = (closer_of(outer.first), Scanner::AfterValue);
                     continue;
                 }
             };
-            let index = self.buffers.entries.len();
-            if index == limits.values {
-                return Err(JsonError::Limit(Limit::Values));
-            }
-            self.buffers.entries.push(Entry {
-                first,
+            let entry = if let Some(entry) = entries.get_mut(count) {
+                entry
+            } else {
+                entries = grow(room, limits.values)?;
+                &mut entries[count]
+            };
+            count += 1;
+            *entry = Entry {
+                key_start: key.start as u32,
+                key_len: (key.end - key.start) as u32,
                 start: at as u32,
-                next: index as u32 + 1,
-                ..entry
-            });
-            at = if first == b'"' {
-                match specials.find(at + 1) {
-                    end if bytes.get(end) == Some(&b'"') => end + 1,
-                    _ => self.unescape_value(index, STRICT, slips)?,
+                next: count as u32,
+                first,
+                ..Entry::ABSENT
+            };
+            if first == b'"' {
+                at = specials.find(at + 1) + 1;
+                if bytes.get(at - 1) != Some(&b'"') {
+                    let content;
+                    (at, content) = escapes.read(text, entry.start as usize, STRICT, slips)?;
+                    (entry.content, entry.len) =
+                        content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
                 }
-            } else if let b'[' | b'{' = first {
+            } else if is_opener(first) {
                 if STRICT && depth == self.max_depth {
                     return Err(JsonError::Limit(Limit::Depth));
                 }
-                self.buffers.entries[index].next = replace(&mut open, index as u32);
+                entry.next = replace(&mut open, count as u32 - 1);
                 (at, depth) = (at + 1, depth + 1);
                 (closer, scanner) = (closer_of(first), Scanner::AfterBracket);
                 continue;
             } else {
-                token::scalar(bytes, at, first).ok_or_else(|| token::scalar_error(bytes, at))?
-            };
-            self.buffers.entries[index].end = at as u32;
-            if index == 0 {
-                return Ok(at);
+                at = token::scalar(bytes, at, first)
+                    .ok_or_else(|| token::scalar_error(bytes, at))?;
+            }
+            entry.end = at as u32;
+            if count == 1 {
+                break;
             }
         }
+        *len = count;
+        Ok(at)
     }
+}
 
-    /// Notes `error` for the container at `index`, if it is a trailing comma and those may pass.
-    #[cold]
-    fn allow_trailing_comma(
-        &self,
-        error: JsonError,
-        index: u32,
-        slips: &mut Slips,
-    ) -> Result<(), JsonError> {
-        let is_comma = matches!(error, JsonError::Syntax(Syntax::TrailingComma, _));
-        let noted = slips.trailing_commas.as_mut().filter(|_| is_comma).ok_or(error)?;
-        noted.push(self.entries()[index as usize].start as usize);
-        Ok(())
-    }
+/// `entries` end where the one at `index` does.
+#[inline]
+fn children(entries: &[Entry], index: usize) -> impl Iterator<Item = (usize, &Entry)> + Clone {
+    let mut next = index + 1;
+    std::iter::from_fn(move || {
+        let entry = entries.get(next)?;
+        Some((replace(&mut next, entry.next as usize), entry))
+    })
+}
 
-    /// Ends the container at `index`, and gives the one around it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn close<const STRICT: bool>(&mut self, index: usize, end: usize) -> Result<u32, JsonError> {
-        let next = self.entries().len() as u32;
-        let container = &mut self.buffers.entries[index];
-        container.end = end as u32;
-        let outer = replace(&mut container.next, next);
-        if STRICT {
-            self.buffers.entries[index].len = self.children(index, next).count() as u32;
-            if let Some(member) = self.repeated_key(index) {
-                return Err(JsonError::DuplicateKey(member.key_start as usize - 1));
-            }
+/// Counts what is in the container at `index`, which has just ended, and looks for a repeated key.
+fn check_container(
+    entries: &mut [Entry],
+    index: usize,
+    text: &str,
+    escapes: &Escapes,
+) -> Result<(), JsonError> {
+    entries[index].len = children(entries, index).count() as u32;
+    let mut members = children(entries, index).map(|(_, it)| (it.key_start, it.key(text, escapes)));
+    let repeated = match entries[index] {
+        Entry { first: b'[', .. } => None,
+        Entry { len: len @ 33.., .. } => {
+            let mut seen = HashSet::with_capacity(len as usize);
+            members.find(|(_, key)| !seen.insert(*key))
         }
-        Ok(outer)
-    }
-
-    fn repeated_key(&self, index: usize) -> Option<&Entry> {
-        let object = Some(&self.entries()[index]).filter(|it| it.first == b'{' && it.len > 1)?;
-        let mut members = self.children(index, object.next).map(|(_, member)| member);
-        if object.len > 32 {
-            let mut seen = HashSet::with_capacity(object.len as usize);
-            return members.find(|member| !seen.insert(self.key(member)));
+        _ => {
+            // A key is compared with the earlier ones only if one of them had the same bit.
+            let mut bits = 0_u64;
+            members.clone().find(|&(start, key)| {
+                let bit =
+                    1 << ((key.len() * 7 + key.bytes().next_back().map_or(0, usize::from)) % 64);
+                let is_suspect = bits & bit != 0;
+                bits |= bit;
+                is_suspect && members.clone().take_while(|it| it.0 < start).any(|it| it.1 == key)
+            })
         }
-        // A key is compared with the earlier ones only if one of them had the same bit.
-        let mut bits = 0_u64;
-        members.clone().find(|member| {
-            let key = self.key(member);
-            let bit = 1 << ((key.len() * 7 + key.bytes().next_back().map_or(0, usize::from)) % 64);
-            let is_suspect = bits & bit != 0;
-            bits |= bit;
-            let mut earlier = members.clone().take_while(|other| other.start < member.start);
-            is_suspect && earlier.any(|other| self.key(other) == key)
-        })
-    }
+    };
+    repeated.map_or(Ok(()), |(start, _)| Err(JsonError::DuplicateKey(start as usize - 1)))
+}
 
-    /// Keeps the content of the string that the entry at `index` starts, and gives the offset after it.
-    #[cold]
-    fn unescape_value(
-        &mut self,
-        index: usize,
-        is_strict: bool,
-        slips: &mut Slips,
-    ) -> Result<usize, JsonError> {
-        let (end, content) =
-            self.unescape(self.entries()[index].start as usize, is_strict, slips)?;
-        self.has_lone_surrogates |= content.is_none();
-        let entry = &mut self.buffers.entries[index];
-        (entry.content, entry.len) =
-            content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
-        Ok(end)
+#[cold]
+fn grow(room: &mut Vec<Entry>, most: usize) -> Result<&mut [Entry], JsonError> {
+    if room.len() >= most {
+        return Err(JsonError::Limit(Limit::Values));
     }
+    let length = (2 * room.len()).max(FIRST_ENTRIES).min(most);
+    room.reserve_exact(length - room.len());
+    room.resize(length, Entry::ABSENT);
+    Ok(room)
+}
 
-    /// The same for the key whose content is at `start`.
-    #[cold]
-    fn unescape_key(
-        &mut self,
-        start: usize,
-        is_strict: bool,
-        slips: &mut Slips,
-    ) -> Result<usize, JsonError> {
-        let (end, content) = self.unescape(start - 1, is_strict, slips)?;
-        self.escaped_keys.extend(content.map(|it| (start as u32, it)));
-        Ok(end)
-    }
-
-    /// Reads the string at `start`, which is not plain. Gives the offset after it, and where its
-    /// content is kept unless it has a lone surrogate.
-    #[inline(never)]
-    fn unescape(
-        &mut self,
-        start: usize,
-        is_strict: bool,
-        slips: &mut Slips,
-    ) -> Result<(usize, Option<Range<usize>>), JsonError> {
-        let (text, out) = (self.text, &mut self.buffers.unescaped);
-        let (kept, mut at) = (out.len(), start + 1);
-        if let Some((content, length)) = simd::unescape(&text[at..], &mut Scratch::new()) {
-            out.push_str(&content);
-            return Ok((at + length, Some(kept..out.len())));
-        }
-        if !is_strict && let Some(end) = token::skip_string(text.as_bytes(), start) {
-            return Ok((end, None));
-        }
-        // It is malformed. This finds how, and goes on if that is allowed.
-        loop {
-            let (end, _) = token::characters(text.as_bytes(), at);
-            out.push_str(&token::unescaped(&text[at..end]));
-            match (text.as_bytes().get(end), &mut slips.raw_whitespace) {
-                (Some(b'"'), _) => return Ok((end + 1, Some(kept..out.len()))),
-                (Some(&raw @ (b'\n' | b'\r' | b'\t')), Some(strings)) => {
-                    if strings.last() != Some(&start) {
-                        strings.push(start);
-                    }
-                    out.push(raw.into());
-                }
-                _ => return Err(token::string_error(text.as_bytes(), end)),
-            }
-            at = end + 1;
-        }
-    }
+/// In ASCII, `[` is `{` with one bit cleared. A `match` would compile to a slower jump table.
+#[inline]
+fn is_opener(byte: u8) -> bool {
+    byte | 0x20 == b'{'
 }
 
 /// In ASCII, each closing bracket is two after its opening one.
