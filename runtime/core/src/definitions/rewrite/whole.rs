@@ -90,7 +90,7 @@ impl<'r, 'g> Mender<'r, 'g> {
         root: impl FnOnce(&mut Printer<'_>) -> Result<Keywords>,
     ) -> Result<Keywords> {
         let mend = |id, keywords| self.mend(id, Keywords(keywords));
-        let mut printer = self.rewriter.printer().mended_by(&mend);
+        let mut printer = self.rewriter.printer().adjusted_by(&mend);
         let (mut schema, definitions) = (root(&mut printer)?, printer.definitions());
         if !definitions.is_empty() {
             schema.set("$defs", Json::Object(definitions));

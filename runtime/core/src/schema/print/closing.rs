@@ -3,11 +3,11 @@
 //! Closing is decided over all the schemas on a value, so a schema that shares its value with
 //! others must not be closed on its own. Where no keyword fits, the object is left open.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::json::Kinds;
-use crate::schema::{Graph, Node, NodeId};
+use crate::schema::{Budget, Condition, Graph, Node, NodeId};
 
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
 const STEPS: (usize, usize) = (1 << 20, 64);
@@ -22,7 +22,7 @@ pub(crate) struct Closing<'g> {
     describing: HashSet<NodeId>,
     closed: HashMap<NodeId, Closed>,
     is_exact: bool,
-    steps_left: Cell<usize>,
+    budget: RefCell<Budget>,
 }
 
 /// The keyword to set to `false` on a node, and the required keys that then need a property.
@@ -48,7 +48,7 @@ impl<'g> Closing<'g> {
             graph,
             keyed: graph.leading_to(&nodes, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
             describing: graph.leading_to(&nodes, Node::appliers, &describes),
-            steps_left: Cell::new(STEPS.0 + STEPS.1 * nodes.len()),
+            budget: RefCell::new(Budget(STEPS.0 + STEPS.1 * nodes.len())),
             shared: HashSet::new(),
             closed: HashMap::new(),
             is_exact: true,
@@ -77,9 +77,7 @@ impl<'g> Closing<'g> {
     }
 
     fn spend(&self, steps: usize) -> Option<()> {
-        let left = self.steps_left.get().checked_sub(steps);
-        self.steps_left.set(left.unwrap_or(0));
-        left.map(drop)
+        self.budget.borrow_mut().spend(steps)
     }
 
     /// All that may apply to the value of node `id`.
@@ -97,7 +95,9 @@ impl<'g> Closing<'g> {
         let (graph, mut combined, mut entangled) = (self.graph, Vec::new(), Vec::new());
         for (&id, role) in self.nodes.iter().zip(roles) {
             let node = &graph[id];
-            entangled.extend([node.not, node.condition, node.contains].into_iter().flatten());
+            let tests =
+                node.edges().filter(|it| matches!(it.condition, Condition::If | Condition::Not));
+            entangled.extend(tests.map(|it| it.target).chain(node.contains));
             if *role == Role::Combines {
                 combined.extend(node.appliers());
             }
@@ -213,7 +213,7 @@ impl<'g> Closing<'g> {
     }
 
     /// Whether no array or object matches two of `branches`.
-    fn are_apart(&self, branches: &[NodeId]) -> bool {
+    pub fn are_apart(&self, branches: &[NodeId]) -> bool {
         let graph = self.graph;
         [Kinds::OBJECT, Kinds::ARRAY].into_iter().all(|kind| {
             let rivals: Vec<NodeId> =

@@ -1,38 +1,9 @@
-//! The keywords of a node that hold no subschema.
+//! Pieces of a printed schema.
 
-use crate::json::{Json, Number};
-use crate::schema::{Node, Notes};
+use crate::json::Json;
+use crate::schema::Notes;
 
-pub(super) type Members = Vec<(String, Json)>;
-
-pub(super) fn assertions(node: &Node, members: &mut Members) {
-    match node.values.as_deref() {
-        Some([only]) => put(members, "const", Some(only.clone())),
-        values => put(members, "enum", values.map(|values| Json::Array(values.to_vec()))),
-    }
-    put(members, "format", node.format.map(|format| format.name().into()));
-    put(members, "pattern", node.pattern.as_ref().map(|pattern| pattern.source().into()));
-    let count = |count: Option<u64>| count.map(Number::from);
-    let numbers = [
-        ("minimum", node.minimum.clone()),
-        ("exclusiveMinimum", node.exclusive_minimum.clone()),
-        ("maximum", node.maximum.clone()),
-        ("exclusiveMaximum", node.exclusive_maximum.clone()),
-        ("multipleOf", node.multiple_of.clone()),
-        ("minLength", count(node.min_length)),
-        ("maxLength", count(node.max_length)),
-        ("minItems", count(node.min_items)),
-        ("maxItems", count(node.max_items)),
-        ("minContains", count(node.min_contains)),
-        ("maxContains", count(node.max_contains)),
-        ("minProperties", count(node.min_properties)),
-        ("maxProperties", count(node.max_properties)),
-    ];
-    numbers
-        .into_iter()
-        .for_each(|(keyword, number)| put(members, keyword, number.map(Json::Number)));
-    put(members, "uniqueItems", node.unique_items.then_some(Json::Bool(true)));
-}
+pub(super) type Entries = Vec<(String, Json)>;
 
 impl Notes {
     /// The annotations as they are printed.
@@ -58,14 +29,19 @@ pub(super) fn annotation((keyword, value): &(String, Json)) -> Option<(String, J
     fits.then(|| (keyword.clone(), value.clone()))
 }
 
-pub(super) fn put(members: &mut Members, keyword: &str, value: Option<Json>) {
+pub(super) fn put(members: &mut Entries, keyword: &str, value: Option<Json>) {
     members.extend(value.map(|value| (keyword.to_owned(), value)));
 }
 
-pub(super) fn strings(texts: &[String]) -> Json {
-    Json::Array(texts.iter().cloned().map(Json::String).collect())
+pub(super) fn array(items: Vec<Json>) -> Option<Json> {
+    (!items.is_empty()).then_some(Json::Array(items))
 }
 
-pub(super) fn one_or_list(mut items: Vec<Json>) -> Json {
-    if items.len() == 1 { items.remove(0) } else { Json::Array(items) }
+pub(super) fn object(members: Entries) -> Option<Json> {
+    (!members.is_empty()).then_some(Json::Object(members))
+}
+
+/// The value of a `$ref` to the definition `name`.
+pub(super) fn definition(name: &str) -> Json {
+    Json::String(format!("#/$defs/{name}"))
 }

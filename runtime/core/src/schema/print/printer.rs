@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::closing::Closing;
-use super::keywords::{Members, annotation, assertions, one_or_list, put, strings};
+use super::keywords::{Entries, annotation, array, definition, object, put};
 use crate::json::{Json, Kinds};
-use crate::schema::{Graph, Mode, Node, NodeId};
+use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
 
 pub(crate) struct Printer<'g> {
     pub graph: &'g Graph,
@@ -23,7 +23,7 @@ pub(crate) struct Printer<'g> {
     /// Whether `#` is the root. If not, the root is a definition like any other.
     is_at_root: bool,
     /// Makes each node's schema from its keywords.
-    mend: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json,
+    adjust: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json,
 }
 
 impl<'g> Printer<'g> {
@@ -43,7 +43,7 @@ impl<'g> Printer<'g> {
         );
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
         let (names, taken, queue) = Default::default();
-        let (is_at_root, mend) = (closing.is_some(), &|_, keywords| Json::Object(keywords));
+        let (is_at_root, adjust) = (closing.is_some(), &|_, keywords| Json::Object(keywords));
         Self {
             graph,
             root,
@@ -55,7 +55,7 @@ impl<'g> Printer<'g> {
             taken,
             queue,
             is_at_root,
-            mend,
+            adjust,
         }
     }
 
@@ -64,8 +64,8 @@ impl<'g> Printer<'g> {
         Self { is_at_root: false, ..Self::new(graph, root, Some(closing), true) }
     }
 
-    pub fn mended_by(self, mend: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json) -> Self {
-        Self { mend, ..self }
+    pub fn adjusted_by(self, adjust: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json) -> Self {
+        Self { adjust, ..self }
     }
 
     pub fn document(mut self) -> Json {
@@ -74,7 +74,7 @@ impl<'g> Printer<'g> {
     }
 
     /// `schema`, with the definitions that have been referred to and then `more`.
-    pub fn finish(mut self, mut schema: Json, more: Members) -> Json {
+    pub fn finish(mut self, mut schema: Json, more: Entries) -> Json {
         let mut definitions = self.definitions();
         definitions.extend(more);
         if let Json::Object(members) = &mut schema {
@@ -112,7 +112,7 @@ impl<'g> Printer<'g> {
         if id == self.root && mode == Mode::Strict && self.is_at_root {
             return "#".into();
         }
-        Json::String(format!("#/$defs/{}", self.name(id, mode)))
+        definition(&self.name(id, mode))
     }
 
     /// The name of the definition of node `id`, which is then printed.
@@ -144,16 +144,24 @@ impl<'g> Printer<'g> {
         if kinds == Kinds::NONE {
             return Json::Bool(false);
         }
-        let mut members = Members::new();
+        let mut members = Entries::new();
         let referred = node.all_of.first().filter(|_| notes.references > 0);
         put(&mut members, "$ref", referred.map(|&target| self.reference(target, mode)));
-        let names = || one_or_list(kinds.names().map(Json::from).collect());
-        put(&mut members, "type", (kinds != Kinds::ALL).then(names));
+        let mut names: Vec<Json> = kinds.names().map(Json::from).collect();
+        let names = if names.len() == 1 { names.remove(0) } else { Json::Array(names) };
+        put(&mut members, "type", (kinds != Kinds::ALL).then_some(names));
         let is_shown = |(name, value): &&(String, Json)| {
             self.shows_null_defaults || name != "default" || *value != Json::Null
         };
         members.extend(notes.annotations.iter().filter(is_shown).filter_map(annotation));
-        assertions(node, &mut members);
+        match node.values.as_deref() {
+            Some([only]) => put(&mut members, "const", Some(only.clone())),
+            values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
+        }
+        // Those that name keys are printed beside the other keywords that do.
+        members.extend(constraints(node, |it| {
+            !matches!(it, Constraint::Required(_) | Constraint::DependentRequired(_))
+        }));
         self.items(node, mode, &mut members);
         self.members(id, mode, &mut members);
         let mut all_of = self.list(&node.all_of[usize::from(referred.is_some())..], mode);
@@ -172,17 +180,17 @@ impl<'g> Printer<'g> {
         put(&mut members, "if", self.one(node.condition, Mode::Plain));
         put(&mut members, "then", self.one(node.then, mode));
         put(&mut members, "else", self.one(node.otherwise, mode));
-        (self.mend)(id, members)
+        (self.adjust)(id, members)
     }
 
-    fn items(&mut self, node: &Node, mode: Mode, members: &mut Members) {
+    fn items(&mut self, node: &Node, mode: Mode, members: &mut Entries) {
         put(members, "prefixItems", array(self.list(&node.prefix_items, mode)));
         put(members, "items", self.one(node.items, mode));
         put(members, "contains", self.one(node.contains, Mode::Plain));
         put(members, "unevaluatedItems", self.rest(node.unevaluated_items, mode));
     }
 
-    fn members(&mut self, id: NodeId, mode: Mode, members: &mut Members) {
+    fn members(&mut self, id: NodeId, mode: Mode, members: &mut Entries) {
         let node = &self.graph[id];
         let closed = self.closing.and_then(|closing| closing.of(id));
         let mut properties = self.named(&node.properties, mode);
@@ -194,7 +202,7 @@ impl<'g> Printer<'g> {
             "properties",
             object(properties).or(is_alone.then(|| Json::Object(Vec::new()))),
         );
-        put(members, "required", (!node.required.is_empty()).then(|| strings(&node.required)));
+        members.extend(constraints(node, |it| matches!(it, Constraint::Required(_))));
         let patterns = node.pattern_properties.iter();
         let patterns = patterns
             .map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, mode)));
@@ -203,8 +211,7 @@ impl<'g> Printer<'g> {
         put(members, "unevaluatedProperties", self.rest(node.unevaluated_properties, mode));
         members.extend(closed.map(|closed| (closed.keyword.to_owned(), Json::Bool(false))));
         put(members, "propertyNames", self.one(node.property_names, mode));
-        let needed = node.dependent_required.iter().map(|(key, keys)| (key.clone(), strings(keys)));
-        put(members, "dependentRequired", object(needed.collect()));
+        members.extend(constraints(node, |it| matches!(it, Constraint::DependentRequired(_))));
         put(members, "dependentSchemas", object(self.named(&node.dependent_schemas, mode)));
     }
 
@@ -221,15 +228,14 @@ impl<'g> Printer<'g> {
         nodes.iter().map(|&id| self.schema(id, mode)).collect()
     }
 
-    fn named(&mut self, entries: &[(String, NodeId)], mode: Mode) -> Members {
+    fn named(&mut self, entries: &[(String, NodeId)], mode: Mode) -> Entries {
         entries.iter().map(|(key, id)| (key.clone(), self.schema(*id, mode))).collect()
     }
 }
 
-pub(super) fn array(items: Vec<Json>) -> Option<Json> {
-    (!items.is_empty()).then_some(Json::Array(items))
-}
-
-pub(super) fn object(members: Members) -> Option<Json> {
-    (!members.is_empty()).then_some(Json::Object(members))
+fn constraints(
+    node: &Node,
+    is_wanted: fn(&Constraint<'_>) -> bool,
+) -> impl Iterator<Item = (String, Json)> {
+    node.constraints().filter(is_wanted).map(|it| (it.keyword().to_owned(), it.value()))
 }
