@@ -4,14 +4,14 @@
 use std::ops::Range;
 
 use super::evaluate::Evaluator;
-use super::unevaluated::{unconditional, unevaluated_node};
+use super::unevaluated::{children, unevaluated_node};
 use crate::json::{Instance, Limit};
-use crate::schema::{Child, Mode, NodeId};
+use crate::schema::{Child, Condition, Mode, NodeId};
 
 /// An `unevaluated*` node, with the values that are left to it.
-pub type Leftovers<'t> = Vec<(NodeId, Vec<Instance<'t>>)>;
+pub(crate) type Leftovers<'t> = Vec<(NodeId, Vec<Instance<'t>>)>;
 
-impl<'e> Evaluator<'e> {
+impl Evaluator<'_> {
     /// Whether `value` passes all of `nodes`, closing included.
     pub fn accepts(&mut self, nodes: &[NodeId], value: Instance<'_>) -> Result<bool, Limit> {
         for &id in nodes {
@@ -48,21 +48,16 @@ impl<'e> Evaluator<'e> {
         let end = self.apply_all_in_place(start, container)?;
         let closed = self.graph.is_closed(&self.memory.applied[start..end]);
         let leftovers = self.leftovers(start..end, container, &[])?;
-        for (key, value) in container.members() {
-            if closed && !self.graph.declares(&self.memory.applied[start..end], key.text()) {
+        for (child, value) in children(container) {
+            if let Child::Member(key) = child
+                && closed
+                && !self.graph.declares(&self.memory.applied[start..end], key)
+            {
                 return Ok(false);
             }
             if value.is_container() {
-                self.push_set(start..end, Child::Member(key.text()), value, &leftovers)?;
+                self.push_set(start..end, child, value, &leftovers)?;
                 if !self.closes(end, value)? {
-                    return Ok(false);
-                }
-            }
-        }
-        for (position, item) in container.items().enumerate() {
-            if item.is_container() {
-                self.push_set(start..end, Child::Item(position), item, &leftovers)?;
-                if !self.closes(end, item)? {
                     return Ok(false);
                 }
             }
@@ -77,47 +72,23 @@ impl<'e> Evaluator<'e> {
         container: Instance<'_>,
     ) -> Result<usize, Limit> {
         let mut end = start;
-        while end < self.memory.applied.len() {
-            self.apply_in_place(self.memory.applied[end], container, start)?;
+        while let Some(&id) = self.memory.applied.get(end) {
             end += 1;
+            let (node, mut tested) = (self.node(id), None);
+            if !node.applies_in_place() {
+                continue;
+            }
+            self.spend_on_look_ups(node.dependent_schemas.len(), container)?;
+            let [any_of, one_of] =
+                [&node.any_of, &node.one_of].map(|it| self.graph.candidates(id, it, container));
+            node.edges_among(any_of, one_of).try_for_each(|edge| {
+                let applies = edge.condition != Condition::If
+                    && self.applies(edge, container, Mode::Strict, &mut tested)?;
+                self.apply(applies.then_some(edge.target), start);
+                Ok(())
+            })?;
         }
         self.spend(container.len().saturating_mul(end - start) / 4).map(|()| end)
-    }
-
-    /// Adds to the set `applied[set..]` the subschemas of node `id` that apply to `value` itself.
-    pub fn apply_in_place(
-        &mut self,
-        id: NodeId,
-        value: Instance<'_>,
-        set: usize,
-    ) -> Result<(), Limit> {
-        let node = self.node(id);
-        self.spend_on_look_ups(node.dependent_schemas.len(), value)?;
-        unconditional(node, value).for_each(|part| self.apply(Some(part), set));
-        for branch in self.candidates(id, value) {
-            if self.matches(branch, value, Mode::Strict)? {
-                self.apply(Some(branch), set);
-            }
-        }
-        if let Some(condition) = node.condition {
-            let holds = self.matches(condition, value, Mode::Plain)?;
-            self.apply(if holds { node.then } else { node.otherwise }, set);
-        }
-        Ok(())
-    }
-
-    /// The branches of the unions of node `id` that `value` could match.
-    pub fn candidates(
-        &self,
-        id: NodeId,
-        value: Instance<'_>,
-    ) -> impl Iterator<Item = NodeId> + use<'e> {
-        let (graph, node) = (self.graph, self.node(id));
-        [&node.any_of, &node.one_of]
-            .map(|union| graph.candidates(id, union, value))
-            .into_iter()
-            .flatten()
-            .copied()
     }
 
     /// What the nodes of `set` leave to their `unevaluated*`. Branches in `assumed` count as matching.

@@ -6,14 +6,14 @@
 use super::frame::{Frame, Goal, Step};
 use super::memory::Memory;
 use crate::json::{Instance, Limit, MAX_DEPTH};
-use crate::schema::{Graph, Mode, Node, NodeId, Pattern, Steps};
+use crate::schema::{Condition, Edge, Graph, Mode, Node, NodeId, Pattern, Steps};
 
 /// Reached only where `unevaluated*` keywords nest several times at every level of a deep value.
 const MAX_RECURSION: usize = 4 * MAX_DEPTH;
 /// The steps that any call may take, and those for each of its bytes. A step is about one node on one value.
 const STEPS: (u64, u64) = (1 << 23, 128);
 
-pub struct Evaluator<'e> {
+pub(crate) struct Evaluator<'e> {
     pub graph: &'e Graph,
     pub memory: &'e mut Memory,
     steps: &'e mut Steps,
@@ -89,7 +89,7 @@ impl<'e> Evaluator<'e> {
         if let Some(known) = self.memory.matched(goal, value) {
             return Ok(Some(known));
         }
-        let mut passed = self.broken_keyword(id, value, mode)?.is_none();
+        let mut passed = self.keyword_fault(id, value, mode)?.is_none();
         if passed && self.node(id).applies_in_place() {
             self.spend_on_look_ups(self.node(id).dependent_schemas.len(), value)?;
             self.memory.frames.push(Frame::new(goal, since));
@@ -98,6 +98,31 @@ impl<'e> Evaluator<'e> {
         passed = passed && self.content_matches(id, value, mode)?;
         self.memory.keep_match(goal, value, since, passed);
         Ok(Some(passed))
+    }
+
+    /// Whether the target of `edge` applies to `value`, or is an `if` that holds. `tested` keeps the
+    /// outcome of that `if` for the other edges of its node.
+    #[inline]
+    pub fn applies(
+        &mut self,
+        edge: Edge<'_>,
+        value: Instance<'_>,
+        mode: Mode,
+        tested: &mut Option<bool>,
+    ) -> Result<bool, Limit> {
+        let (test, wanted) = match edge.condition {
+            Condition::Always => return Ok(true),
+            Condition::Not => return Ok(false),
+            Condition::Has(key) => return Ok(value.has(key)),
+            Condition::AnyOf | Condition::OneOf => return self.matches(edge.target, value, mode),
+            Condition::If => (edge.target, true),
+            Condition::Then(test) => (test, true),
+            Condition::Else(test) => (test, false),
+        };
+        if tested.is_none() {
+            *tested = Some(self.matches(test, value, Mode::Plain)?);
+        }
+        Ok(*tested == Some(wanted))
     }
 
     /// Counts `keys` searches through the members of `object`.

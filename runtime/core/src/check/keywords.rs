@@ -3,20 +3,34 @@
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
+use super::FaultKind;
 use super::evaluate::Evaluator;
-use crate::json::{Hashes, Instance, Kinds, Limit, Number, Numeral, View};
-use crate::schema::{Child, Mode, Node, NodeId};
+use crate::json::{Hashes, Instance, Kinds, Limit, Number, View};
+use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern};
 
-/// What a value breaks, among the keywords that need no other node.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Broken {
-    Type,
-    Enum,
-    Range,
-    Multiple,
-    Length,
-    Pattern,
-    Format,
+/// Whether a value is of one of `kinds`. A number's digits are read only if they matter.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn takes(kinds: Kinds, view: View<'_>) -> bool {
+    kinds.overlaps(match view {
+        View::Null => Kinds::NULL,
+        View::Bool(_) => Kinds::BOOLEAN,
+        View::Number(_) if kinds & Kinds::NUMBER == Kinds::NUMBER => Kinds::NUMBER,
+        View::Number(number) if number.is_integer() => Kinds::INTEGER,
+        View::Number(_) => Kinds::FRACTION,
+        View::String(_) => Kinds::STRING,
+        View::Array => Kinds::ARRAY,
+        View::Object => Kinds::OBJECT,
+    })
+}
+
+/// The least and the most characters, items or members that `node` allows in a value of `kind`.
+#[inline]
+pub(crate) fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
+    match kind {
+        Kinds::STRING => (node.min_length, node.max_length),
+        Kinds::ARRAY => (node.min_items, node.max_items),
+        _ => (node.min_properties, node.max_properties),
+    }
 }
 
 /// Whether `count` items are enough for `contains`, and not too many.
@@ -28,64 +42,126 @@ pub fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
     (min.unwrap_or(0)..=max.unwrap_or(u64::MAX)).contains(&(count as u64))
 }
 
-fn broken_by_number(node: &Node, number: Numeral<'_>) -> Option<Broken> {
-    let is = |bound: &Option<Number>, outside: fn(Ordering) -> bool| {
-        bound.as_ref().is_some_and(|bound| outside(number.compare(bound.numeral())))
-    };
-    if is(&node.minimum, Ordering::is_lt)
-        || is(&node.maximum, Ordering::is_gt)
-        || is(&node.exclusive_minimum, Ordering::is_le)
-        || is(&node.exclusive_maximum, Ordering::is_ge)
-    {
-        return Some(Broken::Range);
-    }
-    let step = node.multiple_of.as_ref()?;
-    (!number.is_multiple_of(step.numeral())).then_some(Broken::Multiple)
+/// [`Evaluator::keyword_fault`] without `type` and `enum`. `count` is a container's length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn bound_fault(
+    graph: &Graph,
+    id: NodeId,
+    view: View<'_>,
+    count: usize,
+    finds: impl FnOnce(&Pattern, &str) -> Result<bool, Limit>,
+) -> Result<Option<FaultKind>, Limit> {
+    let Node {
+        minimum,
+        maximum,
+        exclusive_minimum,
+        exclusive_maximum,
+        multiple_of,
+        min_length,
+        max_length,
+        pattern,
+        format,
+        min_items,
+        max_items,
+        min_properties,
+        max_properties,
+        // In `keyword_fault`.
+        kinds: _,
+        implies_object: _,
+        values: _,
+        // In `items_match`.
+        prefix_items: _,
+        items: _,
+        unique_items: _,
+        contains: _,
+        min_contains: _,
+        max_contains: _,
+        // In `members_match`.
+        properties: _,
+        required: _,
+        pattern_properties: _,
+        additional_properties: _,
+        property_names: _,
+        dependent_required: _,
+        // In `unevaluated_match`.
+        unevaluated_items: _,
+        unevaluated_properties: _,
+        // In `Frame::advance`.
+        all_of: _,
+        any_of: _,
+        one_of: _,
+        not: _,
+        condition: _,
+        then: _,
+        otherwise: _,
+        dependent_schemas: _,
+        // In `closes`.
+        closes: _,
+    } = &graph[id];
+    let size = |min, max| (!within(count, min, max)).then_some(FaultKind::WrongLength);
+    Ok(match view {
+        View::Null | View::Bool(_) => None,
+        View::Array => size(*min_items, *max_items),
+        View::Object => size(*min_properties, *max_properties),
+        View::Number(number) => {
+            let digest = graph.digest(id);
+            let is = |bound: &Option<Number>, outside: fn(Ordering) -> bool| {
+                bound.as_ref().is_some_and(|bound| outside(number.compare(bound.numeral())))
+            };
+            // Comparing digits is exact, but most numbers are far enough from the bounds for floats.
+            if digest.free.overlaps(Kinds::NUMBER)
+                || (digest.safe.0..=digest.safe.1).contains(&number.to_f64())
+            {
+                None
+            } else if is(minimum, Ordering::is_lt)
+                || is(maximum, Ordering::is_gt)
+                || is(exclusive_minimum, Ordering::is_le)
+                || is(exclusive_maximum, Ordering::is_ge)
+            {
+                Some(FaultKind::OutOfRange)
+            } else {
+                let step = multiple_of.as_ref();
+                step.filter(|it| !number.is_multiple_of(it.numeral()))
+                    .map(|_| FaultKind::NotMultiple)
+            }
+        }
+        View::String(text) => {
+            let fits = |count| within(count, *min_length, *max_length);
+            // A character takes one to four bytes.
+            if !(fits(text.len()) && fits(text.len().div_ceil(4)) || fits(text.chars().count())) {
+                Some(FaultKind::WrongLength)
+            } else if let Some(pattern) = pattern
+                && !finds(pattern, text)?
+            {
+                Some(FaultKind::Pattern)
+            } else {
+                format.filter(|format| !format.matches(text)).map(|_| FaultKind::Format)
+            }
+        }
+    })
 }
 
 impl Evaluator<'_> {
     /// The first keyword of node `id` that `value` breaks by its type, size or scalar value.
-    pub fn broken_keyword(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn keyword_fault(
         &mut self,
         id: NodeId,
         value: Instance<'_>,
         mode: Mode,
-    ) -> Result<Option<Broken>, Limit> {
-        let node = self.node(id);
-        let view = value.view();
-        let kinds = node.own_kinds(mode);
-        if kinds != Kinds::ALL && !kinds.overlaps(value.kind()) {
-            return Ok(Some(Broken::Type));
+    ) -> Result<Option<FaultKind>, Limit> {
+        let (node, view) = (self.node(id), value.view());
+        if !takes(node.own_kinds(mode), view) {
+            return Ok(Some(FaultKind::WrongType));
         }
         if let Some(values) = &node.values {
             let is_hashed = matches!(view, View::String(_) | View::Number(_));
             self.spend(if is_hashed { 1 } else { values.len().saturating_mul(value.size()) / 8 })?;
             if !self.graph.enum_allows(id, value) {
-                return Ok(Some(Broken::Enum));
+                return Ok(Some(FaultKind::NotInEnum));
             }
         }
-        let size = |min, max| (!within(value.len(), min, max)).then_some(Broken::Length);
-        Ok(match view {
-            View::Null | View::Bool(_) => None,
-            View::Number(number) => broken_by_number(node, number),
-            View::String(text) => self.broken_by_string(node, text)?,
-            View::Array => size(node.min_items, node.max_items),
-            View::Object => size(node.min_properties, node.max_properties),
-        })
-    }
-
-    fn broken_by_string(&mut self, node: &Node, text: &str) -> Result<Option<Broken>, Limit> {
-        if node.min_length.or(node.max_length).is_some()
-            && !within(text.chars().count(), node.min_length, node.max_length)
-        {
-            return Ok(Some(Broken::Length));
-        }
-        if let Some(pattern) = &node.pattern
-            && !self.finds(pattern, text)?
-        {
-            return Ok(Some(Broken::Pattern));
-        }
-        Ok(node.format.is_some_and(|format| !format.matches(text)).then_some(Broken::Format))
+        bound_fault(self.graph, id, view, value.len(), |pattern, text| self.finds(pattern, text))
     }
 
     /// Whether the items or members of `value` pass node `id`.

@@ -6,15 +6,14 @@
 use std::collections::HashMap;
 
 use super::frame::{Frame, Goal};
-use crate::json::Hashes;
-use crate::json::Instance;
+use crate::json::{Hashes, Instance};
 use crate::schema::NodeId;
 
 /// In units of about one node applied to one value.
 const WORTH_KEEPING: u64 = 64;
 
 #[derive(Debug, Default)]
-pub struct Memory {
+pub(crate) struct Memory {
     /// The work so far that no kept verdict stands for.
     pub(super) work: u64,
     pub(super) frames: Vec<Frame>,

@@ -7,6 +7,7 @@ mod constraint_error;
 mod emptiness;
 mod evaluate;
 mod explain;
+mod fault_kind;
 #[cfg(test)]
 pub(crate) mod fixture;
 mod frame;
@@ -17,22 +18,23 @@ mod mistakes;
 mod options;
 pub mod repair;
 mod schema;
-mod shortcuts;
+
 #[cfg(test)]
 mod tests;
 mod unevaluated;
 
 pub use checker::Checker;
-pub use close::Leftovers;
+pub(crate) use close::Leftovers;
 pub use constraint_error::ConstraintError;
 pub use emptiness::compile_arguments;
 pub use emptiness::{Contradiction, Emptiness};
-pub use evaluate::Evaluator;
-pub use explain::{CallError, Fault, FaultKind, in_words};
-pub use keywords::{Broken, within};
-pub(crate) use keywords::{contains_enough, missing_keys};
-pub use memory::Memory;
+pub(crate) use evaluate::Evaluator;
+pub use explain::{CallError, Fault, in_words};
+pub use fault_kind::FaultKind;
+pub use keywords::within;
+pub(crate) use keywords::{bound_fault, contains_enough, missing_keys, size_bounds, takes};
+pub(crate) use memory::Memory;
 pub use options::Options;
 pub use repair::{Repair, RepairKind};
 pub use schema::{Schema, check};
-pub(crate) use unevaluated::{unconditional, unevaluated_node};
+pub(crate) use unevaluated::{children, unevaluated_node};

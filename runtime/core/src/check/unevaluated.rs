@@ -3,7 +3,7 @@
 use super::evaluate::Evaluator;
 use super::frame::Goal;
 use crate::json::{Instance, Limit};
-use crate::schema::{Child, Mode, Node, NodeId};
+use crate::schema::{Child, Condition, Mode, Node, NodeId};
 
 /// The node for the content of `container` that `node` leaves unevaluated.
 pub(crate) fn unevaluated_node(node: &Node, container: Instance<'_>) -> Option<NodeId> {
@@ -41,24 +41,16 @@ impl Evaluator<'_> {
         };
         let set = self.memory.applied.len();
         self.spend(container.len().saturating_mul(sources.len()) / 4)?;
-        for (key, value) in container.members() {
+        for (child, value) in children(container) {
             let mut evaluated = false;
             for &(source, _) in &sources {
-                evaluated = evaluated || self.step(source, Child::Member(key.text()), set)?;
+                evaluated = evaluated || self.step(source, child, set)?;
+                if let Some(wanted) = self.node(source).contains.filter(|_| container.is_array()) {
+                    evaluated = evaluated || self.matches(wanted, value, Mode::Plain)?;
+                }
             }
             self.memory.applied.truncate(set);
             left.extend((!evaluated).then_some(value));
-        }
-        for (position, item) in container.items().enumerate() {
-            let mut evaluated = false;
-            for &(source, _) in &sources {
-                let node = self.node(source);
-                evaluated = evaluated || self.graph.item(source, position).is_some();
-                if let Some(wanted) = node.contains {
-                    evaluated = evaluated || self.matches(wanted, item, Mode::Plain)?;
-                }
-            }
-            left.extend((!evaluated).then_some(item));
         }
         Ok(left)
     }
@@ -78,31 +70,19 @@ impl Evaluator<'_> {
                 return Ok(None);
             }
             next += 1;
-            let parts = node.all_of.len()
-                + node.any_of.len()
-                + node.one_of.len()
-                + node.dependent_schemas.len();
+            let (parts, mut tested) = (node.edges().count(), None);
             self.spend(
                 parts.saturating_mul(1 + (parts + found.len() + assumed.len() + value.len()) / 256),
             )?;
-            let mut add = |goal| {
-                if !found.contains(&goal) {
+            for edge in node.edges() {
+                let is_branch = matches!(edge.condition, Condition::AnyOf | Condition::OneOf);
+                let goal =
+                    (edge.target, if edge.condition == Condition::If { Mode::Plain } else { mode });
+                if !found.contains(&goal)
+                    && (is_branch && assumed.contains(&edge.target)
+                        || self.applies(edge, value, mode, &mut tested)?)
+                {
                     found.push(goal);
-                }
-            };
-            unconditional(node, value).for_each(|part| add((part, mode)));
-            for &branch in node.any_of.iter().chain(&node.one_of) {
-                if assumed.contains(&branch) || self.matches(branch, value, mode)? {
-                    add((branch, mode));
-                }
-            }
-            if let Some(condition) = node.condition {
-                let holds = self.matches(condition, value, Mode::Plain)?;
-                if holds {
-                    add((condition, Mode::Plain));
-                }
-                if let Some(taken) = if holds { node.then } else { node.otherwise } {
-                    add((taken, mode));
                 }
             }
         }
@@ -110,8 +90,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// The in-place subschemas of `node` that apply to `value` whatever else matches.
-pub(crate) fn unconditional(node: &Node, value: Instance<'_>) -> impl Iterator<Item = NodeId> {
-    let triggered = node.dependent_schemas.iter().filter(move |(key, _)| value.has(key));
-    node.all_of.iter().copied().chain(triggered.map(|&(_, schema)| schema))
+/// The members or items of `container`, each with its value.
+pub(crate) fn children(container: Instance<'_>) -> impl Iterator<Item = (Child<'_>, Instance<'_>)> {
+    let members = container.members().map(|(key, value)| (Child::Member(key.text()), value));
+    members.chain(container.items().enumerate().map(|(at, item)| (Child::Item(at), item)))
 }

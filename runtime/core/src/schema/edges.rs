@@ -36,6 +36,12 @@ impl Node {
         self.edges_among(&self.any_of, &self.one_of)
     }
 
+    /// [`Node::edges`] with one edge for each union, for walks that take its branches together.
+    pub fn edges_by_union(&self) -> impl Iterator<Item = Edge<'_>> + Clone {
+        let [any_of, one_of] = [&self.any_of, &self.one_of].map(|it| &it[..it.len().min(1)]);
+        self.edges_among(any_of, one_of)
+    }
+
     /// [`Node::edges`] with only these branches, so that a wide union costs no more than its candidates.
     #[inline]
     pub fn edges_among<'n>(

@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::Serialize;
 
-use super::{Fault, FaultKind, malformed, walk};
-use crate::check::{Evaluator, Memory};
+use super::{Fault, malformed, walk};
+use crate::check::{Evaluator, FaultKind, Memory};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{JsonError, Limit, Limits, Slips, Tape, suggest};
 use crate::schema::{Graph, NodeId, Steps};
@@ -18,13 +18,16 @@ pub(super) const MORE: &str = "\nThere are more faults than these.";
 /// Its text is written for the model, and can be sent back as the tool's result as it is. The text
 /// is at most 4 KiB, and quotes the call only in short, escaped pieces. For logs, the error
 /// serialises as `{"message": …, "faults": […]}`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
 pub struct CallError(Box<Report>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename = "CallError")]
 struct Report {
     message: String,
     faults: Vec<Fault>,
+    #[serde(skip)]
     more: bool,
 }
 
@@ -192,12 +195,3 @@ impl fmt::Display for CallError {
 }
 
 impl std::error::Error for CallError {}
-
-impl Serialize for CallError {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut error = serializer.serialize_struct("CallError", 2)?;
-        error.serialize_field("message", &self.0.message)?;
-        error.serialize_field("faults", self.faults())?;
-        error.end()
-    }
-}

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Fault, FaultKind};
+use super::Fault;
+use crate::check::FaultKind;
 use crate::check::mistakes::skip_control_tokens;
 use crate::json::quote::{Count, Escaped, Name};
 use crate::json::{Instance, JsonError, Limit, Limits, MAX_DEPTH, Syntax, Tape, skip_space};

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::Fault;
 use super::unresolved::UnresolvedUnions;
 use super::walk::{Parent, Walk, Walked};
 use super::wanted::Wanted;
-use super::{Fault, FaultKind};
-use crate::check::missing_keys;
 use crate::check::mistakes::WRAPPERS;
+use crate::check::{FaultKind, missing_keys};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Instance, Kinds, suggest};
 use crate::schema::{Child, Mode, Node, NodeId};
@@ -29,6 +29,9 @@ impl<'e> Walk<'e> {
         parent: Parent,
     ) -> Walked {
         let graph = self.evaluator.graph;
+        let plain = self.plain(set.clone()).filter(|_| unresolved.possible.is_empty());
+        let visited = plain.map_or(Ok(Some(0)), |id| self.visit_properties(id, object, parent))?;
+        let Some(visited) = visited else { return Ok(()) };
         let mut missing: Vec<Missing<'e>> = Vec::new();
         for position in set.clone() {
             let node = self.evaluator.node(self.evaluator.memory.applied[position]);
@@ -38,29 +41,17 @@ impl<'e> Walk<'e> {
         self.evaluator.spend(object.len().saturating_mul(unresolved.possible.len()) / 4)?;
         let may_be_open = graph.each(&unresolved.possible).any(Node::opens);
         let closed = !parent.unsure && !may_be_open && graph.is_closed(self.nodes(set.clone()));
-        let alone = match *self.nodes(set.clone()) {
-            [only] if self.glance.is_plain(only) => Some(only),
-            _ => None,
-        };
-        let leftovers = if alone.is_some() {
-            Vec::new()
-        } else {
-            self.leftovers(set.clone(), object, unresolved)?
-        };
-        for (key, value) in object.members() {
+        let leftovers = self.leftovers(set.clone(), object, unresolved)?;
+        for (key, value) in object.members().skip(visited) {
             let name = key.text();
-            let declared = alone.and_then(|id| graph.property(id, name));
             if let Some(child) =
-                declared.filter(|_| !value.is_null() && unresolved.possible.is_empty())
+                plain.and_then(|id| graph.property(id, name)).filter(|_| !value.is_null())
             {
-                if !self.glance.clears(child, value) {
-                    self.evaluator.apply(Some(child), set.end);
-                    self.visit(
-                        set.end,
-                        value,
-                        Parent { unsure: parent.unsure, ..Parent::default() },
-                    )?;
-                }
+                self.visit_under(
+                    child,
+                    value,
+                    Parent { unsure: parent.unsure, ..Parent::default() },
+                )?;
                 continue;
             }
             self.evaluator.push_set(set.clone(), Child::Member(name), value, &leftovers)?;
@@ -87,6 +78,34 @@ impl<'e> Walk<'e> {
         missing
             .into_iter()
             .try_for_each(|missing| self.report_missing(set.clone(), object, missing))
+    }
+
+    /// Visits the members for as long as they are properties of the plain node `id` and not null. Gives
+    /// how many that was, unless it was all of them and none is missing.
+    fn visit_properties(
+        &mut self,
+        id: NodeId,
+        object: Instance<'_>,
+        parent: Parent,
+    ) -> Walked<Option<usize>> {
+        let graph = self.evaluator.graph;
+        let (properties, is_required) = (&graph[id].properties, &graph.digest(id).is_required);
+        let (mut next, mut required) = (0, 0);
+        for (visited, (key, value)) in object.members().enumerate() {
+            let is_key = |(name, _): &(String, NodeId)| name.as_bytes() == key.bytes();
+            let in_order = properties.get(next).is_some_and(is_key).then_some(next);
+            let position = in_order.or_else(|| graph.position(id, key.text()));
+            let Some(position) = position.filter(|_| !value.is_null()) else {
+                return Ok(Some(visited));
+            };
+            (next, required) = (position + 1, required + usize::from(is_required[position]));
+            self.visit_under(
+                properties[position].1,
+                value,
+                Parent { unsure: parent.unsure, ..Parent::default() },
+            )?;
+        }
+        Ok((required < graph[id].required.len()).then_some(object.len()))
     }
 
     /// The fault under `propertyNames`.

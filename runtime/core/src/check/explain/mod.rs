@@ -5,7 +5,7 @@ mod advice;
 mod agreement;
 mod error;
 mod fault;
-mod glance;
+
 mod malformed;
 mod members;
 mod select;
@@ -17,5 +17,5 @@ mod walk;
 mod wanted;
 
 pub use error::CallError;
-pub use fault::{Fault, FaultKind};
+pub use fault::Fault;
 pub use wanted::in_words;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::error::{MAX_MESSAGE, MORE};
 use super::*;
+use crate::check::FaultKind;
 use crate::check::fixture::{on_small_stack, strict, verdict};
 use crate::json::quote::Escaped;
 use crate::json::{Limit, Limits, Slips, Tape};

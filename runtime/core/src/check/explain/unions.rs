@@ -7,11 +7,12 @@ use super::select::{Selection, is_plausible, select};
 use super::unresolved::{UnresolvedUnion, UnresolvedUnions};
 use super::walk::{Parent, Walk, WalkError, Walked};
 use super::wanted::{OneOf, Wanted};
-use super::{Fault, FaultKind, advice};
-use crate::check::unconditional;
+use super::{Fault, advice};
+use crate::check::FaultKind;
+
 use crate::json::quote::{Found, clip};
 use crate::json::{Instance, Json, Kinds, View, suggest};
-use crate::schema::{Mode, Node, NodeId};
+use crate::schema::{Condition, Mode, Node, NodeId};
 
 /// The most branches that one fault describes.
 const DESCRIBED: usize = 6;
@@ -28,18 +29,30 @@ impl<'e> Walk<'e> {
         loop {
             while let Some(&id) = self.evaluator.memory.applied.get(next) {
                 next += 1;
-                let node = self.evaluator.node(id);
-                unconditional(node, value).for_each(|part| self.evaluator.apply(Some(part), start));
-                for (union, mode) in [(&node.any_of, Mode::Strict), (&node.one_of, Mode::Plain)] {
-                    if !union.is_empty() {
-                        has_unions = true;
-                        self.choose((id, union), mode, start, value, unresolved)?;
-                    }
+                if !self.evaluator.node(id).applies_in_place() {
+                    continue;
                 }
-                if let Some(condition) = node.condition {
-                    unresolved.is_conditional = true;
-                    let holds = self.evaluator.matches(condition, value, Mode::Plain)?;
-                    self.evaluator.apply(if holds { node.then } else { node.otherwise }, start);
+                let (node, mut tested) = (self.evaluator.node(id), None);
+                for edge in node.edges_by_union() {
+                    match edge.condition {
+                        Condition::AnyOf => {
+                            self.choose((id, &node.any_of), Mode::Strict, start, value, unresolved)?
+                        }
+                        Condition::OneOf => {
+                            self.choose((id, &node.one_of), Mode::Plain, start, value, unresolved)?
+                        }
+                        Condition::If => unresolved.is_conditional = true,
+                        Condition::Always
+                        | Condition::Has(_)
+                        | Condition::Then(_)
+                        | Condition::Else(_) => {
+                            let applies =
+                                self.evaluator.applies(edge, value, Mode::Strict, &mut tested)?;
+                            self.evaluator.apply(applies.then_some(edge.target), start);
+                        }
+                        Condition::Not => {}
+                    }
+                    has_unions |= matches!(edge.condition, Condition::AnyOf | Condition::OneOf);
                 }
             }
             let meant = if has_unions {

@@ -3,14 +3,13 @@
 
 use std::ops::Range;
 
-use super::glance::Glance;
 use super::unresolved::UnresolvedUnions;
 use super::wanted::{ANY_VALUE, Described, Wanted};
-use super::{Fault, FaultKind, advice, malformed};
-use crate::check::{Broken, Evaluator, Leftovers, contains_enough, unevaluated_node};
+use super::{Fault, advice, malformed};
+use crate::check::{Evaluator, FaultKind, Leftovers, contains_enough, unevaluated_node};
 use crate::json::quote::{Count, Found};
 use crate::json::{Instance, Kinds, Limit, Limits, View, suggest};
-use crate::schema::{Child, Mode, NodeId, Phrase};
+use crate::schema::{Child, Mode, NodeId, Phrase, Route};
 
 const MAX_FAULTS: usize = 20;
 /// Past this many bytes of faults, which only huge keys reach, no more are collected.
@@ -21,7 +20,7 @@ pub(super) struct Walk<'e> {
     pub faults: Vec<Fault>,
     /// Whether this looks for just the first fault of one branch of a union.
     pub is_trial: bool,
-    pub glance: Glance<'e>,
+
     limits: Limits,
     more: bool,
 }
@@ -53,8 +52,7 @@ pub(super) struct Parent {
 
 impl<'e> Walk<'e> {
     pub fn new(evaluator: Evaluator<'e>, limits: Limits) -> Self {
-        let glance = Glance::new(evaluator.graph);
-        Self { evaluator, glance, faults: Vec::new(), is_trial: false, limits, more: false }
+        Self { evaluator, faults: Vec::new(), is_trial: false, limits, more: false }
     }
 
     pub fn run(&mut self, nodes: &[NodeId], root: Instance<'_>) {
@@ -127,14 +125,12 @@ impl<'e> Walk<'e> {
 
     /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
     pub fn visit(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
-        let walked = match self.evaluator.memory.applied[start..] {
-            [] => Ok(()),
-            [only] if self.glance.clears(only, value) => Ok(()),
-            [only] if !value.is_container() && self.glance.is_plain(only) => {
-                self.inspect_scalar(only, value, parent)
-            }
-            _ => self.inspect(start, value, parent),
-        };
+        let walked = if self.top() == start { Ok(()) } else { self.inspect(start, value, parent) };
+        self.leave(start, value, walked)
+    }
+
+    /// Pops the set of `value`, and reports a limit that was met in it.
+    fn leave(&mut self, start: usize, value: Instance<'_>, walked: Walked) -> Walked {
         self.evaluator.memory.applied.truncate(start);
         match walked {
             Err(WalkError::Limit(limit)) if !self.is_trial => {
@@ -145,38 +141,54 @@ impl<'e> Walk<'e> {
         }
     }
 
-    /// A scalar under one plain node, which is on top, can only break a keyword of that node.
-    fn inspect_scalar(&mut self, id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
-        let broken = self.evaluator.broken_keyword(id, value, Mode::Strict)?;
-        broken.map_or(Ok(()), |broken| {
-            let set = self.top() - 1..self.top();
-            self.report_keyword(broken, set.clone(), set, value, parent)
-        })
+    /// The one node in `set`, if it alone decides which node each member or item has.
+    pub fn plain(&self, set: Range<usize>) -> Option<NodeId> {
+        let &[only] = self.nodes(set) else { return None };
+        (self.evaluator.graph.digest(only).route == Route::Plain).then_some(only)
+    }
+
+    /// Visits `value`, to which its container gives only node `id`.
+    #[inline]
+    pub fn visit_under(&mut self, id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
+        let start = self.top();
+        if value.is_container() || self.evaluator.graph.digest(id).route != Route::Plain {
+            self.evaluator.memory.applied.push(id);
+            return self.visit(start, value, parent);
+        }
+        // A scalar under one plain node can only break a keyword of that node.
+        let Some(broken) = self.evaluator.keyword_fault(id, value, Mode::Strict).transpose() else {
+            return Ok(());
+        };
+        self.evaluator.memory.applied.push(id);
+        let set = start..self.top();
+        let broken = broken.map_err(WalkError::Limit);
+        let walked = broken.and_then(|it| self.report_keyword(it, set.clone(), set, value, parent));
+        self.leave(start, value, walked)
     }
 
     fn inspect(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
         let given = start..self.top();
         let mut unresolved = UnresolvedUnions::default();
-        let is_plain = matches!(*self.nodes(given.clone()), [only] if self.glance.is_plain(only));
+        let is_plain = self.plain(given.clone()).is_some();
         if !is_plain {
             self.gather(start, value, &mut unresolved)?;
         }
         let set = start..self.top();
         self.evaluator.spend(set.len() * (1 + value.len() / 32))?;
-        let broken = match self.broken_keyword(set.clone(), value)? {
-            _ if unresolved.wrong_type => Some(Broken::Type),
+        let broken = match self.keyword_fault(set.clone(), value)? {
+            _ if unresolved.wrong_type => Some(FaultKind::WrongType),
             broken => broken,
         };
         if let Some(broken) = broken {
             // Only a container shows which branch it was meant for. Otherwise all are named.
-            let has_chosen = broken != Broken::Type && value.is_container();
+            let has_chosen = broken != FaultKind::WrongType && value.is_container();
             // A condition says nothing useful about a value of a type that is refused anyway.
             let could_be = |&id: &NodeId| self.evaluator.graph.could_be(id, value.kind());
             let is_conditional =
                 unresolved.is_conditional && self.nodes(given.clone()).iter().all(could_be);
             let shown = if has_chosen || is_conditional { set.clone() } else { given };
             self.report_keyword(broken, set.clone(), shown, value, parent)?;
-            if broken != Broken::Length || !value.is_container() {
+            if broken != FaultKind::WrongLength || !value.is_container() {
                 return Ok(());
             }
         }
@@ -192,12 +204,16 @@ impl<'e> Walk<'e> {
     }
 
     /// A wrong type if there is one, or else the first broken keyword.
-    fn broken_keyword(&mut self, set: Range<usize>, value: Instance<'_>) -> Walked<Option<Broken>> {
+    fn keyword_fault(
+        &mut self,
+        set: Range<usize>,
+        value: Instance<'_>,
+    ) -> Walked<Option<FaultKind>> {
         let mut first = None;
         for position in set {
             let id = self.evaluator.memory.applied[position];
-            match self.evaluator.broken_keyword(id, value, Mode::Strict)? {
-                Some(Broken::Type) => return Ok(Some(Broken::Type)),
+            match self.evaluator.keyword_fault(id, value, Mode::Strict)? {
+                Some(FaultKind::WrongType) => return Ok(Some(FaultKind::WrongType)),
                 broken => first = first.or(broken),
             }
         }
@@ -207,7 +223,7 @@ impl<'e> Walk<'e> {
     /// `shown` is the part of `set` that says what is expected.
     fn report_keyword(
         &mut self,
-        broken: Broken,
+        broken: FaultKind,
         set: Range<usize>,
         shown: Range<usize>,
         value: Instance<'_>,
@@ -216,16 +232,8 @@ impl<'e> Walk<'e> {
         let (graph, nodes) = (self.evaluator.graph, self.nodes(set.clone()));
         let could_be =
             |kinds| self.nodes(shown.clone()).iter().all(|&id| graph.could_be(id, kinds));
-        let kind = match broken {
-            Broken::Type if !could_be(Kinds::ALL) => FaultKind::Forbidden,
-            Broken::Type => FaultKind::WrongType,
-            Broken::Enum => FaultKind::NotInEnum,
-            Broken::Range => FaultKind::OutOfRange,
-            Broken::Multiple => FaultKind::NotMultiple,
-            Broken::Length => FaultKind::WrongLength,
-            Broken::Pattern => FaultKind::Pattern,
-            Broken::Format => FaultKind::Format,
-        };
+        let is_forbidden = broken == FaultKind::WrongType && !could_be(Kinds::ALL);
+        let kind = if is_forbidden { FaultKind::Forbidden } else { broken };
         let wanted = self.wanted(shown.clone());
         let fault = match wanted.remembered() {
             _ if kind == FaultKind::Pattern => {
@@ -328,7 +336,12 @@ impl<'e> Walk<'e> {
             unsure: parent.unsure || !unresolved.possible.is_empty(),
             lists: parent.lists.or(Some(set.start)),
         };
+        let plain = self.plain(set.clone());
         for (position, item) in array.items().enumerate() {
+            if let Some(child) = plain.and_then(|id| self.evaluator.graph.item(id, position)) {
+                self.visit_under(child, item, parent)?;
+                continue;
+            }
             self.evaluator.push_set(set.clone(), Child::Item(position), item, &leftovers)?;
             self.visit(set.end, item, parent)?;
         }

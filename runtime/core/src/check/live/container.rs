@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use super::nodes::Nodes;
-use crate::check::within;
+use crate::check::{size_bounds, within};
 use crate::json::Kinds;
 use crate::schema::{Graph, NodeId};
 
@@ -31,12 +31,11 @@ pub(super) struct Container {
 impl Container {
     /// `nodes` are resolved.
     pub fn new(graph: &Graph, nodes: Nodes, kind: Kinds) -> Self {
-        let is_object = kind == Kinds::OBJECT;
         Self {
-            most: nodes.most(graph, |it| if is_object { it.max_properties } else { it.max_items }),
+            most: nodes.most(graph, kind),
             plain: if let Nodes::One(id) = nodes { Some(id) } else { None },
             nodes,
-            is_object,
+            is_object: kind == Kinds::OBJECT,
             count: 0,
             may_change: false,
             declared: 0,
@@ -86,12 +85,9 @@ impl Container {
 
     /// Whether the container, which has ended, has all that the plain node `id` asks for.
     pub fn is_complete(&self, graph: &Graph, id: NodeId) -> bool {
-        let node = &graph[id];
-        if self.is_object {
-            self.required == node.required.len() && within(self.count, node.min_properties, None)
-        } else {
-            within(self.count, node.min_items, None)
-        }
+        let (node, kind) = (&graph[id], if self.is_object { Kinds::OBJECT } else { Kinds::ARRAY });
+        within(self.count, size_bounds(node, kind).0, None)
+            && (!self.is_object || self.required == node.required.len())
     }
 }
 

@@ -1,8 +1,11 @@
 //! One call's text so far, with the cursor, the validator and the snapshot kept in step.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::added::{Added, Fragment};
 use super::buffer::append;
 use super::context::Context;
+use super::finished::Ends;
 use super::prefix::PrefixValidator;
 use super::refusal::refusal;
 use super::snapshot::Snapshot;
@@ -43,6 +46,8 @@ pub struct IncrementalChecker {
     validator: PrefixValidator,
     snapshot: Snapshot,
     fragment: Fragment,
+    /// Made when a value in a closed container is first asked about.
+    ends: Mutex<Option<Box<Ends>>>,
 }
 
 impl IncrementalChecker {
@@ -56,6 +61,7 @@ impl IncrementalChecker {
             validator: PrefixValidator::default(),
             snapshot: Snapshot::default(),
             fragment: Fragment::default(),
+            ends: Mutex::new(None),
         }
     }
 
@@ -172,20 +178,10 @@ impl IncrementalChecker {
         (!has_come || steps.len() == shared + 1).then_some(has_come)
     }
 
-    /// Reads what is shown again, for the end of the value at `steps`.
+    /// Whether the value at `steps` has ended, wherever it is.
     fn search(&self, steps: &[String]) -> bool {
-        let mut cursor = Cursor::new(usize::MAX);
-        while let Ok(Some(event)) = cursor.next(&self.text)
-            && cursor.at <= self.snapshot.end
-        {
-            if event == Event::End
-                && cursor.path().len() == steps.len()
-                && cursor.path().iter().zip(steps).all(|(level, it)| level.is_at(&self.text, it))
-            {
-                return true;
-            }
-        }
-        false
+        let mut ends = self.ends.lock().unwrap_or_else(PoisonError::into_inner);
+        ends.get_or_insert_default().has_ended(&self.text, self.snapshot.end, steps)
     }
 
     /// Gives `decode` the whole text. `tool` is the name in messages.

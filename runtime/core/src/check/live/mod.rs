@@ -8,6 +8,7 @@ mod added;
 mod buffer;
 mod container;
 mod context;
+mod finished;
 mod incremental;
 mod length;
 mod nodes;

@@ -1,8 +1,8 @@
 //! The nodes that apply to a value that has not ended: those that surely do, and those that may.
 
-use crate::check::Evaluator;
+use crate::check::{Evaluator, size_bounds};
 use crate::json::{Kinds, Limit, unescaped};
-use crate::schema::{Child, Graph, Node, NodeId, Route};
+use crate::schema::{Child, Condition, Graph, NodeId, Route};
 
 /// The most nodes in a list, which bounds the work on one value.
 const MAX_NODES: usize = 64;
@@ -88,15 +88,27 @@ impl Many {
             let mut next = 0;
             while let Some(&id) = (if is_sure { &sets.sure } else { &sets.possible }).get(next) {
                 let node = &graph[id];
-                sets.add(is_sure, node.all_of.iter().copied());
-                let branches = self.branches(graph, id, kind);
-                sets.add(is_sure && branches.len() == 1, branches.iter().copied());
-                // A node's index is of its `anyOf`, if it has both.
-                let second = if node.any_of.is_empty() { &[] } else { &node.one_of[..] };
-                let dependent = node.dependent_schemas.iter().map(|(_, id)| id);
-                let others = second.iter().chain(&node.then).chain(&node.otherwise);
-                sets.add(false, others.chain(dependent).copied());
                 next += 1;
+                if !node.applies_in_place() {
+                    continue;
+                }
+                let branches = self.branches(graph, id, kind);
+                // A node's index is of its `anyOf`, if it has both.
+                let (any_of, one_of) = match node.any_of[..] {
+                    [] => (&[][..], branches),
+                    _ => (branches, &node.one_of[..]),
+                };
+                let mut edges = node.edges_among(any_of, one_of);
+                edges.by_ref().take(2 * MAX_NODES).for_each(|edge| match edge.condition {
+                    Condition::Always => sets.add(is_sure, [edge.target]),
+                    Condition::AnyOf => sets.add(is_sure && any_of.len() == 1, [edge.target]),
+                    Condition::OneOf => sets.add(is_sure && one_of.len() == 1, [edge.target]),
+                    Condition::Then(_) | Condition::Else(_) | Condition::Has(_) => {
+                        sets.add(false, [edge.target])
+                    }
+                    Condition::If | Condition::Not => {}
+                });
+                sets.is_incomplete |= edges.next().is_some();
             }
         }
         self.applied = sets;
@@ -208,10 +220,10 @@ impl Nodes {
         matches!(self, Self::Many(many) if !many.given.is_exact()) && self.take(graph, kinds)
     }
 
-    /// The lowest of the upper bounds that `bound` reads from the sure nodes.
+    /// The most characters, items or members that the sure nodes allow in a value of `kind`.
     #[inline]
-    pub fn most(&self, graph: &Graph, bound: impl Fn(&Node) -> Option<u64>) -> usize {
-        let lowest = graph.each(self.sure()).filter_map(bound).min();
+    pub fn most(&self, graph: &Graph, kind: Kinds) -> usize {
+        let lowest = graph.each(self.sure()).filter_map(|node| size_bounds(node, kind).1).min();
         lowest.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX)
     }
 }

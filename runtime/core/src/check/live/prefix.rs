@@ -148,8 +148,7 @@ impl PrefixValidator {
         }
         self.is_misplaced = !kinds.overlaps(Kinds::STRING) && !self.nodes.roots().is_empty();
         // A fault quotes the start of a misplaced string, so that much is waited for.
-        let most =
-            if self.is_misplaced { QUOTED } else { self.nodes.most(graph, |it| it.max_length) };
+        let most = if self.is_misplaced { QUOTED } else { self.nodes.most(graph, Kinds::STRING) };
         self.length = LengthCounter::new(context.cursor.at, most);
     }
 

@@ -1,11 +1,11 @@
-//! The verdict on a key or value that has ended: by a shortcut, or else by the evaluator.
+//! The verdict on a key or value that has ended: from its text, or else from a tape.
 
 use super::container::Container;
 use super::context::Context;
 use super::nodes::{Nodes, Sets};
-use crate::check::shortcuts::{clears_number, clears_string};
-use crate::check::{Evaluator, Memory};
-use crate::json::{Kinds, Limit, Limits, Numeral, Slips, Tape, unescaped};
+
+use crate::check::{Evaluator, Memory, bound_fault, takes};
+use crate::json::{Kinds, Limit, Limits, Numeral, Slips, Tape, View, unescaped};
 use crate::schema::{Child, Mode, NodeId, Route, Steps};
 
 /// The bytes of containers that may be read again: so many for any call, and so many for each of
@@ -61,7 +61,9 @@ impl ValueChecker {
         let graph = context.schema.rules;
         let is_cleared = match nodes {
             Nodes::None => true,
-            Nodes::One(id) if graph.digest(id).route == Route::Plain => clears(context, id, kind),
+            Nodes::One(id) if graph.digest(id).route == Route::Plain => {
+                passes_plain(context, id, kind)
+            }
             _ => false,
         };
         // A value of the wrong type might be made into one of the right type.
@@ -129,22 +131,33 @@ impl ValueChecker {
     }
 }
 
-/// Whether the scalar that has ended surely passes the plain node `id`.
+/// Whether the scalar that has ended passes the plain node `id`, as far as shows without a tape.
 #[inline]
-fn clears(context: &Context<'_>, id: NodeId, kind: Kinds) -> bool {
+fn passes_plain(context: &Context<'_>, id: NodeId, kind: Kinds) -> bool {
     let graph = context.schema.rules;
+    let (node, digest) = (&graph[id], graph.digest(id));
+    // A pattern takes steps, which only the evaluator counts.
+    let finds = |_: &_, _: &_| Ok(false);
     match kind {
-        Kinds::NUMBER => clears_number(graph, id, Numeral(context.value())),
-        Kinds::STRING => {
-            let (node, raw) = (&graph[id], context.content());
-            // The length has seen to `maxLength`. An escaped pair spends 12 bytes on a character.
-            let is_free_text = node.values.is_none()
-                && node.pattern.is_none()
-                && node.format.is_none()
-                && graph.digest(id).kinds.overlaps(kind)
-                && node.min_length.is_none_or(|least| raw.len().div_ceil(12) as u64 >= least);
-            is_free_text || clears_string(graph, id, &unescaped(raw))
+        Kinds::NUMBER => {
+            let view = View::Number(Numeral(context.value()));
+            node.values.is_none()
+                && takes(digest.kinds, view)
+                && bound_fault(graph, id, view, 0, finds) == Ok(None)
         }
-        _ => graph.digest(id).free.overlaps(kind),
+        Kinds::STRING if digest.kinds.overlaps(kind) && node.pattern.is_none() => {
+            // `maxLength` was checked as the string grew. An escaped pair spends 12 bytes on a character.
+            let least = context.content().len().div_ceil(12) as u64;
+            if node.values.is_none()
+                && node.format.is_none()
+                && node.min_length.is_none_or(|min| min <= least)
+            {
+                return true;
+            }
+            let text = unescaped(context.content());
+            (node.values.is_none() || graph.lists(id, &text))
+                && bound_fault(graph, id, View::String(&text), 0, finds) == Ok(None)
+        }
+        _ => digest.free.overlaps(kind),
     }
 }

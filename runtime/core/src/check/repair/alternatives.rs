@@ -5,7 +5,7 @@ use super::spelling::{could_mean, is_respelling};
 use crate::check::Evaluator;
 use crate::check::mistakes::{is_scalar, only_scalar};
 use crate::json::{Instance, Kinds, Limit};
-use crate::schema::{Child, Graph, Mode, Node, NodeId};
+use crate::schema::{Child, Condition, Edge, Graph, Mode, Node, NodeId};
 
 pub(super) type Alternative = Vec<NodeId>;
 
@@ -75,44 +75,56 @@ fn follow(
         (1 + node.all_of.len()).saturating_mul(1 + (node.all_of.len() + pending.nodes.len()) / 32),
     )?;
     evaluator.spend_on_look_ups(node.dependent_schemas.len(), value)?;
-    node.all_of.iter().for_each(|&part| pending.add(Some(part)));
-    for union in [&node.any_of, &node.one_of].into_iter().filter(|union| !union.is_empty()) {
-        // A tag that is right as it stands needs no search for what it could be repaired to.
-        let tagged = graph.candidates(id, union, value);
-        let union = if tagged.len() == 1 && value.is_object() { tagged } else { union };
-        evaluator.spend(union.len().saturating_mul(1 + value.len()))?;
-        let typed = || union.iter().copied().filter(|&branch| graph.could_be(branch, value.kind()));
-        let agreeing: Vec<_> =
-            typed().filter(|&branch| agrees_with_enums(graph, branch, value)).map(Some).collect();
-        // A call that cannot be saved is still repaired, so that its error lists only real faults.
-        pending.choices.push(if agreeing.is_empty() {
-            typed().map(Some).collect()
-        } else {
-            agreeing
-        });
-    }
-    for (key, schema) in &node.dependent_schemas {
-        match value.get(key) {
-            Some(trigger) if trigger.is_null() => pending.choices.push(vec![Some(*schema), None]),
-            Some(_) => pending.add(Some(*schema)),
-            None => {}
-        }
-    }
-    if let Some(condition) = node.condition {
-        let has_keys = |_, node: &Node| {
-            !value.is_object() || node.required.iter().all(|key| has_some_spelling(value, key))
-        };
-        if !agrees_with_enums(graph, condition, value) || !graph.could(condition, &has_keys) {
-            pending.add(node.otherwise);
-        } else if evaluator.matches(condition, value, Mode::Plain)?
-            && !may_lose(graph, condition, value)
-        {
-            pending.add(node.then);
-        } else {
-            pending.choices.push(vec![node.then, node.otherwise]);
+    for Edge { target, condition } in node.edges_by_union() {
+        match condition {
+            Condition::Always => pending.add(Some(target)),
+            Condition::AnyOf => pending.choices.push(branches(evaluator, id, &node.any_of, value)?),
+            Condition::OneOf => pending.choices.push(branches(evaluator, id, &node.one_of, value)?),
+            Condition::Has(key) => match value.get(key) {
+                Some(trigger) if trigger.is_null() => {
+                    pending.choices.push(vec![Some(target), None])
+                }
+                trigger => pending.add(trigger.map(|_| target)),
+            },
+            Condition::If if !could_hold(graph, target, value) => pending.add(node.otherwise),
+            Condition::If
+                if evaluator.matches(target, value, Mode::Plain)?
+                    && !may_lose(graph, target, value) =>
+            {
+                pending.add(node.then);
+            }
+            Condition::If => pending.choices.push(vec![node.then, node.otherwise]),
+            Condition::Then(_) | Condition::Else(_) | Condition::Not => {}
         }
     }
     Ok(())
+}
+
+/// The branches of `union`, which node `id` has, that `value` could be repaired to match.
+fn branches(
+    evaluator: &mut Evaluator<'_>,
+    id: NodeId,
+    union: &[NodeId],
+    value: Instance<'_>,
+) -> Result<Vec<Option<NodeId>>, Limit> {
+    let graph = evaluator.graph;
+    // A tag that is right as it stands needs no search for what it could be repaired to.
+    let tagged = graph.candidates(id, union, value);
+    let union = if tagged.len() == 1 && value.is_object() { tagged } else { union };
+    evaluator.spend(union.len().saturating_mul(1 + value.len()))?;
+    let typed = || union.iter().copied().filter(|&branch| graph.could_be(branch, value.kind()));
+    let agreeing: Vec<_> =
+        typed().filter(|&branch| agrees_with_enums(graph, branch, value)).map(Some).collect();
+    // A call that cannot be saved is still repaired, so that its error lists only real faults.
+    Ok(if agreeing.is_empty() { typed().map(Some).collect() } else { agreeing })
+}
+
+/// Whether `condition` could hold once `value` is repaired.
+fn could_hold(graph: &Graph, condition: NodeId, value: Instance<'_>) -> bool {
+    let has_keys = |_, node: &Node| {
+        !value.is_object() || node.required.iter().all(|key| has_some_spelling(value, key))
+    };
+    agrees_with_enums(graph, condition, value) && graph.could(condition, &has_keys)
 }
 
 /// Whether a member that `condition` looks at is null, and so may yet be dropped.

@@ -6,13 +6,6 @@ use crate::check::{Checker, Options, Schema};
 use crate::json::{Instance, JsonError, Kinds, Limits, Slips, Syntax, Tape, skip_space};
 use crate::schema::Steps;
 
-/// What a text stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Extent<'s> {
-    Value,
-    Call(Schema<'s>),
-}
-
 pub(super) struct Document<'a> {
     pub tape: Tape<'a>,
     /// The repairs to the text as a whole.
@@ -33,27 +26,28 @@ impl<'a> Document<'a> {
         Self { tape: Tape::new(text), wrappings: Vec::new(), text, slips: allowed_slips(options) }
     }
 
-    /// Reads the text as JSON, or else as Python, which is spelt as JSON in `respelt`. A flaw's
-    /// offset is always in the text that was sent.
+    /// Reads the text as JSON, or else as Python, which is spelt as JSON in `respelt`. An error's
+    /// offset is always in the text that was sent. `call` is the schema if the text is a whole call.
     pub fn read(
         &mut self,
-        extent: Extent<'_>,
+        call: Option<Schema<'_>>,
         options: &Options,
         respelt: &'a mut String,
-    ) -> Result<(), JsonError> {
-        let read = |document: &mut Self| match extent {
-            Extent::Value => document.read_value(options),
-            Extent::Call(schema) => document.read_call(schema, options),
+) -> Result<(), JsonError> {
+        let read = |document: &mut Self| match call {
+            None => document.read_value(options),
+            Some(schema) => document.read_call(schema, options),
+
         };
-        let flaw = match read(self) {
-            Err(flaw @ JsonError::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => flaw,
+        let error = match read(self) {
+            Err(error @ JsonError::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => error,
             outcome => return outcome,
         };
-        *respelt = python::as_json(self.text).ok_or(flaw)?;
+        *respelt = python::as_json(self.text).ok_or(error)?;
         let mut literal = Self::new(respelt, options);
         read(&mut literal).map_err(|later| match later {
             JsonError::Truncated | JsonError::Limit(_) => later,
-            JsonError::Syntax(..) | JsonError::DuplicateKey(_) => flaw,
+            JsonError::Syntax(..) | JsonError::DuplicateKey(_) => error,
         })?;
         literal.wrappings.push(RepairKind::PythonLiteral);
         *self = literal;

@@ -45,7 +45,7 @@ impl<'m> Repairer<'m> {
             repairs.into_iter().flatten().try_for_each(|kind| self.note(kind))?;
             if self.is_dropped(&ways, name) {
                 self.note(RepairKind::DroppedKey)?;
-            } else if self.forced_nulls.binary_search(&key.index).is_ok()
+            } else if self.forced_nulls.binary_search(&value.index).is_ok()
                 || self.means_absent(&ways, object, name, value)?
             {
                 self.note(RepairKind::NullAsAbsent)?;

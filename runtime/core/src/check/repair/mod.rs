@@ -16,7 +16,7 @@ mod wrapper;
 
 use std::borrow::Cow;
 
-use document::{Document, Extent};
+use document::Document;
 pub use kind::{Repair, RepairKind};
 use repairer::Repairer;
 
@@ -82,7 +82,7 @@ fn repair(
         return Ok(("{}".to_owned(), repairs.collect()));
     }
     let (mut document, mut respelt) = (Document::new(text, options), String::new());
-    if let Err(flaw) = document.read(Extent::Call(schema), options, &mut respelt) {
+    if let Err(flaw) = document.read(Some(schema), options, &mut respelt) {
         return Err(error.with_flaw(&document.tape, text, flaw, options.limits));
     }
     let repaired =

@@ -3,7 +3,7 @@
 use super::Repair;
 use super::document::Document;
 use super::repairer::Repairer;
-use crate::check::{Evaluator, Options, Schema};
+use crate::check::{Evaluator, Options, Schema, children};
 use crate::json::{Instance, Limit};
 use crate::schema::Child;
 
@@ -19,40 +19,38 @@ pub(super) fn drop_forced(
     let mut document = Document::new(text, options);
     // The decoder has read this text, so only a limit can stop the scan.
     document.read_value(options).map_err(|_| Limit::Values)?;
-    let (mut repairer, mut keys) = (Repairer::new(schema, options, text.len()), Vec::new());
+    let (mut repairer, mut nulls) = (Repairer::new(schema, options, text.len()), Vec::new());
     let mut evaluator = repairer.evaluator();
     schema.nodes.iter().for_each(|&id| evaluator.apply(Some(id), 0));
-    find(&mut evaluator, 0, document.tape.root(), &mut keys)?;
-    if keys.is_empty() {
+    find(&mut evaluator, 0, document.tape.root(), &mut nulls)?;
+    if nulls.is_empty() {
         return Ok(None);
     }
-    repairer.forced_nulls = keys;
+    repairer.forced_nulls = nulls;
     repairer.run(&document, &[])
 }
 
-/// Adds the place on the tape of each such member's key, in order. Pops the set `applied[start..]`.
+/// Adds the place on the tape of each such null, in order. Pops the set `applied[start..]`.
 fn find(
     evaluator: &mut Evaluator<'_>,
     start: usize,
     value: Instance<'_>,
-    keys: &mut Vec<u32>,
+    nulls: &mut Vec<u32>,
 ) -> Result<(), Limit> {
     let graph = evaluator.graph;
     let end = evaluator.apply_all_in_place(start, value)?;
     let leftovers = evaluator.leftovers(start..end, value, &[])?;
-    let members = value.members().map(|(key, it)| (Child::Member(key.text()), key, it));
-    let items = value.items().enumerate().map(|(at, it)| (Child::Item(at), it, it));
-    for (child, key, inner) in members.chain(items) {
+    for (child, inner) in children(value) {
         let nodes = &evaluator.memory.applied[start..end];
         if inner.is_container() {
             evaluator.push_set(start..end, child, inner, &leftovers)?;
-            find(evaluator, end, inner, keys)?;
+            find(evaluator, end, inner, nulls)?;
         } else if let Child::Member(name) = child
             && inner.is_null()
             && graph.declares(nodes, name)
             && !nodes.iter().any(|&id| graph.requires(id, name))
         {
-            keys.push(key.index);
+            nulls.push(inner.index);
         }
     }
     evaluator.memory.applied.truncate(start);

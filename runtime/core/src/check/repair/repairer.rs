@@ -4,13 +4,13 @@
 use std::collections::HashMap;
 
 use super::alternatives::{self, Alternative};
-use super::document::{Document, Extent};
+use super::document::Document;
 use super::spelling::Spellings;
 use super::{Repair, RepairKind};
 use crate::check::{Evaluator, Memory, Options, Schema};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, View, push_position};
-use crate::schema::{Graph, Mode, NodeId, Steps};
+use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
 
 /// How deep strings that hold JSON may nest. Each level is read again, so this keeps time linear.
 const MAX_LAYERS: usize = 4;
@@ -38,13 +38,13 @@ pub(super) struct Repairer<'m> {
     /// The length of the call.
     pub bytes: usize,
     pub steps: Steps,
-    /// The places on the tape, in order, of keys whose `null` is valid and still means absent.
+    /// The places on the tape, in order, of nulls that are valid and still mean absent.
     pub forced_nulls: Vec<u32>,
     layers: usize,
     /// The strings that some nodes list, for respelling many values.
     spellings: HashMap<Vec<NodeId>, Spellings<'m>>,
     repairs: Vec<Repair>,
-    report_size: usize,
+    report_room: Budget,
     /// About the tape of the innermost document.
     memory: Memory,
 }
@@ -64,7 +64,7 @@ impl<'m> Repairer<'m> {
             layers: 0,
             spellings: HashMap::new(),
             repairs: Vec::new(),
-            report_size: 0,
+            report_room: Budget(MAX_REPORT),
             steps: Steps::new(),
             memory: Memory::default(),
         }
@@ -86,10 +86,7 @@ impl<'m> Repairer<'m> {
 
     /// Reports a repair at the current pointer.
     pub fn note(&mut self, kind: RepairKind) -> Result<(), Limit> {
-        self.report_size += size_of::<Repair>() + self.pointer.len();
-        if self.report_size > MAX_REPORT {
-            return Err(Limit::Bytes);
-        }
+        self.report_room.spend(size_of::<Repair>() + self.pointer.len()).ok_or(Limit::Bytes)?;
         self.repairs.push(Repair { pointer: self.pointer.clone(), kind });
         Ok(())
     }
@@ -234,8 +231,7 @@ impl<'m> Repairer<'m> {
             return None;
         }
         let mut held = Document::new(text, self.options);
-        let extent = if self.depth == 0 { Extent::Call(self.schema) } else { Extent::Value };
-        held.read(extent, self.options, as_json).ok()?;
+        held.read((self.depth == 0).then_some(self.schema), self.options, as_json).ok()?;
         let kind = held.tape.root().kind();
         let is_named = reach.iter().any(|&id| {
             let kinds = self.graph[id].own_kinds(Mode::Strict);
