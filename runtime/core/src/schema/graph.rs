@@ -56,11 +56,40 @@ impl Graph {
         is_target: &dyn Fn(NodeId) -> bool,
     ) -> HashSet<NodeId> {
         let targets: Vec<NodeId> = nodes.iter().copied().filter(|&id| is_target(id)).collect();
+        let users = if targets.is_empty() { HashMap::new() } else { self.users(nodes, edges) };
+        reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect()
+    }
+
+    /// Those of `nodes` from which `edges` go on without end. `nodes` must hold all that they lead to.
+    pub fn leading_to_cycles(
+        &self,
+        nodes: &[NodeId],
+        edges: fn(&Node) -> Vec<NodeId>,
+    ) -> HashSet<NodeId> {
+        let users = self.users(nodes, edges);
+        let mut left: HashMap<NodeId, usize> =
+            nodes.iter().map(|&id| (id, edges(&self[id]).len())).collect();
+        let mut finite: Vec<NodeId> = nodes.iter().copied().filter(|id| left[id] == 0).collect();
+        while let Some(id) = finite.pop() {
+            for &user in users.get(&id).into_iter().flatten() {
+                left.entry(user).and_modify(|count| *count -= 1);
+                finite.extend((left[&user] == 0).then_some(user));
+            }
+        }
+        nodes.iter().copied().filter(|id| left[id] > 0).collect()
+    }
+
+    /// `edges` the other way round.
+    fn users(
+        &self,
+        nodes: &[NodeId],
+        edges: fn(&Node) -> Vec<NodeId>,
+    ) -> HashMap<NodeId, Vec<NodeId>> {
         let mut users: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
-        for &id in nodes.iter().filter(|_| !targets.is_empty()) {
+        for &id in nodes {
             edges(&self[id]).into_iter().for_each(|used| users.entry(used).or_default().push(id));
         }
-        reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect()
+        users
     }
 
     /// A graph of only what `roots` need, and where each of its nodes went.

@@ -22,8 +22,9 @@ use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId};
 const STEPS: (usize, usize) = (200_000, 256);
 /// The most questions in a row, and the longest path in one definition. Both take stack.
 const MAX_DEPTH: usize = 24;
-/// The most cases that are spelt out where they need not be.
-const FEW_CASES: usize = 256;
+/// The most cases that are spelt out where they need not be: anywhere, and in a recursive schema,
+/// where conditions that are carried along grow with each level.
+const FEW_CASES: (usize, usize) = (4, 256);
 
 /// A node, and when it applies.
 type Guarded = (Guard, NodeId);
@@ -47,6 +48,7 @@ struct Closer<'g> {
     /// The nodes that lead to one that closes, and those that lead to one with any say on closing.
     closers: HashSet<NodeId>,
     relevant: HashSet<NodeId>,
+    recursive: HashSet<NodeId>,
     names: HashMap<Part<'g>, String>,
     queue: Vec<Part<'g>>,
 }
@@ -79,6 +81,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         guards: Guards::new(Budget(STEPS.0 + STEPS.1 * size)),
         closers: graph.leading_to(&nodes, described, &|id| graph[id].closes),
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
+        recursive: graph.leading_to_cycles(&nodes, described),
         names: HashMap::new(),
         queue: Vec::new(),
     };
@@ -235,15 +238,16 @@ impl<'g> Closer<'g> {
         self.close(&children, &inner, None)
     }
 
-    /// Whether two choices, such as an `if` or the branch of a `oneOf`, decide which of `nodes` apply.
+    /// Whether there are few ways for some of `nodes` to apply and the others not.
     fn has_few_cases(&mut self, nodes: &[Guarded]) -> Option<bool> {
+        let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
+        let most = if is_recursive { FEW_CASES.1 } else { FEW_CASES.0 };
         let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect();
-        let mut questions = self.guards.questions(&guards)?;
-        if questions.len() >= FEW_CASES {
-            return Some(false);
+        let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);
+        while !questions.is_empty() && cases + questions.len() <= most {
+            cases *= 1 + self.guards.take_exclusive(&mut questions).len();
         }
-        let [first, second] = [(); 2].map(|()| self.guards.take_exclusive(&mut questions).len());
-        Some(questions.is_empty() && (first + 1) * (second + 1) <= FEW_CASES)
+        Some(questions.is_empty() && cases <= most)
     }
 
     /// A rule that hands the values at `path` to the definition for those of `nodes` that apply.
