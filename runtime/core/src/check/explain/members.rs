@@ -92,7 +92,7 @@ impl<'e> Walk<'e> {
         let (properties, is_required) = (&graph[id].properties, &graph.digest(id).is_required);
         let (mut next, mut required) = (0, 0);
         for (visited, (key, value)) in object.members().enumerate() {
-            let is_key = |(name, _): &(String, NodeId)| name.as_bytes() == key.bytes();
+            let is_key = |(name, _): &(String, NodeId)| name == key.text();
             let in_order = properties.get(next).is_some_and(is_key).then_some(next);
             let position = in_order.or_else(|| graph.position(id, key.text()));
             let Some(position) = position.filter(|_| !value.is_null()) else {

@@ -33,14 +33,15 @@ impl<'a> Document<'a> {
         call: Option<Schema<'_>>,
         options: &Options,
         respelt: &'a mut String,
-) -> Result<(), JsonError> {
+    ) -> Result<(), JsonError> {
         let read = |document: &mut Self| match call {
             None => document.read_value(options),
             Some(schema) => document.read_call(schema, options),
-
         };
         let error = match read(self) {
-            Err(error @ JsonError::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => error,
+            Err(error @ JsonError::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => {
+                error
+            }
             outcome => return outcome,
         };
         *respelt = python::as_json(self.text).ok_or(error)?;

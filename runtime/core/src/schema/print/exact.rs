@@ -306,11 +306,14 @@ impl<'g> Closer<'g> {
         if then == otherwise {
             return then;
         }
-        let outcomes = [("then", then), ("else", otherwise)];
-        let outcomes = outcomes.into_iter().filter(|(_, schema)| *schema != true.into());
-        Json::object(
-            [("if", self.guards.print(guard, &mut self.printer))].into_iter().chain(outcomes),
-        )
+        let (test, holds) = self.guards.print(guard, &mut self.printer);
+        let outcomes = ["then", "else"].into_iter().zip(if holds {
+            [then, otherwise]
+        } else {
+            [otherwise, then]
+        });
+        let outcomes = outcomes.filter(|(_, schema)| *schema != true.into());
+        Json::object([("if", test)].into_iter().chain(outcomes))
     }
 
     /// A schema that puts `schema` on the values at `path`.

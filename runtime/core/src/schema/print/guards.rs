@@ -35,7 +35,7 @@ enum Formula {
 
 pub(super) struct Guards {
     formulas: Interner<Formula>,
-    names: HashMap<Guard, String>,
+    names: HashMap<Guard, (String, bool)>,
     pub definitions: Entries,
     pub budget: Budget,
 }
@@ -168,23 +168,37 @@ impl Guards {
         }
     }
 
-    /// A guard that has one scope, as a schema. What joins several tests is defined once.
-    pub fn print(&mut self, guard: Guard, printer: &mut Printer<'_>) -> Json {
+    /// A schema for a guard that has one scope, and whether the guard holds where it matches or where
+    /// it does not. What joins several tests is defined once.
+    pub fn print(&mut self, guard: Guard, printer: &mut Printer<'_>) -> (Json, bool) {
         let formula = self.formulas[guard].clone();
         let parts = match &*formula {
             Formula::Test(_, schema, _) => {
                 self.budget.charge(schema.size() / 16);
-                return schema.clone();
+                return (schema.clone(), true);
             }
-            Formula::Not(inner) => return Json::object([("not", self.print(*inner, printer))]),
+            Formula::Not(inner) => {
+                let (schema, holds) = self.print(*inner, printer);
+                return (schema, !holds);
+            }
             Formula::All(_, parts) => parts,
         };
         if !self.names.contains_key(&guard) {
-            let parts = parts.iter().map(|&part| self.print(part, printer)).collect();
+            let parts: Vec<_> = parts.iter().map(|&part| self.print(part, printer)).collect();
+            // "None of these" reads better as the opposite of an `anyOf`.
+            let holds = parts.iter().any(|(_, holds)| *holds);
+            let signed = |(schema, sign)| {
+                if sign == holds { schema } else { Json::object([("not", schema)]) }
+            };
+            let parts = Json::Array(parts.into_iter().map(signed).collect());
             let name = printer.new_name(Some("When"));
-            self.definitions.push((name.clone(), Json::object([("allOf", Json::Array(parts))])));
-            self.names.insert(guard, name);
+            self.definitions.push((
+                name.clone(),
+                Json::object([(if holds { "allOf" } else { "anyOf" }, parts)]),
+            ));
+            self.names.insert(guard, (name, holds));
         }
-        Json::object([("$ref", definition(&self.names[&guard]))])
+        let (name, holds) = &self.names[&guard];
+        (Json::object([("$ref", definition(name))]), *holds)
     }
 }
