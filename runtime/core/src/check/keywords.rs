@@ -161,7 +161,8 @@ impl Evaluator<'_> {
                 return Ok(Some(FaultKind::NotInEnum));
             }
         }
-        bound_fault(self.graph, id, view, value.len(), |pattern, text| self.finds(pattern, text))
+        let count = if matches!(view, View::Array | View::Object) { value.len() } else { 0 };
+        bound_fault(self.graph, id, view, count, |pattern, text| self.finds(pattern, text))
     }
 
     /// Whether the items or members of `value` pass node `id`.

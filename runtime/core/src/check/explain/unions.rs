@@ -33,7 +33,7 @@ impl<'e> Walk<'e> {
                     continue;
                 }
                 let (node, mut tested) = (self.evaluator.node(id), None);
-                for edge in node.edges_by_union() {
+                node.edges_by_union().try_for_each(|edge| -> Walked {
                     match edge.condition {
                         Condition::AnyOf => {
                             self.choose((id, &node.any_of), Mode::Strict, start, value, unresolved)?
@@ -53,7 +53,8 @@ impl<'e> Walk<'e> {
                         Condition::Not => {}
                     }
                     has_unions |= matches!(edge.condition, Condition::AnyOf | Condition::OneOf);
-                }
+                    Ok(())
+                })?;
             }
             let meant = if has_unions {
                 self.branch_for_stray_key(start..next, value, unresolved)?

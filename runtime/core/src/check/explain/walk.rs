@@ -141,25 +141,40 @@ impl<'e> Walk<'e> {
         }
     }
 
-    /// The one node in `set`, if it alone decides which node each member or item has.
+    /// The one node of the whole `set` that has a say on members and items, if the others only refer to it.
     pub fn plain(&self, set: Range<usize>) -> Option<NodeId> {
-        let &[only] = self.nodes(set) else { return None };
-        (self.evaluator.graph.digest(only).route == Route::Plain).then_some(only)
+        let route = |id| self.evaluator.graph.digest(id).route;
+        let (&last, others) = self.nodes(set).split_last()?;
+        let is_alone = others.iter().all(|&id| matches!(route(id), Route::Forward(_)));
+        (is_alone && route(last) == Route::Plain).then_some(last)
     }
 
     /// Visits `value`, to which its container gives only node `id`.
     #[inline]
     pub fn visit_under(&mut self, id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
-        let start = self.top();
-        if value.is_container() || self.evaluator.graph.digest(id).route != Route::Plain {
-            self.evaluator.memory.applied.push(id);
-            return self.visit(start, value, parent);
+        let (graph, start, mut last) = (self.evaluator.graph, self.top(), id);
+        // A pattern is matched only once, since it takes steps.
+        while let Route::Forward(next) = graph.digest(last).route
+            && graph.digest(last).free.overlaps(value.kind())
+            && graph[next].pattern.is_none()
+        {
+            last = next;
         }
         // A scalar under one plain node can only break a keyword of that node.
-        let Some(broken) = self.evaluator.keyword_fault(id, value, Mode::Strict).transpose() else {
-            return Ok(());
+        let is_simple = !value.is_container() && graph.digest(last).route == Route::Plain;
+        let broken = if is_simple {
+            self.evaluator.keyword_fault(last, value, Mode::Strict)
+        } else {
+            Ok(None)
         };
+        if is_simple && broken == Ok(None) {
+            return Ok(());
+        }
         self.evaluator.memory.applied.push(id);
+        let Some(broken) = broken.transpose().filter(|_| last == id) else {
+            return self.visit(start, value, parent);
+        };
+
         let set = start..self.top();
         let broken = broken.map_err(WalkError::Limit);
         let walked = broken.and_then(|it| self.report_keyword(it, set.clone(), set, value, parent));
@@ -169,7 +184,7 @@ impl<'e> Walk<'e> {
     fn inspect(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
         let given = start..self.top();
         let mut unresolved = UnresolvedUnions::default();
-        let is_plain = self.plain(given.clone()).is_some();
+        let is_plain = given.len() == 1 && self.plain(given.clone()).is_some();
         if !is_plain {
             self.gather(start, value, &mut unresolved)?;
         }
