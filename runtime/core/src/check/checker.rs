@@ -1,6 +1,6 @@
 //! The verdict on sub-values of one text, for decoders whose type cannot say everything.
 
-use super::{Evaluator, Memory};
+use super::{Evaluator, Scratch};
 use crate::json::{JsonError, Limit, Limits, Slips, Tape, skip_space};
 use crate::schema::{Graph, NodeId, Steps};
 
@@ -17,9 +17,9 @@ pub struct Checker<'a> {
 pub(super) struct State<'a> {
     /// The last value that was not inside the one before it.
     pub tape: Tape<'a>,
-    pub memory: Memory,
-    /// A flaw anywhere dooms the whole text, so nothing is scanned after one.
-    flaw: Option<JsonError>,
+    pub scratch: Scratch,
+    /// An error anywhere makes the whole text invalid, so nothing is scanned after one.
+    json_error: Option<JsonError>,
 }
 
 impl<'a> Checker<'a> {
@@ -38,17 +38,21 @@ impl<'a> Checker<'a> {
         offset: usize,
         steps: &mut Steps,
     ) -> Result<bool, Limit> {
-        let State { tape, memory, flaw } = &mut **self.state.get_or_insert_with(|| {
-            Box::new(State { tape: Tape::new(self.text), memory: Memory::default(), flaw: None })
+        let State { tape, scratch, json_error } = &mut **self.state.get_or_insert_with(|| {
+            Box::new(State {
+                tape: Tape::new(self.text),
+                scratch: Scratch::default(),
+                json_error: None,
+            })
         });
         let offset = skip_space(self.text, offset);
-        if flaw.is_none() && tape.find(offset).is_none() {
-            memory.forget();
-            *flaw = tape.scan(offset, self.limits, &mut Slips::default()).err();
+        if json_error.is_none() && tape.find(offset).is_none() {
+            scratch.forget();
+            *json_error = tape.scan(offset, self.limits, &mut Slips::default()).err();
         }
-        match (*flaw, tape.find(offset)) {
+        match (*json_error, tape.find(offset)) {
             (None, Some(value)) => {
-                Evaluator::new(graph, memory, steps, self.text.len()).accepts(nodes, value)
+                Evaluator::new(graph, scratch, steps, self.text.len()).accepts(nodes, value)
             }
             (Some(JsonError::Limit(limit)), _) => Err(limit),
             _ => Ok(false),

@@ -1,5 +1,5 @@
 //! Strict rule 2: a pass from the top down, which takes to each value the set of all the nodes
-//! that apply to it. A set is a range of [`Memory::applied`](super::Memory::applied).
+//! that apply to it. A set is a range of [`Scratch::applied`](super::Scratch::applied).
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ impl Evaluator<'_> {
                 return Ok(false);
             }
         }
-        let set = self.memory.applied.len();
+        let set = self.scratch.applied.len();
         nodes.iter().for_each(|&id| self.apply(Some(id), set));
         let passed = self.closes(set, value)?;
         self.spend(0).map(|()| passed)
@@ -27,31 +27,31 @@ impl Evaluator<'_> {
 
     /// Whether every closed object in `value` has only declared keys. Pops the set `applied[set..]`.
     fn closes(&mut self, set: usize, value: Instance<'_>) -> Result<bool, Limit> {
-        let given = self.memory.applied.len();
+        let given = self.scratch.applied.len();
         let passed = if given == set || !value.is_container() || value.len() == 0 {
             true
-        } else if let Some(known) = self.memory.closed(set, value) {
+        } else if let Some(known) = self.scratch.closed(set, value) {
             known
         } else {
-            let since = self.memory.work;
+            let since = self.scratch.work;
             self.spend(value.len())?;
             let passed = self.content_closes(set, value)?;
-            self.memory.applied.truncate(given);
-            self.memory.keep_closing(set, value, since, passed);
+            self.scratch.applied.truncate(given);
+            self.scratch.keep_closing(set, value, since, passed);
             passed
         };
-        self.memory.applied.truncate(set);
+        self.scratch.applied.truncate(set);
         Ok(passed)
     }
 
     fn content_closes(&mut self, start: usize, container: Instance<'_>) -> Result<bool, Limit> {
         let end = self.apply_all_in_place(start, container)?;
-        let closed = self.graph.is_closed(&self.memory.applied[start..end]);
+        let closed = self.graph.is_closed(&self.scratch.applied[start..end]);
         let leftovers = self.leftovers(start..end, container, &[])?;
         for (child, value) in children(container) {
             if let Child::Member(key) = child
                 && closed
-                && !self.graph.declares(&self.memory.applied[start..end], key)
+                && !self.graph.declares(&self.scratch.applied[start..end], key)
             {
                 return Ok(false);
             }
@@ -72,7 +72,7 @@ impl Evaluator<'_> {
         container: Instance<'_>,
     ) -> Result<usize, Limit> {
         let mut end = start;
-        while let Some(&id) = self.memory.applied.get(end) {
+        while let Some(&id) = self.scratch.applied.get(end) {
             end += 1;
             let (node, mut tested) = (self.node(id), None);
             if !node.applies_in_place() {
@@ -100,7 +100,7 @@ impl Evaluator<'_> {
     ) -> Result<Leftovers<'t>, Limit> {
         let mut leftovers = Vec::new();
         for position in set {
-            let id = self.memory.applied[position];
+            let id = self.scratch.applied[position];
             if let Some(rest) = unevaluated_node(self.node(id), container) {
                 leftovers.push((rest, self.unevaluated(id, container, Mode::Strict, assumed)?));
             }
@@ -118,7 +118,7 @@ impl Evaluator<'_> {
         leftovers: &Leftovers<'_>,
     ) -> Result<(), Limit> {
         for position in outer.clone() {
-            self.step(self.memory.applied[position], child, outer.end)?;
+            self.step(self.scratch.applied[position], child, outer.end)?;
         }
         for (rest, values) in leftovers {
             if values.binary_search_by_key(&value.index, |left| left.index).is_ok() {

@@ -3,8 +3,8 @@
 //! In-place applicators run on an explicit stack, so the thread's stack grows with the depth of
 //! the value alone.
 
-use super::frame::{Frame, Goal, Step};
-use super::memory::Memory;
+use super::frame::{Frame, Goal, Next};
+use super::scratch::Scratch;
 use crate::json::{Instance, Limit, MAX_DEPTH};
 use crate::schema::{Condition, Edge, Graph, Mode, Node, NodeId, Pattern, Steps};
 
@@ -15,7 +15,7 @@ const STEPS: (u64, u64) = (1 << 23, 128);
 
 pub(crate) struct Evaluator<'e> {
     pub graph: &'e Graph,
-    pub memory: &'e mut Memory,
+    pub scratch: &'e mut Scratch,
     steps: &'e mut Steps,
     /// The most that `steps` may reach.
     budget: u64,
@@ -26,14 +26,14 @@ impl<'e> Evaluator<'e> {
     /// `bytes` is the length of the whole call.
     pub fn new(
         graph: &'e Graph,
-        memory: &'e mut Memory,
+        scratch: &'e mut Scratch,
         steps: &'e mut Steps,
         bytes: usize,
     ) -> Self {
         // A limit may have left these half used.
-        memory.frames.clear();
-        memory.applied.clear();
-        Self { graph, memory, steps, budget: STEPS.0 + STEPS.1 * bytes as u64, recursion: 0 }
+        scratch.frames.clear();
+        scratch.applied.clear();
+        Self { graph, scratch, steps, budget: STEPS.0 + STEPS.1 * bytes as u64, recursion: 0 }
     }
 
     #[inline]
@@ -44,7 +44,7 @@ impl<'e> Evaluator<'e> {
     /// Counts work, which keeps the check of a call linear in its size whatever the schema.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Limit> {
-        self.memory.work += steps as u64;
+        self.scratch.work += steps as u64;
         self.steps.checked += steps as u64;
         if self.steps.checked > self.budget { Err(Limit::Work) } else { Ok(()) }
     }
@@ -59,20 +59,20 @@ impl<'e> Evaluator<'e> {
             return Err(Limit::Work);
         }
         self.recursion += 1;
-        let floor = self.memory.frames.len();
+        let floor = self.scratch.frames.len();
         let mut answer = self.begin((id, mode), value)?;
-        while let Some(mut frame) = self.memory.frames[floor..].last().copied() {
-            let top = self.memory.frames.len() - 1;
+        while let Some(mut frame) = self.scratch.frames[floor..].last().copied() {
+            let top = self.scratch.frames.len() - 1;
             let (id, mode) = frame.goal;
             match frame.advance(self.graph, value, answer) {
-                Step::Ask(goal) => {
-                    self.memory.frames[top] = frame;
+                Next::Ask(goal) => {
+                    self.scratch.frames[top] = frame;
                     answer = self.begin(goal, value)?;
                 }
-                Step::Done(passed) => {
-                    self.memory.frames.pop();
+                Next::Done(passed) => {
+                    self.scratch.frames.pop();
                     let passed = passed && self.content_matches(id, value, mode)?;
-                    self.memory.keep_match(frame.goal, value, frame.since, passed);
+                    self.scratch.keep_match(frame.goal, value, frame.since, passed);
                     answer = Some(passed);
                 }
             }
@@ -84,19 +84,19 @@ impl<'e> Evaluator<'e> {
     /// Answers `goal`, or pushes a frame that will.
     fn begin(&mut self, goal: Goal, value: Instance<'_>) -> Result<Option<bool>, Limit> {
         let (id, mode) = goal;
-        let since = self.memory.work;
+        let since = self.scratch.work;
         self.spend(1 + value.len() / 32)?;
-        if let Some(known) = self.memory.matched(goal, value) {
+        if let Some(known) = self.scratch.matched(goal, value) {
             return Ok(Some(known));
         }
         let mut passed = self.keyword_fault(id, value, mode)?.is_none();
         if passed && self.node(id).applies_in_place() {
             self.spend_on_look_ups(self.node(id).dependent_schemas.len(), value)?;
-            self.memory.frames.push(Frame::new(goal, since));
+            self.scratch.frames.push(Frame::new(goal, since));
             return Ok(None);
         }
         passed = passed && self.content_matches(id, value, mode)?;
-        self.memory.keep_match(goal, value, since, passed);
+        self.scratch.keep_match(goal, value, since, passed);
         Ok(Some(passed))
     }
 

@@ -14,6 +14,7 @@ pub(super) struct Frame {
     asked: usize,
     /// The `oneOf` branch that has matched.
     matched: Option<NodeId>,
+    /// The work that had been done when it began.
     pub since: u64,
 }
 
@@ -29,7 +30,7 @@ enum Stage {
     Consequence(Option<NodeId>),
 }
 
-pub(super) enum Step {
+pub(super) enum Next {
     Ask(Goal),
     Done(bool),
 }
@@ -45,7 +46,7 @@ impl Frame {
         graph: &Graph,
         value: Instance<'_>,
         mut answer: Option<bool>,
-    ) -> Step {
+    ) -> Next {
         let (id, mode) = self.goal;
         let node = &graph[id];
         loop {
@@ -53,21 +54,21 @@ impl Frame {
             self.asked += 1;
             let next = match (self.stage, answer.take()) {
                 (Stage::AllOf | Stage::Dependent | Stage::TheOne, Some(false))
-                | (Stage::Not, Some(true)) => return Step::Done(false),
+                | (Stage::Not, Some(true)) => return Next::Done(false),
                 (Stage::AllOf, _) => match node.all_of.get(position) {
-                    Some(&part) => return Step::Ask((part, mode)),
+                    Some(&part) => return Next::Ask((part, mode)),
                     None => Stage::Dependent,
                 },
                 (Stage::Dependent, _) => match node.dependent_schemas.get(position) {
-                    Some((key, schema)) if value.has(key) => return Step::Ask((*schema, mode)),
+                    Some((key, schema)) if value.has(key) => return Next::Ask((*schema, mode)),
                     Some(_) => continue,
                     None => Stage::AnyOf,
                 },
                 (Stage::AnyOf, Some(true)) => Stage::OneOf,
                 (Stage::AnyOf, _) => {
                     match graph.candidates(id, &node.any_of, value).get(position) {
-                        Some(&branch) => return Step::Ask((branch, mode)),
-                        None if !node.any_of.is_empty() => return Step::Done(false),
+                        Some(&branch) => return Next::Ask((branch, mode)),
+                        None if !node.any_of.is_empty() => return Next::Done(false),
                         None => Stage::OneOf,
                     }
                 }
@@ -76,24 +77,24 @@ impl Frame {
                     if answer == Some(true)
                         && self.matched.replace(branches[position - 1]).is_some()
                     {
-                        return Step::Done(false);
+                        return Next::Done(false);
                     }
                     match branches.get(position) {
-                        Some(&branch) => return Step::Ask((branch, Mode::Plain)),
+                        Some(&branch) => return Next::Ask((branch, Mode::Plain)),
                         None if !node.one_of.is_empty() && self.matched.is_none() => {
-                            return Step::Done(false);
+                            return Next::Done(false);
                         }
                         None => Stage::TheOne,
                     }
                 }
                 (Stage::TheOne, answer) => match self.matched {
                     Some(branch) if answer.is_none() && mode == Mode::Strict => {
-                        return Step::Ask((branch, mode));
+                        return Next::Ask((branch, mode));
                     }
                     _ => Stage::Not,
                 },
                 (Stage::Not, answer) => match node.not {
-                    Some(negated) if answer.is_none() => return Step::Ask((negated, Mode::Plain)),
+                    Some(negated) if answer.is_none() => return Next::Ask((negated, Mode::Plain)),
                     _ => Stage::Condition,
                 },
                 (Stage::Condition, Some(true)) => Stage::Consequence(node.then),
@@ -101,10 +102,10 @@ impl Frame {
                 (Stage::Condition, None) => {
                     return node
                         .condition
-                        .map_or(Step::Done(true), |id| Step::Ask((id, Mode::Plain)));
+                        .map_or(Next::Done(true), |id| Next::Ask((id, Mode::Plain)));
                 }
-                (Stage::Consequence(Some(taken)), None) => return Step::Ask((taken, mode)),
-                (Stage::Consequence(_), answer) => return Step::Done(answer != Some(false)),
+                (Stage::Consequence(Some(taken)), None) => return Next::Ask((taken, mode)),
+                (Stage::Consequence(_), answer) => return Next::Done(answer != Some(false)),
             };
             (self.stage, self.asked) = (next, 0);
         }

@@ -212,7 +212,7 @@ impl Evaluator<'_> {
     /// The positions of the first two items that are equal.
     pub fn repeated_item(&mut self, array: Instance<'_>) -> Result<Option<(usize, usize)>, Limit> {
         self.spend(array.size() / 2)?;
-        Ok(Hashes::repeated_item(&mut self.memory.hashes, array))
+        Ok(Hashes::repeated_item(&mut self.scratch.hashes, array))
     }
 
     fn members_match(
@@ -226,17 +226,17 @@ impl Evaluator<'_> {
         if !missing_keys(node, object).is_empty() {
             return Ok(false);
         }
-        let set = self.memory.applied.len();
+        let set = self.scratch.applied.len();
         for (key, value) in object.members() {
             let mut passed = match node.property_names {
                 Some(names) => self.matches(names, key, mode)?,
                 None => true,
             };
             self.step(id, Child::Member(key.text()), set)?;
-            for position in set..self.memory.applied.len() {
-                passed = passed && self.matches(self.memory.applied[position], value, mode)?;
+            for position in set..self.scratch.applied.len() {
+                passed = passed && self.matches(self.scratch.applied[position], value, mode)?;
             }
-            self.memory.applied.truncate(set);
+            self.scratch.applied.truncate(set);
             if !passed {
                 return Ok(false);
             }
@@ -263,11 +263,11 @@ impl Evaluator<'_> {
 
     /// Adds a node to the set `applied[set..]`.
     pub fn apply(&mut self, id: Option<NodeId>, set: usize) {
-        let applied = &self.memory.applied[set..];
+        let applied = &self.scratch.applied[set..];
         let (searched, id) = (applied.len(), id.filter(|id| !applied.contains(id)));
         // Past the budget the set is left short, and whoever asks about it next is refused.
         if searched < 32 || self.spend(searched / 32).is_ok() {
-            self.memory.applied.extend(id);
+            self.scratch.applied.extend(id);
         }
     }
 }

@@ -13,11 +13,11 @@ pub(crate) mod fixture;
 mod frame;
 mod keywords;
 pub mod live;
-mod memory;
 mod mistakes;
 mod options;
 pub mod repair;
 mod schema;
+mod scratch;
 
 #[cfg(test)]
 mod tests;
@@ -33,8 +33,8 @@ pub use explain::{CallError, Fault, in_words};
 pub use fault_kind::FaultKind;
 pub use keywords::within;
 pub(crate) use keywords::{bound_fault, contains_enough, missing_keys, size_bounds, takes};
-pub(crate) use memory::Memory;
 pub use options::Options;
 pub use repair::{Repair, RepairKind};
 pub use schema::{Schema, check};
+pub(crate) use scratch::Scratch;
 pub(crate) use unevaluated::{children, unevaluated_node};

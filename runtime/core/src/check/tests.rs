@@ -244,12 +244,12 @@ fn nested_checks_reuse_the_work_of_the_outer_one() {
     let mut checker = Checker::new(&text, Limits::DEFAULT);
     for offset in 0..100 {
         assert_eq!(checker.accepts(&graph, &[0], offset, &mut Steps::new()), Ok(true));
-        let State { tape, memory, .. } = &mut **checker.state.as_mut().unwrap();
+        let State { tape, scratch, .. } = &mut **checker.state.as_mut().unwrap();
         assert_eq!(tape.root().offset(), 0);
         let wide = tape.find(99).unwrap();
-        memory.applied = vec![1];
-        assert_eq!(memory.matched((0, Mode::Strict), wide), Some(true));
-        assert_eq!(memory.closed(0, wide), Some(true));
+        scratch.applied = vec![1];
+        assert_eq!(scratch.matched((0, Mode::Strict), wide), Some(true));
+        assert_eq!(scratch.closed(0, wide), Some(true));
     }
 }
 

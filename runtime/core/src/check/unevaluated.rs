@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         let Some(sources) = self.annotators((id, mode), container, assumed)? else {
             return Ok(left);
         };
-        let set = self.memory.applied.len();
+        let set = self.scratch.applied.len();
         self.spend(container.len().saturating_mul(sources.len()) / 4)?;
         for (child, value) in children(container) {
             let mut evaluated = false;
@@ -49,7 +49,7 @@ impl Evaluator<'_> {
                     evaluated = evaluated || self.matches(wanted, value, Mode::Plain)?;
                 }
             }
-            self.memory.applied.truncate(set);
+            self.scratch.applied.truncate(set);
             left.extend((!evaluated).then_some(value));
         }
         Ok(left)

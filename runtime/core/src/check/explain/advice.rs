@@ -1,5 +1,5 @@
-//! What to change in a value of the wrong type or format. A container is judged by its bracket alone, so that
-//! a call that is refused while it is written gets the same words.
+//! What to change in a value of the wrong type or format. Only a container's bracket is looked at,
+//! so that a call that is refused while it is written gets the same words.
 
 use crate::check::mistakes::{is_digits, python_constant, scalars, spells_null, takes_only};
 use crate::json::{Instance, Kinds, Limits, Slips, Tape, View};

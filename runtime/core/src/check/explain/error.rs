@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde::Serialize;
 
 use super::{Fault, malformed, walk};
-use crate::check::{Evaluator, FaultKind, Memory};
+use crate::check::{Evaluator, FaultKind, Scratch};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{JsonError, Limit, Limits, Slips, Tape, suggest};
 use crate::schema::{Graph, NodeId, Steps};
@@ -60,12 +60,12 @@ impl CallError {
         limit: Option<(Limit, usize)>,
     ) -> Self {
         let mut tape = Tape::new(text);
-        if let Err(flaw) = tape.scan_all(limits, &mut Slips::default()) {
-            return Self::new(tool, vec![malformed::fault(&tape, text, flaw, limits)], false);
+        if let Err(json_error) = tape.scan_all(limits, &mut Slips::default()) {
+            return Self::new(tool, vec![malformed::fault(&tape, text, json_error, limits)], false);
         }
-        let (mut memory, mut steps) = (Memory::default(), Steps::new());
+        let (mut scratch, mut steps) = (Scratch::default(), Steps::new());
         let mut walk =
-            walk::Walk::new(Evaluator::new(graph, &mut memory, &mut steps, text.len()), limits);
+            walk::Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
         // What has used up its steps once would only do so again.
         if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
             walk.run(nodes, tape.root());
@@ -142,17 +142,17 @@ impl CallError {
         Self::new(tool, vec![fault.finding(Escaped(message, 400))], false)
     }
 
-    /// The same call's refusal for `flaw`, which a scan of `text` into `tape` met.
-    pub(crate) fn with_flaw(
+    /// The same call's refusal for `json_error`, which a scan of `text` into `tape` met.
+    pub(crate) fn with_json_error(
         self,
         tape: &Tape<'_>,
         text: &str,
-        flaw: JsonError,
+        json_error: JsonError,
         limits: Limits,
     ) -> Self {
         let mut message = self.0.message;
         message.truncate(message.find('\n').unwrap_or(message.len()));
-        Self::under(message, vec![malformed::fault(tape, text, flaw, limits)], false)
+        Self::under(message, vec![malformed::fault(tape, text, json_error, limits)], false)
     }
 
     fn new(tool: Option<&str>, faults: Vec<Fault>, more: bool) -> Self {

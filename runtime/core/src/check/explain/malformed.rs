@@ -8,8 +8,8 @@ use crate::check::mistakes::skip_control_tokens;
 use crate::json::quote::{Count, Escaped, Name};
 use crate::json::{Instance, JsonError, Limit, Limits, MAX_DEPTH, Syntax, Tape, skip_space};
 
-pub(super) fn fault(tape: &Tape<'_>, text: &str, flaw: JsonError, limits: Limits) -> Fault {
-    match flaw {
+pub(super) fn fault(tape: &Tape<'_>, text: &str, json_error: JsonError, limits: Limits) -> Fault {
+    match json_error {
         JsonError::Truncated if skip_space(text, 0) == text.len() => {
             Fault::at_root(FaultKind::Syntax)
                 .expecting("a JSON object")
@@ -38,7 +38,7 @@ pub(super) fn truncated() -> Fault {
         .advising("Send the whole call again, shorter if you can.")
 }
 
-/// Words `fault` for `limit`, which `value` is past.
+/// Fills in `fault` for `limit`, which `value` is past.
 pub(super) fn past_limit(
     fault: Fault,
     limit: Limit,

@@ -34,7 +34,7 @@ impl<'e> Walk<'e> {
         let Some(visited) = visited else { return Ok(()) };
         let mut missing: Vec<Missing<'e>> = Vec::new();
         for position in set.clone() {
-            let node = self.evaluator.node(self.evaluator.memory.applied[position]);
+            let node = self.evaluator.node(self.evaluator.scratch.applied[position]);
             self.evaluator.spend_on_required(node, object)?;
             missing.extend(missing_keys(node, object));
         }
@@ -59,7 +59,7 @@ impl<'e> Walk<'e> {
             let refused =
                 graph.each(self.nodes(set.end..self.top())).any(|node| node.kinds == Kinds::NONE);
             if (refused || closed && !unsure) && !graph.declares(self.nodes(set.clone()), name) {
-                self.evaluator.memory.applied.truncate(set.end);
+                self.evaluator.scratch.applied.truncate(set.end);
                 self.report_unknown(set.clone(), object, key, unresolved, &mut missing)?;
                 continue;
             }
@@ -111,7 +111,7 @@ impl<'e> Walk<'e> {
     /// The fault under `propertyNames`.
     fn report_name(&mut self, set: Range<usize>, key: Instance<'_>) -> Walked {
         for position in set {
-            let node = self.evaluator.node(self.evaluator.memory.applied[position]);
+            let node = self.evaluator.node(self.evaluator.scratch.applied[position]);
             if let Some(names) = node.property_names
                 && !self.evaluator.matches(names, key, Mode::Strict)?
             {
@@ -219,7 +219,7 @@ impl<'e> Walk<'e> {
         if object.index == 0 && WRAPPERS.iter().any(wraps_it) {
             fault = fault.advising("Send it at the top level, not inside another key.");
         }
-        self.evaluator.memory.applied.truncate(set.end);
+        self.evaluator.scratch.applied.truncate(set.end);
         self.add(fault)
     }
 }

@@ -1,4 +1,4 @@
-//! The walk through unions: gathering a value's set, and the faults of unions that chose no branch.
+//! The walk through unions: collecting the nodes on a value, and the faults of unions that chose no branch.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -27,7 +27,7 @@ impl<'e> Walk<'e> {
     ) -> Walked {
         let (mut next, mut has_unions) = (start, false);
         loop {
-            while let Some(&id) = self.evaluator.memory.applied.get(next) {
+            while let Some(&id) = self.evaluator.scratch.applied.get(next) {
                 next += 1;
                 if !self.evaluator.node(id).applies_in_place() {
                     continue;

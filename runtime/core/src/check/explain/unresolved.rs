@@ -2,7 +2,7 @@
 
 use crate::schema::NodeId;
 
-/// What gathering one value's set left open.
+/// What collecting the nodes on one value left undecided.
 #[derive(Default)]
 pub(super) struct UnresolvedUnions<'e> {
     /// No branch of some union takes the value's type.

@@ -98,12 +98,12 @@ impl<'e> Walk<'e> {
     }
 
     pub fn nodes(&self, set: Range<usize>) -> &[NodeId] {
-        &self.evaluator.memory.applied[set]
+        &self.evaluator.scratch.applied[set]
     }
 
     /// The end of the set on top.
     pub fn top(&self) -> usize {
-        self.evaluator.memory.applied.len()
+        self.evaluator.scratch.applied.len()
     }
 
     pub fn wanted(&self, set: Range<usize>) -> Wanted<'_> {
@@ -131,7 +131,7 @@ impl<'e> Walk<'e> {
 
     /// Pops the set of `value`, and reports a limit that was met in it.
     fn leave(&mut self, start: usize, value: Instance<'_>, walked: Walked) -> Walked {
-        self.evaluator.memory.applied.truncate(start);
+        self.evaluator.scratch.applied.truncate(start);
         match walked {
             Err(WalkError::Limit(limit)) if !self.is_trial => {
                 self.add_limit(limit, value);
@@ -170,7 +170,7 @@ impl<'e> Walk<'e> {
         if is_simple && broken == Ok(None) {
             return Ok(());
         }
-        self.evaluator.memory.applied.push(id);
+        self.evaluator.scratch.applied.push(id);
         let Some(broken) = broken.transpose().filter(|_| last == id) else {
             return self.visit(start, value, parent);
         };
@@ -226,7 +226,7 @@ impl<'e> Walk<'e> {
     ) -> Walked<Option<FaultKind>> {
         let mut first = None;
         for position in set {
-            let id = self.evaluator.memory.applied[position];
+            let id = self.evaluator.scratch.applied[position];
             match self.evaluator.keyword_fault(id, value, Mode::Strict)? {
                 Some(FaultKind::WrongType) => return Ok(Some(FaultKind::WrongType)),
                 broken => first = first.or(broken),
@@ -295,7 +295,7 @@ impl<'e> Walk<'e> {
 
     fn report_negations(&mut self, set: Range<usize>, value: Instance<'_>) -> Walked {
         for position in set {
-            let node = self.evaluator.node(self.evaluator.memory.applied[position]);
+            let node = self.evaluator.node(self.evaluator.scratch.applied[position]);
             if let Some(negated) = node.not
                 && self.evaluator.matches(negated, value, Mode::Plain)?
             {
@@ -343,7 +343,7 @@ impl<'e> Walk<'e> {
         parent: Parent,
     ) -> Walked {
         for position in set.clone() {
-            self.report_collection(self.evaluator.memory.applied[position], array)?;
+            self.report_collection(self.evaluator.scratch.applied[position], array)?;
         }
         let leftovers = self.leftovers(set.clone(), array, unresolved)?;
         let parent = Parent {

@@ -69,7 +69,7 @@ impl Sets {
         for (is_sure, outer) in [(true, &self.sure), (false, &self.possible)] {
             for &id in outer {
                 let is_evaluated = evaluator.step(id, child, 0)?;
-                inner.add(is_sure, evaluator.memory.applied.drain(..));
+                inner.add(is_sure, evaluator.scratch.applied.drain(..));
                 let rest = match child {
                     Child::Member(_) => evaluator.node(id).unevaluated_properties,
                     Child::Item(_) => evaluator.node(id).unevaluated_items,

@@ -37,7 +37,7 @@ impl PrefixValidator {
                     .then_some(PrefixError::Text)),
                 Event::End => self.end(context),
             };
-        // The decoder has its own steps, and may well get through.
+        // The decoder has its own budget, and may well get through.
         checked.unwrap_or_else(|_| {
             self.give_up();
             None

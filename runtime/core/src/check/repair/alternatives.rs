@@ -1,5 +1,5 @@
-//! The ways to read a value that does not match yet. An alternative is a set of nodes that must all
-//! pass, with one branch of each union. A repair needs every alternative left to agree on it.
+//! The ways in which a value that does not match yet could. An alternative is a set of nodes that must
+//! all pass, with one branch of each union. A repair needs every alternative left to agree on it.
 
 use super::spelling::{could_mean, is_respelling};
 use crate::check::Evaluator;
@@ -163,7 +163,7 @@ pub(super) fn of_member(
     for &id in alternative {
         evaluated |= evaluator.step(id, Child::Member(key), 0)?;
     }
-    let mut nodes = std::mem::take(&mut evaluator.memory.applied);
+    let mut nodes = std::mem::take(&mut evaluator.scratch.applied);
     if !evaluated {
         nodes.extend(graph.each(alternative).filter_map(|node| node.unevaluated_properties));
     }

@@ -82,8 +82,8 @@ fn repair(
         return Ok(("{}".to_owned(), repairs.collect()));
     }
     let (mut document, mut respelt) = (Document::new(text, options), String::new());
-    if let Err(flaw) = document.read(Some(schema), options, &mut respelt) {
-        return Err(error.with_flaw(&document.tape, text, flaw, options.limits));
+    if let Err(json_error) = document.read(Some(schema), options, &mut respelt) {
+        return Err(error.with_json_error(&document.tape, text, json_error, options.limits));
     }
     let repaired =
         Repairer::new(schema, options, text.len()).run(&document, &[schema.nodes.to_vec()]);

@@ -41,7 +41,7 @@ fn find(
     let end = evaluator.apply_all_in_place(start, value)?;
     let leftovers = evaluator.leftovers(start..end, value, &[])?;
     for (child, inner) in children(value) {
-        let nodes = &evaluator.memory.applied[start..end];
+        let nodes = &evaluator.scratch.applied[start..end];
         if inner.is_container() {
             evaluator.push_set(start..end, child, inner, &leftovers)?;
             find(evaluator, end, inner, nulls)?;
@@ -53,6 +53,6 @@ fn find(
             nulls.push(inner.index);
         }
     }
-    evaluator.memory.applied.truncate(start);
+    evaluator.scratch.applied.truncate(start);
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::alternatives::{self, Alternative};
 use super::document::Document;
 use super::spelling::Spellings;
 use super::{Repair, RepairKind};
-use crate::check::{Evaluator, Memory, Options, Schema};
+use crate::check::{Evaluator, Options, Schema, Scratch};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, View, push_position};
 use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
@@ -46,7 +46,7 @@ pub(super) struct Repairer<'m> {
     repairs: Vec<Repair>,
     report_room: Budget,
     /// About the tape of the innermost document.
-    memory: Memory,
+    scratch: Scratch,
 }
 
 impl<'m> Repairer<'m> {
@@ -66,7 +66,7 @@ impl<'m> Repairer<'m> {
             repairs: Vec::new(),
             report_room: Budget(MAX_REPORT),
             steps: Steps::new(),
-            memory: Memory::default(),
+            scratch: Scratch::default(),
         }
     }
 
@@ -81,7 +81,7 @@ impl<'m> Repairer<'m> {
     }
 
     pub fn evaluator(&mut self) -> Evaluator<'_> {
-        Evaluator::new(self.graph, &mut self.memory, &mut self.steps, self.bytes)
+        Evaluator::new(self.graph, &mut self.scratch, &mut self.steps, self.bytes)
     }
 
     /// Reports a repair at the current pointer.
@@ -128,11 +128,11 @@ impl<'m> Repairer<'m> {
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
         document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
-        let outer = std::mem::take(&mut self.memory);
+        let outer = std::mem::take(&mut self.scratch);
         self.layers += 1;
         self.value(document, document.tape.root(), alternatives)?;
         self.layers -= 1;
-        self.memory = outer;
+        self.scratch = outer;
         Ok(())
     }
 
