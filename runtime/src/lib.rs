@@ -20,6 +20,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `agent`, on by default | providers, definitions, turns and the registry |
+//! | `validator`, which `agent` turns on | [`Validator`] and [`LiveValue`] |
 //! | `rmcp` | the module `mcp`: a toolset as an MCP server |
 //! | `rmcp-client` | `mcp::Upstream`: another MCP server's tools in a [`Registry`] |
 //! | `rig-core` | the module `rig`: a toolset as rig tools |
@@ -56,6 +57,7 @@ pub mod rig;
 
 pub use check::live::Added;
 pub use check::{CallError, ConstraintError, Fault, FaultKind, Options, Repair, RepairKind};
+#[cfg(feature = "validator")]
 pub use decode::Validator;
 #[cfg(feature = "agent")]
 pub use provider::{
@@ -65,10 +67,12 @@ pub use provider::{
 pub use schema::{Reading, SchemaError};
 #[doc(no_inline)]
 pub use serde_json::{self, Map, Number, Value};
+#[cfg(feature = "validator")]
+pub use tool::LiveValue;
 pub use tool::{
-    Arguments, Cancellation, Context, DataType, Dispatch, DispatchAsync, Live, LiveValue,
-    NamedCall, ParameterInfo, ParamsOneOf, Progress, Reply, ReplyPart, ToolChoice, ToolError,
-    ToolInfo, Toolset,
+    Arguments, Cancellation, Context, DataType, Dispatch, DispatchAsync, Live, NamedCall,
+    ParameterInfo, ParamsOneOf, Progress, Reply, ReplyPart, ToolChoice, ToolError, ToolInfo,
+    Toolset,
 };
 #[cfg(feature = "agent")]
 pub use turn::{

@@ -31,6 +31,7 @@ mod type_error;
 mod user_type;
 mod word;
 
+#[cfg(feature = "validator")]
 pub use dynamic::Validator;
 pub(crate) use entry::deserialize_plain;
 pub use entry::{

@@ -5,6 +5,7 @@ mod call;
 mod cancellation;
 mod context;
 mod live;
+#[cfg(feature = "validator")]
 mod live_value;
 mod macros;
 mod model;
@@ -25,6 +26,7 @@ pub(crate) use cancellation::CancelOnDrop;
 pub use cancellation::Cancellation;
 pub use context::{Context, Progress};
 pub use live::Live;
+#[cfg(feature = "validator")]
 pub use live_value::LiveValue;
 pub use model::{DataType, ParameterInfo, ParamsOneOf, ToolChoice, ToolInfo};
 pub use named_call::{NamedCall, deserialize_tool};

@@ -4,6 +4,7 @@
 mod checker;
 mod close;
 mod constraint_error;
+#[cfg(feature = "compile")]
 mod emptiness;
 mod evaluate;
 mod explain;
@@ -26,8 +27,8 @@ mod unevaluated;
 pub use checker::Checker;
 pub(crate) use close::Leftovers;
 pub use constraint_error::ConstraintError;
-pub use emptiness::compile_arguments;
-pub use emptiness::{Contradiction, Emptiness};
+#[cfg(feature = "compile")]
+pub use emptiness::{Contradiction, Emptiness, compile_arguments};
 pub(crate) use evaluate::Evaluator;
 pub use explain::{CallError, Fault, in_words};
 pub use fault_kind::FaultKind;

@@ -68,7 +68,7 @@ impl Options {
 
     /// Reads `null` for every optional member as absent, even where the member takes `null` and the
     /// call is valid. This is for OpenAI's strict mode, in which a model cannot leave a member out;
-    /// a [`Turn`](crate::Turn) sets it for such tools. It also allows [`RepairKind::NullAsAbsent`],
+    /// a `Turn` sets it for such tools. It also allows [`RepairKind::NullAsAbsent`],
     /// under which each is reported.
     pub const fn forced_nulls(mut self) -> Self {
         self.nulls_are_forced = true;

@@ -4,15 +4,19 @@
 mod analysis;
 mod annotated;
 mod budget;
+#[cfg(feature = "compile")]
 mod compiled;
 mod constraint;
 mod digest;
 mod edges;
+mod error;
 mod fields;
 mod format;
 mod graph;
+#[cfg(feature = "compile")]
 mod interner;
 mod location;
+#[cfg(feature = "compile")]
 mod lower;
 mod node;
 mod notes;
@@ -23,27 +27,26 @@ mod reading;
 mod rules;
 mod step;
 mod stored;
+#[cfg(feature = "compile")]
 pub mod texts;
 mod walk;
 
-pub use analysis::{
-    ArrayRules, Bound, Branches, KeyIndex, NumberRules, ObjectRules, Span, StringRules, Summary,
-    classes,
-};
+pub use analysis::*;
 pub use annotated::{Annotated, StoredSchema};
 pub use budget::Budget;
-pub use compiled::SchemaError;
-pub use compiled::{Compiled, parse};
+#[cfg(feature = "compile")]
+pub use compiled::Compiled;
 pub use constraint::{Constraint, Phrase};
 pub use digest::{Meanings, Route};
 pub use edges::{Condition, Edge};
+pub use error::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, SchemaError, parse};
 pub use format::Format;
 pub use graph::Graph;
+#[cfg(feature = "compile")]
 pub use interner::Interner;
 pub use location::Location;
-pub use lower::{
-    Document, Lowered, MAX_NODES, MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Root, lower, too_large,
-};
+#[cfg(feature = "compile")]
+pub use lower::{Document, Lowered, MAX_NODES, Root, lower, too_large};
 pub use node::{Mode, Node, NodeId};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};

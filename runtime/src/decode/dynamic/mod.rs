@@ -3,11 +3,15 @@
 
 mod compare;
 mod deserializer;
+#[cfg(feature = "validator")]
 mod interpret;
 pub(super) mod lossless;
+#[cfg(feature = "validator")]
 mod plan;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "validator")]
 mod validator;
 
+#[cfg(feature = "validator")]
 pub use validator::Validator;

@@ -6,10 +6,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ParameterInfo, ParamsOneOf};
+#[cfg(feature = "validator")]
 use crate::check::compile_arguments;
+#[cfg(feature = "validator")]
 use crate::decode::Validator;
 use crate::json::Json;
-use crate::schema::{self, Compiled, MAX_SCHEMA_DEPTH, Reading, SchemaError};
+#[cfg(feature = "validator")]
+use crate::schema::Compiled;
+use crate::schema::{self, MAX_SCHEMA_DEPTH, Reading, SchemaError};
 use crate::tool::ToolSpec;
 
 /// Whether the model may call a tool. It serialises as Eino names it, in lower case.
@@ -146,6 +150,7 @@ impl ToolInfo {
     }
 
     /// Compiles the schema of the arguments.
+    #[cfg(feature = "validator")]
     pub(crate) fn validator(&self, reading: Reading) -> Result<Validator, SchemaError> {
         let compile = |schema: &Json| compile_arguments(schema, reading);
         let compiled = match (&self.written, &self.params) {
@@ -158,6 +163,7 @@ impl ToolInfo {
     }
 
     /// Compiles the output schema in [`extra`](Self::extra), if there is one.
+    #[cfg(feature = "validator")]
     pub(crate) fn output_validator(
         &self,
         reading: Reading,

@@ -13,7 +13,7 @@ pub struct Repair {
     pub(super) kind: RepairKind,
 }
 
-/// The kinds of repair. [`Options`](crate::Options) chooses among them. They serialise in snake case.
+/// The kinds of repair. [`Options`](crate::check::Options) chooses among them. They serialise in snake case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -21,7 +21,7 @@ pub enum RepairKind {
     /// A number, boolean, array or object sent as a string that holds its JSON.
     Stringified,
     /// `null` for an optional member that does not take it, read as absent. Under
-    /// [`Options::forced_nulls`](crate::Options::forced_nulls), also for one that does.
+    /// [`Options::forced_nulls`](crate::check::Options::forced_nulls), also for one that does.
     NullAsAbsent,
     /// Blank text or `null` for the whole call, read as `{}`.
     EmptyCall,
@@ -40,7 +40,7 @@ pub enum RepairKind {
     KeySpelling,
     /// An enum value that matches exactly one known value, by the same rule as a key.
     EnumSpelling,
-    /// A top-level key named with [`Options::drop_key`](crate::Options::drop_key).
+    /// A top-level key named with [`Options::drop_key`](crate::check::Options::drop_key).
     DroppedKey,
     /// Python's single quotes, `True`, `False` and `None`.
     PythonLiteral,

@@ -4,6 +4,7 @@
 //! answer errs on the side that keeps verdicts right.
 
 mod bounds;
+#[cfg(feature = "compile")]
 mod classes;
 mod conjunction;
 mod descriptions;
@@ -14,6 +15,7 @@ mod summary;
 mod tags;
 
 pub use bounds::{Bound, Span};
+#[cfg(feature = "compile")]
 pub use classes::classes;
 pub use keys::KeyIndex;
 pub use summary::{ArrayRules, Branches, NumberRules, ObjectRules, StringRules, Summary};

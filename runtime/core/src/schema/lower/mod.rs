@@ -30,10 +30,6 @@ pub use self::state::{MAX_NODES, too_large};
 use crate::json::Kinds;
 use crate::schema::{Graph, Node, NodeId, Notes, Problem, Reading};
 
-/// The longest text of a schema, and its deepest nesting.
-pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
-pub const MAX_SCHEMA_DEPTH: usize = 256;
-
 /// A document to lower, by its position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Root {

@@ -6,6 +6,7 @@
 
 mod assertion;
 mod backtrack;
+#[cfg(feature = "compile")]
 pub(super) mod compile;
 mod dfa;
 mod nfa;
