@@ -13,7 +13,6 @@ mod error;
 mod fields;
 mod format;
 mod graph;
-#[cfg(feature = "compile")]
 mod interner;
 mod location;
 #[cfg(feature = "compile")]
@@ -42,7 +41,6 @@ pub use edges::{Condition, Edge};
 pub use error::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, SchemaError, parse};
 pub use format::Format;
 pub use graph::Graph;
-#[cfg(feature = "compile")]
 pub use interner::Interner;
 pub use location::Location;
 #[cfg(feature = "compile")]
