@@ -17,6 +17,8 @@ use crate::schema::{
 const MAX_DEPTH: usize = 64;
 /// The steps for one tool, and for one string in it.
 const STEPS: (usize, usize) = (1_000_000, 100_000);
+/// The most steps that a key costs for the nodes that say nothing of it.
+const INDEX_STEPS: usize = 64;
 /// The bytes of a cause or a help that are kept.
 const MAX_WORDS: usize = 400;
 
@@ -247,7 +249,10 @@ impl Emptiness {
             }
         }
         for key in &required {
-            let member = self.member(graph, &summary.nodes_for(key), key)?;
+            let describing = summary.nodes_for(key);
+            self.budget
+                .charge(summary.nodes.len().min(INDEX_STEPS).saturating_sub(describing.len()));
+            let member = self.member(graph, &describing, key)?;
             let forbids = member.iter().copied().find(|&id| graph[id].kinds == Kinds::NONE);
             let mut names = summary.objects.names.iter().copied();
             self.budget.spend(names.len())?;
