@@ -7,7 +7,6 @@ use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::{Node, NodeId};
 
 use super::super::phrases::{added_or_removed, describe_change};
-use super::keywords::{Copier, links};
 use super::walk::{Site, Walk};
 
 impl Walk<'_> {
@@ -48,9 +47,7 @@ impl Walk<'_> {
                     (new.condition, new.then, new.otherwise);
             });
         }
-        for ((keyword, is_child, old, copy), (_, _, new, _)) in
-            links(old).into_iter().zip(links(new))
-        {
+        for ((keyword, is_child, old), (_, _, new)) in links(old).into_iter().zip(links(new)) {
             let name = Name(keyword);
             let message = match (old, new) {
                 _ if has_new_condition && ["if", "then", "else"].contains(&keyword) => continue,
@@ -67,7 +64,7 @@ impl Walk<'_> {
                 (None, Some(id)) => format!("was added, and takes {}", self.describe(id)),
                 (Some(_), None) => "was removed".to_owned(),
             };
-            self.edit(site, format!("{name} {message}"), copy);
+            self.edit_keyword(site, format!("{name} {message}"), keyword);
         }
         for (position, (&old, &new)) in old.prefix_items.iter().zip(&new.prefix_items).enumerate() {
             self.pending.push_back(site.child(&position.to_string()).with_nodes(old, new));
@@ -86,22 +83,11 @@ impl Walk<'_> {
         let patterns = |node: &Node| -> Vec<(String, NodeId)> {
             node.pattern_properties.iter().map(|(it, id)| (it.source().to_owned(), *id)).collect()
         };
-        self.entries(site, "patternProperties", [&patterns(old), &patterns(new)], |node, new| {
-            node.pattern_properties.clone_from(&new.pattern_properties);
-        });
-        let dependent = [&old.dependent_schemas[..], &new.dependent_schemas];
-        self.entries(site, "dependentSchemas", dependent, |node, new| {
-            node.dependent_schemas.clone_from(&new.dependent_schemas);
-        });
+        self.entries(site, "patternProperties", [&patterns(old), &patterns(new)]);
+        self.entries(site, "dependentSchemas", [&old.dependent_schemas, &new.dependent_schemas]);
     }
 
-    fn entries(
-        &mut self,
-        site: &Site,
-        keyword: &str,
-        sides: [&[(String, NodeId)]; 2],
-        copy: Copier,
-    ) {
+    fn entries(&mut self, site: &Site, keyword: &'static str, sides: [&[(String, NodeId)]; 2]) {
         let [old, new] = sides.map(|entries| {
             let mut entries = entries.to_vec();
             entries.sort();
@@ -113,10 +99,26 @@ impl Walk<'_> {
         };
         let what = format!("the list of keys in `{keyword}`");
         match describe_change(what, keys(&old).as_ref(), keys(&new).as_ref()) {
-            Some(message) => self.edit(site, message, copy),
+            Some(message) => self.edit_keyword(site, message, keyword),
             None => self.pending.extend(old.iter().zip(&new).map(|((key, old), (_, new))| {
                 site.inside(format!("`{keyword}` {}", Name(key))).with_nodes(*old, *new)
             })),
         }
     }
+}
+
+/// The keywords that hold one subschema, each with whether that describes some items or members.
+fn links(node: &Node) -> [(&'static str, bool, Option<NodeId>); 10] {
+    [
+        ("items", true, node.items),
+        ("unevaluatedItems", true, node.unevaluated_items),
+        ("additionalProperties", true, node.additional_properties),
+        ("unevaluatedProperties", true, node.unevaluated_properties),
+        ("contains", false, node.contains),
+        ("propertyNames", false, node.property_names),
+        ("not", false, node.not),
+        ("if", false, node.condition),
+        ("then", false, node.then),
+        ("else", false, node.otherwise),
+    ]
 }

@@ -3,7 +3,7 @@
 mod branches;
 
 mod children;
-mod keywords;
+
 mod nodes;
 mod notes;
 mod patch;

@@ -4,11 +4,10 @@ use std::collections::{HashSet, VecDeque};
 
 use toolcast_core::json::quote::Name;
 use toolcast_core::json::{Json, Kinds};
-use toolcast_core::schema::{Mode, Node, NodeId};
+use toolcast_core::schema::{Constraint, Mode, Node, NodeId};
 
 use super::super::pair::{Pair, target};
 use super::super::phrases::{describe_change, missing, show_each};
-use super::keywords::copier;
 use super::patch::{Edit, NodePairs};
 use super::unions::wrapping_union;
 use super::walk::{Site, Walk};
@@ -98,27 +97,26 @@ impl Walk<'_> {
             });
         }
         self.values(site, old.values.as_deref(), new.values.as_deref());
-        let mut seen = HashSet::new();
-        for constraint in old.constraints().chain(new.constraints()) {
-            let keyword = constraint.keyword();
-            let Some(copy) = copier(constraint).filter(|_| seen.insert(keyword)) else { continue };
+        // `required` is compared key by key, with the members.
+        let mut seen = HashSet::from(["required"]);
+        let keywords = old.constraints().chain(new.constraints()).map(Constraint::keyword);
+        for keyword in keywords.filter(|keyword| seen.insert(keyword)) {
             let value =
                 |node: &Node| Some(node.constraints().find(|it| it.keyword() == keyword)?.value());
             if let Some(message) =
                 describe_change(Name(keyword), value(old).as_ref(), value(new).as_ref())
             {
-                self.edit(site, message, copy);
+                self.edit_keyword(site, message, keyword);
             }
         }
         if old.closes != new.closes && !old.opens() && !new.opens() {
             let message = if new.closes { "now refuses" } else { "no longer refuses" };
             let message = format!("{message} members that it does not declare");
-            self.edit(site, message, |node, new| node.closes = new.closes);
+            self.edit_keyword(site, message, "closes");
         }
     }
 
     fn values(&mut self, site: &Site, old: Option<&[Json]>, new: Option<&[Json]>) {
-        let copy = |node: &mut Node, new: &Node| node.values.clone_from(&new.values);
         match (old, new) {
             (Some(old), Some(new)) => {
                 let (gone, added) = (missing(old, new), missing(new, old));
@@ -135,9 +133,11 @@ impl Walk<'_> {
             }
             (None, Some(new)) => {
                 let values = show_each(new).unwrap_or_else(|| "no value".to_owned());
-                self.edit(site, format!("is now limited to {values}"), copy);
+                self.edit_keyword(site, format!("is now limited to {values}"), "enum");
             }
-            (Some(_), None) => self.edit(site, "is no longer limited to a list".to_owned(), copy),
+            (Some(_), None) => {
+                self.edit_keyword(site, "is no longer limited to a list".into(), "enum")
+            }
             (None, None) => {}
         }
     }

@@ -79,6 +79,11 @@ impl Walk<'_> {
         self.record(site, Subject::Arguments, message, Some(Box::new(apply)));
     }
 
+    /// An edit that gives one keyword its new value.
+    pub fn edit_keyword(&mut self, site: &Site, message: String, keyword: &'static str) {
+        self.edit(site, message, move |node, new| node.copy_keyword(new, keyword));
+    }
+
     /// What node `id` accepts, in words.
     pub fn describe(&self, id: NodeId) -> String {
         match tag(self.graph, id) {
