@@ -12,8 +12,8 @@ use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer};
 use super::text;
 use crate::rules::variant_rule;
 use crate::shape::types::{
-    Arm, Choice, Condition, Constant, Content, Field, Form, Newtype, Presence, Struct, Type, Union,
-    Variant,
+    Arm, Choice, Constant, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type,
+    Union, Variant,
 };
 
 pub(super) fn decoder(
@@ -190,7 +190,7 @@ fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream 
 }
 
 fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>) -> TokenStream {
-    if newtype.conditions.is_empty() {
+    if newtype.requirements.is_empty() {
         return decode_into(scope, &newtype.inner, &quote!(Self));
     }
     let literal = |number: &Number| match number.numeral().to_integer() {
@@ -198,25 +198,25 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>)
         _ => float(number.numeral().to_f64()),
     };
     let mut needs_text = false;
-    let mut test = |condition: &Condition| match condition {
-        Condition::Pattern(source) => {
+    let mut test = |requirement: &Requirement| match requirement {
+        Requirement::Pattern(source) => {
             let pattern = patterns.get(source);
             quote!(reader.matches(&#pattern, &value)?)
         }
-        Condition::Format(format) => {
+        Requirement::Format(format) => {
             let format = format_ident!("{format:?}");
             quote!(rt::Format::#format.matches(&value))
         }
-        Condition::AtLeast(bound) => compare(quote!(>=), literal(bound)),
-        Condition::Above(bound) => compare(quote!(>), literal(bound)),
-        Condition::AtMost(bound) => compare(quote!(<=), literal(bound)),
-        Condition::Below(bound) => compare(quote!(<), literal(bound)),
-        Condition::MultipleOf(step) => {
+        Requirement::AtLeast(bound) => compare(quote!(>=), literal(bound)),
+        Requirement::Above(bound) => compare(quote!(>), literal(bound)),
+        Requirement::AtMost(bound) => compare(quote!(<=), literal(bound)),
+        Requirement::Below(bound) => compare(quote!(<), literal(bound)),
+        Requirement::MultipleOf(step) => {
             needs_text = true;
             let step = step.as_str();
             quote!(numeral.is_multiple_of(rt::Numeral(#step)))
         }
-        Condition::OneOf(values) => {
+        Requirement::OneOf(values) => {
             let values = values.iter().map(|value| {
                 value.as_number().map_or_else(
                     || {
@@ -229,7 +229,7 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>)
             quote!([#(#values),*].contains(&value))
         }
     };
-    let tests: Vec<TokenStream> = newtype.conditions.iter().map(&mut test).collect();
+    let tests: Vec<TokenStream> = newtype.requirements.iter().map(&mut test).collect();
     let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
     let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
     quote! {

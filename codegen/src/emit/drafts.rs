@@ -11,7 +11,7 @@ use super::scope::{DEFAULTED, Scope};
 use super::text::{code, inert, paragraphs};
 use super::typify::{Body, Draft, Member, Slot};
 use crate::shape::types::{
-    Condition, Constant, Content, Field, Form, Named, Presence, Type, Union, Variant,
+    Constant, Content, Field, Form, Named, Presence, Requirement, Type, Union, Variant,
 };
 
 const CLOSED: &str = "It is `deny_unknown_fields`: its decoder, which `Deserialize` also uses, refuses any other member.";
@@ -140,28 +140,31 @@ fn constants(named: &Named) -> Option<String> {
 
 /// What the type enforces that its declaration does not show.
 fn remark(named: &Named) -> Option<String> {
-    let conditions =
-        if let Form::Newtype(newtype) = &named.form { newtype.conditions.as_slice() } else { &[] };
-    let phrase = |condition: &Condition| match condition {
-        Condition::Pattern(source) => {
+    let requirements = if let Form::Newtype(newtype) = &named.form {
+        newtype.requirements.as_slice()
+    } else {
+        &[]
+    };
+    let phrase = |requirement: &Requirement| match requirement {
+        Requirement::Pattern(source) => {
             Constraint::Pattern(&Pattern::owned(source.clone())).phrase(code)
         }
-        Condition::Format(format) => Constraint::Format(*format).phrase(code),
-        Condition::AtLeast(bound) => Constraint::Minimum(bound).phrase(code),
-        Condition::Above(bound) => Constraint::ExclusiveMinimum(bound).phrase(code),
-        Condition::AtMost(bound) => Constraint::Maximum(bound).phrase(code),
-        Condition::Below(bound) => Constraint::ExclusiveMaximum(bound).phrase(code),
-        Condition::MultipleOf(step) => Constraint::MultipleOf(step).phrase(code),
-        Condition::OneOf(values) => Phrase::listed(values),
+        Requirement::Format(format) => Constraint::Format(*format).phrase(code),
+        Requirement::AtLeast(bound) => Constraint::Minimum(bound).phrase(code),
+        Requirement::Above(bound) => Constraint::ExclusiveMinimum(bound).phrase(code),
+        Requirement::AtMost(bound) => Constraint::Maximum(bound).phrase(code),
+        Requirement::Below(bound) => Constraint::ExclusiveMaximum(bound).phrase(code),
+        Requirement::MultipleOf(step) => Constraint::MultipleOf(step).phrase(code),
+        Requirement::OneOf(values) => Phrase::listed(values),
     };
     match named.checked {
         Some(keyword) => Some(format!(
             "The schema has a rule that this type does not show ({keyword}), which decoding enforces."
         )),
-        None if conditions.is_empty() => None,
+        None if requirements.is_empty() => None,
         None => Some(format!(
             "It must {}.",
-            conditions.iter().map(|it| phrase(it).to_string()).collect::<Vec<_>>().join(" and ")
+            requirements.iter().map(|it| phrase(it).to_string()).collect::<Vec<_>>().join(" and ")
         )),
     }
 }

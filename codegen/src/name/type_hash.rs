@@ -4,7 +4,7 @@ use toolcast_core::json::Json;
 use toolcast_core::schema::Span;
 
 use super::clash::hash;
-use crate::shape::types::{Condition, Constant, Content, Form, Named, Presence, Type, Union};
+use crate::shape::types::{Constant, Content, Form, Named, Presence, Requirement, Type, Union};
 
 /// How many types deep a difference is seen. A fixed number ends recursion, keeps the time linear,
 /// and lets no unrelated type change a hash.
@@ -80,7 +80,7 @@ fn clauses(named: &Named) -> Vec<Clause> {
         }
         Form::Newtype(newtype) => {
             clauses.push(Clause::holding("inner", &newtype.inner));
-            clauses.extend(newtype.conditions.iter().map(|it| Clause::new(&condition(it))));
+            clauses.extend(newtype.requirements.iter().map(|it| Clause::new(&requirement(it))));
         }
     }
     clauses
@@ -110,16 +110,18 @@ fn part(ty: &Type) -> String {
     format!("{}({detail})", ty.word())
 }
 
-fn condition(condition: &Condition) -> String {
-    let (sign, number) = match condition {
-        Condition::Pattern(source) => return format!("pattern {source}"),
-        Condition::Format(format) => return format!("format {}", format.name()),
-        Condition::OneOf(values) => return format!("in {}", sorted(values.iter().map(canonical))),
-        Condition::AtLeast(number) => (">=", number),
-        Condition::Above(number) => (">", number),
-        Condition::AtMost(number) => ("<=", number),
-        Condition::Below(number) => ("<", number),
-        Condition::MultipleOf(number) => ("%", number),
+fn requirement(requirement: &Requirement) -> String {
+    let (sign, number) = match requirement {
+        Requirement::Pattern(source) => return format!("pattern {source}"),
+        Requirement::Format(format) => return format!("format {}", format.name()),
+        Requirement::OneOf(values) => {
+            return format!("in {}", sorted(values.iter().map(canonical)));
+        }
+        Requirement::AtLeast(number) => (">=", number),
+        Requirement::Above(number) => (">", number),
+        Requirement::AtMost(number) => ("<=", number),
+        Requirement::Below(number) => ("<", number),
+        Requirement::MultipleOf(number) => ("%", number),
     };
     format!("{sign} {}", Json::Number(number.clone()))
 }

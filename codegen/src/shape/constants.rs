@@ -3,7 +3,7 @@
 use toolcast_core::json::{Json, Number};
 
 use super::types::{
-    Choice, Condition, Constant, Content, Form, Named, Presence, Type, Union, Variant,
+    Choice, Constant, Content, Form, Named, Presence, Requirement, Type, Union, Variant,
 };
 
 pub(super) fn lift_constants(types: &mut [Named]) {
@@ -41,8 +41,8 @@ fn only_value(ty: &Type, types: &[Named]) -> Option<Json> {
                 _ => None,
             }
         }
-        Form::Newtype(newtype) => match newtype.conditions.as_slice() {
-            [Condition::OneOf(values)] if values.len() == 1 => values.first().cloned(),
+        Form::Newtype(newtype) => match newtype.requirements.as_slice() {
+            [Requirement::OneOf(values)] if values.len() == 1 => values.first().cloned(),
             _ => None,
         },
         Form::Struct(_) => None,

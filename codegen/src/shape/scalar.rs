@@ -5,26 +5,26 @@ use toolcast_core::schema::{Bound, NodeId, NumberRules, Summary};
 
 use super::parts::Part;
 use super::shaper::Shaper;
-use super::types::{Condition, Form, Newtype, Origin, Type};
+use super::types::{Form, Newtype, Origin, Requirement, Type};
 use crate::analysis::Split;
 
 /// Up to here every whole number is an `f64`, so comparing floats is comparing the text.
 const EXACT_FLOATS: f64 = 9_007_199_254_740_992.0;
 
-/// A scalar type, and what a newtype around it has to guard.
-struct Guarded {
+/// A scalar type, and what a newtype around it has to enforce.
+struct Scalar {
     inner: Type,
-    conditions: Vec<Condition>,
+    requirements: Vec<Requirement>,
     checked: Option<&'static str>,
 }
 
-impl Guarded {
-    fn new(inner: Type, conditions: impl IntoIterator<Item = Condition>) -> Self {
-        Self { inner, conditions: conditions.into_iter().collect(), checked: None }
+impl Scalar {
+    fn new(inner: Type, requirements: impl IntoIterator<Item = Requirement>) -> Self {
+        Self { inner, requirements: requirements.into_iter().collect(), checked: None }
     }
 
     fn checked(inner: Type, why: &'static str) -> Self {
-        Self { inner, conditions: Vec::new(), checked: Some(why) }
+        Self { inner, requirements: Vec::new(), checked: Some(why) }
     }
 }
 
@@ -36,7 +36,7 @@ impl Shaper<'_> {
         part: &Part,
         origin: &Origin,
     ) -> Type {
-        let mut guarded = match (part.kind, part.unlisted.as_slice()) {
+        let mut scalar = match (part.kind, part.unlisted.as_slice()) {
             (Kinds::STRING, []) => {
                 let form = Form::StringEnum(part.constants.clone());
                 return Type::Named(self.declare(origin, nodes, None, form));
@@ -51,20 +51,20 @@ impl Shaper<'_> {
                 self.number(&one.nodes)
             }
             _ => {
-                Guarded::checked(self.widest(part), if split.exclusive { "oneOf" } else { "anyOf" })
+                Scalar::checked(self.widest(part), if split.exclusive { "oneOf" } else { "anyOf" })
             }
         };
-        if guarded.checked.is_some() {
-            guarded.conditions.clear();
-        } else if guarded.conditions.is_empty() {
-            return guarded.inner;
-        } else if let (&Type::STRING, &[Condition::Format(format)]) =
-            (&guarded.inner, &guarded.conditions[..])
+        if scalar.checked.is_some() {
+            scalar.requirements.clear();
+        } else if scalar.requirements.is_empty() {
+            return scalar.inner;
+        } else if let (&Type::STRING, &[Requirement::Format(format)]) =
+            (&scalar.inner, &scalar.requirements[..])
         {
             return Type::Formatted(format);
         }
-        let Guarded { inner, conditions, checked } = guarded;
-        let form = Form::Newtype(Newtype { inner, conditions });
+        let Scalar { inner, requirements, checked } = scalar;
+        let form = Form::Newtype(Newtype { inner, requirements });
         Type::Named(self.declare(origin, nodes, checked, form))
     }
 
@@ -96,18 +96,19 @@ impl Shaper<'_> {
         }
     }
 
-    fn string(&self, nodes: &[NodeId]) -> Guarded {
+    fn string(&self, nodes: &[NodeId]) -> Scalar {
         let Summary { nodes, strings, .. } = Summary::of(self.schemas, nodes);
-        let formats = strings.formats.into_iter().map(Condition::Format);
-        let patterns = strings.patterns.iter().map(|it| Condition::Pattern(it.source().to_owned()));
-        Guarded {
+        let formats = strings.formats.into_iter().map(Requirement::Format);
+        let patterns =
+            strings.patterns.iter().map(|it| Requirement::Pattern(it.source().to_owned()));
+        Scalar {
             inner: Type::String(strings.length),
-            conditions: formats.chain(patterns).collect(),
+            requirements: formats.chain(patterns).collect(),
             checked: self.inexpressible(&nodes, Kinds::STRING),
         }
     }
 
-    fn number(&self, nodes: &[NodeId]) -> Guarded {
+    fn number(&self, nodes: &[NodeId]) -> Scalar {
         let summary = Summary::of(self.schemas, nodes);
         let (whole, numbers) = (is_whole(&summary), &summary.numbers);
         // A float holds integers too, even where only fractions pass.
@@ -116,10 +117,10 @@ impl Shaper<'_> {
         steps.retain(|step| !(whole && step.numeral().to_integer() == Some(1)));
         let inexpressible = self.inexpressible(&summary.nodes, kinds);
         let wrapped = !steps.is_empty() || inexpressible.is_some();
-        let mut guarded = if whole { integer(numbers, wrapped) } else { float(numbers, wrapped) };
-        guarded.conditions.extend(steps.into_iter().cloned().map(Condition::MultipleOf));
-        guarded.checked = inexpressible.or(guarded.checked);
-        guarded
+        let mut scalar = if whole { integer(numbers, wrapped) } else { float(numbers, wrapped) };
+        scalar.requirements.extend(steps.into_iter().cloned().map(Requirement::MultipleOf));
+        scalar.checked = inexpressible.or(scalar.checked);
+        scalar
     }
 }
 
@@ -128,7 +129,7 @@ fn is_whole(summary: &Summary<'_>) -> bool {
 }
 
 /// With `wrapped`, a newtype is needed anyway, and it holds the plain type.
-fn integer(numbers: &NumberRules<'_>, wrapped: bool) -> Guarded {
+fn integer(numbers: &NumberRules<'_>, wrapped: bool) -> Scalar {
     let range = numbers.integers();
     let (plain, floor, ceiling) = if *range.start() >= 0 && needs_u64(&range) {
         (Type::U64, 0, i128::from(u64::MAX))
@@ -137,14 +138,14 @@ fn integer(numbers: &NumberRules<'_>, wrapped: bool) -> Guarded {
     };
     let (min, max) = (floor.max(*range.start()), ceiling.min(*range.end()));
     if min > max {
-        return Guarded::checked(plain, "bounds beyond 64 bits");
+        return Scalar::checked(plain, "bounds beyond 64 bits");
     }
     if wrapped {
         let bound = |value: i128, end| Number::parse(&value.to_string()).filter(|_| value != end);
-        let low = bound(min, floor).map(Condition::AtLeast);
-        return Guarded::new(
+        let low = bound(min, floor).map(Requirement::AtLeast);
+        return Scalar::new(
             plain,
-            low.into_iter().chain(bound(max, ceiling).map(Condition::AtMost)),
+            low.into_iter().chain(bound(max, ceiling).map(Requirement::AtMost)),
         );
     }
     // Both were clamped to the type's range above.
@@ -154,35 +155,35 @@ fn integer(numbers: &NumberRules<'_>, wrapped: bool) -> Guarded {
         let is_natural = min >= 0 && *range.end() == i128::MAX;
         Type::Int { min: min as i64, max: max as i64, is_natural }
     };
-    Guarded::new(inner, [])
+    Scalar::new(inner, [])
 }
 
-fn float(numbers: &NumberRules<'_>, wrapped: bool) -> Guarded {
+fn float(numbers: &NumberRules<'_>, wrapped: bool) -> Scalar {
     let (low, high) = (numbers.minimum, numbers.maximum);
     let both = || low.into_iter().chain(high);
     if both().any(|bound| !compares_as_float(bound.value)) {
-        return Guarded::checked(Type::F64, "bounds beyond 2^53");
+        return Scalar::checked(Type::F64, "bounds beyond 2^53");
     }
     let whole = |Bound { value, exclusive }: Bound<'_>| {
         let is_plain = !exclusive && value.numeral().to_f64().abs() < EXACT_FLOATS;
         i64::try_from(value.numeral().to_integer().filter(|_| is_plain)?).ok()
     };
     if !wrapped && both().all(|bound| whole(bound).is_some()) {
-        return Guarded::new(
+        return Scalar::new(
             Type::Number { min: low.and_then(whole), max: high.and_then(whole) },
             [],
         );
     }
     let low = low.map(
-        |it| if it.exclusive { Condition::Above } else { Condition::AtLeast }(it.value.clone()),
+        |it| if it.exclusive { Requirement::Above } else { Requirement::AtLeast }(it.value.clone()),
     );
     let high = high.map(
-        |it| if it.exclusive { Condition::Below } else { Condition::AtMost }(it.value.clone()),
+        |it| if it.exclusive { Requirement::Below } else { Requirement::AtMost }(it.value.clone()),
     );
-    Guarded::new(Type::F64, low.into_iter().chain(high))
+    Scalar::new(Type::F64, low.into_iter().chain(high))
 }
 
-fn one_of(values: Vec<Json>) -> Guarded {
+fn one_of(values: Vec<Json>) -> Scalar {
     let numbers = || values.iter().filter_map(Json::as_number);
     let integers: Option<Vec<i128>> =
         numbers().map(|number| number.numeral().to_integer()).collect();
@@ -194,9 +195,9 @@ fn one_of(values: Vec<Json>) -> Guarded {
     };
     if inner == Type::F64 && !numbers().all(compares_as_float) {
         // No primitive holds all of them without rounding one.
-        return Guarded::checked(Type::IntOrFloat, "enum");
+        return Scalar::checked(Type::IntOrFloat, "enum");
     }
-    Guarded::new(inner, [Condition::OneOf(values)])
+    Scalar::new(inner, [Requirement::OneOf(values)])
 }
 
 /// Whether the bounds ask for more than `i64` holds. No bound at all does not.

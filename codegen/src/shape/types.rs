@@ -313,11 +313,11 @@ pub(crate) struct Try {
 #[derive(Debug, Clone)]
 pub(crate) struct Newtype {
     pub inner: Type,
-    pub conditions: Vec<Condition>,
+    pub requirements: Vec<Requirement>,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Condition {
+pub(crate) enum Requirement {
     Pattern(String),
     Format(Format),
     AtLeast(Number),
@@ -331,8 +331,8 @@ pub(crate) enum Condition {
 impl Newtype {
     /// The format that says which of its texts are equal.
     pub fn format(&self) -> Option<Format> {
-        self.conditions.iter().find_map(|condition| match condition {
-            Condition::Format(format) => Some(*format),
+        self.requirements.iter().find_map(|requirement| match requirement {
+            Requirement::Format(format) => Some(*format),
             _ => None,
         })
     }
@@ -341,7 +341,7 @@ impl Newtype {
 impl Named {
     /// A newtype that guards nothing has a public field.
     pub fn is_opaque(&self) -> bool {
-        matches!(&self.form, Form::Newtype(newtype) if self.checked.is_some() || !newtype.conditions.is_empty())
+        matches!(&self.form, Form::Newtype(newtype) if self.checked.is_some() || !newtype.requirements.is_empty())
     }
 
     /// Whether no value of it is an array or an object.
@@ -384,9 +384,9 @@ impl Named {
 }
 
 impl Form {
-    /// A newtype with no conditions of its own.
+    /// A newtype with no requirements of its own.
     pub fn around(inner: Type) -> Self {
-        Self::Newtype(Newtype { inner, conditions: Vec::new() })
+        Self::Newtype(Newtype { inner, requirements: Vec::new() })
     }
 
     /// The types of its fields and variants, in the order of [`Named::members`].
