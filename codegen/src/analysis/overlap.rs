@@ -43,7 +43,7 @@ impl Schemas {
     /// `None` unless each alternative lists values of `kinds` for `key`, and no two lists overlap in part.
     fn group_by(&self, key: String, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
         let listed = |one: &Alternative| {
-            let mut values = self.values(&self.sure_member(&self.atoms(&one.nodes), &key))?;
+            let mut values = self.values(&self.member_nodes(&self.conjuncts(&one.nodes), &key))?;
             values.sort_by(|a, b| Identity::of(a).cmp(&Identity::of(b)));
             values.dedup();
             let fits = !values.is_empty() && values.iter().all(|it| Kinds::of(it).overlaps(kinds));
@@ -79,7 +79,7 @@ impl Schemas {
     }
 
     fn closes_here(&self, nodes: &[NodeId]) -> bool {
-        !self.each(&self.atoms(nodes)).any(Node::opens)
+        !self.each(&self.conjuncts(nodes)).any(Node::opens)
             && self.applying(nodes).any(|node| node.closes)
     }
 

@@ -55,7 +55,7 @@ pub fn for_every_key(node: &Node) -> Option<NodeId> {
 
 impl Schemas {
     pub fn flatten(&self, position: &Position) -> FlatPosition {
-        let always = self.atoms(&position.must);
+        let always = self.conjuncts(&position.must);
         let roots = [&position.must[..], &position.may].concat();
         let applying = self.reach(&roots, Node::appliers);
         let testing = applying.iter().flat_map(|&id| [self[id].condition, self[id].not]).flatten();
@@ -113,7 +113,7 @@ impl Schemas {
                 |node| node.unevaluated_properties,
                 |id| {
                     let node = &self[id];
-                    let is_named = key.is_some_and(|key| !self.sure_member(&[id], key).is_empty());
+                    let is_named = key.is_some_and(|key| !self.member_nodes(&[id], key).is_empty());
                     let may_match = key.is_none() && !node.pattern_properties.is_empty();
                     (is_named || node.additional_properties.is_some(), may_match)
                 },
@@ -140,7 +140,7 @@ impl Schemas {
 
     /// What the nodes that always apply put on the member `key` by their own keywords.
     pub fn own_member(&self, flat: &FlatPosition, key: &str) -> Vec<NodeId> {
-        self.sure_member(&flat.by_key[0].nodes_for(Some(key)), key)
+        self.member_nodes(&flat.by_key[0].nodes_for(Some(key)), key)
     }
 
     /// One node for any of `options` that some value can pass.
@@ -161,7 +161,7 @@ impl Schemas {
             let node = &self[id];
             let rest = node.additional_properties.or(node.unevaluated_properties);
             let only_requires =
-                |key| self.requires(id, key) && self.sure_member(&[id], key).is_empty();
+                |key| self.requires(id, key) && self.member_nodes(&[id], key).is_empty();
             (rest.is_none() && !node.pattern_properties.is_empty())
                 || key.is_some_and(only_requires)
         };
@@ -183,7 +183,7 @@ impl Schemas {
     ) {
         let Some(rest) = unevaluated(&self[owner]) else { return };
         let surely = |id| evaluates(id).0 || (id != owner && unevaluated(&self[id]).is_some());
-        if !self.atoms(&[owner]).into_iter().any(surely) {
+        if !self.conjuncts(&[owner]).into_iter().any(surely) {
             let mut evaluators = self.reach(&[owner], Node::evaluators).into_iter();
             let might = evaluators.any(|id| surely(id) || evaluates(id).1);
             if might { &mut position.may } else { &mut position.must }.push(rest);
@@ -212,7 +212,7 @@ impl Schemas {
         let patterned = self[id].pattern_properties.iter().map(|(_, inner)| *inner);
         key.map_or_else(
             || patterned.chain(self[id].additional_properties).collect(),
-            |key| self.sure_member(&[id], key),
+            |key| self.member_nodes(&[id], key),
         )
     }
 

@@ -98,8 +98,9 @@ impl Shaper<'_> {
         };
         let mut subjects = self.branch_definitions(only_alternative);
         if !part.is_container() && !part.unlisted.is_empty() {
-            subjects
-                .extend(self.schemas.atoms(&only_alternative.nodes).into_iter().filter_map(format));
+            subjects.extend(
+                self.schemas.conjuncts(&only_alternative.nodes).into_iter().filter_map(format),
+            );
         }
         subjects
     }

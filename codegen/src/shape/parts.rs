@@ -191,7 +191,7 @@ impl Shaper<'_> {
             *node == Node { kinds, values, all_of, ..Node::default() }
         };
         kind.overlaps(Kinds::STRING | Kinds::NUMBER)
-            && self.schemas.atoms(nodes).into_iter().all(|id| is_list(&self.schemas[id]))
+            && self.schemas.conjuncts(nodes).into_iter().all(|id| is_list(&self.schemas[id]))
     }
 
     /// Decides whether the part is free, and merges what would be better as one checked type.

@@ -206,10 +206,10 @@ impl<'s> Shaper<'s> {
 
     /// The nearest annotation: on the nodes, on what they refer to, or beside their null.
     pub fn annotation(&self, nodes: &[NodeId], keyword: &str) -> Option<(NodeId, &Json)> {
-        let atoms = self.schemas.atoms(nodes);
-        let own = atoms.iter().find_map(|&id| Some((id, self.schemas.notes(id).get(keyword)?)));
+        let conjuncts = self.schemas.conjuncts(nodes);
+        let own = conjuncts.iter().find_map(|&id| Some((id, self.schemas.notes(id).get(keyword)?)));
         own.or_else(|| {
-            self.annotation(&[atoms.iter().find_map(|&id| self.beside_null(id))?], keyword)
+            self.annotation(&[conjuncts.iter().find_map(|&id| self.beside_null(id))?], keyword)
         })
     }
 

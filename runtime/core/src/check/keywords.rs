@@ -104,13 +104,13 @@ pub(crate) fn bound_fault(
         View::Array => size(*min_items, *max_items),
         View::Object => size(*min_properties, *max_properties),
         View::Number(number) => {
-            let digest = graph.digest(id);
+            let info = graph.info(id);
             let is = |bound: &Option<Number>, outside: fn(Ordering) -> bool| {
                 bound.as_ref().is_some_and(|bound| outside(number.compare(bound.numeral())))
             };
             // Comparing digits is exact, but most numbers are far enough from the bounds for floats.
-            if digest.free.overlaps(Kinds::NUMBER)
-                || (digest.safe.0..=digest.safe.1).contains(&number.to_f64())
+            if info.free.overlaps(Kinds::NUMBER)
+                || (info.safe.0..=info.safe.1).contains(&number.to_f64())
             {
                 None
             } else if is(minimum, Ordering::is_lt)

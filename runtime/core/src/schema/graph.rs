@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 
-use super::digest::Digest;
+use super::node_info::NodeInfo;
 use super::{Node, NodeId, Notes, reach};
 
-/// Nodes, each with its notes and its digest. Once lowering is over, nodes are added but never changed.
+/// Nodes, each with its notes and its [`NodeInfo`]. Once lowering is over, nodes are added but never changed.
 #[derive(Debug, Clone, Default)]
 pub struct Graph {
     nodes: Vec<Node>,
     notes: Vec<Notes>,
-    digests: Vec<Digest>,
+    infos: Vec<NodeInfo>,
 }
 
 impl Index<NodeId> for Graph {
@@ -37,7 +37,7 @@ impl Graph {
     }
 
     pub fn add(&mut self, node: Node, notes: Notes) -> NodeId {
-        self.digests.push(Digest::of(&node));
+        self.infos.push(NodeInfo::of(&node));
         self.nodes.push(node);
         self.notes.push(notes);
         (self.nodes.len() - 1) as NodeId
@@ -106,14 +106,14 @@ impl Graph {
     }
 
     #[inline]
-    pub fn digest(&self, id: NodeId) -> &Digest {
-        &self.digests[id as usize]
+    pub fn info(&self, id: NodeId) -> &NodeInfo {
+        &self.infos[id as usize]
     }
 
-    /// For lowering alone, which asks nothing that other nodes' digests would remember.
+    /// For lowering alone, which asks nothing that other nodes' infos would remember.
     pub(super) fn change<T>(&mut self, id: NodeId, edit: impl FnOnce(&mut Node) -> T) -> T {
         let outcome = edit(&mut self.nodes[id as usize]);
-        self.digests[id as usize] = Digest::of(&self[id]);
+        self.infos[id as usize] = NodeInfo::of(&self[id]);
         outcome
     }
 

@@ -7,7 +7,6 @@ mod budget;
 #[cfg(feature = "compile")]
 mod compiled;
 mod constraint;
-mod digest;
 mod edges;
 mod error;
 mod fields;
@@ -18,6 +17,7 @@ mod location;
 #[cfg(feature = "compile")]
 mod lower;
 mod node;
+mod node_info;
 mod notes;
 mod pattern;
 mod print;
@@ -36,7 +36,6 @@ pub use budget::Budget;
 #[cfg(feature = "compile")]
 pub use compiled::Compiled;
 pub use constraint::{Constraint, Phrase};
-pub use digest::{Meanings, Route};
 pub use edges::{Condition, Edge};
 pub use error::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, SchemaError, parse};
 pub use format::Format;
@@ -46,6 +45,7 @@ pub use location::Location;
 #[cfg(feature = "compile")]
 pub use lower::{Document, Lowered, MAX_NODES, Root, lower, too_large};
 pub use node::{Mode, Node, NodeId};
+pub use node_info::{EnumSpellings, Route};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};
 pub(crate) use print::{Closing, Printer, print_plain};

@@ -1,7 +1,7 @@
 //! The step from a value to its child: which nodes apply there. Verdicts, faults, repairs and the
 //! generator's types all take it here.
 
-use super::digest::Names;
+use super::node_info::Names;
 use super::{Graph, NodeId, Pattern};
 use crate::json::{Instance, View};
 
@@ -101,6 +101,6 @@ impl Graph {
     }
 
     fn names(&self, id: NodeId) -> &Names {
-        self.digest(id).names.get_or_init(|| Box::new(Names::of(&self[id])))
+        self.info(id).names.get_or_init(|| Box::new(Names::of(&self[id])))
     }
 }

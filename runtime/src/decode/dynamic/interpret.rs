@@ -55,7 +55,7 @@ impl Interpreter {
             Kind::Number => Kinds::FRACTION,
             _ => Kinds::starting_with(reader.peek()),
         };
-        while self.graph.digest(id).free.overlaps(kind) {
+        while self.graph.info(id).free.overlaps(kind) {
             id = match self.plans[id as usize].route {
                 Route::Forward(next) => next,
                 Route::Union => match *self.branches(reader, id, kind)? {
@@ -63,7 +63,7 @@ impl Interpreter {
                     [only] => only,
                     _ => break,
                 },
-                Route::Plain | Route::Entangled => break,
+                Route::Plain | Route::Mixed => break,
             };
             let direct = self.plans[id as usize].direct;
             if direct.overlaps(kind) && (kind != Kinds::FRACTION || direct.overlaps(Kinds::INTEGER))

@@ -41,7 +41,7 @@ impl Bounds {
 
 impl Plan {
     pub fn of(graph: &Graph, id: NodeId) -> Self {
-        let digest = graph.digest(id);
+        let info = graph.info(id);
         let Node {
             values,
             min_length,
@@ -55,7 +55,7 @@ impl Plan {
             required,
             min_properties,
             max_properties,
-            // The digest's `kinds` and `safe` cover these.
+            // The info's `kinds` and `safe` cover these.
             kinds: _,
             implies_object: _,
             minimum: _,
@@ -88,20 +88,20 @@ impl Plan {
         } = &graph[id];
         let length = Bounds::new(*min_length, *max_length);
         let has_shape = pattern.is_some() || format.is_some();
-        let direct = match digest.route {
-            Route::Plain if values.is_some() => digest.kinds & Kinds::STRING,
-            Route::Plain if *unique_items => digest.kinds.without(Kinds::ARRAY),
-            Route::Plain => digest.kinds,
-            Route::Forward(_) | Route::Union | Route::Entangled => Kinds::NONE,
+        let direct = match info.route {
+            Route::Plain if values.is_some() => info.kinds & Kinds::STRING,
+            Route::Plain if *unique_items => info.kinds.without(Kinds::ARRAY),
+            Route::Plain => info.kinds,
+            Route::Forward(_) | Route::Union | Route::Mixed => Kinds::NONE,
         };
         let listed = values.iter().filter(|values| values.len() <= FEW && !has_shape).flatten();
         let words =
             listed.filter_map(Json::as_str).filter(|text| length.contains(text.chars().count()));
-        let properties = || properties.iter().zip(&digest.is_required);
+        let properties = || properties.iter().zip(&info.is_required);
         Self {
             direct,
-            route: digest.route,
-            safe: digest.safe,
+            route: info.route,
+            safe: info.safe,
             length,
             inspects_text: has_shape || values.is_some(),
             words: words.map(|text| Word::literal(text, Suffix::VALUE)).collect(),

@@ -79,7 +79,7 @@ impl Walk<'_> {
     fn members_have_moved(&self, site: &Site) -> bool {
         let graph = self.graph;
         [(site.old, site.new), (site.new, site.old)].into_iter().any(|(from, to)| {
-            let parts = graph.atoms(&graph[to].all_of);
+            let parts = graph.conjuncts(&graph[to].all_of);
             let mut keys = graph[from].properties.iter().map(|(key, _)| key);
             keys.any(|key| graph.property(to, key).is_none() && graph.declares(&parts, key))
         })

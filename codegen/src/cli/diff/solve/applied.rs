@@ -79,7 +79,7 @@ impl Solver<'_> {
 
     fn applied(&mut self, nodes: &[NodeId], case: &mut Case) -> Result<Vec<NodeId>, Claim> {
         let graph = self.graph;
-        let mut applied = graph.atoms(nodes);
+        let mut applied = graph.conjuncts(nodes);
         let (mut seen, mut next) = (HashSet::<NodeId>::from_iter(applied.clone()), 0);
         while let Some(&id) = applied.get(next) {
             next += 1;
@@ -89,9 +89,9 @@ impl Solver<'_> {
                 let matters = edge.condition != Condition::Always && self.keyed.contains(&part);
                 match matters.then(|| self.follows(when, case)) {
                     Some(Some(true)) => {
-                        let atoms = graph.atoms(&[part]);
-                        self.budget.charge(atoms.len());
-                        applied.extend(atoms.into_iter().filter(|&id| seen.insert(id)));
+                        let conjuncts = graph.conjuncts(&[part]);
+                        self.budget.charge(conjuncts.len());
+                        applied.extend(conjuncts.into_iter().filter(|&id| seen.insert(id)));
                     }
                     Some(None) if self.may_change_closing(part, &applied) => return Err(when),
                     _ => {}
@@ -213,7 +213,7 @@ impl Solver<'_> {
             if self.budget.spend(deciding.len()).is_none() {
                 return self.claims.add(Term::Opaque(applied.to_vec()));
             }
-            let nodes = on_member(applied, rests, |nodes| graph.sure_member(nodes, name));
+            let nodes = on_member(applied, rests, |nodes| graph.member_nodes(nodes, name));
             let value = self.closes(nodes);
             parts.push(self.claims.member(name, value));
         }

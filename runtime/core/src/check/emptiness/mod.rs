@@ -84,11 +84,11 @@ impl Emptiness {
     /// Why no value at all passes, where that can be seen.
     pub fn of(&mut self, graph: &Graph, nodes: &[NodeId]) -> Option<Contradiction> {
         let location = graph.notes(*nodes.first()?).location.clone();
-        let (kinds, atoms) = (graph.passing_kinds(nodes), graph.atoms(nodes));
-        self.budget.charge(atoms.len());
+        let (kinds, conjuncts) = (graph.passing_kinds(nodes), graph.conjuncts(nodes));
+        self.budget.charge(conjuncts.len());
         let mut seen = HashSet::new();
         let declared =
-            Vec::from_iter(graph.each(&atoms).map(|it| it.kinds).filter(|it| seen.insert(*it)));
+            Vec::from_iter(graph.each(&conjuncts).map(|it| it.kinds).filter(|it| seen.insert(*it)));
         let typed = declared.iter().fold(Kinds::ALL, |all, &kinds| all & kinds);
         if let Some(values) = graph.values(nodes) {
             self.budget.charge(values.iter().map(Json::size).sum::<usize>() / 16);
@@ -191,9 +191,9 @@ impl Emptiness {
     }
 
     fn no_string(&mut self, summary: &Summary<'_>) -> Option<Contradiction> {
-        let (graph, atoms, lengths) = (summary.graph, &summary.nodes, summary.strings.length);
+        let (graph, conjuncts, lengths) = (summary.graph, &summary.nodes, summary.strings.length);
         let (mut tests, mut parts, mut location) = (Vec::new(), Vec::new(), None);
-        for &id in atoms {
+        for &id in conjuncts {
             if let Some(format) = graph[id].format {
                 tests.push((Test::Format(format), true));
                 parts.push(format!("has the format `{}`", format.name()));
@@ -211,7 +211,7 @@ impl Emptiness {
         let location = location.filter(|_| parts.len() > 1)?;
         // A pattern mostly spells out the format beside it, which spares the search.
         let example = summary.strings.formats.first().map(|it| it.example());
-        if example.is_some_and(|text| self.may_match(graph, atoms, &text.into())) {
+        if example.is_some_and(|text| self.may_match(graph, conjuncts, &text.into())) {
             return None;
         }
         let allowed = STEPS.1.min(self.budget.0);
@@ -268,9 +268,9 @@ impl Emptiness {
     }
 
     /// The nodes that surely apply to the member `key`, or `None` past a budget.
-    fn member(&mut self, graph: &Graph, atoms: &[NodeId], key: &str) -> Option<Vec<NodeId>> {
+    fn member(&mut self, graph: &Graph, conjuncts: &[NodeId], key: &str) -> Option<Vec<NodeId>> {
         let mut found = Vec::new();
-        for &id in atoms {
+        for &id in conjuncts {
             self.step(graph, id, key, &mut found)?;
             let Some(rest) = graph[id].unevaluated_properties else { continue };
             let mut is_evaluated = false;

@@ -89,7 +89,7 @@ impl<'e> Walk<'e> {
         parent: Parent,
     ) -> Walked<Option<usize>> {
         let graph = self.evaluator.graph;
-        let (properties, is_required) = (&graph[id].properties, &graph.digest(id).is_required);
+        let (properties, is_required) = (&graph[id].properties, &graph.info(id).is_required);
         let (mut next, mut required) = (0, 0);
         for (visited, (key, value)) in object.members().enumerate() {
             let is_key = |(name, _): &(String, NodeId)| name == key.text();

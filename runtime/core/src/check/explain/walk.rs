@@ -143,7 +143,7 @@ impl<'e> Walk<'e> {
 
     /// The one node of the whole `set` that has a say on members and items, if the others only refer to it.
     pub fn plain(&self, set: Range<usize>) -> Option<NodeId> {
-        let route = |id| self.evaluator.graph.digest(id).route;
+        let route = |id| self.evaluator.graph.info(id).route;
         let (&last, others) = self.nodes(set).split_last()?;
         let is_alone = others.iter().all(|&id| matches!(route(id), Route::Forward(_)));
         (is_alone && route(last) == Route::Plain).then_some(last)
@@ -154,14 +154,14 @@ impl<'e> Walk<'e> {
     pub fn visit_under(&mut self, id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
         let (graph, start, mut last) = (self.evaluator.graph, self.top(), id);
         // A pattern is matched only once, since it takes steps.
-        while let Route::Forward(next) = graph.digest(last).route
-            && graph.digest(last).free.overlaps(value.kind())
+        while let Route::Forward(next) = graph.info(last).route
+            && graph.info(last).free.overlaps(value.kind())
             && graph[next].pattern.is_none()
         {
             last = next;
         }
         // A scalar under one plain node can only break a keyword of that node.
-        let is_simple = !value.is_container() && graph.digest(last).route == Route::Plain;
+        let is_simple = !value.is_container() && graph.info(last).route == Route::Plain;
         let broken = if is_simple {
             self.evaluator.keyword_fault(last, value, Mode::Strict)
         } else {

@@ -51,7 +51,7 @@ impl<'a> Wanted<'a> {
     /// The words for a single node, which are kept: a model tends to make the same mistake again.
     pub fn remembered(&self) -> Option<&'a str> {
         let (&[only], DEPTH) = (self.nodes, self.depth) else { return None };
-        Some(self.graph.digest(only).wording.get_or_init(|| self.words()))
+        Some(self.graph.info(only).wording.get_or_init(|| self.words()))
     }
 
     fn inner<'b>(&'b self, nodes: &'b [NodeId]) -> Wanted<'b> {

@@ -60,7 +60,7 @@ impl Container {
     pub fn add_key(&mut self, graph: &Graph, key: &str, position: Option<usize>) -> bool {
         self.count += 1;
         if let Some((id, position)) = self.plain.zip(position) {
-            self.required += usize::from(graph.digest(id).is_required[position]);
+            self.required += usize::from(graph.info(id).is_required[position]);
             self.expected = position + 1;
         }
         match bit(position) {

@@ -165,15 +165,15 @@ impl Nodes {
     /// Follows references and unions, for a value of one of [`Kinds::EACH`].
     #[inline]
     pub fn resolve(&mut self, graph: &Graph, kind: Kinds) {
-        if !matches!(*self, Self::One(id) if graph.digest(id).route == Route::Plain) {
+        if !matches!(*self, Self::One(id) if graph.info(id).route == Route::Plain) {
             self.resolve_indirect(graph, kind);
         }
     }
 
     fn resolve_indirect(&mut self, graph: &Graph, kind: Kinds) {
         while let Self::One(id) = *self {
-            let is_free = graph.digest(id).free.overlaps(kind);
-            *self = match graph.digest(id).route {
+            let is_free = graph.info(id).free.overlaps(kind);
+            *self = match graph.info(id).route {
                 Route::Plain => return,
                 Route::Forward(next) if is_free => Self::One(next),
                 Route::Union if is_free && graph.union(id).of_kind(kind).len() == 1 => {

@@ -61,7 +61,7 @@ impl ValueChecker {
         let graph = context.schema.rules;
         let is_cleared = match nodes {
             Nodes::None => true,
-            Nodes::One(id) if graph.digest(id).route == Route::Plain => {
+            Nodes::One(id) if graph.info(id).route == Route::Plain => {
                 passes_plain(context, id, kind)
             }
             _ => false,
@@ -135,17 +135,17 @@ impl ValueChecker {
 #[inline]
 fn passes_plain(context: &Context<'_>, id: NodeId, kind: Kinds) -> bool {
     let graph = context.schema.rules;
-    let (node, digest) = (&graph[id], graph.digest(id));
+    let (node, info) = (&graph[id], graph.info(id));
     // A pattern takes steps, which only the evaluator counts.
     let finds = |_: &_, _: &_| Ok(false);
     match kind {
         Kinds::NUMBER => {
             let view = View::Number(Numeral(context.value()));
             node.values.is_none()
-                && takes(digest.kinds, view)
+                && takes(info.kinds, view)
                 && bound_fault(graph, id, view, 0, finds) == Ok(None)
         }
-        Kinds::STRING if digest.kinds.overlaps(kind) && node.pattern.is_none() => {
+        Kinds::STRING if info.kinds.overlaps(kind) && node.pattern.is_none() => {
             // `maxLength` was checked as the string grew. An escaped pair spends 12 bytes on a character.
             let least = context.content().len().div_ceil(12) as u64;
             if node.values.is_none()
@@ -158,6 +158,6 @@ fn passes_plain(context: &Context<'_>, id: NodeId, kind: Kinds) -> bool {
             (node.values.is_none() || graph.lists(id, &text))
                 && bound_fault(graph, id, View::String(&text), 0, finds) == Ok(None)
         }
-        _ => digest.free.overlaps(kind),
+        _ => info.free.overlaps(kind),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::mistakes::python_constant;
 use crate::json::Json;
-use crate::schema::{Graph, Meanings, NodeId};
+use crate::schema::{EnumSpellings, Graph, NodeId};
 
 /// Longer names are not compared, so that comparing stays cheap.
 const LONGEST: usize = 512;
@@ -78,20 +78,22 @@ pub(super) fn is_respelling(sent: &str, name: &str) -> bool {
 /// Whether the string `sent` could be repaired to a value in the `enum` of node `id`.
 pub(super) fn could_mean(graph: &Graph, id: NodeId, sent: &str) -> bool {
     let index = || {
-        let mut meanings = Box::<Meanings>::default();
+        let mut spellings = Box::<EnumSpellings>::default();
         for listed in graph[id].values.iter().flatten() {
             match listed {
-                Json::String(name) => _ = meanings.folded.insert(folded(trimmed(name))),
-                Json::Number(_) | Json::Bool(_) => _ = meanings.literals.insert(listed.to_string()),
-                _ => meanings.has_others = true,
+                Json::String(name) => _ = spellings.folded.insert(folded(trimmed(name))),
+                Json::Number(_) | Json::Bool(_) => {
+                    _ = spellings.literals.insert(listed.to_string())
+                }
+                _ => spellings.has_others = true,
             }
         }
-        meanings
+        spellings
     };
-    let meanings = graph.digest(id).meanings.get_or_init(index);
-    meanings.has_others
-        || meanings.literals.contains(python_constant(sent.trim()).unwrap_or(sent.trim()))
-        || sent.len() <= LONGEST && meanings.folded.contains(&folded(unquoted(trimmed(sent))))
+    let spellings = graph.info(id).spellings.get_or_init(index);
+    spellings.has_others
+        || spellings.literals.contains(python_constant(sent.trim()).unwrap_or(sent.trim()))
+        || sent.len() <= LONGEST && spellings.folded.contains(&folded(unquoted(trimmed(sent))))
 }
 
 /// Known names, by what all their spellings share.

@@ -77,8 +77,8 @@ impl<'g> Rewriter<'g> {
         for key in keys {
             self.spend(wide.len() + unevaluated.iter().map(|it| it.sure.len()).sum::<usize>())?;
             let mut schemas = Schemas::of(own.member(key));
-            schemas.add_maybe(graph, inherited.clone().chain(graph.sure_member(&wide, key)));
-            for rest in unevaluated.iter().filter(|it| graph.sure_member(&it.sure, key).is_empty())
+            schemas.add_maybe(graph, inherited.clone().chain(graph.member_nodes(&wide, key)));
+            for rest in unevaluated.iter().filter(|it| graph.member_nodes(&it.sure, key).is_empty())
             {
                 if rest.is_open || rest.keys.contains(key) {
                     object.has_cases = true;

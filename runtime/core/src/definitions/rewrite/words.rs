@@ -265,7 +265,7 @@ impl Rewriter<'_> {
     /// What a case of a flattened object is called, since the definition has no other place for that.
     fn label(&self, id: NodeId, scope: Scope<'_>) -> String {
         let annotations =
-            scope.shown.map(|_| Json::from(self.annotations(&self.graph.atoms(&[id]))));
+            scope.shown.map(|_| Json::from(self.annotations(&self.graph.conjuncts(&[id]))));
         let label =
             annotations.as_ref().and_then(|it| it.get("description").or(it.get("title"))?.as_str());
         label.map(|label| format!("[{}] ", label.trim())).unwrap_or_default()

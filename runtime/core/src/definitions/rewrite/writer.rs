@@ -117,7 +117,7 @@ impl<'r, 'g> Writer<'r, 'g> {
             return self.any_of(any.iter().map(each), place);
         }
         let mut targets =
-            if self.targets.is_empty() { Vec::new() } else { graph.atoms(&schemas.all) };
+            if self.targets.is_empty() { Vec::new() } else { graph.conjuncts(&schemas.all) };
         targets.retain(|id| self.targets.contains(id));
         let is_recursive =
             |id: &&NodeId| self.recursive.get_or_init(|| references::recursive(graph)).contains(id);
@@ -141,8 +141,8 @@ impl<'r, 'g> Writer<'r, 'g> {
     /// `nodes` without the wrappers that only annotate a reference, and those wrappers.
     fn unwrap(&self, nodes: &[NodeId]) -> (Vec<NodeId>, Vec<NodeId>) {
         let graph = self.rewriter.graph;
-        let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.atoms(nodes));
-        let kept: HashSet<NodeId> = graph.atoms(&inner).into_iter().collect();
+        let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.conjuncts(nodes));
+        let kept: HashSet<NodeId> = graph.conjuncts(&inner).into_iter().collect();
         wrappers.retain(|id| !kept.contains(id));
         (inner, wrappers)
     }
@@ -200,7 +200,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         let own = if schemas.common.is_empty() {
             summary.nodes
         } else {
-            summary.graph.atoms(&schemas.all)
+            summary.graph.conjuncts(&schemas.all)
         };
         Ok(schema.map(|schema| self.annotate(schema, &own, &phrases)))
     }
@@ -536,8 +536,9 @@ impl<'r, 'g> Writer<'r, 'g> {
     fn null_differs(&self, schemas: &Schemas<'g>, counts_members: bool) -> bool {
         let graph = self.rewriter.graph;
         let takes_null = |nodes: &Vec<NodeId>| graph.passing_kinds(nodes).overlaps(Kinds::NULL);
-        let default =
-            || graph.atoms(&schemas.all).into_iter().find_map(|id| graph.notes(id).get("default"));
+        let default = || {
+            graph.conjuncts(&schemas.all).into_iter().find_map(|id| graph.notes(id).get("default"))
+        };
         takes_null(&schemas.all)
             && (schemas.any.is_empty() || schemas.any.iter().any(takes_null))
             && (counts_members || default() != Some(&Json::Null))

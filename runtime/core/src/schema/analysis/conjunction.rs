@@ -24,7 +24,7 @@ impl Node {
 
 impl Graph {
     /// The conjunction with everything that it brings in through `$ref` and `allOf`.
-    pub fn atoms(&self, nodes: &[NodeId]) -> Vec<NodeId> {
+    pub fn conjuncts(&self, nodes: &[NodeId]) -> Vec<NodeId> {
         self.reach(nodes, Node::conjuncts)
     }
 
@@ -51,9 +51,9 @@ impl Graph {
         kept
     }
 
-    /// The nodes that the atoms' own keywords put on the member `key`.
-    pub fn sure_member(&self, atoms: &[NodeId], key: &str) -> Vec<NodeId> {
-        self.member_by(atoms, key, &|pattern, key| {
+    /// The nodes that the nodes' own keywords put on the member `key`.
+    pub fn member_nodes(&self, conjuncts: &[NodeId], key: &str) -> Vec<NodeId> {
+        self.member_by(conjuncts, key, &|pattern, key| {
             pattern.is_match(key, &mut Steps::new()) == Ok(true)
         })
     }
@@ -61,13 +61,13 @@ impl Graph {
     /// The same, where `finds` tells whether a pattern matches the key.
     pub fn member_by(
         &self,
-        atoms: &[NodeId],
+        conjuncts: &[NodeId],
         key: &str,
         finds: &dyn Fn(&Pattern, &str) -> bool,
     ) -> Vec<NodeId> {
         let finds = |pattern: &Pattern, key: &str| Ok::<_, Infallible>(finds(pattern, key));
         let mut found = Vec::new();
-        for &id in atoms {
+        for &id in conjuncts {
             let Ok(_) = self.step(id, Child::Member(key), finds, |inner| found.push(inner));
         }
         found
@@ -87,9 +87,9 @@ impl Graph {
         if common != Kinds::OBJECT || depth == 0 {
             return false;
         }
-        let (a, b) = (self.atoms(a), self.atoms(b));
+        let (a, b) = (self.conjuncts(a), self.conjuncts(b));
         let tells_apart = |key: &String| {
-            let (a, b) = (self.sure_member(&a, key), self.sure_member(&b, key));
+            let (a, b) = (self.member_nodes(&a, key), self.member_nodes(&b, key));
             self.disjoint_within(&a, &b, Kinds::ALL, depth - 1)
         };
         self.required(&both).iter().any(tells_apart)

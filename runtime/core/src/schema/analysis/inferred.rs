@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::json::{Identity, Json, Kinds};
-use crate::schema::digest::Inferred;
+use crate::schema::node_info::Inferred;
 use crate::schema::{Graph, Mode, Node, NodeId};
 
 impl Graph {
@@ -35,7 +35,7 @@ impl Graph {
     }
 
     fn inferred(&self, id: NodeId) -> Inferred {
-        *self.digest(id).inferred.get_or_init(|| self.infer(&self[id]))
+        *self.info(id).inferred.get_or_init(|| self.infer(&self[id]))
     }
 
     fn infer(&self, node: &Node) -> Inferred {
@@ -89,7 +89,7 @@ impl Graph {
             lists.extend(choices(node).filter_map(either));
             common(lists)
         };
-        self.digest(id).values.get_or_init(find).clone()
+        self.info(id).values.get_or_init(find).clone()
     }
 
     pub(super) fn required_of(&self, id: NodeId) -> Arc<[String]> {
@@ -108,7 +108,7 @@ impl Graph {
             lists.extend(choices(node).map(either));
             joined(lists)
         };
-        Arc::clone(self.digest(id).required.get_or_init(find))
+        Arc::clone(self.info(id).required.get_or_init(find))
     }
 }
 

@@ -101,7 +101,7 @@ impl<'g> Summary<'g> {
             conditionals,
             index,
         };
-        graph.atoms(roots).into_iter().for_each(|id| summary.add(id));
+        graph.conjuncts(roots).into_iter().for_each(|id| summary.add(id));
         summary
     }
 
@@ -209,7 +209,7 @@ impl<'g> Summary<'g> {
 
     /// The conjunction on the member `key`, `unevaluatedProperties` aside.
     pub fn member(&self, key: &str) -> Vec<NodeId> {
-        self.graph.sure_member(&self.nodes_for(key), key)
+        self.graph.member_nodes(&self.nodes_for(key), key)
     }
 
     /// The conjunction on the item at `position`, `unevaluatedItems` aside.

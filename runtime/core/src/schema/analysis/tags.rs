@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use crate::json::{Identity, Instance, Json, Kinds, NumberKey, View};
-use crate::schema::digest::{ByValue, Union};
+use crate::schema::node_info::{ByValue, Union};
 use crate::schema::{Graph, Node, NodeId};
 
 /// The nodes and values that one branch is searched for its tag.
@@ -37,7 +37,7 @@ fn indexed(node: &Node) -> &[NodeId] {
 impl Graph {
     /// The index of the one union of node `id`.
     pub fn union(&self, id: NodeId) -> &Union {
-        self.digest(id).union.get_or_init(|| Box::new(self.index(indexed(&self[id]))))
+        self.info(id).union.get_or_init(|| Box::new(self.index(indexed(&self[id]))))
     }
 
     /// A short list that holds the member `key` of every object that has it and matches node `id`.

@@ -41,7 +41,7 @@ fn among_many_parts_a_member_has_those_that_describe_it_in_order() {
     ));
     let summary = Summary::of(&graph, &[root]);
     for (key, count) in [("k1", 3), ("k2", 2), ("other", 1)] {
-        assert_eq!(summary.member(key), graph.sure_member(&summary.nodes, key));
+        assert_eq!(summary.member(key), graph.member_nodes(&summary.nodes, key));
         assert_eq!(summary.member(key).len(), count, "{key}");
     }
 }

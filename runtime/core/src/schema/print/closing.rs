@@ -145,11 +145,11 @@ impl<'g> Closing<'g> {
     /// How to close node `id`, if it can be, and whether that says all.
     fn keyword(&self, id: NodeId, role: &Role) -> Option<(Option<Closed>, bool)> {
         let (graph, applying) = (self.graph, self.applying(id)?);
-        let atoms = graph.atoms(&[id]);
+        let conjuncts = graph.conjuncts(&[id]);
         if graph.each(&applying).any(Node::opens) || !graph.covers_keys(&[id]) {
-            return Some((None, graph.each(&atoms).any(Node::opens)));
+            return Some((None, graph.each(&conjuncts).any(Node::opens)));
         }
-        let (mut undeclared, sure) = (BTreeSet::new(), HashSet::<NodeId>::from_iter(atoms));
+        let (mut undeclared, sure) = (BTreeSet::new(), HashSet::<NodeId>::from_iter(conjuncts));
         let mut is_exact = true;
         for &owner in &applying {
             for key in &graph[owner].required {

@@ -7,7 +7,7 @@ use super::{Constraint, Mode, Node, NodeId};
 use crate::json::{Json, Kinds, Number, NumberKey};
 
 #[derive(Debug, Clone)]
-pub struct Digest {
+pub struct NodeInfo {
     pub route: Route,
     /// The types that the node itself lets through, under strict rule 1.
     pub kinds: Kinds,
@@ -20,7 +20,7 @@ pub struct Digest {
     /// What the node accepts, in the words of a message.
     pub wording: OnceLock<String>,
     /// Its `enum`, as repairs look it up.
-    pub meanings: OnceLock<Box<Meanings>>,
+    pub spellings: OnceLock<Box<EnumSpellings>>,
     pub(super) names: OnceLock<Box<Names>>,
     pub(super) union: OnceLock<Box<Union>>,
     pub(super) inferred: OnceLock<Inferred>,
@@ -38,7 +38,7 @@ pub enum Route {
     /// It leaves them to the branches of one union.
     Union,
     /// Several nodes constrain them.
-    Entangled,
+    Mixed,
 }
 
 /// The names and values in a node that has many.
@@ -53,7 +53,7 @@ pub(super) struct Names {
 
 /// The values of an `enum`, by the strings that could stand for them.
 #[derive(Debug, Clone, Default)]
-pub struct Meanings {
+pub struct EnumSpellings {
     /// Its strings, reduced to what all their spellings share.
     pub folded: HashSet<String>,
     /// Its numbers and booleans, as JSON.
@@ -100,7 +100,7 @@ impl Union {
     }
 }
 
-impl Digest {
+impl NodeInfo {
     pub(super) fn of(node: &Node) -> Self {
         let required: HashSet<&String> = node.required.iter().collect();
         let mut is_required: Box<[bool]> =
@@ -118,7 +118,7 @@ impl Digest {
             safe: safe_range(node),
             is_required,
             wording: OnceLock::new(),
-            meanings: OnceLock::new(),
+            spellings: OnceLock::new(),
             names: OnceLock::new(),
             union: OnceLock::new(),
             inferred: OnceLock::new(),
@@ -141,14 +141,14 @@ fn route(node: &Node, declares_required: bool) -> Route {
         || !(node.pattern_properties.is_empty() && declares_required)
         || !(node.dependent_required.is_empty() && node.dependent_schemas.is_empty())
     {
-        return Route::Entangled;
+        return Route::Mixed;
     }
     let is_silent = || !node.closes && !node.unique_items && node.children().is_empty();
     match (&node.all_of[..], &node.any_of[..], &node.one_of[..]) {
         ([], [], []) => Route::Plain,
         (&[only], [], []) if is_silent() => Route::Forward(only),
         ([], _, []) | ([], [], _) if is_silent() => Route::Union,
-        _ => Route::Entangled,
+        _ => Route::Mixed,
     }
 }
 
