@@ -71,7 +71,13 @@ fn tool_module(
         let notes = string(&schema.notes());
         quote!(rt::StoredSchema::new(#notes))
     };
-    let schema = stored(&spec.schema);
+    let schema = match spec.schema.exact_if_longer() {
+        Some(exact) => {
+            let (notes, exact) = (string(&spec.schema.notes()), string(&exact.to_string()));
+            quote!(rt::StoredSchema::with_exact(#notes, #exact))
+        }
+        None => stored(&spec.schema),
+    };
     let output_schema = match spec.output_schema.as_ref().map(stored) {
         Some(schema) => {
             let some = imports.item(SOME);

@@ -13,7 +13,7 @@ use crate::decode::entry::writer::write_checked;
 use crate::decode::partial::View;
 use crate::decode::{Decode, Reader, Stop};
 use crate::json::Limits;
-use crate::schema::{Annotated, Rules};
+use crate::schema::Rules;
 
 /// A generated `Tool` enum. Only generated code implements this.
 pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
@@ -45,13 +45,13 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
 
     /// The JSON Schema of the arguments, as it is enforced.
     fn schema(self) -> &'static str {
-        self.spec().schema.text(self.spec().rules, Rules::ARGUMENTS, Annotated::exact)
+        self.spec().schema.text(self.spec().rules, Rules::ARGUMENTS)
     }
 
     /// The JSON Schema of the result, if the tool declares one.
     fn output_schema(self) -> Option<&'static str> {
         let ToolSpec { output_schema, rules, .. } = self.spec();
-        Some(output_schema.as_ref()?.text(rules, Rules::OUTPUT, Annotated::plain))
+        Some(output_schema.as_ref()?.text(rules, Rules::OUTPUT))
     }
 
     /// The tool's name, description and parameters.

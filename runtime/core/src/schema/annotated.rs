@@ -1,14 +1,14 @@
 //! One schema with its descriptions, defaults and definition names: all that printing it and
 //! offering it to a provider need.
 //!
-//! Generated code holds no printed schema. Beside its rules it holds only each node's notes, as text
+//! Generated code seldom holds a printed schema. Beside its rules it holds only each node's notes, as text
 //! that is read when a schema or a definition is first asked for. That is shorter than a printed
 //! schema, so a program that only parses is smaller for it, and links no printer. The notes are not
 //! in the rules themselves, which every first refusal has to read.
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Graph, NodeId, Notes, Rules, print, print_plain};
+use super::{Graph, NodeId, Notes, Rules, print_plain};
 use crate::json::Json;
 
 /// Clones share the graph, which has no other schema's nodes.
@@ -33,9 +33,15 @@ impl Annotated {
     }
 
     /// The schema as it is enforced.
+    #[cfg(feature = "compile")]
     pub fn exact(&self) -> Json {
-        let printed = print(&self.graph, self.root, true);
-        printed.exact.unwrap_or(printed.plain)
+        self.exact_if_longer().unwrap_or_else(|| self.plain())
+    }
+
+    /// [`Annotated::exact`], unless [`Annotated::plain`] is exact.
+    #[cfg(feature = "compile")]
+    pub fn exact_if_longer(&self) -> Option<Json> {
+        super::print::print_exact(&self.graph, self.root)
     }
 
     /// The schema in its author's shape.
@@ -70,13 +76,19 @@ impl PartialEq for Annotated {
 #[derive(Debug)]
 pub struct StoredSchema {
     notes: &'static str,
+    exact: Option<&'static str>,
     loaded: OnceLock<Box<(Annotated, OnceLock<String>)>>,
 }
 
 impl StoredSchema {
     /// `notes` is what [`Annotated::notes`] gave.
     pub const fn new(notes: &'static str) -> Self {
-        Self { notes, loaded: OnceLock::new() }
+        Self { notes, exact: None, loaded: OnceLock::new() }
+    }
+
+    /// For the few schemas that have an [`Annotated::exact_if_longer`], which the generator works out.
+    pub const fn with_exact(notes: &'static str, exact: &'static str) -> Self {
+        Self { notes, exact: Some(exact), loaded: OnceLock::new() }
     }
 
     /// The nodes that `rules` has under `name`, with these notes.
@@ -84,10 +96,12 @@ impl StoredSchema {
         &self.load(rules, name).0
     }
 
-    /// What `print` makes of [`StoredSchema::annotated`] the first time.
-    pub fn text(&self, rules: &Rules, name: &str, print: fn(&Annotated) -> Json) -> &str {
-        let (schema, text) = self.load(rules, name);
-        text.get_or_init(|| print(schema).to_string())
+    /// The schema as JSON Schema.
+    pub fn text(&self, rules: &Rules, name: &str) -> &str {
+        self.exact.unwrap_or_else(|| {
+            let (schema, text) = self.load(rules, name);
+            text.get_or_init(|| schema.plain().to_string())
+        })
     }
 
     fn load(&self, rules: &Rules, name: &str) -> &(Annotated, OnceLock<String>) {

@@ -12,6 +12,7 @@ mod error;
 mod fields;
 mod format;
 mod graph;
+#[cfg(feature = "compile")]
 mod interner;
 mod location;
 #[cfg(feature = "compile")]
@@ -40,6 +41,7 @@ pub use edges::{Condition, Edge};
 pub use error::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, SchemaError, parse};
 pub use format::Format;
 pub use graph::Graph;
+#[cfg(feature = "compile")]
 pub use interner::Interner;
 pub use location::Location;
 #[cfg(feature = "compile")]
@@ -49,7 +51,6 @@ pub use node_info::{EnumSpellings, Route};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};
 pub(crate) use print::{Closing, Printer, print_plain};
-pub use print::{Printed, print};
 pub use problem::{Problem, Severity};
 pub use reading::Reading;
 pub use rules::Rules;

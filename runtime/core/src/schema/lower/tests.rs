@@ -2,7 +2,7 @@
 
 use crate::check::{check, compile_arguments};
 use crate::json::Json;
-use crate::schema::print;
+use crate::schema::print_plain;
 use crate::schema::{Compiled, Reading};
 
 fn outcome(schema: &str, reading: Reading) -> Result<Vec<String>, String> {
@@ -188,7 +188,7 @@ fn pythons_patterns_are_enforced_and_shown_as_ecma_262() {
     let values = [r#""1\\A1""#, r#""1\\A2""#, r#""1\\A1\n""#, r#""01\\A1""#];
     assert_eq!(verdicts(&schema, values), [true, false, false, false]);
     let Compiled { graph, root, .. } = compiled(&schema, Reading::Standard);
-    let shown = print(&graph, root, true).plain.to_string();
+    let shown = print_plain(&graph, root).to_string();
     assert!(shown.contains(r#""^(?<digit>\\d)\\\\A\\k<digit>$""#), "{shown}");
     let lines = member(r#"{"pattern":"(?m)\\Aa$[^]*b\\z"}"#);
     assert_eq!(verdicts(&lines, [r#""a\nb""#, r#""\na\nb""#, r#""a\nb\n""#]), [true, false, false]);

@@ -2,9 +2,12 @@
 //! references are `#` or `#/$defs/NAME`.
 
 mod closing;
+#[cfg(feature = "compile")]
 mod exact;
+#[cfg(feature = "compile")]
 mod guards;
 mod keywords;
+#[cfg(feature = "compile")]
 mod path;
 mod printer;
 #[cfg(test)]
@@ -19,32 +22,22 @@ use crate::schema::{Graph, NodeId};
 const LOOSER: &str = "This schema accepts some undeclared keys that the tool refuses. \
                       The exact conditions for them are too long to print.";
 
-#[derive(Debug, Clone)]
-pub struct Printed {
-    /// In its author's shape, and closed wherever one keyword can say so. It refuses nothing valid.
-    pub plain: Json,
-    /// Where `plain` accepts more than is enforced, a longer form that does not. If that is past
-    /// the limits, it is `plain` with a `$comment` that says so.
-    pub exact: Option<Json>,
-}
-
-/// Without `shows_null_defaults`, null and absent differ everywhere, so no default of null is shown.
-pub fn print(graph: &Graph, root: NodeId, shows_null_defaults: bool) -> Printed {
-    let closing = Closing::new(graph, root);
-    let plain = Printer::new(graph, root, Some(&closing), shows_null_defaults).document();
-    let exact = (!closing.is_exact()).then(|| {
-        exact::print(Printer::new(graph, root, None, shows_null_defaults), &closing)
-            .unwrap_or_else(|| marked_as_looser(&plain))
-    });
-    Printed { plain, exact }
-}
-
-fn marked_as_looser(plain: &Json) -> Json {
-    let others = plain.as_object().into_iter().flatten().filter(|(key, _)| key != "$comment");
-    Json::object([("$comment".to_owned(), LOOSER.into())].into_iter().chain(others.cloned()))
-}
-
-/// [`Printed::plain`] alone.
+/// The schema in its author's shape, closed wherever one keyword can say so. It refuses nothing valid.
 pub(crate) fn print_plain(graph: &Graph, root: NodeId) -> Json {
-    Printer::new(graph, root, Some(&Closing::new(graph, root)), true).document()
+    Printer::new(graph, root, Some(&Closing::new(graph, root))).document()
+}
+
+/// Where [`print_plain`] accepts more than is enforced, a longer form that does not. If that is past
+/// the limits, it is the plain form with a `$comment` that says so.
+#[cfg(feature = "compile")]
+pub(crate) fn print_exact(graph: &Graph, root: NodeId) -> Option<Json> {
+    let marked_as_looser = || {
+        let plain = print_plain(graph, root);
+        let others = plain.as_object().into_iter().flatten().filter(|(key, _)| key != "$comment");
+        Json::object([("$comment".to_owned(), LOOSER.into())].into_iter().chain(others.cloned()))
+    };
+    let closing = Closing::new(graph, root);
+    (!closing.is_exact()).then(|| {
+        exact::print(Printer::new(graph, root, None), &closing).unwrap_or_else(marked_as_looser)
+    })
 }

@@ -12,7 +12,6 @@ pub(crate) struct Printer<'g> {
     pub root: NodeId,
     /// Without it, every object is printed open.
     closing: Option<&'g Closing<'g>>,
-    shows_null_defaults: bool,
     /// The nodes that are printed once, as definitions.
     pub shared: HashSet<NodeId>,
     /// The nodes that mean less where `properties` implies no type.
@@ -27,12 +26,7 @@ pub(crate) struct Printer<'g> {
 }
 
 impl<'g> Printer<'g> {
-    pub fn new(
-        graph: &'g Graph,
-        root: NodeId,
-        closing: Option<&'g Closing<'g>>,
-        shows_null_defaults: bool,
-    ) -> Self {
+    pub fn new(graph: &'g Graph, root: NodeId, closing: Option<&'g Closing<'g>>) -> Self {
         let nodes = graph.reach(&[root], Node::subschemas);
         let referred =
             |&id: &NodeId| graph[id].all_of.iter().take(graph.notes(id).references).copied();
@@ -44,24 +38,12 @@ impl<'g> Printer<'g> {
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
         let (names, taken, queue) = Default::default();
         let (is_at_root, adjust) = (closing.is_some(), &|_, keywords| Json::Object(keywords));
-        Self {
-            graph,
-            root,
-            closing,
-            shows_null_defaults,
-            shared,
-            modal,
-            names,
-            taken,
-            queue,
-            is_at_root,
-            adjust,
-        }
+        Self { graph, root, closing, shared, modal, names, taken, queue, is_at_root, adjust }
     }
 
     /// For schemas that go into a document with another root.
     pub fn for_parts(graph: &'g Graph, root: NodeId, closing: &'g Closing<'g>) -> Self {
-        Self { is_at_root: false, ..Self::new(graph, root, Some(closing), true) }
+        Self { is_at_root: false, ..Self::new(graph, root, Some(closing)) }
     }
 
     pub fn adjusted_by(self, adjust: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json) -> Self {
@@ -150,10 +132,7 @@ impl<'g> Printer<'g> {
         let mut names: Vec<Json> = kinds.names().map(Json::from).collect();
         let names = if names.len() == 1 { names.remove(0) } else { Json::Array(names) };
         put(&mut members, "type", (kinds != Kinds::ALL).then_some(names));
-        let is_shown = |(name, value): &&(String, Json)| {
-            self.shows_null_defaults || name != "default" || *value != Json::Null
-        };
-        members.extend(notes.annotations.iter().filter(is_shown).filter_map(annotation));
+        members.extend(notes.annotations.iter().filter_map(annotation));
         match node.values.as_deref() {
             Some([only]) => put(&mut members, "const", Some(only.clone())),
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{LOOSER, print};
+use super::{LOOSER, print_exact};
 use crate::check::fixture::{standard, strict, verdict};
 
 fn printed(schema: &Value) -> String {
-    let printed = print(&strict(&schema.to_string()), 0, true);
-    printed.exact.expect("no single keyword closes it").to_string()
+    let printed = print_exact(&strict(&schema.to_string()), 0);
+    printed.expect("no single keyword closes it").to_string()
 }
 
 /// Compares the verdicts on `values`, which must not all be the same.
