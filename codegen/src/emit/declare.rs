@@ -43,7 +43,8 @@ pub(super) fn declare(entry: &Entry<'_>, written: Declared) -> (TokenStream, Tok
         Extra::Attribute(tokens) if seen.insert(tokens.to_string()) => Some(tokens),
         _ => None,
     });
-    let conversions = conversions.into_iter().filter(|it| keeps_invariants(entry, it));
+    let is_ambiguous = matches!(named.form, Form::Union(_)) && may_repeat_a_type(entry);
+    let conversions = conversions.iter().filter(|it| !is_ambiguous && keeps_invariants(entry, it));
     (quote!(#(#docs)* #[derive(#(#derives),*)] #(#own)* #declaration), quote!(#(#conversions)*))
 }
 
@@ -81,7 +82,6 @@ fn keeps_invariants(entry: &Entry<'_>, conversion: &syn::ItemImpl) -> bool {
             // A constrained string or number has all its conversions from the runtime.
             !constructs && !newtype.inner.is_text_or_number()
         }
-        Form::Union(_) => !may_repeat_a_type(entry),
         _ => true,
     }
 }

@@ -35,6 +35,15 @@ macro_rules! fields {
                     _ => None,
                 }
             }
+
+            /// Gives `keyword` the value that it has in `from`, which is how `diff` makes one edit.
+            #[cfg(feature = "compile")]
+            pub fn copy_keyword(&mut self, from: &Self, keyword: &str) {
+                match keyword {
+                    $($keyword => self.$field.clone_from(&from.$field),)*
+                    _ => {}
+                }
+            }
         }
     };
 }
@@ -79,4 +88,43 @@ fields! {
     "if" => Schema(condition),
     "then" => Schema(then),
     "else" => Schema(otherwise),
+}
+
+impl Node {
+    /// Every id of a subschema, in an order that only the keywords decide.
+    pub fn links_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
+        let mut links = Vec::new();
+        for (_, field) in self.fields_mut() {
+            match field {
+                Field::Schema(id) => links.extend(id),
+                Field::Schemas(ids) => links.extend(ids),
+                Field::SchemaByKey(ids) => links.extend(ids.iter_mut().map(|(_, id)| id)),
+                Field::SchemaByPattern(ids) => links.extend(ids.iter_mut().map(|(_, id)| id)),
+                _ => {}
+            }
+        }
+        links.into_iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_link_is_among_the_subschemas() {
+        let mut node = Node::default();
+        for ((_, field), id) in node.fields_mut().zip(0..) {
+            match field {
+                Field::Schema(link) => *link = Some(id),
+                Field::Schemas(links) => links.push(id),
+                Field::SchemaByKey(links) => links.push(("a".into(), id)),
+                Field::SchemaByPattern(links) => links.push((Pattern::owned("a".into()), id)),
+                _ => {}
+            }
+        }
+        let mut subschemas = node.subschemas();
+        subschemas.sort_unstable();
+        assert_eq!(subschemas, Vec::from_iter(node.links_mut().map(|id| *id)));
+    }
 }

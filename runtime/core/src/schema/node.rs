@@ -112,29 +112,4 @@ impl Node {
         let listed = named.chain(patterned).chain(&self.prefix_items);
         listed.chain(rest.into_iter().flatten()).copied().collect()
     }
-
-    /// Every id of a subschema, in an order that only the keywords decide.
-    pub fn links_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
-        let lists = [&mut self.prefix_items, &mut self.all_of, &mut self.any_of, &mut self.one_of];
-        let single = [
-            &mut self.items,
-            &mut self.contains,
-            &mut self.unevaluated_items,
-            &mut self.additional_properties,
-            &mut self.property_names,
-            &mut self.unevaluated_properties,
-            &mut self.not,
-            &mut self.condition,
-            &mut self.then,
-            &mut self.otherwise,
-        ];
-        let named = self.properties.iter_mut().chain(&mut self.dependent_schemas).map(|(_, id)| id);
-        let patterned = self.pattern_properties.iter_mut().map(|(_, id)| id);
-        lists
-            .into_iter()
-            .flatten()
-            .chain(single.into_iter().flatten())
-            .chain(named)
-            .chain(patterned)
-    }
 }

@@ -7,7 +7,6 @@ mod bounds;
 #[cfg(feature = "compile")]
 mod classes;
 mod conjunction;
-mod copy;
 mod descriptions;
 mod inferred;
 mod keys;

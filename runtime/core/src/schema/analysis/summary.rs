@@ -226,25 +226,6 @@ impl<'g> Summary<'g> {
             _ => Span::default(),
         }
     }
-
-    /// Whether the types, lists and bounds leave no value. `Emptiness` searches further.
-    pub fn is_empty(&self) -> bool {
-        let has_room = |kind| match kind {
-            Kinds::INTEGER => !self.numbers.is_empty() && !self.numbers.integers().is_empty(),
-            Kinds::FRACTION => !self.numbers.is_empty(),
-            _ => !self.size(kind).is_empty(),
-        };
-        let is_possible = |kind| self.kinds.overlaps(kind) && has_room(kind);
-        match self.values() {
-            Some(values) => !values.iter().map(Kinds::of).any(is_possible),
-            None => !Kinds::EACH.into_iter().any(is_possible),
-        }
-    }
-
-    /// Whether it is proved that no value of `kinds` matches both, under the standard reading.
-    pub fn disjoint(&self, other: &Self, kinds: Kinds) -> bool {
-        self.graph.disjoint(&self.roots, &other.roots, kinds)
-    }
 }
 
 impl NumberRules<'_> {

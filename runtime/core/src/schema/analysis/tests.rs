@@ -20,20 +20,6 @@ fn the_tightest_bounds_win() {
 }
 
 #[test]
-fn it_is_empty_only_if_no_type_has_room() {
-    for (schema, is_empty) in [
-        (r#"{"type":"integer","minimum":0.2,"maximum":0.8}"#, true),
-        (r#"{"type":"number","minimum":0.2,"maximum":0.8}"#, false),
-        (r#"{"type":"array","minItems":2,"allOf":[{"maxItems":1}]}"#, true),
-        (r#"{"minItems":2,"allOf":[{"maxItems":1}]}"#, false),
-        (r#"{"enum":[1,2],"allOf":[{"enum":[3]}]}"#, true),
-    ] {
-        let Compiled { graph, root, .. } = compile(schema);
-        assert_eq!(Summary::of(&graph, &[root]).is_empty(), is_empty, "{schema}");
-    }
-}
-
-#[test]
 fn among_many_parts_a_member_has_those_that_describe_it_in_order() {
     let parts = String::from_iter((0..20).map(|n| format!(r#",{{"properties":{{"k{n}":{{}}}}}}"#)));
     let Compiled { graph, root, .. } = compile(&format!(
