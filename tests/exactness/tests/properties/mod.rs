@@ -20,7 +20,7 @@ use crate::random::{self, Random};
 
 const VALUES_PER_SCHEMA: usize = 60;
 
-/// The seed whose closing is past the limits of the long form, so that `schema()` is the short one.
+/// The seed whose closing is past the limits of the long form, which `schema()` must then say.
 const TOO_TANGLED_TO_PRINT: u64 = 13352;
 
 /// Deserializes `Args`, and gives it as JSON with the outcome of `validate`.
@@ -68,7 +68,8 @@ fn the_strict_reading_agrees_with_its_three_rules() {
         let verdicts = subject.check(&|value| oracle::strict_accepts(&subject.schema, value));
         let offered =
             validator(&subject.tool.spec().annotated().plain().to_string().parse().unwrap(), true);
-        let is_short = subject.seed == TOO_TANGLED_TO_PRINT;
+        let is_short =
+            subject.seed == TOO_TANGLED_TO_PRINT && subject.published()["$comment"].is_string();
         for (value, valid) in &verdicts {
             assert!(!valid || source.is_valid(value), "only the strict reading accepts {value}");
             if *valid || !is_short {

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::wanted::ANY_VALUE;
 use crate::check::FaultKind;
-use crate::json::quote::{Found, Name, Place, Quoted, clip};
+use crate::json::quote::{Name, Place, Quoted, clip};
 use crate::json::{Instance, push_key};
 
 /// The most bytes in what was expected, or in what came.
@@ -81,18 +81,6 @@ impl Fault {
         self
     }
 
-    pub(super) fn expecting_text(mut self, expected: &str) -> Self {
-        self.expected = self.append_with(|text| text.write_str(expected));
-        self
-    }
-
-    /// What came is `value`, after a few words.
-    pub(super) fn finding_value(mut self, lead: &str, value: Instance<'_>) -> Self {
-        self.found =
-            self.append_with(|text| text.write_str(lead).and_then(|()| Found(value).write(text)));
-        self
-    }
-
     pub(super) fn finding(mut self, found: impl Display) -> Self {
         self.found = self.append(found);
         self
@@ -126,12 +114,8 @@ impl Fault {
     }
 
     fn append(&mut self, part: impl Display) -> Range<usize> {
-        self.append_with(|text| write!(text, "{part}"))
-    }
-
-    fn append_with(&mut self, write: impl FnOnce(&mut String) -> fmt::Result) -> Range<usize> {
         let start = self.text.len();
-        let _ = write(&mut self.text);
+        let _ = write!(self.text, "{part}");
         clip(&mut self.text, start + MAX_PART);
         start..self.text.len()
     }

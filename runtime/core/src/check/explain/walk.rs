@@ -151,7 +151,7 @@ impl<'e> Walk<'e> {
 
     /// Visits `value`, to which its container gives only node `id`.
     #[inline]
-    pub fn visit_under(&mut self, id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
+    pub fn visit_under(&mut self, mut id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
         let (graph, start, mut last) = (self.evaluator.graph, self.top(), id);
         // A pattern is matched only once, since it takes steps.
         while let Route::Forward(next) = graph.info(last).route
@@ -160,24 +160,31 @@ impl<'e> Walk<'e> {
         {
             last = next;
         }
-        // A scalar under one plain node can only break a keyword of that node.
-        let is_simple = !value.is_container() && graph.info(last).route == Route::Plain;
-        let broken = if is_simple {
+        let is_plain = graph.info(last).route == Route::Plain;
+        let broken = if is_plain {
             self.evaluator.keyword_fault(last, value, Mode::Strict)
         } else {
             Ok(None)
         };
-        if is_simple && broken == Ok(None) {
+        if is_plain && broken == Ok(None) && !value.is_container() {
             return Ok(());
         }
         self.evaluator.scratch.applied.push(id);
-        let Some(broken) = broken.transpose().filter(|_| last == id) else {
-            return self.visit(start, value, parent);
+        let walked = match broken {
+            Ok(None) if is_plain => {
+                while let Route::Forward(next) = graph.info(id).route {
+                    self.evaluator.scratch.applied.push(next);
+                    id = next;
+                }
+                self.inspect_content(start..self.top(), value, &UnresolvedUnions::default(), parent)
+            }
+            // A scalar under one plain node can only break a keyword of that node.
+            Ok(Some(broken)) if last == id && !value.is_container() => {
+                self.report_keyword(broken, start..start + 1, start..start + 1, value, parent)
+            }
+            Ok(_) => self.inspect(start, value, parent),
+            Err(limit) => Err(limit.into()),
         };
-
-        let set = start..self.top();
-        let broken = broken.map_err(WalkError::Limit);
-        let walked = broken.and_then(|it| self.report_keyword(it, set.clone(), set, value, parent));
         self.leave(start, value, walked)
     }
 
@@ -211,9 +218,19 @@ impl<'e> Walk<'e> {
             self.report_unions(set.clone(), value, &unresolved, parent)?;
             self.report_negations(set.clone(), value)?;
         }
-        match value.view() {
-            View::Array => self.inspect_items(set, value, &unresolved, parent),
-            View::Object => self.inspect_members(set, value, &unresolved, parent),
+        self.inspect_content(set, value, &unresolved, parent)
+    }
+
+    fn inspect_content(
+        &mut self,
+        set: Range<usize>,
+        value: Instance<'_>,
+        unresolved: &UnresolvedUnions<'_>,
+        parent: Parent,
+    ) -> Walked {
+        match value.kind() {
+            Kinds::ARRAY => self.inspect_items(set, value, unresolved, parent),
+            Kinds::OBJECT => self.inspect_members(set, value, unresolved, parent),
             _ => Ok(()),
         }
     }
@@ -250,12 +267,11 @@ impl<'e> Walk<'e> {
         let is_forbidden = broken == FaultKind::WrongType && !could_be(Kinds::ALL);
         let kind = if is_forbidden { FaultKind::Forbidden } else { broken };
         let wanted = self.wanted(shown.clone());
-        let fault = match wanted.remembered() {
-            _ if kind == FaultKind::Pattern => {
+        let fault = match kind {
+            FaultKind::Pattern => {
                 Fault::at(kind, value).expecting(self.described(wanted, set, parent))
             }
-            Some(wording) => Fault::at(kind, value).expecting_text(wording),
-            None => Fault::at(kind, value).expecting(wanted),
+            _ => Fault::at(kind, value).expecting(wanted),
         };
         let advice = || advice::for_type(graph, self.nodes(shown.clone()), value);
         let size = |noun| Count(value.len() as u64, noun);
@@ -272,7 +288,7 @@ impl<'e> Walk<'e> {
                 fault.finding("null").advising("To give no value, leave the key out.")
             }
             (FaultKind::WrongType, View::String(_)) => {
-                fault.finding_value("the string ", value).advising(advice())
+                fault.finding(format_args!("the string {}", Found(value))).advising(advice())
             }
             (FaultKind::NotInEnum, View::String(text)) => {
                 let mut listed = graph.listed_strings(nodes);
@@ -280,15 +296,15 @@ impl<'e> Walk<'e> {
                     nodes.iter().all(|&id| graph[id].values.is_none() || graph.lists(id, name))
                 };
                 let meant = suggest::nearest(text, &mut listed, &allowed);
-                fault.finding_value("", value).suggesting(meant).advising(advice())
+                fault.finding(Found(value)).suggesting(meant).advising(advice())
             }
             (FaultKind::Format, View::String(text)) => {
-                fault.finding_value("", value).advising(advice::for_format(graph, nodes, text))
+                fault.finding(Found(value)).advising(advice::for_format(graph, nodes, text))
             }
             (FaultKind::WrongType | FaultKind::NotInEnum, _) => {
-                fault.finding_value("", value).advising(advice())
+                fault.finding(Found(value)).advising(advice())
             }
-            _ => fault.finding_value("", value),
+            _ => fault.finding(Found(value)),
         };
         self.add(fault)
     }
