@@ -1,6 +1,6 @@
 //! The verdict on sub-values of one text, for decoders whose type cannot say everything.
 
-use super::{Evaluator, Scratch};
+use super::{Evaluator, Workspace};
 use crate::json::{JsonError, Limit, Limits, Slips, Tape, skip_space};
 use crate::schema::{Graph, NodeId, Steps};
 
@@ -17,7 +17,7 @@ pub struct Checker<'a> {
 pub(super) struct State<'a> {
     /// The last value that was not inside the one before it.
     pub tape: Tape<'a>,
-    pub scratch: Scratch,
+    pub scratch: Workspace,
     /// An error anywhere makes the whole text invalid, so nothing is scanned after one.
     json_error: Option<JsonError>,
 }
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
         let State { tape, scratch, json_error } = &mut **self.state.get_or_insert_with(|| {
             Box::new(State {
                 tape: Tape::new(self.text),
-                scratch: Scratch::default(),
+                scratch: Workspace::default(),
                 json_error: None,
             })
         });

@@ -1,5 +1,5 @@
 //! Strict rule 2: a pass from the top down, which takes to each value the set of all the nodes
-//! that apply to it. A set is a range of [`Scratch::applied`](super::Scratch::applied).
+//! that apply to it. A set is a range of [`Workspace::applied`](super::Workspace::applied).
 
 use std::ops::Range;
 

@@ -4,7 +4,7 @@
 //! the value alone.
 
 use super::frame::{Frame, Goal, Next};
-use super::scratch::Scratch;
+use super::workspace::Workspace;
 use crate::json::{Instance, Limit, MAX_DEPTH};
 use crate::schema::{Condition, Edge, Graph, Mode, Node, NodeId, Pattern, Steps};
 
@@ -15,7 +15,7 @@ const STEPS: (u64, u64) = (1 << 23, 128);
 
 pub(crate) struct Evaluator<'e> {
     pub graph: &'e Graph,
-    pub scratch: &'e mut Scratch,
+    pub scratch: &'e mut Workspace,
     steps: &'e mut Steps,
     /// The most that `steps` may reach.
     budget: u64,
@@ -26,7 +26,7 @@ impl<'e> Evaluator<'e> {
     /// `bytes` is the length of the whole call.
     pub fn new(
         graph: &'e Graph,
-        scratch: &'e mut Scratch,
+        scratch: &'e mut Workspace,
         steps: &'e mut Steps,
         bytes: usize,
     ) -> Self {

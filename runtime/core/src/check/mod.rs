@@ -18,7 +18,7 @@ mod mistakes;
 mod options;
 pub mod repair;
 mod schema;
-mod scratch;
+mod workspace;
 
 #[cfg(test)]
 mod tests;
@@ -37,5 +37,5 @@ pub(crate) use keywords::{bound_fault, contains_enough, missing_keys, size_bound
 pub use options::Options;
 pub use repair::{Repair, RepairKind};
 pub use schema::{Schema, check};
-pub(crate) use scratch::Scratch;
 pub(crate) use unevaluated::{children, unevaluated_node};
+pub(crate) use workspace::Workspace;

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Evaluator, Scratch};
+use super::{Evaluator, Workspace};
 use crate::json::quote::{Escaped, Place, Quoted, clip};
 use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Slips, Tape};
@@ -159,7 +159,7 @@ impl Emptiness {
 
     /// Closing is left aside, since a schema that is not among `nodes` could declare more keys.
     fn may_match(&mut self, graph: &Graph, nodes: &[NodeId], value: &Json) -> bool {
-        let (text, mut scratch) = (value.to_string(), Scratch::default());
+        let (text, mut scratch) = (value.to_string(), Workspace::default());
         let mut tape = Tape::new(&text);
         let mut evaluator = Evaluator::new(graph, &mut scratch, &mut self.steps, 0);
         tape.scan_all(Limits::DEFAULT, &mut Slips::default()).is_err()

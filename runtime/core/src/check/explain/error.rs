@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde::Serialize;
 
 use super::{Fault, malformed, walk};
-use crate::check::{Evaluator, FaultKind, Scratch};
+use crate::check::{Evaluator, FaultKind, Workspace};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{JsonError, Limit, Limits, Slips, Tape, suggest};
 use crate::schema::{Graph, NodeId, Steps};
@@ -63,7 +63,7 @@ impl CallError {
         if let Err(json_error) = tape.scan_all(limits, &mut Slips::default()) {
             return Self::new(tool, vec![malformed::fault(&tape, text, json_error, limits)], false);
         }
-        let (mut scratch, mut steps) = (Scratch::default(), Steps::new());
+        let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
         let mut walk =
             walk::Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
         // What has used up its steps once would only do so again.

@@ -4,7 +4,7 @@ use super::container::Container;
 use super::context::Context;
 use super::nodes::{Nodes, Sets};
 
-use crate::check::{Evaluator, Scratch, bound_fault, takes};
+use crate::check::{Evaluator, Workspace, bound_fault, takes};
 use crate::json::{Kinds, Limit, Limits, Numeral, Slips, Tape, View, unescaped};
 use crate::schema::{Child, Mode, NodeId, Route, Steps};
 
@@ -126,7 +126,7 @@ impl ValueChecker {
         context: &Context<'_>,
         ask: impl FnOnce(&mut Evaluator<'_>) -> T,
     ) -> T {
-        let (graph, mut scratch) = (context.schema.rules, Scratch::default());
+        let (graph, mut scratch) = (context.schema.rules, Workspace::default());
         ask(&mut Evaluator::new(graph, &mut scratch, &mut self.steps, context.cursor.at))
     }
 }

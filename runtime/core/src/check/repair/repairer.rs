@@ -7,7 +7,7 @@ use super::alternatives::{self, Alternative};
 use super::document::Document;
 use super::spelling::Spellings;
 use super::{Repair, RepairKind};
-use crate::check::{Evaluator, Options, Schema, Scratch};
+use crate::check::{Evaluator, Options, Schema, Workspace};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, View, push_position};
 use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
@@ -46,7 +46,7 @@ pub(super) struct Repairer<'m> {
     repairs: Vec<Repair>,
     report_room: Budget,
     /// About the tape of the innermost document.
-    scratch: Scratch,
+    scratch: Workspace,
 }
 
 impl<'m> Repairer<'m> {
@@ -66,7 +66,7 @@ impl<'m> Repairer<'m> {
             repairs: Vec::new(),
             report_room: Budget(MAX_REPORT),
             steps: Steps::new(),
-            scratch: Scratch::default(),
+            scratch: Workspace::default(),
         }
     }
 

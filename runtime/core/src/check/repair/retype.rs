@@ -6,7 +6,7 @@ use super::alternatives::Alternative;
 use super::document::Document;
 use super::repairer::Repairer;
 use crate::check::mistakes::{is_digits, is_scalar, only_scalar, scalars, spells_null, takes_only};
-use crate::check::{Evaluator, Scratch};
+use crate::check::{Evaluator, Workspace};
 use crate::json::{Instance, Kinds, Limit, Limits, Slips, Tape, View};
 
 impl Repairer<'_> {
@@ -90,7 +90,7 @@ impl Repairer<'_> {
         write(self)?;
         let mut tape = Tape::new(&self.out[checkpoint.out..]);
         if tape.scan_all(Limits::NONE, &mut Slips::default()).is_ok() && has_form(tape.root()) {
-            let mut scratch = Scratch::default();
+            let mut scratch = Workspace::default();
             let mut evaluator =
                 Evaluator::new(self.graph, &mut scratch, &mut self.steps, self.bytes);
             for alternative in alternatives {

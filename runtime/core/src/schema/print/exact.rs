@@ -19,7 +19,7 @@ use crate::json::Json;
 use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId};
 
 /// The steps allowed for any schema, and for each of its nodes and required keys.
-const STEPS: (usize, usize) = (200_000, 256);
+const STEPS: (usize, usize) = (400_000, 256);
 /// The most questions in a row, and the longest path in one definition. Both take stack.
 const MAX_DEPTH: usize = 24;
 /// The most cases that are spelt out where they need not be: anywhere, and in a recursive schema,

@@ -13,7 +13,7 @@ use crate::schema::NodeId;
 const WORTH_KEEPING: u64 = 64;
 
 #[derive(Debug, Default)]
-pub(crate) struct Scratch {
+pub(crate) struct Workspace {
     /// The work so far that no kept verdict stands for.
     pub(super) work: u64,
     pub(super) frames: Vec<Frame>,
@@ -31,7 +31,7 @@ struct Kept {
     closings: HashMap<(u32, Vec<NodeId>), bool>,
 }
 
-impl Scratch {
+impl Workspace {
     /// Prepares for another tape.
     pub fn forget(&mut self) {
         (self.hashes, self.kept) = (None, None);
