@@ -1,7 +1,7 @@
 //! A tool's entry in each provider's request, and the list of them.
 
 use super::offer::{Members, Offer};
-use super::rewrite::recursive;
+use super::rewrite::References;
 use super::{Provider, headers};
 use crate::json::Json;
 
@@ -19,7 +19,9 @@ pub(super) fn entry(provider: Provider, mut tool: Offer<'_>) -> Result<Json, Str
         }
         Provider::GeminiInteractions => typed(tool.head("parameters")),
         Provider::Anthropic => {
-            if is_for_programs(&tool.members) && !recursive(&tool.input.graph).is_empty() {
+            if is_for_programs(&tool.members)
+                && !References::of(&tool.input.graph).recursive.is_empty()
+            {
                 return Err("code execution cannot call a tool whose schema is recursive: \
                             take it out of `allowed_callers`"
                     .into());

@@ -2,22 +2,47 @@
 
 use std::fmt;
 
+use crate::json::push_key;
+
 /// Why a schema has no form that a provider takes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum RewriteError {
     NoObject,
     TooLarge,
-    Unsupported(String),
+    /// The JSON pointer of a value in the arguments, with `*` for any item, and what is wrong there.
+    Unsupported(String, &'static str),
 }
 
 pub(super) type Result<T> = std::result::Result<T, RewriteError>;
 
+/// An error for the value that is being written.
+pub(super) fn unsupported<T>(what: &'static str) -> Result<T> {
+    Err(RewriteError::Unsupported(String::new(), what))
+}
+
+impl RewriteError {
+    /// The same error for the value that is at `key` under `prefix`.
+    pub(super) fn under(self, prefix: &str, key: &str) -> Self {
+        let Self::Unsupported(inner, what) = self else { return self };
+        let mut pointer = prefix.to_owned();
+        push_key(&mut pointer, key);
+        Self::Unsupported(pointer + &inner, what)
+    }
+}
+
 impl fmt::Display for RewriteError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::NoObject => "no object satisfies its schema, and arguments are always an object",
-            Self::TooLarge => "its schema grows too large when references are inlined",
-            Self::Unsupported(reason) => reason,
-        })
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoObject => {
+                out.write_str("no object satisfies its schema, and arguments are always an object")
+            }
+            Self::TooLarge => {
+                out.write_str("its schema grows too large when references are inlined")
+            }
+            Self::Unsupported(pointer, what) if pointer.is_empty() => {
+                write!(out, "the root {what}")
+            }
+            Self::Unsupported(pointer, what) => write!(out, "{pointer} {what}"),
+        }
     }
 }

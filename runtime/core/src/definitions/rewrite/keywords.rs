@@ -20,8 +20,17 @@ impl Keywords {
         Self::one("type", if names.len() == 1 { names.remove(0) } else { Json::Array(names) })
     }
 
-    /// `anyOf` with each of `branches` once, or the only one of them.
-    pub fn any_of(branches: Vec<Self>) -> Option<Self> {
+    /// One flat `anyOf` with each of `schemas` once, or the only one of them.
+    pub fn any_of(schemas: Vec<Self>) -> Option<Self> {
+        let mut branches = Vec::new();
+        for mut schema in schemas {
+            match &mut schema.0[..] {
+                [(key, Json::Array(inner))] if key == "anyOf" => {
+                    branches.extend(inner.drain(..).map(Self::from))
+                }
+                _ => branches.push(schema),
+            }
+        }
         let mut seen = std::collections::HashSet::new();
         let is_new: Vec<bool> = branches.iter().map(|branch| seen.insert(branch)).collect();
         let mut kept: Vec<Self> =
@@ -77,6 +86,53 @@ impl From<Json> for Keywords {
 impl From<Keywords> for Json {
     fn from(keywords: Keywords) -> Self {
         Self::Object(keywords.0)
+    }
+}
+
+/// A schema, and the constraints that are still to go in its description. Each follows "must".
+#[derive(Debug, Default)]
+pub(super) struct Draft {
+    pub keywords: Keywords,
+    pub phrases: Vec<String>,
+}
+
+impl From<Keywords> for Draft {
+    fn from(keywords: Keywords) -> Self {
+        Self { keywords, phrases: Vec::new() }
+    }
+}
+
+impl Draft {
+    /// The schema with a title, and with its phrases and other `annotations` as the description.
+    pub fn finish(self, mut annotations: Keywords) -> Keywords {
+        let mut schema = self.keywords;
+        let text = |it| if let Some(Json::String(text)) = it { Some(text) } else { None };
+        let mut sentences = Vec::from_iter(text(schema.take("description")));
+        sentences.append(&mut must(&self.phrases));
+        let default = annotations.take("default").filter(|value| *value != Json::Null);
+        sentences.extend(default.map(|value| format!("Default: {value}.")));
+        if let Some(Json::Array(examples)) = annotations.take("examples")
+            && !examples.is_empty()
+        {
+            let examples = Vec::from_iter(examples.iter().map(Json::to_string));
+            sentences.push(format!("For example: {}.", examples.join(", ")));
+        }
+        if annotations.take("deprecated") == Some(Json::Bool(true)) {
+            sentences.push("Deprecated.".to_owned());
+        }
+        annotations
+            .0
+            .retain(|(key, it)| key == "title" || key == "description" && it.as_str() != Some(""));
+        annotations.0.sort_by_key(|(key, _)| key != "title");
+        annotations.describe(&sentences);
+        schema.0.retain(|(key, _)| !annotations.has(key));
+        // OpenAI takes nothing beside a reference.
+        if schema.has("$ref") && !annotations.0.is_empty() {
+            schema = Keywords::one("anyOf", Json::Array(vec![schema.into()]));
+        }
+        let after_type = usize::from(schema.has("type"));
+        schema.0.splice(after_type..after_type, annotations.0);
+        schema
     }
 }
 

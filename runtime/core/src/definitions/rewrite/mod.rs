@@ -14,6 +14,7 @@ mod object;
 mod references;
 mod rewriter;
 mod subset;
+mod typed;
 mod value;
 mod whole;
 mod words;
@@ -23,7 +24,8 @@ use std::cell::OnceCell;
 
 pub(super) use caps::{ClaudeAllowance, check_openai};
 use error::{Result, RewriteError};
-pub(super) use references::recursive;
+use keywords::{Draft, extend};
+pub(super) use references::References;
 use rewriter::Rewriter;
 pub(super) use subset::Subset;
 use value::Schemas;
@@ -77,16 +79,15 @@ pub(super) fn in_subset(
 ) -> Result<Rewritten> {
     let closing = OnceCell::new();
     let attempt = |expands| {
-        let (rewriter, mut phrases) =
-            (Rewriter::new(&schema.graph, schema.root, &closing), Vec::new());
+        let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
         let root = rewriter.value(Schemas::of(vec![schema.root]))?;
-        let written = Writer::new(&rewriter, subset, expands).root(&root, &mut phrases)?;
+        let Draft { keywords, phrases } = Writer::new(&rewriter, subset, expands).root(&root)?;
         // Not every subset has a description at the root.
         let own = rewriter.annotations(&root.summary.nodes).take("description");
         let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));
-        let description = keywords::extend(description, own.map(str::to_owned).as_slice());
+        let description = extend(description, own.map(str::to_owned).as_slice());
         Ok(Rewritten {
-            schema: written.into(),
+            schema: keywords.into(),
             description: rewriter.describe(&description, &phrases)?,
         })
     };

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::Result;
 use super::rewriter::Rewriter;
-use super::value::{Schemas, Value};
-use super::words::{Scope, Shown};
+use super::value::{Rivals, Schemas, Value};
+use super::words::Shown;
 use crate::json::Kinds;
 use crate::schema::{Node, NodeId, Pattern, Summary, reach};
 
@@ -45,10 +45,10 @@ impl<'g> Rewriter<'g> {
     /// With `is_strict`, the provider closes the object whether or not the schema does.
     pub fn object(&self, value: &Value<'g>, is_strict: bool) -> Result<Object<'g>> {
         let (graph, own) = (self.graph, &value.summary);
-        let (cases, rivals) = (self.cases(value, Kinds::OBJECT)?, self.rivals(value)?);
+        let cases = self.cases(value, Kinds::OBJECT)?;
+        let Rivals { nodes: rivals, inherited } = self.rivals(value)?;
         let mut object = Object { required: own.required(), ..Object::default() };
-        let is_unknown = rivals.is_none();
-        let rivals = rivals.unwrap_or_default();
+        let is_unknown = !inherited.is_empty();
         object.has_rivals = is_unknown
             || rivals.iter().any(|&id| self.takes_others(id))
             || graph.declared(&rivals).any(|key| !graph.declares(&own.nodes, key));
@@ -60,7 +60,7 @@ impl<'g> Rewriter<'g> {
         // Those of `optional` that may put a schema on any member.
         let mut wide = rivals;
         wide.extend(cases.iter().flat_map(|case| &case.nodes).filter(|&&id| self.takes_others(id)));
-        let inherited = value.schemas.maybe.iter().copied().filter(|_| is_unknown);
+        let inherited = inherited.iter().copied();
         object
             .others
             .add_maybe(graph, inherited.clone().chain(graph.each(&wide).flat_map(Node::children)));
@@ -164,9 +164,7 @@ impl<'g> Rewriter<'g> {
 
     /// Whether no two of `cases` apply at once.
     fn are_exclusive(&self, value: &Value<'g>, cases: &[Summary<'g>]) -> bool {
-        let mut unions =
-            value.summary.unions.iter().filter(|it| !value.schemas.open(it.branches).is_empty());
-        let (Some(only), None) = (unions.next(), unions.next()) else { return false };
+        let [only] = value.unions()[..] else { return false };
         value.summary.conditionals.is_empty()
             && cases.iter().all(|case| case.unions.is_empty() && case.conditionals.is_empty())
             && (only.exclusive || self.are_apart(only.branches, Kinds::OBJECT))
@@ -223,7 +221,7 @@ impl<'g> Rewriter<'g> {
     ) {
         let (graph, own) = (self.graph, &value.summary);
         let Object { others, phrases, has_rivals, .. } = object;
-        let mut say = |node: Node| phrases.append(&mut self.keyword_phrases(&node, Scope::TOP));
+        let mut say = |node: Node| phrases.append(&mut self.say(&node));
         for node in graph.each(&own.nodes) {
             match &node.pattern_properties[..] {
                 [] => others.all.extend(node.additional_properties),

@@ -4,14 +4,30 @@ use std::collections::HashSet;
 
 use crate::schema::{Graph, NodeId};
 
-/// The nodes that some reference leads to.
-pub(super) fn targets(graph: &Graph) -> HashSet<NodeId> {
-    let referred = |id: NodeId| graph[id].all_of.iter().take(graph.notes(id).references);
-    graph.ids().flat_map(referred).copied().collect()
+pub(crate) struct References {
+    /// The nodes that some reference leads to.
+    targets: HashSet<NodeId>,
+    /// The nodes that lie on a cycle.
+    pub recursive: HashSet<NodeId>,
 }
 
-/// The nodes that lie on a cycle, by Kosaraju's two passes.
-pub(crate) fn recursive(graph: &Graph) -> HashSet<NodeId> {
+impl References {
+    pub fn of(graph: &Graph) -> Self {
+        let referred = |id: NodeId| graph[id].all_of.iter().take(graph.notes(id).references);
+        let targets: HashSet<NodeId> = graph.ids().flat_map(referred).copied().collect();
+        let recursive = if targets.is_empty() { HashSet::new() } else { cycles(graph) };
+        Self { targets, recursive }
+    }
+
+    /// The targets that apply whenever `nodes` do.
+    pub fn followed(&self, graph: &Graph, nodes: &[NodeId]) -> Vec<NodeId> {
+        let all = if self.targets.is_empty() { Vec::new() } else { graph.atoms(nodes) };
+        all.into_iter().filter(|id| self.targets.contains(id)).collect()
+    }
+}
+
+/// By Kosaraju's two passes.
+fn cycles(graph: &Graph) -> HashSet<NodeId> {
     let count = graph.ids().len();
     let (mut users, mut seen) = (vec![Vec::new(); count], vec![false; count]);
     let (mut finished, mut pending) =

@@ -1,7 +1,8 @@
 //! The parts of JSON Schema that the narrower providers take. All else goes into words.
 
+use super::keywords::Draft;
 use crate::json::{Json, Kinds};
-use crate::schema::{Constraint, Pattern};
+use crate::schema::{Constraint, Pattern, Phrase};
 
 /// Every subset has `type`, `description`, `enum`, `anyOf`, `properties`, `required` and `items`.
 #[derive(Debug)]
@@ -129,9 +130,17 @@ impl Subset {
         }
     }
 
-    pub(super) fn can_list(&self, value: &Json) -> bool {
-        self.listable.iter().any(|kinds| kinds.overlaps(Kinds::of(value)))
-            && value.as_str().is_none_or(self.takes_text)
+    /// Adds `values` to `draft`, as its `enum` if the provider takes them all.
+    pub(super) fn list(&self, values: Vec<Json>, draft: &mut Draft) {
+        let can_list = |value: &Json| {
+            self.listable.iter().any(|kinds| kinds.overlaps(Kinds::of(value)))
+                && value.as_str().is_none_or(self.takes_text)
+        };
+        if values.iter().all(can_list) {
+            draft.keywords.set("enum", Json::Array(values));
+        } else {
+            draft.phrases.push(Phrase::listed(&values).to_string());
+        }
     }
 }
 

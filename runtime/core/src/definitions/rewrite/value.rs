@@ -6,10 +6,10 @@ use super::error::Result;
 use super::rewriter::Rewriter;
 use super::words::{Scope, Shown};
 use crate::json::{Json, Kinds};
-use crate::schema::{Condition, Graph, Node, NodeId, Summary, reach};
+use crate::schema::{Branches, Condition, Graph, Node, NodeId, Summary};
 
 /// With more nodes than this in [`Schemas::maybe`], they are taken to declare anything.
-pub(super) const MAX_MAYBE: usize = 64;
+const MAX_MAYBE: usize = 64;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Schemas<'g> {
@@ -66,6 +66,21 @@ pub(super) struct Value<'g> {
     pub summary: Summary<'g>,
 }
 
+impl<'g> Value<'g> {
+    /// The unions whose branch has not been chosen.
+    pub fn unions(&self) -> Vec<Branches<'g>> {
+        let is_open = |union: &Branches<'g>| !self.schemas.open(union.branches).is_empty();
+        self.summary.unions.iter().copied().filter(is_open).collect()
+    }
+}
+
+/// What may apply to a value through [`Schemas::maybe`], and does not apply anyway.
+pub(super) struct Rivals {
+    pub nodes: Vec<NodeId>,
+    /// `maybe` itself if it is too long to look into. Every member and item then inherits it.
+    pub inherited: Vec<NodeId>,
+}
+
 impl<'g> Rewriter<'g> {
     pub fn value(&self, schemas: Schemas<'g>) -> Result<Value<'g>> {
         let summary = self.summary(&[&schemas.common[..], &schemas.all].concat())?;
@@ -102,15 +117,14 @@ impl<'g> Rewriter<'g> {
         Ok(cases)
     }
 
-    /// All that may apply through [`Schemas::maybe`] and does not apply anyway. `None` if that is too much.
-    pub fn rivals(&self, value: &Value<'g>) -> Result<Option<Vec<NodeId>>> {
-        if value.schemas.maybe.len() > MAX_MAYBE {
-            return Ok(None);
+    pub fn rivals(&self, value: &Value<'g>) -> Result<Rivals> {
+        let maybe = &value.schemas.maybe;
+        if maybe.is_empty() || maybe.len() > MAX_MAYBE {
+            return Ok(Rivals { nodes: Vec::new(), inherited: maybe.clone() });
         }
-        let mut rivals = reach(&value.schemas.maybe, &|id| self.graph[id].evaluators());
-        self.spend(rivals.len())?;
-        rivals.retain(|id| !value.summary.nodes.contains(id));
-        Ok(Some(rivals))
+        let mut nodes = self.graph.reach(maybe, Node::evaluators);
+        nodes.retain(|id| !value.summary.nodes.contains(id));
+        self.spend(nodes.len()).map(|()| Rivals { nodes, inherited: Vec::new() })
     }
 
     /// Words for the keywords that are never merged: unions, conditionals and the like.

@@ -9,7 +9,7 @@ use super::keywords::{Keywords, has_type, must};
 use super::rewriter::Rewriter;
 use super::subset::is_claude_key;
 use super::value::Schemas;
-use super::words::{self, EXACTLY_ONE, Scope};
+use super::words::{self, EXACTLY_ONE};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Mode, Node, NodeId, Pattern, Phrase, Printer};
 
@@ -259,7 +259,7 @@ impl<'r, 'g> Mender<'r, 'g> {
             unsaid.unevaluated_items = node.unevaluated_items;
         }
         if unsaid != Node::default() {
-            phrases.append(&mut rewriter.keyword_phrases(&unsaid, Scope::TOP));
+            phrases.append(&mut rewriter.say(&unsaid));
         }
         schema.describe(&must(&phrases));
         if !drop_impossible_branches(&mut schema) {

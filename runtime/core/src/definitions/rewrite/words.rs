@@ -67,7 +67,11 @@ impl Rewriter<'_> {
         phrases
     }
 
-    /// The same for `node`, which may hold just some keywords of a node in the graph.
+    /// The same for `node`, which holds just some keywords of a node in the graph.
+    pub fn say(&self, node: &Node) -> Vec<String> {
+        self.keyword_phrases(node, Scope::TOP)
+    }
+
     pub fn keyword_phrases(&self, node: &Node, scope: Scope<'_>) -> Vec<String> {
         let kinds = node.own_kinds(scope.mode);
         let mut phrases = Vec::from_iter(match &node.values {
@@ -277,18 +281,4 @@ pub(super) fn constraint_phrases<'n>(
 ) -> Vec<String> {
     let phrases = Phrase::list(constraints, |source| format!("the regular expression /{source}/"));
     phrases.iter().map(Phrase::to_string).collect()
-}
-
-/// The sentences that stand for the annotations which no subset has.
-pub(super) fn annotation_sentences(annotations: &Json) -> Vec<String> {
-    let default = annotations.get("default").filter(|value| **value != Json::Null);
-    let examples = annotations.get("examples").and_then(Json::as_array).filter(|it| !it.is_empty());
-    let examples = examples.map(|values| Vec::from_iter(values.iter().map(Json::to_string)));
-    let sentences = [
-        default.map(|value| format!("Default: {value}.")),
-        examples.map(|examples| format!("For example: {}.", examples.join(", "))),
-        (annotations.get("deprecated") == Some(&Json::Bool(true)))
-            .then(|| "Deprecated.".to_owned()),
-    ];
-    sentences.into_iter().flatten().collect()
 }

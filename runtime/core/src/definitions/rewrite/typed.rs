@@ -1,0 +1,275 @@
+//! Writes one value in a [`Subset`] once its unions have gone into words: its types, bounds, items
+//! and members.
+
+use std::collections::HashSet;
+
+use super::error::{Result, unsupported};
+use super::keywords::{Draft, Keywords, has_type};
+use super::object::Object;
+use super::rewriter::Rewriter;
+use super::subset::Subset;
+use super::value::{Rivals, Schemas, Value};
+use super::words::{NO_OTHERS, constraint_phrases};
+use crate::json::{Json, Kinds};
+use crate::schema::{Node, NodeId, Phrase};
+
+const HAS_CASES: &str = "has members that belong to only some of its cases";
+
+/// Writes the schemas on the member of that key, or on any item. `None` if they accept nothing.
+type WriteChild<'w, 'g> = dyn FnMut(Schemas<'g>, &str) -> Result<Option<Keywords>> + 'w;
+
+pub(super) struct Flat<'v, 'g> {
+    rewriter: &'v Rewriter<'g>,
+    subset: &'static Subset,
+    value: &'v Value<'g>,
+    is_root: bool,
+    kinds: Kinds,
+    listed: Option<Vec<Json>>,
+    object: Option<Object<'g>>,
+    /// Its unions, conditionals and the like, in words.
+    rules: Vec<String>,
+}
+
+impl<'v, 'g> Flat<'v, 'g> {
+    /// The values of `value` that are of `kinds`.
+    pub fn new(
+        rewriter: &'v Rewriter<'g>,
+        subset: &'static Subset,
+        value: &'v Value<'g>,
+        kinds: Kinds,
+        is_root: bool,
+    ) -> Result<Self> {
+        let (mut kinds, mut listed) = (kinds & value.summary.kinds, value.summary.values());
+        if let Some(values) = &mut listed {
+            values.retain(|value| kinds.overlaps(Kinds::of(value)));
+            rewriter.drop_refused(values, &value.summary.nodes);
+            kinds = values.iter().fold(Kinds::NONE, |all, value| all | Kinds::of(value));
+        }
+        let kinds = whole_types(kinds);
+        if kinds == Kinds::ALL && subset.is_strict {
+            return unsupported("takes a value of any type");
+        }
+        let object =
+            kinds.overlaps(Kinds::OBJECT).then(|| rewriter.object(value, subset.is_strict));
+        let object = object.transpose()?;
+        let rules = rewriter.rule_phrases(value, kinds, object.as_ref().map(|it| &it.shown));
+        Ok(Self { rewriter, subset, value, is_root, kinds, listed, object, rules })
+    }
+
+    /// One schema, or one for each type where the provider wants no list of types.
+    pub fn write(mut self, child: &mut WriteChild<'_, 'g>) -> Result<Option<Draft>> {
+        let splits = self.listed.is_some() && !self.subset.lists_mixed_types
+            || self.subset.is_strict && self.kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
+        let draft = if splits && self.kinds.names().count() > 1 {
+            let (mut each, names) = (Vec::new(), Vec::from_iter(self.kinds.names()));
+            for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
+                each.extend(self.typed(kind, child)?.map(|it| it.finish(Keywords::default())));
+            }
+            Keywords::any_of(each).map(Draft::from)
+        } else {
+            self.typed(self.kinds, child)?
+        };
+        Ok(draft.map(|mut draft| {
+            self.rules.append(&mut draft.phrases);
+            Draft { phrases: self.rules, ..draft }
+        }))
+    }
+
+    fn typed(&self, mut kinds: Kinds, child: &mut WriteChild<'_, 'g>) -> Result<Option<Draft>> {
+        let (summary, mut draft) = (&self.value.summary, Draft::default());
+        let mut constraints = summary.constraints();
+        if kinds.overlaps(Kinds::ARRAY)
+            && let Some(most) = self.items(child, &mut draft)?
+        {
+            let mut summary = summary.clone();
+            summary.arrays.count = summary.arrays.count.at_most(most);
+            constraints = summary.constraints();
+        }
+        match self.object.as_ref().filter(|_| kinds.overlaps(Kinds::OBJECT)) {
+            Some(object) if !self.members(object, child, &mut draft)? => match kinds {
+                Kinds::ALL => draft.phrases.push("not be an object".to_owned()),
+                _ => kinds = kinds.without(Kinds::OBJECT),
+            },
+            _ => {}
+        }
+        if let Some(values) = self.listed.as_ref().filter(|_| kinds != Kinds::NULL) {
+            let values =
+                values.iter().filter(|value| kinds.overlaps(Kinds::of(value))).cloned().collect();
+            self.subset.list(values, &mut draft);
+        }
+        let (Draft { keywords, phrases }, mut unsaid) = (&mut draft, Vec::new());
+        for constraint in constraints.into_iter().filter(|it| it.kinds().overlaps(kinds)) {
+            match self.subset.keeps(constraint).filter(|_| !keywords.has(constraint.keyword())) {
+                Some(value) => keywords.set(constraint.keyword(), value),
+                None => unsaid.push(constraint),
+            }
+        }
+        // A format that is not asserted is only a hint, which a list of values makes needless.
+        let hint = summary.nodes.iter().find_map(|&id| summary.graph.notes(id).text("format"));
+        match hint.filter(|_| kinds.overlaps(Kinds::STRING) && self.listed.is_none()) {
+            Some(name) if self.subset.formats.contains(&name) && !keywords.has("format") => {
+                keywords.set("format", name.into());
+            }
+            hint => phrases.extend(hint.map(|name| Phrase::format(name).to_string())),
+        }
+        phrases.splice(0..0, constraint_phrases(unsaid));
+        keywords.0.splice(0..0, Keywords::typed(kinds).0);
+        Ok((kinds != Kinds::NONE).then_some(draft))
+    }
+
+    /// Writes one schema for all items. Gives their number, if the schemas on them limit it.
+    fn items(&self, child: &mut WriteChild<'_, 'g>, draft: &mut Draft) -> Result<Option<u64>> {
+        let (rewriter, graph, summary) = (self.rewriter, self.rewriter.graph, &self.value.summary);
+        // Where no subschema evaluates items, `unevaluatedItems` is `items`.
+        let is_sole = |node: &Node| !node.applies_in_place() && node.contains.is_none();
+        let rest = |node: &Node| node.items.or(node.unevaluated_items.filter(|_| is_sole(node)));
+        let item = |at: usize| -> Vec<NodeId> {
+            let nodes = graph.each(&summary.nodes);
+            nodes.filter_map(|node| node.prefix_items.get(at).copied().or(rest(node))).collect()
+        };
+        rewriter.spend(summary.arrays.prefix * summary.nodes.len())?;
+        let allowed = |at: &usize| summary.arrays.count.max.is_none_or(|max| (*at as u64) < max);
+        let mut choices: Vec<_> =
+            (0..=summary.arrays.prefix).take_while(allowed).map(item).collect();
+        let end = choices.iter().position(|choice| rewriter.is_nothing(choice));
+        choices.truncate(end.unwrap_or(usize::MAX));
+        let (mut schemas, is_empty) = (Schemas::default(), choices.is_empty());
+        rewriter.choose(&mut schemas, choices, true)?;
+
+        let Rivals { nodes: mut optional, inherited } = rewriter.rivals(self.value)?;
+        optional
+            .extend(rewriter.cases(self.value, Kinds::ARRAY)?.into_iter().flat_map(|it| it.nodes));
+        let of_items =
+            |it: &'g Node| it.prefix_items.iter().chain(&it.items).chain(&it.unevaluated_items);
+        let optional = optional.iter().flat_map(|&id| of_items(&graph[id]));
+        schemas.add_maybe(graph, inherited.iter().chain(optional).copied());
+        let is_tuple = !schemas.any.is_empty();
+        for node in graph.each(&summary.nodes).filter(|node| is_tuple || !is_sole(node)) {
+            let mut unsaid = Node::default();
+            if is_tuple {
+                unsaid.prefix_items.clone_from(&node.prefix_items);
+                unsaid.items = rest(node).filter(|&id| !rewriter.is_nothing(&[id]));
+            }
+            unsaid.unevaluated_items = node.unevaluated_items.filter(|_| !is_sole(node));
+            schemas.add_maybe(graph, unsaid.unevaluated_items);
+            draft.phrases.append(&mut rewriter.say(&unsaid));
+        }
+        let Some(item) = (if is_empty { None } else { child(schemas, "*")? }) else {
+            draft.keywords.set("items", Keywords::typed(Kinds::NULL).into());
+            return Ok(Some(0));
+        };
+        if !item.0.is_empty() || self.kinds != Kinds::ALL {
+            draft.keywords.set("items", item.into());
+        }
+        Ok(end.map(|end| end as u64))
+    }
+
+    /// Returns whether any object passes.
+    fn members(
+        &self,
+        object: &Object<'g>,
+        child: &mut WriteChild<'_, 'g>,
+        draft: &mut Draft,
+    ) -> Result<bool> {
+        let (subset, Draft { keywords, phrases }) = (self.subset, draft);
+        let is_map = object.members.is_empty() && !object.is_closed && !self.is_root;
+        if object.has_cases && subset.requires_all {
+            return unsupported(HAS_CASES);
+        } else if subset.is_strict && (object.is_open || is_map) {
+            return unsupported("takes members that it does not name");
+        } else if subset.is_strict && object.has_rivals && !object.is_closed {
+            return unsupported(HAS_CASES);
+        }
+        phrases.extend_from_slice(&object.phrases);
+        let is_closed = object.is_closed || subset.is_strict;
+        let needed: HashSet<&str> = object.required.iter().map(String::as_str).collect();
+        let mut properties = Vec::with_capacity(object.members.len());
+        for &(key, ref schemas) in &object.members {
+            let is_forced = subset.requires_all && !needed.contains(key);
+            let refuse = |what| unsupported(what).map_err(|error| error.under("", key));
+            match child(schemas.clone(), key)? {
+                None if needed.contains(key) => return Ok(false),
+                None => phrases.extend((!is_closed).then(|| format!("not have `{key}`"))),
+                Some(_) if is_forced && self.null_differs(schemas) => {
+                    return refuse("may be null or absent, and the two differ");
+                }
+                Some(_) if !(subset.takes_key)(key) => {
+                    return refuse("has a name that the provider refuses");
+                }
+                Some(schema) if is_forced => {
+                    properties.push((key.to_owned(), or_null(schema).into()))
+                }
+                Some(schema) => properties.push((key.to_owned(), schema.into())),
+            }
+        }
+        let required: Vec<Json> = match subset.requires_all {
+            true => properties.iter().map(|(key, _)| key.as_str().into()).collect(),
+            false => object.required.iter().map(|key| key.as_str().into()).collect(),
+        };
+        if !is_map || !object.others.all.is_empty() && self.kinds != Kinds::ALL {
+            keywords.set("properties", Json::Object(properties));
+        }
+        if !required.is_empty() || subset.requires_all {
+            keywords.set("required", Json::Array(required));
+        }
+        match (subset.has("additionalProperties"), is_closed) {
+            (true, true) => keywords.set("additionalProperties", false.into()),
+            (false, true) => phrases.push(NO_OTHERS.to_owned()),
+            (true, false) if object.others.all.is_empty() => {}
+            (true, false) => match child(object.others.clone(), "*")? {
+                Some(others) if !others.0.is_empty() => {
+                    keywords.set("additionalProperties", others.into())
+                }
+                others => keywords.set("additionalProperties", others.is_some().into()),
+            },
+            (false, false) => {
+                let others =
+                    |&id: &NodeId| Node { additional_properties: Some(id), ..Node::default() };
+                phrases
+                    .extend(object.others.all.iter().flat_map(|id| self.rewriter.say(&others(id))));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether an optional member can be null, and that means something else than its absence.
+    fn null_differs(&self, member: &Schemas<'g>) -> bool {
+        let graph = self.rewriter.graph;
+        let takes_null = |nodes: &Vec<NodeId>| graph.passing_kinds(nodes).overlaps(Kinds::NULL);
+        let default =
+            || graph.atoms(&member.all).into_iter().find_map(|id| graph.notes(id).get("default"));
+        // Another rule may depend on whether the member is present.
+        let counts =
+            || self.value.summary.constraints().iter().any(|it| it.kinds() == Kinds::OBJECT);
+        takes_null(&member.all)
+            && (member.any.is_empty() || member.any.iter().any(takes_null))
+            && (!self.rules.is_empty() || counts() || default() != Some(&Json::Null))
+    }
+}
+
+/// `type` has no name for fractions alone.
+pub(super) fn whole_types(kinds: Kinds) -> Kinds {
+    if kinds.overlaps(Kinds::FRACTION) { kinds | Kinds::NUMBER } else { kinds }
+}
+
+/// A written schema that also accepts `null`.
+fn or_null(mut schema: Keywords) -> Keywords {
+    let null = Json::from(Keywords::typed(Kinds::NULL));
+    let is_scalar = !["$ref", "enum", "properties", "items"].iter().any(|key| schema.has(key));
+    if let Some(Json::Array(branches)) = schema.get_mut("anyOf") {
+        if !branches.iter().filter_map(Json::as_object).any(|it| has_type(it, "null")) {
+            branches.push(null);
+        }
+    } else if !is_scalar {
+        let mut outer = schema.take_all(&["title", "description"]);
+        outer.set("anyOf", Json::Array(vec![schema.into(), null]));
+        return outer;
+    } else if !has_type(&schema.0, "null") {
+        match schema.get_mut("type") {
+            Some(Json::Array(names)) => names.push("null".into()),
+            Some(name) => *name = Json::Array(vec![std::mem::take(name), "null".into()]),
+            None => {}
+        }
+    }
+    schema
+}
