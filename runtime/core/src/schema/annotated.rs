@@ -106,15 +106,14 @@ impl StoredSchema {
 
     fn load(&self, rules: &Rules, name: &str) -> &(Annotated, OnceLock<String>) {
         self.loaded.get_or_init(|| {
-            let root = rules.nodes(name)[0];
-            let (mut graph, moved) = rules.extract(&[root]);
+            let mut graph = rules.part(name);
             let Ok(Json::Array(entries)) = Json::parse(self.notes) else {
                 panic!("the notes in the generated code are damaged; generate it again")
             };
             for (id, entry) in graph.ids().zip(entries) {
                 *graph.notes_mut(id) = read(entry);
             }
-            Box::new((Annotated { graph: Arc::new(graph), root: moved[&root] }, OnceLock::new()))
+            Box::new((Annotated { graph: Arc::new(graph), root: 0 }, OnceLock::new()))
         })
     }
 }

@@ -139,6 +139,9 @@ impl Node {
     }
 
     fn targets_without(&self, skipped: &[Condition<'_>]) -> Vec<NodeId> {
+        if !self.applies_in_place() {
+            return Vec::new();
+        }
         let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
         kept.map(|edge| edge.target).collect()
     }

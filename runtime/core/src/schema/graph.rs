@@ -45,7 +45,10 @@ impl Graph {
 
     /// `roots` and all that `edges` leads to from them, depth first and once each.
     pub fn reach(&self, roots: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> Vec<NodeId> {
-        reach(roots, &|id| edges(&self[id]))
+        match *roots {
+            [only] if edges(&self[only]).is_empty() => vec![only],
+            _ => reach(roots, &|id| edges(&self[id])),
+        }
     }
 
     /// Those of `nodes` from which `edges` lead to a target, in any number of steps.

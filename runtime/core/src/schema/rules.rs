@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use super::{Graph, NodeId, Regex, stored};
+use super::{Graph, Node, NodeId, Regex, stored};
 
 const DAMAGED: &str = "the rules in the generated code are damaged; generate it again";
 
@@ -67,6 +67,18 @@ impl Rules {
         let Some(text) = self.names_text else { return &[0] };
         let names = self.names.get_or_init(|| stored::read_names(text).expect(DAMAGED));
         &names[names.binary_search_by_key(&name, |(name, _)| name).expect(DAMAGED)].1
+    }
+}
+
+impl Rules {
+    /// A graph of its own for the first node under `name`, in the order of [`Graph::extract`].
+    pub(super) fn part(&self, name: &str) -> Graph {
+        let root = self.nodes(name)[0];
+        let Source::Text(text) = self.source else { return self.extract(&[root]).0 };
+        // The text is often just that graph, and is then read without a copy.
+        let graph = stored::read(text, self.patterns).expect(DAMAGED);
+        let is_whole = graph.reach(&[root], Node::subschemas).into_iter().eq(graph.ids());
+        if is_whole { graph } else { graph.extract(&[root]).0 }
     }
 }
 

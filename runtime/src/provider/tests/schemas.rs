@@ -233,3 +233,30 @@ fn added_items_take_nothing_from_unevaluated_items() {
     assert!(union["description"].as_str().unwrap().contains("be of type string"));
     assert_eq!(sent_as(json!({"type": "array", "unevaluatedItems": text}))["items"], text);
 }
+
+#[test]
+fn the_standard_reading_loses_no_value_to_the_strict_one() {
+    let listed = json!({"enum": ["soon", "2024-02-29"], "format": "date"});
+    for (provider, strict) in TARGETS {
+        assert_eq!(member(provider, strict, &listed)["enum"], listed["enum"], "{provider}");
+    }
+    let untyped = json!({"properties": {"a": {"type": "string"}}});
+    assert_eq!(member(Provider::Gemini, false, &untyped), untyped);
+}
+
+#[test]
+fn a_member_of_one_case_is_free_in_the_others_of_an_open_object() {
+    let case = json!({"properties": {"size": {"type": "number"}}, "required": ["size"]});
+    let schema = json!({"anyOf": [case, {"required": ["text"]}]});
+    let (sent, _) = sent(&build(Provider::Anthropic, false, &schema.to_string()).unwrap());
+    assert_eq!(sent["properties"]["size"], json!({"anyOf": [{"type": "number"}, {}]}));
+}
+
+#[test]
+fn branches_that_can_match_together_are_left_open_outside_strict_mode() {
+    let case = |name: &str| json!({"properties": {name: {"type": "string"}}, "required": [name]});
+    let union = json!({"anyOf": [case("card"), case("iban")], "unevaluatedProperties": false});
+    let first = member(Provider::Gemini, false, &union)["anyOf"][0].take();
+    assert_eq!(first["additionalProperties"], Value::Null);
+    assert_eq!(first["description"], "Must have only the members that its case allows.");
+}

@@ -235,8 +235,6 @@ impl<'r, 'g> Mender<'r, 'g> {
         }
         let mut phrases = self.drop_impossible_properties(id, &mut schema);
         phrases.append(&mut rewriter.miscount_phrases(id));
-        // The keywords that go into words.
-        let mut unsaid = Node::default();
         let refused = node.constraints().filter(|&constraint| match constraint {
             Constraint::Pattern(it) => Pattern::portable(it.source())
                 .map(|it| schema.set("pattern", Json::String(it)))
@@ -246,8 +244,25 @@ impl<'r, 'g> Mender<'r, 'g> {
         let refused: Vec<_> = refused.collect();
         refused.iter().for_each(|constraint| drop(schema.take(constraint.keyword())));
         phrases.append(&mut words::constraint_phrases(refused));
-        self.mend_patterns(node, &mut schema, &mut unsaid);
-        self.mend_tests(node, &mut schema, &mut unsaid, &mut phrases);
+        if node.applies_in_place()
+            || node.opens()
+            || node.contains.or(node.unevaluated_items).is_some()
+        {
+            self.mend_subschemas(id, &mut schema, &mut phrases);
+        }
+        schema.describe(&must(&phrases));
+        if !drop_impossible_branches(&mut schema) {
+            return false.into();
+        }
+        self.apply_quirks(&mut schema);
+        schema.into()
+    }
+
+    fn mend_subschemas(&self, id: NodeId, schema: &mut Keywords, phrases: &mut Vec<String>) {
+        // `unsaid` gathers the keywords that go into words.
+        let (node, mut unsaid) = (&self.rewriter.graph[id], Node::default());
+        self.mend_patterns(node, schema, &mut unsaid);
+        self.mend_tests(node, schema, &mut unsaid, phrases);
         if node.unevaluated_properties.is_some() && self.evaluates_less(id) {
             schema.take("unevaluatedProperties");
             unsaid.unevaluated_properties = node.unevaluated_properties;
@@ -258,15 +273,7 @@ impl<'r, 'g> Mender<'r, 'g> {
             schema.take("unevaluatedItems");
             unsaid.unevaluated_items = node.unevaluated_items;
         }
-        if unsaid != Node::default() {
-            phrases.append(&mut rewriter.say(&unsaid));
-        }
-        schema.describe(&must(&phrases));
-        if !drop_impossible_branches(&mut schema) {
-            return false.into();
-        }
-        self.apply_quirks(&mut schema);
-        schema.into()
+        phrases.append(&mut self.rewriter.say(&unsaid));
     }
 
     /// A closed object refuses an undeclared member anyway. An open one says so in the phrases given.

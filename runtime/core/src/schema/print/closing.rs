@@ -44,10 +44,14 @@ impl<'g> Closing<'g> {
     pub fn new(graph: &'g Graph, root: NodeId) -> Self {
         let nodes = graph.reach(&[root], Node::subschemas);
         let describes = |id: NodeId| speaks_of_keys(&graph[id]) || !graph[id].children().is_empty();
+        // Most schemas never put two nodes on one value, and then neither set is looked at.
+        let meet =
+            graph.each(&nodes).any(|it| it.applies_in_place() || !it.pattern_properties.is_empty());
+        let asked = if meet { &nodes[..] } else { &[] };
         let mut closing = Self {
             graph,
-            keyed: graph.leading_to(&nodes, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
-            describing: graph.leading_to(&nodes, Node::appliers, &describes),
+            keyed: graph.leading_to(asked, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
+            describing: graph.leading_to(asked, Node::appliers, &describes),
             budget: RefCell::new(Budget(STEPS.0 + STEPS.1 * nodes.len())),
             shared: HashSet::new(),
             closed: HashMap::new(),
