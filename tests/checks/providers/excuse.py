@@ -129,7 +129,9 @@ def is_stated(offer: Offer, call: Object, error: ValidationError) -> bool:
     here = descriptions(offer, list(error.absolute_path))
     written = error.validator_value
     value = re.escape(written if isinstance(written, str) else json.dumps(written))
-    patterns = [STATED[key].replace("{}", value) for key in STATED if key == error.validator]
+    # The schema `false` has no keyword. The long form of a schema refuses a key with it.
+    keyword = error.validator or "additionalProperties"
+    patterns = [STATED[key].replace("{}", value) for key in STATED if key == keyword]
     patterns += [STATED_ABOVE[key] for key in STATED_ABOVE if key in error.absolute_schema_path]
     if error.validator == "oneOf" and not error.context:
         patterns.append("exactly one of the alternatives")

@@ -83,3 +83,14 @@ fn long_lists_in_two_branches_are_compared_quickly() {
     let (sent, _) = sent(&build(Provider::Anthropic, false, &lists.to_string()).unwrap());
     assert_eq!(sent["required"].as_array().unwrap().len(), 29_999);
 }
+
+#[test]
+fn a_base_that_many_cases_share_is_shown_once() {
+    let text = json!({"type": "string", "description": "Long. ".repeat(50)});
+    let base: Map<_, _> = (0..20).map(|at| (format!("p{at}"), text.clone())).collect();
+    let case = |at| json!({"$ref": "#/$defs/Base", "properties": {"kind": {"const": at}}});
+    let cases: Vec<_> = (0..50).map(case).collect();
+    let schema = json!({"oneOf": cases, "$defs": {"Base": {"properties": base}}}).to_string();
+    let definitions = build(Provider::Anthropic, false, &schema).unwrap();
+    assert_eq!(definitions.as_json().matches("Long. ").count(), 20 * 50);
+}

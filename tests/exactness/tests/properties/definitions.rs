@@ -179,6 +179,8 @@ fn is_stated(error: &CallError, definition: &str) -> bool {
         FaultKind::DuplicateItem => &["no repeated items"],
         FaultKind::Contains => &["that would"],
         FaultKind::Ambiguous => &["exactly one"],
+        // It names no constraint.
+        FaultKind::NoMatch => &["ust "],
         _ => &[],
     };
     // A fault in a union may be of another branch than the one that the definition lets through.

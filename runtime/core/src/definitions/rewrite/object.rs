@@ -125,9 +125,12 @@ impl<'g> Rewriter<'g> {
     pub fn choose(
         &self,
         schemas: &mut Schemas<'g>,
-        choices: Vec<Vec<NodeId>>,
+        mut choices: Vec<Vec<NodeId>>,
         are_exclusive: bool,
     ) -> Result<()> {
+        // Cases that share a base give the very same nodes, which need not be printed to be compared.
+        let mut known = HashSet::new();
+        choices.retain(|choice| known.insert(choice.clone()));
         let (mut seen, is_alone) = (HashSet::new(), choices.len() == 1);
         for choice in choices {
             if is_alone || seen.insert(self.spelling(&choice)?) {
