@@ -91,18 +91,18 @@ impl From<Keywords> for Json {
 
 /// A schema, and the constraints that are still to go in its description. Each follows "must".
 #[derive(Debug, Default)]
-pub(super) struct Draft {
+pub(super) struct Pending {
     pub keywords: Keywords,
     pub phrases: Vec<String>,
 }
 
-impl From<Keywords> for Draft {
+impl From<Keywords> for Pending {
     fn from(keywords: Keywords) -> Self {
         Self { keywords, phrases: Vec::new() }
     }
 }
 
-impl Draft {
+impl Pending {
     /// The schema with a title, and with its phrases and other `annotations` as the description.
     pub fn finish(self, mut annotations: Keywords) -> Keywords {
         let mut schema = self.keywords;

@@ -24,12 +24,12 @@ use std::cell::OnceCell;
 
 pub(super) use caps::{ClaudeAllowance, check_openai};
 use error::{Result, RewriteError};
-use keywords::{Draft, extend};
+use keywords::{Pending, extend};
 pub(super) use references::References;
 use rewriter::Rewriter;
 pub(super) use subset::Subset;
 use value::Schemas;
-use whole::Mender;
+use whole::Adjuster;
 pub(super) use whole::{HEADER, Quirks};
 use writer::Writer;
 
@@ -54,7 +54,7 @@ pub(super) fn output(schema: &Annotated) -> Output {
     let closing = OnceCell::new();
     let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
     let mut root =
-        Mender::new(&rewriter, Quirks { is_mcp: true, ..Quirks::default() }).as_written();
+        Adjuster::new(&rewriter, Quirks { is_mcp: true, ..Quirks::default() }).as_written();
     root.describe(&rewriter.quoted_definitions());
     let is_object = schema.graph.passing_kinds(&[schema.root]) == Kinds::OBJECT;
     Output { schema: if is_object { whole::object_root(root) } else { root.into() }, is_object }
@@ -64,7 +64,7 @@ pub(super) fn output(schema: &Annotated) -> Output {
 pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Result<Rewritten> {
     let (closing, mut phrases) = (OnceCell::new(), Vec::new());
     let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
-    let root = Mender::new(&rewriter, quirks).arguments(&mut phrases)?;
+    let root = Adjuster::new(&rewriter, quirks).arguments(&mut phrases)?;
     Ok(Rewritten {
         schema: whole::object_root(root),
         description: rewriter.describe(description, &phrases)?,
@@ -80,8 +80,8 @@ pub(super) fn in_subset(
     let closing = OnceCell::new();
     let attempt = |expands| {
         let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
-        let root = rewriter.value(Schemas::of(vec![schema.root]))?;
-        let Draft { keywords, phrases } = Writer::new(&rewriter, subset, expands).root(&root)?;
+        let root = rewriter.merge(Schemas::of(vec![schema.root]))?;
+        let Pending { keywords, phrases } = Writer::new(&rewriter, subset, expands).root(&root)?;
         // Not every subset has a description at the root.
         let own = rewriter.annotations(&root.summary.nodes).take("description");
         let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::Result;
 use super::rewriter::Rewriter;
-use super::value::{Rivals, Schemas, Value};
+use super::value::{Merged, Rivals, Schemas};
 use super::words::Shown;
 use crate::json::Kinds;
 use crate::schema::{Node, NodeId, Pattern, Summary, reach};
@@ -43,7 +43,7 @@ struct Unevaluated<'g> {
 
 impl<'g> Rewriter<'g> {
     /// With `is_strict`, the provider closes the object whether or not the schema does.
-    pub fn object(&self, value: &Value<'g>, is_strict: bool) -> Result<Object<'g>> {
+    pub fn object(&self, value: &Merged<'g>, is_strict: bool) -> Result<Object<'g>> {
         let (graph, own) = (self.graph, &value.summary);
         let cases = self.cases(value, Kinds::OBJECT)?;
         let Rivals { nodes: rivals, inherited } = self.rivals(value)?;
@@ -146,7 +146,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// The keys that are in the `properties` of some case of `summary` that applies, whichever do.
-    fn covered(&self, value: &Value<'g>, summary: &Summary<'g>) -> Result<HashSet<&'g str>> {
+    fn covered(&self, value: &Merged<'g>, summary: &Summary<'g>) -> Result<HashSet<&'g str>> {
         let mut keys = HashSet::new();
         let of_case = |&id: &NodeId| {
             let case = self.summary(&[id])?;
@@ -166,7 +166,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Whether no two of `cases` apply at once.
-    fn are_exclusive(&self, value: &Value<'g>, cases: &[Summary<'g>]) -> bool {
+    fn are_exclusive(&self, value: &Merged<'g>, cases: &[Summary<'g>]) -> bool {
         let [only] = value.unions()[..] else { return false };
         value.summary.conditionals.is_empty()
             && cases.iter().all(|case| case.unions.is_empty() && case.conditionals.is_empty())
@@ -217,7 +217,7 @@ impl<'g> Rewriter<'g> {
     /// Decides what `object` says of the members that it does not list.
     fn other_members(
         &self,
-        value: &Value<'g>,
+        value: &Merged<'g>,
         optional: &[NodeId],
         unevaluated: &[Unevaluated<'g>],
         object: &mut Object<'g>,

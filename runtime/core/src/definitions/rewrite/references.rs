@@ -21,7 +21,7 @@ impl References {
 
     /// The targets that apply whenever `nodes` do.
     pub fn followed(&self, graph: &Graph, nodes: &[NodeId]) -> Vec<NodeId> {
-        let all = if self.targets.is_empty() { Vec::new() } else { graph.atoms(nodes) };
+        let all = if self.targets.is_empty() { Vec::new() } else { graph.conjuncts(nodes) };
         all.into_iter().filter(|id| self.targets.contains(id)).collect()
     }
 }

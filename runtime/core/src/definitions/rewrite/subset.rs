@@ -1,6 +1,6 @@
 //! The parts of JSON Schema that the narrower providers take. All else goes into words.
 
-use super::keywords::Draft;
+use super::keywords::Pending;
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Pattern, Phrase};
 
@@ -130,16 +130,16 @@ impl Subset {
         }
     }
 
-    /// Adds `values` to `draft`, as its `enum` if the provider takes them all.
-    pub(super) fn list(&self, values: Vec<Json>, draft: &mut Draft) {
+    /// Adds `values` to `pending`, as its `enum` if the provider takes them all.
+    pub(super) fn list(&self, values: Vec<Json>, pending: &mut Pending) {
         let can_list = |value: &Json| {
             self.listable.iter().any(|kinds| kinds.overlaps(Kinds::of(value)))
                 && value.as_str().is_none_or(self.takes_text)
         };
         if values.iter().all(can_list) {
-            draft.keywords.set("enum", Json::Array(values));
+            pending.keywords.set("enum", Json::Array(values));
         } else {
-            draft.phrases.push(Phrase::listed(&values).to_string());
+            pending.phrases.push(Phrase::listed(&values).to_string());
         }
     }
 }

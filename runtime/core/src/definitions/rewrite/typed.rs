@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 
 use super::error::{Result, unsupported};
-use super::keywords::{Draft, Keywords, has_type};
+use super::keywords::{Keywords, Pending, has_type};
 use super::object::Object;
 use super::rewriter::Rewriter;
 use super::subset::Subset;
-use super::value::{Rivals, Schemas, Value};
+use super::value::{Merged, Rivals, Schemas};
 use super::words::{NO_OTHERS, constraint_phrases};
 use crate::json::{Json, Kinds};
 use crate::schema::{Node, NodeId, Phrase};
@@ -18,10 +18,10 @@ const HAS_CASES: &str = "has members that belong to only some of its cases";
 /// Writes the schemas on the member of that key, or on any item. `None` if they accept nothing.
 type WriteChild<'w, 'g> = dyn FnMut(Schemas<'g>, &str) -> Result<Option<Keywords>> + 'w;
 
-pub(super) struct Flat<'v, 'g> {
+pub(super) struct TypedWriter<'v, 'g> {
     rewriter: &'v Rewriter<'g>,
     subset: &'static Subset,
-    value: &'v Value<'g>,
+    value: &'v Merged<'g>,
     is_root: bool,
     kinds: Kinds,
     listed: Option<Vec<Json>>,
@@ -30,12 +30,12 @@ pub(super) struct Flat<'v, 'g> {
     rules: Vec<String>,
 }
 
-impl<'v, 'g> Flat<'v, 'g> {
+impl<'v, 'g> TypedWriter<'v, 'g> {
     /// The values of `value` that are of `kinds`.
     pub fn new(
         rewriter: &'v Rewriter<'g>,
         subset: &'static Subset,
-        value: &'v Value<'g>,
+        value: &'v Merged<'g>,
         kinds: Kinds,
         is_root: bool,
     ) -> Result<Self> {
@@ -57,37 +57,37 @@ impl<'v, 'g> Flat<'v, 'g> {
     }
 
     /// One schema, or one for each type where the provider wants no list of types.
-    pub fn write(mut self, child: &mut WriteChild<'_, 'g>) -> Result<Option<Draft>> {
+    pub fn write(mut self, child: &mut WriteChild<'_, 'g>) -> Result<Option<Pending>> {
         let splits = self.listed.is_some() && !self.subset.lists_mixed_types
             || self.subset.is_strict && self.kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
-        let draft = if splits && self.kinds.names().count() > 1 {
+        let pending = if splits && self.kinds.names().count() > 1 {
             let (mut each, names) = (Vec::new(), Vec::from_iter(self.kinds.names()));
             for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
                 each.extend(self.typed(kind, child)?.map(|it| it.finish(Keywords::default())));
             }
-            Keywords::any_of(each).map(Draft::from)
+            Keywords::any_of(each).map(Pending::from)
         } else {
             self.typed(self.kinds, child)?
         };
-        Ok(draft.map(|mut draft| {
-            self.rules.append(&mut draft.phrases);
-            Draft { phrases: self.rules, ..draft }
+        Ok(pending.map(|mut pending| {
+            self.rules.append(&mut pending.phrases);
+            Pending { phrases: self.rules, ..pending }
         }))
     }
 
-    fn typed(&self, mut kinds: Kinds, child: &mut WriteChild<'_, 'g>) -> Result<Option<Draft>> {
-        let (summary, mut draft) = (&self.value.summary, Draft::default());
+    fn typed(&self, mut kinds: Kinds, child: &mut WriteChild<'_, 'g>) -> Result<Option<Pending>> {
+        let (summary, mut pending) = (&self.value.summary, Pending::default());
         let mut constraints = summary.constraints();
         if kinds.overlaps(Kinds::ARRAY)
-            && let Some(most) = self.items(child, &mut draft)?
+            && let Some(most) = self.items(child, &mut pending)?
         {
             let mut summary = summary.clone();
             summary.arrays.count = summary.arrays.count.at_most(most);
             constraints = summary.constraints();
         }
         match self.object.as_ref().filter(|_| kinds.overlaps(Kinds::OBJECT)) {
-            Some(object) if !self.members(object, child, &mut draft)? => match kinds {
-                Kinds::ALL => draft.phrases.push("not be an object".to_owned()),
+            Some(object) if !self.members(object, child, &mut pending)? => match kinds {
+                Kinds::ALL => pending.phrases.push("not be an object".to_owned()),
                 _ => kinds = kinds.without(Kinds::OBJECT),
             },
             _ => {}
@@ -95,9 +95,9 @@ impl<'v, 'g> Flat<'v, 'g> {
         if let Some(values) = self.listed.as_ref().filter(|_| kinds != Kinds::NULL) {
             let values =
                 values.iter().filter(|value| kinds.overlaps(Kinds::of(value))).cloned().collect();
-            self.subset.list(values, &mut draft);
+            self.subset.list(values, &mut pending);
         }
-        let (Draft { keywords, phrases }, mut unsaid) = (&mut draft, Vec::new());
+        let (Pending { keywords, phrases }, mut unsaid) = (&mut pending, Vec::new());
         for constraint in constraints.into_iter().filter(|it| it.kinds().overlaps(kinds)) {
             match self.subset.keeps(constraint).filter(|_| !keywords.has(constraint.keyword())) {
                 Some(value) => keywords.set(constraint.keyword(), value),
@@ -114,11 +114,11 @@ impl<'v, 'g> Flat<'v, 'g> {
         }
         phrases.splice(0..0, constraint_phrases(unsaid));
         keywords.0.splice(0..0, Keywords::typed(kinds).0);
-        Ok((kinds != Kinds::NONE).then_some(draft))
+        Ok((kinds != Kinds::NONE).then_some(pending))
     }
 
     /// Writes one schema for all items. Gives their number, if the schemas on them limit it.
-    fn items(&self, child: &mut WriteChild<'_, 'g>, draft: &mut Draft) -> Result<Option<u64>> {
+    fn items(&self, child: &mut WriteChild<'_, 'g>, pending: &mut Pending) -> Result<Option<u64>> {
         let (rewriter, graph, summary) = (self.rewriter, self.rewriter.graph, &self.value.summary);
         // Where no subschema evaluates items, `unevaluatedItems` is `items`.
         let is_sole = |node: &Node| !node.applies_in_place() && node.contains.is_none();
@@ -152,14 +152,14 @@ impl<'v, 'g> Flat<'v, 'g> {
             }
             unsaid.unevaluated_items = node.unevaluated_items.filter(|_| !is_sole(node));
             schemas.add_maybe(graph, unsaid.unevaluated_items);
-            draft.phrases.append(&mut rewriter.say(&unsaid));
+            pending.phrases.append(&mut rewriter.say(&unsaid));
         }
         let Some(item) = (if is_empty { None } else { child(schemas, "*")? }) else {
-            draft.keywords.set("items", Keywords::typed(Kinds::NULL).into());
+            pending.keywords.set("items", Keywords::typed(Kinds::NULL).into());
             return Ok(Some(0));
         };
         if !item.0.is_empty() || self.kinds != Kinds::ALL {
-            draft.keywords.set("items", item.into());
+            pending.keywords.set("items", item.into());
         }
         Ok(end.map(|end| end as u64))
     }
@@ -169,9 +169,9 @@ impl<'v, 'g> Flat<'v, 'g> {
         &self,
         object: &Object<'g>,
         child: &mut WriteChild<'_, 'g>,
-        draft: &mut Draft,
+        pending: &mut Pending,
     ) -> Result<bool> {
-        let (subset, Draft { keywords, phrases }) = (self.subset, draft);
+        let (subset, Pending { keywords, phrases }) = (self.subset, pending);
         let is_map = object.members.is_empty() && !object.is_closed && !self.is_root;
         if object.has_cases && subset.requires_all {
             return unsupported(HAS_CASES);
@@ -236,8 +236,9 @@ impl<'v, 'g> Flat<'v, 'g> {
     fn null_differs(&self, member: &Schemas<'g>) -> bool {
         let graph = self.rewriter.graph;
         let takes_null = |nodes: &Vec<NodeId>| graph.passing_kinds(nodes).overlaps(Kinds::NULL);
-        let default =
-            || graph.atoms(&member.all).into_iter().find_map(|id| graph.notes(id).get("default"));
+        let default = || {
+            graph.conjuncts(&member.all).into_iter().find_map(|id| graph.notes(id).get("default"))
+        };
         // Another rule may depend on whether the member is present.
         let counts =
             || self.value.summary.constraints().iter().any(|it| it.kinds() == Kinds::OBJECT);

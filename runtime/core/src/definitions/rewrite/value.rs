@@ -61,12 +61,12 @@ impl<'g> Schemas<'g> {
 }
 
 /// [`Schemas`] without `any`, with the keywords of those that surely apply merged.
-pub(super) struct Value<'g> {
+pub(super) struct Merged<'g> {
     pub schemas: Schemas<'g>,
     pub summary: Summary<'g>,
 }
 
-impl<'g> Value<'g> {
+impl<'g> Merged<'g> {
     /// The unions whose branch has not been chosen.
     pub fn unions(&self) -> Vec<Branches<'g>> {
         let is_open = |union: &Branches<'g>| !self.schemas.open(union.branches).is_empty();
@@ -82,20 +82,20 @@ pub(super) struct Rivals {
 }
 
 impl<'g> Rewriter<'g> {
-    pub fn value(&self, schemas: Schemas<'g>) -> Result<Value<'g>> {
+    pub fn merge(&self, schemas: Schemas<'g>) -> Result<Merged<'g>> {
         let summary = self.summary(&[&schemas.common[..], &schemas.all].concat())?;
-        Ok(Value { schemas, summary })
+        Ok(Merged { schemas, summary })
     }
 
     /// Each branch, outcome and dependent schema, at any depth, that could apply to a value of `kinds`.
-    pub fn cases(&self, value: &Value<'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
+    pub fn cases(&self, value: &Merged<'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
         let (mut cases, mut seen) = (Vec::new(), HashSet::new());
         let (mut nodes, mut next) = (value.summary.nodes.clone(), 0);
         let mut counts_tests = false;
         while let Some(node) = nodes.get(next).map(|&id| &self.graph[id]) {
             next += 1;
             counts_tests |= node.unevaluated_properties.is_some();
-            let Value { schemas, .. } = value;
+            let Merged { schemas, .. } = value;
             for edge in node.edges_among(schemas.open(&node.any_of), schemas.open(&node.one_of)) {
                 let is_case = match edge.condition {
                     Condition::Always | Condition::Not => false,
@@ -117,7 +117,7 @@ impl<'g> Rewriter<'g> {
         Ok(cases)
     }
 
-    pub fn rivals(&self, value: &Value<'g>) -> Result<Rivals> {
+    pub fn rivals(&self, value: &Merged<'g>) -> Result<Rivals> {
         let maybe = &value.schemas.maybe;
         if maybe.is_empty() || maybe.len() > MAX_MAYBE {
             return Ok(Rivals { nodes: Vec::new(), inherited: maybe.clone() });
@@ -130,7 +130,7 @@ impl<'g> Rewriter<'g> {
     /// Words for the keywords that are never merged: unions, conditionals and the like.
     pub fn rule_phrases(
         &self,
-        value: &Value<'g>,
+        value: &Merged<'g>,
         kinds: Kinds,
         shown: Option<&Shown<'g>>,
     ) -> Vec<String> {

@@ -1,5 +1,5 @@
 //! For providers that take all of JSON Schema below a plain root. The printer keeps the author's
-//! shape, and each node is mended as it is printed.
+//! shape, and each node is adjusted as it is printed.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -40,10 +40,10 @@ pub(crate) struct Quirks {
     pub is_mcp: bool,
 }
 
-pub(super) struct Mender<'r, 'g> {
+pub(super) struct Adjuster<'r, 'g> {
     rewriter: &'r Rewriter<'g>,
     quirks: Quirks,
-    /// The nodes that accept more once they are mended, since words replace a keyword in or beneath them.
+    /// The nodes that accept more once they are adjusted, since words replace a keyword in or beneath them.
     loosened: OnceCell<HashSet<NodeId>>,
     /// The nodes that then evaluate other members or items than before.
     evaluating_less: OnceCell<HashSet<NodeId>>,
@@ -51,7 +51,7 @@ pub(super) struct Mender<'r, 'g> {
     tested: OnceCell<HashSet<NodeId>>,
 }
 
-impl<'r, 'g> Mender<'r, 'g> {
+impl<'r, 'g> Adjuster<'r, 'g> {
     pub fn new(rewriter: &'r Rewriter<'g>, quirks: Quirks) -> Self {
         let (loosened, evaluating_less, tested) = Default::default();
         Self { rewriter, quirks, loosened, evaluating_less, tested }
@@ -89,8 +89,8 @@ impl<'r, 'g> Mender<'r, 'g> {
         &self,
         root: impl FnOnce(&mut Printer<'_>) -> Result<Keywords>,
     ) -> Result<Keywords> {
-        let mend = |id, keywords| self.mend(id, Keywords(keywords));
-        let mut printer = self.rewriter.printer().adjusted_by(&mend);
+        let adjust = |id, keywords| self.adjust(id, Keywords(keywords));
+        let mut printer = self.rewriter.printer().adjusted_by(&adjust);
         let (mut schema, definitions) = (root(&mut printer)?, printer.definitions());
         if !definitions.is_empty() {
             schema.set("$defs", Json::Object(definitions));
@@ -100,7 +100,7 @@ impl<'r, 'g> Mender<'r, 'g> {
 
     fn flat_root(&self, printer: &mut Printer<'_>, phrases: &mut Vec<String>) -> Result<Keywords> {
         let rewriter = self.rewriter;
-        let root = rewriter.value(Schemas::of(vec![rewriter.root]))?;
+        let root = rewriter.merge(Schemas::of(vec![rewriter.root]))?;
         let mut object = rewriter.object(&root, false)?;
         *phrases = rewriter.rule_phrases(&root, Kinds::OBJECT, Some(&object.shown));
         phrases.append(&mut object.phrases);
@@ -220,7 +220,7 @@ impl<'r, 'g> Mender<'r, 'g> {
     }
 
     /// Node `id` as it is sent, given what the printer has made of it.
-    fn mend(&self, id: NodeId, mut schema: Keywords) -> Json {
+    fn adjust(&self, id: NodeId, mut schema: Keywords) -> Json {
         let (rewriter, node) = (self.rewriter, &self.rewriter.graph[id]);
         if let Some(Json::Array(values)) = schema.get_mut("enum")
             && !(node.implies_object || node.applies_in_place())
@@ -248,7 +248,7 @@ impl<'r, 'g> Mender<'r, 'g> {
             || node.opens()
             || node.contains.or(node.unevaluated_items).is_some()
         {
-            self.mend_subschemas(id, &mut schema, &mut phrases);
+            self.adjust_subschemas(id, &mut schema, &mut phrases);
         }
         schema.describe(&must(&phrases));
         if !drop_impossible_branches(&mut schema) {
@@ -258,11 +258,11 @@ impl<'r, 'g> Mender<'r, 'g> {
         schema.into()
     }
 
-    fn mend_subschemas(&self, id: NodeId, schema: &mut Keywords, phrases: &mut Vec<String>) {
+    fn adjust_subschemas(&self, id: NodeId, schema: &mut Keywords, phrases: &mut Vec<String>) {
         // `unsaid` gathers the keywords that go into words.
         let (node, mut unsaid) = (&self.rewriter.graph[id], Node::default());
-        self.mend_patterns(node, schema, &mut unsaid);
-        self.mend_tests(node, schema, &mut unsaid, phrases);
+        self.adjust_patterns(node, schema, &mut unsaid);
+        self.adjust_tests(node, schema, &mut unsaid, phrases);
         if node.unevaluated_properties.is_some() && self.evaluates_less(id) {
             schema.take("unevaluatedProperties");
             unsaid.unevaluated_properties = node.unevaluated_properties;
@@ -293,7 +293,7 @@ impl<'r, 'g> Mender<'r, 'g> {
     }
 
     /// One pattern for every key is a map, and other patterns get their portable form or go into words.
-    fn mend_patterns(&self, node: &Node, schema: &mut Keywords, unsaid: &mut Node) {
+    fn adjust_patterns(&self, node: &Node, schema: &mut Keywords, unsaid: &mut Node) {
         let Some(Json::Object(patterns)) = schema.get_mut("patternProperties") else { return };
         if every_member(node).is_some() {
             let every = patterns.remove(0).1;
@@ -323,7 +323,7 @@ impl<'r, 'g> Mender<'r, 'g> {
     }
 
     /// A test that lost a keyword would match more, and so refuse valid calls. It goes into words whole.
-    fn mend_tests(
+    fn adjust_tests(
         &self,
         node: &Node,
         schema: &mut Keywords,

@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 
 use super::error::{Result, RewriteError, unsupported};
-use super::keywords::{Draft, Keywords};
+use super::keywords::{Keywords, Pending};
 use super::references::References;
 use super::rewriter::Rewriter;
 use super::subset::{Recursion, Subset};
-use super::typed::{Flat, whole_types};
-use super::value::{Schemas, Value};
+use super::typed::{TypedWriter, whole_types};
+use super::value::{Merged, Schemas};
 use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
 use crate::schema::{Branches, Mode, Node, NodeId, Phrase};
@@ -49,7 +49,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         Self { rewriter, subset, expands, references, definitions: Vec::new() }
     }
 
-    pub fn root(&mut self, root: &Value<'g>) -> Result<Draft> {
+    pub fn root(&mut self, root: &Merged<'g>) -> Result<Pending> {
         let mut root = self.flat(root, Kinds::OBJECT, Path::ROOT)?.ok_or(RewriteError::NoObject)?;
         // No provider takes an `enum` there.
         if let Some(Json::Array(values)) = root.keywords.take("enum") {
@@ -73,9 +73,9 @@ impl<'r, 'g> Writer<'r, 'g> {
     fn write(&mut self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
         let (graph, is_strict) = (self.rewriter.graph, self.subset.is_strict);
         if let Some(tags) = schemas.tags(graph) {
-            let mut draft = Draft::from(Keywords::typed(Kinds::STRING));
-            self.subset.list(tags, &mut draft);
-            return Ok(Some(self.finish(draft, &[])));
+            let mut pending = Pending::from(Keywords::typed(Kinds::STRING));
+            self.subset.list(tags, &mut pending);
+            return Ok(Some(self.finish(pending, &[])));
         }
         if !schemas.any.is_empty() {
             let Schemas { all, any, maybe, .. } = schemas;
@@ -103,8 +103,8 @@ impl<'r, 'g> Writer<'r, 'g> {
     /// `nodes` without the wrappers that only annotate a reference, and those wrappers.
     fn unwrap(&self, nodes: &[NodeId]) -> (Vec<NodeId>, Vec<NodeId>) {
         let graph = self.rewriter.graph;
-        let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.atoms(nodes));
-        let kept: HashSet<NodeId> = graph.atoms(&inner).into_iter().collect();
+        let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.conjuncts(nodes));
+        let kept: HashSet<NodeId> = graph.conjuncts(&inner).into_iter().collect();
         wrappers.retain(|id| !kept.contains(id));
         (inner, wrappers)
     }
@@ -139,15 +139,15 @@ impl<'r, 'g> Writer<'r, 'g> {
         }
         let phrases: Vec<_> = all.iter().map(|&id| self.rewriter.quote(id, Mode::Strict)).collect();
         self.rewriter.spend(phrases.iter().map(String::len).sum())?;
-        Ok((kinds != Kinds::NONE).then(|| self.finish(Draft { keywords, phrases }, &wrappers)))
+        Ok((kinds != Kinds::NONE).then(|| self.finish(Pending { keywords, phrases }, &wrappers)))
     }
 
     fn inline(&mut self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
-        let value = self.rewriter.value(schemas)?;
-        let Value { schemas, summary } = &value;
+        let value = self.rewriter.merge(schemas)?;
+        let Merged { schemas, summary } = &value;
         let is_untyped_object =
             summary.kinds == Kinds::ALL && !summary.objects.properties.is_empty();
-        let draft = match self.union_to_keep(&value)? {
+        let pending = match self.union_to_keep(&value)? {
             Some(union) => self.branches(&value, union, path)?,
             // A strict mode has no form for the other values that such a schema lets through.
             None if is_untyped_object && self.subset.is_strict => {
@@ -155,14 +155,14 @@ impl<'r, 'g> Writer<'r, 'g> {
             }
             None => self.flat(&value, Kinds::ALL, path)?,
         };
-        let Some(draft) = draft else { return Ok(None) };
-        self.rewriter.spend(draft.phrases.iter().map(String::len).sum::<usize>() / 4)?;
-        let own = (!schemas.common.is_empty()).then(|| summary.graph.atoms(&schemas.all));
-        Ok(Some(self.finish(draft, own.as_ref().unwrap_or(&summary.nodes))))
+        let Some(pending) = pending else { return Ok(None) };
+        self.rewriter.spend(pending.phrases.iter().map(String::len).sum::<usize>() / 4)?;
+        let own = (!schemas.common.is_empty()).then(|| summary.graph.conjuncts(&schemas.all));
+        Ok(Some(self.finish(pending, own.as_ref().unwrap_or(&summary.nodes))))
     }
 
     /// The union that is better shown as `anyOf` than said in words.
-    fn union_to_keep(&self, value: &Value<'g>) -> Result<Option<Branches<'g>>> {
+    fn union_to_keep(&self, value: &Merged<'g>) -> Result<Option<Branches<'g>>> {
         let (unions, summary) = (value.unions(), &value.summary);
         let is_simple =
             summary.objects.properties.is_empty() && unions.len() + summary.conditionals.len() == 1;
@@ -184,10 +184,10 @@ impl<'r, 'g> Writer<'r, 'g> {
     /// `anyOf`, with the rest of `value` repeated in each branch of `union`.
     fn branches(
         &mut self,
-        value: &Value<'g>,
+        value: &Merged<'g>,
         union: Branches<'g>,
         path: Path,
-    ) -> Result<Option<Draft>> {
+    ) -> Result<Option<Pending>> {
         let (graph, Branches { branches, exclusive }) = (self.rewriter.graph, union);
         let mut each = value.schemas.clone();
         each.common = graph.unwrapped(&value.summary.roots);
@@ -205,7 +205,7 @@ impl<'r, 'g> Writer<'r, 'g> {
             each.add_maybe(graph, branches.iter().copied());
         }
         let choices = branches.iter().map(|&id| Schemas { all: vec![id], ..each.clone() });
-        Ok(self.any_of(choices, path)?.map(|keywords| Draft { keywords, phrases }))
+        Ok(self.any_of(choices, path)?.map(|keywords| Pending { keywords, phrases }))
     }
 
     fn any_of(
@@ -221,17 +221,17 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// The values of `value` that are of `kinds`, with its unions in words.
-    fn flat(&mut self, value: &Value<'g>, kinds: Kinds, path: Path) -> Result<Option<Draft>> {
-        let flat = Flat::new(self.rewriter, self.subset, value, kinds, path.depth == 0)?;
+    fn flat(&mut self, value: &Merged<'g>, kinds: Kinds, path: Path) -> Result<Option<Pending>> {
+        let flat = TypedWriter::new(self.rewriter, self.subset, value, kinds, path.depth == 0)?;
         flat.write(&mut |schemas, key| {
             self.write(schemas, path.deeper()).map_err(|it| it.under("", key))
         })
     }
 
-    /// `draft` with the annotations of `nodes`.
-    fn finish(&self, draft: Draft, nodes: &[NodeId]) -> Keywords {
+    /// `pending` with the annotations of `nodes`.
+    fn finish(&self, pending: Pending, nodes: &[NodeId]) -> Keywords {
         let mut annotations = self.rewriter.annotations(nodes);
         annotations.0.retain(|(key, _)| key != "title" || self.subset.has("title"));
-        draft.finish(annotations)
+        pending.finish(annotations)
     }
 }
