@@ -1,5 +1,6 @@
-//! JSON itself: the scanner and its tape, exact numbers, pointers, and a tree that keeps what
-//! `serde_json::Value` loses, which is the order of members and the digits of numbers.
+//! JSON itself. `scan` and `token` are its grammar, which fills a `tape` from a whole text and moves
+//! a `cursor` through a growing one. [`Json`] is a tree that keeps what `serde_json::Value` loses,
+//! which is the order of members and the digits of numbers.
 
 pub mod cursor;
 mod equal;

@@ -11,7 +11,7 @@ use super::token::skip_space;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scanner {
     AfterValue,
-    /// Whoever consumes an opening bracket sets this.
+    /// The caller sets this when it consumes an opening bracket.
     AfterBracket,
     AfterComma,
     AfterKey,

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use super::error::{JsonError, Syntax};
-use super::simd::{chunk_at, find_special_in_fresh, find_special_soon};
+use super::simd::{chunk_at, escape, find_special_in_fresh, find_special_soon};
 
 /// The offset of the first byte from `at` on that is not white space.
 #[inline]
@@ -94,59 +94,30 @@ pub(super) fn characters(bytes: &[u8], mut at: usize) -> (usize, bool) {
         if bytes.get(at) != Some(&b'\\') {
             return (at, is_plain);
         }
-        let Ok((_, end)) = escape(bytes, at) else { return (at, is_plain) };
-        (at, is_plain) = (end, false);
+        let Some((_, length)) = escape(bytes, at) else { return (at, is_plain) };
+        (at, is_plain) = (at + length, false);
     }
 }
 
 /// Why the characters of a string end at `at`, where there is no quote.
 #[cold]
 pub(super) fn string_error(bytes: &[u8], at: usize) -> JsonError {
-    match bytes.get(at) {
-        Some(..b' ') => JsonError::Syntax(Syntax::ControlCharacter, at),
-        _ => escape(bytes, at).err().unwrap_or(JsonError::Truncated),
-    }
-}
-
-/// An escape, and the character that it stands for.
-#[inline]
-fn escape(bytes: &[u8], start: usize) -> Result<(char, usize), JsonError> {
-    let character = match byte(bytes, start + 1)? {
-        letter @ (b'"' | b'\\' | b'/') => char::from(letter),
-        b'b' => '\u{8}',
-        b'f' => '\u{c}',
-        b'n' => '\n',
-        b'r' => '\r',
-        b't' => '\t',
-        b'u' => return code_point(bytes, start),
-        _ => return Err(JsonError::Syntax(Syntax::Escape, start)),
-    };
-    Ok((character, start + 2))
-}
-
-fn code_point(bytes: &[u8], start: usize) -> Result<(char, usize), JsonError> {
-    let lone = JsonError::Syntax(Syntax::LoneSurrogate, start);
-    let (mut code, mut end) = (code_unit(bytes, start)?, start + 6);
-    if (0xD800..0xDC00).contains(&code) {
-        if byte(bytes, end)? != b'\\' || byte(bytes, end + 1)? != b'u' {
-            return Err(lone);
+    let unit_error = |at: usize| match &bytes[at..] {
+        [] | [b'\\'] => Some(JsonError::Truncated),
+        [b'\\', b'u', digits @ ..] if digits.iter().take(4).all(u8::is_ascii_hexdigit) => {
+            (digits.len() < 4).then_some(JsonError::Truncated)
         }
-        let low @ 0xDC00..0xE000 = code_unit(bytes, end)? else { return Err(lone) };
-        (code, end) = (0x1_0000 + ((code - 0xD800) << 10) + (low - 0xDC00), end + 6);
-    }
-    Ok((char::from_u32(code).ok_or(lone)?, end))
-}
-
-fn code_unit(bytes: &[u8], escape: usize) -> Result<u32, JsonError> {
-    (escape + 2..escape + 6).try_fold(0, |unit, at| {
-        let digit = char::from(byte(bytes, at)?).to_digit(16);
-        Ok(unit * 16 + digit.ok_or(JsonError::Syntax(Syntax::Escape, escape))?)
-    })
-}
-
-#[inline]
-fn byte(bytes: &[u8], at: usize) -> Result<u8, JsonError> {
-    bytes.get(at).copied().ok_or(JsonError::Truncated)
+        [b'\\', ..] => Some(JsonError::Syntax(Syntax::Escape, at)),
+        _ => Some(JsonError::Syntax(Syntax::ControlCharacter, at)),
+    };
+    // After the first half of a surrogate pair, the error may be in the second.
+    let second_error = || match &bytes[at + 3..] {
+        [b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, rest @ ..] => {
+            matches!(rest, [] | [b'\\'] | [b'\\', b'u', ..]).then(|| unit_error(at + 6))?
+        }
+        _ => None,
+    };
+    unit_error(at).or_else(second_error).unwrap_or(JsonError::Syntax(Syntax::LoneSurrogate, at))
 }
 
 /// Gives `take`, piece by piece, what `raw` stands for. It is a well-formed part of a string.
@@ -155,9 +126,9 @@ pub fn unescape_with(raw: &str, mut take: impl FnMut(&str)) {
     loop {
         let special = find_special_in_fresh(raw.as_bytes(), run);
         take(&raw[run..special]);
-        let Ok((character, end)) = escape(raw.as_bytes(), special) else { return };
+        let Some((character, length)) = escape(raw.as_bytes(), special) else { return };
         take(character.encode_utf8(&mut [0; 4]));
-        run = end;
+        run = special + length;
     }
 }
 

@@ -35,7 +35,7 @@ pub use owned::{medium_string, short_string};
 pub use portable::eight_digits;
 pub use small::SmallString;
 pub use specials::Specials;
-pub use unescape::{Scratch, unescape};
+pub use unescape::{Scratch, escape, unescape};
 
 /// The offset of the first quote, backslash or control byte from `at` on, or else the length.
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,4 +1,8 @@
 //! A string that is kept inline when it is short.
+//!
+//! `compact_str` 0.9 holds 24 bytes, which is too few for a provider's call id, and copies an exact
+//! length. With it, decoding an order with many short strings took 13% more instructions, and
+//! running a Chat Completions response 1% to 6% more.
 
 use std::borrow::Cow;
 use std::num::NonZeroU64;

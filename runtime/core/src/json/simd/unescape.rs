@@ -128,7 +128,7 @@ fn utf8(character: char) -> (u32, usize) {
 
 /// The character that the escape at `at` stands for, and the escape's length.
 #[inline(always)]
-fn escape(input: &[u8], at: usize) -> Option<(char, usize)> {
+pub fn escape(input: &[u8], at: usize) -> Option<(char, usize)> {
     if let Some(unit) = code_unit(input, at) {
         return char::from_u32(unit)
             .map(|character| (character, 6))
