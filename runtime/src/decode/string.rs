@@ -97,7 +97,7 @@ impl Input<'_> {
         at: usize,
         take: impl FnOnce(Cow<'_, str>) -> R,
     ) -> Option<(R, usize)> {
-        let mut scratch = Scratch::new();
+        let mut scratch = Scratch::default();
         let (content, length) = simd::unescape(self.0.get(at..)?.strip_prefix('"')?, &mut scratch)?;
         Some((take(content), at + 1 + length))
     }

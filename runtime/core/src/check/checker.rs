@@ -1,7 +1,7 @@
 //! The verdict on sub-values of one text, for decoders whose type cannot say everything.
 
 use super::{Evaluator, Workspace};
-use crate::json::{JsonError, Limit, Limits, Slips, Tape, skip_space};
+use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, skip_space};
 use crate::schema::{Graph, NodeId, Steps};
 
 /// Checks sub-values of one text, remembering its work so that nested checks stay linear.
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
         let offset = skip_space(self.text, offset);
         if json_error.is_none() && tape.find(offset).is_none() {
             scratch.forget();
-            *json_error = tape.scan(offset, self.limits, &mut Slips::default()).err();
+            *json_error = tape.scan(offset, self.limits, &mut Tolerated::default()).err();
         }
         match (*json_error, tape.find(offset)) {
             (None, Some(value)) => {

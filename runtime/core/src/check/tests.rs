@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::checker::State;
 use super::fixture::{on_small_stack, standard, strict, verdict};
 use super::*;
-use crate::json::{JsonError, Limit, Limits, Slips, Tape};
+use crate::json::{JsonError, Limit, Limits, Tape, Tolerated};
 use crate::schema::{Graph, Mode, Regex, Rules, Steps};
 
 #[track_caller]
@@ -19,7 +19,7 @@ fn assert_verdicts(schema: &str, accepted: &[&str], refused: &[&str]) {
 }
 
 fn scan(text: &str) -> Result<(), JsonError> {
-    Tape::new(text).scan_all(Limits::DEFAULT, &mut Slips::default())
+    Tape::new(text).scan_all(Limits::DEFAULT, &mut Tolerated::default())
 }
 
 fn joined(count: usize, item: impl Fn(usize) -> String) -> String {
@@ -326,7 +326,7 @@ proptest! {
     ][..]), 0..7)) {
         let text = pieces.concat();
         let mut tape = Tape::new(&text);
-        let scanned = tape.scan_all(Limits::DEFAULT, &mut Slips::default());
+        let scanned = tape.scan_all(Limits::DEFAULT, &mut Tolerated::default());
         match serde_json::from_str::<serde_json::Value>(&text) {
             Ok(_) => prop_assert!(scanned.is_ok() && tape.root().equals_json(&crate::json::Json::parse(&text).unwrap())),
             Err(error) => prop_assert!(scanned.is_err() || error.to_string().contains("out of range")),

@@ -8,7 +8,7 @@ use super::token;
 
 /// The syntax errors that a scan lets pass, and the offsets of the values in which it met them.
 #[derive(Debug, Default)]
-pub struct Slips {
+pub struct Tolerated {
     pub trailing_commas: Option<Vec<usize>>,
     pub raw_whitespace: Option<Vec<usize>>,
 }
@@ -40,9 +40,9 @@ impl Escapes {
         text: &str,
         start: usize,
         is_strict: bool,
-        slips: &mut Slips,
+        tolerated: &mut Tolerated,
     ) -> Result<usize, JsonError> {
-        let (end, content) = self.read(text, start, is_strict, slips)?;
+        let (end, content) = self.read(text, start, is_strict, tolerated)?;
         self.keys.extend(content.map(|it| (start + 1, it)));
         Ok(end)
     }
@@ -56,11 +56,11 @@ impl Escapes {
         text: &str,
         start: usize,
         is_strict: bool,
-        slips: &mut Slips,
+        tolerated: &mut Tolerated,
     ) -> Result<(usize, Option<Range<usize>>), JsonError> {
         let out = &mut self.content;
         let (kept, mut at) = (out.len(), start + 1);
-        if let Some((content, length)) = simd::unescape(&text[at..], &mut Scratch::new()) {
+        if let Some((content, length)) = simd::unescape(&text[at..], &mut Scratch::default()) {
             out.push_str(&content);
             return Ok((at + length, Some(kept..out.len())));
         }
@@ -72,7 +72,7 @@ impl Escapes {
         loop {
             let (end, _) = token::characters(text.as_bytes(), at);
             out.push_str(&token::unescaped(&text[at..end]));
-            match (text.as_bytes().get(end), &mut slips.raw_whitespace) {
+            match (text.as_bytes().get(end), &mut tolerated.raw_whitespace) {
                 (Some(b'"'), _) => return Ok((end + 1, Some(kept..out.len()))),
                 (Some(&raw @ (b'\n' | b'\r' | b'\t')), Some(strings)) => {
                     if strings.last() != Some(&start) {

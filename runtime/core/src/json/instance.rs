@@ -108,6 +108,7 @@ impl<'t> Instance<'t> {
     }
 
     /// How many items or members a container has, or how many bytes a scalar has.
+    #[expect(clippy::len_without_is_empty, reason = "it is a count only for a container")]
     pub fn len(self) -> usize {
         if self.is_container() { self.entry().len as usize } else { self.text().len() }
     }

@@ -25,7 +25,7 @@ pub mod write;
 
 pub use equal::Hashes;
 pub use error::{JsonError, Syntax};
-pub use escapes::Slips;
+pub use escapes::Tolerated;
 pub use identity::Identity;
 pub use instance::{Instance, View};
 pub use kinds::Kinds;

@@ -1,7 +1,7 @@
 //! Reads text into the ordered tree, with the one scanner.
 
 use super::error::JsonError;
-use super::escapes::Slips;
+use super::escapes::Tolerated;
 use super::instance::{Instance, View};
 use super::limits::Limits;
 use super::tape::Tape;
@@ -19,7 +19,7 @@ impl Json {
     /// Reads text that may nest `depth` levels.
     pub fn parse_within(text: &str, depth: usize) -> Result<Self, JsonError> {
         let mut tape = Tape::with_depth(text, depth);
-        tape.scan_all(Limits::NONE, &mut Slips::default())?;
+        tape.scan_all(Limits::NONE, &mut Tolerated::default())?;
         Ok(tape.root().to_json())
     }
 }

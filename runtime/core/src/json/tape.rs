@@ -7,7 +7,7 @@ use std::mem::{replace, take};
 use std::ops::Range;
 
 use super::error::{JsonError, Syntax};
-use super::escapes::{Escapes, Slips};
+use super::escapes::{Escapes, Tolerated};
 use super::scan::{Next, Scanner};
 use super::simd::{self, Specials};
 use super::{Limit, Limits, MAX_DEPTH, token};
@@ -173,19 +173,19 @@ impl<'a> Tape<'a> {
         &mut self,
         offset: usize,
         limits: Limits,
-        slips: &mut Slips,
+        tolerated: &mut Tolerated,
     ) -> Result<usize, JsonError> {
         self.buffers.len = 0;
         // The limit is enforced when the room runs out.
         self.buffers.entries.truncate(limits.values);
         self.buffers.escapes.content.clear();
         self.buffers.escapes.keys.clear();
-        self.fill::<true>(offset, limits, slips)
+        self.fill::<true>(offset, limits, tolerated)
     }
 
     /// Scans the whole text as one value.
-    pub fn scan_all(&mut self, limits: Limits, slips: &mut Slips) -> Result<(), JsonError> {
-        let end = self.scan(0, limits, slips)?;
+    pub fn scan_all(&mut self, limits: Limits, tolerated: &mut Tolerated) -> Result<(), JsonError> {
+        let end = self.scan(0, limits, tolerated)?;
         self.expect_end(end)
     }
 
@@ -194,7 +194,7 @@ impl<'a> Tape<'a> {
     #[inline(never)]
     pub fn scan_leniently(&mut self) -> Result<(), JsonError> {
         let limits = Limits { values: MAX_LENIENT_VALUES, ..Limits::NONE };
-        let end = self.fill::<false>(0, limits, &mut Slips::default())?;
+        let end = self.fill::<false>(0, limits, &mut Tolerated::default())?;
         self.expect_end(end)
     }
 
@@ -213,7 +213,7 @@ impl<'a> Tape<'a> {
         &mut self,
         mut at: usize,
         limits: Limits,
-        slips: &mut Slips,
+        tolerated: &mut Tolerated,
     ) -> Result<usize, JsonError> {
         let (text, bytes) = (self.text, self.text.as_bytes());
         // Entries hold 32-bit offsets.
@@ -236,7 +236,7 @@ impl<'a> Tape<'a> {
                         simd::unlikely();
                         at = match bytes.get(key.end) {
                             Some(b'"') => key.end + 1,
-                            _ => escapes.read_key(text, at, STRICT, slips)?,
+                            _ => escapes.read_key(text, at, STRICT, tolerated)?,
                         };
                         key.end = at - 1;
                     }
@@ -251,7 +251,8 @@ impl<'a> Tape<'a> {
                     if end.is_none() {
                         let error = scanner.error(text, at, closer);
                         let is_comma = matches!(error, JsonError::Syntax(Syntax::TrailingComma, _));
-                        let noted = slips.trailing_commas.as_mut().filter(|_| STRICT && is_comma);
+                        let noted =
+                            tolerated.trailing_commas.as_mut().filter(|_| STRICT && is_comma);
                         noted.ok_or(error)?.push(entries[open as usize].start as usize);
                     }
                     (at, depth) = (at + 1, depth - 1);
@@ -286,7 +287,7 @@ impl<'a> Tape<'a> {
                 at = specials.find(at + 1) + 1;
                 if bytes.get(at - 1) != Some(&b'"') {
                     let content;
-                    (at, content) = escapes.read(text, entry.start as usize, STRICT, slips)?;
+                    (at, content) = escapes.read(text, entry.start as usize, STRICT, tolerated)?;
                     (entry.content, entry.len) =
                         content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
                 }

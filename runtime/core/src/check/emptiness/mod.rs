@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Evaluator, Workspace};
 use crate::json::quote::{Escaped, Place, Quoted, clip};
 use crate::json::suggest::misspelt;
-use crate::json::{Json, Kinds, Limits, Slips, Tape};
+use crate::json::{Json, Kinds, Limits, Tape, Tolerated};
 use crate::schema::texts::{self, Approximation, Test};
 use crate::schema::{
     ArrayRules, Budget, Child, Compiled, Constraint, Graph, Location, Mode, Node, NodeId,
@@ -162,7 +162,7 @@ impl Emptiness {
         let (text, mut scratch) = (value.to_string(), Workspace::default());
         let mut tape = Tape::new(&text);
         let mut evaluator = Evaluator::new(graph, &mut scratch, &mut self.steps, 0);
-        tape.scan_all(Limits::DEFAULT, &mut Slips::default()).is_err()
+        tape.scan_all(Limits::DEFAULT, &mut Tolerated::default()).is_err()
             || nodes.iter().all(|&id| evaluator.matches(id, tape.root(), Mode::Strict) != Ok(false))
     }
 

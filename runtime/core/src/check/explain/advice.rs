@@ -2,7 +2,7 @@
 //! so that a call that is refused while it is written gets the same words.
 
 use crate::check::mistakes::{is_digits, python_constant, scalars, spells_null, takes_only};
-use crate::json::{Instance, Kinds, Limits, Slips, Tape, View};
+use crate::json::{Instance, Kinds, Limits, Tape, Tolerated, View};
 use crate::schema::{Format, Graph, Node, NodeId};
 
 /// A sentence for `value`, which `nodes` refuse, or none.
@@ -69,7 +69,7 @@ fn kind_in_string(text: &str) -> Option<Kinds> {
         b'{' => Some(Kinds::OBJECT),
         b'-' | b'0'..=b'9' | b't' | b'f' | b'n' => {
             let mut tape = Tape::new(text);
-            tape.scan_all(Limits::DEFAULT, &mut Slips::default()).ok()?;
+            tape.scan_all(Limits::DEFAULT, &mut Tolerated::default()).ok()?;
             Some(tape.root().kind())
         }
         _ => None,

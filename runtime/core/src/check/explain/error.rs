@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Fault, malformed, walk};
 use crate::check::{Evaluator, FaultKind, Workspace};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
-use crate::json::{JsonError, Limit, Limits, Slips, Tape, suggest};
+use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, suggest};
 use crate::schema::{Graph, NodeId, Steps};
 
 pub(super) const MAX_MESSAGE: usize = 4096;
@@ -60,7 +60,7 @@ impl CallError {
         limit: Option<(Limit, usize)>,
     ) -> Self {
         let mut tape = Tape::new(text);
-        if let Err(json_error) = tape.scan_all(limits, &mut Slips::default()) {
+        if let Err(json_error) = tape.scan_all(limits, &mut Tolerated::default()) {
             return Self::new(tool, vec![malformed::fault(&tape, text, json_error, limits)], false);
         }
         let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
@@ -134,7 +134,7 @@ impl CallError {
     pub fn other_at(tool: Option<&str>, text: &str, offset: usize, message: &str) -> Self {
         let mut tape = Tape::new(text);
         let value = tape
-            .scan_all(Limits::NONE, &mut Slips::default())
+            .scan_all(Limits::NONE, &mut Tolerated::default())
             .ok()
             .and_then(|()| tape.find(offset));
         let fault = value

@@ -7,7 +7,7 @@ use super::*;
 use crate::check::FaultKind;
 use crate::check::fixture::{on_small_stack, strict, verdict};
 use crate::json::quote::Escaped;
-use crate::json::{Limit, Limits, Slips, Tape};
+use crate::json::{Limit, Limits, Tape, Tolerated};
 use crate::schema::{Regex, Rules};
 
 const SEARCH: &str = r#"{"type":"object","required":["query"],"properties":{
@@ -43,7 +43,7 @@ fn transcript(cases: &[(&str, &[&str])]) -> String {
     {
         let error = explain(schema, text, None);
         let is_malformed =
-            Tape::new(text).scan_all(Limits::DEFAULT, &mut Slips::default()).is_err();
+            Tape::new(text).scan_all(Limits::DEFAULT, &mut Tolerated::default()).is_err();
         assert!(is_malformed || verdict(&strict(schema), text) == Ok(false), "{text}");
         let message = error.to_string();
         let lines = message.strip_prefix("Invalid arguments for `tool`:\n").unwrap();

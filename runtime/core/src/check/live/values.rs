@@ -5,7 +5,7 @@ use super::context::Context;
 use super::nodes::{Nodes, Sets};
 
 use crate::check::{Evaluator, Workspace, bound_fault, takes};
-use crate::json::{Kinds, Limit, Limits, Numeral, Slips, Tape, View, unescaped};
+use crate::json::{Kinds, Limit, Limits, Numeral, Tape, Tolerated, View, unescaped};
 use crate::schema::{Child, Mode, NodeId, Route, Steps};
 
 /// The bytes of containers that may be read again: so many for any call, and so many for each of
@@ -108,7 +108,7 @@ impl ValueChecker {
         closes: bool,
     ) -> Result<bool, Limit> {
         let mut tape = Tape::new(context.value());
-        if nodes.is_empty() || tape.scan_all(Limits::NONE, &mut Slips::default()).is_err() {
+        if nodes.is_empty() || tape.scan_all(Limits::NONE, &mut Tolerated::default()).is_err() {
             return Ok(true);
         }
         self.evaluate(context, |evaluator| {

@@ -3,7 +3,7 @@
 use super::{RepairKind, python};
 use crate::check::mistakes::skip_control_tokens;
 use crate::check::{Checker, Options, Schema};
-use crate::json::{Instance, JsonError, Kinds, Limits, Slips, Syntax, Tape, skip_space};
+use crate::json::{Instance, JsonError, Kinds, Limits, Syntax, Tape, Tolerated, skip_space};
 use crate::schema::Steps;
 
 pub(super) struct Document<'a> {
@@ -11,11 +11,11 @@ pub(super) struct Document<'a> {
     /// The repairs to the text as a whole.
     pub wrappings: Vec<RepairKind>,
     text: &'a str,
-    slips: Slips,
+    slips: Tolerated,
 }
 
-fn allowed_slips(options: &Options) -> Slips {
-    Slips {
+fn allowed_slips(options: &Options) -> Tolerated {
+    Tolerated {
         trailing_commas: options.allows(RepairKind::TrailingComma).then(Vec::new),
         raw_whitespace: options.allows(RepairKind::RawWhitespace).then(Vec::new),
     }

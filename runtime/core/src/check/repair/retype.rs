@@ -7,7 +7,7 @@ use super::document::Document;
 use super::repairer::Repairer;
 use crate::check::mistakes::{is_digits, is_scalar, only_scalar, scalars, spells_null, takes_only};
 use crate::check::{Evaluator, Workspace};
-use crate::json::{Instance, Kinds, Limit, Limits, Slips, Tape, View};
+use crate::json::{Instance, Kinds, Limit, Limits, Tape, Tolerated, View};
 
 impl Repairer<'_> {
     /// Writes `value` as a string, as null or without its brackets, and says whether it did.
@@ -89,7 +89,7 @@ impl Repairer<'_> {
         self.note(kind)?;
         write(self)?;
         let mut tape = Tape::new(&self.out[checkpoint.out..]);
-        if tape.scan_all(Limits::NONE, &mut Slips::default()).is_ok() && has_form(tape.root()) {
+        if tape.scan_all(Limits::NONE, &mut Tolerated::default()).is_ok() && has_form(tape.root()) {
             let mut scratch = Workspace::default();
             let mut evaluator =
                 Evaluator::new(self.graph, &mut scratch, &mut self.steps, self.bytes);

@@ -4,7 +4,7 @@ use super::RepairKind::*;
 use super::*;
 use crate::check::FaultKind;
 use crate::check::fixture::{is_refused_early, on_small_stack, strict, verdict};
-use crate::json::{Limits, Slips, Tape};
+use crate::json::{Limits, Tape, Tolerated};
 
 const TOOL: &str = r#"{"type":"object","properties":{
     "steps":{"type":"integer","maximum":500},
@@ -38,7 +38,7 @@ const FERRY: &str = r#"{"required":["ref"],"properties":{
 fn parse(schema: &str, text: &str, options: &Options) -> Result<(String, Vec<Repair>), CallError> {
     let graph = strict(schema);
     let decode = |text: &str| {
-        let is_whole = Tape::new(text).scan_all(Limits::DEFAULT, &mut Slips::default()).is_ok();
+        let is_whole = Tape::new(text).scan_all(Limits::DEFAULT, &mut Tolerated::default()).is_ok();
         if is_whole && verdict(&graph, text) == Ok(true) {
             return Ok(text.to_owned());
         }

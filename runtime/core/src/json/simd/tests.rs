@@ -11,8 +11,8 @@ fn agree(content: &str, after: usize) {
     let expected = serde_json::from_str::<String>(&format!("\"{content}\""));
     let expected = expected.ok().map(|string| (string, content.len() + 1));
     let owned = |(string, length): (std::borrow::Cow<'_, str>, _)| (string.into_owned(), length);
-    assert_eq!(unescape(&text, &mut Scratch::new()).map(owned), expected, "{text:?}");
-    let plain = unescape_with(portable::unescape_blocks, &text, &mut Scratch::new()).map(owned);
+    assert_eq!(unescape(&text, &mut Scratch::default()).map(owned), expected, "{text:?}");
+    let plain = unescape_with(portable::unescape_blocks, &text, &mut Scratch::default()).map(owned);
     assert_eq!(plain, expected, "{text:?}");
 }
 
@@ -127,7 +127,7 @@ fn a_string_without_an_end_is_refused() {
     for length in 0..70 {
         for ending in ["", "\\", "\\\"", "\\u", "\\u123", "\\ud83c\\"] {
             let text: Box<str> = format!("{}{ending}", "x".repeat(length)).into();
-            assert_eq!(unescape(&text, &mut Scratch::new()), None, "{text:?}");
+            assert_eq!(unescape(&text, &mut Scratch::default()), None, "{text:?}");
         }
     }
 }

@@ -16,9 +16,9 @@ const MARGIN: usize = 33;
 /// The stack buffer.
 pub struct Scratch([MaybeUninit<u8>; CAPACITY]);
 
-impl Scratch {
+impl Default for Scratch {
     #[inline(always)]
-    pub fn new() -> Self {
+    fn default() -> Self {
         Self([const { MaybeUninit::uninit() }; CAPACITY])
     }
 }
