@@ -49,6 +49,8 @@ struct Closer<'g> {
     closers: HashSet<NodeId>,
     relevant: HashSet<NodeId>,
     recursive: HashSet<NodeId>,
+    /// Each node's place in the schema. Its id depends on what else its graph holds.
+    order: HashMap<NodeId, usize>,
     names: HashMap<Part<'g>, String>,
     queue: Vec<Part<'g>>,
 }
@@ -82,6 +84,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         closers: graph.leading_to(&nodes, described, &|id| graph[id].closes),
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
         recursive: graph.leading_to_cycles(&nodes, described),
+        order: nodes.iter().copied().zip(0..).collect(),
         names: HashMap::new(),
         queue: Vec::new(),
     };
@@ -113,7 +116,7 @@ impl<'g> Closer<'g> {
         if !part.0.iter().any(|id| self.closers.contains(id)) {
             return true.into();
         }
-        part.0.sort_unstable();
+        part.0.sort_unstable_by_key(|id| self.order[id]);
         part.0.dedup();
         let name = self.names.entry(part).or_insert_with_key(|part| {
             self.queue.push(part.clone());
@@ -228,7 +231,7 @@ impl<'g> Closer<'g> {
         let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)));
         let mut children: Vec<Guarded> =
             merged.into_iter().map(|(id, guards)| (self.guards.any(guards), id)).collect();
-        children.sort_unstable_by_key(|(_, id)| *id);
+        children.sort_unstable_by_key(|(_, id)| self.order[id]);
         let nodes: Vec<NodeId> = children.iter().map(|(_, id)| *id).collect();
         let is_endless = place.outer.contains(&nodes) || inner.path.len() == MAX_DEPTH;
         if is_endless || self.has_few_cases(&children)? {
