@@ -89,7 +89,10 @@ struct Progress {
 }
 
 impl<T: Toolset> Watch<T> {
-    pub(super) fn new(pipeline: Pipeline<T>) -> Self {
+    pub(super) fn new(mut pipeline: Pipeline<T>) -> Self {
+        // It runs no hook, and must not keep alive what one has captured.
+        pipeline.hooks.before.clear();
+        pipeline.hooks.after.clear();
         let reader = StreamReader::new(pipeline.definitions.provider());
         Self { pipeline, reader, progress: Vec::new(), calls: Vec::new() }
     }

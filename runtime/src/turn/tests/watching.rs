@@ -160,3 +160,16 @@ fn a_generated_tool_in_a_registry_is_watched_and_repaired_as_in_its_toolset() {
         assert_eq!(observe(registered.clone(), arguments), observe(generated, arguments));
     }
 }
+
+#[test]
+fn a_watch_does_not_keep_its_turns_hooks_alive() {
+    let captured = std::sync::Arc::new(());
+    let held = captured.clone();
+    let turn = turn(Provider::OpenAiChat).before(move |_| {
+        let _ = &held;
+        crate::Decision::Allow
+    });
+    let _watch = turn.watch();
+    drop(turn);
+    assert_eq!(std::sync::Arc::strong_count(&captured), 1);
+}
