@@ -5,7 +5,7 @@
 //! | include the code that `toolcast-codegen` generated | [`include_tools!`] |
 //! | read a field that has bounds or a format | [`BoundedString`], [`BoundedInt`], [`BoundedNumber`], [`BoundedVec`], [`formats`] |
 //! | read a field that has a default | [`Defaulted`] |
-//! | see why a call was refused, or mend it | [`CallError`], [`Options`] |
+//! | see why a call was refused, or repair it | [`CallError`], [`Options`] |
 //! | show a call while it is written, or refuse it early | [`Live`], [`LiveValue`] |
 //! | save a call and load it again | [`NamedCall`] |
 //! | write a handler | [`Context`], [`Reply`], [`ToolError`] |

@@ -23,7 +23,7 @@ use toolcast_runtime::{Definitions, Options, Provider, Toolset};
 struct Console {
     #[command(subcommand)]
     command: Command,
-    /// Repair slips that have one possible meaning, and report each
+    /// Repair mistakes that have one possible meaning, and report each
     #[arg(long, global = true)]
     lenient: bool,
 }

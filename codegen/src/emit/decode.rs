@@ -101,8 +101,8 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
     for ((field, _), slot) in fields() {
         if field.ty.has_mapped() {
-            let carrier = scope.carrier(&field.ty);
-            before.extend(quote!(let mut #slot = #none::<#carrier>;));
+            let via = scope.decoded_as(&field.ty);
+            before.extend(quote!(let mut #slot = #none::<#via>;));
             after.extend(quote!(let #slot = rt::DecodeVia::into_output(#slot);));
         } else {
             before.extend(quote!(let mut #slot = #none;));
@@ -119,8 +119,8 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
         (Some(extra), Some(name)) => {
             let map = scope.map(extra);
             if extra.has_mapped() {
-                let carrier = scope.carrier(extra);
-                before.extend(quote!(let mut #name = #map::<_, #carrier>::new();));
+                let via = scope.decoded_as(extra);
+                before.extend(quote!(let mut #name = #map::<_, #via>::new();));
                 values.push(quote!(#name: rt::DecodeVia::into_output(#name)));
             } else {
                 before.extend(quote!(let mut #name = #map::new();));
@@ -185,8 +185,8 @@ fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream 
     if !ty.has_mapped() {
         return quote!(reader.variant(#wrap));
     }
-    let carrier = scope.carrier(ty);
-    quote!(reader.variant(|value: #carrier| #wrap(rt::DecodeVia::into_output(value))))
+    let via = scope.decoded_as(ty);
+    quote!(reader.variant(|value: #via| #wrap(rt::DecodeVia::into_output(value))))
 }
 
 fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>) -> TokenStream {
@@ -358,8 +358,8 @@ impl UnionDecoder<'_> {
                             quote!(if reader.fits(&RULES, RULES.nodes(#rule))? { return #decode; })
                         }
                         Some(ty) if ty.has_mapped() => {
-                            let (carrier, value) = (self.scope.carrier(ty), quote!(rt::DecodeVia::into_output(value)));
-                            quote!(if let #some(value) = reader.attempt::<#carrier>()? { return #ok(Self::#name(#value)); })
+                            let (via, value) = (self.scope.decoded_as(ty), quote!(rt::DecodeVia::into_output(value)));
+                            quote!(if let #some(value) = reader.attempt::<#via>()? { return #ok(Self::#name(#value)); })
                         }
                         _ => quote!(if let #some(value) = reader.attempt()? { return #ok(Self::#name(value)); }),
                     }

@@ -104,8 +104,8 @@ fn map(scope: &Scope<'_>, values: &PartialShape) -> TokenStream {
 fn fill(scope: &Scope<'_>, module: &TokenStream, shape: &PartialShape) -> TokenStream {
     let (name, inner) = match shape {
         PartialShape::Whole(ty) if ty.has_mapped() => {
-            let carrier = scope.carrier(ty);
-            return quote!(#module::Via<#carrier>);
+            let via = scope.decoded_as(ty);
+            return quote!(#module::Via<#via>);
         }
         PartialShape::Whole(_) => ("Whole", None),
         PartialShape::Text => ("Text", None),

@@ -110,8 +110,8 @@ impl Scope<'_> {
         &self.names[&id].ident
     }
 
-    /// What the decoder reads for `ty`: the runtime's carrier of it, if it has a user's own type.
-    pub fn carrier(&self, ty: &Type) -> TokenStream {
+    /// What the decoder reads for `ty`: the runtime's `DecodeVia` for it, if it has a user's own type.
+    pub fn decoded_as(&self, ty: &Type) -> TokenStream {
         let rt = if self.imports.is_inner.get() { quote!(super::rt) } else { quote!(rt) };
         match ty {
             Type::Mapped { guard, .. } => {
@@ -122,13 +122,13 @@ impl Scope<'_> {
                             signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX));
                         quote!(#rt::NumberWithin<#bounds>)
                     }
-                    _ if guard.has_mapped() => self.carrier(guard),
+                    _ if guard.has_mapped() => self.decoded_as(guard),
                     _ => self.ty(guard),
                 };
                 let own = self.ty(ty);
                 quote!(#rt::UserType<#own, #guard>)
             }
-            _ if ty.has_mapped() => self.composed(ty, &|inner| self.carrier(inner)),
+            _ if ty.has_mapped() => self.composed(ty, &|inner| self.decoded_as(inner)),
             _ => {
                 let ty = self.ty(ty);
                 quote!(#rt::Direct<#ty>)

@@ -104,7 +104,7 @@ impl DefinitionsBuilder {
     ///
     /// # Errors
     /// Two different tools have one name, the provider does not take that many tools, or a tool
-    /// cannot be mended: its arguments cannot be an object, say, or a reference leads nowhere.
+    /// cannot be rewritten: its arguments cannot be an object, say, or a reference leads nowhere.
     pub fn build(self) -> Result<Definitions, DefinitionsError> {
         let provider = self.0.provider;
         self.0.build().map(|(tools, list)| Definitions::new(provider, tools, list))

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 
 use super::FaultKind;
 use super::evaluate::Evaluator;
-use crate::json::{Hashes, Instance, Kinds, Limit, Number, View};
-use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern};
+use crate::json::{Hashes, Instance, Json, Kinds, Limit, Number, View};
+use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern, Steps};
 
 /// Whether a value is of one of `kinds`. A number's digits are read only if they matter.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -139,6 +139,24 @@ pub(crate) fn bound_fault(
             }
         }
     })
+}
+
+/// Whether a string or a number that an `enum` lists breaks a bound, a pattern or a format of `nodes`.
+/// Neither a fault nor a definition offers such a value.
+pub(crate) fn breaks_bounds(
+    graph: &Graph,
+    nodes: &[NodeId],
+    listed: &Json,
+    steps: &mut Steps,
+) -> bool {
+    let view = match listed {
+        Json::String(text) => View::String(text),
+        Json::Number(number) => View::Number(number.numeral()),
+        _ => return false,
+    };
+    let mut finds =
+        |it: &Pattern, text: &str| it.is_match(text, steps).map_err(|_| Limit::PatternSteps);
+    nodes.iter().any(|&id| matches!(bound_fault(graph, id, view, 0, &mut finds), Ok(Some(_))))
 }
 
 impl Evaluator<'_> {

@@ -33,7 +33,9 @@ pub(crate) use evaluate::Evaluator;
 pub use explain::{CallError, Fault, in_words};
 pub use fault_kind::FaultKind;
 pub use keywords::within;
-pub(crate) use keywords::{bound_fault, contains_enough, missing_keys, size_bounds, takes};
+pub(crate) use keywords::{
+    bound_fault, breaks_bounds, contains_enough, missing_keys, size_bounds, takes,
+};
 pub use options::Options;
 pub use repair::{Repair, RepairKind};
 pub use schema::{Schema, check};

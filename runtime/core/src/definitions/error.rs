@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-/// What a provider would refuse and no rewriting can mend. It prints one problem a line.
+/// What a provider would refuse and no rewriting can fix. It prints one problem a line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DefinitionsError {
     pub(super) problems: Vec<DefinitionProblem>,

@@ -169,7 +169,7 @@ impl Request {
 }
 
 fn read(text: &str) -> Result<Json, String> {
-    Json::parse(text).map_err(|flaw| flaw.to_string())
+    Json::parse(text).map_err(|error| error.to_string())
 }
 
 fn count_problem(provider: Provider, count: usize) -> Option<DefinitionProblem> {

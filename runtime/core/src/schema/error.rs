@@ -69,8 +69,8 @@ pub fn parse(text: &str) -> Result<Json, SchemaError> {
             MAX_SCHEMA_BYTES >> 20
         )));
     }
-    Json::parse_within(text.trim_start_matches('\u{feff}'), MAX_SCHEMA_DEPTH).map_err(|flaw| {
-        match flaw {
+    Json::parse_within(text.trim_start_matches('\u{feff}'), MAX_SCHEMA_DEPTH).map_err(|error| {
+        match error {
             JsonError::Limit(Limit::Depth) => SchemaError::too_deep(),
             other => SchemaError::whole(format!("the schema cannot be read: {other}")),
         }

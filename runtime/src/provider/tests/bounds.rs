@@ -94,3 +94,36 @@ fn a_base_that_many_cases_share_is_shown_once() {
     let definitions = build(Provider::Anthropic, false, &schema).unwrap();
     assert_eq!(definitions.as_json().matches("Long. ").count(), 20 * 50);
 }
+
+#[test]
+fn words_that_every_case_would_repeat_are_refused() {
+    let names: Vec<_> = (0..400).map(|at| format!("{at:0100}")).collect();
+    let cases: Vec<_> =
+        (1..200).map(|at| json!({"$ref": "#/$defs/D", "maxProperties": at})).collect();
+    let schema = json!({"anyOf": cases, "$defs": {"D": {"type": "object", "propertyNames": {"enum": names}}}});
+    for provider in [Provider::Anthropic, Provider::Gemini] {
+        let error = build(provider, false, &schema.to_string()).unwrap_err();
+        assert!(error.to_string().contains("too large"), "{error}");
+    }
+}
+
+#[test]
+fn wide_objects_are_not_compared_key_by_key_without_end() {
+    let level = |member: Value| {
+        let keys: Vec<_> = (0..400).map(|at| format!("k{at}")).collect();
+        let members: Map<_, _> = keys.iter().map(|key| (key.clone(), member.clone())).collect();
+        json!({"type": "object", "properties": members, "required": keys})
+    };
+    let link = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
+    let levels = json!({"A": level(link("B")), "B": level(link("C")), "C": level(json!({"type": "string"}))});
+    let schema = json!({"properties": {"x": {"anyOf": [link("A"), link("A")]}}, "$defs": levels})
+        .to_string();
+    assert!(build(Provider::Gemini, false, &schema).unwrap().as_json().len() < 8 * schema.len());
+}
+
+#[test]
+fn a_long_list_of_dependent_keys_is_no_growth() {
+    let keys: Vec<_> = (0..3000).map(|at| format!("{at:060}")).collect();
+    let schema = holding(&json!({"type": "object", "dependentRequired": {"a": keys}}));
+    assert!(build(Provider::Gemini, false, &schema).unwrap().as_json().contains("02999"));
+}

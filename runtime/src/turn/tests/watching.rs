@@ -167,7 +167,7 @@ fn a_watch_does_not_keep_its_turns_hooks_alive() {
     let held = captured.clone();
     let turn = turn(Provider::OpenAiChat).before(move |_| {
         let _ = &held;
-        crate::Decision::Allow
+        Ok(())
     });
     let _watch = turn.watch();
     drop(turn);

@@ -330,3 +330,16 @@ fn a_pattern_is_described_alike_at_run_time_and_in_generated_rules() {
     let rules = Rules::new(stored.leak()).with_patterns(patterns.leak());
     assert_eq!(CallError::explain(Some("tool"), &rules, &[0], text, Limits::DEFAULT, None), error);
 }
+
+#[test]
+fn a_fault_offers_no_listed_value_that_a_bound_refuses() {
+    let listing = r#"{"enum":["tide","tides",1,9],"minLength":5,"maximum":5}"#;
+    let union = format!(r#"{{"anyOf":[{listing},{{"const":"ebb"}}]}}"#);
+    for (schema, text) in [(listing, r#""tide""#), (listing, r#""tidy""#), (&union, r#""tidy""#)] {
+        let error = explain(schema, text, None);
+        let fault = &error.faults()[0];
+        let expected = fault.expected().unwrap();
+        assert!(expected.starts_with(r#"one of "tides", 1"#) && !expected.contains('9'), "{error}");
+        assert_ne!(fault.suggestion(), Some("tide"));
+    }
+}

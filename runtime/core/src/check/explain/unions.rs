@@ -10,9 +10,10 @@ use super::wanted::{OneOf, Wanted};
 use super::{Fault, advice};
 use crate::check::FaultKind;
 
+use crate::check::breaks_bounds;
 use crate::json::quote::{Found, clip};
 use crate::json::{Instance, Json, Kinds, View, suggest};
-use crate::schema::{Condition, Mode, Node, NodeId};
+use crate::schema::{Condition, Mode, Node, NodeId, Steps};
 
 /// The most branches that one fault describes.
 const DESCRIBED: usize = 6;
@@ -260,9 +261,15 @@ impl<'e> Walk<'e> {
     /// The values in the `enum`s under `nodes`.
     fn listed(&self, nodes: &[NodeId]) -> OneOf<'e> {
         let graph = self.evaluator.graph;
-        let lists = graph.beneath(nodes).into_iter().filter_map(|id| graph[id].values.as_ref());
-        let mut seen = std::collections::HashSet::<&Json>::new();
-        OneOf(lists.flatten().filter(|value| seen.insert(value)).collect())
+        let (mut seen, mut steps) = (std::collections::HashSet::<&Json>::new(), Steps::new());
+        let mut listed = Vec::new();
+        for id in graph.beneath(nodes) {
+            let values = graph[id].values.iter().flatten();
+            listed.extend(
+                values.filter(|it| !breaks_bounds(graph, &[id], it, &mut steps) && seen.insert(it)),
+            );
+        }
+        OneOf(listed)
     }
 
     fn nearest_listed(&self, nodes: &[NodeId], value: Instance<'_>) -> Option<&'e str> {

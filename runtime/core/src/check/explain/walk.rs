@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::unresolved::UnresolvedUnions;
 use super::wanted::{ANY_VALUE, Described, Wanted};
 use super::{Fault, advice, malformed};
+use crate::check::breaks_bounds;
 use crate::check::{Evaluator, FaultKind, Leftovers, contains_enough, unevaluated_node};
 use crate::json::quote::{Count, Found};
 use crate::json::{Instance, Kinds, Limit, Limits, View, suggest};
-use crate::schema::{Child, Mode, NodeId, Phrase, Route};
+use crate::schema::{Child, Mode, NodeId, Phrase, Route, Steps};
 
 const MAX_FAULTS: usize = 20;
 /// Past this many bytes of faults, which only huge keys reach, no more are collected.
@@ -294,6 +295,7 @@ impl<'e> Walk<'e> {
                 let mut listed = graph.listed_strings(nodes);
                 let allowed = |name: &str| {
                     nodes.iter().all(|&id| graph[id].values.is_none() || graph.lists(id, name))
+                        && !breaks_bounds(graph, nodes, &name.into(), &mut Steps::new())
                 };
                 let meant = suggest::nearest(text, &mut listed, &allowed);
                 fault.finding(Found(value)).suggesting(meant).advising(advice())

@@ -1,13 +1,14 @@
 //! What a set of nodes accepts, in words. It names every constraint on the value itself, so that
-//! mending one does not break the next.
+//! fixing one does not break the next.
 
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
+use crate::check::breaks_bounds;
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Identity, Json, Kinds};
-use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Summary};
+use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Steps, Summary};
 
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";
@@ -98,11 +99,12 @@ impl<'a> Wanted<'a> {
         let first = lists.next()?.iter().filter(|value| kinds.overlaps(Kinds::of(value)));
         let others: Vec<HashSet<_>> =
             lists.map(|list| list.iter().map(Identity::of).collect()).collect();
-        Some(OneOf(
-            first
-                .filter(|value| others.iter().all(|list| list.contains(&Identity::of(value))))
-                .collect(),
-        ))
+        let mut steps = Steps::new();
+        let passes = |value: &&Json| {
+            others.iter().all(|list| list.contains(&Identity::of(value)))
+                && !breaks_bounds(self.graph, self.nodes, value, &mut steps)
+        };
+        Some(OneOf(first.filter(passes).collect()))
     }
 
     fn branches(&self, union: &[NodeId], kinds: Kinds) -> String {

@@ -193,7 +193,7 @@ pub(super) fn best_for_keys(
         return Ok(alternatives.to_vec());
     }
     let graph = evaluator.graph;
-    let mut misfits = Vec::new();
+    let mut mismatches = Vec::new();
     for alternative in alternatives {
         let (mut refused, mut refused_nulls) = (0, 0);
         evaluator.spend_on_look_ups(graph.declared(alternative).count(), object)?;
@@ -206,9 +206,10 @@ pub(super) fn best_for_keys(
         }
         let required = graph.each(alternative).flat_map(|node| &node.required);
         let missing = required.filter(|name| !has_some_spelling(object, name)).count();
-        misfits.push((refused, missing, refused_nulls));
+        mismatches.push((refused, missing, refused_nulls));
     }
-    let least = misfits.iter().min();
-    let best = alternatives.iter().zip(&misfits).filter(|(_, misfit)| Some(*misfit) == least);
+    let least = mismatches.iter().min();
+    let best =
+        alternatives.iter().zip(&mismatches).filter(|(_, mismatch)| Some(*mismatch) == least);
     Ok(best.map(|(alternative, _)| alternative.clone()).collect())
 }

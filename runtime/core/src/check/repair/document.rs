@@ -11,10 +11,10 @@ pub(super) struct Document<'a> {
     /// The repairs to the text as a whole.
     pub wrappings: Vec<RepairKind>,
     text: &'a str,
-    slips: Tolerated,
+    tolerated: Tolerated,
 }
 
-fn allowed_slips(options: &Options) -> Tolerated {
+fn tolerated_by(options: &Options) -> Tolerated {
     Tolerated {
         trailing_commas: options.allows(RepairKind::TrailingComma).then(Vec::new),
         raw_whitespace: options.allows(RepairKind::RawWhitespace).then(Vec::new),
@@ -23,7 +23,12 @@ fn allowed_slips(options: &Options) -> Tolerated {
 
 impl<'a> Document<'a> {
     pub fn new(text: &'a str, options: &Options) -> Self {
-        Self { tape: Tape::new(text), wrappings: Vec::new(), text, slips: allowed_slips(options) }
+        Self {
+            tape: Tape::new(text),
+            wrappings: Vec::new(),
+            text,
+            tolerated: tolerated_by(options),
+        }
     }
 
     /// Reads the text as JSON, or else as Python, which is spelt as JSON in `respelt`. An error's
@@ -57,7 +62,7 @@ impl<'a> Document<'a> {
 
     /// Reads the text as one value.
     pub fn read_value(&mut self, options: &Options) -> Result<(), JsonError> {
-        self.tape.scan_all(options.limits, &mut self.slips)?;
+        self.tape.scan_all(options.limits, &mut self.tolerated)?;
         self.sort_offsets();
         Ok(())
     }
@@ -111,7 +116,7 @@ impl<'a> Document<'a> {
 
     /// Scans the value at `at`, and gives the offset of what follows it.
     fn scan(&mut self, at: usize, options: &Options) -> Result<usize, JsonError> {
-        Ok(skip_space(self.text, self.tape.scan(at, options.limits, &mut self.slips)?))
+        Ok(skip_space(self.text, self.tape.scan(at, options.limits, &mut self.tolerated)?))
     }
 
     /// Whether what was scanned is `{}`, and another object starts at `next`.
@@ -137,7 +142,7 @@ impl<'a> Document<'a> {
     fn skip_copies(&mut self, first: usize, options: &Options) -> Result<usize, JsonError> {
         let (mut at, mut copy) = (first, Tape::new(self.text));
         while self.text[at..].starts_with('{') {
-            match copy.scan(at, options.limits, &mut allowed_slips(options)) {
+            match copy.scan(at, options.limits, &mut tolerated_by(options)) {
                 Ok(end) if copy.root().equals(self.tape.root()) => at = skip_space(self.text, end),
                 Err(JsonError::Truncated) => return Err(JsonError::Truncated),
                 _ => return Err(JsonError::Syntax(Syntax::TrailingText, at)),
@@ -151,15 +156,15 @@ impl<'a> Document<'a> {
 
     // Containers are noted as they close, so inner ones come first.
     fn sort_offsets(&mut self) {
-        self.slips.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
+        self.tolerated.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
     }
 
     /// The syntax error that the scan let pass in this value or key itself.
     pub fn syntax_repair(&self, value: Instance<'_>) -> Option<RepairKind> {
         let (offsets, kind) = if value.is_container() {
-            (&self.slips.trailing_commas, RepairKind::TrailingComma)
+            (&self.tolerated.trailing_commas, RepairKind::TrailingComma)
         } else {
-            (&self.slips.raw_whitespace, RepairKind::RawWhitespace)
+            (&self.tolerated.raw_whitespace, RepairKind::RawWhitespace)
         };
         offsets.as_ref()?.binary_search(&value.offset()).ok().map(|_| kind)
     }

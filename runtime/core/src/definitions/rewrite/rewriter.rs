@@ -5,16 +5,16 @@ use std::collections::HashSet;
 
 use super::error::{Result, RewriteError};
 use super::keywords::{Keywords, extend};
-use crate::check::Checker;
-use crate::json::{Json, Kinds, Limits};
+use crate::check::breaks_bounds;
+use crate::json::{Json, Kinds};
 use crate::schema::{Budget, Closing, Graph, Mode, Node, NodeId, Printer, Steps, Summary};
 
 /// A pass may copy this many bytes of any schema, and [`GROWTH`] times its own size.
 const ALLOWANCE: usize = 64 << 10;
 const GROWTH: usize = 8;
 
-/// More branches than this are not compared pair by pair.
-const MAX_COMPARED: usize = 256;
+/// The steps that a pass may take to prove branches disjoint.
+const PROOF_STEPS: usize = 1 << 20;
 
 pub(super) struct Rewriter<'g> {
     pub graph: &'g Graph,
@@ -26,6 +26,7 @@ pub(super) struct Rewriter<'g> {
     scratch: RefCell<Option<Printer<'g>>>,
     miscounted: OnceCell<HashSet<NodeId>>,
     budget: RefCell<Budget>,
+    proofs: RefCell<Budget>,
 }
 
 impl<'g> Rewriter<'g> {
@@ -33,8 +34,9 @@ impl<'g> Rewriter<'g> {
     pub fn new(graph: &'g Graph, root: NodeId, closing: &'g OnceCell<Closing<'g>>) -> Self {
         let total: usize = graph.ids().map(|id| size(graph, id)).sum();
         let budget = RefCell::new(Budget(ALLOWANCE + GROWTH * total));
+        let proofs = RefCell::new(Budget(PROOF_STEPS + total));
         let (quotes, scratch, miscounted) = Default::default();
-        Self { graph, root, closing, quotes, scratch, miscounted, budget }
+        Self { graph, root, closing, quotes, scratch, miscounted, budget, proofs }
     }
 
     pub fn spend(&self, bytes: usize) -> Result<()> {
@@ -89,29 +91,18 @@ impl<'g> Rewriter<'g> {
 
     /// Whether it is proved that no value of `kinds` matches two of `branches`.
     pub fn are_apart(&self, branches: &[NodeId], kinds: Kinds) -> bool {
-        let graph = self.graph;
-        Kinds::EACH.into_iter().filter(|kind| kind.overlaps(kinds)).all(|kind| {
-            let rivals: Vec<NodeId> =
-                branches.iter().copied().filter(|&id| graph.kinds(&[id]).overlaps(kind)).collect();
-            let is_apart = |at: usize| {
-                rivals[..at].iter().all(|&it| graph.disjoint(&[it], &[rivals[at]], kind))
-            };
-            kind == Kinds::OBJECT && graph.are_tagged_apart(&rivals)
-                || rivals.len() <= MAX_COMPARED && (1..rivals.len()).all(is_apart)
-        })
+        self.graph.all_disjoint_within(branches, kinds, &mut self.proofs.borrow_mut())
     }
 
-    /// Drops the scalars that `nodes` refuse. Providers offer a listed value whatever stands beside it.
+    /// Drops the values that break a bound of `nodes`. Providers offer a listed value whatever stands beside it.
     pub fn drop_refused(&self, values: &mut Vec<Json>, nodes: &[NodeId]) {
-        if self.graph.each(nodes).all(|node| node.constraints().next().is_none()) {
-            return;
+        let has_bounds = |&id: &NodeId| self.graph[id].constraints().next().is_some();
+        let (nodes, mut steps) =
+            (Vec::from_iter(nodes.iter().copied().filter(has_bounds)), Steps::new());
+        // `describe` reports a spent budget.
+        if self.spend(values.len() * nodes.len() / 8).is_ok() {
+            values.retain(|value| !breaks_bounds(self.graph, &nodes, value, &mut steps));
         }
-        values.retain(|value| {
-            let text = value.to_string();
-            let mut checker = Checker::new(&text, Limits::DEFAULT);
-            Kinds::of(value).overlaps(Kinds::OBJECT | Kinds::ARRAY)
-                || checker.accepts(self.graph, nodes, 0, &mut Steps::new()) != Ok(false)
-        });
     }
 
     /// The annotations of `nodes` together. Descriptions add up, and of two others the first stands.
@@ -154,9 +145,12 @@ impl<'g> Rewriter<'g> {
 /// About how many bytes a node takes when it is written, its subschemas aside.
 fn size(graph: &Graph, id: NodeId) -> usize {
     let node = &graph[id];
-    let keys = node.properties.iter().map(|(key, _)| key).chain(&node.required);
+    let dependent = node.dependent_required.iter().flat_map(|(key, keys)| keys.iter().chain([key]));
+    let keys = node.properties.iter().chain(&node.dependent_schemas).map(|(key, _)| key);
+    let keys = keys.chain(&node.required).chain(dependent);
+    let patterns = node.pattern_properties.iter().map(|(pattern, _)| pattern).chain(&node.pattern);
     let notes = graph.notes(id).annotations.iter().map(|(_, value)| value);
     24 + keys.map(|key| key.len() + 3).sum::<usize>()
         + notes.chain(node.values.iter().flatten()).map(Json::size).sum::<usize>()
-        + node.pattern.as_ref().map_or(0, |pattern| pattern.source().len())
+        + patterns.map(|pattern| pattern.source().len()).sum::<usize>()
 }

@@ -47,12 +47,13 @@ impl Rewriter<'_> {
             return vec!["not be given".to_owned()];
         }
         // `describe` reports a spent budget.
-        if self.is_anything(id) || is_spelt_out && self.spend_on(&[id]).is_err() {
+        if self.is_anything(id) || self.spend(0).is_err() {
             return Vec::new();
         }
         if scope.nesting > MAX_NESTING || !is_spelt_out && self.quotes().shared.contains(&id) {
             return vec![self.quote(id, scope.mode)];
         }
+        self.spend_on(&[id]).ok();
         let mut phrases = self.keyword_phrases(&self.graph[id], scope);
         let (node, closed) = (&self.graph[id], self.closing().of(id));
         let required: HashSet<&String> = node.required.iter().collect();
@@ -105,6 +106,7 @@ impl Rewriter<'_> {
     /// Quotes node `id` as JSON, or by the name of its definition.
     pub fn quote(&self, id: NodeId, mode: Mode) -> String {
         let schema = self.quotes().schema(id, mode);
+        self.spend(schema.size()).ok();
         match schema.as_object() {
             Some([(key, Json::String(target))]) if key == "$ref" => {
                 format!("match the schema {target}")

@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 
 use crate::json::Kinds;
-use crate::schema::{Child, Graph, Node, NodeId, Pattern, Steps};
+use crate::schema::{Budget, Child, Graph, Node, NodeId, Pattern, Steps};
 
 /// How deep to look for a member that tells two objects apart.
 const MAX_DEPTH: usize = 3;
+/// The steps for one comparison of two conjunctions, beside one for each key that it reads.
+const COMPARISON: usize = 16;
 
 impl Node {
     /// The branches of its `anyOf` or `oneOf`, if it says nothing else.
@@ -75,10 +77,51 @@ impl Graph {
 
     /// Whether it is proved that no value of `kinds` matches both, under the standard reading.
     pub fn disjoint(&self, a: &[NodeId], b: &[NodeId], kinds: Kinds) -> bool {
-        self.disjoint_within(a, b, kinds, MAX_DEPTH)
+        self.disjoint_within(a, b, kinds, &mut Budget(1 << 20))
     }
 
-    fn disjoint_within(&self, a: &[NodeId], b: &[NodeId], kinds: Kinds, depth: usize) -> bool {
+    /// The same, as far as `budget` goes.
+    pub(crate) fn disjoint_within(
+        &self,
+        a: &[NodeId],
+        b: &[NodeId],
+        kinds: Kinds,
+        budget: &mut Budget,
+    ) -> bool {
+        self.compare(a, b, kinds, MAX_DEPTH, budget)
+    }
+
+    /// Whether it is proved, within `budget`, that no value of `kinds` matches two of `branches`.
+    pub(crate) fn all_disjoint_within(
+        &self,
+        branches: &[NodeId],
+        kinds: Kinds,
+        budget: &mut Budget,
+    ) -> bool {
+        Kinds::EACH.into_iter().filter(|kind| kind.overlaps(kinds)).all(|kind| {
+            let rivals: Vec<NodeId> =
+                branches.iter().copied().filter(|&id| self.kinds(&[id]).overlaps(kind)).collect();
+            let is_apart = |at: usize| {
+                rivals[..at]
+                    .iter()
+                    .all(|&it| self.disjoint_within(&[it], &[rivals[at]], kind, budget))
+            };
+            kind == Kinds::OBJECT && self.are_tagged_apart(&rivals)
+                || (1..rivals.len()).all(is_apart)
+        })
+    }
+
+    fn compare(
+        &self,
+        a: &[NodeId],
+        b: &[NodeId],
+        kinds: Kinds,
+        depth: usize,
+        budget: &mut Budget,
+    ) -> bool {
+        if budget.spend(COMPARISON).is_none() {
+            return false;
+        }
         let both = [a, b].concat();
         let common = self.kinds(&both) & kinds;
         if common == Kinds::NONE || self.values(&both).is_some_and(|values| values.is_empty()) {
@@ -87,11 +130,11 @@ impl Graph {
         if common != Kinds::OBJECT || depth == 0 {
             return false;
         }
-        let (a, b) = (self.conjuncts(a), self.conjuncts(b));
-        let tells_apart = |key: &String| {
+        let (a, b, keys) = (self.conjuncts(a), self.conjuncts(b), self.required(&both));
+        budget.charge(keys.len());
+        keys.iter().any(|key| {
             let (a, b) = (self.member_nodes(&a, key), self.member_nodes(&b, key));
-            self.disjoint_within(&a, &b, Kinds::ALL, depth - 1)
-        };
-        self.required(&both).iter().any(tells_apart)
+            self.compare(&a, &b, Kinds::ALL, depth - 1, budget)
+        })
     }
 }

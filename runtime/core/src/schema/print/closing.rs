@@ -218,20 +218,8 @@ impl<'g> Closing<'g> {
 
     /// Whether no array or object matches two of `branches`.
     pub fn are_apart(&self, branches: &[NodeId]) -> bool {
-        let graph = self.graph;
-        [Kinds::OBJECT, Kinds::ARRAY].into_iter().all(|kind| {
-            let rivals: Vec<NodeId> =
-                branches.iter().copied().filter(|&id| graph.kinds(&[id]).overlaps(kind)).collect();
-            if kind == Kinds::OBJECT && graph.are_tagged_apart(&rivals) {
-                return true;
-            }
-            let is_apart = |at: usize| {
-                rivals[..at].iter().all(|&earlier| {
-                    self.spend(16).is_some() && graph.disjoint(&[earlier], &[rivals[at]], kind)
-                })
-            };
-            (0..rivals.len()).all(is_apart)
-        })
+        let containers = Kinds::OBJECT | Kinds::ARRAY;
+        self.graph.all_disjoint_within(branches, containers, &mut self.budget.borrow_mut())
     }
 
     /// The subschemas of members and items that can meet another on one value.
@@ -259,7 +247,8 @@ impl<'g> Closing<'g> {
                         if owner == other_owner {
                             !node.pattern_properties.is_empty()
                         } else {
-                            !graph.disjoint(&[owner], &[other_owner], Kinds::ALL)
+                            let budget = &mut self.budget.borrow_mut();
+                            !graph.disjoint_within(&[owner], &[other_owner], Kinds::ALL, budget)
                         }
                     };
                     if graph.unwrapped(&[child]) != graph.unwrapped(&[other]) && is_together() {
