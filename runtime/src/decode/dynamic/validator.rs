@@ -65,7 +65,8 @@ impl Validator {
 
     /// The schema as it is enforced, as one document in draft 2020-12.
     pub fn schema(&self) -> String {
-        self.annotated().exact().to_string()
+        // The long form follows the nodes' numbers, so they are numbered as in generated code.
+        Annotated::part_of(self.graph(), self.root(), true).exact().to_string()
     }
 
     /// Checks `arguments`, and builds no value.
