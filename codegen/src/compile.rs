@@ -6,11 +6,9 @@ use toolcast_core::schema::Annotated;
 use crate::analysis::Schemas;
 use crate::diagnostic::Problem;
 use crate::lowering::{Places, Roots};
-use crate::mapping::Outcomes;
 use crate::name::{ToolName, TypeNames, name_types};
 use crate::settings::{Extras, Settings};
 use crate::shape::boxing::MAX_INLINE;
-use crate::shape::types::TypeId;
 use crate::shape::{self, Shapes};
 use crate::source::ToolSource;
 
@@ -40,80 +38,42 @@ pub(crate) struct CompiledTool {
 impl CompiledTool {
     /// Whether `Call` holds the arguments in a box.
     pub fn boxes_arguments(&self) -> bool {
-        self.is_large(self.shapes.input)
+        self.shapes.types[self.shapes.input].size > MAX_INLINE
     }
 
     /// Whether the arguments or the output would make a frame large.
     pub fn has_large_values(&self) -> bool {
-        self.boxes_arguments() || self.shapes.output.is_some_and(|output| self.is_large(output))
-    }
-
-    fn is_large(&self, id: TypeId) -> bool {
-        self.shapes.types[id].size > MAX_INLINE
+        let is_large = |id: usize| self.shapes.types[id].size > MAX_INLINE;
+        self.boxes_arguments() || self.shapes.output.is_some_and(is_large)
     }
 }
 
-/// What the tools of one toolset are compiled with.
-pub(crate) struct Compiler<'c> {
-    pub schemas: Schemas,
-    pub places: Places,
-    pub settings: &'c Settings,
-    pub outcomes: Outcomes,
-}
-
-impl Compiler<'_> {
-    /// `None` if the tool has an error.
-    pub fn compile(
-        &mut self,
-        tool: &ToolSource,
-        file: &str,
-        name: ToolName,
-        roots: Roots,
-        problems: &mut Vec<Problem>,
-    ) -> Option<CompiledTool> {
-        let (Self { schemas, places, settings, outcomes }, Roots { input, output }) = (self, roots);
-        let fill_defaults = settings.fills_defaults(&tool.name);
-        let mut found = Vec::new();
-        let shapes = shape::shape(
-            schemas,
-            roots,
-            shape::Settings {
-                tool: &tool.name,
-                reading: settings.reading,
-                fill_defaults,
-                mappings: &settings.mappings,
-            },
-            outcomes,
-            &mut found,
-        );
-        problems.extend(found.into_iter().map(|problem| places.cite(problem)));
-        let shapes = shapes?;
-        let type_names = name_types(
-            tool,
-            schemas,
-            roots,
-            &shapes,
-            &settings.type_renames_for(&tool.name),
-            problems,
-        );
-        let spec = Spec {
-            name: tool.name.clone(),
-            description: tool.description.clone(),
-            schema: Annotated::part_of(schemas, input, fill_defaults),
-            output_schema: output.map(|output| Annotated::part_of(schemas, output, true)),
-            extra: Json::Object(tool.extra.clone()).to_string(),
-        };
-        let known = type_names.values().map(|name| name.ident.to_string()).collect();
-        let extras = settings.extras_for(tool, known, problems);
-        Some(CompiledTool {
-            spec,
-            file: file.to_owned(),
-            name,
-            shapes,
-            type_names,
-            roots,
-            extras,
-            has_partial: settings.has_partial(&tool.name),
-        })
-    }
+/// `None` if the tool has an error.
+pub(crate) fn compile(
+    tool: &ToolSource,
+    name: ToolName,
+    roots: Roots,
+    schemas: &mut Schemas,
+    places: &Places,
+    settings: &Settings,
+    problems: &mut Vec<Problem>,
+) -> Option<CompiledTool> {
+    let (reading, mappings) = (settings.reading, &settings.mappings[..]);
+    let (fill_defaults, mut found) = (settings.fills_defaults(&tool.name), Vec::new());
+    let own = shape::Settings { tool: &tool.name, reading, fill_defaults, mappings };
+    let shapes = shape::shape(schemas, roots, own, &mut found);
+    problems.extend(found.into_iter().map(|problem| places.cite(problem)));
+    let shapes = shapes?;
+    let type_names = name_types(tool, schemas, roots, &shapes, &settings.type_renames, problems);
+    let spec = Spec {
+        name: tool.name.clone(),
+        description: tool.description.clone(),
+        schema: Annotated::part_of(schemas, roots.input, fill_defaults),
+        output_schema: roots.output.map(|output| Annotated::part_of(schemas, output, true)),
+        extra: Json::Object(tool.extra.clone()).to_string(),
+    };
+    let known = type_names.values().map(|name| name.ident.to_string()).collect();
+    let extras = settings.extras_for(tool, known, problems);
+    let (file, has_partial) = (tool.place.file.relative.clone(), settings.has_partial(&tool.name));
+    Some(CompiledTool { spec, file, name, shapes, type_names, roots, extras, has_partial })
 }

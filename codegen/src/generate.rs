@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use toolcast_core::definitions::{Request, Source};
 
 use crate::analysis::Schemas;
-use crate::compile::{CompiledTool, Compiler, Spec};
+use crate::compile::{CompiledTool, Spec, compile};
 use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::emit::{FALLBACK_METHOD, Toolset, emit};
 use crate::fallback::Fallback;
 use crate::lowering::lower;
-use crate::mapping::Outcomes;
 use crate::name::name_tools;
 use crate::rules::{Table, tables};
 use crate::settings::Settings;
@@ -88,8 +87,8 @@ fn run(
     if settings.deny_warnings {
         problems.iter_mut().for_each(|problem| problem.severity = Severity::Error);
     }
-    if has_errors(&problems) {
-        return Err(Diagnostics::new(problems, &loaded.sources));
+    if problems.iter().any(Problem::is_error) {
+        return Err(Diagnostics::new(problems));
     }
     // Nothing here can see that a crate has taken this advice, so it is never an error.
     problems.extend(recursion_warning(&tools, loaded));
@@ -99,20 +98,16 @@ fn run(
     match emit(&Toolset { tools: &tools, shared: &shared, tables: &tables, has_fallback }) {
         Ok(code) => Ok(Generated {
             code,
-            warnings: Diagnostics::new(problems, &loaded.sources),
+            warnings: Diagnostics::new(problems),
             fallbacks: tools.iter().flat_map(fallbacks).collect(),
-            specs: tools.into_iter().map(|tool| tool.spec).zip(tables.tools).collect(),
+            specs: tools.into_iter().map(|tool| tool.spec).zip(tables).collect(),
         }),
         Err(fault) => {
             let problem = Problem::general(format!("the generator failed: {fault}"));
             problems.push(problem.help("this is a bug in toolcast"));
-            Err(Diagnostics::new(problems, &loaded.sources))
+            Err(Diagnostics::new(problems))
         }
     }
-}
-
-fn has_errors(problems: &[Problem]) -> bool {
-    problems.iter().any(|problem| problem.severity == Severity::Error)
 }
 
 /// The tools that have no error, and their graph.
@@ -123,8 +118,7 @@ fn compile_all(
 ) -> (Vec<CompiledTool>, Schemas) {
     settings.check(&loaded.found, problems);
     let (graph, roots, places) = lower(loaded, settings.reading, problems);
-    let mut compiler =
-        Compiler { schemas: Schemas::new(graph), places, settings, outcomes: Outcomes::default() };
+    let mut schemas = Schemas::new(graph);
     let names = name_tools(&loaded.tools, &settings.tool_renames, problems);
     let mut tools = Vec::new();
     for ((tool, name), roots) in loaded.tools.iter().zip(names).zip(roots) {
@@ -134,14 +128,15 @@ fn compile_all(
                 Problem::error(&tool.place, message).help("give it another with `rename_tool`"),
             );
         }
-        let file = &loaded.files[tool.file].path;
-        tools.extend(roots.and_then(|roots| compiler.compile(tool, file, name, roots, problems)));
+        let Some(roots) = roots else { continue };
+        tools.extend(compile(tool, name, roots, &mut schemas, &places, settings, problems));
     }
     // A tool with an error may be where a mapping applies.
-    if !has_errors(problems) {
-        settings.check_mappings(&compiler.outcomes, problems);
+    if !problems.iter().any(Problem::is_error) {
+        let outcomes: Vec<_> = tools.iter().map(|tool| &tool.shapes.outcomes).collect();
+        settings.check_mappings(&outcomes, problems);
     }
-    (tools, compiler.schemas)
+    (tools, schemas)
 }
 
 /// `tools` are all that were loaded.

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use toolcast_core::schema::Reading;
-use toolcast_core::schema::{self as rt, Document, Graph, Location, NodeId, Root};
+use toolcast_core::schema::{self as rt, Document, Graph, NodeId, Reading, Root};
 
 use crate::diagnostic::{Place, Problem};
-use crate::source::{Loaded, SchemaSource};
+use crate::source::Loaded;
 
 /// The nodes of one tool.
 #[derive(Debug, Clone, Copy)]
@@ -15,17 +14,21 @@ pub(crate) struct Roots {
     pub output: Option<NodeId>,
 }
 
+impl Roots {
+    pub fn all(self) -> Vec<NodeId> {
+        [self.input].into_iter().chain(self.output).collect()
+    }
+}
+
 /// The place of each document that was lowered.
 pub(crate) struct Places(Vec<Place>);
 
 impl Places {
-    fn find(&self, location: &Location) -> Place {
-        location.steps().fold(self.0[location.document()].clone(), |place, step| place.child(step))
-    }
-
     pub fn cite(&self, problem: rt::Problem) -> Problem {
         let rt::Problem { severity, message, location, help, is_at_key } = problem;
-        let mut cited = Problem::error(&self.find(&location), message);
+        let root = self.0[location.document()].clone();
+        let place = location.steps().fold(root, |place, step| place.child(step));
+        let mut cited = Problem::error(&place, message);
         (cited.severity, cited.help) = (severity, help);
         if is_at_key { cited.at_key() } else { cited }
     }
@@ -37,33 +40,22 @@ pub(crate) fn lower(
     reading: Reading,
     problems: &mut Vec<Problem>,
 ) -> (Graph, Vec<Option<Roots>>, Places) {
-    let (mut schemas, mut roots): (Vec<(&SchemaSource, usize)>, _) = (Vec::new(), Vec::new());
+    let (mut schemas, mut roots) = (Vec::new(), Vec::new());
     for tool in &loaded.tools {
         roots.push(Root::Arguments(schemas.len()));
-        schemas.push((&tool.input, tool.file));
-        if let Some(output) = &tool.output {
-            roots.push(Root::Output(schemas.len()));
-            schemas.push((output, tool.file));
-        }
+        roots.extend(tool.output.as_ref().map(|_| Root::Output(schemas.len() + 1)));
+        schemas.extend([&tool.input].into_iter().chain(&tool.output));
     }
     // A bare schema is both a file and a tool.
-    let bare: HashSet<usize> = schemas
-        .iter()
-        .filter(|(it, _)| it.place.pointer().is_empty())
-        .map(|(_, file)| *file)
-        .collect();
-    let files = loaded.files.iter().enumerate().filter(|(at, _)| !bare.contains(at));
-    schemas.extend(files.map(|(at, file)| (&file.root, at)));
-    let pointers: Vec<String> = schemas.iter().map(|(schema, _)| schema.place.pointer()).collect();
+    let bare = schemas.iter().filter(|it| it.place.pointer().is_empty());
+    let bare: HashSet<&String> = bare.map(|it| &it.place.file.relative).collect();
+    schemas.extend(loaded.files.iter().filter(|it| !bare.contains(&it.place.file.relative)));
+    let pointers: Vec<String> = schemas.iter().map(|it| it.place.pointer()).collect();
     let documents: Vec<Document<'_>> = (schemas.iter().zip(&pointers))
-        .map(|((schema, file), pointer)| Document {
-            json: &schema.json,
-            file: &loaded.files[*file].path,
-            pointer,
-        })
+        .map(|(it, pointer)| Document { json: &it.json, file: &it.place.file.relative, pointer })
         .collect();
     let lowered = rt::lower(&documents, &roots, reading);
-    let places = Places(schemas.iter().map(|(schema, _)| schema.place.clone()).collect());
+    let places = Places(schemas.iter().map(|it| it.place.clone()).collect());
     problems.extend(lowered.problems.into_iter().map(|problem| places.cite(problem)));
     let mut nodes = lowered.roots.into_iter();
     let tools = loaded.tools.iter().map(|tool| {

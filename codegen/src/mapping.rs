@@ -1,6 +1,6 @@
 //! The places where a user wants a type of their own.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt;
 
 use toolcast_core::json::Kinds;
@@ -42,14 +42,8 @@ pub(crate) enum Subject {
     Place { tool: String, pointer: String },
 }
 
-/// What has become of the mappings, each given by its index.
-#[derive(Debug, Default)]
-pub(crate) struct Outcomes {
-    /// Its subject is in a tool.
-    pub found: HashSet<usize>,
-    /// Its type is in a tool.
-    pub applied: HashSet<usize>,
-}
+/// The mappings whose subject is in a tool, by index, and whether the type of each is there too.
+pub(crate) type Outcomes = HashMap<usize, bool>;
 
 impl Mapping {
     /// The JSON types that its type may read. Only those of Rust's own types are known.

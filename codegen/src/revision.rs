@@ -5,10 +5,9 @@
 use std::path::Path;
 
 use toolcast_core::json::Json;
-use toolcast_core::schema::Reading;
-use toolcast_core::schema::{Graph, NodeId};
+use toolcast_core::schema::{Graph, NodeId, Reading};
 
-use crate::diagnostic::{Diagnostics, Severity};
+use crate::diagnostic::{Diagnostics, Problem};
 use crate::lowering::lower;
 use crate::source::{load, load_file};
 
@@ -43,7 +42,7 @@ impl Revision {
         let load = if path.is_dir() { load } else { load_file };
         let loaded = load(path, wanted, &mut problems);
         let (graph, roots, _) = lower(&loaded, reading, &mut problems);
-        problems.retain(|problem| problem.severity == Severity::Error);
+        problems.retain(Problem::is_error);
         let tools = loaded.tools.iter().zip(roots).map(|(tool, roots)| {
             Some(Tool {
                 name: tool.name.clone(),
@@ -56,7 +55,7 @@ impl Revision {
         });
         match tools.collect() {
             Some(tools) if problems.is_empty() => Ok(Self { graph, tools, found: loaded.found }),
-            _ => Err(Diagnostics::new(problems, &loaded.sources)),
+            _ => Err(Diagnostics::new(problems)),
         }
     }
 }

@@ -25,11 +25,6 @@ pub struct Table {
     pub patterns: Arc<[Pattern]>,
 }
 
-pub(crate) struct Tables {
-    pub tools: Vec<Table>,
-    pub shared: Table,
-}
-
 type Entries = Vec<(String, Vec<NodeId>)>;
 
 /// What the decoder of `union` calls the nodes of one variant.
@@ -37,7 +32,8 @@ pub(crate) fn variant_rule(union: &Ident, variant: &Ident) -> String {
     format!("{union}::{variant}")
 }
 
-pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> Tables {
+/// The table of each tool, and last that of the shared types.
+pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> Vec<Table> {
     let of_tool = |(at, tool): (usize, &CompiledTool)| -> Entries {
         // Faults are found from the roots as they were lowered, as a `Validator` finds them.
         let roots =
@@ -56,10 +52,7 @@ pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> 
     let table = |(at, entries): (usize, &Entries)| {
         if shares(&at) { common.table(entries) } else { Nodes::new(graph, entries).table(entries) }
     };
-    Tables {
-        tools: of_tools.iter().enumerate().map(table).collect(),
-        shared: common.table(&of_shared),
-    }
+    of_tools.iter().enumerate().map(table).chain([common.table(&of_shared)]).collect()
 }
 
 fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {

@@ -69,11 +69,6 @@ impl Settings {
         self.all_partial || self.partial.iter().any(|name| name == tool)
     }
 
-    pub fn type_renames_for(&self, tool: &str) -> Vec<(&str, &str)> {
-        let own = self.type_renames.iter().filter(|rename| rename.tool == tool);
-        own.map(|rename| (rename.name.as_str(), rename.value.as_str())).collect()
-    }
-
     /// Reports options that name no tool among `found`, or that are not Rust.
     pub fn check(&self, found: &[String], problems: &mut Vec<Problem>) {
         let by_type =
@@ -83,25 +78,15 @@ impl Settings {
             Subject::Place { tool, .. } if tool != EVERY_TOOL => Some(tool),
             _ => None,
         });
-        let named = self
-            .included
-            .iter()
-            .chain(&self.excluded)
-            .chain(&self.keep_optional)
-            .chain(&self.partial)
-            .chain(renamed)
-            .chain(mapped)
-            .chain(by_type);
+        let listed = [&self.included, &self.excluded, &self.keep_optional, &self.partial];
+        let named = listed.into_iter().flatten().chain(renamed).chain(mapped).chain(by_type);
         for name in named.filter(|name| !found.contains(name)) {
-            let help = misspelt(name, found.iter().map(String::as_str))
-                .map(|meant| format!("did you mean {meant:?}?"));
-            let problem = Problem::general(format!(
-                "an option names the tool {name:?}, which no file defines"
-            ));
-            problems.push(
-                problem
-                    .help(help.unwrap_or_else(|| "use the name that the model calls".to_owned())),
-            );
+            let help = match misspelt(name, found.iter().map(String::as_str)) {
+                Some(meant) => format!("did you mean {meant:?}?"),
+                None => "use the name that the model calls".to_owned(),
+            };
+            let message = format!("an option names the tool {name:?}, which no file defines");
+            problems.push(Problem::general(message).help(help));
         }
         problems.extend(self.mappings.iter().filter_map(Mapping::problem));
         for derive in
@@ -123,14 +108,17 @@ impl Settings {
     }
 
     /// Reports the mappings that have applied nowhere, unless their tool is left out.
-    pub fn check_mappings(&self, outcomes: &Outcomes, problems: &mut Vec<Problem>) {
-        let is_wanted = |mapping: &Mapping| match &mapping.subject {
-            Subject::Place { tool, .. } => tool == EVERY_TOOL || self.wants(tool),
-            _ => true,
-        };
-        let wanted = self.mappings.iter().enumerate().filter(|(_, it)| is_wanted(it));
-        let unused = wanted.filter(|(at, _)| !outcomes.applied.contains(at));
-        problems.extend(unused.map(|(at, mapping)| mapping.unused(outcomes.found.contains(&at))));
+    pub fn check_mappings(&self, outcomes: &[&Outcomes], problems: &mut Vec<Problem>) {
+        for (at, mapping) in self.mappings.iter().enumerate() {
+            let is_wanted = match &mapping.subject {
+                Subject::Place { tool, .. } => tool == EVERY_TOOL || self.wants(tool),
+                _ => true,
+            };
+            let applied = outcomes.iter().filter_map(|it| it.get(&at)).max();
+            if is_wanted && applied != Some(&true) {
+                problems.push(mapping.unused(applied.is_some()));
+            }
+        }
     }
 
     /// `known` names the types of `tool`.

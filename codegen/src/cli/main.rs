@@ -7,57 +7,47 @@ mod arguments;
 mod diff;
 mod output;
 
-use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Action, Command, HELP};
 use output::State;
-use toolcast_codegen::{Builder, Diagnostics, Generated};
+use toolcast_codegen::{Builder, Generated};
 
-enum Failure {
-    Usage(String),
-    File(String),
-    Schemas(Diagnostics),
-    Stale(String),
-    Diff(diff::Failure),
-}
+/// The exit status, and the message.
+struct Failure(u8, String);
 
-fn main() -> ExitCode {
-    let mut words = std::env::args_os().skip(1).peekable();
-    let outcome = match words.next_if(|word| word == "diff") {
-        Some(_) => diff::run(words).map_err(Failure::Diff).and_then(|report| {
-            print(&report.text).map(|()| ExitCode::from(u8::from(report.is_breaking)))
-        }),
-        None => obey(words).map(|()| ExitCode::SUCCESS),
-    };
-    let (status, message) = match outcome {
-        Ok(status) => return status,
-        Err(Failure::Diff(failure)) => (2, failure.to_string()),
-        Err(Failure::Schemas(diagnostics)) => (1, diagnostics.to_string()),
-        Err(Failure::Stale(why)) => {
-            (1, format!("error: {why}\n  = help: run this command again without `--check`"))
-        }
-        Err(Failure::Usage(why)) => {
-            (2, format!("error: {why}\n  = help: see `toolcast-codegen --help`"))
-        }
-        Err(Failure::File(why)) => (2, format!("error: {why}")),
-    };
-    say(&message);
-    ExitCode::from(status)
-}
-
-fn obey(words: impl Iterator<Item = OsString>) -> Result<(), Failure> {
-    match arguments::parse(words).map_err(Failure::Usage)? {
-        Command::Help => print(HELP),
-        Command::Version => print(concat!("toolcast-codegen ", env!("CARGO_PKG_VERSION"), "\n")),
-        Command::Run(builder, action) => run(&builder, action),
+impl Failure {
+    fn file(why: String) -> Self {
+        Self(2, format!("error: {why}"))
     }
 }
 
+fn main() -> ExitCode {
+    obey().unwrap_or_else(|Failure(status, message)| {
+        say(&message);
+        ExitCode::from(status)
+    })
+}
+
+fn obey() -> Result<ExitCode, Failure> {
+    let mut words = std::env::args_os().skip(1).peekable();
+    if words.next_if(|word| word == "diff").is_some() {
+        let report = diff::run(words).map_err(|failure| Failure(2, failure.to_string()))?;
+        return print(&report.text).map(|()| ExitCode::from(u8::from(report.is_breaking)));
+    }
+    let usage = |why| Failure(2, format!("error: {why}\n  = help: see `toolcast-codegen --help`"));
+    match arguments::parse(words).map_err(usage)? {
+        Command::Help => print(HELP)?,
+        Command::Version => print(concat!("toolcast-codegen ", env!("CARGO_PKG_VERSION"), "\n"))?,
+        Command::Run(builder, action) => run(&builder, action)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
 fn run(builder: &Builder, action: Action) -> Result<(), Failure> {
-    let generated = builder.generate().map_err(Failure::Schemas)?;
+    let generated = builder.generate().map_err(|problems| Failure(1, problems.to_string()))?;
     if !generated.warnings().is_empty() {
         say(&format!("{}\n", generated.warnings()));
     }
@@ -65,11 +55,10 @@ fn run(builder: &Builder, action: Action) -> Result<(), Failure> {
         Action::Report { lists_fallbacks } => report(&generated, lists_fallbacks),
         Action::Print => print(generated.code()),
         Action::Write(path) => write(&generated, &path),
-        Action::Compare(path) => match state(&generated, &path)? {
-            State::Current => Ok(()),
-            State::Stale(why) => Err(Failure::Stale(format!("{path:?} {why}"))),
-            State::Foreign => Err(foreign(&path)),
-        },
+        Action::Compare(path) => staleness(&generated, &path)?.map_or(Ok(()), |why| {
+            let help = "run this command again without `--check`";
+            Err(Failure(1, format!("error: {path:?} {why}\n  = help: {help}")))
+        }),
     }
 }
 
@@ -84,28 +73,27 @@ fn report(generated: &Generated, lists_fallbacks: bool) -> Result<(), Failure> {
 
 /// A current file is left alone, so that Cargo does not rebuild.
 fn write(generated: &Generated, path: &Path) -> Result<(), Failure> {
-    match state(generated, path)? {
-        State::Current => say(&format!("{path:?} is up to date")),
-        State::Stale(_) => {
-            output::replace(path, generated.code())
-                .map_err(|error| Failure::File(format!("cannot write {path:?}: {error}")))?;
-            say(&format!("wrote {} to {path:?}", count_tools(generated)));
-        }
-        State::Foreign => return Err(foreign(path)),
+    if staleness(generated, path)?.is_none() {
+        say(&format!("{path:?} is up to date"));
+        return Ok(());
     }
+    output::replace(path, generated.code())
+        .map_err(|error| Failure::file(format!("cannot write {path:?}: {error}")))?;
+    say(&format!("wrote {} to {path:?}", count_tools(generated)));
     Ok(())
 }
 
-fn state(generated: &Generated, path: &Path) -> Result<State, Failure> {
-    output::compare(path, generated.code())
-        .map_err(|error| Failure::File(format!("cannot use {path:?}: {error}")))
-}
-
-fn foreign(path: &Path) -> Failure {
-    Failure::File(format!(
-        "{path:?} was not generated by toolcast-codegen, so it is left alone\n  \
-         = help: name another file, or remove this one"
-    ))
+/// Why the file is not current, unless it is.
+fn staleness(generated: &Generated, path: &Path) -> Result<Option<String>, Failure> {
+    match output::compare(path, generated.code()) {
+        Ok(State::Current) => Ok(None),
+        Ok(State::Stale(why)) => Ok(Some(why)),
+        Ok(State::Foreign) => Err(Failure::file(format!(
+            "{path:?} was not generated by toolcast-codegen, so it is left alone\n  \
+             = help: name another file, or remove this one"
+        ))),
+        Err(error) => Err(Failure::file(format!("cannot use {path:?}: {error}"))),
+    }
 }
 
 fn count_tools(generated: &Generated) -> String {
@@ -120,7 +108,7 @@ fn print(text: &str) -> Result<(), Failure> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         // A reader such as `head` has all that it wants.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::File(format!("cannot write to standard output: {error}")))
+            Err(Failure::file(format!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
     }

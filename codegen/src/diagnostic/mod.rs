@@ -5,16 +5,12 @@ mod place;
 mod problem;
 mod render;
 mod report;
-mod sources;
-mod spans;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use place::{FileId, Place};
+pub(crate) use place::{File, Place, Span, SpanTree};
 pub(crate) use problem::Problem;
 pub use report::Diagnostics;
-pub(crate) use sources::Sources;
-pub(crate) use spans::{Span, SpanTree};
 pub(crate) use toolcast_core::json::suggest::misspelt;
 pub(crate) use toolcast_core::schema::Severity;

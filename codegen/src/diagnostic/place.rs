@@ -1,51 +1,90 @@
-//! Names a value in a source file by the steps that lead to it. It is cheap to clone and to extend.
+//! Where a value stands in a source file. A place is cheap to clone and to extend.
 
 use std::collections::BTreeMap;
 use std::iter;
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use toolcast_core::json::push_key;
+use toolcast_core::schema::Location;
 
-use super::spans::Span;
+/// Byte offsets into a file's decoded text.
+pub(crate) type Span = Range<usize>;
 
-/// An index into `Sources`. Files are added in the order of their paths.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct FileId(pub(super) usize);
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct File {
+    /// Starts with the directory as the user gave it.
+    pub path: String,
+    /// From the directory, with `/` between its parts.
+    pub relative: String,
+    pub text: String,
+    line_starts: Vec<usize>,
+}
 
-/// A value in a source file. It need not exist: it is shown at its nearest ancestor that does.
+impl File {
+    pub fn new(path: &Path, relative: &str, text: String) -> Arc<Self> {
+        let ends = text.match_indices('\n').map(|(end, _)| end + 1);
+        let line_starts = iter::once(0).chain(ends).collect();
+        let (path, relative) = (path.display().to_string(), relative.to_owned());
+        Arc::new(Self { path, relative, text, line_starts })
+    }
+
+    /// The line that holds `offset`: its number, from 1, and its span without the line end.
+    pub(super) fn line(&self, offset: usize) -> (usize, Span) {
+        let number = self.line_starts.partition_point(|&start| start <= offset);
+        let end = self.line_starts.get(number).map_or(self.text.len(), |next| next - 1);
+        (number, self.line_starts[number - 1]..end)
+    }
+}
+
+/// Where a value stands, and everything in it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct SpanTree {
+    pub value: Span,
+    /// The key, if the value is a member.
+    pub key: Option<Span>,
+    /// Members by key, or items by their index in decimal.
+    pub children: BTreeMap<String, Arc<Self>>,
+}
+
+impl From<Span> for SpanTree {
+    fn from(value: Span) -> Self {
+        Self { value, ..Self::default() }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Place {
-    pub(super) file: FileId,
-    route: Arc<Route>,
+    pub file: Arc<File>,
+    pub spans: Arc<SpanTree>,
+    location: Location,
     /// In a converted schema, where the children came from.
     origins: Option<Arc<BTreeMap<String, Place>>>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-enum Route {
-    Root,
-    /// Text that is no value, such as a syntax error.
-    Text(Span),
-    Child(Arc<Route>, Box<str>),
-}
-
 impl Place {
-    pub fn root(file: FileId) -> Self {
-        Self { file, route: Arc::new(Route::Root), origins: None }
-    }
-
-    pub fn text(file: FileId, span: Span) -> Self {
-        Self { file, route: Arc::new(Route::Text(span)), origins: None }
+    /// A file's root, or the span of text that is no value, such as a syntax error.
+    pub fn new(file: &Arc<File>, spans: impl Into<SpanTree>) -> Self {
+        let (file, spans) = (Arc::clone(file), Arc::new(spans.into()));
+        Self { file, spans, location: Location::default(), origins: None }
     }
 
     /// A member, or an item by its index in decimal. Within a schema that was converted from
     /// another form (ParameterInfo), the steps are the JSON Schema's and the position is the original's.
+    ///
+    /// It need not exist: it is then shown at its nearest ancestor that does.
     pub fn child(&self, step: &str) -> Self {
         if let Some(origin) = self.origins.as_ref().and_then(|origins| origins.get(step)) {
             return origin.clone();
         }
-        let route = Arc::new(Route::Child(Arc::clone(&self.route), step.into()));
-        Self { file: self.file, route, origins: None }
+        let (spans, location) = match self.spans.children.get(step) {
+            Some(spans) => (Arc::clone(spans), self.location.child(step)),
+            None => {
+                let leaf = SpanTree { key: self.spans.key.clone(), ..self.span().into() };
+                (Arc::new(leaf), self.location.clone())
+            }
+        };
+        Self { file: Arc::clone(&self.file), spans, location, origins: None }
     }
 
     /// The same position, for a converted value whose children stand at `origins`.
@@ -53,25 +92,12 @@ impl Place {
         Self { origins: Some(Arc::new(origins)), ..self.clone() }
     }
 
+    pub fn span(&self) -> Span {
+        self.spans.value.clone()
+    }
+
     /// The JSON pointer from the file's root.
     pub fn pointer(&self) -> String {
-        let mut pointer = String::new();
-        self.steps().for_each(|step| push_key(&mut pointer, step));
-        pointer
-    }
-
-    pub(super) fn text_span(&self) -> Option<Span> {
-        if let Route::Text(span) = &*self.route { Some(span.clone()) } else { None }
-    }
-
-    /// The steps from the file's root.
-    pub(super) fn steps(&self) -> impl Iterator<Item = &str> {
-        let mut route = &*self.route;
-        let upwards = iter::from_fn(|| {
-            let Route::Child(parent, step) = route else { return None };
-            route = parent;
-            Some(&**step)
-        });
-        upwards.collect::<Vec<_>>().into_iter().rev()
+        self.location.pointer()
     }
 }

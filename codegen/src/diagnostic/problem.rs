@@ -21,7 +21,7 @@ impl Problem {
     }
 
     pub fn warning(place: &Place, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(place, message) }
+        Self::error(place, message).into_warning()
     }
 
     /// An error about the build's options or the directory, which has no place in a file.
@@ -34,6 +34,10 @@ impl Problem {
             is_at_key: false,
             related: Vec::new(),
         }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
     }
 
     pub fn into_warning(self) -> Self {

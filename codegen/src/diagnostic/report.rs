@@ -4,7 +4,6 @@ use std::error::Error;
 use std::fmt;
 
 use super::render::render;
-use super::sources::Sources;
 use super::{Problem, Severity};
 
 /// Past this many, the rest are only counted.
@@ -21,26 +20,22 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     /// Sorts by position, drops repeats and renders.
-    pub(crate) fn new(problems: Vec<Problem>, sources: &Sources) -> Self {
-        let position = |problem: &Problem| {
-            let location = sources.locate(problem.place.as_ref()?);
-            Some((location.file, location.value.start))
-        };
-        let mut placed: Vec<_> =
-            problems.into_iter().map(|problem| (position(&problem), problem)).collect();
-        // Of two that say the same, the error comes first and stays.
-        placed.sort_by(|(here, a), (there, b)| {
-            let is_warning = |problem: &Problem| problem.severity == Severity::Warning;
-            (here, &a.message, is_warning(a)).cmp(&(there, &b.message, is_warning(b)))
-        });
-        placed.dedup_by(|(here, a), (there, b)| here == there && a.message == b.message);
-
-        let mut problems: Vec<_> = placed.into_iter().map(|(_, problem)| problem).collect();
-        if problems.len() > MAX_SHOWN {
-            problems = abridge(problems);
+    pub(crate) fn new(mut problems: Vec<Problem>) -> Self {
+        fn key(problem: &Problem) -> (Option<(&str, usize)>, &str) {
+            let place = problem.place.as_ref();
+            (place.map(|it| (it.file.relative.as_str(), it.span().start)), &problem.message)
         }
-        let entries = problems.iter().map(|problem| (problem.severity, render(problem, sources)));
-        Self { entries: entries.collect() }
+        // Of two that say the same, the error comes first and stays.
+        problems.sort_by(|a, b| (key(a), b.is_error()).cmp(&(key(b), a.is_error())));
+        problems.dedup_by(|a, b| key(a) == key(b));
+        if problems.len() > MAX_SHOWN {
+            // Errors go first, so that what fails the build is always shown.
+            problems.sort_by_key(|problem| !problem.is_error());
+            let rest = problems.split_off(MAX_SHOWN);
+            let count = Problem::general(format!("{} more not shown", rest.len()));
+            problems.push(Problem { severity: rest[0].severity, ..count });
+        }
+        Self { entries: problems.iter().map(|it| (it.severity, render(it))).collect() }
     }
 
     /// `cargo::error=` and `cargo::warning=` lines, in which no text can become a directive.
@@ -62,23 +57,10 @@ impl Diagnostics {
     }
 }
 
-/// Keeps errors before warnings, so that what fails the build is always shown.
-fn abridge(mut problems: Vec<Problem>) -> Vec<Problem> {
-    problems.sort_by_key(|problem| problem.severity == Severity::Warning);
-    let rest = problems.split_off(MAX_SHOWN);
-    let mut count = Problem::general(format!("{} more not shown", rest.len()));
-    count.severity = rest[0].severity;
-    problems.push(count);
-    problems
-}
-
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, (_, text)) in self.entries.iter().enumerate() {
-            formatter.write_str(if index == 0 { "" } else { "\n\n" })?;
-            formatter.write_str(text)?;
-        }
-        Ok(())
+        let texts: Vec<&str> = self.entries.iter().map(|(_, text)| text.as_str()).collect();
+        formatter.write_str(&texts.join("\n\n"))
     }
 }
 

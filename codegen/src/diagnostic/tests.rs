@@ -53,7 +53,7 @@ fn text_never_becomes_a_directive() {
         Problem::warning(&place, key).at_key().help(key),
         Problem::general(format!("\r{key}")),
     ];
-    let directives = Diagnostics::new(problems, &run.loaded.sources).cargo_directives();
+    let directives = Diagnostics::new(problems).cargo_directives();
     assert_snapshot!(run.portable(&directives));
 }
 
@@ -69,10 +69,9 @@ fn a_flood_of_warnings_hides_no_error() {
 
 #[test]
 fn diagnostics_are_an_error_that_reads_well_unwrapped() {
-    let sources = Default::default();
-    assert!(Diagnostics::new(Vec::new(), &sources).is_empty());
+    assert!(Diagnostics::new(Vec::new()).is_empty());
     let error: Box<dyn std::error::Error + Send + Sync> =
-        Diagnostics::new(vec![Problem::general("no")], &sources).into();
+        Diagnostics::new(vec![Problem::general("no")]).into();
     assert_eq!(format!("{error:?}"), "\nerror: no");
 }
 

@@ -6,7 +6,7 @@ use super::scope::{Imports, Scope};
 use super::text::code;
 use crate::compile::CompiledTool;
 use crate::name::{TypeName, TypeNames};
-use crate::rules::Tables;
+use crate::rules::Table;
 use crate::settings::Extra;
 use crate::shape::types::{Named, TypeId};
 use crate::share::{Shared, Use};
@@ -15,7 +15,8 @@ use crate::share::{Shared, Use};
 pub(crate) struct Toolset<'t> {
     pub tools: &'t [CompiledTool],
     pub shared: &'t Shared,
-    pub tables: &'t Tables,
+    /// The rules of each tool, and last those of the shared types.
+    pub tables: &'t [Table],
     /// Whether handlers may leave methods out.
     pub has_fallback: bool,
 }
@@ -25,6 +26,7 @@ pub(super) struct Contents<'t> {
     pub imports: Imports,
     pub declared: Vec<Entry<'t>>,
     pub borrowed: Vec<Entry<'t>>,
+    pub table: &'t Table,
 }
 
 /// A type as one module has it.
@@ -61,9 +63,9 @@ impl<'t> Entry<'t> {
 }
 
 impl<'t> Contents<'t> {
-    fn new(declared: Vec<Entry<'t>>, borrowed: Vec<Entry<'t>>) -> Self {
+    fn new(declared: Vec<Entry<'t>>, borrowed: Vec<Entry<'t>>, table: &'t Table) -> Self {
         let names = declared.iter().chain(&borrowed).map(|entry| entry.name().ident.to_string());
-        Self { imports: Imports::new(names.collect()), declared, borrowed }
+        Self { imports: Imports::new(names.collect()), declared, borrowed, table }
     }
 
     pub fn scope<'c>(&'c self, entry: &Entry<'c>) -> Scope<'c> {
@@ -82,10 +84,10 @@ impl<'t> Toolset<'t> {
         let of_tool = |(at, tool): (usize, &CompiledTool)| {
             let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &partials));
             let (borrowed, declared) = entries.partition(Entry::is_shared);
-            Contents::new(declared, borrowed)
+            Contents::new(declared, borrowed, &self.tables[at])
         };
         let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &partials));
-        let shared = Contents::new(shared.collect(), Vec::new());
+        let shared = Contents::new(shared.collect(), Vec::new(), &self.tables[self.tools.len()]);
         self.tools.iter().enumerate().map(of_tool).chain([shared]).collect()
     }
 

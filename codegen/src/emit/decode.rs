@@ -6,9 +6,9 @@ use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::lookup::MAX_OFFERED;
 
 use super::construct::default_path;
-use super::contents::Entry;
-use super::patterns::Patterns;
-use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer};
+use super::contents::{Contents, Entry};
+use super::rules::pattern;
+use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer, tokens};
 use super::text;
 use crate::rules::variant_rule;
 use crate::shape::types::{
@@ -16,12 +16,8 @@ use crate::shape::types::{
     Union, Variant,
 };
 
-pub(super) fn decoder(
-    scope: &Scope<'_>,
-    entry: &Entry<'_>,
-    patterns: &Patterns<'_>,
-) -> TokenStream {
-    let (named, name) = (entry.named(), entry.name());
+pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream {
+    let (scope, named, name) = (&contents.scope(entry), entry.named(), entry.name());
     let body = match &named.form {
         Form::Struct(record) => decode_struct(scope, record, &name.members),
         Form::StringEnum(words) => {
@@ -31,7 +27,7 @@ pub(super) fn decoder(
         Form::Union(union) => {
             UnionDecoder { scope, ident: &name.ident, union, names: &name.members }.decode()
         }
-        Form::Newtype(newtype) => decode_newtype(scope, newtype, patterns),
+        Form::Newtype(newtype) => decode_newtype(scope, newtype, contents),
     };
     let check = named.checked.map(|_| quote!(reader.check::<Self>()?;));
     let body = match named.frame {
@@ -66,7 +62,7 @@ fn is_small(form: &Form) -> bool {
 }
 
 pub(super) fn word(variant: &Variant) -> Option<&str> {
-    if let Content::Constant(Json::String(word)) = &variant.content { Some(word) } else { None }
+    variant.constant()?.as_str()
 }
 
 fn word_table<'w>(words: impl Iterator<Item = &'w str>) -> TokenStream {
@@ -189,7 +185,7 @@ fn decode_into(scope: &Scope<'_>, ty: &Type, wrap: &TokenStream) -> TokenStream 
     quote!(reader.variant(|value: #via| #wrap(rt::DecodeVia::into_output(value))))
 }
 
-fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>) -> TokenStream {
+fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, contents: &Contents<'_>) -> TokenStream {
     if newtype.requirements.is_empty() {
         return decode_into(scope, &newtype.inner, &quote!(Self));
     }
@@ -197,39 +193,31 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>)
         Some(whole) if newtype.inner != Type::F64 => integer(whole),
         _ => float(number.numeral().to_f64()),
     };
-    let mut needs_text = false;
-    let mut test = |requirement: &Requirement| match requirement {
+    let test = |requirement: &Requirement| match requirement {
         Requirement::Pattern(source) => {
-            let pattern = patterns.get(source);
+            let pattern = pattern(contents, source);
             quote!(reader.matches(&#pattern, &value)?)
         }
         Requirement::Format(format) => {
             let format = format_ident!("{format:?}");
             quote!(rt::Format::#format.matches(&value))
         }
-        Requirement::AtLeast(bound) => compare(quote!(>=), literal(bound)),
-        Requirement::Above(bound) => compare(quote!(>), literal(bound)),
-        Requirement::AtMost(bound) => compare(quote!(<=), literal(bound)),
-        Requirement::Below(bound) => compare(quote!(<), literal(bound)),
+        Requirement::Bound(operator, bound) => {
+            let (operator, bound) = (tokens(operator), literal(bound));
+            quote!(value #operator #bound)
+        }
         Requirement::MultipleOf(step) => {
-            needs_text = true;
             let step = step.as_str();
             quote!(numeral.is_multiple_of(rt::Numeral(#step)))
         }
         Requirement::OneOf(values) => {
-            let values = values.iter().map(|value| {
-                value.as_number().map_or_else(
-                    || {
-                        let flag = value.as_bool();
-                        quote!(#flag)
-                    },
-                    literal,
-                )
-            });
+            let spelt = |it: &Json| it.as_number().map_or_else(|| tokens(&it.to_string()), literal);
+            let values = values.iter().map(spelt);
             quote!([#(#values),*].contains(&value))
         }
     };
-    let tests: Vec<TokenStream> = newtype.requirements.iter().map(&mut test).collect();
+    let tests: Vec<TokenStream> = newtype.requirements.iter().map(test).collect();
+    let needs_text = newtype.requirements.iter().any(|it| matches!(it, Requirement::MultipleOf(_)));
     let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
     let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
     quote! {
@@ -238,10 +226,6 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, patterns: &Patterns<'_>)
         #(rt::require(#tests)?;)*
         #ok(Self(value))
     }
-}
-
-fn compare(operator: TokenStream, bound: TokenStream) -> TokenStream {
-    quote!(value #operator #bound)
 }
 
 struct UnionDecoder<'u> {
@@ -290,14 +274,8 @@ impl UnionDecoder<'_> {
         let (table, found) = if arm.kind == Kinds::STRING {
             (word_table(constants().filter_map(word)), quote!(reader.try_word(&WORDS)?))
         } else {
-            let text = |variant: &Variant| {
-                if let Content::Constant(json) = &variant.content {
-                    Some(text::string(&json.to_string()))
-                } else {
-                    None
-                }
-            };
-            let texts = constants().filter_map(text);
+            let texts =
+                constants().filter_map(|it| Some(text::string(&it.constant()?.to_string())));
             (quote!(), quote!(reader.constant(&[#(#texts),*])?))
         };
         let (some, ok) = (self.scope.item(SOME), self.scope.item(OK));
@@ -323,17 +301,13 @@ impl UnionDecoder<'_> {
                     word_table(cases.iter().flat_map(|(words, _)| words).map(String::as_str));
                 let mut start = 0;
                 let arms = cases.iter().enumerate().map(|(at, (words, case))| {
-                    let (first, last) = (
-                        Literal::usize_unsuffixed(start),
-                        Literal::usize_unsuffixed(start + words.len() - 1),
-                    );
+                    let [first, last] =
+                        [start, start + words.len() - 1].map(Literal::usize_unsuffixed);
                     start += words.len();
-                    let pattern = if at + 1 == cases.len() {
-                        quote!(_)
-                    } else if words.len() == 1 {
-                        quote!(#first)
-                    } else {
-                        quote!(#first..=#last)
+                    let pattern = match words.len() {
+                        _ if at + 1 == cases.len() => quote!(_),
+                        1 => quote!(#first),
+                        _ => quote!(#first..=#last),
                     };
                     let body = self.choice(case);
                     quote!(#pattern => { #body })

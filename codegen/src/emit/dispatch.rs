@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::text::{code, described};
+use super::text::{code, docs};
 use crate::compile::CompiledTool;
 
 /// The method that takes the calls for which a handler has none.
@@ -100,8 +100,10 @@ pub(super) fn dispatch(tools: &[CompiledTool], has_fallback: bool) -> TokenStrea
 
 /// A tool's description, for its methods.
 fn tool_docs(tool: &CompiledTool) -> TokenStream {
-    let description = Some(tool.spec.description.as_str()).filter(|text| !text.trim().is_empty());
-    described(description, None, &format!("The tool {}.", code(&tool.spec.name)))
+    match tool.spec.description.trim() {
+        "" => docs(&format!("The tool {}.", code(&tool.spec.name))),
+        description => docs(description),
+    }
 }
 
 fn output(tool: &CompiledTool) -> TokenStream {

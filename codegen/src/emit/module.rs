@@ -2,52 +2,40 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use toolcast_core::schema::Annotated;
 
 use super::construct::{has_required_struct, required_struct};
 use super::contents::{Contents, Entry, Toolset};
 use super::declare::declare;
 use super::decode::decoder;
-use super::drafts::drafts;
 use super::methods::methods;
 use super::partial::{partial_struct, root_alias};
-use super::patterns::Patterns;
+use super::rules::rules;
 use super::scope::{Item, NONE, SOME, Scope};
-use super::text::{code, described, string};
+use super::text::{code, docs, string};
 use super::typify::{Declared, typify};
 use crate::compile::CompiledTool;
 use crate::name::SHARED_MODULE;
-use crate::rules::Table;
 use crate::shape::types::Form;
 
 pub(super) fn modules(toolset: &Toolset<'_>) -> Result<TokenStream, String> {
     let contents = toolset.contents();
-    let mut written = typify(&drafts(&contents))?.into_iter();
-    let mut modules = TokenStream::new();
-    for (at, contents) in contents.iter().enumerate() {
-        let table = toolset.tables.tools.get(at).unwrap_or(&toolset.tables.shared);
-        let patterns =
-            Patterns { all: &table.patterns, is_borrowed: !contents.borrowed.is_empty() };
-        let types = types(contents, &patterns, &mut written);
-        modules.extend(match toolset.tools.get(at) {
-            Some(tool) => tool_module(tool, contents, &types, table, &patterns),
-            None if types.is_empty() => continue,
-            None => shared_module(contents, &types, table, &patterns),
-        });
-    }
-    Ok(modules)
+    let mut written = typify(&contents)?.into_iter();
+    let module = |(at, contents)| {
+        let types = types(contents, &mut written);
+        match toolset.tools.get(at) {
+            Some(tool) => Some(tool_module(tool, contents, &types)),
+            None => (!types.is_empty()).then(|| shared_module(contents, &types)),
+        }
+    };
+    Ok(contents.iter().enumerate().filter_map(module).collect())
 }
 
 /// Each type that the module declares, with its impls beside it.
-fn types(
-    contents: &Contents<'_>,
-    patterns: &Patterns<'_>,
-    written: &mut impl Iterator<Item = Declared>,
-) -> TokenStream {
+fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Declared>) -> TokenStream {
     let one = |(entry, written): (&Entry<'_>, Declared)| {
         let (scope, ident) = (contents.scope(entry), &entry.name().ident);
         let (declaration, conversions) = declare(entry, written);
-        let (methods, decoder) = (methods(&scope, entry), decoder(&scope, entry, patterns));
+        let (methods, decoder) = (methods(&scope, entry), decoder(contents, entry));
         let arguments = (entry.id == entry.tool.shapes.input).then(|| {
             let arguments = scope.item(Item::Runtime("Arguments"));
             quote!(impl #arguments for #ident { #[inline] fn spec() -> &'static rt::ToolSpec { &SPEC } })
@@ -57,48 +45,23 @@ fn types(
     contents.declared.iter().zip(written).map(one).collect()
 }
 
-fn tool_module(
-    tool: &CompiledTool,
-    contents: &Contents<'_>,
-    types: &TokenStream,
-    table: &Table,
-    patterns: &Patterns<'_>,
-) -> TokenStream {
+fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream) -> TokenStream {
     let (spec, imports) = (&tool.spec, &contents.imports);
     let (name, description) = (&spec.name, &spec.description);
-    let (extra, names) = (string(&spec.extra), string(&table.names));
-    let stored = |schema: &Annotated| {
-        let notes = string(&schema.notes());
-        quote!(rt::StoredSchema::new(#notes))
+    let (extra, notes, rules) =
+        (string(&spec.extra), string(&spec.schema.notes()), rules(contents));
+    let schema = match spec.schema.exact_if_longer().map(|exact| string(&exact.to_string())) {
+        Some(exact) => quote!(rt::StoredSchema::with_exact(#notes, #exact)),
+        None => quote!(rt::StoredSchema::new(#notes)),
     };
-    let schema = match spec.schema.exact_if_longer() {
-        Some(exact) => {
-            let (notes, exact) = (string(&spec.schema.notes()), string(&exact.to_string()));
-            quote!(rt::StoredSchema::with_exact(#notes, #exact))
-        }
-        None => stored(&spec.schema),
-    };
-    let output_schema = match spec.output_schema.as_ref().map(stored) {
+    let output_schema = match &spec.output_schema {
         Some(schema) => {
-            let some = imports.item(SOME);
-            quote!(#some(#schema))
+            let (some, notes) = (imports.item(SOME), string(&schema.notes()));
+            quote!(#some(rt::StoredSchema::new(#notes)))
         }
         None => imports.item(NONE),
     };
-    let (patterns, with_patterns) = patterns.declare();
-    let rules = if contents.borrowed.is_empty() {
-        let nodes = string(&table.nodes);
-        quote!(rt::Rules::named(#names, #nodes) #with_patterns)
-    } else {
-        let shared = format_ident!("{SHARED_MODULE}");
-        quote!(rt::Rules::within(&super::#shared::RULES, #names))
-    };
-    let source = format!("Generated from {}.", code(&tool.file));
-    let docs = described(
-        Some(description.as_str()).filter(|text| !text.trim().is_empty()),
-        Some(&source),
-        "",
-    );
+    let docs = docs(&format!("{description}\n\nGenerated from {}.", code(&tool.file)));
     let scope = Scope { shapes: &tool.shapes, names: &tool.type_names, imports };
     let companions =
         companion_modules(contents, tool.has_partial.then(|| root_alias(&scope)).flatten());
@@ -112,30 +75,18 @@ fn tool_module(
                 name: #name, description: #description, schema: #schema,
                 output_schema: #output_schema, extra: #extra, rules: &RULES,
             };
-            static RULES: rt::Rules = #rules;
-            #patterns
+            #rules
         }
     }
 }
 
-fn shared_module(
-    contents: &Contents<'_>,
-    types: &TokenStream,
-    table: &Table,
-    patterns: &Patterns<'_>,
-) -> TokenStream {
+fn shared_module(contents: &Contents<'_>, types: &TokenStream) -> TokenStream {
     let (module, companions) =
         (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
-    let (imports, names, nodes) =
-        (contents.imports.declarations(), string(&table.names), string(&table.nodes));
-    let (patterns, with_patterns) = patterns.declare();
+    let (imports, rules) = (contents.imports.declarations(), rules(contents));
     quote! {
         #[doc = " The types that several tools share. Each of those tools re-exports them."]
-        mod #module {
-            #imports #types #companions
-            pub(super) static RULES: rt::Rules = rt::Rules::named(#names, #nodes) #with_patterns;
-            #patterns
-        }
+        mod #module { #imports #types #companions pub(super) #rules }
     }
 }
 

@@ -2,11 +2,12 @@
 //! member is optional, and the `Partial` enum over them.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, quote};
 
 use super::contents::Entry;
+use super::docs::EXTRA;
 use super::scope::{BOX, Item, OPTION, STRING, Scope, VEC};
-use super::text::{code, described, docs};
+use super::text::{code, docs};
 use crate::compile::CompiledTool;
 use crate::shape::partial::PartialShape;
 use crate::shape::types::{Form, Struct, TypeId};
@@ -15,8 +16,8 @@ use crate::shape::types::{Form, Struct, TypeId};
 pub(super) fn root_alias(scope: &Scope<'_>) -> Option<TokenStream> {
     let root = scope.shapes.partial_input();
     (root != PartialShape::Object(scope.shapes.input)).then(|| {
-        let spell = || (scope.item(OPTION), ty(scope, &root), fill(scope, &quote!(fill), &root));
-        let (option, ty, fill) = scope.imports.inside(spell);
+        let (option, (ty, fill)) =
+            scope.imports.inside(|| (scope.item(OPTION), view(scope, &root)));
         quote! {
             #[doc = " The arguments, once they appear."]
             pub type Args = #option<#ty>;
@@ -37,19 +38,17 @@ fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream
     let (ident, names) = (scope.ident(id), &scope.names[&id].members);
     let (mut fields, mut arms) = (Vec::new(), Vec::new());
     for (field, name) in record.fields.iter().zip(names) {
-        let shape = scope.shapes.partial(&field.ty);
-        let docs = described(field.description.as_deref(), None, "");
-        let (option, ty, key, fill) =
-            (scope.item(OPTION), ty(scope, &shape), &field.key, fill(scope, &quote!(fill), &shape));
+        let (ty, fill) = view(scope, &scope.shapes.partial(&field.ty));
+        let docs = docs(field.description.as_deref().unwrap_or_default());
+        let (option, key) = (scope.item(OPTION), &field.key);
         fields.push(quote!(#docs pub #name: #option<#ty>,));
         arms.push(quote!(#key => change.member::<#fill, _>(&mut self.#name),));
     }
     let mut others = quote!({});
     if let Some((extra, name)) = record.extra.as_ref().zip(names.last()) {
-        let shape = scope.shapes.partial(extra);
-        let (map, fill) = (map(scope, &shape), fill(scope, &quote!(fill), &shape));
-        fields
-            .push(quote!(#[doc = " The members that the schema does not name."] pub #name: #map,));
+        let (values, fill) = view(scope, &scope.shapes.partial(extra));
+        let (docs, map, key) = (docs(EXTRA), scope.item(Item::BTreeMap), scope.item(STRING));
+        fields.push(quote!(#docs pub #name: #map<#key, #values>,));
         arms.extend(record.constants.iter().map(|it| &it.key).map(|key| quote!(#key => {})));
         others = quote!(change.entry::<#fill, _>(&mut self.#name, key));
     }
@@ -76,48 +75,27 @@ fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream
     }
 }
 
-fn ty(scope: &Scope<'_>, shape: &PartialShape) -> TokenStream {
-    let generic = |outer: Item, inner: &PartialShape| {
-        let (outer, inner) = (scope.item(outer), ty(scope, inner));
-        quote!(#outer<#inner>)
+/// The type of a value that grows like this, and the runtime's way to fill it.
+fn view(scope: &Scope<'_>, shape: &PartialShape) -> (TokenStream, TokenStream) {
+    let around = |outer: Item, way: TokenStream, inner: &PartialShape| {
+        let (outer, key) =
+            (scope.item(outer), (outer == Item::BTreeMap).then(|| scope.item(STRING)));
+        let (key, (ty, fill)) = (key.iter(), view(scope, inner));
+        (quote!(#outer<#(#key,)* #ty>), quote!(fill::#way<#fill>))
     };
     match shape {
-        PartialShape::Whole(whole) => scope.ty(whole),
-        PartialShape::Text => scope.item(STRING),
-        PartialShape::Object(id) => {
-            let ident = scope.ident(*id);
-            quote!(#ident)
-        }
-        PartialShape::List(item) => generic(VEC, item),
-        PartialShape::Map(values) => map(scope, values),
-        PartialShape::Nullable(inner) => generic(OPTION, inner),
-        PartialShape::Boxed(inner) => generic(BOX, inner),
-    }
-}
-
-fn map(scope: &Scope<'_>, values: &PartialShape) -> TokenStream {
-    let (map, key, values) = (scope.item(Item::BTreeMap), scope.item(STRING), ty(scope, values));
-    quote!(#map<#key, #values>)
-}
-
-/// The runtime's way to fill a value that grows like this. `module` is where those ways are.
-fn fill(scope: &Scope<'_>, module: &TokenStream, shape: &PartialShape) -> TokenStream {
-    let (name, inner) = match shape {
         PartialShape::Whole(ty) if ty.has_mapped() => {
             let via = scope.decoded_as(ty);
-            return quote!(#module::Via<#via>);
+            (scope.ty(ty), quote!(fill::Via<#via>))
         }
-        PartialShape::Whole(_) => ("Whole", None),
-        PartialShape::Text => ("Text", None),
-        PartialShape::Object(_) => ("Object", None),
-        PartialShape::List(inner) => ("List", Some(inner)),
-        PartialShape::Map(inner) => ("Map", Some(inner)),
-        PartialShape::Nullable(inner) => ("Nullable", Some(inner)),
-        PartialShape::Boxed(inner) => ("Boxed", Some(inner)),
-    };
-    let (name, inner) =
-        (format_ident!("{name}"), inner.map(|inner| fill(scope, module, inner)).into_iter());
-    quote!(#module::#name #(<#inner>)*)
+        PartialShape::Whole(ty) => (scope.ty(ty), quote!(fill::Whole)),
+        PartialShape::Text => (scope.item(STRING), quote!(fill::Text)),
+        PartialShape::Object(id) => (scope.ident(*id).to_token_stream(), quote!(fill::Object)),
+        PartialShape::List(item) => around(VEC, quote!(List), item),
+        PartialShape::Map(values) => around(Item::BTreeMap, quote!(Map), values),
+        PartialShape::Nullable(inner) => around(OPTION, quote!(Nullable), inner),
+        PartialShape::Boxed(inner) => around(BOX, quote!(Boxed), inner),
+    }
 }
 
 /// The enum `Partial` if any tool has a view, and the items of `Toolset` that lead to it.

@@ -3,14 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::json::Json;
 use toolcast_core::schema::Span;
 
 use crate::name::TypeNames;
 use crate::shape::Shapes;
-use crate::shape::types::{Content, Form, Type, TypeId};
+use crate::shape::types::{Form, Type, TypeId};
 
 /// An item that generated code names, by its short name unless a generated type has taken that.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,20 +57,13 @@ impl Imports {
     }
 
     pub fn item(&self, item: Item) -> TokenStream {
-        let (Item::Prelude(_, name) | Item::Runtime(name)) = item else {
-            return self.spell(item, "BTreeMap");
+        let (root, module, name) = match item {
+            Item::Prelude(module, name) => ("::std::", module, name),
+            Item::Runtime(name) => ("::", "toolcast_runtime", name),
+            Item::BTreeMap => ("::std::", "collections", "BTreeMap"),
         };
-        self.spell(item, name)
-    }
-
-    fn spell(&self, item: Item, name: &str) -> TokenStream {
         if self.declared.contains(name) {
-            let path = match item {
-                Item::Prelude(module, _) => format!("::std::{module}::{name}"),
-                Item::Runtime(_) => format!("::toolcast_runtime::{name}"),
-                Item::BTreeMap => format!("::std::collections::{name}"),
-            };
-            return path.parse().unwrap_or_default();
+            return tokens(&format!("{root}{module}::{name}"));
         }
         self.used.borrow_mut().insert(item);
         let is_outside = self.is_inner.get() && !matches!(item, Item::Prelude(..));
@@ -118,8 +111,7 @@ impl Scope<'_> {
                 // An `f64` would refuse the long integers that the user's type is there to hold.
                 let guard = match **guard {
                     Type::Number { min, max } => {
-                        let bounds =
-                            signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX));
+                        let bounds = signed_bounds(min, max);
                         quote!(#rt::NumberWithin<#bounds>)
                     }
                     _ if guard.has_mapped() => self.decoded_as(guard),
@@ -160,14 +152,13 @@ impl Scope<'_> {
             Type::Number { min: None, max: None } => quote!(f64),
             Type::IntOrFloat => runtime("Number"),
             &Type::STRING => self.item(STRING),
-            Type::Int { min, max, .. } => bounded("BoundedInt", signed_bounds(*min, *max)),
+            Type::Int { min, max, .. } => {
+                bounded("BoundedInt", signed_bounds(Some(*min), Some(*max)))
+            }
             Type::Uint { min, max } => {
                 bounded("BoundedUint", unsigned_bounds(Span { min: *min, max: Some(*max) }))
             }
-            Type::Number { min, max } => bounded(
-                "BoundedNumber",
-                signed_bounds(min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX)),
-            ),
+            Type::Number { min, max } => bounded("BoundedNumber", signed_bounds(*min, *max)),
             Type::String(span) => bounded("BoundedString", unsigned_bounds(*span)),
             Type::Formatted(format) => {
                 let (module, name) = (runtime("formats"), format_ident!("{format:?}"));
@@ -193,7 +184,7 @@ impl Scope<'_> {
                     (self.imports.is_inner.get().then(|| quote!(super::)), self.ident(*id));
                 quote!(#outside #ident)
             }
-            Type::Mapped { path, .. } => path.parse().unwrap_or_default(),
+            Type::Mapped { path, .. } => tokens(path),
         }
     }
 
@@ -229,9 +220,7 @@ impl Scope<'_> {
     fn word(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
         let Type::Named(id) = ty else { return None };
         let Form::StringEnum(words) = &self.shapes.types[*id].form else { return None };
-        let at = words
-            .iter()
-            .position(|word| matches!(&word.content, Content::Constant(value) if value == json))?;
+        let at = words.iter().position(|word| word.constant() == Some(json))?;
         let (ident, variant) = (self.ident(*id), &self.names[id].members[at]);
         Some(quote!(#ident::#variant))
     }
@@ -244,29 +233,24 @@ pub(super) fn integer(value: i128) -> TokenStream {
         starts_group.then_some('_').into_iter().chain([digit])
     };
     let text: String = digits.chars().enumerate().flat_map(grouped).collect();
-    signed(
-        value < 0,
-        text.parse().unwrap_or_else(|_| Literal::u128_unsuffixed(value.unsigned_abs())),
-    )
+    tokens(&if value < 0 { format!("-{text}") } else { text })
 }
 
 /// `value` is finite.
 pub(super) fn float(value: f64) -> TokenStream {
-    signed(
-        value < 0.0,
-        format!("{:?}", value.abs())
-            .parse()
-            .unwrap_or_else(|_| Literal::f64_unsuffixed(value.abs())),
-    )
+    // Adding zero takes the sign off `-0.0`.
+    tokens(&format!("{:?}", value + 0.0))
 }
 
-fn signed(negative: bool, size: Literal) -> TokenStream {
-    if negative { quote!(-#size) } else { quote!(#size) }
+/// `text` is known to be Rust.
+pub(super) fn tokens(text: &str) -> TokenStream {
+    text.parse().unwrap_or_default()
 }
 
-fn signed_bounds(min: i64, max: i64) -> TokenStream {
-    let min = if min == i64::MIN { quote!({ i64::MIN }) } else { integer(min.into()) };
-    let bounds = std::iter::once(min).chain((max != i64::MAX).then(|| integer(max.into())));
+fn signed_bounds(min: Option<i64>, max: Option<i64>) -> TokenStream {
+    let min = min.filter(|&min| min != i64::MIN).map(|min| integer(min.into()));
+    let max = max.filter(|&max| max != i64::MAX).map(|max| integer(max.into()));
+    let bounds = [min.unwrap_or(quote!({ i64::MIN }))].into_iter().chain(max);
     quote!(#(#bounds),*)
 }
 

@@ -32,21 +32,18 @@ pub(super) fn serialize_struct(ident: &Ident, record: &Struct, names: &[Ident]) 
 
 fn write_field(field: &Field, name: &Ident) -> TokenStream {
     let key = &field.key;
-    let present = match field.presence {
-        Presence::Required => {
-            let value = if field.ty.has_float() {
-                quote!(rt::Sent(&self.#name))
-            } else {
-                quote!(self.#name)
-            };
-            return quote!(fields.required(#key, &#value););
+    match (&field.presence, field.ty.has_float()) {
+        (Presence::Required, false) => quote!(fields.required(#key, &self.#name);),
+        (Presence::Required, true) => quote!(fields.required(#key, &rt::Sent(&self.#name));),
+        (Presence::Optional, false) => quote!(fields.optional(#key, &self.#name);),
+        (Presence::Optional, true) => {
+            quote!(fields.optional(#key, &self.#name.as_ref().map(rt::Sent));)
         }
-        Presence::Default(_) => quote!(self.#name.sent()),
-        _ if field.ty.has_float() => quote!(self.#name.as_ref()),
-        _ => quote!(self.#name),
-    };
-    let floats = field.ty.has_float().then(|| quote!(.map(rt::Sent)));
-    quote!(fields.optional(#key, &#present #floats);)
+        (Presence::Default(_), false) => quote!(fields.optional(#key, &self.#name.sent());),
+        (Presence::Default(_), true) => {
+            quote!(fields.optional(#key, &self.#name.sent().map(rt::Sent));)
+        }
+    }
 }
 
 pub(super) fn serialize_union(

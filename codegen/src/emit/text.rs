@@ -21,25 +21,6 @@ pub(super) fn doc_lines(text: &str) -> impl Iterator<Item = String> {
     text.lines().map(|line| if line.is_empty() { String::new() } else { format!(" {line}") })
 }
 
-/// A description and then our own remark, as two paragraphs. `fallback` stands in if there is neither.
-pub(super) fn paragraphs(
-    description: Option<&str>,
-    remark: Option<&str>,
-    fallback: &str,
-) -> String {
-    let paragraphs: Vec<&str> = description.into_iter().chain(remark).collect();
-    if paragraphs.is_empty() { fallback.to_owned() } else { paragraphs.join("\n\n") }
-}
-
-/// The [`docs`] of those [`paragraphs`].
-pub(super) fn described(
-    description: Option<&str>,
-    remark: Option<&str>,
-    fallback: &str,
-) -> TokenStream {
-    docs(&paragraphs(description, remark, fallback))
-}
-
 /// `text` as a code span for [`docs`], where it can be one.
 pub(super) fn code(text: &str) -> String {
     let plain = !text.trim().is_empty()

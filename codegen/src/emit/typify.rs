@@ -7,69 +7,49 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use heck::{ToPascalCase, ToSnakeCase};
 use proc_macro2::{Ident, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use schemars::schema::{InstanceType, Schema, SchemaObject};
 use syn::visit_mut::{self, VisitMut};
 use typify::{TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 
-use super::scope::{FROM, Imports, Item, OPTION};
+use super::contents::{Contents, Entry};
+use super::docs;
+use super::scope::{DEFAULTED, FROM, Imports, Item, OPTION, Scope};
+use super::text::inert;
+use crate::shape::types::{Form, Presence, Struct, Type, Variant};
 
-/// What typify is told about one type.
-pub(super) struct Draft<'d> {
-    pub name: &'d Ident,
-    pub docs: String,
-    pub body: Body<'d>,
-    pub imports: &'d Imports,
-}
-
-pub(super) enum Body<'d> {
-    Struct(Vec<Member<'d>>),
-    Enum(Vec<Member<'d>>),
-    Newtype(Slot),
-}
-
-/// A field or a variant.
-pub(super) struct Member<'d> {
-    pub name: &'d Ident,
-    pub docs: String,
-    /// `None` for a variant that holds nothing.
-    pub slot: Option<Slot>,
-    pub is_optional: bool,
-}
-
-pub(super) enum Slot {
-    /// The draft at this index.
-    Drafted(usize),
-    /// One of the few types that take no parameter.
-    Plain(TokenStream),
-    Spelt(TokenStream),
-}
-
-/// What typify wrote for one draft.
+/// What typify wrote for one type.
 pub(super) struct Declared {
     pub declaration: syn::Item,
     /// `Deref` and `From`. Its other impls would go around the decoder.
-    pub conversions: Vec<syn::ItemImpl>,
+    pub conversions: VecDeque<syn::ItemImpl>,
 }
 
-pub(super) fn typify(drafts: &[Draft<'_>]) -> Result<Vec<Declared>, String> {
-    let mut input = Input::default();
-    let schemas: Vec<_> =
-        drafts.iter().enumerate().map(|(at, draft)| input.draft(at, draft)).collect();
+/// Each type that `modules` declare, in their order.
+pub(super) fn typify(modules: &[Contents<'_>]) -> Result<Vec<Declared>, String> {
+    let (mut input, mut schemas) = (Input::default(), Vec::new());
+    for contents in modules {
+        let names = contents.declared.iter().map(|entry| entry.name().ident.clone());
+        input.own = names.zip(schemas.len()..).map(|(name, at)| (name, format!("T{at}"))).collect();
+        schemas
+            .extend(contents.declared.iter().map(|it| input.definition(&contents.scope(it), it)));
+    }
     let leaves = input.leaves.values().map(|key| (key.clone(), Schema::Bool(true)));
     let mut space = TypeSpace::new(&input.settings);
     space.add_ref_types(schemas.into_iter().chain(leaves)).map_err(|error| error.to_string())?;
     let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| error.to_string())?;
-    let mut by_name = by_name(file.items);
-    let written = |draft: &Draft<'_>| {
-        let found = by_name.get_mut(draft.name).and_then(VecDeque::pop_front);
-        let mut written = found.ok_or(format!("typify did not declare `{}`", draft.name))?;
-        let mut restore = Restore { input: &input, imports: draft.imports };
-        restore.visit_item_mut(&mut written.declaration);
-        written.conversions.iter_mut().for_each(|block| restore.visit_item_impl_mut(block));
-        Ok(written)
-    };
-    drafts.iter().map(written).collect()
+    let (mut by_name, mut all) = (by_name(file.items), Vec::new());
+    for contents in modules {
+        let mut restore = Restore { input: &input, imports: &contents.imports };
+        for name in contents.declared.iter().map(|entry| &entry.name().ident) {
+            let found = by_name.get_mut(name).and_then(Vec::pop);
+            let mut written = found.ok_or(format!("typify did not declare `{name}`"))?;
+            restore.visit_item_mut(&mut written.declaration);
+            written.conversions.iter_mut().for_each(|block| restore.visit_item_impl_mut(block));
+            all.push(written);
+        }
+    }
+    Ok(all)
 }
 
 /// Starts the identifier that typify gets for a name or a type which it would change.
@@ -78,6 +58,10 @@ const STAND_IN: &str = "standin";
 #[derive(Default)]
 struct Input {
     settings: TypeSpaceSettings,
+    /// The definition of each of the current module's types. Names repeat from module to module,
+    /// so a definition has a number until it is patched.
+    own: HashMap<Ident, String>,
+    /// The few types that take no parameter.
     plain: HashMap<String, SchemaObject>,
     /// The definition that stands for each spelling.
     leaves: BTreeMap<String, String>,
@@ -85,82 +69,90 @@ struct Input {
 }
 
 impl Input {
-    /// Names repeat from module to module, so the definition has a number until it is patched.
-    fn draft(&mut self, at: usize, draft: &Draft<'_>) -> (String, Schema) {
-        let key = format!("T{at}");
-        self.settings.with_patch(&key, TypeSpacePatch::default().with_rename(draft.name));
-        let schema = match &draft.body {
-            Body::Struct(fields) => self.record(fields),
-            Body::Enum(variants) => {
-                let mut schema = SchemaObject::default();
+    fn definition(&mut self, scope: &Scope<'_>, entry: &Entry<'_>) -> (String, Schema) {
+        let (named, name) = (entry.named(), entry.name());
+        let key = self.own[&name.ident].clone();
+        self.settings.with_patch(&key, TypeSpacePatch::default().with_rename(&name.ident));
+        let schema = match &named.form {
+            Form::Struct(record) => self.record(scope, record, &name.members),
+            Form::Newtype(newtype) => self.ty(scope, &newtype.inner),
+            Form::StringEnum(_) | Form::Union(_) => {
+                let (variants, mut schema) = (named.variants().iter(), SchemaObject::default());
+                let variant = |(it, name)| self.variant(scope, it, name);
                 schema.subschemas().one_of =
-                    Some(variants.iter().map(|it| self.variant(it)).collect());
+                    Some(variants.zip(&name.members).map(variant).collect());
                 schema
             }
-            Body::Newtype(slot) => self.slot(slot),
         };
-        (key, described(schema, &draft.docs))
+        (key, described(schema, &docs::of_type(entry)))
     }
 
-    fn record(&mut self, fields: &[Member<'_>]) -> SchemaObject {
+    fn record(&mut self, scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> SchemaObject {
         let mut schema = of_type(InstanceType::Object);
         schema.object().additional_properties = Some(Box::new(Schema::Bool(false)));
-        for field in fields {
-            let key = self.name(field.name, str::to_snake_case);
-            let slot = field.slot.as_ref().map(|slot| self.slot(slot)).unwrap_or_default();
-            schema.object().required.extend((!field.is_optional).then(|| key.clone()));
-            schema.object().properties.insert(key, described(slot, &field.docs));
+        for (field, name) in record.fields.iter().zip(names) {
+            let key = self.name(name, str::to_snake_case);
+            let ty = if let Presence::Default(_) = field.presence {
+                let (defaulted, ty) = (scope.item(DEFAULTED), scope.ty(&field.ty));
+                self.leaf(&quote!(#defaulted<#ty>))
+            } else {
+                self.ty(scope, &field.ty)
+            };
+            let is_required = field.presence != Presence::Optional;
+            add_member(&mut schema, key, described(ty, &docs::of_field(field)), is_required);
+        }
+        if let Some((values, name)) = record.extra.clone().zip(names.last()) {
+            let map = described(self.ty(scope, &Type::Map(values.into())), docs::EXTRA);
+            add_member(&mut schema, self.name(name, str::to_snake_case), map, true);
         }
         schema
     }
 
-    fn variant(&mut self, variant: &Member<'_>) -> Schema {
-        let key = self.name(variant.name, str::to_pascal_case);
-        let Some(slot) = &variant.slot else {
-            let unit = SchemaObject {
-                enum_values: Some(vec![key.into()]),
-                ..of_type(InstanceType::String)
-            };
-            return described(unit, &variant.docs);
-        };
+    fn variant(&mut self, scope: &Scope<'_>, variant: &Variant, name: &Ident) -> Schema {
+        let key = self.name(name, str::to_pascal_case);
         let mut schema = of_type(InstanceType::Object);
-        schema.object().required.insert(key.clone());
-        schema.object().properties.insert(key, self.slot(slot).into());
-        described(schema, &variant.docs)
+        match variant.held() {
+            Some(ty) => add_member(&mut schema, key, self.ty(scope, ty).into(), true),
+            None => {
+                schema = of_type(InstanceType::String);
+                schema.enum_values = Some(vec![key.into()]);
+            }
+        }
+        described(schema, &docs::of_variant(variant))
     }
 
-    fn slot(&mut self, slot: &Slot) -> SchemaObject {
-        let key = match slot {
-            Slot::Drafted(at) => format!("T{at}"),
-            Slot::Plain(ty) => {
+    fn ty(&mut self, scope: &Scope<'_>, ty: &Type) -> SchemaObject {
+        match *ty {
+            Type::Named(id) if self.own.contains_key(scope.ident(id)) => {
+                SchemaObject::new_ref(format!("#/definitions/{}", self.own[scope.ident(id)]))
+            }
+            Type::STRING | Type::I64 | Type::F64 | Type::Bool | Type::Any | Type::Formatted(_) => {
                 let convert = |text: &String| {
                     let schema =
                         SchemaObject { format: Some(text.clone()), ..SchemaObject::default() };
                     self.settings.with_conversion(schema.clone(), text, std::iter::empty());
                     schema
                 };
-                return self.plain.entry(ty.to_string()).or_insert_with_key(convert).clone();
+                self.plain.entry(scope.ty(ty).to_string()).or_insert_with_key(convert).clone()
             }
-            Slot::Spelt(ty) => self.leaf(ty),
-        };
-        SchemaObject::new_ref(format!("#/definitions/{key}"))
+            _ => self.leaf(&scope.ty(ty)),
+        }
     }
 
-    fn leaf(&mut self, ty: &TokenStream) -> String {
+    fn leaf(&mut self, ty: &TokenStream) -> SchemaObject {
         let text = ty.to_string();
-        if let Some(key) = self.leaves.get(&text) {
-            return key.clone();
+        if !self.leaves.contains_key(&text) {
+            let key = format!("L{}", self.leaves.len());
+            // It takes only paths, and a tuple is none.
+            let stand_in = text.starts_with('(').then(|| self.stand_in(ty, str::to_pascal_case));
+            self.settings.with_replacement(
+                &key,
+                stand_in.as_ref().unwrap_or(&text),
+                std::iter::empty(),
+            );
+            self.leaves.insert(text.clone(), key);
         }
-        let key = format!("L{}", self.leaves.len());
-        // It takes only paths, and a tuple is none.
-        let path = if text.starts_with('(') {
-            self.stand_in(ty, str::to_pascal_case)
-        } else {
-            text.clone()
-        };
-        self.settings.with_replacement(&key, path, std::iter::empty());
-        self.leaves.insert(text, key.clone());
-        key
+        SchemaObject::new_ref(format!("#/definitions/{}", self.leaves[&text]))
     }
 
     /// `case` is what typify does to such a name.
@@ -213,34 +205,33 @@ fn of_type(kind: InstanceType) -> SchemaObject {
     SchemaObject { instance_type: Some(kind.into()), ..SchemaObject::default() }
 }
 
+fn add_member(object: &mut SchemaObject, key: String, member: Schema, is_required: bool) {
+    object.object().required.extend(is_required.then(|| key.clone()));
+    object.object().properties.insert(key, member);
+}
+
 fn described(mut schema: SchemaObject, docs: &str) -> Schema {
-    if !docs.is_empty() {
-        schema.metadata().description = Some(docs.to_owned());
+    if !docs.trim().is_empty() {
+        schema.metadata().description = Some(inert(docs));
     }
     schema.into()
 }
 
-/// Each declaration with the conversions that follow it. Namesakes come in the order of their drafts.
-fn by_name(items: Vec<syn::Item>) -> HashMap<Ident, VecDeque<Declared>> {
-    let mut declared: Vec<(Ident, Declared)> = Vec::new();
-    for item in items {
+/// Each declaration with the conversions that follow it. Namesakes come with the last definition first.
+fn by_name(items: Vec<syn::Item>) -> HashMap<Ident, Vec<Declared>> {
+    let (mut by_name, mut following) = (HashMap::<_, Vec<_>>::new(), VecDeque::new());
+    for item in items.into_iter().rev() {
         match item {
             syn::Item::Struct(syn::ItemStruct { ref ident, .. })
             | syn::Item::Enum(syn::ItemEnum { ref ident, .. }) => {
-                declared
-                    .push((ident.clone(), Declared { declaration: item, conversions: Vec::new() }));
+                let (name, conversions) = (ident.clone(), std::mem::take(&mut following));
+                by_name.entry(name).or_default().push(Declared { declaration: item, conversions });
             }
             syn::Item::Impl(block) if implements(&block, "From") || implements(&block, "Deref") => {
-                if let Some((_, written)) = declared.last_mut() {
-                    written.conversions.push(block);
-                }
+                following.push_front(block);
             }
             _ => {}
         }
-    }
-    let mut by_name: HashMap<_, VecDeque<_>> = HashMap::new();
-    for (name, written) in declared {
-        by_name.entry(name).or_default().push_back(written);
     }
     by_name
 }

@@ -3,73 +3,55 @@
 //! Each thing has a list of candidate names that depends on it alone. Nobody keeps a name that another has
 //! also asked for, so a newcomer can take a name away, which fails to compile, but never takes it over.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::iter;
 
 use crate::ident::Case;
 
-/// The names that one thing asks for, the best first. Few clash, so the others are made on demand.
-pub(super) struct Candidates<'l> {
+/// The names that one thing asks for, the best first.
+pub(super) type Candidates<'l> = Box<dyn Iterator<Item = String> + 'l>;
+
+/// Few names clash, so the `others` are made on demand.
+pub(super) fn candidates<'l>(
     best: String,
-    others: Box<dyn FnOnce() -> Vec<String> + 'l>,
-}
-
-impl<'l> Candidates<'l> {
-    pub fn new(best: String, others: impl FnOnce() -> Vec<String> + 'l) -> Self {
-        Self { best, others: Box::new(others) }
-    }
-
-    fn into_names(self) -> Vec<String> {
-        [vec![self.best], (self.others)()].concat()
-    }
+    others: impl FnOnce() -> Vec<String> + 'l,
+) -> Candidates<'l> {
+    Box::new(iter::once(best).chain(iter::once_with(others).flatten()))
 }
 
 /// One name from each list of candidates, none of them `reserved`.
-pub(super) fn assign_names(lists: Vec<Candidates<'_>>, reserved: &[&str]) -> Vec<String> {
-    let mut asked = HashSet::new();
-    let mut best = lists.iter().map(|list| list.best.as_str());
-    if best.all(|name| !reserved.contains(&name) && asked.insert(name)) {
-        return lists.into_iter().map(|list| list.best).collect();
-    }
-    resolve_clashes(&lists.into_iter().map(Candidates::into_names).collect::<Vec<_>>(), reserved)
-}
-
-fn resolve_clashes(lists: &[Vec<String>], reserved: &[&str]) -> Vec<String> {
+pub(super) fn assign_names(mut lists: Vec<Candidates<'_>>, reserved: &[&str]) -> Vec<String> {
     // Who has a name, or `None` once it is lost to all.
-    let mut holders: HashMap<&str, Option<usize>> =
-        reserved.iter().map(|&name| (name, None)).collect();
-    let mut positions = vec![0; lists.len()];
+    let mut holders: HashMap<String, Option<usize>> =
+        reserved.iter().map(|&name| (name.to_owned(), None)).collect();
+    let mut names = vec![String::new(); lists.len()];
     let mut waiting: Vec<usize> = (0..lists.len()).collect();
     while let Some(asker) = waiting.pop() {
-        let Some(name) = lists[asker].get(positions[asker]) else { continue };
-        let holder = holders.entry(name).or_insert(Some(asker));
+        let Some(name) = lists[asker].next() else { continue };
+        let holder = holders.entry(name.clone()).or_insert(Some(asker));
         if *holder != Some(asker) {
-            for loser in holder.take().into_iter().chain([asker]) {
-                positions[loser] += 1;
-                waiting.push(loser);
-            }
+            waiting.extend(holder.take().into_iter().chain([asker]));
         }
+        names[asker] = name;
     }
     // Things that nothing tells apart are numbered.
-    let mut taken: HashSet<String> = holders.keys().map(|&name| name.to_owned()).collect();
-    let mut numbers: HashMap<&str, usize> = HashMap::new();
-    let mut names = Vec::new();
-    for (list, position) in lists.iter().zip(positions) {
-        names.extend(list.get(position).cloned().or_else(|| {
-            let last = list.last()?;
-            let number = numbers.entry(last).or_default();
-            let mut numbered = std::iter::repeat_with(|| {
+    let mut numbers: HashMap<String, usize> = HashMap::new();
+    for name in &mut names {
+        if holders[name].is_none() {
+            let (last, number) = (name.clone(), numbers.entry(name.clone()).or_default());
+            while holders.contains_key(name) {
                 *number += 1;
-                format!("{last}n{number}")
-            });
-            numbered.find(|name| taken.insert(name.clone()))
-        }));
+                *name = format!("{last}n{number}");
+            }
+            holders.insert(name.clone(), None);
+        }
     }
     names
 }
 
 /// The plain name, and then its [`respellings`].
 pub(super) fn spellings(text: &str, case: Case) -> Candidates<'_> {
-    Candidates::new(case.apply(text, false), move || respellings(text, case, text))
+    candidates(case.apply(text, false), move || respellings(text, case, text))
 }
 
 /// A name that says how `text` is written, then one with a hash of `identity`.

@@ -6,18 +6,19 @@
 mod clash;
 mod type_hash;
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use proc_macro2::Ident;
 use toolcast_core::json::Json;
-use toolcast_core::schema::Graph;
+use toolcast_core::schema::{Graph, NodeId};
 
-use self::clash::{Candidates, assign_names, hash, hash_suffix, respellings, spellings};
+use self::clash::{assign_names, candidates, hash, hash_suffix, respellings, spellings};
 use self::type_hash::{TypeHashes, canonical};
 use crate::diagnostic::{Problem, misspelt};
 use crate::ident::{Case, ident, joined};
 use crate::lowering::Roots;
+use crate::settings::ForType;
 use crate::shape::Shapes;
 use crate::shape::types::{Content, Form, Type, TypeId, Union, Variant};
 use crate::source::ToolSource;
@@ -61,47 +62,29 @@ pub(crate) struct TypeName {
 
 pub(crate) type TypeNames = HashMap<TypeId, TypeName>;
 
-/// What hash suffixes are made from. Only a clash needs them.
-struct Hashes<'m> {
-    tool: &'m ToolSource,
-    graph: &'m Graph,
-    roots: Roots,
-    shapes: &'m Shapes,
-    type_hashes: OnceCell<TypeHashes>,
-    schema_hash: OnceCell<u32>,
-}
-
-impl<'m> Hashes<'m> {
-    fn of_type(&self, ty: &Type) -> u64 {
-        self.type_hashes.get_or_init(|| TypeHashes::new(&self.shapes.types)).of(ty)
-    }
-
-    /// A hash of the tool's schemas and of all that they refer to, which depends on the order of
-    /// their branches.
-    fn schema_hash(&self) -> u32 {
-        let Self { tool, graph, .. } = self;
-        *self.schema_hash.get_or_init(|| {
-            let schemas = std::iter::once(&tool.input).chain(&tool.output);
-            let mut text = String::from_iter(schemas.map(|it| canonical(&it.json)));
-            let roots = Vec::from_iter([self.roots.input].into_iter().chain(self.roots.output));
-            let document = |graph: &Graph, id| graph.notes(id).location.document();
-            let own = Vec::from_iter(roots.iter().map(|&id| document(graph, id)));
-            // An extract's ids depend on no other tool.
-            let (part, _) = graph.extract(&roots);
-            for id in part.ids().filter(|&id| !own.contains(&document(&part, id))) {
-                let notes = Json::Object(part.notes(id).annotations.clone());
-                let links = format!("{:?}", part[id].subschemas());
-                text.extend([part[id].without_links(), links, canonical(&notes)]);
-            }
-            hash(&text)
-        })
-    }
-
+/// One tool's types, and what hash suffixes are made from. Only a clash needs the hashes.
+struct Namer<'n> {
+    shapes: &'n Shapes,
+    type_hash: &'n dyn Fn(&Type) -> u64,
     /// The last candidate. Things that get this far are numbered by position, so their name must not
     /// outlive an edit that could move them.
-    fn last_resort(&self, identity: &str) -> String {
-        hash_suffix(&format!("{identity} {}", self.schema_hash()))
+    last_resort: &'n dyn Fn(&str) -> String,
+}
+
+/// A hash of the tool's schemas and of all that they refer to, which depends on the order of
+/// their branches.
+fn schema_hash(tool: &ToolSource, graph: &Graph, roots: &[NodeId]) -> u32 {
+    let schemas = std::iter::once(&tool.input).chain(&tool.output);
+    let mut text = String::from_iter(schemas.map(|it| canonical(&it.json)));
+    let own = Vec::from_iter(roots.iter().map(|&id| graph.notes(id).location.document()));
+    // An extract's ids depend on no other tool.
+    let (part, _) = graph.extract(roots);
+    for id in part.ids().filter(|&id| !own.contains(&part.notes(id).location.document())) {
+        let notes = Json::Object(part.notes(id).annotations.clone());
+        let links = format!("{:?}", part[id].subschemas());
+        text.extend([part[id].without_links(), links, canonical(&notes)]);
     }
+    hash(&text)
 }
 
 /// `renames` pairs a tool's name with the text to make its identifiers from.
@@ -114,17 +97,12 @@ pub(crate) fn name_tools(
         renames.iter().rev().find(|(name, _)| *name == tool.name).map(|(_, to)| to.as_str())
     };
     let case = Case::Snake("tool");
-    let texts: Vec<String> = tools
-        .iter()
-        .map(|tool| renamed(tool).unwrap_or(&tool.name))
-        .map(|text| {
-            if RESERVED_MODULES.contains(&case.apply(text, false).as_str()) {
-                format!("{text}_tool")
-            } else {
-                text.to_owned()
-            }
-        })
-        .collect();
+    let text = |tool| {
+        let text = renamed(tool).unwrap_or(&tool.name);
+        let is_reserved = RESERVED_MODULES.contains(&case.apply(text, false).as_str());
+        if is_reserved { format!("{text}_tool") } else { text.to_owned() }
+    };
+    let texts: Vec<String> = tools.iter().map(text).collect();
     let modules = unique(&texts, case, &RESERVED_MODULES);
     for (tool, module) in tools.iter().zip(&modules) {
         if let Some(wanted) = renamed(tool).filter(|wanted| case.apply(wanted, false) != *module) {
@@ -155,55 +133,48 @@ pub(crate) fn name_types(
     graph: &Graph,
     roots: Roots,
     shapes: &Shapes,
-    renames: &[(&str, &str)],
+    renames: &[ForType],
     problems: &mut Vec<Problem>,
 ) -> TypeNames {
-    let hashes = Hashes {
-        tool,
-        graph,
-        roots,
+    let type_hashes = LazyCell::new(|| TypeHashes::new(&shapes.types));
+    let schema_hash = LazyCell::new(|| schema_hash(tool, graph, &roots.all()));
+    let namer = Namer {
         shapes,
-        type_hashes: OnceCell::new(),
-        schema_hash: OnceCell::new(),
+        type_hash: &|ty| type_hashes.of(ty),
+        last_resort: &|identity| hash_suffix(&format!("{identity} {}", *schema_hash)),
     };
-    let mut names = default_names(shapes, &hashes);
-    for &(from, to) in renames {
-        let refuse = |why: String| {
-            Problem::error(
-                &tool.place,
-                format!("the type `{from}` of {:?} cannot be renamed: {why}", tool.name),
-            )
-        };
-        let found =
-            shapes.order.iter().find(|id| names[id] == from && !RESERVED_TYPES.contains(&from));
-        let Some(&id) = found else {
-            let problem = refuse("no nested type has that name".to_owned());
-            let known = misspelt(from, shapes.order.iter().map(|id| names[id].as_str()));
-            problems.push(problem.help(
-                known.map_or("`Args` and `Output` keep their names".to_owned(), |name| {
-                    format!("did you mean `{name}`?")
-                }),
-            ));
-            continue;
-        };
-        if !to.starts_with(|first: char| first.is_ascii_uppercase())
-            || syn::parse_str::<Ident>(to).is_err()
-            || !to.is_ascii()
-            || to.trim() != to
-        {
-            problems.push(
-                refuse(format!("{to:?} is not a type name")).help("use ASCII in UpperCamelCase"),
-            );
-        } else if RESERVED_TYPES.contains(&to) || names.values().any(|name| name == to) {
-            problems
-                .push(refuse(format!("`{to}` is taken")).help("give `rename_type` another name"));
-        } else {
-            names.insert(id, to.to_owned());
-        }
+    let mut names = default_names(&namer);
+    for ForType { name: from, value: to, .. } in renames.iter().filter(|it| it.tool == tool.name) {
+        let is_reserved = |name: &str| RESERVED_TYPES.contains(&name);
+        let is_type_name = to.starts_with(|first: char| first.is_ascii_uppercase())
+            && syn::parse_str::<Ident>(to).is_ok()
+            && to.is_ascii()
+            && to.trim() == to;
+        let (why, help) =
+            match shapes.order.iter().find(|id| names[id] == *from && !is_reserved(from)) {
+                None => {
+                    let help =
+                        match misspelt(from, shapes.order.iter().map(|id| names[id].as_str())) {
+                            Some(meant) => format!("did you mean `{meant}`?"),
+                            None => "`Args` and `Output` keep their names".to_owned(),
+                        };
+                    ("no nested type has that name".to_owned(), help)
+                }
+                Some(_) if !is_type_name => {
+                    (format!("{to:?} is not a type name"), "use ASCII in UpperCamelCase".to_owned())
+                }
+                Some(_) if is_reserved(to) || names.values().any(|name| name == to) => {
+                    (format!("`{to}` is taken"), "give `rename_type` another name".to_owned())
+                }
+                Some(&id) => {
+                    names.insert(id, to.clone());
+                    continue;
+                }
+            };
+        let message = format!("the type `{from}` of {:?} cannot be renamed: {why}", tool.name);
+        problems.push(Problem::error(&tool.place, message).help(help));
     }
-    let name = |&id: &TypeId| {
-        (id, TypeName { ident: ident(&names[&id]), members: members(shapes, &hashes, id) })
-    };
+    let name = |&id| (id, TypeName { ident: ident(&names[&id]), members: members(&namer, id) });
     shapes.order.iter().map(name).collect()
 }
 
@@ -224,7 +195,7 @@ pub(crate) fn name_shared<'t>(
     }
     let list = |(tool, shapes, names, id)| {
         let name = wanted(shapes, names, id);
-        Candidates::new(name.clone(), move || {
+        candidates(name.clone(), move || {
             vec![joined(name.trim_end_matches('_'), &format!("of {tool}"))]
         })
     };
@@ -233,9 +204,9 @@ pub(crate) fn name_shared<'t>(
 }
 
 /// The name that each type asks for: its parent's stem, and its own word.
-fn paths(shapes: &Shapes, hashes: &Hashes<'_>) -> Vec<String> {
+fn paths(namer @ Namer { shapes, .. }: &Namer<'_>) -> Vec<String> {
     let (mut paths, mut stems): (Vec<String>, Vec<String>) = (Vec::new(), Vec::new());
-    let (short_names, variants) = (unqualified(shapes), respelt_variants(shapes, hashes));
+    let (short_names, variants) = (unqualified(shapes), respelt_variants(namer));
     let text = |id: TypeId| variants.get(&id).unwrap_or(&shapes.types[id].origin.word);
     let word = |id: TypeId| Case::Pascal.apply(text(id), false);
     for (id, named) in shapes.types.iter().enumerate() {
@@ -256,11 +227,11 @@ fn paths(shapes: &Shapes, hashes: &Hashes<'_>) -> Vec<String> {
 }
 
 /// The types of variants that a clash has renamed, each with the new name, which it follows.
-fn respelt_variants(shapes: &Shapes, hashes: &Hashes<'_>) -> HashMap<TypeId, String> {
+fn respelt_variants(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, String> {
     let mut respelt = HashMap::new();
     for (union, named) in shapes.types.iter().enumerate() {
         let Form::Union(form) = &named.form else { continue };
-        for (variant, name) in form.variants.iter().zip(members(shapes, hashes, union)) {
+        for (variant, name) in form.variants.iter().zip(members(namer, union)) {
             let held = variant.held().map(Type::parts).unwrap_or_default();
             let Some(&&Type::Named(id)) = held.last() else { continue };
             let origin = &shapes.types[id].origin;
@@ -289,8 +260,8 @@ fn unqualified(shapes: &Shapes) -> HashMap<TypeId, String> {
     by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect()
 }
 
-fn default_names(shapes: &Shapes, hashes: &Hashes<'_>) -> HashMap<TypeId, String> {
-    let paths = paths(shapes, hashes);
+fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, String> {
+    let paths = paths(namer);
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
     names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
     let nested: Vec<TypeId> =
@@ -306,39 +277,39 @@ fn default_names(shapes: &Shapes, hashes: &Hashes<'_>) -> HashMap<TypeId, String
         let place = if origin.path.is_empty() { "args" } else { &origin.path };
         let placed = format!("{stem}At{}", Case::Pascal.apply(&place.replace('*', "item"), false));
         let identity =
-            format!("{} {} {}", origin.word, origin.path, hashes.of_type(&Type::Named(id)));
+            format!("{} {} {}", origin.word, origin.path, (namer.type_hash)(&Type::Named(id)));
         let hashed = joined(stem, &hash_suffix(&identity));
-        vec![role, placed, hashed, joined(stem, &hashes.last_resort(&identity))]
+        vec![role, placed, hashed, joined(stem, &(namer.last_resort)(&identity))]
     };
     let reserved = [RESERVED_TYPES, PRELUDE].concat();
-    let list = |&id: &TypeId| Candidates::new(paths[id].clone(), move || others(id));
+    let list = |&id: &TypeId| candidates(paths[id].clone(), move || others(id));
     let assigned = assign_names(nested.iter().map(list).collect(), &reserved);
     names.extend(nested.into_iter().zip(assigned));
     names
 }
 
-fn members(shapes: &Shapes, hashes: &Hashes<'_>, id: TypeId) -> Vec<Ident> {
+fn members(namer @ Namer { shapes, .. }: &Namer<'_>, id: TypeId) -> Vec<Ident> {
     let lists = match &shapes.types[id].form {
         Form::Struct(record) => {
             let fields = record.fields.iter().map(|it| spellings(&it.key, Case::Snake("field")));
-            let extra = |_| Candidates::new("extra".into(), || vec!["extra_members".into()]);
+            let extra = |_| candidates("extra".into(), || vec!["extra_members".into()]);
             fields.chain(record.extra.as_ref().map(extra)).collect()
         }
         Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
             let others = |variant: &Variant| {
                 let identity = match &variant.content {
                     Content::Constant(json) => canonical(json),
-                    Content::Holds(ty) => format!("{} {}", variant.label, hashes.of_type(ty)),
+                    Content::Holds(ty) => format!("{} {}", variant.label, (namer.type_hash)(ty)),
                 };
                 let mut names = respellings(&variant.label, Case::Pascal, &identity);
                 if variant.held().is_some() {
-                    let last = format!("{} {}", variant.label, hashes.last_resort(&identity));
+                    let last = format!("{} {}", variant.label, (namer.last_resort)(&identity));
                     names.push(Case::Pascal.apply(&last, false));
                 }
                 names
             };
             let best = |variant: &Variant| Case::Pascal.apply(&variant.label, false);
-            variants.iter().map(|it| Candidates::new(best(it), move || others(it))).collect()
+            variants.iter().map(|it| candidates(best(it), move || others(it))).collect()
         }
         Form::Newtype(_) => Vec::new(),
     };

@@ -1,6 +1,7 @@
 //! What tells a type from a namesake: all that it demands of a value, in whatever order that is said.
 
 use toolcast_core::json::Json;
+use toolcast_core::json::write::list;
 use toolcast_core::schema::Span;
 
 use super::clash::hash;
@@ -46,8 +47,7 @@ impl Clause {
     }
 
     fn holding(role: &str, ty: &Type) -> Self {
-        let parts: String = ty.parts().into_iter().map(part).collect();
-        Self { uses: ty.named(), ..Self::new(&format!("{role}:{parts}")) }
+        Self { uses: ty.named(), ..Self::new(&format!("{role}:{}", spelling(ty))) }
     }
 }
 
@@ -86,52 +86,48 @@ fn clauses(named: &Named) -> Vec<Clause> {
     clauses
 }
 
+fn spelling(ty: &Type) -> String {
+    ty.parts().into_iter().map(part).collect()
+}
+
 /// One of [`Type::parts`], without the parts that follow it.
 fn part(ty: &Type) -> String {
-    let detail = match ty {
-        Type::Boxed(_) => return String::new(),
-        Type::Int { min, max, .. } => format!("{min} {max}"),
-        Type::Uint { min, max } => format!("{min} {max}"),
-        Type::Number { min, max } => format!("{min:?} {max:?}"),
-        Type::String(Span { min, max }) | Type::List(_, Span { min, max }) => {
-            format!("{min} {max:?}")
+    match ty {
+        Type::Any => "any()".to_owned(),
+        Type::Null => "null()".to_owned(),
+        Type::Bool => "boolean()".to_owned(),
+        Type::Int { min, max, .. } => format!("integer({min} {max})"),
+        Type::Uint { min, max } => format!("integer({min} {max})"),
+        Type::Number { min, max } => format!("number({min:?} {max:?})"),
+        Type::IntOrFloat => "number()".to_owned(),
+        Type::String(Span { min, max }) => format!("string({min} {max:?})"),
+        Type::Formatted(format) => format!("{}()", format.name()),
+        Type::List(_, Span { min, max }) => format!("array({min} {max:?})"),
+        Type::Tuple(items) => format!("array({})", items.len()),
+        Type::Map(_) => "map()".to_owned(),
+        Type::Nullable(inner) => {
+            format!("{}(or null)", spelling(inner).split('(').next().unwrap_or_default())
         }
-        Type::Mapped { guard, .. } => return guard.parts().into_iter().map(part).collect(),
-        Type::Tuple(items) => items.len().to_string(),
-        Type::Nullable(_) => "or null".to_owned(),
-        Type::Any
-        | Type::Null
-        | Type::Bool
-        | Type::IntOrFloat
-        | Type::Formatted(_)
-        | Type::Map(_)
-        | Type::Named(_) => String::new(),
-    };
-    format!("{}({detail})", ty.word())
+        Type::Boxed(_) => String::new(),
+        Type::Named(_) => "named()".to_owned(),
+        Type::Mapped { guard, .. } => spelling(guard),
+    }
 }
 
 fn requirement(requirement: &Requirement) -> String {
-    let (sign, number) = match requirement {
-        Requirement::Pattern(source) => return format!("pattern {source}"),
-        Requirement::Format(format) => return format!("format {}", format.name()),
-        Requirement::OneOf(values) => {
-            return format!("in {}", sorted(values.iter().map(canonical)));
-        }
-        Requirement::AtLeast(number) => (">=", number),
-        Requirement::Above(number) => (">", number),
-        Requirement::AtMost(number) => ("<=", number),
-        Requirement::Below(number) => ("<", number),
-        Requirement::MultipleOf(number) => ("%", number),
-    };
-    format!("{sign} {}", Json::Number(number.clone()))
+    match requirement {
+        Requirement::Pattern(source) => format!("pattern {source}"),
+        Requirement::Format(format) => format!("format {}", format.name()),
+        Requirement::OneOf(values) => format!("in {}", sorted(values.iter().map(canonical))),
+        Requirement::Bound(operator, bound) => format!("{operator} {}", bound.as_str()),
+        Requirement::MultipleOf(step) => format!("% {}", step.as_str()),
+    }
 }
 
 /// The text of a value, with its keys sorted.
 pub(super) fn canonical(json: &Json) -> String {
     match json {
-        Json::Array(items) => {
-            format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(","))
-        }
+        Json::Array(items) => list(items.iter().map(canonical)),
         Json::Object(members) => {
             let member = |(key, value): &(String, Json)| {
                 format!("{}:{}", Json::from(key.as_str()), canonical(value))

@@ -176,7 +176,7 @@ impl Chooser<'_, '_> {
         let mut origin = self.shaper.variant_origin(self.id, &label, description.clone());
         self.shaper.adopt_definition(&alternative.nodes, &mut origin);
         let ty = self.shaper.container(self.alone(alternative), self.part.kind, &origin);
-        let ty = self.shaper.by_branch(alternative, ty);
+        let ty = self.shaper.mapped(&self.shaper.branch_definitions(alternative), ty);
         self.union.hold(label, description, ty)
     }
 

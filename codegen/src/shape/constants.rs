@@ -2,9 +2,7 @@
 
 use toolcast_core::json::{Json, Number};
 
-use super::types::{
-    Choice, Constant, Content, Form, Named, Presence, Requirement, Type, Union, Variant,
-};
+use super::types::{Choice, Constant, Content, Form, Named, Presence, Requirement, Type, Union};
 
 pub(super) fn lift_constants(types: &mut [Named]) {
     for id in 0..types.len() {
@@ -34,18 +32,13 @@ fn only_value(ty: &Type, types: &[Named]) -> Option<Json> {
         Type::Named(id) if types[*id].checked.is_none() => &types[*id],
         _ => return None,
     };
-    match &named.form {
-        Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
-            match variants.as_slice() {
-                [Variant { content: Content::Constant(value), .. }] => Some(value.clone()),
-                _ => None,
-            }
-        }
-        Form::Newtype(newtype) => match newtype.requirements.as_slice() {
+    match (&named.form, named.variants()) {
+        (_, [only]) => only.constant().cloned(),
+        (Form::Newtype(newtype), _) => match newtype.requirements.as_slice() {
             [Requirement::OneOf(values)] if values.len() == 1 => values.first().cloned(),
             _ => None,
         },
-        Form::Struct(_) => None,
+        _ => None,
     }
 }
 

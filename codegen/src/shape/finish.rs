@@ -4,16 +4,13 @@ use super::boxing::{box_cycles, box_large};
 use super::constants::lift_constants;
 use super::links::{held, leading_to, reach};
 use super::nested_defaults::drop_unbounded_defaults;
+use super::shaper::Shaper;
 use super::size::count_frames;
 use super::types::{Form, Named, Shapes, Type, TypeId};
 use crate::fallback::Cause;
 
-pub(super) fn finish(
-    mut types: Vec<Named>,
-    input: TypeId,
-    output: Option<TypeId>,
-    mut fallbacks: Vec<(String, Cause)>,
-) -> Shapes {
+pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) -> Shapes {
+    let Shaper { mut types, mut fallbacks, outcomes, .. } = shaper;
     drop_unbounded_defaults(&mut types);
     lift_constants(&mut types);
     check_nested_trials(&mut types);
@@ -29,7 +26,7 @@ pub(super) fn finish(
     fallbacks.extend(checked);
     fallbacks.sort();
     fallbacks.dedup();
-    Shapes { types, order, held, input, output, fallbacks }
+    Shapes { types, order, held, input, output, fallbacks, outcomes }
 }
 
 impl Shapes {

@@ -29,34 +29,17 @@ impl Type {
     }
 }
 
-impl Outcomes {
-    /// Gives `ty` the type of the mapping `at`, unless that would refuse all values of these `kinds`.
-    fn apply(&mut self, (at, mapping): (usize, &Mapping), ty: &mut Type, kinds: Kinds) {
-        self.found.insert(at);
-        if mapping.reads().overlaps(kinds) {
-            ty.map_to(&mapping.path);
-            self.applied.insert(at);
-        }
+/// Gives `ty` the type of the mapping `at`, unless that would refuse all values of these `kinds`.
+fn apply((at, mapping): (usize, &Mapping), ty: &mut Type, kinds: Kinds, outcomes: &mut Outcomes) {
+    let applies = mapping.reads().overlaps(kinds);
+    *outcomes.entry(at).or_default() |= applies;
+    if applies {
+        ty.map_to(&mapping.path);
     }
 }
 
 impl Shaper<'_> {
-    /// The user's type if `nodes` are a definition that is mapped, or refer to one; else `ty`.
-    pub(super) fn by_definition(&mut self, nodes: &[NodeId], ty: Type) -> Type {
-        self.by_first(&self.definitions(nodes), ty)
-    }
-
-    /// The same for one branch of a union.
-    pub(super) fn by_branch(&mut self, branch: &Alternative, ty: Type) -> Type {
-        self.by_first(&self.branch_definitions(branch), ty)
-    }
-
-    /// The same for what a position allows of one JSON type, which may also be mapped by its format.
-    pub(super) fn by_part(&mut self, part: &Part, ty: Type) -> Type {
-        self.by_first(&self.part_subjects(part), ty)
-    }
-
-    /// Whether [`Self::by_part`] gives a user's type.
+    /// Whether a part gets a user's type.
     pub(super) fn is_mapped(&self, part: &Part) -> bool {
         let subjects = self.part_subjects(part);
         let applies =
@@ -65,7 +48,7 @@ impl Shaper<'_> {
     }
 
     /// The definitions that `nodes` are, the nearest first.
-    fn definitions(&self, nodes: &[NodeId]) -> Vec<Subject> {
+    pub(super) fn definitions(&self, nodes: &[NodeId]) -> Vec<Subject> {
         let (mut nodes, mut names) = (nodes, Vec::new());
         while let ([only], false) = (nodes, self.settings.mappings.is_empty()) {
             names.extend(self.schemas.notes(*only).name.clone().map(Subject::Definition));
@@ -75,20 +58,19 @@ impl Shaper<'_> {
         names
     }
 
-    /// None if the schema around the branch gives it more members, for which their types have no field.
-    fn branch_definitions(&self, branch: &Alternative) -> Vec<Subject> {
+    /// The same for one branch of a union. None if the schema around it gives it more members,
+    /// for which their types have no field.
+    pub(super) fn branch_definitions(&self, branch: &Alternative) -> Vec<Subject> {
         let keys = |nodes| HashSet::<&str>::from_iter(Summary::of(self.schemas, nodes).keys());
         let names = self.definitions(branch.source());
         let is_wider = !names.is_empty() && !keys(&branch.nodes).is_subset(&keys(branch.source()));
         if is_wider { Vec::new() } else { names }
     }
 
-    fn part_subjects(&self, part: &Part) -> Vec<Subject> {
-        let Some(only_alternative) =
-            part.only_alternative().filter(|_| !self.settings.mappings.is_empty())
-        else {
-            return Vec::new();
-        };
+    /// The same for what a position allows of one JSON type, which may also be mapped by its format.
+    pub(super) fn part_subjects(&self, part: &Part) -> Vec<Subject> {
+        let only = part.only_alternative().filter(|_| !self.settings.mappings.is_empty());
+        let Some(only) = only else { return Vec::new() };
         let format = |id: NodeId| {
             let asserted = self.schemas[id].format.map(|format| format.name());
             let name = asserted.or(self.schemas.notes(id).text("format"))?;
@@ -96,21 +78,20 @@ impl Shaper<'_> {
             (part.kind == Kinds::STRING || Format::from_name(name).is_none())
                 .then(|| Subject::Format(name.to_owned()))
         };
-        let mut subjects = self.branch_definitions(only_alternative);
+        let mut subjects = self.branch_definitions(only);
         if !part.is_container() && !part.unlisted.is_empty() {
-            subjects.extend(
-                self.schemas.conjuncts(&only_alternative.nodes).into_iter().filter_map(format),
-            );
+            subjects.extend(self.schemas.conjuncts(&only.nodes).into_iter().filter_map(format));
         }
         subjects
     }
 
-    fn by_first(&mut self, subjects: &[Subject], mut ty: Type) -> Type {
+    /// The user's type for the first of `subjects` that is mapped; else `ty`.
+    pub(super) fn mapped(&mut self, subjects: &[Subject], mut ty: Type) -> Type {
         let mappings = self.settings.mappings;
         for subject in subjects.iter().rev() {
             for mapping in mappings.iter().enumerate().filter(|(_, it)| it.subject == *subject) {
                 let kinds = ty.kinds(&|id| self.schemas.passing_kinds(&self.types[id].nodes));
-                self.outcomes.apply(mapping, &mut ty, kinds);
+                apply(mapping, &mut ty, kinds, &mut self.outcomes);
             }
         }
         ty
@@ -224,7 +205,7 @@ impl<'s> Search<'s> {
         match ty {
             _ if pointer.is_empty() => {
                 let kinds = ty.kinds(&|id| self.kinds[id]);
-                self.outcomes.apply(self.mapping, ty, kinds);
+                apply(self.mapping, ty, kinds, self.outcomes);
             }
             Type::Nullable(inner) => self.follow(inner, pointer),
             Type::List(inner, _) | Type::Map(inner) => self.step(inner, "*", pointer),

@@ -29,11 +29,10 @@ mod union;
 
 use toolcast_core::schema::{Node, Problem, too_large};
 
-use self::shaper::{Combinations, MAX_NESTING, MAX_TYPES, Shaper};
+use self::shaper::{MAX_NESTING, MAX_TYPES, Shaper};
 use crate::Reading;
 use crate::analysis::Schemas;
 use crate::lowering::Roots;
-use crate::mapping::Outcomes;
 
 pub(crate) use self::shaper::Settings;
 pub(crate) use self::types::Shapes;
@@ -42,25 +41,24 @@ pub(crate) use self::types::Shapes;
 /// combinations are left to the checker. Real tools have fewer types than subschemas.
 const TYPE_BUDGET: (usize, usize) = (128, 4);
 
-/// `None` if the tool has an error. `outcomes` gets those of the mappings.
+/// `None` if the tool has an error.
 pub(crate) fn shape(
     schemas: &mut Schemas,
     roots: Roots,
     settings: Settings<'_>,
-    outcomes: &mut Outcomes,
     problems: &mut Vec<Problem>,
 ) -> Option<Shapes> {
     let place = schemas.notes(roots.input).location.clone();
-    let all_roots = Vec::from_iter([roots.input].into_iter().chain(roots.output));
-    let budget = TYPE_BUDGET.0 + TYPE_BUDGET.1 * schemas.reach(&all_roots, Node::subschemas).len();
+    let budget =
+        TYPE_BUDGET.0 + TYPE_BUDGET.1 * schemas.reach(&roots.all(), Node::subschemas).len();
     let is_strict = settings.reading == Reading::Strict;
-    for combinations in [Combinations::Typed { budget }, Combinations::Checked] {
+    for budget in [Some(budget), None] {
         schemas.begin_tool();
         if let Some(problem) = is_strict.then(|| schemas.no_call_passes(roots.input)).flatten() {
             problems.push(problem);
             return None;
         }
-        let mut shaper = Shaper::new(schemas, settings, combinations);
+        let mut shaper = Shaper::new(schemas, settings, budget);
         let (input, satisfiable) = shaper.root(roots.input, "");
         if !satisfiable && is_strict {
             let message =
@@ -75,11 +73,8 @@ pub(crate) fn shape(
         if !shaper.gave_up {
             let is_mapped = shaper.finish_mapping(input, output, &place);
             problems.append(&mut shaper.problems);
-            outcomes.found.extend(&shaper.outcomes.found);
-            outcomes.applied.extend(&shaper.outcomes.applied);
-            return is_mapped
-                .then(|| finish::finish(shaper.types, input, output, shaper.fallbacks));
-        } else if combinations == Combinations::Checked {
+            return is_mapped.then(|| finish::finish(shaper, input, output));
+        } else if budget.is_none() {
             problems.append(&mut shaper.problems);
         }
     }

@@ -5,7 +5,7 @@ use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::Budget;
 
 use super::mapped::is_held;
-use super::types::{Content, Form, Named, Presence, Type, Variant};
+use super::types::{Form, Named, Presence, Type};
 
 /// The most members that other defaults may add to one default.
 const MAX_ADDED: usize = 1_000;
@@ -72,8 +72,7 @@ impl Expansion<'_> {
     }
 
     fn named_ends(&mut self, named: &Named, value: &Json, nested: usize) -> bool {
-        let is_it = |it: &Variant| matches!(&it.content, Content::Constant(json) if json == value);
-        if matches!(&named.form, Form::Union(union) if union.variants.iter().any(is_it)) {
+        if named.variants().iter().any(|it| it.constant() == Some(value)) {
             return true;
         }
         let Form::Struct(record) = &named.form else {

@@ -28,10 +28,7 @@ pub(super) struct Part {
 
 impl Part {
     pub fn values(&self) -> Vec<Json> {
-        let constant = |variant: &Variant| {
-            if let Content::Constant(value) = &variant.content { Some(value.clone()) } else { None }
-        };
-        self.constants.iter().filter_map(constant).collect()
+        self.constants.iter().filter_map(Variant::constant).cloned().collect()
     }
 
     pub fn is_container(&self) -> bool {
@@ -103,7 +100,7 @@ impl Shaper<'_> {
                 shaper.scalar(&position.must, split, part, origin)
             }),
         };
-        self.by_part(part, ty)
+        self.mapped(&self.part_subjects(part), ty)
     }
 
     /// The type of the objects or arrays at a position, whose unions are all left to the checker.
@@ -273,7 +270,6 @@ impl Shaper<'_> {
             for_every_key(node).is_some() && node.additional_properties.is_none() && !is_sealed()
         };
         self.schemas.each(nodes).find_map(|node| {
-            let present = |(keyword, is_present): (_, bool)| is_present.then_some(keyword);
             let first = [
                 ("oneOf", !node.one_of.is_empty()),
                 ("anyOf", !node.any_of.is_empty()),
@@ -292,11 +288,8 @@ impl Shaper<'_> {
                 ("dependentSchemas", (object || array) && !node.dependent_schemas.is_empty()),
             ];
             let own = node.constraints().filter(|it| it.kinds().overlaps(kind) && !has_a_type(*it));
-            let first = first.into_iter().filter_map(present);
-            first
-                .chain(own.map(Constraint::keyword))
-                .chain(last.into_iter().filter_map(present))
-                .next()
+            let mut all = first.into_iter().chain(own.map(|it| (it.keyword(), true))).chain(last);
+            all.find_map(|(keyword, is_present)| is_present.then_some(keyword))
         })
     }
 

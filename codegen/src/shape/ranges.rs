@@ -10,7 +10,6 @@ use super::{Settings, shape};
 use crate::Reading;
 use crate::analysis::Schemas;
 use crate::lowering::Roots;
-use crate::mapping::Outcomes;
 
 pub use crate::analysis::for_every_key;
 
@@ -66,8 +65,7 @@ impl Ranges {
         let settings =
             Settings { tool: "", reading: Reading::Standard, fill_defaults: false, mappings: &[] };
         let roots = Roots { input: root, output: None };
-        let shapes =
-            shape(&mut schemas, roots, settings, &mut Outcomes::default(), &mut Vec::new());
+        let shapes = shape(&mut schemas, roots, settings, &mut Vec::new());
         *graph = schemas.into_graph();
         let shapes = shapes?;
         let has_limit = |named: &Named| {

@@ -141,12 +141,12 @@ fn integer(numbers: &NumberRules<'_>, wrapped: bool) -> Scalar {
         return Scalar::checked(plain, "bounds beyond 64 bits");
     }
     if wrapped {
-        let bound = |value: i128, end| Number::parse(&value.to_string()).filter(|_| value != end);
-        let low = bound(min, floor).map(Requirement::AtLeast);
-        return Scalar::new(
-            plain,
-            low.into_iter().chain(bound(max, ceiling).map(Requirement::AtMost)),
-        );
+        let ends = [(">=", min, floor), ("<=", max, ceiling)].into_iter();
+        let bounds =
+            ends.filter(|(_, value, end)| value != end).filter_map(|(operator, value, _)| {
+                Some(Requirement::Bound(operator, Number::parse(&value.to_string())?))
+            });
+        return Scalar::new(plain, bounds);
     }
     // Both were clamped to the type's range above.
     let inner = if plain == Type::U64 {
@@ -174,12 +174,10 @@ fn float(numbers: &NumberRules<'_>, wrapped: bool) -> Scalar {
             [],
         );
     }
-    let low = low.map(
-        |it| if it.exclusive { Requirement::Above } else { Requirement::AtLeast }(it.value.clone()),
-    );
-    let high = high.map(
-        |it| if it.exclusive { Requirement::Below } else { Requirement::AtMost }(it.value.clone()),
-    );
+    let bound = |it: Bound<'_>, exclusive, inclusive| {
+        Requirement::Bound(if it.exclusive { exclusive } else { inclusive }, it.value.clone())
+    };
+    let (low, high) = (low.map(|it| bound(it, ">", ">=")), high.map(|it| bound(it, "<", "<=")));
     Scalar::new(Type::F64, low.into_iter().chain(high))
 }
 

@@ -25,15 +25,6 @@ pub(crate) struct Settings<'s> {
     pub mappings: &'s [Mapping],
 }
 
-/// What to do at an array or object that several schemas describe between them.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Combinations {
-    /// Give it types, unless the tool comes to more than these.
-    Typed { budget: usize },
-    /// Leave it to the checker. Under recursion there can be exponentially many.
-    Checked,
-}
-
 /// The type of one JSON type at one position, or with [`Kinds::ALL`] of a union.
 pub(super) type Key = (Position, Kinds);
 
@@ -55,31 +46,27 @@ pub(super) struct Shaper<'s> {
     pub outcomes: Outcomes,
     pub fallbacks: Vec<(String, Cause)>,
     nesting: usize,
-    combinations: Combinations,
+    /// The most types, if an array or object that several schemas describe between them is to have any.
+    /// With `None` it is left to the checker: under recursion there can be exponentially many.
+    budget: Option<usize>,
     pub gave_up: bool,
     pub problems: Vec<Problem>,
 }
 
 impl<'s> Shaper<'s> {
-    pub fn new(
-        schemas: &'s mut Schemas,
-        settings: Settings<'s>,
-        combinations: Combinations,
-    ) -> Self {
-        let (types, slots, finished, outcomes, fallbacks, problems) = Default::default();
-        let (nesting, gave_up) = (0, false);
+    pub fn new(schemas: &'s mut Schemas, settings: Settings<'s>, budget: Option<usize>) -> Self {
         Self {
             schemas,
             settings,
-            types,
-            slots,
-            finished,
-            outcomes,
-            fallbacks,
-            nesting,
-            combinations,
-            gave_up,
-            problems,
+            budget,
+            types: Vec::new(),
+            slots: HashMap::new(),
+            finished: HashMap::new(),
+            outcomes: Outcomes::new(),
+            fallbacks: Vec::new(),
+            nesting: 0,
+            gave_up: false,
+            problems: Vec::new(),
         }
     }
 
@@ -111,7 +98,7 @@ impl<'s> Shaper<'s> {
     /// The type at a position, or `None` if no value passes. `if_any` says why it would be a `Value`.
     pub fn type_at(&mut self, position: &Position, origin: &Origin, if_any: Cause) -> Option<Type> {
         let ty = self.unmapped_type_at(position, origin, if_any)?;
-        Some(self.by_definition(&position.must, ty))
+        Some(self.mapped(&self.definitions(&position.must), ty))
     }
 
     fn unmapped_type_at(
@@ -123,10 +110,7 @@ impl<'s> Shaper<'s> {
         let description = self.description(&position.must);
         let mut origin = Origin { description, title: None, ..origin.clone() };
         let position = self.schemas.normalise(position);
-        let most = match self.combinations {
-            Combinations::Typed { budget } => budget.min(MAX_TYPES),
-            Combinations::Checked => MAX_TYPES,
-        };
+        let most = self.budget.unwrap_or(MAX_TYPES).min(MAX_TYPES);
         self.gave_up |=
             self.types.len() > most || self.nesting > MAX_NESTING || self.schemas.is_too_large();
         if position.must.is_empty() || self.gave_up {
@@ -156,7 +140,7 @@ impl<'s> Shaper<'s> {
     }
 
     fn is_left_to_checker(&self, position: &Position) -> bool {
-        self.combinations == Combinations::Checked
+        self.budget.is_none()
             && (position.must.len() > 1 || position.is_loose())
             && self.schemas.passing_kinds(&position.must).overlaps(Kinds::OBJECT | Kinds::ARRAY)
     }

@@ -2,6 +2,7 @@
 
 use toolcast_core::json::MAX_STACK;
 
+use super::links::innermost_first;
 use super::types::{Form, Named, Presence, Type, TypeId, Variant};
 
 /// What a debug build's frames take for each byte of a value, which it copies from slot to slot,
@@ -71,27 +72,16 @@ fn frame(named: &Named, types: &[Named]) -> usize {
 /// Gives each type in `order` its frame, unless no value of them could pass the limit.
 pub(super) fn count_frames(types: &mut [Named], order: &[TypeId]) {
     let frames: Vec<usize> = types.iter().map(|named| frame(named, types)).collect();
-    let mut deepest = vec![None; types.len()];
-    if order.iter().any(|&id| deepest_stack(id, types, &frames, &mut deepest) > MAX_STACK) {
+    let uses: Vec<Vec<TypeId>> = types.iter().map(Named::uses).collect();
+    // The most stack that any value of a type needs, which has no bound if it holds itself.
+    let mut deepest = vec![usize::MAX; types.len()];
+    for id in innermost_first(&uses) {
+        let below = uses[id].iter().map(|&used| deepest[used]).max();
+        deepest[id] = below.unwrap_or(0).saturating_add(frames[id]);
+    }
+    if order.iter().any(|&id| deepest[id] > MAX_STACK) {
         for &id in order {
             types[id].frame = (!types[id].is_scalar()).then_some(frames[id]);
         }
     }
-}
-
-/// The most stack that any value of the type needs, which has no bound if it holds itself.
-fn deepest_stack(
-    id: TypeId,
-    types: &[Named],
-    frames: &[usize],
-    known: &mut [Option<usize>],
-) -> usize {
-    if let Some(stack) = known[id] {
-        return stack;
-    }
-    known[id] = Some(usize::MAX);
-    let below = types[id].uses().into_iter().map(|used| deepest_stack(used, types, frames, known));
-    let stack = below.max().unwrap_or(0).saturating_add(frames[id]);
-    known[id] = Some(stack);
-    stack
 }

@@ -8,6 +8,7 @@ use toolcast_core::schema::{Format, NodeId, Span};
 
 use super::singular::singular;
 use crate::fallback::Cause;
+use crate::mapping::Outcomes;
 
 #[derive(Debug)]
 pub(crate) struct Shapes {
@@ -20,6 +21,7 @@ pub(crate) struct Shapes {
     pub output: Option<TypeId>,
     /// The places that use the checker or hold a `Value`, as pointers.
     pub fallbacks: Vec<(String, Cause)>,
+    pub outcomes: Outcomes,
 }
 
 /// An index into [`Shapes::types`].
@@ -110,24 +112,6 @@ impl Type {
             Self::Nullable(inner) => inner.kinds(named) | Kinds::NULL,
             Self::Boxed(inner) | Self::Mapped { guard: inner, .. } => inner.kinds(named),
             Self::Named(id) => named(*id),
-        }
-    }
-
-    /// What kind of type it is, in a word.
-    pub fn word(&self) -> &'static str {
-        match self {
-            Self::Any => "any",
-            Self::Null => "null",
-            Self::Bool => "boolean",
-            Self::Int { .. } | Self::Uint { .. } => "integer",
-            Self::Number { .. } | Self::IntOrFloat => "number",
-            Self::String(_) => "string",
-            Self::Formatted(format) => format.name(),
-            Self::List(..) | Self::Tuple(_) => "array",
-            Self::Map(_) => "map",
-            Self::Nullable(inner) | Self::Boxed(inner) => inner.word(),
-            Self::Named(_) => "named",
-            Self::Mapped { guard, .. } => guard.word(),
         }
     }
 
@@ -320,10 +304,8 @@ pub(crate) struct Newtype {
 pub(crate) enum Requirement {
     Pattern(String),
     Format(Format),
-    AtLeast(Number),
-    Above(Number),
-    AtMost(Number),
-    Below(Number),
+    /// A bound, after the operator that a value must satisfy: `>=`, `>`, `<=` or `<`.
+    Bound(&'static str, Number),
     MultipleOf(Number),
     OneOf(Vec<Json>),
 }
@@ -352,6 +334,14 @@ impl Named {
         !matches!(self.form, Form::Struct(_)) && !self.members().iter().any(may_nest)
     }
 
+    /// The variants of an enum of either kind.
+    pub fn variants(&self) -> &[Variant] {
+        match &self.form {
+            Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => variants,
+            _ => &[],
+        }
+    }
+
     /// The trials of a union.
     pub fn tries(&self) -> &[Try] {
         if let Form::Union(union) = &self.form { &union.tries } else { &[] }
@@ -376,9 +366,8 @@ impl Named {
             Form::Struct(record) => {
                 record.fields.iter().map(|field| &field.ty).chain(&record.extra).collect()
             }
-            Form::Union(union) => union.variants.iter().filter_map(Variant::held).collect(),
             Form::Newtype(newtype) => vec![&newtype.inner],
-            Form::StringEnum(_) => Vec::new(),
+            _ => self.variants().iter().filter_map(Variant::held).collect(),
         }
     }
 }
@@ -430,6 +419,10 @@ impl Union {
 }
 
 impl Variant {
+    pub fn constant(&self) -> Option<&Json> {
+        if let Content::Constant(json) = &self.content { Some(json) } else { None }
+    }
+
     pub fn held(&self) -> Option<&Type> {
         if let Content::Holds(ty) = &self.content { Some(ty) } else { None }
     }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Problem, misspelt};
 pub(super) fn convert(list: &Value<'_>, problems: &mut Vec<Problem>) -> SchemaSource {
     let (mut properties, mut required) = (Converted::default(), Vec::new());
     for argument in list.items() {
-        let Some(name) = argument.json.get("name").and_then(Json::as_str) else {
+        let Some(name) = argument.text("name") else {
             let help = r#"write it like `{"name": "city", "type": "string"}`"#;
             problems.push(Problem::error(&argument.place, "this argument has no name").help(help));
             continue;

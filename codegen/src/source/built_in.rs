@@ -1,7 +1,5 @@
 //! The entries of a list of tools that a provider runs itself, and that declare no function.
 
-use toolcast_core::json::Json;
-
 use super::keys;
 use super::value::{Member, Value, fold};
 
@@ -88,7 +86,7 @@ fn undated(kind: &str) -> Option<&str> {
 
 /// Whether a nameless entry is a provider's own: `{"type": "web_search"}`, `{"googleSearch": {}}`.
 pub(super) fn is_nameless(entry: &Value<'_>) -> bool {
-    if let Some(kind) = entry.json.get("type").and_then(Json::as_str) {
+    if let Some(kind) = entry.text("type") {
         return (is_named(kind) || is_known(kind))
             && entry.json.get("function").is_none()
             && !keys::has_schema(entry.json);

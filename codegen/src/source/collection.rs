@@ -6,7 +6,7 @@ use super::keys::{self, WRAPPERS, is_name};
 use super::tool::{Declared, Form};
 use super::value::{Member, Value};
 use super::{built_in, foreign, misplaced, parameter_info};
-use crate::diagnostic::{Problem, Severity, misspelt};
+use crate::diagnostic::{Problem, misspelt};
 
 const ENVELOPES: [&str; 9] = [
     "tools",
@@ -75,8 +75,7 @@ pub(super) fn read<'a>(
         }
     }
     let Search { tools, problems, .. } = search;
-    let has_error = problems[before..].iter().any(|problem| problem.severity == Severity::Error);
-    if tools.is_empty() && !has_error {
+    if tools.is_empty() && !problems[before..].iter().any(Problem::is_error) {
         problems.push(no_tool(&root));
     }
     tools
@@ -94,17 +93,12 @@ impl<'a> Search<'a, '_> {
         match value.json {
             Json::Array(_) => value.items().for_each(|item| self.entry(&item)),
             Json::Object(_) if self.recognise(value) => {}
-            Json::Object(_) if built_in::is_nameless(value) => {
-                self.problems
-                    .extend(value.members().find_map(|m| misplaced::tool_under_unknown_key(&m)));
-            }
             Json::Object(_) => {
-                let unknown = |it: &Member<'_>| !WRAPPERS.contains(&it.key);
-                let buried = value
-                    .members()
-                    .filter(unknown)
-                    .find_map(|it| misplaced::tool_under_unknown_key(&it));
-                self.problems.push(buried.unwrap_or_else(|| nameless(value)));
+                let is_built_in = built_in::is_nameless(value);
+                let mut unknown =
+                    value.members().filter(|it| is_built_in || !WRAPPERS.contains(&it.key));
+                let buried = unknown.find_map(|it| misplaced::tool_under_unknown_key(&it));
+                self.problems.extend(buried.or_else(|| (!is_built_in).then(|| nameless(value))));
             }
             _ => self.problems.push(not_a_tool(value)),
         }
@@ -171,7 +165,7 @@ impl<'a> Search<'a, '_> {
         let (Some(text), place) = (name.value.json.as_str(), name.value.place.clone()) else {
             return false;
         };
-        let kind = whole.json.get("type").and_then(Json::as_str).unwrap_or_default();
+        let kind = whole.text("type").unwrap_or_default();
         let has_parameters = members.iter().any(|member| keys::is_parameters_key(member.key));
         // An unwanted tool is still declared, so that it counts as found.
         let may_skip = !has_parameters && (self.wanted)(text);
@@ -198,7 +192,7 @@ impl<'a> Search<'a, '_> {
 
 /// The lists in an envelope. An envelope may have a `name`, as a server's manifest does.
 fn enclosed<'a>(value: &Value<'a>) -> Vec<Value<'a>> {
-    let is_named = value.members().any(|m| is_name(m.key) && m.value.json.as_str().is_some());
+    let is_named = keys::has_name(value.json);
     if is_named && value.members().any(|member| keys::is_parameters_key(member.key)) {
         return Vec::new();
     }
@@ -232,9 +226,7 @@ fn is_keyed_by_name(json: &Json) -> bool {
 /// Whether a whole file maps names to tools, and is no schema with a property such as `parameters`.
 fn is_map_of_tools(root: &Value<'_>) -> bool {
     let is_keyword = |it: Member<'_>| SCHEMA_KEYWORDS.contains(&it.key);
-    let has_other_name = |it: Member<'_>| {
-        it.value.json.get("name").and_then(Json::as_str).is_some_and(|name| name != it.key)
-    };
+    let has_other_name = |it: Member<'_>| it.value.text("name").is_some_and(|name| name != it.key);
     is_keyed_by_name(root.json)
         && !root.members().any(is_keyword)
         && !root.members().any(has_other_name)
@@ -242,18 +234,14 @@ fn is_map_of_tools(root: &Value<'_>) -> bool {
 
 /// A tool under an unknown key of a file that is not itself a schema.
 fn tool_in_unknown_member(root: &Value<'_>) -> Option<Problem> {
-    let mut unknown = root.members().filter(|member| !SCHEMA_KEYWORDS.contains(&member.key));
     let is_schema = keys::is_schema(root.json) || root.get("properties").is_some();
-    if is_schema {
-        None
-    } else {
-        unknown.find_map(|member| misplaced::tool_under_unknown_key(&member))
-    }
+    let mut unknown = root.members().filter(|it| !is_schema && !SCHEMA_KEYWORDS.contains(&it.key));
+    unknown.find_map(|member| misplaced::tool_under_unknown_key(&member))
 }
 
 /// The members inside `function` or `toolSpec`, then those beside it.
 fn tool_members<'a>(whole: &Value<'a>) -> Vec<Member<'a>> {
-    let is_custom = whole.json.get("type").and_then(Json::as_str) == Some("custom");
+    let is_custom = whole.text("type") == Some("custom");
     let wrapper = whole.members().find(|Member { key, value }| {
         (WRAPPERS.contains(key)
             || *key == "identity" && foreign::is_dify(whole.json)
@@ -280,8 +268,7 @@ fn declares_parameters(root: &Value<'_>) -> bool {
         parameter_info::resembles(value.json) && value.get("properties").is_none()
     };
     let has_key = tool_members(root).iter().any(|member| keys::is_parameters_key(member.key));
-    root.json.get("type").and_then(Json::as_str) == Some("function")
-        || has_key && !root.members().all(is_parameter)
+    root.text("type") == Some("function") || has_key && !root.members().all(is_parameter)
 }
 
 fn holds_only_definitions(json: &Json) -> bool {
@@ -304,13 +291,9 @@ fn bare_form(json: &Json) -> Option<Form<'static>> {
         SCHEMA_KEYWORDS.contains(&key.as_str()) && !parameter_info::resembles(value)
     };
     if members.iter().any(is_keyword) {
-        Some(Form::BareSchema)
-    } else {
-        members
-            .iter()
-            .any(|(_, value)| parameter_info::resembles(value))
-            .then_some(Form::BareParams)
+        return Some(Form::BareSchema);
     }
+    members.iter().any(|(_, value)| parameter_info::resembles(value)).then_some(Form::BareParams)
 }
 
 fn nameless(entry: &Value<'_>) -> Problem {
@@ -320,7 +303,7 @@ fn nameless(entry: &Value<'_>) -> Problem {
             .mismatch("a string")
             .help("give the name that the model is to call, in quotes");
     }
-    let kind = entry.json.get("type").and_then(Json::as_str);
+    let kind = entry.text("type");
     let is_function = |kind: &&str| {
         misspelt(kind, ["function", "custom"]).is_some() || keys::is_schema(entry.json)
     };

@@ -1,11 +1,11 @@
 //! What the JSON and YAML parsers both build: a value, and beside it a tree of its positions.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use toolcast_core::json::Json;
+use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
 use crate::diagnostic::{Span, SpanTree};
-use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
 pub(super) struct Document {
     pub root: Node,
@@ -60,60 +60,43 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub fn scalar(json: Json, span: Span) -> Self {
-        Self { json, spans: SpanTree { value: span, ..SpanTree::default() } }
+    pub fn new(json: Json, span: Span) -> Self {
+        Self { json, spans: span.into() }
     }
 
-    pub fn array(items: Vec<Self>, span: Span) -> Self {
-        let (values, items) = items.into_iter().map(|item| (item.json, item.spans)).unzip();
-        Self {
-            json: Json::Array(values),
-            spans: SpanTree { value: span, items, ..SpanTree::default() },
-        }
+    pub fn array(items: Vec<Self>, value: Span) -> Self {
+        let item = |(at, it): (usize, Self)| (it.json, (at.to_string(), Arc::new(it.spans)));
+        let (values, children) = items.into_iter().enumerate().map(item).unzip();
+        Self { json: Json::Array(values), spans: SpanTree { value, key: None, children } }
     }
 
     /// An array's items, or any other value alone.
     pub fn into_items(self) -> Vec<Self> {
         let Json::Array(values) = self.json else { return vec![self] };
-        let items = values.into_iter().zip(self.spans.items);
-        items.map(|(json, spans)| Self { json, spans }).collect()
+        let spans = (0..).map(|at: usize| SpanTree::clone(&self.spans.children[&at.to_string()]));
+        values.into_iter().zip(spans).map(|(json, spans)| Self { json, spans }).collect()
     }
-}
 
-/// An object under construction.
-#[derive(Default)]
-pub(super) struct ObjectBuilder {
-    values: Vec<(String, Json)>,
-    member_spans: BTreeMap<String, SpanTree>,
-}
-
-impl ObjectBuilder {
-    /// Adds a member unless its key is taken.
-    pub fn insert(&mut self, key: String, key_span: Span, node: Node) -> Option<Duplicate> {
-        if let Some(first) = self.member_spans.get(&key) {
-            let first = first.key.clone().unwrap_or_default();
-            return Some(Duplicate { key, first, second: key_span });
+    /// Adds a member to an object, unless its key is taken.
+    pub fn insert(&mut self, key: String, key_span: Span, node: Self) -> Option<Duplicate> {
+        let Json::Object(values) = &mut self.json else { return None };
+        if let Some(first) = self.spans.children.get(&key) {
+            return Some(Duplicate { key, first: first.key.clone()?, second: key_span });
         }
-        self.member_spans.insert(key.clone(), SpanTree { key: Some(key_span), ..node.spans });
-        self.values.push((key, node.json));
+        let spans = SpanTree { key: Some(key_span), ..node.spans };
+        self.spans.children.insert(key.clone(), Arc::new(spans));
+        values.push((key, node.json));
         None
     }
 
-    /// Adds those members of an object whose keys are not taken. `false` if it is not an object.
-    pub fn merge(&mut self, object: Node) -> bool {
-        let Node { json: Json::Object(values), mut spans } = object else { return false };
+    /// Adds those members of `object` whose keys are not taken. `false` if it is not an object.
+    pub fn merge(&mut self, object: Self) -> bool {
+        let Json::Object(values) = object.json else { return false };
         for (key, json) in values {
-            let spans = spans.members.remove(&key).unwrap_or_default();
-            self.insert(key, spans.key.clone().unwrap_or_default(), Node { json, spans });
+            let spans = SpanTree::clone(&object.spans.children[&key]);
+            self.insert(key, spans.key.clone().unwrap_or_default(), Self { json, spans });
         }
         true
-    }
-
-    pub fn finish(self, span: Span) -> Node {
-        Node {
-            json: Json::Object(self.values),
-            spans: SpanTree { value: span, members: self.member_spans, ..SpanTree::default() },
-        }
     }
 }
 

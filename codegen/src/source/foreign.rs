@@ -62,6 +62,8 @@ const DIFY: System = System {
     ..BEDROCK
 };
 
+/// The fields that hold a parameter's own JSON Schema, or its text.
+const SCHEMA_FIELDS: [&str; 4] = ["schemadata", "jsonschema", "schema", "inputschema"];
 const DIFY_FILES: [&str; 3] = ["file", "files", "system-files"];
 
 pub(super) fn is_toolbox(tool: &Json) -> bool {
@@ -76,7 +78,7 @@ pub(super) fn is_dify(file: &Json) -> bool {
 
 /// MCP Toolbox keeps these in one stream with its tools.
 pub(super) fn is_not_a_tool(entry: &Value<'_>) -> bool {
-    let kind = entry.json.get("kind").and_then(Json::as_str).unwrap_or_default();
+    let kind = entry.text("kind").unwrap_or_default();
     let is_other = ["source", "toolset", "authService", "embeddingModel", "prompt"]
         .contains(&kind.trim_end_matches('s'));
     is_other && !entry.members().any(|member| super::keys::is_schema_key(member.key))
@@ -144,27 +146,22 @@ impl System {
             return None;
         }
         let (mut properties, mut required) = (Converted::default(), Vec::new());
-        for list in lists {
-            let named =
-                list.value.items().map(|item| (item.json.get("name").and_then(Json::as_str), item));
-            for (key, entry) in named.chain(list.value.members().map(|it| (Some(it.key), it.value)))
+        let entries = lists.iter().flat_map(|list| {
+            let named = list.value.items().map(|item| (item.text("name"), item));
+            named.chain(list.value.members().map(|it| (Some(it.key), it.value)))
+        });
+        for (key, entry) in entries {
+            let is_own = |key: &&str| properties.origin(key).is_none();
+            let Some(key) = key.filter(is_own).filter(|_| entry.json.as_object().is_some()) else {
+                problems
+                    .push(self.refuse(&entry.place, "has a parameter without a name of its own"));
+                continue;
+            };
+            if let Ok(Some((schema, is_required))) =
+                self.parameter(&entry).map_err(|it| problems.push(it))
             {
-                let Some(key) = key.filter(|key| {
-                    properties.origin(key).is_none() && entry.json.as_object().is_some()
-                }) else {
-                    problems.push(
-                        self.refuse(&entry.place, "has a parameter without a name of its own"),
-                    );
-                    continue;
-                };
-                match self.parameter(&entry) {
-                    Ok(None) => {}
-                    Ok(Some((schema, is_required))) => {
-                        properties.insert(key, schema);
-                        required.extend(is_required.then(|| key.into()));
-                    }
-                    Err(problem) => problems.push(*problem),
-                }
+                properties.insert(key, schema);
+                required.extend(is_required.then(|| key.into()));
             }
         }
         let whole = lists
@@ -177,7 +174,7 @@ impl System {
     }
 
     /// Its schema and whether it is required, unless the model is not the one who gives it.
-    fn parameter(&self, entry: &Value<'_>) -> Result<Option<(SchemaSource, bool)>, Box<Problem>> {
+    fn parameter(&self, entry: &Value<'_>) -> Result<Option<(SchemaSource, bool)>, Problem> {
         let fields: Vec<(String, Member<'_>)> =
             entry.members().filter(|it| !it.value.is_null()).map(|it| (fold(it.key), it)).collect();
         let get = |name: &str| fields.iter().find(|(key, _)| key == name).map(|(_, it)| &it.value);
@@ -194,11 +191,7 @@ impl System {
             return Ok(None);
         }
         let mut schema = Converted::default();
-        if let Some(own) = ["schemadata", "jsonschema", "schema", "inputschema"]
-            .into_iter()
-            .find_map(get)
-            .filter(|it| !it.is_empty())
-        {
+        if let Some(own) = SCHEMA_FIELDS.into_iter().find_map(get).filter(|it| !it.is_empty()) {
             let parsed = own.json.as_str().and_then(|text| Json::parse(text).ok());
             let own = Value { json: parsed.as_ref().unwrap_or(own.json), place: own.place.clone() };
             own.json
@@ -210,20 +203,13 @@ impl System {
         let mut is_required = None;
         for (field, Member { key, value }) in &fields {
             let (keyword, source) = match field.as_str() {
-                "name"
-                | "schemadata"
-                | "jsonschema"
-                | "schema"
-                | "inputschema"
-                | "includeinfunctionchoices"
-                | "authservices" => continue,
+                "name" | "includeinfunctionchoices" | "authservices" => continue,
+                other if SCHEMA_FIELDS.contains(&other) || self.ignored.contains(&other) => {
+                    continue;
+                }
                 "required" | "isrequired" => {
-                    is_required = Some(
-                        value
-                            .json
-                            .as_bool()
-                            .ok_or_else(|| value.mismatch(&format!("`{key}`"), "a boolean"))?,
-                    );
+                    let mismatch = || value.mismatch(&format!("`{key}`"), "a boolean");
+                    is_required = Some(value.json.as_bool().ok_or_else(mismatch)?);
                     continue;
                 }
                 "type" if has_own_schema => continue,
@@ -242,7 +228,6 @@ impl System {
                         value.items().map(|it| it.json.get("value").unwrap_or(it.json).clone());
                     ("enum", value.converted(Json::Array(values.collect())))
                 }
-                other if self.ignored.contains(&other) => continue,
                 other => match self.keywords.iter().find(|(known, _)| *known == other) {
                     // Semantic Kernel writes no default as the empty string.
                     Some((_, "default"))
@@ -252,13 +237,8 @@ impl System {
                     }
                     Some((_, keyword)) => (*keyword, value.to_source()),
                     None => {
-                        return Err(self
-                            .refuse(
-                                &value.place,
-                                &format!("has `{key}`, which cannot be enforced here"),
-                            )
-                            .at_key()
-                            .into());
+                        let why = format!("has `{key}`, which cannot be enforced here");
+                        return Err(self.refuse(&value.place, &why).at_key());
                     }
                 },
             };
@@ -274,7 +254,7 @@ impl System {
         Ok(Some((schema.finish(&entry.place), is_required)))
     }
 
-    fn add_type(&self, written: &Value<'_>, schema: &mut Converted) -> Result<(), Box<Problem>> {
+    fn add_type(&self, written: &Value<'_>, schema: &mut Converted) -> Result<(), Problem> {
         let unknown = || {
             self.refuse(
                 &written.place,

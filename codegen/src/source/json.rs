@@ -1,6 +1,6 @@
 //! Parses JSON and JSON Lines, with comments and trailing commas.
 
-use jsonc_parser::ast::{self, ObjectPropName};
+use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
@@ -10,7 +10,7 @@ use jsonc_parser::{
 use toolcast_core::json::{Json, Number};
 use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
-use super::document::{Document, Duplicate, Node, ObjectBuilder, SyntaxError, lower_first};
+use super::document::{Document, Duplicate, Node, SyntaxError, lower_first};
 use crate::diagnostic::Span;
 
 const NUMBER_HELP: &str = "write a number in decimal, such as `10`, `-0.5` or `1e6`";
@@ -106,20 +106,16 @@ fn node(
             return Ok(Node::array(items.collect::<Result<_, _>>()?, span));
         }
         ast::Value::Object(object) => {
-            let mut members = ObjectBuilder::default();
+            let mut members = Node::new(Json::Object(Vec::new()), span);
             for ast::ObjectProp { name, value, .. } in object.properties {
                 let key_span = base + name.start()..base + name.end();
                 let value = node(value, base, duplicates)?;
-                duplicates.extend(members.insert(
-                    ObjectPropName::into_string(name),
-                    key_span,
-                    value,
-                ));
+                duplicates.extend(members.insert(name.into_string(), key_span, value));
             }
-            return Ok(members.finish(span));
+            return Ok(members);
         }
     };
-    Ok(Node::scalar(json, span))
+    Ok(Node::new(json, span))
 }
 
 fn word_help(word: &str) -> &'static str {

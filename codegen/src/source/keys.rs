@@ -14,6 +14,10 @@ pub(super) fn is_name(key: &str) -> bool {
     matches!(key, "name" | "Name")
 }
 
+pub(super) fn has_name(json: &Json) -> bool {
+    json.as_object().into_iter().flatten().any(|(key, it)| is_name(key) && it.as_str().is_some())
+}
+
 pub(super) fn is_parameters_key(key: &str) -> bool {
     is_schema_key(key) || key == "arguments" || fold(key) == "params"
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use toolcast_core::json::Json;
 
-use crate::diagnostic::{Place, Sources};
+use crate::diagnostic::Place;
 
 /// A JSON Schema as its author wrote it, dialects and all, or as converted from ParameterInfo.
 #[derive(Debug, Clone)]
@@ -19,26 +19,16 @@ pub(crate) struct ToolSource {
     pub description: String,
     /// Where the name stands.
     pub place: Place,
-    /// Index into `Loaded::files`.
-    pub file: usize,
     /// `{"type":"object","properties":{}}` for a tool with no parameters.
     pub input: SchemaSource,
     pub output: Option<SchemaSource>,
     pub extra: Vec<(String, Json)>,
 }
 
-#[derive(Debug)]
-pub(crate) struct SourceFile {
-    /// Relative to the directory, with `/` between its parts.
-    pub path: String,
-    /// The whole file, as a target for `$ref`; JSON Lines and YAML streams are an array.
-    pub root: SchemaSource,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Loaded {
-    pub sources: Sources,
-    pub files: Vec<SourceFile>,
+    /// Each whole file, as a target for `$ref`; JSON Lines and YAML streams are an array.
+    pub files: Vec<SchemaSource>,
     /// The wanted tools, sorted by name; no two have one name.
     pub tools: Vec<ToolSource>,
     /// The name of every tool, wanted or not.

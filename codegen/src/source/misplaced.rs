@@ -2,7 +2,7 @@
 
 use toolcast_core::json::Json;
 
-use super::keys::{SCHEMA_KEYS, WRAPPERS, has_schema, is_name, is_parameters_key, is_schema};
+use super::keys::{SCHEMA_KEYS, WRAPPERS, has_name, has_schema, is_parameters_key, is_schema};
 use super::value::{Member, Value, fold};
 use crate::diagnostic::{Problem, misspelt};
 
@@ -70,28 +70,24 @@ pub(super) fn tool_under_unknown_key(member: &Member<'_>) -> Option<Problem> {
     let message = format!("`{}` holds a tool, but tools are not looked for there", member.key);
     let problem =
         member.error(message).help("list the tools under `tools`, or in a file of their own");
-    Some(if tool.place == member.value.place {
-        problem
-    } else {
-        problem.also(&tool.place, "the tool is here")
-    })
+    let is_deeper = !std::ptr::eq(tool.json, member.value.json);
+    Some(if is_deeper { problem.also(&tool.place, "the tool is here") } else { problem })
 }
 
 /// The error for tools beside the list that is read.
 pub(super) fn second_list(member: &Member<'_>) -> Option<Problem> {
     // A saved request has a conversation, which may quote any tool.
-    let is_conversation = ["messages", "input", "contents", "output"].contains(&member.key);
-    if is_conversation {
+    if ["messages", "input", "contents", "output"].contains(&member.key) {
         return None;
     }
-    let list = first_list(member);
-    let found = list.is_some() || first_tool(&member.value).is_some();
-    let member = list.as_ref().unwrap_or(member);
+    let member =
+        first_list(member).or_else(|| first_tool(&member.value).map(|_| member.clone()))?;
     let message = format!("`{}` is a second list of tools, which is not read", member.key);
-    let problem = member
-        .error(message)
-        .help("move its tools into the first list, or into a file of their own");
-    found.then_some(problem)
+    Some(
+        member
+            .error(message)
+            .help("move its tools into the first list, or into a file of their own"),
+    )
 }
 
 /// The member, or one within it, whose key and value both say that it lists tools.
@@ -141,15 +137,10 @@ pub(super) fn next_page(envelope: &Value<'_>) -> Option<Problem> {
 }
 
 fn first_tool<'a>(value: &Value<'a>) -> Option<Value<'a>> {
-    let is_named = value.members().any(|m| is_name(m.key) && m.value.json.as_str().is_some());
-    if is_named && has_schema(value.json) {
+    if has_name(value.json) && has_schema(value.json) {
         return Some(value.clone());
     }
-    value
-        .members()
-        .map(|member| member.value)
-        .chain(value.items())
-        .find_map(|inner| first_tool(&inner))
+    value.members().map(|it| it.value).chain(value.items()).find_map(|it| first_tool(&it))
 }
 
 /// The error for a keyword that a misplaced brace has left outside the schema under `key`.

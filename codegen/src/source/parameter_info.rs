@@ -1,5 +1,7 @@
 //! Converts Eino's ParameterInfo to the JSON Schema that the runtime's `to_json_schema` gives.
 
+use std::collections::HashMap;
+
 use toolcast_core::json::Json;
 
 use super::SchemaSource;
@@ -12,9 +14,8 @@ const TYPES: [&str; 7] = ["object", "number", "integer", "string", "array", "nul
 /// Whether `json` is evidently a ParameterInfo, and not a map of schemas with such names.
 pub(super) fn resembles(json: &Json) -> bool {
     let mut members = json.as_object().unwrap_or_default().iter();
-    members.any(|(key, value)| match field_index(key).map(|index| FIELDS[index]) {
-        Some("Type" | "Desc") => value.as_str().is_some(),
-        _ => false,
+    members.any(|(key, value)| {
+        matches!(field_name(key), Some("Type" | "Desc")) && value.as_str().is_some()
     })
 }
 
@@ -40,117 +41,81 @@ fn add_members(schema: &mut Converted, map: &Value<'_>, problems: &mut Vec<Probl
 
 /// The parameter's schema, and whether it is required.
 fn parameter(info: &Member<'_>, problems: &mut Vec<Problem>) -> (SchemaSource, bool) {
-    let fields = Fields::read(info, problems);
-    let mut schema = Converted::default();
-    fields.add_leaves(&mut schema);
-    if let Some(element) = &fields.elem_info {
-        schema.insert("items", parameter(element, problems).0);
-    }
-    if let Some(members) = &fields.sub_params {
-        add_members(&mut schema, &members.value, problems);
+    let fields = fields(info, problems);
+    let type_name = fields.get("Type").and_then(|field| field.value.json.as_str());
+    let type_name = type_name.unwrap_or_default().to_ascii_lowercase();
+    let (mut schema, mut is_required) = (Converted::default(), false);
+    // In the order of the schema's keywords.
+    for name in ["Type", "Desc", "Enum", "ElemInfo", "SubParams", "Required"] {
+        let Some(field) = fields.get(name).filter(|it| !it.value.is_null()) else { continue };
+        let (value, is_set) = (&field.value, name == "ElemInfo" || !field.value.is_empty());
+        // A field that is reported is left out, so that it causes no second problem.
+        match (malformed(name, field), name) {
+            (Some(problem), _) => problems.push(problem),
+            _ if !is_set => {}
+            _ if is_misplaced(name, field, &type_name, problems) => {}
+            (_, "Type") => schema.insert("type", value.converted(type_name.as_str().into())),
+            (_, "Desc") => schema.insert("description", value.to_source()),
+            (_, "Enum") => schema.insert("enum", value.to_source()),
+            (_, "ElemInfo") => schema.insert("items", parameter(field, problems).0),
+            (_, "SubParams") => add_members(&mut schema, value, problems),
+            _ => is_required = *value.json == Json::Bool(true),
+        }
     }
     let mut schema = schema.finish(&info.value.place);
     if schema.json.as_object().is_some_and(<[_]>::is_empty) {
         schema.json = Json::Bool(true);
     }
-    (schema, fields.required)
+    (schema, is_required)
 }
 
-/// The fields that are set and of the right JSON type.
-struct Fields<'a> {
-    data_type: Option<Member<'a>>,
-    elem_info: Option<Member<'a>>,
-    sub_params: Option<Member<'a>>,
-    description: Option<Member<'a>>,
-    values: Option<Member<'a>>,
-    required: bool,
-}
-
-impl<'a> Fields<'a> {
-    fn read(info: &Member<'a>, problems: &mut Vec<Problem>) -> Box<Self> {
-        if info.value.json.as_object().is_none() {
-            let help = r#"write it like `{"Type": "string", "Required": true}`"#;
-            problems.push(info.mismatch("a ParameterInfo object").help(help));
-        }
-        let mut slots: [Option<Member<'a>>; FIELDS.len()] = Default::default();
-        for member in info.value.members() {
-            match field_index(member.key).map(|index| &mut slots[index]) {
-                None => problems.push(unknown_field(&member)),
-                Some(Some(first)) => problems.push(
-                    member
-                        .error(format!("`{}` and `{}` are the same field", first.key, member.key))
-                        .help("keep one of the two"),
-                ),
-                Some(slot) => *slot = Some(member),
-            }
-        }
-        let [data_type, elem_info, sub_params, description, values, required] = slots;
-        let type_name = data_type.as_ref().and_then(|field| field.value.json.as_str());
-        let type_name = type_name.unwrap_or_default().to_ascii_lowercase();
-        let mut keep = |field: Option<Member<'a>>, check: fn(&Member<'a>) -> Option<Problem>| {
-            let field = field.filter(|field| !field.value.is_null())?;
-            let problem = check(&field);
-            let is_valid = problem.is_none();
-            problems.extend(problem);
-            is_valid.then_some(field)
-        };
-        let is_set = |field: &Member<'a>| !field.value.is_empty();
-        let mut fields = Self {
-            data_type: keep(data_type, check_type).filter(is_set),
-            elem_info: keep(elem_info, |_| None),
-            sub_params: keep(sub_params, check_members).filter(is_set),
-            description: keep(description, check_description).filter(is_set),
-            values: keep(values, check_values).filter(is_set),
-            required: keep(required, check_required)
-                .is_some_and(|field| *field.value.json == Json::Bool(true)),
-        };
-        fields.remove_misplaced(&type_name, problems);
-        Box::new(fields)
+/// The members, by their names in [`FIELDS`].
+fn fields<'a>(info: &Member<'a>, problems: &mut Vec<Problem>) -> HashMap<&'static str, Member<'a>> {
+    if info.value.json.as_object().is_none() {
+        let help = r#"write it like `{"Type": "string", "Required": true}`"#;
+        problems.push(info.mismatch("a ParameterInfo object").help(help));
     }
-
-    /// A field on the wrong type is reported here and then left out, so that it causes no second problem.
-    fn remove_misplaced(&mut self, type_name: &str, problems: &mut Vec<Problem>) {
-        let actual = match type_name {
-            "" => "has no type".to_owned(),
-            name if TYPES.contains(&name) => format!("has the type `{name}`"),
-            _ => return,
-        };
-        let needs = [
-            (&mut self.elem_info, "array"),
-            (&mut self.sub_params, "object"),
-            (&mut self.values, "string"),
-        ];
-        for (field, needed) in needs {
-            let Some(field) = field.take_if(|_| type_name != needed) else { continue };
-            let key = field.key;
-            let help = match (needed, type_name) {
-                ("object" | "string", "array") => {
-                    format!("move `{key}` into the array's `ElemInfo`")
-                }
-                _ => format!("set the type to `{needed}`, or remove `{key}`"),
-            };
-            let message =
-                format!("`{key}` is for the type `{needed}`, but this parameter {actual}");
-            problems.push(field.error(message).help(help));
-        }
-    }
-
-    fn add_leaves(&self, schema: &mut Converted) {
-        if let Some(Member { value, .. }) = &self.data_type {
-            let name = value.json.as_str().unwrap_or_default().to_ascii_lowercase();
-            schema.insert("type", value.converted(Json::String(name)));
-        }
-        for (keyword, field) in [("description", &self.description), ("enum", &self.values)] {
-            if let Some(field) = field {
-                schema.insert(keyword, field.value.to_source());
+    let mut fields = HashMap::new();
+    for member in info.value.members() {
+        match field_name(member.key).map(|name| fields.entry(name).or_insert(member.clone()).key) {
+            None => problems.push(unknown_field(&member)),
+            Some(first) if first == member.key => {}
+            Some(first) => {
+                let message = format!("`{first}` and `{}` are the same field", member.key);
+                problems.push(member.error(message).help("keep one of the two"));
             }
         }
     }
+    fields
 }
 
-fn field_index(key: &str) -> Option<usize> {
+/// Reports a field that is for another type than `type_name`.
+fn is_misplaced(
+    name: &str,
+    field: &Member<'_>,
+    type_name: &str,
+    problems: &mut Vec<Problem>,
+) -> bool {
+    let needs = [("ElemInfo", "array"), ("SubParams", "object"), ("Enum", "string")];
+    let Some((_, needed)) = needs.into_iter().find(|it| it.0 == name) else { return false };
+    let actual = match type_name {
+        "" => "has no type".to_owned(),
+        other if other != needed && TYPES.contains(&other) => format!("has the type `{other}`"),
+        _ => return false,
+    };
+    let key = field.key;
+    let help = match type_name {
+        "array" => format!("move `{key}` into the array's `ElemInfo`"),
+        _ => format!("set the type to `{needed}`, or remove `{key}`"),
+    };
+    let message = format!("`{key}` is for the type `{needed}`, but this parameter {actual}");
+    problems.push(field.error(message).help(help));
+    true
+}
+
+fn field_name(key: &str) -> Option<&'static str> {
     let key = if key.eq_ignore_ascii_case("description") { "desc".to_owned() } else { fold(key) };
-    FIELDS.iter().position(|field| field.eq_ignore_ascii_case(&key))
+    FIELDS.into_iter().find(|field| field.eq_ignore_ascii_case(&key))
 }
 
 fn unknown_field(member: &Member<'_>) -> Problem {
@@ -169,38 +134,33 @@ fn unknown_field(member: &Member<'_>) -> Problem {
     member.error(format!("unknown ParameterInfo field `{}`", member.key)).help(help)
 }
 
-fn check_type(field: &Member<'_>) -> Option<Problem> {
-    let list = || format!("the types are `{}`", TYPES.join("`, `"));
-    let Some(name) = field.value.json.as_str() else {
-        return Some(field.mismatch("a string").help(list()));
+/// The error for a value that the field `name` does not take.
+fn malformed(name: &str, field: &Member<'_>) -> Option<Problem> {
+    let types = format!("the types are `{}`", TYPES.join("`, `"));
+    let (expected, help) = match (name, field.value.json) {
+        ("Type", Json::String(text)) => {
+            let is_known = text.is_empty() || TYPES.iter().any(|it| it.eq_ignore_ascii_case(text));
+            let meant = misspelt(text, TYPES).or(TYPES.into_iter().find(|it| it.starts_with(text)));
+            let help = meant.map_or(types, |meant| format!("did you mean `{meant}`?"));
+            let problem = Problem::error(&field.value.place, format!("unknown type `{text}`"));
+            return (!is_known).then(|| problem.help(help));
+        }
+        ("Enum", Json::Array(_)) => {
+            let other = field.value.items().find(|item| item.json.as_str().is_none())?;
+            let help = "put it in quotes; for values of other types, give the tool a JSON Schema";
+            return Some(
+                other.mismatch(&format!("a value of `{}`", field.key), "a string").help(help),
+            );
+        }
+        ("SubParams", Json::Object(_)) | ("Desc", Json::String(_)) => return None,
+        ("ElemInfo", _) | ("Required", Json::Bool(_)) => return None,
+        ("Type", _) => ("a string", types.as_str()),
+        ("SubParams", _) => {
+            ("an object", r#"give the members by name: `{"city": {"Type": "string"}}`"#)
+        }
+        ("Desc", _) => ("a string", "put it in quotes"),
+        ("Enum", _) => ("an array", r#"list the values: `["open", "closed"]`"#),
+        _ => ("a boolean", "write `true` or `false`, on each parameter itself"),
     };
-    if name.is_empty() || TYPES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
-        return None;
-    }
-    let meant = misspelt(name, TYPES).or(TYPES.into_iter().find(|known| known.starts_with(name)));
-    let help = meant.map_or_else(list, |meant| format!("did you mean `{meant}`?"));
-    Some(Problem::error(&field.value.place, format!("unknown type `{name}`")).help(help))
-}
-
-fn check_members(field: &Member<'_>) -> Option<Problem> {
-    let help = r#"give the members by name: `{"city": {"Type": "string"}}`"#;
-    field.value.json.as_object().is_none().then(|| field.mismatch("an object").help(help))
-}
-
-fn check_description(field: &Member<'_>) -> Option<Problem> {
-    field.value.json.as_str().is_none().then(|| field.mismatch("a string").help("put it in quotes"))
-}
-
-fn check_values(field: &Member<'_>) -> Option<Problem> {
-    if field.value.json.as_array().is_none() {
-        return Some(field.mismatch("an array").help(r#"list the values: `["open", "closed"]`"#));
-    }
-    let other = field.value.items().find(|item| item.json.as_str().is_none())?;
-    let help = "put it in quotes; for values of other types, give the tool a JSON Schema";
-    Some(other.mismatch(&format!("a value of `{}`", field.key), "a string").help(help))
-}
-
-fn check_required(field: &Member<'_>) -> Option<Problem> {
-    let help = "write `true` or `false`, on each parameter itself";
-    field.value.json.as_bool().is_none().then(|| field.mismatch("a boolean").help(help))
+    Some(field.mismatch(expected).help(help))
 }

@@ -25,16 +25,11 @@ pub(super) enum Form<'a> {
 }
 
 /// `None` if its parameters could not be read.
-pub(super) fn read(
-    declared: Declared<'_>,
-    file: usize,
-    problems: &mut Vec<Problem>,
-) -> Option<ToolSource> {
+pub(super) fn read(declared: Declared<'_>, problems: &mut Vec<Problem>) -> Option<ToolSource> {
     let Declared { name, place, whole, form } = declared;
     let (description, input, output, extra) = match form {
         Form::BareSchema => {
-            let description = whole.json.get("description").and_then(Json::as_str);
-            (description.unwrap_or_default(), whole.to_source(), None, Vec::new())
+            (whole.text("description").unwrap_or(""), whole.to_source(), None, vec![])
         }
         Form::BareParams => ("", parameter_info::convert(&whole, problems), None, Vec::new()),
         Form::Members(members) => {
@@ -45,7 +40,7 @@ pub(super) fn read(
         }
     };
     let (name, description) = (name.to_owned(), description.to_owned());
-    Some(ToolSource { name, description, place, file, input, output, extra })
+    Some(ToolSource { name, description, place, input, output, extra })
 }
 
 struct Reader<'a, 'b> {
@@ -88,11 +83,11 @@ impl<'a> Reader<'a, '_> {
         let mut schemas = self.take(|key| OUTPUT_KEYS.contains(&key));
         schemas.retain(|member| !member.value.is_empty());
         // Gemini's `response` and UTCP's `outputs` are schemas; elsewhere the words may mean an example or a note.
-        let is_response = |member: &Member<'_>| {
+        let is_response = |member: &mut Member<'_>| {
             ["response", "outputs"].contains(&member.key) && is_schema(member.value.json)
         };
-        if schemas.is_empty() && self.members.iter().any(is_response) {
-            schemas = self.members.extract_if(.., |member| is_response(member)).collect();
+        if schemas.is_empty() {
+            schemas = self.members.extract_if(.., is_response).collect();
         }
         let member = self.only(schemas, "output")?;
         self.schema(&member)

@@ -26,6 +26,11 @@ impl<'a> Value<'a> {
         Some(Self { json, place: self.place.child(key) })
     }
 
+    /// A member that is a string.
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        self.json.get(key)?.as_str()
+    }
+
     /// An object's members; none for any other value.
     pub fn members(&self) -> impl Iterator<Item = Member<'a>> {
         let members = self.json.as_object().unwrap_or_default().iter();

@@ -54,7 +54,7 @@ impl FoundFile {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 
-    pub fn read(&self) -> Result<Vec<u8>, Box<Problem>> {
+    pub fn read(&self) -> Result<Vec<u8>, Problem> {
         let mut bytes = Vec::new();
         File::open(&self.path)
             .and_then(|file| file.take(MAX_SCHEMA_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -62,7 +62,7 @@ impl FoundFile {
         if bytes.len() > MAX_SCHEMA_BYTES {
             let (path, limit) = (self.path.display(), MAX_SCHEMA_BYTES >> 20);
             let message = format!("`{path}` is larger than the limit of {limit} MiB");
-            return Err(Problem::general(message).help("split it into several files").into());
+            return Err(Problem::general(message).help("split it into several files"));
         }
         Ok(bytes)
     }
@@ -102,7 +102,7 @@ pub(super) fn find_files(
                 Ok(entry) if entry.path().is_dir() => roots.push_back(entry.into_path()),
                 Ok(entry) => match found(directory, entry.into_path()) {
                     Ok(file) => files.extend(file),
-                    Err(problem) => problems.push(*problem),
+                    Err(problem) => problems.push(problem),
                 },
                 Err(error) => {
                     let path = error.path().unwrap_or(&root).to_owned();
@@ -116,25 +116,22 @@ pub(super) fn find_files(
 }
 
 /// `None` for what is no tool file. A link that leads nowhere may have led to a folder of them.
-fn found(directory: &Path, path: PathBuf) -> Result<Option<FoundFile>, Box<Problem>> {
+fn found(directory: &Path, path: PathBuf) -> Result<Option<FoundFile>, Problem> {
     let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
-    let parts =
-        path.strip_prefix(directory).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
-    let relative = parts.collect::<Vec<_>>().join("/");
-    if relative.ends_with(".prompty")
-        && !relative.rsplit('/').next().unwrap_or_default().starts_with('_')
-    {
+    let parts = path.strip_prefix(directory).unwrap_or(&path).iter();
+    let relative = Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/");
+    let name = relative.rsplit('/').next().unwrap_or_default();
+    if name.ends_with(".prompty") && !name.starts_with('_') {
         let message = format!(
             "`{}` is a Prompty file, which holds a prompt and is not read as a tool",
             path.display()
         );
         let help = "write its inputs as a tool's `inputSchema`; to keep the file here, start its name with `_`";
-        return Err(Problem::general(message).help(help).into());
+        return Err(Problem::general(message).help(help));
     }
     // Opening a pipe would block.
-    Ok(Syntax::of(relative.rsplit('/').next().unwrap_or_default())
-        .filter(|_| metadata.is_file())
-        .map(|syntax| FoundFile { path, relative, syntax }))
+    let syntax = Syntax::of(name).filter(|_| metadata.is_file());
+    Ok(syntax.map(|syntax| FoundFile { path, relative, syntax }))
 }
 
 fn check_directory(directory: &Path) -> Option<Problem> {

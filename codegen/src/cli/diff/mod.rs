@@ -16,4 +16,4 @@ mod search;
 mod solve;
 mod tools;
 
-pub use command::{Failure, run};
+pub use command::run;

@@ -14,7 +14,7 @@ const YAML: &str = "name: a\nparameters:\n  title: |\n    é😀\n  maximum: 1.5
 const SCHEMA: &str = r#"{"title":"é😀\n","maximum":1.50}"#;
 
 fn yaml_value(text: &str) -> String {
-    Run::new(&[("_a.yaml", text)]).clean().loaded.files[0].root.json.to_string()
+    Run::new(&[("_a.yaml", text)]).clean().loaded.files[0].json.to_string()
 }
 
 #[test]
@@ -159,7 +159,13 @@ fn links_are_followed_once() {
     link("self.json".as_ref(), "self.json");
 
     let run = Run::of(directory);
-    assert!(run.loaded.files.iter().map(|file| &file.path).eq(["linked/b.json", "real/a.json"]));
+    assert!(
+        run.loaded
+            .files
+            .iter()
+            .map(|it| &it.place.file.relative)
+            .eq(["linked/b.json", "real/a.json"])
+    );
     assert_eq!(run.problems.len(), 1);
     assert!(run.report().contains("a symbolic link that leads nowhere"));
 }

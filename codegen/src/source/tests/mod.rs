@@ -44,7 +44,7 @@ impl Run {
     }
 
     pub fn show(&self, problems: Vec<Problem>) -> String {
-        self.portable(&Diagnostics::new(problems, &self.loaded.sources).to_string())
+        self.portable(&Diagnostics::new(problems).to_string())
     }
 
     fn report(&self) -> String {

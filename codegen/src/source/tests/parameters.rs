@@ -71,7 +71,7 @@ fn a_converted_schemas_places_are_in_the_original() {
     let origin = |run: &Run, steps: &str| {
         let root = run.loaded.tools[0].input.place.clone();
         let place = steps.split('/').fold(root, |place, step| place.child(step));
-        run.loaded.sources.locate(&place).pointer
+        place.pointer()
     };
     let eino = clean(
         r#"{"name":"a","params":{"type":{"Type":"object","sub_params":{
@@ -85,8 +85,7 @@ fn a_converted_schemas_places_are_in_the_original() {
     let place = eino.loaded.tools[0].input.place.clone();
     let steps = ["properties", "type", "properties", "a/b", "items", "enum", "1"];
     let place = steps.iter().fold(place, |place, step| place.child(step));
-    let pointer = eino.loaded.sources.locate(&place).pointer;
-    assert_eq!(pointer, "/params/type/sub_params/a~1b/ElemInfo/Enum/1");
+    assert_eq!(place.pointer(), "/params/type/sub_params/a~1b/ElemInfo/Enum/1");
 
     let docker = clean(r#"{"name":"a","arguments":[{"name":"x"},{"name":"y","desc":"Y."}]}"#);
     assert_eq!(origin(&docker, "properties/y/description"), "/arguments/1/desc");

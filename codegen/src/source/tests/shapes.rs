@@ -117,7 +117,7 @@ fn a_bare_schema_is_named_after_its_file() {
     let run = Run::new(&[("sub/get.tide.json", schema)]).clean();
     assert_eq!((run.names(), run.input()), (vec!["get.tide"], schema.to_owned()));
     assert_eq!(run.loaded.tools[0].description, "d");
-    assert_eq!(run.loaded.files[run.loaded.tools[0].file].path, "sub/get.tide.json");
+    assert_eq!(run.loaded.tools[0].place.file.relative, "sub/get.tide.json");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn shared_definitions_are_not_tools() {
 #[test]
 fn a_schema_has_the_place_that_a_reference_reaches() {
     let loaded = clean(r#"{"tools":[{"name":"a","inputSchema":{}}]}"#).loaded;
-    let by_reference = loaded.files[0].root.place.child("tools").child("0").child("inputSchema");
+    let by_reference = loaded.files[0].place.child("tools").child("0").child("inputSchema");
     assert_eq!(loaded.tools[0].input.place, by_reference);
 }
 

@@ -6,11 +6,11 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_core::json::Json;
+use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 
-use super::document::{Document, Duplicate, Node, ObjectBuilder, SyntaxError, lower_first};
+use super::document::{Document, Duplicate, Node, SyntaxError, lower_first};
 use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
 use crate::diagnostic::Span;
-use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 
 /// What a repeated value costs besides its text: about the memory that it takes.
 const BYTES_PER_VALUE: usize = 64;
@@ -82,7 +82,7 @@ impl<'a> Composer<'a> {
             Event::Alias(anchor) => return self.expand(*anchor, span, |this| this.value(depth)),
             Event::Scalar(text, style, anchor, tag) => {
                 let json = scalar::resolve(text, *style, tag.as_deref(), span)?;
-                (anchor, Node::scalar(json, span.clone()))
+                (anchor, Node::new(json, span.clone()))
             }
             _ if depth == MAX_SCHEMA_DEPTH => return Err(SyntaxError::too_deep(span.clone())),
             Event::SequenceStart(anchor, tag) => {
@@ -110,8 +110,9 @@ impl<'a> Composer<'a> {
     }
 
     fn mapping(&mut self, start: usize, depth: usize) -> Result<Node, SyntaxError> {
-        let (mut members, mut merged) = (ObjectBuilder::default(), Vec::new());
-        let end = loop {
+        let mut members = Node::new(Json::Object(Vec::new()), start..start);
+        let mut merged = Vec::new();
+        members.spans.value.end = loop {
             if let Some(end) = self.close() {
                 break end;
             }
@@ -135,7 +136,7 @@ impl<'a> Composer<'a> {
                 return Err(SyntaxError::new(span, "`<<` cannot merge this", help));
             }
         }
-        Ok(members.finish(start..end))
+        Ok(members)
     }
 
     /// A key is its text, so `200` and `null` are names like any other.

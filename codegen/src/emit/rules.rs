@@ -1,0 +1,43 @@
+//! A module's rules, and its compiled patterns, which its decoders and its rules share.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::contents::Contents;
+use super::text::string;
+use crate::name::SHARED_MODULE;
+
+/// The statics `RULES` and `PATTERNS`. A module that re-exports types finds both in the shared one.
+pub(super) fn rules(Contents { table, borrowed, .. }: &Contents<'_>) -> TokenStream {
+    let (names, shared) = (string(&table.names), format_ident!("{SHARED_MODULE}"));
+    if !borrowed.is_empty() {
+        return quote!(static RULES: rt::Rules = rt::Rules::within(&super::#shared::RULES, #names););
+    }
+    let nodes = string(&table.nodes);
+    let rules = quote!(static RULES: rt::Rules = rt::Rules::named(#names, #nodes));
+    if table.patterns.is_empty() {
+        return quote!(#rules;);
+    }
+    let each = table.patterns.iter().map(|pattern| {
+        let (engine, stored) = pattern.to_stored().expect("lowering has compiled it");
+        let (engine, source) = (format_ident!("{engine}"), string(pattern.source()));
+        quote!(rt::Regex::#engine(#source, #stored))
+    });
+    let count = Literal::usize_unsuffixed(table.patterns.len());
+    quote! {
+        #rules.with_patterns(&PATTERNS);
+        pub(super) static PATTERNS: [rt::Regex; #count] = [#(#each),*];
+    }
+}
+
+/// The pattern with this source, as an expression.
+pub(super) fn pattern(
+    Contents { table, borrowed, .. }: &Contents<'_>,
+    source: &str,
+) -> TokenStream {
+    let at = table.patterns.binary_search_by_key(&source, |pattern| pattern.source());
+    let at = Literal::usize_unsuffixed(at.expect("the rules have each type's nodes"));
+    let shared = format_ident!("{SHARED_MODULE}");
+    let module = (!borrowed.is_empty()).then(|| quote!(super::#shared::));
+    quote!(#module PATTERNS[#at])
+}
