@@ -34,7 +34,7 @@ fn main() -> ExitCode {
 fn obey() -> Result<ExitCode, Failure> {
     let mut words = std::env::args_os().skip(1).peekable();
     if words.next_if(|word| word == "diff").is_some() {
-        let report = diff::run(words).map_err(|failure| Failure(2, failure.to_string()))?;
+        let report = diff::run(words).map_err(|message| Failure(2, message))?;
         return print(&report.text).map(|()| ExitCode::from(u8::from(report.is_breaking)));
     }
     let usage = |why| Failure(2, format!("error: {why}\n  = help: see `toolcast-codegen --help`"));

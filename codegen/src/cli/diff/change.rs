@@ -23,7 +23,7 @@ pub enum Subject {
 }
 
 /// A value that one side accepts and the other refuses.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Witness {
     /// As JSON.
     pub text: String,
@@ -32,7 +32,7 @@ pub struct Witness {
 }
 
 /// What a search for a witness comes to.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Finding {
     Witness(Witness),
     /// It is proved that there is no witness.
@@ -41,43 +41,27 @@ pub enum Finding {
 }
 
 pub struct Change {
-    pub tool: String,
     pub subject: Subject,
-    pub verdict: Verdict,
     /// A JSON pointer into the arguments, with `*` for any item or undeclared member.
     pub place: String,
     /// One line, in which the schemas' own text is escaped and cut short.
     pub message: String,
-    /// Arguments, or for [`Subject::Output`] a result.
-    pub witness: Option<Witness>,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 3] = [Self::Breaking, Self::Undecided, Self::Compatible];
-
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
-
-impl Subject {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
+    /// Its witness is arguments, or for [`Subject::Output`] a result.
+    pub finding: Finding,
 }
 
 impl Change {
     /// A change of the tool as a whole, which refuses no call.
-    pub fn harmless(tool: &str, subject: Subject, message: String) -> Self {
-        let (tool, place) = (tool.to_owned(), String::new());
-        Self { tool, subject, verdict: Verdict::Compatible, place, message, witness: None }
+    pub fn harmless(subject: Subject, message: impl Into<String>) -> Self {
+        Self { subject, place: String::new(), message: message.into(), finding: Finding::Proof }
     }
 
-    pub fn with_finding(self, finding: Finding) -> Self {
-        match finding {
-            Finding::Witness(it) => Self { verdict: Verdict::Breaking, witness: Some(it), ..self },
-            Finding::Proof => Self { verdict: Verdict::Compatible, ..self },
-            Finding::Unknown => Self { verdict: Verdict::Undecided, ..self },
+    pub fn verdict(&self) -> Verdict {
+        match self.finding {
+            Finding::Proof => Verdict::Compatible,
+            // An output that allows more refuses no call. Whether it troubles those who read it is undecided.
+            Finding::Witness(_) if self.subject != Subject::Output => Verdict::Breaking,
+            _ => Verdict::Undecided,
         }
     }
 }

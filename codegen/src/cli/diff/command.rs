@@ -1,12 +1,11 @@
 //! Reads the command's arguments and its two sides.
 
 use std::ffi::OsString;
-use std::fmt;
 use std::path::PathBuf;
 
 use lexopt::{Arg, Parser, ValueExt};
+use toolcast_codegen::Reading;
 use toolcast_codegen::revision::Revision;
-use toolcast_codegen::{Diagnostics, Reading};
 use toolcast_core::json::quote::{Escaped, Name};
 use toolcast_core::json::suggest::misspelt;
 
@@ -23,29 +22,6 @@ pub struct Report {
     pub is_breaking: bool,
 }
 
-pub enum Failure {
-    Usage(String),
-    Schemas(Vec<Diagnostics>),
-    Thread(std::io::Error),
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Usage(why) => {
-                write!(
-                    out,
-                    "error: {}\n  = help: see `toolcast-codegen diff --help`",
-                    Escaped(why, 400)
-                )
-            }
-            Self::Schemas(sides) => out
-                .write_str(&Vec::from_iter(sides.iter().map(Diagnostics::to_string)).join("\n\n")),
-            Self::Thread(error) => write!(out, "error: cannot start a thread: {error}"),
-        }
-    }
-}
-
 #[derive(Default)]
 struct Request {
     sides: Vec<PathBuf>,
@@ -55,15 +31,20 @@ struct Request {
     excluded: Vec<String>,
 }
 
-/// `words` are those after `diff`.
-pub fn run(words: impl Iterator<Item = OsString>) -> Result<Report, Failure> {
-    let request = parse(Parser::from_args(words)).map_err(|it| Failure::Usage(it.to_string()))?;
-    let Some(request) = request else {
+/// `words` are those after `diff`. The error is ready to print.
+pub fn run(words: impl Iterator<Item = OsString>) -> Result<Report, String> {
+    let Some(request) = parse(Parser::from_args(words)).map_err(|it| usage(&it.to_string()))?
+    else {
         return Ok(Report { text: HELP.into(), is_breaking: false });
     };
     let thread =
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || request.answer());
-    thread.map_err(Failure::Thread)?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let thread = thread.map_err(|error| format!("error: cannot start a thread: {error}"))?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn usage(why: &str) -> String {
+    format!("error: {}\n  = help: see `toolcast-codegen diff --help`", Escaped(why, 400))
 }
 
 /// `None` asks for help.
@@ -96,20 +77,18 @@ fn parse(mut parser: Parser) -> Result<Option<Request>, lexopt::Error> {
 }
 
 impl Request {
-    fn answer(&self) -> Result<Report, Failure> {
+    fn answer(&self) -> Result<Report, String> {
         let (old, new) = self.read_sides()?;
         let changes = tools::compare(&old, &new);
         Ok(Report {
             text: if self.is_json { report::json(&changes) } else { report::for_people(&changes) },
-            is_breaking: changes.iter().any(|change| change.verdict == Verdict::Breaking),
+            is_breaking: changes.values().flatten().any(|it| it.verdict() == Verdict::Breaking),
         })
     }
 
-    fn read_sides(&self) -> Result<(Revision, Revision), Failure> {
+    fn read_sides(&self) -> Result<(Revision, Revision), String> {
         let [old_path, new_path] = &self.sides[..] else {
-            return Err(Failure::Usage(
-                "`diff` takes two directories or files: OLD and NEW".into(),
-            ));
+            return Err(usage("`diff` takes two directories or files: OLD and NEW"));
         };
         let wanted = |name: &str| {
             let is_in = |names: &[String]| names.iter().any(|it| it == name);
@@ -119,14 +98,13 @@ impl Request {
             [old_path, new_path].map(|path| Revision::read(path, self.reading, &wanted));
         let (mut old, new) = match (old, new) {
             (Ok(old), Ok(new)) => (old, new),
-            (old, new) => {
-                return Err(Failure::Schemas(old.err().into_iter().chain(new.err()).collect()));
-            }
+            (Err(old), Err(new)) => return Err(format!("{old}\n\n{new}")),
+            (Err(one), _) | (_, Err(one)) => return Err(one.to_string()),
         };
         // A misspelt `--include` would compare nothing, and pass.
         let is_found = |name: &&String| old.found.contains(name) || new.found.contains(name);
         if let Some(stray) = self.included.iter().find(|name| !is_found(name)) {
-            return Err(Failure::Usage(format!("neither side has a tool {}", Name(stray))));
+            return Err(usage(&format!("neither side has a tool {}", Name(stray))));
         }
         // Two files with a bare schema each are one tool, whatever the files are called.
         if let ([before], [after]) = (&mut old.tools[..], &new.tools[..])

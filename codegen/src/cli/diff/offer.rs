@@ -43,14 +43,14 @@ impl<'t> Offer<'t> {
         }
         let loss = |(loss, providers): (String, Vec<&str>)| {
             let message = format!("for {}, {}", providers.join(", "), Escaped(&loss, 400));
-            Change::harmless(self.name, Subject::Strict, message)
+            Change::harmless(Subject::Strict, message)
         };
         let mut changes: Vec<Change> = losses.into_iter().map(loss).collect();
         let (before, after) = (old.size(), self.size());
         if before != after {
             let verb = if after > before { "grew" } else { "shrank" };
             let message = format!("the definition {verb} from {before} to {after} bytes");
-            changes.push(Change::harmless(self.name, Subject::Size, message));
+            changes.push(Change::harmless(Subject::Size, message));
         }
         changes
     }

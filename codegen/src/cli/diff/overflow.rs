@@ -2,9 +2,10 @@
 
 use toolcast_codegen::ranges::{Primitive, Range, Ranges};
 use toolcast_core::check::Checker;
-use toolcast_core::json::quote::Place;
 use toolcast_core::json::{Json, Limits, push_key};
 use toolcast_core::schema::{Graph, Steps};
+
+use super::phrases::at_place;
 
 pub struct Overflow<'p> {
     pub graph: &'p Graph,
@@ -37,14 +38,8 @@ impl Overflow<'_> {
                     Primitive::U64 => (whole.is_some_and(|it| it >= 0), "a `u64`"),
                     Primitive::F64 => (numeral.held_as_f64().is_ok(), "an `f64`"),
                 };
-                let place = if pointer.is_empty() {
-                    String::new()
-                } else {
-                    format!("{}: ", Place(pointer))
-                };
-                (!is_held && numeral.is_integer()).then(|| {
-                    format!("{place}the generated type is {name}, which cannot hold {value}.")
-                })
+                let message = format!("the generated type is {name}, which cannot hold {value}.");
+                (!is_held && numeral.is_integer()).then(|| at_place(pointer, &message))
             }
             Range::All(parts) => parts.iter().find_map(|part| self.within(part, value, pointer)),
             Range::Member(key, inner) => child(inner, key, value.get(key)?),
@@ -66,14 +61,12 @@ impl Overflow<'_> {
                 let text = value.to_string();
                 let (mut checker, mut steps) = (Checker::new(&text, Limits::DEFAULT), Steps::new());
                 for variant in variants {
-                    let overflow = || self.within(&variant.range, value, pointer);
-                    if checker.accepts(self.graph, &variant.nodes, 0, &mut steps).ok()? {
-                        return overflow();
-                    }
-                    if let Some(found) =
-                        (variant.is_attempted && self.counts_attempts).then(overflow).flatten()
-                    {
-                        return Some(found);
+                    let takes = checker.accepts(self.graph, &variant.nodes, 0, &mut steps).ok()?;
+                    let counts = takes || variant.is_attempted && self.counts_attempts;
+                    let found =
+                        counts.then(|| self.within(&variant.range, value, pointer)).flatten();
+                    if takes || found.is_some() {
+                        return found;
                     }
                 }
                 None

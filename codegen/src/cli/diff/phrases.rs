@@ -6,6 +6,8 @@ use std::fmt::Display;
 use toolcast_core::json::quote::{Escaped, Place};
 use toolcast_core::json::{Identity, Json};
 
+use super::change::Change;
+
 /// The most characters of a value, and the most values of a list, that are shown.
 const SHOWN: usize = 80;
 const LISTED: usize = 8;
@@ -60,6 +62,12 @@ pub fn join_some(parts: Vec<String>, separator: &str) -> String {
         }
         _ => parts.join(separator),
     }
+}
+
+/// `None` if there are none.
+pub fn list_changes(changes: &[Change]) -> Option<String> {
+    let each = changes.iter().map(|it| at_place(&it.place, &it.message));
+    (!changes.is_empty()).then(|| join_some(each.collect(), "; "))
 }
 
 pub fn at_place(place: &str, message: &str) -> String {

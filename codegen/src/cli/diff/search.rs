@@ -20,22 +20,21 @@ pub struct WitnessSearch<'p> {
 
 impl<'p> WitnessSearch<'p> {
     pub fn new(pair: &'p Pair) -> Self {
-        let solver = Solver::new(&pair.graph, &pair.canonical, &pair.ranges);
-        Self { pair, solver, budget: Budget(STEPS.1) }
+        Self { pair, solver: Solver::new(pair), budget: Budget(STEPS.1) }
     }
 
     /// Looks for a value that all of `accepting` accept, and all of `refusing` refuse.
     pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Finding {
         // One hard question leaves steps for the next.
         let allowed = STEPS.0.min(self.budget.0 / 3);
-        let mut steps = Budget(allowed);
+        self.solver.budget = Budget(allowed);
         // A value that is made to break only the first has less in it, and mostly breaks the others too.
-        let attempt = |count| match self.solver.find(accepting, &refusing[..count], &mut steps) {
+        let attempt = |count| match self.solver.find(accepting, &refusing[..count]) {
             Ok(it) => self.confirm(&it.json, accepting[0], refusing).map(Finding::Witness),
             Err(no) => (no == NoValue::Empty).then_some(Finding::Proof),
         };
         let finding = (refusing.len().min(1)..=refusing.len()).find_map(attempt);
-        self.budget.charge(allowed - steps.0);
+        self.budget.charge(allowed - self.solver.budget.0);
         finding.unwrap_or(Finding::Unknown)
     }
 

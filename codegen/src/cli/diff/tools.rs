@@ -6,40 +6,39 @@ use toolcast_codegen::revision::{Revision, Tool};
 use toolcast_core::json::Json;
 use toolcast_core::schema::Graph;
 
-use super::blame;
-use super::change::{Change, Finding, Subject, Verdict};
-use super::edits::{self, Edit};
+use super::change::{Change, Finding, Subject};
 use super::offer::Offer;
 use super::pair::Pair;
-use super::phrases::{at_place, join_some};
+use super::phrases::list_changes;
 use super::search::WitnessSearch;
+use super::{blame, edits};
 
 /// A tool in the graph of its revision.
 type Side<'r> = (&'r Graph, &'r Tool);
 
-/// Sorted by tool, and then with the most serious first.
-pub fn compare(old: &Revision, new: &Revision) -> Vec<Change> {
+/// The changes of each tool that has some, with the most serious first.
+pub fn compare<'r>(old: &'r Revision, new: &'r Revision) -> BTreeMap<&'r str, Vec<Change>> {
     let mut tools: BTreeMap<&str, [Option<Side<'_>>; 2]> = BTreeMap::new();
     for (at, revision) in [old, new].into_iter().enumerate() {
         for tool in &revision.tools {
             tools.entry(&tool.name).or_default()[at] = Some((&revision.graph, tool));
         }
     }
-    let of_tool = |sides: [Option<Side<'_>>; 2]| {
+    let of_tool = |(name, sides): (_, [Option<Side<'_>>; 2])| {
         let mut changes = match sides {
             [Some(old), Some(new)] => kept(old, new),
             [old, new] => old.map(removed).into_iter().chain(new.map(added)).collect(),
         };
-        changes.sort_by_key(|change: &Change| change.verdict);
-        changes
+        changes.sort_by_key(Change::verdict);
+        (!changes.is_empty()).then_some((name, changes))
     };
-    tools.into_values().flat_map(of_tool).collect()
+    tools.into_iter().filter_map(of_tool).collect()
 }
 
 fn added((graph, tool): Side<'_>) -> Change {
     let size = Offer::new(graph, tool).size();
     let message = format!("the tool was added, with a definition of {size} bytes");
-    Change::harmless(&tool.name, Subject::Added, message)
+    Change::harmless(Subject::Added, message)
 }
 
 fn removed((graph, tool): Side<'_>) -> Change {
@@ -49,27 +48,21 @@ fn removed((graph, tool): Side<'_>) -> Change {
     if let Finding::Witness(witness) = &mut finding {
         witness.refusal = "there is no such tool".to_owned();
     }
-    Change::harmless(&tool.name, Subject::Removed, "the tool was removed".into())
-        .with_finding(finding)
+    Change { finding, ..Change::harmless(Subject::Removed, "the tool was removed") }
 }
 
 fn kept(old: Side<'_>, new: Side<'_>) -> Vec<Change> {
-    let name = &new.1.name;
     let mut pair = Pair::new((old.0, old.1.input), (new.0, new.1.input));
-    let (edits, mut node_pairs) = edits::find(&pair);
-    let (edits, notes): (Vec<Edit>, Vec<Edit>) =
+    let (edits, node_pairs) = edits::find(&pair);
+    let (edits, mut notes): (_, Vec<_>) =
         edits.into_iter().partition(|edit| edit.subject == Subject::Arguments);
-    let mut changes = blame::classify(name, &mut pair, &mut node_pairs, edits);
+    let mut changes = blame::classify(&mut pair, node_pairs, edits);
     changes.extend(output(old, new));
     let own = edits::annotations(&annotations(old.1), &annotations(new.1));
     // A bare schema's description is also its tool's.
-    let is_said = |note: &Edit| note.place.is_empty() && own.iter().any(|it| it.1 == note.message);
-    let notes: Vec<Edit> = notes.into_iter().filter(|note| !is_said(note)).collect();
-    changes
-        .extend(own.into_iter().map(|(subject, message)| Change::harmless(name, subject, message)));
-    for Edit { subject, place, message, .. } in notes {
-        changes.push(Change { place, ..Change::harmless(name, subject, message) });
-    }
+    notes
+        .retain(|note| !(note.place.is_empty() && own.iter().any(|it| it.message == note.message)));
+    changes.extend(own.into_iter().chain(notes));
     changes.extend(Offer::new(new.0, new.1).changes_since(&Offer::new(old.0, old.1)));
     changes
 }
@@ -80,19 +73,15 @@ fn annotations(tool: &Tool) -> Vec<(String, Json)> {
     description.into_iter().chain(tool.extra.iter().cloned()).collect()
 }
 
-/// An output that allows more refuses no call. Whether it troubles those who read it is undecided.
 fn output(old: Side<'_>, new: Side<'_>) -> Option<Change> {
-    let change = |verdict, message: String, witness| {
-        Some(Change { verdict, witness, ..Change::harmless(&new.1.name, Subject::Output, message) })
+    let change = |finding, words: &str| {
+        Some(Change { finding, ..Change::harmless(Subject::Output, format!("the output {words}")) })
     };
     let pair = match (old.1.output, new.1.output) {
         (Some(before), Some(after)) => Pair::new((old.0, before), (new.0, after)),
-        (None, Some(_)) => {
-            return change(Verdict::Compatible, "the output now has a schema".into(), None);
-        }
+        (None, Some(_)) => return change(Finding::Proof, "now has a schema"),
         (Some(_), None) => {
-            let message = "the output no longer has a schema, and so allows anything";
-            return change(Verdict::Undecided, message.into(), None);
+            return change(Finding::Unknown, "no longer has a schema, and so allows anything");
         }
         (None, None) => return None,
     };
@@ -100,16 +89,12 @@ fn output(old: Side<'_>, new: Side<'_>) -> Option<Change> {
     if edits.is_empty() && pair.are_equivalent(pair.old, pair.new) {
         return None;
     }
-    let (verdict, summary, witness) = match WitnessSearch::new(&pair).find(&[pair.new], &[pair.old])
-    {
-        Finding::Witness(witness) => (Verdict::Undecided, "now allows more", Some(witness)),
-        Finding::Proof => (Verdict::Compatible, "changed, and allows nothing new", None),
-        Finding::Unknown => (Verdict::Undecided, "changed, and may allow more", None),
+    let finding = WitnessSearch::new(&pair).find(&[pair.new], &[pair.old]);
+    let summary = match finding {
+        Finding::Witness(_) => "now allows more",
+        Finding::Proof => "changed, and allows nothing new",
+        Finding::Unknown => "changed, and may allow more",
     };
-    let message =
-        match join_some(edits.iter().map(|it| at_place(&it.place, &it.message)).collect(), "; ") {
-            details if details.is_empty() => format!("the output {summary}"),
-            details => format!("the output {summary} ({details})"),
-        };
-    change(verdict, message, witness)
+    let details = list_changes(&edits).map(|each| format!(" ({each})"));
+    change(finding, &format!("{summary}{}", details.unwrap_or_default()))
 }

@@ -6,29 +6,27 @@ use toolcast_core::json::quote::Name;
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::{Constraint, Mode, Node, NodeId};
 
+use super::super::change::Change;
 use super::super::pair::{Pair, target};
 use super::super::phrases::{describe_change, missing, show_each};
-use super::patch::{Edit, NodePairs};
+use super::patch::NodePairs;
 use super::unions::wrapping_union;
 use super::walk::{Site, Walk};
 
 /// Two recursive schemas can meet in many more pairs than they have nodes.
 const PAIRS_PER_NODE: usize = 4;
 
-pub fn find(pair: &Pair) -> (Vec<Edit>, NodePairs) {
+pub fn find(pair: &Pair) -> (Vec<Change>, NodePairs) {
     let (graph, old, new, place) = (&pair.graph, pair.old, pair.new, String::new());
-    let root = Site { old, new, node_pair: None, place, within: None, compares_notes: true };
+    let root = Site { old, new, node_pair: 0, place, within: None, compares_notes: true };
     let (pending, node_pairs) = (VecDeque::from([root]), NodePairs::new());
     let mut walk =
         Walk { pair, graph, pending, edits: Vec::new(), node_pairs, noted: HashSet::new() };
     while let Some(site) = walk.pending.pop_front() {
         let (old, new) = (target(graph, site.old), target(graph, site.new));
-        let (node_pair, is_first) = walk.node_pairs.insert(old, new);
-        if let Some(parent) = site.node_pair {
-            walk.node_pairs.link(parent, site.old, node_pair);
-        }
+        let (node_pair, is_first) = walk.node_pairs.insert(site.node_pair, site.old, [old, new]);
         let is_new = is_first && node_pair < PAIRS_PER_NODE * graph.ids().len();
-        let inner = Site { node_pair: Some(node_pair), ..site.with_nodes(old, new) };
+        let inner = Site { node_pair, ..site.with_nodes(old, new) };
         let branches = if is_new { walk.nodes(&inner) } else { None };
         if site.compares_notes {
             walk.notes(&site, node_pair, branches);

@@ -7,7 +7,7 @@ use toolcast_core::json::Json;
 use toolcast_core::json::quote::Name;
 use toolcast_core::schema::{Graph, NodeId};
 
-use super::super::change::Subject;
+use super::super::change::{Change, Subject};
 use super::super::pair::target;
 use super::super::phrases::describe_change;
 use super::walk::{Site, Walk};
@@ -33,9 +33,7 @@ impl Walk<'_> {
             let all = way.iter().flat_map(entries);
             Vec::from_iter(all.filter(|(key, _)| keys.contains(&**key)).cloned())
         });
-        for (subject, message) in annotations(&old, &new) {
-            self.record(site, subject, message, None);
-        }
+        annotations(&old, &new).into_iter().for_each(|change| self.record(site, change));
     }
 }
 
@@ -51,10 +49,7 @@ fn way_to_target(graph: &Graph, id: NodeId) -> Vec<NodeId> {
 }
 
 /// How some annotations changed. Of two with one name, the first counts.
-pub fn annotations(old: &[(String, Json)], new: &[(String, Json)]) -> Vec<(Subject, String)> {
-    if old == new {
-        return Vec::new();
-    }
+pub fn annotations(old: &[(String, Json)], new: &[(String, Json)]) -> Vec<Change> {
     let [before, after] = [old, new]
         .map(|entries| entries.iter().rev().map(|(key, it)| (key, it)).collect::<HashMap<_, _>>());
     let mut seen = HashSet::new();
@@ -65,7 +60,8 @@ pub fn annotations(old: &[(String, Json)], new: &[(String, Json)]) -> Vec<(Subje
             "description" => (Subject::Description, "the description".to_owned()),
             _ => (Subject::Annotation, Name(key).to_string()),
         };
-        Some((subject, describe_change(what, before.get(key).copied(), after.get(key).copied())?))
+        let message = describe_change(what, before.get(key).copied(), after.get(key).copied())?;
+        Some(Change::harmless(subject, message))
     })
     .collect()
 }

@@ -3,36 +3,17 @@
 //! An old node is copied once for each new node that it is compared with. So an edit to one use of a shared
 //! definition leaves the other uses alone.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use toolcast_core::schema::{Budget, Node, NodeId};
 
-use super::super::change::Subject;
 use super::super::pair::Pair;
 
 /// The size that the copies for single edits may have together.
 const COPY_STEPS: usize = 500_000;
 
 /// Makes one edit to the old node, which comes first, after the example of the new.
-pub type Apply = Box<dyn Fn(&mut Node, &Node)>;
-
-/// One difference between two schemas.
-pub struct Edit {
-    pub subject: Subject,
-    pub place: String,
-    pub message: String,
-    /// There is none for an annotation.
-    pub patch: Option<Patch>,
-}
-
-pub struct Patch {
-    /// An index into [`NodePairs`].
-    pub node_pair: usize,
-    /// How many edits were found before it.
-    pub rank: usize,
-    pub apply: Apply,
-}
+type Apply = Box<dyn Fn(&mut Node, &Node)>;
 
 /// An old and a new node that were compared. The roots come first.
 #[derive(Default)]
@@ -49,26 +30,31 @@ struct NodePair {
 pub struct NodePairs {
     all: Vec<NodePair>,
     indices: HashMap<(NodeId, NodeId), usize>,
+    /// For each edit of the arguments, the index of its pair and how to make it.
+    pub(super) patches: Vec<(usize, Apply)>,
     budget: Budget,
 }
 
 impl NodePairs {
     pub(super) fn new() -> Self {
-        Self { all: Vec::new(), indices: HashMap::new(), budget: Budget(COPY_STEPS) }
+        let (all, indices, patches) = Default::default();
+        Self { all, indices, patches, budget: Budget(COPY_STEPS) }
     }
 
-    /// The index of the pair, and whether it is new.
-    pub(super) fn insert(&mut self, old: NodeId, new: NodeId) -> (usize, bool) {
-        let at = *self.indices.entry((old, new)).or_insert(self.all.len());
-        let is_first = at == self.all.len();
-        self.all.extend(is_first.then(|| NodePair { old, new, ..NodePair::default() }));
-        (at, is_first)
-    }
-
-    pub(super) fn link(&mut self, parent: usize, link: NodeId, child: usize) {
-        if *self.all[parent].links.entry(link).or_insert(child) == child {
-            self.all[child].parents.push(parent);
+    /// The index of the pair, and whether it is new. Unless it is the first, `link` leads to it from `parent`.
+    pub(super) fn insert(
+        &mut self,
+        parent: usize,
+        link: NodeId,
+        ids: [NodeId; 2],
+    ) -> (usize, bool) {
+        let ([old, new], count) = (ids, self.all.len());
+        let at = *self.indices.entry((old, new)).or_insert(count);
+        self.all.extend((at == count).then(|| NodePair { old, new, ..NodePair::default() }));
+        if count > 0 && *self.all[parent].links.entry(link).or_insert(at) == at {
+            self.all[at].parents.push(parent);
         }
+        (at, at == count)
     }
 
     pub(super) fn make_a_branch(&mut self, at: usize) {
@@ -79,20 +65,15 @@ impl NodePairs {
         self.budget.0 > 0
     }
 
-    /// Adds a copy of the old schema with only `edits`, and gives its root.
-    pub fn old_with<'e>(
-        &mut self,
-        pair: &mut Pair,
-        edits: impl IntoIterator<Item = &'e Edit>,
-    ) -> Option<NodeId> {
-        let mut patches = Vec::from_iter(edits.into_iter().filter_map(|edit| edit.patch.as_ref()));
-        // An edit that renames a keyword is found before those that still use the old name.
-        patches.sort_by_key(|patch| Reverse(patch.rank));
+    /// Adds a copy of the old schema with only the edits at these positions, and gives its root.
+    pub fn old_with(&mut self, pair: &mut Pair, edits: &[usize]) -> Option<NodeId> {
         // A validator and types for the copy take all of the schema.
-        self.budget.charge(pair.new as usize + patches.len());
-        let mut nodes = self.leading_to(&patches, pair)?;
-        for Patch { node_pair, apply, .. } in patches {
-            apply(nodes.get_mut(node_pair)?, &pair.graph[self.all[*node_pair].new]);
+        self.budget.charge(pair.new as usize + edits.len());
+        let mut nodes = self.leading_to(edits, pair)?;
+        // An edit that renames a keyword is found before those that still use the old name.
+        for &edit in BTreeSet::from_iter(edits).into_iter().rev() {
+            let (at, apply) = &self.patches[edit];
+            apply(nodes.get_mut(at)?, &pair.graph[self.all[*at].new]);
         }
         let copies: HashMap<usize, NodeId> =
             nodes.keys().copied().zip(pair.graph.ids().end..).collect();
@@ -112,9 +93,9 @@ impl NodePairs {
         Some(root)
     }
 
-    /// The old node of each pair on the way to one of `patches`. `None` if one has no way to it.
-    fn leading_to(&self, patches: &[&Patch], pair: &Pair) -> Option<BTreeMap<usize, Node>> {
-        let mut pending = Vec::from_iter(patches.iter().map(|patch| patch.node_pair));
+    /// The old node of each pair on the way to one of `edits`. `None` if one has no way to it.
+    fn leading_to(&self, edits: &[usize], pair: &Pair) -> Option<BTreeMap<usize, Node>> {
+        let mut pending = Vec::from_iter(edits.iter().map(|&edit| self.patches[edit].0));
         let mut nodes = BTreeMap::new();
         while let Some(at) = pending.pop() {
             let NodePair { old, is_branch, ref parents, .. } = self.all[at];

@@ -71,7 +71,7 @@ impl Walk<'_> {
     ) -> Option<[NodeId; 2]> {
         let Branches { kept, added, .. } = Branches::of(self.pair, &[site.old], branches);
         let kept = self.descend(site, &kept)?;
-        site.node_pair.into_iter().for_each(|node_pair| self.node_pairs.make_a_branch(node_pair));
+        self.node_pairs.make_a_branch(site.node_pair);
         for branch in added {
             self.edit(site, format!("may now be {}", self.describe(branch)), move |node, new| {
                 node.any_of.push(branch);

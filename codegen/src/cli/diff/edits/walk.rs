@@ -7,11 +7,11 @@ use toolcast_core::json::push_key;
 use toolcast_core::json::quote::{Escaped, Name};
 use toolcast_core::schema::{Graph, Node, NodeId};
 
-use super::super::change::Subject;
+use super::super::change::{Change, Subject};
 use super::super::pair::Pair;
 use super::super::phrases::show;
 use super::branches::tag;
-use super::patch::{Apply, Edit, NodePairs, Patch};
+use super::patch::NodePairs;
 
 /// The bytes past which a place grows no longer.
 const MAX_PLACE: usize = 1024;
@@ -22,7 +22,7 @@ pub struct Site {
     pub old: NodeId,
     pub new: NodeId,
     /// Their index in [`NodePairs`], or while they are pending that of their parents.
-    pub node_pair: Option<usize>,
+    pub node_pair: usize,
     pub place: String,
     /// The innermost keyword around them that the place does not show.
     pub within: Option<String>,
@@ -52,22 +52,18 @@ pub struct Walk<'p> {
     pub pair: &'p Pair,
     pub graph: &'p Graph,
     pub pending: VecDeque<Site>,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<Change>,
     pub node_pairs: NodePairs,
     /// The annotations that have been compared for each pair of nodes.
     pub noted: HashSet<(usize, &'p str)>,
 }
 
 impl Walk<'_> {
-    pub fn record(&mut self, site: &Site, subject: Subject, message: String, apply: Option<Apply>) {
-        let message = match &site.within {
-            Some(keyword) => format!("under {keyword}, {message}"),
-            None => message,
-        };
-        let rank = self.edits.len();
-        let patch =
-            site.node_pair.zip(apply).map(|(node_pair, apply)| Patch { node_pair, rank, apply });
-        self.edits.push(Edit { subject, place: site.place.clone(), message, patch });
+    pub fn record(&mut self, site: &Site, mut change: Change) {
+        if let Some(keyword) = &site.within {
+            change.message = format!("under {keyword}, {}", change.message);
+        }
+        self.edits.push(Change { place: site.place.clone(), ..change });
     }
 
     pub fn edit(
@@ -76,7 +72,8 @@ impl Walk<'_> {
         message: String,
         apply: impl Fn(&mut Node, &Node) + 'static,
     ) {
-        self.record(site, Subject::Arguments, message, Some(Box::new(apply)));
+        self.record(site, Change::harmless(Subject::Arguments, message));
+        self.node_pairs.patches.push((site.node_pair, Box::new(apply)));
     }
 
     /// An edit that gives one keyword its new value.

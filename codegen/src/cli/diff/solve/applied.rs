@@ -23,7 +23,7 @@ struct Unevaluated {
 
 impl Solver<'_> {
     pub(super) fn closes(&mut self, mut nodes: Vec<NodeId>) -> Claim {
-        nodes.iter_mut().for_each(|id| *id = self.canonical[*id as usize]);
+        nodes.iter_mut().for_each(|id| *id = self.pair.canonical[*id as usize]);
         if !nodes.iter().any(|id| self.closing.contains(id)) {
             return Claim::TRUE;
         }
@@ -163,8 +163,7 @@ impl Solver<'_> {
     /// Of an item: that it counts towards the `contains` of one of `nodes`.
     fn is_contained(&mut self, nodes: &[NodeId]) -> Claim {
         let wanted = self.graph.each(nodes).filter_map(|node| node.contains);
-        let ways: Vec<Claim> = wanted.map(|id| self.matches(id, Mode::Plain)).collect();
-        self.claims.any(ways)
+        self.some_branch(&Vec::from_iter(wanted), Mode::Plain)
     }
 
     fn items_close(&mut self, applied: &[NodeId], rests: &[Unevaluated]) -> Claim {

@@ -9,14 +9,11 @@ use toolcast_core::json::Json;
 use super::answer::NoValue::{Empty, Unknown};
 use super::answer::{Answer, NoValue, Sample, first_of};
 use super::claim::Claim;
-use super::facts::Facts;
+use super::facts::{Counter, Facts};
 use super::solver::Solver;
 
-/// What one item satisfies, and for each counter whether it then counts.
-struct ItemGoal {
-    goal: Vec<Claim>,
-    counts: Vec<bool>,
-}
+/// What one item satisfies. It ends in one claim for each counter, which says whether it counts.
+type ItemGoal = Rc<[Claim]>;
 
 /// One way to fill the positions so far.
 struct Prefix {
@@ -60,15 +57,15 @@ impl Solver<'_> {
         (!facts.has_room_for(position as u64 + 1) || self.excludes(&goal, !item)).then_some(true)
     }
 
-    fn items(&mut self, plan: &[Rc<ItemGoal>]) -> Vec<Answer> {
-        plan.iter().map(|item_goal| self.solve(&item_goal.goal)).collect()
+    fn items(&mut self, plan: &[ItemGoal]) -> Vec<Answer> {
+        plan.iter().map(|goal| self.solve(goal)).collect()
     }
 
     /// The goal of each item in a shortest array of at least `least` items, uniqueness aside.
-    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<Rc<ItemGoal>>, NoValue> {
+    fn plan(&mut self, facts: &Facts, least: u64) -> Result<Vec<ItemGoal>, NoValue> {
         let (uniform_from, least) = (uniform_from(facts), least.max(facts.size.min));
         let mut prefixes = vec![Prefix { totals: vec![0; facts.counters.len()], last: None }];
-        let mut placed: Vec<(Option<usize>, Rc<ItemGoal>)> = Vec::new();
+        let mut placed: Vec<(Option<usize>, ItemGoal)> = Vec::new();
         let (mut item_goals, mut seen, mut length) = (Vec::new(), HashSet::new(), 0);
         loop {
             let is_enough = |prefix: &&Prefix| {
@@ -95,7 +92,7 @@ impl Solver<'_> {
             self.budget.spend(1 + prefixes.len() * item_goals.len()).ok_or(Unknown)?;
             for prefix in std::mem::take(&mut prefixes) {
                 for item_goal in &item_goals {
-                    let totals = totals_after(&prefix.totals, item_goal, facts);
+                    let totals = totals_after(&prefix.totals, item_goal, length, facts);
                     if let Some(totals) = totals.filter(|it| seen.insert(it.clone())) {
                         prefixes.push(Prefix { totals, last: Some(placed.len()) });
                         placed.push((prefix.last, Rc::clone(item_goal)));
@@ -106,42 +103,27 @@ impl Solver<'_> {
         }
     }
 
-    fn item_goals(&mut self, facts: &Facts, position: usize) -> Option<Vec<Rc<ItemGoal>>> {
-        let mut item_goals = vec![ItemGoal { goal: facts.item(position), counts: Vec::new() }];
-        item_goals.retain(|item_goal| self.solve(&item_goal.goal) != Err(Empty));
-        for counter in &facts.counters {
-            self.budget.spend(item_goals.len())?;
-            for item_goal in std::mem::take(&mut item_goals) {
-                let outcomes: &[_] = if counter.from <= position {
-                    &[(counter.item, true), (!counter.item, false)]
-                } else {
-                    &[(Claim::TRUE, false)]
-                };
-                for &(item, counts) in
-                    outcomes.iter().filter(|it| !self.excludes(&item_goal.goal, it.0))
-                {
-                    let goal = [&item_goal.goal[..], &[item]].concat();
-                    item_goals.push(ItemGoal {
-                        goal,
-                        counts: [&item_goal.counts[..], &[counts]].concat(),
-                    });
-                }
+    fn item_goals(&mut self, facts: &Facts, position: usize) -> Option<Vec<ItemGoal>> {
+        let mut goals = vec![ItemGoal::from(facts.item(position))];
+        goals.retain(|goal| self.solve(goal) != Err(Empty));
+        for &Counter { from, item, .. } in &facts.counters {
+            self.budget.spend(goals.len())?;
+            let outcomes: &[_] = if from <= position { &[item, !item] } else { &[Claim::TRUE] };
+            for goal in std::mem::take(&mut goals) {
+                let possible = outcomes.iter().filter(|&&it| !self.excludes(&goal, it));
+                goals.extend(possible.map(|&it| [&goal[..], &[it]].concat().into()));
             }
         }
-        Some(item_goals.into_iter().map(Rc::new).collect())
+        Some(goals)
     }
 
-    fn distinct_items(
-        &mut self,
-        plan: &[Rc<ItemGoal>],
-        facts: &Facts,
-    ) -> Result<Vec<Answer>, NoValue> {
+    fn distinct_items(&mut self, plan: &[ItemGoal], facts: &Facts) -> Result<Vec<Answer>, NoValue> {
         // An early item may take the only value that a later one has.
-        let goals: Vec<&[Claim]> = plan.iter().map(|item_goal| &item_goal.goal[..]).collect();
-        if let Ok(items) = self.distinct_values(goals.iter().copied()) {
+        let goals = plan.iter().map(|goal| &goal[..]);
+        if let Ok(items) = self.distinct_values(goals.clone()) {
             return Ok(items);
         }
-        if let Ok(mut items) = self.distinct_values(goals.iter().copied().rev()) {
+        if let Ok(mut items) = self.distinct_values(goals.rev()) {
             items.reverse();
             return Ok(items);
         }
@@ -177,7 +159,7 @@ impl Solver<'_> {
             self.budget.spend(second).ok_or(Unknown)?;
             let plan = self.plan(facts, second as u64 + 1)?;
             first_of(0..second, |first| {
-                let twice = self.solve(&[&plan[first].goal[..], &plan[second].goal].concat())?;
+                let twice = self.solve(&[&plan[first][..], &plan[second]].concat())?;
                 let mut items = self.items(&plan);
                 (items[first], items[second]) = (Ok(twice.clone()), Ok(twice));
                 Sample::container(items, &mut self.budget, Json::Array)
@@ -189,9 +171,10 @@ impl Solver<'_> {
 }
 
 /// `None` if the item would be one too many for some counter.
-fn totals_after(before: &[u64], item_goal: &ItemGoal, facts: &Facts) -> Option<Vec<u64>> {
-    let each = before.iter().zip(&item_goal.counts).zip(&facts.counters);
-    each.map(|((total, &counts), counter)| {
+fn totals_after(before: &[u64], goal: &[Claim], at: usize, facts: &Facts) -> Option<Vec<u64>> {
+    let each = before.iter().zip(&goal[goal.len() - before.len()..]).zip(&facts.counters);
+    each.map(|((total, &outcome), counter)| {
+        let counts = counter.from <= at && outcome == counter.item;
         let total = (total + u64::from(counts)).min(counter.least);
         (counter.is_reached || total < counter.least).then_some(total)
     })

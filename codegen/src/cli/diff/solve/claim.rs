@@ -64,8 +64,7 @@ pub enum Term {
     Multiple(Number),
     /// An `f64` gives its digits back.
     Float,
-    /// An index into [`Claims::patterns`].
-    Pattern(usize),
+    Pattern(Pattern),
     Format(Format),
     /// The item, if there is one, satisfies the claim.
     Item(usize, Claim),
@@ -90,15 +89,13 @@ pub enum Term {
 pub struct Claims {
     terms: Interner<Term>,
     pub keys: Interner<String>,
-    sources: Interner<String>,
-    pub patterns: Vec<Pattern>,
 }
 
 impl Claims {
     pub fn new() -> Self {
-        let (mut terms, keys, sources): (Interner<Term>, _, _) = Default::default();
+        let mut terms = Interner::default();
         terms.add(Term::All(Vec::new()));
-        Self { terms, keys, sources, patterns: Vec::new() }
+        Self { terms, keys: Interner::default() }
     }
 
     pub fn add(&mut self, term: Term) -> Claim {
@@ -149,11 +146,7 @@ impl Claims {
     }
 
     pub fn pattern(&mut self, pattern: &Pattern) -> Claim {
-        let index = self.sources.add(pattern.source().to_owned());
-        if index == self.patterns.len() {
-            self.patterns.push(pattern.clone());
-        }
-        self.add(Term::Pattern(index))
+        self.add(Term::Pattern(pattern.clone()))
     }
 
     pub fn item(&mut self, position: usize, item: Claim) -> Claim {

@@ -1,6 +1,7 @@
 //! What is settled about a value in one case of the search.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::Span;
@@ -12,7 +13,7 @@ use super::claim::{Claim, Key, Term};
 pub struct Facts {
     pub size: Span,
     /// Those about a string or a number itself.
-    pub scalar: Vec<Claim>,
+    pub scalar: Vec<(Claim, Rc<Term>)>,
 
     pub items: BTreeMap<usize, Vec<Claim>>,
     /// What every item from a position on satisfies.
@@ -44,8 +45,8 @@ pub struct Counter {
 
 impl Facts {
     /// `term` is that of `claim`.
-    pub fn add(&mut self, claim: Claim, term: &Term) {
-        match (term, claim.is_positive()) {
+    pub fn add(&mut self, claim: Claim, term: Rc<Term>) {
+        match (&*term, claim.is_positive()) {
             (&Term::Size(size), true) => self.size.min = self.size.min.max(size),
             (&Term::Size(size), false) => self.size = self.size.at_most(size - 1),
             (&Term::Item(position, item), holds) => {
@@ -66,8 +67,13 @@ impl Facts {
             (&Term::Members { keys, values }, true) => self.member_rules.push((keys, values)),
             (&Term::Members { keys, values }, false) => self.some_members.push((keys, !values)),
             (Term::Opaque(_), _) => {}
-            _ => self.scalar.push(claim),
+            _ => self.scalar.push((claim, term)),
         }
+    }
+
+    /// The term of each scalar fact, and whether it holds.
+    pub fn scalar_terms(&self) -> impl Iterator<Item = (&Term, bool)> {
+        self.scalar.iter().map(|(claim, term)| (&**term, claim.is_positive()))
     }
 
     pub fn require(&mut self, key: Key, value: Claim) {

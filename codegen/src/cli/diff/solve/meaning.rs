@@ -22,7 +22,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn matches(&mut self, id: NodeId, mode: Mode) -> Claim {
-        let id = self.canonical[id as usize];
+        let id = self.pair.canonical[id as usize];
         let mode = if self.implying.contains(&id) { mode } else { Mode::Plain };
         match &self.graph[id] {
             node if node.kinds == Kinds::NONE => Claim::FALSE,
@@ -32,15 +32,10 @@ impl Solver<'_> {
     }
 
     /// The meaning of [`Term::Matches`].
-    pub(super) fn unfold(&mut self, id: NodeId, mode: Mode, kind: Kinds) -> Claim {
-        self.meanings.get(&(id, mode, kind)).copied().unwrap_or_else(|| {
-            let meaning = self.meaning(id, mode, kind);
-            self.meanings.insert((id, mode, kind), meaning);
-            meaning
-        })
-    }
-
-    fn meaning(&mut self, id: NodeId, mode: Mode, kind: Kinds) -> Claim {
+    pub(super) fn meaning(&mut self, id: NodeId, mode: Mode, kind: Kinds) -> Claim {
+        if let Some(&known) = self.meanings.get(&(id, mode, kind)) {
+            return known;
+        }
         let node = &self.graph[id];
         if !(node.own_kinds(mode) & self.graph.kinds(&[id])).overlaps(kind) {
             return Claim::FALSE;
@@ -61,7 +56,7 @@ impl Solver<'_> {
             parts.push(self.claims.add(Term::Unevaluated(id, mode)));
         }
         self.budget.charge(parts.len() + node.required.len() + node.dependent_required.len());
-        self.claims.all(parts)
+        *self.meanings.entry((id, mode, kind)).or_insert(self.claims.all(parts))
     }
 
     fn satisfies(&mut self, constraint: Constraint<'_>) -> Claim {
@@ -185,7 +180,7 @@ impl Solver<'_> {
         }
     }
 
-    fn some_branch(&mut self, branches: &[NodeId], mode: Mode) -> Claim {
+    pub(super) fn some_branch(&mut self, branches: &[NodeId], mode: Mode) -> Claim {
         let branches: Vec<Claim> = branches.iter().map(|&id| self.matches(id, mode)).collect();
         self.claims.any(branches)
     }

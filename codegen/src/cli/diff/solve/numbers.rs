@@ -5,6 +5,7 @@ use toolcast_core::json::{Json, Kinds, Number};
 use super::answer::NoValue::{Empty, Unknown};
 use super::answer::{Answer, first_of};
 use super::claim::{Claim, Term};
+use super::facts::Facts;
 use super::solver::Solver;
 
 /// The most digits after the point that are tried.
@@ -57,6 +58,24 @@ impl Units {
 }
 
 impl NumberGoal {
+    fn of(kind: Kinds, facts: &Facts) -> Self {
+        let mut goal = Self { steps: vec![(1.into(), kind == Kinds::INTEGER)], ..Self::default() };
+        for (term, holds) in facts.scalar_terms() {
+            match term {
+                Term::Above { bound, .. } => {
+                    let end = if holds { &mut goal.low } else { &mut goal.high };
+                    end.take_if(|old| bound.numeral().compare(old.numeral()).is_gt() == holds);
+                    end.get_or_insert_with(|| bound.clone());
+                }
+                Term::Multiple(step) => goal.steps.push((step.clone(), holds)),
+                Term::Among(values) => goal.ruled_out += values.len(),
+                Term::Float => goal.is_long |= !holds,
+                _ => {}
+            }
+        }
+        goal
+    }
+
     fn units(&self) -> Units {
         let numbers = self.low.iter().chain(&self.high).chain(self.steps.iter().map(|it| &it.0));
         let places = numbers.filter_map(|it| it.numeral().to_decimal()?.1.checked_neg());
@@ -99,9 +118,9 @@ fn greatest_divisor(a: i128, b: i128) -> i128 {
 }
 
 impl Solver<'_> {
-    pub(super) fn number(&mut self, kind: Kinds, facts: &[Claim]) -> Answer {
-        let goal = self.number_goal(kind, facts);
-        let claims = [facts, &[self.claims.add(Term::Is(kind))]].concat();
+    pub(super) fn number(&mut self, kind: Kinds, facts: &Facts) -> Answer {
+        let (goal, is_kind) = (NumberGoal::of(kind, facts), self.claims.add(Term::Is(kind)));
+        let claims = Vec::from_iter(facts.scalar.iter().map(|it| it.0).chain([is_kind]));
         if let (Some(low), Some(high)) = (&goal.low, &goal.high)
             && low.numeral().compare(high.numeral()).is_ge()
         {
@@ -121,28 +140,6 @@ impl Solver<'_> {
             return answer;
         }
         first_of(goal.guesses(), |it| self.try_value(&claims, Json::Number(it))).or(Err(Unknown))
-    }
-
-    fn number_goal(&self, kind: Kinds, facts: &[Claim]) -> NumberGoal {
-        let mut goal = NumberGoal::default();
-        goal.steps.push((1.into(), kind == Kinds::INTEGER));
-        for &claim in facts {
-            match &*self.claims.term(claim) {
-                Term::Above { bound, .. } => {
-                    let is_low = claim.is_positive();
-                    let end = if is_low { &mut goal.low } else { &mut goal.high };
-                    let is_above = |old: &Number| bound.numeral().compare(old.numeral()).is_gt();
-                    if end.as_ref().is_none_or(|old| is_above(old) == is_low) {
-                        *end = Some(bound.clone());
-                    }
-                }
-                Term::Multiple(step) => goal.steps.push((step.clone(), claim.is_positive())),
-                Term::Among(values) => goal.ruled_out += values.len(),
-                Term::Float => goal.is_long |= !claim.is_positive(),
-                _ => {}
-            }
-        }
-        goal
     }
 
     /// Tries the multiples of `spacing` within the bounds, from the one nearest to zero.

@@ -13,7 +13,7 @@ const EXACT: i128 = 1 << 53;
 impl Solver<'_> {
     /// The types that are generated for `root` hold it.
     pub(super) fn fits(&mut self, root: NodeId) -> Claim {
-        self.ranges.get(&root).map_or(Claim::TRUE, |ranges| self.within(root, &ranges.root))
+        self.pair.ranges.get(&root).map_or(Claim::TRUE, |ranges| self.within(root, &ranges.root))
     }
 
     /// The meaning of [`Term::Fits`]. Only a type that leads back to itself needs that term, so
@@ -23,7 +23,7 @@ impl Solver<'_> {
             return known;
         }
         self.types.insert((root, id), self.claims.add(Term::Fits(root, id)));
-        let claim = self.within(root, &self.ranges[&root].named[id]);
+        let claim = self.within(root, &self.pair.ranges[&root].named[id]);
         self.types.insert((root, id), claim);
         claim
     }

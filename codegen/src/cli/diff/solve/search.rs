@@ -104,7 +104,8 @@ impl Solver<'_> {
                 Some(_) => return false,
                 None => {}
             }
-            match &*self.claims.term(claim) {
+            let term = self.claims.term(claim);
+            match &*term {
                 Term::All(parts) if holds => case.pending.extend(parts.iter().rev()),
                 Term::All(parts) if parts.is_empty() => return false,
                 Term::All(parts) => case.choices.push(parts.iter().map(|&part| !part).collect()),
@@ -115,7 +116,7 @@ impl Solver<'_> {
                     case.pending.extend(meaning);
                 }
                 Term::Closes(_) | Term::Unevaluated(..) => case.waiting.push(claim),
-                term => case.facts.add(claim, term),
+                _ => case.facts.add(claim, term),
             }
         }
         true
@@ -141,7 +142,7 @@ impl Solver<'_> {
         let meaning = match &*self.claims.term(claim) {
             Term::Closes(nodes) => self.closing(nodes, case)?,
             &Term::Unevaluated(id, mode) => self.unevaluated_match(id, mode, case)?,
-            &Term::Matches(id, mode) => self.unfold(id, mode, case.kind),
+            &Term::Matches(id, mode) => self.meaning(id, mode, case.kind),
             &Term::Fits(root, id) => self.fits_type(root, id),
             _ => claim.positive(),
         };
@@ -192,20 +193,22 @@ impl Solver<'_> {
         Some(holds? == claim.is_positive())
     }
 
+    fn all_follow(&mut self, claims: &[Claim], case: &mut Case) -> Option<bool> {
+        let mut all = Some(true);
+        for &claim in claims {
+            match self.follows(claim, case) {
+                Some(true) => {}
+                Some(false) => return Some(false),
+                None => all = None,
+            }
+        }
+        all
+    }
+
     fn derive(&mut self, claim: Claim, case: &mut Case) -> Option<bool> {
         let term = self.claims.term(claim);
         match (&*term, &case.value) {
-            (Term::All(parts), _) => {
-                let mut all = Some(true);
-                for &part in parts {
-                    match self.follows(part, case) {
-                        Some(true) => {}
-                        Some(false) => return Some(false),
-                        None => all = None,
-                    }
-                }
-                all
-            }
+            (Term::All(parts), _) => self.all_follow(parts, case),
             (Term::Is(kinds), _) => Some(kinds.overlaps(case.kind)),
             (Term::Matches(..) | Term::Fits(..) | Term::Closes(_) | Term::Unevaluated(..), _) => {
                 let meaning = self.expand(claim, case).ok()?;
@@ -231,8 +234,8 @@ impl Solver<'_> {
                 values.binary_search_by_key(&Identity::of(value), Identity::of).is_ok()
             }
             (&Term::Size(size), Json::String(text)) => text.chars().count() as u64 >= size,
-            (&Term::Pattern(index), Json::String(text)) => {
-                let verdict = self.claims.patterns[index].is_match(text, &mut Steps::new());
+            (Term::Pattern(pattern), Json::String(text)) => {
+                let verdict = pattern.is_match(text, &mut Steps::new());
                 // A pattern that has run out of steps once is likely to do so again.
                 verdict.inspect_err(|_| self.budget.0 /= 2).ok()?
             }
@@ -252,15 +255,8 @@ impl Solver<'_> {
     /// Whether `value`, which has no parts, satisfies `claims`.
     pub(super) fn try_value(&mut self, claims: &[Claim], value: Json) -> Answer {
         let mut case = Case { kind: Kinds::of(&value), value: Some(value), ..Case::default() };
-        let mut is_sure = true;
-        for &claim in claims {
-            match self.follows(claim, &mut case) {
-                Some(true) => {}
-                Some(false) => return Err(Empty),
-                None => is_sure = false,
-            }
-        }
-        case.value.filter(|_| is_sure).map(Sample::scalar).ok_or(Unknown)
+        let holds = self.all_follow(claims, &mut case).ok_or(Unknown)?;
+        case.value.filter(|_| holds).map(Sample::scalar).ok_or(Empty)
     }
 
     /// A list that holds every value of the case, which can then be tried one by one.
@@ -270,10 +266,8 @@ impl Solver<'_> {
             Kinds::BOOLEAN => return Some(vec![false.into(), true.into()]),
             _ => {}
         }
-        let positive = case.facts.scalar.iter().filter(|claim| claim.is_positive());
-        let terms: Vec<_> = positive.map(|&claim| self.claims.term(claim)).collect();
-        let lists = terms.iter().filter_map(|term| match &**term {
-            Term::Among(values) => Some(values),
+        let lists = case.facts.scalar_terms().filter_map(|fact| match fact {
+            (Term::Among(values), true) => Some(values),
             _ => None,
         });
         let shortest = lists.min_by_key(|values| values.len())?;
@@ -287,7 +281,7 @@ impl Solver<'_> {
             Kinds::STRING => self.string(facts),
             Kinds::ARRAY => self.array(facts),
             Kinds::OBJECT => self.object(facts.clone()),
-            _ => self.number(*kind, &facts.scalar),
+            _ => self.number(*kind, facts),
         }
     }
 }

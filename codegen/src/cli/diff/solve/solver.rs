@@ -2,20 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_codegen::ranges::Ranges;
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{Budget, Graph, Mode, Node, NodeId};
 
+use super::super::pair::Pair;
 use super::answer::Answer;
 use super::answer::NoValue::Unknown;
 use super::claim::{Claim, Claims, Key};
 
 pub struct Solver<'g> {
+    pub(super) pair: &'g Pair,
     pub(super) graph: &'g Graph,
-    /// For each node, the one that stands for all with its meaning.
-    pub(super) canonical: &'g [NodeId],
-    /// Those of the types that are generated for each root.
-    pub(super) ranges: &'g HashMap<NodeId, Ranges>,
     /// The nodes that lead to one for which the mode matters.
     pub(super) implying: HashSet<NodeId>,
     /// The nodes that lead to one that closes, and to one that has any say in closing.
@@ -31,24 +28,21 @@ pub struct Solver<'g> {
     pub(super) open: HashMap<Claim, bool>,
     /// The goals that were found empty, in that order.
     pub(super) proofs: Vec<Claim>,
-    pub(super) budget: Budget,
+    /// The steps that are left for the current question.
+    pub budget: Budget,
 }
 
 impl<'g> Solver<'g> {
-    pub fn new(
-        graph: &'g Graph,
-        canonical: &'g [NodeId],
-        ranges: &'g HashMap<NodeId, Ranges>,
-    ) -> Self {
+    pub fn new(pair: &'g Pair) -> Self {
+        let graph = &pair.graph;
         let nodes = Vec::from_iter(graph.ids());
         let leading_to = |edges: fn(&Node) -> Vec<NodeId>, test: fn(&Node) -> bool| {
             graph.leading_to(&nodes, edges, &|id| test(&graph[id]))
         };
         let described = |node: &Node| [node.appliers(), node.children()].concat();
         Self {
+            pair,
             graph,
-            canonical,
-            ranges,
             types: HashMap::new(),
             implying: leading_to(Node::subschemas, |node| {
                 node.implies_object && node.kinds != Kinds::OBJECT
@@ -70,21 +64,13 @@ impl<'g> Solver<'g> {
     }
 
     /// A value that each root in `accepting` accepts, and none in `refusing`.
-    pub fn find(
-        &mut self,
-        accepting: &[NodeId],
-        refusing: &[NodeId],
-        budget: &mut Budget,
-    ) -> Answer {
+    pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Answer {
         // These may only have lacked steps.
         self.answers.retain(|_, answer| *answer != Err(Unknown));
         self.key_tests.retain(|_, holds| holds.is_some());
-        self.budget = std::mem::take(budget);
         self.budget.charge(self.answers.len() / 16);
         let mut goal: Vec<Claim> = accepting.iter().map(|&root| self.accepts(root)).collect();
         goal.extend(refusing.iter().map(|&root| !self.accepts(root)));
-        let answer = self.solve(&goal);
-        *budget = std::mem::take(&mut self.budget);
-        answer
+        self.solve(&goal)
     }
 }

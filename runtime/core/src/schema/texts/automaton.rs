@@ -7,6 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::formats::Approximation;
+use crate::schema::pattern::compile::set::{self, Set};
 use crate::schema::pattern::compile::tree::{Expr, Repeat};
 use crate::schema::pattern::{Assertion, CharKind};
 use crate::schema::{Budget, Interner, Pattern};
@@ -14,8 +15,8 @@ use crate::schema::{Budget, Interner, Pattern};
 /// An index into the table of conditions.
 pub type State = usize;
 
-const NOTHING: State = 0;
-const ANYTHING: State = 1;
+pub const NOTHING: State = 0;
+pub const ANYTHING: State = 1;
 
 /// The characters that read best in an example come first. A year of ones suits every calendar.
 const PLAIN: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-_./:";
@@ -70,7 +71,9 @@ impl<'b> Automaton<'b> {
     pub fn exactly(&mut self, text: &str) -> Option<State> {
         self.budget.spend(text.len())?;
         let end = self.assert(Assertion::Before(CharKind::EDGE), ANYTHING);
-        Some(text.chars().rfold(end, |rest, letter| self.take(vec![(letter, letter)], rest)))
+        let take =
+            |rest, it| self.conditions.add(Condition::Take(self.sets.add(vec![(it, it)]), rest));
+        Some(text.chars().rfold(end, take))
     }
 
     pub fn any(&mut self, parts: Vec<State>) -> State {
@@ -113,21 +116,14 @@ impl<'b> Automaton<'b> {
         if self.looks_back { letter } else { ' ' }
     }
 
-    pub fn can_end(&mut self, state: State, last: Option<char>) -> Option<bool> {
-        Some(self.advance(state, last, None)? == ANYTHING)
-    }
-
-    /// The state after `letter`, which is `Some(None)` if no text can follow.
-    pub fn read(
+    /// The state after `next`, which is [`NOTHING`] if no text can follow. After the end of the
+    /// text, it is that or [`ANYTHING`].
+    pub fn advance(
         &mut self,
         state: State,
         last: Option<char>,
-        letter: char,
-    ) -> Option<Option<State>> {
-        self.advance(state, last, Some(letter)).map(|next| (next != NOTHING).then_some(next))
-    }
-
-    fn advance(&mut self, state: State, last: Option<char>, next: Option<char>) -> Option<State> {
+        next: Option<char>,
+    ) -> Option<State> {
         if let Some(&known) = self.moves.get(&(state, last, next)) {
             return Some(known);
         }
@@ -197,8 +193,8 @@ impl<'b> Automaton<'b> {
     fn compile(&mut self, node: &Expr, rest: State, approximation: Approximation) -> Option<State> {
         self.budget.spend(2)?;
         Some(match node {
-            Expr::Char(_) => {
-                let set = self.set_of(node)?;
+            Expr::Char(set) => {
+                let set = self.set(set);
                 self.conditions.add(Condition::Take(set, rest))
             }
             Expr::Assert(assertion) => self.assert(*assertion, rest),
@@ -217,31 +213,23 @@ impl<'b> Automaton<'b> {
                 let test = self.negated_unless(found, !negated);
                 self.conditions.add(Condition::Peek(test, rest))
             }
-            Expr::Look { negated, body, .. } => match self.set_of(body) {
-                Some(set) => {
+            Expr::Look { negated, body, .. } => match &**body {
+                Expr::Char(set) => {
                     self.looks_back = true;
+                    let set = self.set(set);
                     self.conditions.add(Condition::Follows(set, !negated, rest))
                 }
-                None if approximation == Approximation::Under => NOTHING,
-                None => rest,
+                _ if approximation == Approximation::Under => NOTHING,
+                _ => rest,
             },
             Expr::Backreference { .. } if approximation == Approximation::Under => NOTHING,
             Expr::Backreference { .. } => self.skip_to(rest)?,
         })
     }
 
-    /// `None` unless `node` matches just one character.
-    fn set_of(&mut self, node: &Expr) -> Option<usize> {
-        match node {
-            Expr::Char(set) => {
-                self.budget.charge(set.ranges().len() / 4);
-                Some(self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect()))
-            }
-            Expr::Sequence(nodes) | Expr::Choice(nodes) if nodes.len() == 1 => {
-                self.set_of(&nodes[0])
-            }
-            _ => None,
-        }
+    fn set(&mut self, set: &Set) -> usize {
+        self.budget.charge(set.ranges().len() / 4);
+        self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect())
     }
 
     fn repeat(
@@ -251,9 +239,7 @@ impl<'b> Automaton<'b> {
         approximation: Approximation,
     ) -> Option<State> {
         let optional = match repeat.max {
-            None => {
-                self.looping(rest, |this, again| this.compile(&repeat.body, again, approximation))?
-            }
+            None => self.looping(&repeat.body, rest, approximation)?,
             Some(max) => (repeat.min..max).try_fold(rest, |later, _| {
                 let once_more = self.compile(&repeat.body, later, approximation)?;
                 Some(self.any(vec![rest, once_more]))
@@ -265,24 +251,16 @@ impl<'b> Automaton<'b> {
 
     /// Any text, and then `rest`.
     fn skip_to(&mut self, rest: State) -> Option<State> {
-        self.looping(rest, |this, again| Some(this.take(vec![('\0', char::MAX)], again)))
+        self.looping(&Expr::Char(set::complement(&Set::empty())), rest, Approximation::Over)
     }
 
-    fn looping(
-        &mut self,
-        rest: State,
-        round: impl FnOnce(&mut Self, State) -> Option<State>,
-    ) -> Option<State> {
+    fn looping(&mut self, body: &Expr, rest: State, approximation: Approximation) -> Option<State> {
         let index = self.loops.len();
         self.loops.push(NOTHING);
         let again = self.conditions.add(Condition::Loop(index));
-        let once_more = round(self, again)?;
+        let once_more = self.compile(body, again, approximation)?;
         self.loops[index] = self.any(vec![rest, once_more]);
         Some(again)
-    }
-
-    fn take(&mut self, set: Vec<(char, char)>, rest: State) -> State {
-        self.conditions.add(Condition::Take(self.sets.add(set), rest))
     }
 
     fn assert(&mut self, assertion: Assertion, rest: State) -> State {

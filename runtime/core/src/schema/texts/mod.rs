@@ -8,12 +8,13 @@ use self::automaton::Automaton;
 pub use self::formats::{Approximation, implies};
 pub use self::shortest::MAX_LENGTH;
 use self::shortest::Texts;
+use crate::json::Json;
 use crate::schema::{Budget, Format, Pattern, Span};
 
 pub enum Test<'a> {
     Pattern(&'a Pattern),
     Format(Format),
-    Among(Vec<&'a str>),
+    Among(&'a [Json]),
 }
 
 /// Up to `most` short texts for which each test has the outcome beside it, or nearly so, as `approximation`
@@ -33,8 +34,9 @@ pub fn find(
             Test::Format(format) => {
                 automaton.search(&formats::as_pattern(*format, approximation), approximation)?
             }
-            Test::Among(words) => {
-                let words = words.iter().map(|word| automaton.exactly(word));
+            Test::Among(values) => {
+                let words =
+                    values.iter().filter_map(Json::as_str).map(|word| automaton.exactly(word));
                 let words = words.collect::<Option<_>>()?;
                 automaton.any(words)
             }

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::automaton::{Automaton, State};
+use super::automaton::{ANYTHING, Automaton, NOTHING, State};
 use crate::schema::Span;
 
 /// The longest text that is written out.
@@ -66,7 +66,7 @@ impl<'a, 'b> Texts<'a, 'b> {
             let is_last = index + 1 == self.layers.len();
             let all = || self.layers[index].keys().copied().collect();
             for point in if is_last { self.frontier.clone() } else { all() } {
-                if self.automaton.can_end(point.0, point.1)? {
+                if self.automaton.advance(point.0, point.1, None)? == ANYTHING {
                     found.push(self.spell(point, length)?);
                     if found.len() == most {
                         return Some(());
@@ -112,9 +112,9 @@ impl<'a, 'b> Texts<'a, 'b> {
     fn moves_from(&mut self, (state, last): Point) -> Option<Vec<(char, Point)>> {
         let (mut moves, mut seen) = (Vec::new(), HashSet::new());
         for &letter in &self.alphabet {
-            let next = self.automaton.read(state, last, letter)?;
-            let next = next.map(|state| (state, Some(self.automaton.remembered(letter))));
-            moves.extend(next.filter(|&next| seen.insert(next)).map(|next| (letter, next)));
+            let next = self.automaton.advance(state, last, Some(letter))?;
+            let point = (next, Some(self.automaton.remembered(letter)));
+            moves.extend((next != NOTHING && seen.insert(point)).then_some((letter, point)));
         }
         Some(moves)
     }

@@ -5,7 +5,7 @@ pub(super) mod dfa;
 pub(super) mod parse;
 mod portable;
 pub(super) mod program;
-pub(super) mod set;
+pub mod set;
 pub mod tree;
 
 use std::borrow::Cow;
