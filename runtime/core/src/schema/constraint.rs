@@ -129,25 +129,34 @@ impl<'g> Summary<'g> {
 
 impl Constraint<'_> {
     pub fn keyword(self) -> &'static str {
+        self.keyword_and_kinds().0
+    }
+
+    /// The types that it applies to. A value of any other type passes.
+    pub fn kinds(self) -> Kinds {
+        self.keyword_and_kinds().1
+    }
+
+    fn keyword_and_kinds(self) -> (&'static str, Kinds) {
         match self {
-            Self::Format(_) => "format",
-            Self::Pattern(_) => "pattern",
-            Self::Minimum(_) => "minimum",
-            Self::ExclusiveMinimum(_) => "exclusiveMinimum",
-            Self::Maximum(_) => "maximum",
-            Self::ExclusiveMaximum(_) => "exclusiveMaximum",
-            Self::MultipleOf(_) => "multipleOf",
-            Self::MinLength(_) => "minLength",
-            Self::MaxLength(_) => "maxLength",
-            Self::MinItems(_) => "minItems",
-            Self::MaxItems(_) => "maxItems",
-            Self::MinContains(_) => "minContains",
-            Self::MaxContains(_) => "maxContains",
-            Self::MinProperties(_) => "minProperties",
-            Self::MaxProperties(_) => "maxProperties",
-            Self::UniqueItems => "uniqueItems",
-            Self::Required(_) => "required",
-            Self::DependentRequired(_) => "dependentRequired",
+            Self::Format(_) => ("format", Kinds::STRING),
+            Self::Pattern(_) => ("pattern", Kinds::STRING),
+            Self::Minimum(_) => ("minimum", Kinds::NUMBER),
+            Self::ExclusiveMinimum(_) => ("exclusiveMinimum", Kinds::NUMBER),
+            Self::Maximum(_) => ("maximum", Kinds::NUMBER),
+            Self::ExclusiveMaximum(_) => ("exclusiveMaximum", Kinds::NUMBER),
+            Self::MultipleOf(_) => ("multipleOf", Kinds::NUMBER),
+            Self::MinLength(_) => ("minLength", Kinds::STRING),
+            Self::MaxLength(_) => ("maxLength", Kinds::STRING),
+            Self::MinItems(_) => ("minItems", Kinds::ARRAY),
+            Self::MaxItems(_) => ("maxItems", Kinds::ARRAY),
+            Self::MinContains(_) => ("minContains", Kinds::ARRAY),
+            Self::MaxContains(_) => ("maxContains", Kinds::ARRAY),
+            Self::MinProperties(_) => ("minProperties", Kinds::OBJECT),
+            Self::MaxProperties(_) => ("maxProperties", Kinds::OBJECT),
+            Self::UniqueItems => ("uniqueItems", Kinds::ARRAY),
+            Self::Required(_) => ("required", Kinds::OBJECT),
+            Self::DependentRequired(_) => ("dependentRequired", Kinds::OBJECT),
         }
     }
 
@@ -175,29 +184,6 @@ impl Constraint<'_> {
             Self::DependentRequired(rules) => {
                 Json::object(rules.iter().map(|(key, keys)| (key, list(keys))))
             }
-        }
-    }
-
-    /// The types that it applies to. A value of any other type passes.
-    pub fn kinds(self) -> Kinds {
-        match self {
-            Self::Format(_) | Self::Pattern(_) | Self::MinLength(_) | Self::MaxLength(_) => {
-                Kinds::STRING
-            }
-            Self::Minimum(_)
-            | Self::ExclusiveMinimum(_)
-            | Self::Maximum(_)
-            | Self::ExclusiveMaximum(_)
-            | Self::MultipleOf(_) => Kinds::NUMBER,
-            Self::MinItems(_)
-            | Self::MaxItems(_)
-            | Self::MinContains(_)
-            | Self::MaxContains(_)
-            | Self::UniqueItems => Kinds::ARRAY,
-            Self::MinProperties(_)
-            | Self::MaxProperties(_)
-            | Self::Required(_)
-            | Self::DependentRequired(_) => Kinds::OBJECT,
         }
     }
 

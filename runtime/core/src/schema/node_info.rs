@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::{Constraint, Mode, Node, NodeId};
 use crate::json::{Json, Kinds, Number, NumberKey};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct NodeInfo {
     pub route: Route,
     /// The types that the node itself lets through, under strict rule 1.
@@ -29,9 +29,10 @@ pub struct NodeInfo {
 }
 
 /// How a node that alone applies to a value leads on to others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Route {
     /// It hands each member and item to at most one node, and requires only its own properties.
+    #[default]
     Plain,
     /// It leaves members and items to this one node.
     Forward(NodeId),
@@ -117,13 +118,7 @@ impl NodeInfo {
             free: if node.values.is_some() { Kinds::NONE } else { kinds.without(limited(node)) },
             safe: safe_range(node),
             is_required,
-            wording: OnceLock::new(),
-            spellings: OnceLock::new(),
-            names: OnceLock::new(),
-            union: OnceLock::new(),
-            inferred: OnceLock::new(),
-            values: OnceLock::new(),
-            required: OnceLock::new(),
+            ..Self::default()
         }
     }
 }

@@ -68,9 +68,7 @@ impl Rules {
         let names = self.names.get_or_init(|| stored::read_names(text).expect(DAMAGED));
         &names[names.binary_search_by_key(&name, |(name, _)| name).expect(DAMAGED)].1
     }
-}
 
-impl Rules {
     /// A graph of its own for the first node under `name`, in the order of [`Graph::extract`].
     pub(super) fn part(&self, name: &str) -> Graph {
         let root = self.nodes(name)[0];

@@ -20,7 +20,8 @@ impl Solver<'_> {
             match term {
                 Term::Pattern(pattern) => tests.push((Test::Pattern(pattern), holds)),
                 &Term::Format(format) => {
-                    if holds { &mut had } else { &mut lacked }.push(format);
+                    let formats = if holds { &mut had } else { &mut lacked };
+                    formats.push(format);
                     tests.push((Test::Format(format), holds));
                 }
                 Term::Among(values) => {

@@ -9,8 +9,8 @@ use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Tape, Tolerated};
 use crate::schema::texts::{self, Approximation, Test};
 use crate::schema::{
-    ArrayRules, Budget, Child, Compiled, Constraint, Graph, Location, Mode, Node, NodeId,
-    ObjectRules, Pattern, Problem, Reading, SchemaError, Span, Steps, Summary,
+    ArrayRules, Budget, Child, Compiled, Graph, Location, Mode, Node, NodeId, ObjectRules, Pattern,
+    Problem, Reading, SchemaError, Span, Steps, Summary,
 };
 
 /// How far to follow members, items and branches.
@@ -237,16 +237,11 @@ impl Emptiness {
         let required = summary.required();
         self.budget.charge(required.len());
         let count = required.len() as u64;
-        for &id in &summary.nodes {
-            let is_too_small =
-                |it: &_| matches!(it, Constraint::MaxProperties(most) if *most < count);
-            if let Some(keyword) =
-                graph[id].constraints().find(is_too_small).map(Constraint::keyword)
-            {
-                let cause = format!("`required` has {count} keys, more than `{keyword}`");
-                let location = graph.notes(id).location.child(keyword);
-                return because(location, cause, "raise the bound, or require fewer");
-            }
+        let is_too_small = |&&id: &&NodeId| graph[id].max_properties.is_some_and(|it| it < count);
+        if let Some(&id) = summary.nodes.iter().find(is_too_small) {
+            let cause = format!("`required` has {count} keys, more than `maxProperties`");
+            let location = graph.notes(id).location.child("maxProperties");
+            return because(location, cause, "raise the bound, or require fewer");
         }
         for key in &required {
             let describing = summary.nodes_for(key);
@@ -269,30 +264,23 @@ impl Emptiness {
 
     /// The nodes that surely apply to the member `key`, or `None` past a budget.
     fn member(&mut self, graph: &Graph, conjuncts: &[NodeId], key: &str) -> Option<Vec<NodeId>> {
+        let mut step = |id: NodeId, out: &mut Vec<NodeId>| {
+            self.budget.spend((1 + graph[id].pattern_properties.len()) * (1 + key.len() / 64))?;
+            let finds = |pattern: &Pattern, key: &str| pattern.is_match(key, &mut self.steps);
+            graph.step(id, Child::Member(key), finds, |inner| out.push(inner)).ok()
+        };
         let mut found = Vec::new();
         for &id in conjuncts {
-            self.step(graph, id, key, &mut found)?;
+            step(id, &mut found)?;
             let Some(rest) = graph[id].unevaluated_properties else { continue };
             let mut is_evaluated = false;
             for part in graph.reach(&[id], Node::evaluators) {
-                is_evaluated |= self.step(graph, part, key, &mut Vec::new())?
+                is_evaluated |= step(part, &mut Vec::new())?
                     || part != id && graph[part].unevaluated_properties.is_some();
             }
             found.extend((!is_evaluated).then_some(rest));
         }
         Some(found)
-    }
-
-    fn step(
-        &mut self,
-        graph: &Graph,
-        id: NodeId,
-        key: &str,
-        out: &mut Vec<NodeId>,
-    ) -> Option<bool> {
-        self.budget.spend((1 + graph[id].pattern_properties.len()) * (1 + key.len() / 64))?;
-        let finds = |pattern: &Pattern, key: &str| pattern.is_match(key, &mut self.steps);
-        graph.step(id, Child::Member(key), finds, |inner| out.push(inner)).ok()
     }
 }
 
@@ -301,15 +289,15 @@ fn crossed_bounds(
     kind: Kinds,
     location: &Location,
 ) -> Option<Contradiction> {
-    let noun = match kind {
-        Kinds::STRING => "Length",
-        Kinds::ARRAY => "Items",
-        Kinds::OBJECT => "Properties",
+    let (noun, span) = match kind {
+        Kinds::STRING => ("Length", summary.strings.length),
+        Kinds::ARRAY => ("Items", summary.arrays.count),
+        Kinds::OBJECT => ("Properties", summary.objects.count),
         Kinds::NUMBER => return crossed_numbers(summary, location),
         _ => return None,
     };
-    let span = Some(summary.size(kind)).filter(|span| span.is_empty())?;
-    let cause = format!("min{noun} {} exceeds max{noun} {}", span.min, span.max?);
+    let max = span.max.filter(|_| span.is_empty())?;
+    let cause = format!("min{noun} {} exceeds max{noun} {max}", span.min);
     because(location.child(&format!("min{noun}")), cause, SWAP)
 }
 

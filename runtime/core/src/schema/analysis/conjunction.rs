@@ -1,10 +1,9 @@
 //! The parts of a conjunction, and whether two conjunctions can match one value.
 
-use std::collections::HashSet;
 use std::convert::Infallible;
 
 use crate::json::Kinds;
-use crate::schema::{Budget, Child, Graph, Node, NodeId, Pattern, Steps};
+use crate::schema::{Budget, Child, Graph, Node, NodeId, Pattern, Steps, reach};
 
 /// How deep to look for a member that tells two objects apart.
 const MAX_DEPTH: usize = 3;
@@ -33,24 +32,16 @@ impl Graph {
     /// The same conjunction without wrappers that add nothing, so that two references to one
     /// definition are seen to be the same.
     pub fn unwrapped(&self, nodes: &[NodeId]) -> Vec<NodeId> {
-        let (mut kept, mut seen) = (Vec::new(), HashSet::new());
-        let mut pending: Vec<NodeId> = nodes.iter().rev().copied().collect();
-        while let Some(id) = pending.pop() {
-            if !seen.insert(id) {
-                continue;
-            }
+        let is_wrapper = |id: NodeId| {
             let node = &self[id];
-            let is_wrapper = node.properties.is_empty()
+            node.properties.is_empty()
+                && (node.all_of.len() < 2 || self.notes(id).name.is_none())
                 && self.kinds(&node.all_of).without(node.kinds) == Kinds::NONE
                 && *node
-                    == Node { kinds: node.kinds, all_of: node.all_of.clone(), ..Node::default() };
-            if is_wrapper && (node.all_of.len() < 2 || self.notes(id).name.is_none()) {
-                pending.extend(node.all_of.iter().rev());
-            } else {
-                kept.push(id);
-            }
-        }
-        kept
+                    == Node { kinds: node.kinds, all_of: node.all_of.clone(), ..Node::default() }
+        };
+        let wrapped = |id| if is_wrapper(id) { self[id].conjuncts() } else { Vec::new() };
+        reach(nodes, &wrapped).into_iter().filter(|&id| !is_wrapper(id)).collect()
     }
 
     /// The nodes that the nodes' own keywords put on the member `key`.

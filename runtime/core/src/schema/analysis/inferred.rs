@@ -130,9 +130,6 @@ fn joined(mut lists: Vec<Arc<[String]>>) -> Arc<[String]> {
     if lists.len() < 2 {
         return lists.pop().unwrap_or_default();
     }
-    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
-    for list in &lists {
-        keys.extend(list.iter().filter(|key| seen.insert(key.as_str())).cloned());
-    }
-    keys.into()
+    let (keys, mut seen) = (lists.iter().flat_map(|list| list.iter()), HashSet::new());
+    keys.filter(|key| seen.insert(key.as_str())).cloned().collect()
 }

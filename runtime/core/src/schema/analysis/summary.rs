@@ -216,16 +216,6 @@ impl<'g> Summary<'g> {
     pub fn item(&self, position: usize) -> Vec<NodeId> {
         self.nodes.iter().filter_map(|&id| self.graph.item(id, position)).collect()
     }
-
-    /// How many characters, items or members a value of one JSON type may have.
-    pub fn size(&self, kind: Kinds) -> Span {
-        match kind {
-            Kinds::STRING => self.strings.length,
-            Kinds::ARRAY => self.arrays.count,
-            Kinds::OBJECT => self.objects.count,
-            _ => Span::default(),
-        }
-    }
 }
 
 impl NumberRules<'_> {

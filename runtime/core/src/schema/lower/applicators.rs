@@ -12,7 +12,7 @@ use crate::json::Json;
 use crate::schema::fields::Field;
 use crate::schema::{Node, NodeId, Notes, Problem};
 
-impl<'a> Lowerer<'a, '_> {
+impl<'a> Lowerer<'a> {
     pub(super) fn lower_applicator(
         &mut self,
         keyword: Keyword<'a, '_>,
@@ -46,8 +46,7 @@ impl<'a> Lowerer<'a, '_> {
                     || *keyword.site.json == Json::Bool(false)
                         && keyword.schema.get("items").is_some()
                         && !is_list("prefixItems");
-                let problem =
-                    self.unenforced_if(!has_no_effect, &keyword.site.location, problem.into());
+                let problem = self.unenforced(!has_no_effect, &keyword.site.location, problem);
                 return Err(problem.at_key().help(help));
             }
             "properties" => self.properties(keyword, node)?,
@@ -117,11 +116,7 @@ impl<'a> Lowerer<'a, '_> {
 
     fn properties(&mut self, keyword: Keyword<'a, '_>, node: &mut Node) -> Result<(), Problem> {
         let properties = self.map(keyword)?;
-        if let Some(problem) =
-            properties.iter().find_map(|(name, site)| misplaced_keyword(name, site))
-        {
-            return Err(problem);
-        }
+        properties.iter().try_for_each(|(name, site)| refuse_misplaced_keyword(name, site))?;
         let flagged = properties
             .iter()
             .filter(|(_, site)| self.index.child(site.json, "required") == Some(&Json::Bool(true)));
@@ -178,16 +173,14 @@ impl<'a> Lowerer<'a, '_> {
     fn list(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<NodeId>, Problem> {
         let items =
             keyword.site.json.as_array().ok_or_else(|| keyword.must_be("a list of schemas"))?;
-        let index = self.index;
         self.spend(16 * items.len());
-        let sites = items
-            .iter()
-            .enumerate()
-            .map(|(at, item)| index.step(keyword.site, &at.to_string(), item));
-        Ok(sites.map(|site| self.id(site, keyword.schema.scope)).collect())
+        let id = |(at, item): (usize, _)| {
+            self.id(self.index.step(keyword.site, &at.to_string(), item), keyword.schema.scope)
+        };
+        Ok(items.iter().enumerate().map(id).collect())
     }
 
-    fn map(&mut self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Located<'a>)>, Problem> {
+    fn map(&self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Located<'a>)>, Problem> {
         let members = match keyword.site.json {
             Json::Object(members) => members.as_slice(),
             // PHP and Lua write an empty map as an empty list.
@@ -203,16 +196,17 @@ impl<'a> Lowerer<'a, '_> {
 }
 
 /// A whole schema pasted inside `properties` turns its keywords into parameters.
-fn misplaced_keyword(name: &str, site: &Located<'_>) -> Option<Problem> {
+fn refuse_misplaced_keyword(name: &str, site: &Located<'_>) -> Result<(), Problem> {
     let is_misplaced = match site.json {
         Json::String(value) => name == "$schema" || (name == "type" && value == "object"),
         Json::Array(_) => name == "required",
         _ => false,
     };
     let message = format!("`{name}` is a keyword, but inside `properties` it declares a parameter");
-    is_misplaced.then(|| {
-        Problem::error(&site.location, message)
-            .at_key()
-            .help("move it up one level, beside `properties`")
-    })
+    let help = "move it up one level, beside `properties`";
+    if is_misplaced {
+        Err(Problem::error(&site.location, message).at_key().help(help))
+    } else {
+        Ok(())
+    }
 }

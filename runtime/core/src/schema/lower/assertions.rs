@@ -9,15 +9,16 @@ use crate::json::quote::Quoted;
 use crate::json::suggest::misspelt;
 use crate::json::{Identity, Json, Kinds, Number, Numeral};
 use crate::schema::fields::Field;
-use crate::schema::{Location, Node, Pattern, Problem};
+use crate::schema::{Location, Node, Notes, Pattern, Problem};
 
-impl Lowerer<'_, '_> {
-    /// `false` if `keyword` is not one of them.
-    pub(super) fn lower_assertion(
+impl<'a> Lowerer<'a> {
+    /// A keyword that is not one of them is passed on to the applicators.
+    pub(super) fn lower_keyword(
         &mut self,
-        keyword: Keyword<'_, '_>,
+        keyword: Keyword<'a, '_>,
         node: &mut Node,
-    ) -> Result<bool, Problem> {
+        notes: &mut Notes,
+    ) -> Result<(), Problem> {
         let json = keyword.site.json;
         // Draft 4 and OpenAPI 3.0 make a bound exclusive with a flag beside it.
         let flagged = |flag: &str| keyword.schema.is_set(flag);
@@ -50,6 +51,7 @@ impl Lowerer<'_, '_> {
                 let source = json.as_str().ok_or_else(|| keyword.must_be("a string"))?;
                 node.pattern = Some(self.pattern(source, &keyword.site.location)?);
             }
+            "format" => return self.lower_format(keyword, node, notes),
             "uniqueItems" => node.unique_items = flag(keyword)?,
             "nullable" => drop(flag(keyword)?),
             // On a property, the flag is read by the object that has it.
@@ -60,10 +62,11 @@ impl Lowerer<'_, '_> {
             ),
             name => match node.field_mut(name) {
                 Some(Field::Count(slot)) => *slot = Some(count(keyword)?),
-                _ => return Ok(false),
+                _ => return self.lower_applicator(keyword, node, notes),
             },
         }
-        Ok(true)
+        self.spend(json.size());
+        Ok(())
     }
 
     /// Equal patterns are compiled, and paid for, once.
@@ -122,17 +125,12 @@ fn kinds(keyword: Keyword<'_, '_>) -> Result<Kinds, Problem> {
         kinds_named(name).ok_or_else(|| {
             let format =
                 misspelt(name, ["date-time", "date", "time", "duration", "email", "uri", "uuid"]);
-            let help = match misspelt(name, Kinds::NAMED.map(|(name, _)| name)) {
-                Some(meant) => format!("did you mean \"{meant}\"?"),
-                None => match format {
-                    Some(format) => {
-                        format!("write {{\"type\": \"string\", \"format\": \"{format}\"}}")
-                    }
-                    None => {
-                        "the types are string, number, integer, boolean, array, object and null"
-                            .to_owned()
-                    }
-                },
+            let help = match (misspelt(name, Kinds::NAMED.map(|(name, _)| name)), format) {
+                (Some(meant), _) => format!("did you mean \"{meant}\"?"),
+                (_, Some(format)) => format!(r#"write {{"type": "string", "format": "{format}"}}"#),
+                _ => {
+                    "the types are string, number, integer, boolean, array, object and null".into()
+                }
             };
             Problem::error(location, format!("{} is not a type", Quoted(name))).help(help)
         })
@@ -145,15 +143,11 @@ fn kinds(keyword: Keyword<'_, '_>) -> Result<Kinds, Problem> {
 }
 
 fn restrict(node: &mut Node, allowed: &[Json]) {
-    let values = match node.values.take() {
-        Some(mut values) => {
-            let allowed: HashSet<Identity<'_>> = allowed.iter().map(Identity::of).collect();
-            values.retain(|value| allowed.contains(&Identity::of(value)));
-            values
-        }
-        None => allowed.to_vec(),
-    };
-    node.values = Some(values);
+    if let Some(values) = &mut node.values {
+        let allowed: HashSet<Identity<'_>> = allowed.iter().map(Identity::of).collect();
+        values.retain(|value| allowed.contains(&Identity::of(value)));
+    }
+    node.values.get_or_insert_with(|| allowed.to_vec());
 }
 
 fn flag(keyword: Keyword<'_, '_>) -> Result<bool, Problem> {

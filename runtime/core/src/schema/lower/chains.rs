@@ -15,7 +15,7 @@ enum Visit {
     Failed,
 }
 
-impl Lowerer<'_, '_> {
+impl Lowerer<'_> {
     /// Reports each bad chain once, and empties its nodes, so that the rest of the graph can be used.
     pub(super) fn cut_chains(&mut self) {
         let mut visits = vec![Visit::New; self.graph.ids().len()];

@@ -5,7 +5,7 @@ use super::vocabulary::{KeywordInfo, PYDANTIC};
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Node, NodeId, Notes};
 
-impl Lowerer<'_, '_> {
+impl Lowerer<'_> {
     /// The constraint that a member of a schema stands for, if any.
     pub(super) fn keyword_named(&self, name: &str, value: &Json) -> Option<&'static KeywordInfo> {
         // Gemini writes references without the dollar, and its SDK writes snake case.

@@ -38,7 +38,7 @@ fn branches_of(node: &Node) -> &[NodeId] {
     if node.one_of.is_empty() { &node.any_of } else { &node.one_of }
 }
 
-impl<'a> Lowerer<'a, '_> {
+impl<'a> Lowerer<'a> {
     /// Runs once every node is there, since a branch's own tag may lie behind references.
     /// Gives each node that it has copied, with its copy.
     pub(super) fn apply_discriminators(&mut self) -> Vec<(NodeId, NodeId)> {
@@ -130,7 +130,7 @@ impl<'a> Lowerer<'a, '_> {
 
     /// The branches to tag, with nested unions opened, and the nodes on the way to them.
     fn leaves(
-        &mut self,
+        &self,
         id: NodeId,
         key: &str,
         mapping: &Mapping<'a>,
@@ -178,7 +178,7 @@ impl<'a> Lowerer<'a, '_> {
         std::iter::successors(Some(branch), next).take(MAX_CHAIN)
     }
 
-    fn mapping(&mut self, site: &Located<'a>) -> Mapping<'a> {
+    fn mapping(&self, site: &Located<'a>) -> Mapping<'a> {
         let mut mapping = Mapping::default();
         let entries = site.json.get("mapping").and_then(Json::as_object).unwrap_or_default();
         for (tag, reference) in entries.iter().filter_map(|(tag, it)| Some((tag, it.as_str()?))) {

@@ -104,10 +104,7 @@ impl<'a> Index<'a> {
 
     /// The value `json`, found at `step` under `parent`.
     pub fn step(&self, parent: &Located<'a>, step: &str, json: &'a Json) -> Located<'a> {
-        match self.by_address.get(&ptr::from_ref(json)) {
-            Some(&resource) => self.root(resource),
-            None => parent.child(step, json),
-        }
+        self.relocated(parent.child(step, json))
     }
 
     /// A member or an item, in constant time once a large object has been seen.
@@ -168,11 +165,9 @@ impl<'a> Index<'a> {
         }
     }
 
-    /// The site of a definition, which may have turned out to be a resource of its own.
-    pub fn relocated(&self, site: &Located<'a>) -> Located<'a> {
-        self.by_address
-            .get(&ptr::from_ref(site.json))
-            .map_or_else(|| site.clone(), |&it| self.root(it))
+    /// `site`, unless its value has turned out to be a resource of its own.
+    pub fn relocated(&self, site: Located<'a>) -> Located<'a> {
+        self.by_address.get(&ptr::from_ref(site.json)).map_or(site, |&it| self.root(it))
     }
 
     fn add_names(&mut self, site: &mut Located<'a>) {

@@ -14,7 +14,7 @@ use crate::schema::{Format, Node, NodeId, Notes, Problem};
 /// Words of their own that happen to be a letter away from a keyword.
 const NO_TYPOS: [&str; 7] = ["cost", "note", "nullability", "num", "requires", "typed", "when"];
 
-impl<'a> Lowerer<'a, '_> {
+impl<'a> Lowerer<'a> {
     /// `name` is no keyword.
     pub(super) fn report_near_miss(
         &mut self,
@@ -47,7 +47,7 @@ impl<'a> Lowerer<'a, '_> {
             Some(real) if meant == "type" || real.same_value(site.json) => false,
             _ => is_named || could_hold(info, site.json),
         };
-        let problem = self.unenforced_if(is_lost, &site.location, message);
+        let problem = self.unenforced(is_lost, &site.location, &message);
         let help = format!("did you mean `{meant}`? An annotation of your own can start with `x-`");
         self.report(schema.id, problem.at_key().help(help));
     }
@@ -148,7 +148,7 @@ impl<'a> Lowerer<'a, '_> {
             let message = format!("`{name}` {claim} {other}, so it is not enforced on {own}");
             // Widely used tools have this and must build, and it could be meant of either type.
             let is_tolerated = name == "items" && kinds.overlaps(Kinds::OBJECT);
-            let problem = self.unenforced_if(!is_tolerated, location, message);
+            let problem = self.unenforced(!is_tolerated, location, &message);
             self.report(id, problem.at_key().help(format!("{help}{inside}")));
         }
     }
@@ -189,7 +189,7 @@ impl<'a> Lowerer<'a, '_> {
             let message =
                 format!("{} looks like a parameter, but is not under `properties`", Quoted(name));
             let help = "write {\"type\": \"object\", \"properties\": {...}}; as it is, the tool declares no parameters";
-            let problem = self.unenforced(&root.location.child(name), message);
+            let problem = self.unenforced(true, &root.location.child(name), &message);
             self.report(id, problem.at_key().help(help));
         }
     }

@@ -48,8 +48,7 @@ pub struct Lowered {
 
 /// Lowers `roots`, and all that they refer to among `documents`.
 pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lowered {
-    let index = Index::new(documents);
-    let mut lowerer = Lowerer::new(&index, reading);
+    let mut lowerer = Lowerer::new(Index::new(documents), reading);
     let ids: Vec<NodeId> = roots.iter().map(|&root| lowerer.lower_root(root)).collect();
     let copies = lowerer.apply_discriminators();
     lowerer.cut_chains();
@@ -75,7 +74,7 @@ pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lo
     Lowered { graph, roots, problems }
 }
 
-impl Lowerer<'_, '_> {
+impl Lowerer<'_> {
     fn lower_root(&mut self, root: Root) -> NodeId {
         let (Root::Arguments(document) | Root::Output(document)) = root;
         let site = self.index.root(document);

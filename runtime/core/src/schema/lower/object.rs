@@ -3,13 +3,13 @@
 use super::assertions;
 use super::draft::Draft;
 use super::index::Located;
-use super::keyword::{Keyword, SchemaObject};
+use super::keyword::SchemaObject;
 use super::state::{Lowerer, Scope};
 use super::vocabulary::{self, KeywordInfo};
 use crate::json::{Json, Kinds};
 use crate::schema::{Node, NodeId, Notes, Problem};
 
-impl<'a> Lowerer<'a, '_> {
+impl<'a> Lowerer<'a> {
     pub(super) fn lower_schema(&mut self, id: NodeId, site: &Located<'a>, scope: Scope) {
         let members = match site.json {
             Json::Object(members) => members,
@@ -98,22 +98,6 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    fn lower_keyword(
-        &mut self,
-        keyword: Keyword<'a, '_>,
-        node: &mut Node,
-        notes: &mut Notes,
-    ) -> Result<(), Problem> {
-        if keyword.name == "format" {
-            self.lower_format(keyword, node, notes)
-        } else if self.lower_assertion(keyword, node)? {
-            self.spend(keyword.site.json.size());
-            Ok(())
-        } else {
-            self.lower_applicator(keyword, node, notes)
-        }
-    }
-
     /// Removes what has no effect without its partner keyword.
     fn drop_unpaired_keywords(
         &mut self,
@@ -124,15 +108,15 @@ impl<'a> Lowerer<'a, '_> {
         if schema.get("if").is_none()
             && (node.then.take().is_some() | node.otherwise.take().is_some())
         {
-            let message = "`then` and `else` are not enforced without an `if`".to_owned();
-            let problem = self.unenforced(&notes.location, message);
+            let message = "`then` and `else` are not enforced without an `if`";
+            let problem = self.unenforced(true, &notes.location, message);
             self.report(schema.id, problem.help("add the `if` that chooses between them"));
         }
         if node.contains.is_none() {
             let least = node.min_contains.take().filter(|&least| least > 0);
             if least.or(node.max_contains.take()).is_some() {
                 let message = "`minContains` and `maxContains` are not enforced without `contains`";
-                let problem = self.unenforced(&notes.location, message.to_owned());
+                let problem = self.unenforced(true, &notes.location, message);
                 self.report(
                     schema.id,
                     problem.help("add `contains`, or write `minItems` or `maxItems`"),

@@ -23,10 +23,10 @@ const COMPARED: usize = 2000;
 /// The most parts, between slashes, that a definition's name is taken to have.
 const MAX_PARTS: usize = 16;
 
-impl<'a> Lowerer<'a, '_> {
+impl<'a> Lowerer<'a> {
     /// `from` is the site of the reference's own text.
     pub(super) fn resolve(
-        &mut self,
+        &self,
         from: &Located<'a>,
         reference: &str,
     ) -> Result<Target<'a>, Problem> {
@@ -63,24 +63,14 @@ impl<'a> Lowerer<'a, '_> {
             Err(stuck) => stuck,
         };
         let mut found = self.by_definition(from, &resource.root, &steps);
-        match found.len() {
-            0 => Err(dangling(hint(&holder, step))),
-            1 => Ok(found.remove(0)),
-            _ => {
-                let places: Vec<String> =
-                    found[..2].iter().map(|it| it.site.location.pointer()).collect();
-                let message = format!(
-                    "{} is ambiguous: it leads nowhere as written, and several definitions fit",
-                    Quoted(reference)
-                );
-                let help = format!(
-                    "write the whole pointer, such as {} or {}",
-                    Quoted(&format!("#{}", places[0])),
-                    Quoted(&format!("#{}", places[1]))
-                );
-                Err(Problem::error(&from.location, message).help(help))
-            }
-        }
+        let [first, second, ..] = &found[..] else {
+            return found.pop().ok_or_else(|| dangling(hint(&holder, step)));
+        };
+        let [first, second] = [first, second].map(|it| format!("#{}", it.site.location.pointer()));
+        let (reference, first, second) = (Quoted(reference), Quoted(&first), Quoted(&second));
+        let why = "it leads nowhere as written, and several definitions fit";
+        let help = format!("write the whole pointer, such as {first} or {second}");
+        Err(Problem::error(&from.location, format!("{reference} is ambiguous: {why}")).help(help))
     }
 
     /// The error is the last value that exists, and the step that it lacks.
@@ -98,7 +88,7 @@ impl<'a> Lowerer<'a, '_> {
     /// What a pointer to a definition may mean if it leads nowhere as written: the name may hold a
     /// slash, or the definitions may have been pasted in further down. The nearest around `from` wins.
     fn by_definition(
-        &mut self,
+        &self,
         from: &Located<'a>,
         root: &Located<'a>,
         steps: &[String],
@@ -107,7 +97,7 @@ impl<'a> Lowerer<'a, '_> {
         if !self.is_strict() || !DEFINITIONS.contains(&holder.as_str()) {
             return Vec::new();
         }
-        let (index, mut found) = (self.index, Vec::new());
+        let (index, mut found) = (&self.index, Vec::new());
         for parts in 1..=rest.len().min(MAX_PARTS) {
             let name = rest[..parts].join("/");
             let named = index.definitions[root.location.document()].get(name.as_str());
@@ -116,7 +106,7 @@ impl<'a> Lowerer<'a, '_> {
                 if self.is_over_budget() {
                     return Vec::new();
                 }
-                if let Ok(site) = self.follow(index.relocated(site), &rest[parts..]) {
+                if let Ok(site) = self.follow(index.relocated(site.clone()), &rest[parts..]) {
                     let nearness = from.location.is_within(owner).then(|| owner.depth());
                     let name = (parts == rest.len()).then(|| name.clone());
                     found.push((nearness, Target { site, name }));
@@ -129,8 +119,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// An `$id` in the same document comes first, then a file, then an `$id` elsewhere. The error is a hint.
-    fn find(&mut self, from: &Located<'a>, address: &str) -> Result<ResourceId, String> {
-        let (index, document) = (self.index, from.location.document());
+    fn find(&self, from: &Located<'a>, address: &str) -> Result<ResourceId, String> {
+        let (index, document) = (&self.index, from.location.document());
         let uri = uri::join(&index.resources[from.resource].uri, address);
         let with_id =
             uri.as_ref().and_then(|uri| index.by_id.get(uri)).map_or(&[][..], Vec::as_slice);

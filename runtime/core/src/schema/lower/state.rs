@@ -1,5 +1,6 @@
 //! What lowering keeps as it goes: the nodes so far, those still to do, and its budget.
 
+use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 
 use super::index::{Index, Located, ResourceId};
@@ -21,8 +22,9 @@ const MAX_ERRORS: usize = 500;
 /// An index into [`Lowerer::scopes`].
 pub(super) type Scope = usize;
 
-pub(super) struct Lowerer<'a, 'i> {
-    pub index: &'i Index<'a>,
+#[derive(Default)]
+pub(super) struct Lowerer<'a> {
+    pub index: Index<'a>,
     pub reading: Reading,
     pub graph: Graph,
     pub problems: Vec<Problem>,
@@ -42,7 +44,7 @@ pub(super) struct Lowerer<'a, 'i> {
     pending: VecDeque<(NodeId, Located<'a>, Scope)>,
     /// How many nodes and errors there were before the current root.
     before: (usize, usize),
-    spent: usize,
+    spent: Cell<usize>,
 }
 
 pub fn too_large(location: &Location) -> Problem {
@@ -50,25 +52,9 @@ pub fn too_large(location: &Location) -> Problem {
         .help("split the tool, or combine fewer unions and references under `allOf`")
 }
 
-impl<'a, 'i> Lowerer<'a, 'i> {
-    pub fn new(index: &'i Index<'a>, reading: Reading) -> Self {
-        Self {
-            index,
-            reading,
-            graph: Graph::default(),
-            problems: Vec::new(),
-            failed: Vec::new(),
-            discriminators: Vec::new(),
-            untyped: HashMap::new(),
-            moved_enums: Vec::new(),
-            scopes: vec![HashMap::new()],
-            patterns: HashMap::new(),
-            entered: HashMap::new(),
-            ids: HashMap::new(),
-            pending: VecDeque::new(),
-            before: (0, 0),
-            spent: 0,
-        }
+impl<'a> Lowerer<'a> {
+    pub fn new(index: Index<'a>, reading: Reading) -> Self {
+        Self { index, reading, scopes: vec![HashMap::new()], ..Self::default() }
     }
 
     pub fn is_strict(&self) -> bool {
@@ -76,7 +62,7 @@ impl<'a, 'i> Lowerer<'a, 'i> {
     }
 
     pub fn begin_root(&mut self, site: Located<'a>) -> NodeId {
-        (self.before, self.spent) = ((self.graph.ids().len(), self.failed.len()), 0);
+        (self.before, self.spent) = ((self.graph.ids().len(), self.failed.len()), Cell::new(0));
         self.id(site, 0)
     }
 
@@ -94,12 +80,12 @@ impl<'a, 'i> Lowerer<'a, 'i> {
         None
     }
 
-    pub fn spend(&mut self, bytes: usize) {
-        self.spent = self.spent.saturating_add(bytes);
+    pub fn spend(&self, bytes: usize) {
+        self.spent.set(self.spent.get().saturating_add(bytes));
     }
 
     pub fn is_over_budget(&self) -> bool {
-        self.spent > ALLOWANCE + GROWTH * self.index.size
+        self.spent.get() > ALLOWANCE + GROWTH * self.index.size
     }
 
     fn has_too_many_nodes(&self) -> bool {
@@ -115,13 +101,8 @@ impl<'a, 'i> Lowerer<'a, 'i> {
         }
     }
 
-    /// A keyword that has no effect: an error under the strict reading, and else a warning.
-    pub fn unenforced(&self, location: &Location, message: String) -> Problem {
-        self.unenforced_if(true, location, message)
-    }
-
-    /// The same, but only a warning unless a constraint `is_lost`.
-    pub fn unenforced_if(&self, is_lost: bool, location: &Location, message: String) -> Problem {
+    /// A keyword that has no effect: an error under the strict reading if a constraint `is_lost`, and else a warning.
+    pub fn unenforced(&self, is_lost: bool, location: &Location, message: &str) -> Problem {
         let severity =
             if is_lost && self.is_strict() { Severity::Error } else { Severity::Warning };
         Problem::new(severity, location, message)
