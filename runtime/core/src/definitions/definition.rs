@@ -1,7 +1,7 @@
 //! One tool, as it was written for a provider.
 
-use super::offer::Strict;
 use super::rewrite::{Output, Rewritten};
+use super::rules::Strict;
 use crate::json::Json;
 
 /// How one tool is offered.
@@ -9,19 +9,12 @@ use crate::json::Json;
 pub struct Definition {
     pub(super) name: String,
     pub(super) alias: Option<String>,
-    pub(super) mode: Mode,
+    pub(super) strict: Option<Strict>,
+    pub(super) why_not_strict: Option<String>,
     pub(super) can_be_named: bool,
     /// The schema and the description that are sent.
     pub(super) rewritten: Rewritten,
     pub(super) output: Option<Output>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Mode {
-    Plain,
-    Strict(Strict),
-    /// Strict mode was asked for, and this is why the tool does without.
-    Fallback(String),
 }
 
 impl Definition {
@@ -46,19 +39,19 @@ impl Definition {
     /// Whether the tool is sent in the provider's strict mode.
     #[inline]
     pub fn is_strict(&self) -> bool {
-        matches!(self.mode, Mode::Strict(_))
+        self.strict.is_some()
     }
 
     /// Why the tool is not strict although strict mode was asked for. The wording may change.
     pub fn why_not_strict(&self) -> Option<&str> {
-        if let Mode::Fallback(reason) = &self.mode { Some(reason) } else { None }
+        self.why_not_strict.as_deref()
     }
 
     /// Whether the definition forces `null` on optional members, which must be read as absent.
     #[inline]
     #[doc(hidden)]
     pub fn reads_null_as_absent(&self) -> bool {
-        self.mode == Mode::Strict(Strict::OpenAi)
+        self.strict == Some(Strict::OpenAi)
     }
 
     /// Whether a tool choice can name it.

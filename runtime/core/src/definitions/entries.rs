@@ -1,60 +1,62 @@
 //! A tool's entry in each provider's request, and the list of them.
 
-use super::offer::{Members, Offer};
-use super::rewrite::References;
-use super::{Provider, headers};
+use super::rewrite::{Keywords, References};
+use super::{Definition, Provider, headers, members};
 use crate::json::Json;
+use crate::schema::Annotated;
 
-/// One tool's entry, or why it cannot have one.
-pub(super) fn entry(provider: Provider, mut tool: Offer<'_>) -> Result<Json, String> {
-    let function = || ("type".into(), "function".into());
-    let typed = |head: Members| [function()].into_iter().chain(head).collect::<Members>();
-    let head = match provider {
-        Provider::OpenAiChat | Provider::Ollama => tool.head("parameters"),
-        Provider::OpenAiResponses => {
-            let mut head = typed(tool.head("parameters"));
-            // A missing flag may be taken to mean strict.
-            head.extend((!tool.is_strict).then(|| ("strict".into(), false.into())));
-            head
+/// One tool's entry, or why it cannot have one. `input` is its schema before it was rewritten.
+pub(super) fn entry(
+    provider: Provider,
+    tool: &Definition,
+    input: &Annotated,
+    mut members: Keywords,
+) -> Result<Json, String> {
+    use Provider::*;
+    let (description, schema) = tool.declaration();
+    let (key, schema) = match provider {
+        OpenAiChat | OpenAiResponses | GeminiInteractions | Ollama => {
+            ("parameters", schema.clone())
         }
-        Provider::GeminiInteractions => typed(tool.head("parameters")),
-        Provider::Anthropic => {
-            if is_for_programs(&tool.members)
-                && !References::of(&tool.input.graph).recursive.is_empty()
-            {
-                return Err("code execution cannot call a tool whose schema is recursive: \
-                            take it out of `allowed_callers`"
-                    .into());
-            }
-            tool.head("input_schema")
+        Anthropic
+            if is_for_programs(&members) && !References::of(&input.graph).recursive.is_empty() =>
+        {
+            return Err("code execution cannot call a tool whose schema is recursive: \
+                        take it out of `allowed_callers`"
+                .into());
         }
-        Provider::Bedrock => {
-            tool.head_with("inputSchema", Json::object([("json", tool.rewritten.schema.clone())]))
-        }
-        Provider::Gemini => {
-            let mut head = tool.head("parametersJsonSchema");
-            // It requires a description.
-            if head[1].0 != "description" {
-                head.insert(1, ("description".into(), tool.own_name.into()));
-            }
-            head
-        }
-        Provider::Mcp => {
-            // Clients from before 2026 refuse the whole list over any other output.
-            let output = tool.output.filter(|output| output.is_object);
-            tool.members
-                .extend(output.map(|output| ("outputSchema".into(), output.schema.clone())));
-            let schema = headers::restore(tool.input, tool.rewritten.schema.clone())?;
-            tool.head_with("inputSchema", schema)
-        }
+        Anthropic => ("input_schema", schema.clone()),
+        Bedrock => ("inputSchema", Json::object([("json", schema.clone())])),
+        Gemini => ("parametersJsonSchema", schema.clone()),
+        Mcp => ("inputSchema", headers::restore(input, schema.clone())?),
     };
-    let entry = tool.finish(head)?;
+    let mut entry = Keywords::default();
+    if matches!(provider, OpenAiResponses | GeminiInteractions) {
+        entry.set("type", "function".into());
+    }
+    entry.set("name", tool.wire_name().into());
+    if !description.trim().is_empty() {
+        entry.set("description", description.into());
+    } else if provider == Gemini {
+        // It requires a description.
+        entry.set("description", tool.name().into());
+    }
+    entry.set(key, schema);
+    // There, a missing flag may be taken to mean strict.
+    if provider == OpenAiResponses || tool.is_strict() {
+        entry.set("strict", tool.is_strict().into());
+    }
+    // Clients from before 2026 refuse the whole list over any other output.
+    if let Some(output) = tool.output().filter(|output| provider == Mcp && output.is_object) {
+        members.0.push(("outputSchema".into(), output.schema.clone()));
+    }
+    members::add(&mut entry, members, input)?;
     Ok(match provider {
-        Provider::OpenAiChat | Provider::Ollama => {
-            Json::Object(vec![function(), ("function".into(), entry)])
+        OpenAiChat | Ollama => {
+            Json::object([("type", "function".into()), ("function", entry.into())])
         }
-        Provider::Bedrock => Json::object([("toolSpec", entry)]),
-        _ => entry,
+        Bedrock => Json::object([("toolSpec", entry.into())]),
+        _ => entry.into(),
     })
 }
 
@@ -75,23 +77,17 @@ pub(super) fn list(provider: Provider, mut tools: Vec<Json>) -> Result<Json, Str
     }
 }
 
-/// Why a tool with these members cannot be strict, whatever its schema.
-pub(super) fn why_not_strict(provider: Provider, members: &Members) -> Option<&'static str> {
-    (provider == Provider::Anthropic && is_for_programs(members))
-        .then_some("code execution may call it")
-}
-
 /// Whether a tool choice can name a tool with these members.
-pub(super) fn can_be_named(provider: Provider, members: &Members) -> bool {
+pub(super) fn can_be_named(provider: Provider, members: &Keywords) -> bool {
     provider != Provider::Anthropic
         || callers(members).is_none_or(|callers| callers.contains(&"direct".into()))
 }
 
-fn callers(members: &Members) -> Option<&[Json]> {
-    members.iter().find(|(key, _)| key == "allowed_callers")?.1.as_array()
+fn callers(members: &Keywords) -> Option<&[Json]> {
+    members.get("allowed_callers")?.as_array()
 }
 
-fn is_for_programs(members: &Members) -> bool {
+pub(super) fn is_for_programs(members: &Keywords) -> bool {
     let is_program =
         |caller: &Json| caller.as_str().is_some_and(|it| it.starts_with("code_execution"));
     callers(members).is_some_and(|callers| callers.iter().any(is_program))

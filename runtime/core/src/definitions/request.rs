@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::definition::Mode;
-use super::offer::{Members, Offer, is_optional_member};
-use super::rewrite::{self, ClaudeAllowance};
-use super::rules::Takes;
+use super::members::is_optional_member;
+use super::rewrite::{self, ClaudeAllowance, Keywords, Subset, check_openai};
+use super::rules::{Strict, Takes};
 use super::{Definition, DefinitionProblem, DefinitionsError, Provider, entries};
 use crate::json::Json;
 use crate::schema::Annotated;
@@ -59,7 +58,8 @@ impl Request {
         self.sources.sort_by(|a, b| a.name.cmp(&b.name));
         self.sources.dedup();
         let Self { provider, ref sources, ref members, .. } = self;
-        let mut problems = Vec::from_iter(count_problem(provider, sources.len()));
+        let past = |limit| DefinitionProblem::of_request(format!("{provider} takes {limit}"));
+        let mut problems = Vec::from_iter(count_limit(provider, sources.len()).map(past));
         let namesakes = sources.chunk_by(|a, b| a.name == b.name).filter(|tools| tools.len() > 1);
         problems.extend(namesakes.map(|tools| {
             DefinitionProblem::of_tool(&tools[0].name, "is given twice, with different definitions")
@@ -87,9 +87,7 @@ impl Request {
         match entries::list(provider, entries) {
             Ok(list) if problems.is_empty() => return Ok((tools, list)),
             Ok(_) => {}
-            Err(limit) => {
-                problems.push(DefinitionProblem::of_request(format!("{provider} takes {limit}")))
-            }
+            Err(limit) => problems.push(past(limit)),
         }
         Err(DefinitionsError { problems })
     }
@@ -100,68 +98,57 @@ impl Request {
         wire_name: String,
         allowance: &mut ClaudeAllowance,
     ) -> Result<(Definition, Json), String> {
-        let (provider, rules, description) =
-            (self.provider, self.provider.rules(), &source.description);
+        let (provider, Source { name, description, .. }) = (self.provider, source);
         let (input, output) = (source.schema.as_ref()?, source.output_schema.as_ref()?.as_ref());
-        let output = output.map(rewrite::output);
-        let plain = || {
-            match rules.schemas {
-                Takes::Any(quirks) => rewrite::whole(input, description, quirks),
-                Takes::Only(subset) => rewrite::in_subset(input, description, subset),
-            }
-            .map_err(|error| error.to_string())
+        let (rules, members) = (provider.rules(), self.members_of(source)?);
+        let write = |schemas| match schemas {
+            Takes::Any(quirks) => rewrite::whole(input, description, quirks),
+            Takes::Only(subset) => rewrite::in_subset(input, description, subset),
         };
-        let members = self.members_of(source)?;
-        let can_be_named = entries::can_be_named(provider, &members);
-        let (mode, rewritten) = match (self.strict, rules.strict) {
-            (false, _) => (Mode::Plain, plain()?),
-            (true, None) => (Mode::Fallback(format!("{provider} has no strict mode")), plain()?),
-            (true, Some(strict)) => {
-                let rewritten = match entries::why_not_strict(provider, &members) {
-                    Some(reason) => Err(reason.into()),
-                    None => strict.rewrite(input, description, allowance),
-                };
-                match rewritten {
-                    Ok(rewritten) => (Mode::Strict(strict), rewritten),
-                    Err(reason) => (Mode::Fallback(reason), plain()?),
-                }
+        let strictly = || match rules.strict {
+            None => Err(format!("{provider} has no strict mode")),
+            Some(_) if provider == Provider::Anthropic && entries::is_for_programs(&members) => {
+                Err("code execution may call it".to_owned())
+            }
+            Some(Strict::OpenAi) => {
+                let rewritten = write(Takes::Only(&Subset::OPENAI_STRICT))?;
+                check_openai(&rewritten.schema).map(|()| rewritten)
+            }
+            Some(Strict::Claude) => {
+                let rewritten = write(Takes::Only(&Subset::CLAUDE_STRICT))?;
+                allowance.admit(&rewritten.schema).map(|()| rewritten)
             }
         };
-        let entry = entries::entry(
-            provider,
-            Offer {
-                name: &wire_name,
-                own_name: &source.name,
-                rewritten: &rewritten,
-                is_strict: matches!(mode, Mode::Strict(_)),
-                input,
-                output: output.as_ref(),
-                members,
-            },
-        )?;
-        let alias = (wire_name != source.name).then_some(wire_name);
-        Ok((
-            Definition { name: source.name.clone(), alias, mode, can_be_named, rewritten, output },
-            entry,
-        ))
+        let (strict, why_not_strict, rewritten) = match self.strict.then(strictly).transpose() {
+            Ok(Some(rewritten)) => (rules.strict, None, rewritten),
+            plain => (None, plain.err(), write(rules.schemas)?),
+        };
+        let tool = Definition {
+            name: name.clone(),
+            alias: (wire_name != *name).then_some(wire_name),
+            strict,
+            why_not_strict,
+            can_be_named: entries::can_be_named(provider, &members),
+            rewritten,
+            output: output.map(rewrite::output),
+        };
+        entries::entry(provider, &tool, input, members).map(|entry| (tool, entry))
     }
 
     /// The members of the tool's file that this provider takes, and then those that the program set.
-    fn members_of(&self, source: &Source) -> Result<Members, String> {
+    fn members_of(&self, source: &Source) -> Result<Keywords, String> {
         let (taken, extra) = (self.provider.rules().optional_members, source.extra.as_ref()?);
         let own = taken.iter().filter_map(|&key| Some((key.to_owned(), extra.get(key)?.clone())));
-        let mut members: Members = own.collect();
+        let mut members = Keywords(own.collect());
         for (_, key, value) in self.members.iter().filter(|(name, ..)| *name == source.name) {
             if taken.contains(&key.as_str()) || !is_optional_member(key) {
-                members.retain(|(other, _)| other != key);
-                members.push((key.clone(), read(&value.to_string())?));
+                members.take(key);
+                members.set(key, read(&value.to_string())?);
             }
         }
-        members.retain(|(_, value)| *value != Json::Null);
+        members.0.retain(|(_, value)| *value != Json::Null);
         // Some servers write an unset hint as null, which MCP's schema does not allow.
-        if let Some((_, Json::Object(hints))) =
-            members.iter_mut().find(|(key, _)| key == "annotations")
-        {
+        if let Some(Json::Object(hints)) = members.get_mut("annotations") {
             hints.retain(|(_, hint)| *hint != Json::Null);
         }
         Ok(members)
@@ -172,13 +159,12 @@ fn read(text: &str) -> Result<Json, String> {
     Json::parse(text).map_err(|error| error.to_string())
 }
 
-fn count_problem(provider: Provider, count: usize) -> Option<DefinitionProblem> {
+/// The limit on the number of tools that `count` breaks.
+fn count_limit(provider: Provider, count: usize) -> Option<String> {
     let limit = match provider.rules().tool_count {
         allowed if count > *allowed.end() => format!("at most {} tools", allowed.end()),
         allowed if count < *allowed.start() => "at least one tool".into(),
         _ => return None,
     };
-    Some(DefinitionProblem::of_request(format!(
-        "{provider} takes {limit}, and {count} are offered"
-    )))
+    Some(format!("{limit}, and {count} are offered"))
 }

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use super::offer::Strict;
 use super::rewrite::{Quirks, Subset};
 use super::{Names, Provider};
 
@@ -20,6 +19,14 @@ pub(super) struct ProviderRules {
 pub(super) enum Takes {
     Any(Quirks),
     Only(&'static Subset),
+}
+
+/// The two kinds of strict mode.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strict {
+    /// Every member is required, so the model writes `null` to leave one out.
+    OpenAi,
+    Claude,
 }
 
 impl Provider {

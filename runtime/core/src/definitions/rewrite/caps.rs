@@ -23,7 +23,7 @@ impl Size {
             let (properties, values) = (map(schema.get("properties")), list(schema.get("enum")));
             let nests = schema.get("properties").or(schema.get("items")).is_some();
             let depth = above + usize::from(nests);
-            let names = properties.iter().chain(map(schema.get("$defs")));
+            let named = properties.iter().chain(map(schema.get("$defs")));
             let listed = values.iter().map(characters).sum();
             size.properties += properties.len();
             size.optional += properties.len().saturating_sub(list(schema.get("required")).len());
@@ -31,11 +31,10 @@ impl Size {
                 + usize::from(list(schema.get("type")).len() > 1);
             size.depth = size.depth.max(depth);
             size.enum_values += values.len();
-            size.characters += listed + names.map(|(name, _)| name.chars().count()).sum::<usize>();
+            size.characters += listed + named.clone().map(|it| it.0.chars().count()).sum::<usize>();
             size.long_enum = size.long_enum.max(if values.len() > 250 { listed } else { 0 });
-            let named = properties.iter().chain(map(schema.get("$defs"))).map(|(_, inner)| inner);
-            let inner = named.chain(list(schema.get("anyOf"))).chain(schema.get("items"));
-            pending.extend(inner.map(|inner| (inner, depth)));
+            let others = list(schema.get("anyOf")).iter().chain(schema.get("items"));
+            pending.extend(named.map(|it| &it.1).chain(others).map(|inner| (inner, depth)));
         }
         size
     }

@@ -1,7 +1,5 @@
 //! What stops a rewriting.
 
-use std::fmt;
-
 use crate::json::push_key;
 
 /// Why a schema has no form that a provider takes.
@@ -30,19 +28,14 @@ impl RewriteError {
     }
 }
 
-impl fmt::Display for RewriteError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoObject => {
-                out.write_str("no object satisfies its schema, and arguments are always an object")
-            }
-            Self::TooLarge => {
-                out.write_str("its schema grows too large when references are inlined")
-            }
-            Self::Unsupported(pointer, what) if pointer.is_empty() => {
-                write!(out, "the root {what}")
-            }
-            Self::Unsupported(pointer, what) => write!(out, "{pointer} {what}"),
+impl From<RewriteError> for String {
+    fn from(error: RewriteError) -> Self {
+        use RewriteError::*;
+        match error {
+            NoObject => "no object satisfies its schema, and arguments are always an object".into(),
+            TooLarge => "its schema grows too large when references are inlined".into(),
+            Unsupported(pointer, what) if pointer.is_empty() => format!("the root {what}"),
+            Unsupported(pointer, what) => format!("{pointer} {what}"),
         }
     }
 }

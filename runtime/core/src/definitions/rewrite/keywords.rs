@@ -4,7 +4,7 @@ use crate::json::{Json, Kinds};
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Keywords(pub Vec<(String, Json)>);
+pub(crate) struct Keywords(pub Vec<(String, Json)>);
 
 impl Keywords {
     pub fn one(key: &str, value: Json) -> Self {
@@ -25,24 +25,24 @@ impl Keywords {
         let mut branches = Vec::new();
         for mut schema in schemas {
             match &mut schema.0[..] {
-                [(key, Json::Array(inner))] if key == "anyOf" => {
-                    branches.extend(inner.drain(..).map(Self::from))
-                }
-                _ => branches.push(schema),
+                [(key, Json::Array(inner))] if key == "anyOf" => branches.append(inner),
+                _ => branches.push(schema.into()),
             }
         }
         let mut seen = std::collections::HashSet::new();
-        let is_new: Vec<bool> = branches.iter().map(|branch| seen.insert(branch)).collect();
-        let mut kept: Vec<Self> =
-            branches.into_iter().zip(is_new).filter_map(|(it, is)| is.then_some(it)).collect();
-        match kept.len() {
-            0 | 1 => kept.pop(),
-            _ => Some(Self::one("anyOf", Json::Array(kept.into_iter().map(Json::from).collect()))),
+        branches.retain(|branch| seen.insert(branch.clone()));
+        match branches.len() {
+            0 | 1 => branches.pop().map(Self::from),
+            _ => Some(Self::one("anyOf", Json::Array(branches))),
         }
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.0.iter().any(|(name, _)| name == key)
+        self.get(key).is_some()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
@@ -66,10 +66,17 @@ impl Keywords {
         Self(self.0.extract_if(.., |(name, _)| keys.contains(&name.as_str())).collect())
     }
 
+    /// Adds `$defs`, unless there are no `definitions`.
+    pub fn define(&mut self, definitions: Vec<(String, Json)>) {
+        if !definitions.is_empty() {
+            self.set("$defs", Json::Object(definitions));
+        }
+    }
+
     /// Adds `sentences` to the description.
     pub fn describe(&mut self, sentences: &[String]) {
         if !sentences.is_empty() {
-            let old = self.get_mut("description").and_then(|it| it.as_str()).unwrap_or_default();
+            let old = self.get("description").and_then(Json::as_str).unwrap_or_default();
             let description = extend(old, sentences);
             self.set("description", Json::String(description));
         }
@@ -155,4 +162,9 @@ pub(super) fn has_type(schema: &[(String, Json)], name: &str) -> bool {
     let types = schema.iter().filter(|(key, _)| key == "type");
     let mut names = types.flat_map(|(_, it)| it.as_array().unwrap_or(std::slice::from_ref(it)));
     names.any(|it| it.as_str() == Some(name))
+}
+
+/// `type` has no name for fractions alone.
+pub(super) fn whole_types(kinds: Kinds) -> Kinds {
+    if kinds.overlaps(Kinds::FRACTION) { kinds | Kinds::NUMBER } else { kinds }
 }

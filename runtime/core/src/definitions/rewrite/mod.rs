@@ -24,6 +24,7 @@ use std::cell::OnceCell;
 
 pub(super) use caps::{ClaudeAllowance, check_openai};
 use error::{Result, RewriteError};
+pub(super) use keywords::Keywords;
 use keywords::{Pending, extend};
 pub(super) use references::References;
 use rewriter::Rewriter;
@@ -53,8 +54,8 @@ pub struct Output {
 pub(super) fn output(schema: &Annotated) -> Output {
     let closing = OnceCell::new();
     let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
-    let mut root =
-        Adjuster::new(&rewriter, Quirks { is_mcp: true, ..Quirks::default() }).as_written();
+    let adjuster = Adjuster::new(&rewriter, Quirks { is_mcp: true, ..Quirks::default() });
+    let mut root = adjuster.write(false).unwrap_or_default().keywords;
     root.describe(&rewriter.quoted_definitions());
     let is_object = schema.graph.passing_kinds(&[schema.root]) == Kinds::OBJECT;
     Output { schema: if is_object { whole::object_root(root) } else { root.into() }, is_object }
@@ -62,13 +63,15 @@ pub(super) fn output(schema: &Annotated) -> Output {
 
 /// For a provider that takes any JSON Schema, so long as the root is a plain object.
 pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Result<Rewritten> {
-    let (closing, mut phrases) = (OnceCell::new(), Vec::new());
+    if !schema.graph.passing_kinds(&[schema.root]).overlaps(Kinds::OBJECT) {
+        return Err(RewriteError::NoObject);
+    }
+    let closing = OnceCell::new();
     let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
-    let root = Adjuster::new(&rewriter, quirks).arguments(&mut phrases)?;
-    Ok(Rewritten {
-        schema: whole::object_root(root),
-        description: rewriter.describe(description, &phrases)?,
-    })
+    let adjuster = Adjuster::new(&rewriter, quirks);
+    let Pending { keywords, phrases } = adjuster.write(adjuster.needs_flat_root())?;
+    let description = rewriter.describe(description, &phrases)?;
+    Ok(Rewritten { schema: whole::object_root(keywords), description })
 }
 
 /// For a provider that takes only `subset`.
@@ -86,10 +89,8 @@ pub(super) fn in_subset(
         let own = rewriter.annotations(&root.summary.nodes).take("description");
         let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));
         let description = extend(description, own.map(str::to_owned).as_slice());
-        Ok(Rewritten {
-            schema: keywords.into(),
-            description: rewriter.describe(&description, &phrases)?,
-        })
+        let description = rewriter.describe(&description, &phrases)?;
+        Ok(Rewritten { schema: keywords.into(), description })
     };
     match attempt(true) {
         Err(RewriteError::TooLarge) => attempt(false),

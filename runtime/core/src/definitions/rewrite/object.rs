@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::error::Result;
 use super::rewriter::Rewriter;
-use super::value::{Merged, Rivals, Schemas};
-use super::words::Shown;
+use super::value::{Merged, Schemas};
+use super::words::{Shown, only};
 use crate::json::Kinds;
 use crate::schema::{Node, NodeId, Pattern, Summary, reach};
 
@@ -46,7 +46,7 @@ impl<'g> Rewriter<'g> {
     pub fn object(&self, value: &Merged<'g>, is_strict: bool) -> Result<Object<'g>> {
         let (graph, own) = (self.graph, &value.summary);
         let cases = self.cases(value, Kinds::OBJECT)?;
-        let Rivals { nodes: rivals, inherited } = self.rivals(value)?;
+        let (rivals, inherited) = (self.rivals(value)?, value.schemas.inherited());
         let mut object = Object { required: own.required(), ..Object::default() };
         let is_unknown = !inherited.is_empty();
         object.has_rivals = is_unknown
@@ -167,10 +167,10 @@ impl<'g> Rewriter<'g> {
 
     /// Whether no two of `cases` apply at once.
     fn are_exclusive(&self, value: &Merged<'g>, cases: &[Summary<'g>]) -> bool {
-        let [only] = value.unions()[..] else { return false };
+        let [union] = value.unions()[..] else { return false };
         value.summary.conditionals.is_empty()
             && cases.iter().all(|case| case.unions.is_empty() && case.conditionals.is_empty())
-            && (only.exclusive || self.are_apart(only.branches, Kinds::OBJECT))
+            && (union.exclusive || self.are_apart(union.branches, Kinds::OBJECT))
     }
 
     /// Whether node `id` lets through some members that it does not name.
@@ -197,10 +197,8 @@ impl<'g> Rewriter<'g> {
             let beneath = graph.reach(&[owner], Node::evaluators);
             self.spend(applied.len() + beneath.len() + optional.len())?;
             let leaves_none = |&id: &NodeId| {
-                graph[id]
-                    .additional_properties
-                    .or(graph[id].unevaluated_properties.filter(|_| id != owner))
-                    .is_some()
+                graph[id].additional_properties.is_some()
+                    || id != owner && graph[id].unevaluated_properties.is_some()
             };
             if !sure.iter().any(leaves_none) {
                 let beneath: HashSet<NodeId> = beneath.into_iter().collect();
@@ -231,11 +229,7 @@ impl<'g> Rewriter<'g> {
                 [(pattern, every)] if Pattern::takes_every_line(pattern.source()) => {
                     others.all.push(*every)
                 }
-                patterns => say(Node {
-                    pattern_properties: patterns.to_vec(),
-                    additional_properties: node.additional_properties,
-                    ..Node::default()
-                }),
+                _ => say(only(node, &["patternProperties", "additionalProperties"])),
             }
         }
         let mut depends_on_case = false;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::schema::{Graph, NodeId};
+use crate::schema::{Graph, NodeId, reach};
 
 pub(crate) struct References {
     /// The nodes that some reference leads to.
@@ -43,19 +43,15 @@ fn cycles(graph: &Graph) -> HashSet<NodeId> {
             }
         }
     }
-    let (mut component, mut found) = (vec![None; count], HashSet::new());
-    for &first in finished.iter().rev() {
-        let mut pending = vec![first];
-        while let Some(id) = pending.pop() {
-            if component[id as usize].is_none() {
-                component[id as usize] = Some(first);
-                pending.extend(&users[id as usize]);
-            } else if component[id as usize] == Some(first) {
-                found.insert(first);
-            }
-        }
+    let (mut is_left, mut found) = (vec![true; count], HashSet::new());
+    for first in finished.into_iter().rev() {
+        // `first` leads to each of its users that is left, so they lie on a cycle with it.
+        let left = |id: NodeId| {
+            Vec::from_iter(users[id as usize].iter().copied().filter(|&it| is_left[it as usize]))
+        };
+        let cycle = reach(&left(first), &left);
+        cycle.iter().chain([&first]).for_each(|&id| is_left[id as usize] = false);
+        found.extend(cycle);
     }
-    let is_cyclic =
-        |id: &NodeId| component[*id as usize].is_some_and(|first| found.contains(&first));
-    graph.ids().filter(is_cyclic).collect()
+    found
 }

@@ -1,7 +1,6 @@
 //! What one pass over a schema shares: its budget, its printers, and small questions about the graph.
 
 use std::cell::{OnceCell, RefCell, RefMut};
-use std::collections::HashSet;
 
 use super::error::{Result, RewriteError};
 use super::keywords::{Keywords, extend};
@@ -24,7 +23,6 @@ pub(super) struct Rewriter<'g> {
     quotes: RefCell<Option<Printer<'g>>>,
     /// Prints schemas only to compare or name them.
     scratch: RefCell<Option<Printer<'g>>>,
-    miscounted: OnceCell<HashSet<NodeId>>,
     budget: RefCell<Budget>,
     proofs: RefCell<Budget>,
 }
@@ -35,8 +33,8 @@ impl<'g> Rewriter<'g> {
         let total: usize = graph.ids().map(|id| size(graph, id)).sum();
         let budget = RefCell::new(Budget(ALLOWANCE + GROWTH * total));
         let proofs = RefCell::new(Budget(PROOF_STEPS + total));
-        let (quotes, scratch, miscounted) = Default::default();
-        Self { graph, root, closing, quotes, scratch, miscounted, budget, proofs }
+        let (quotes, scratch) = Default::default();
+        Self { graph, root, closing, quotes, scratch, budget, proofs }
     }
 
     pub fn spend(&self, bytes: usize) -> Result<()> {
@@ -54,12 +52,6 @@ impl<'g> Rewriter<'g> {
 
     pub fn closing(&self) -> &'g Closing<'g> {
         self.closing.get_or_init(|| Closing::new(self.graph, self.root))
-    }
-
-    /// Whether the `oneOf` of node `id` counts matches that the types which `properties` implies would hide.
-    pub fn is_miscounted(&self, id: NodeId) -> bool {
-        !self.graph[id].one_of.is_empty()
-            && self.miscounted.get_or_init(|| self.closing().miscounted()).contains(&id)
     }
 
     pub fn printer(&self) -> Printer<'g> {

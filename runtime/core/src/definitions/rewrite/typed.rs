@@ -1,28 +1,23 @@
-//! Writes one value in a [`Subset`] once its unions have gone into words: its types, bounds, items
+//! Writes one value in a subset once its unions have gone into words: its types, bounds, items
 //! and members.
 
 use std::collections::HashSet;
 
 use super::error::{Result, unsupported};
-use super::keywords::{Keywords, Pending, has_type};
+use super::keywords::{Keywords, Pending, has_type, whole_types};
 use super::object::Object;
-use super::rewriter::Rewriter;
-use super::subset::Subset;
-use super::value::{Merged, Rivals, Schemas};
+use super::value::{Merged, Schemas};
 use super::words::{NO_OTHERS, constraint_phrases};
+use super::writer::{Path, Writer};
 use crate::json::{Json, Kinds};
-use crate::schema::{Node, NodeId, Phrase};
+use crate::schema::{Node, NodeId, Phrase, Summary};
 
 const HAS_CASES: &str = "has members that belong to only some of its cases";
 
-/// Writes the schemas on the member of that key, or on any item. `None` if they accept nothing.
-type WriteChild<'w, 'g> = dyn FnMut(Schemas<'g>, &str) -> Result<Option<Keywords>> + 'w;
-
-pub(super) struct TypedWriter<'v, 'g> {
-    rewriter: &'v Rewriter<'g>,
-    subset: &'static Subset,
+struct TypedWriter<'v, 'g> {
+    writer: &'v Writer<'v, 'g>,
     value: &'v Merged<'g>,
-    is_root: bool,
+    path: Path,
     kinds: Kinds,
     listed: Option<Vec<Json>>,
     object: Option<Object<'g>>,
@@ -30,15 +25,11 @@ pub(super) struct TypedWriter<'v, 'g> {
     rules: Vec<String>,
 }
 
-impl<'v, 'g> TypedWriter<'v, 'g> {
-    /// The values of `value` that are of `kinds`.
-    pub fn new(
-        rewriter: &'v Rewriter<'g>,
-        subset: &'static Subset,
-        value: &'v Merged<'g>,
-        kinds: Kinds,
-        is_root: bool,
-    ) -> Result<Self> {
+impl<'g> Writer<'_, 'g> {
+    /// The values of `value` that are of `kinds`, with its unions in words: one schema, or one for
+    /// each type where the provider wants no list of types.
+    pub fn flat(&self, value: &Merged<'g>, kinds: Kinds, path: Path) -> Result<Option<Pending>> {
+        let Self { rewriter, subset, .. } = self;
         let (mut kinds, mut listed) = (kinds & value.summary.kinds, value.summary.values());
         if let Some(values) = &mut listed {
             values.retain(|value| kinds.overlaps(Kinds::of(value)));
@@ -53,40 +44,41 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
             kinds.overlaps(Kinds::OBJECT).then(|| rewriter.object(value, subset.is_strict));
         let object = object.transpose()?;
         let rules = rewriter.rule_phrases(value, kinds, object.as_ref().map(|it| &it.shown));
-        Ok(Self { rewriter, subset, value, is_root, kinds, listed, object, rules })
-    }
-
-    /// One schema, or one for each type where the provider wants no list of types.
-    pub fn write(mut self, child: &mut WriteChild<'_, 'g>) -> Result<Option<Pending>> {
-        let splits = self.listed.is_some() && !self.subset.lists_mixed_types
-            || self.subset.is_strict && self.kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
-        let pending = if splits && self.kinds.names().count() > 1 {
-            let (mut each, names) = (Vec::new(), Vec::from_iter(self.kinds.names()));
+        let splits = listed.is_some() && !subset.lists_mixed_types
+            || subset.is_strict && kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
+        let flat = TypedWriter { writer: self, value, path, kinds, listed, object, rules };
+        let pending = if splits && kinds.names().count() > 1 {
+            let (mut each, names) = (Vec::new(), Vec::from_iter(kinds.names()));
             for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
-                each.extend(self.typed(kind, child)?.map(|it| it.finish(Keywords::default())));
+                each.extend(flat.typed(kind)?.map(|it| it.finish(Keywords::default())));
             }
             Keywords::any_of(each).map(Pending::from)
         } else {
-            self.typed(self.kinds, child)?
+            flat.typed(kinds)?
         };
-        Ok(pending.map(|mut pending| {
-            self.rules.append(&mut pending.phrases);
-            Pending { phrases: self.rules, ..pending }
-        }))
+        Ok(pending.map(|it| Pending { phrases: [flat.rules, it.phrases].concat(), ..it }))
+    }
+}
+
+impl<'g> TypedWriter<'_, 'g> {
+    /// Writes the schemas on the member of that key, or on any item. `None` if they accept nothing.
+    fn child(&self, schemas: Schemas<'g>, key: &str) -> Result<Option<Keywords>> {
+        self.writer.write(schemas, self.path.deeper()).map_err(|error| error.under("", key))
     }
 
-    fn typed(&self, mut kinds: Kinds, child: &mut WriteChild<'_, 'g>) -> Result<Option<Pending>> {
-        let (summary, mut pending) = (&self.value.summary, Pending::default());
+    fn typed(&self, mut kinds: Kinds) -> Result<Option<Pending>> {
+        let (subset, summary, mut pending) =
+            (self.writer.subset, &self.value.summary, Pending::default());
         let mut constraints = summary.constraints();
         if kinds.overlaps(Kinds::ARRAY)
-            && let Some(most) = self.items(child, &mut pending)?
+            && let Some(most) = self.items(&mut pending)?
         {
             let mut summary = summary.clone();
             summary.arrays.count = summary.arrays.count.at_most(most);
             constraints = summary.constraints();
         }
         match self.object.as_ref().filter(|_| kinds.overlaps(Kinds::OBJECT)) {
-            Some(object) if !self.members(object, child, &mut pending)? => match kinds {
+            Some(object) if !self.members(object, &mut pending)? => match kinds {
                 Kinds::ALL => pending.phrases.push("not be an object".to_owned()),
                 _ => kinds = kinds.without(Kinds::OBJECT),
             },
@@ -95,11 +87,11 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
         if let Some(values) = self.listed.as_ref().filter(|_| kinds != Kinds::NULL) {
             let values =
                 values.iter().filter(|value| kinds.overlaps(Kinds::of(value))).cloned().collect();
-            self.subset.list(values, &mut pending);
+            subset.list(values, &mut pending);
         }
         let (Pending { keywords, phrases }, mut unsaid) = (&mut pending, Vec::new());
         for constraint in constraints.into_iter().filter(|it| it.kinds().overlaps(kinds)) {
-            match self.subset.keeps(constraint).filter(|_| !keywords.has(constraint.keyword())) {
+            match subset.keeps(constraint).filter(|_| !keywords.has(constraint.keyword())) {
                 Some(value) => keywords.set(constraint.keyword(), value),
                 None => unsaid.push(constraint),
             }
@@ -107,7 +99,7 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
         // A format that is not asserted is only a hint, which a list of values makes needless.
         let hint = summary.nodes.iter().find_map(|&id| summary.graph.notes(id).text("format"));
         match hint.filter(|_| kinds.overlaps(Kinds::STRING) && self.listed.is_none()) {
-            Some(name) if self.subset.formats.contains(&name) && !keywords.has("format") => {
+            Some(name) if subset.formats.contains(&name) && !keywords.has("format") => {
                 keywords.set("format", name.into());
             }
             hint => phrases.extend(hint.map(|name| Phrase::format(name).to_string())),
@@ -118,8 +110,9 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
     }
 
     /// Writes one schema for all items. Gives their number, if the schemas on them limit it.
-    fn items(&self, child: &mut WriteChild<'_, 'g>, pending: &mut Pending) -> Result<Option<u64>> {
-        let (rewriter, graph, summary) = (self.rewriter, self.rewriter.graph, &self.value.summary);
+    fn items(&self, pending: &mut Pending) -> Result<Option<u64>> {
+        let (rewriter, summary @ Summary { graph, .. }) =
+            (self.writer.rewriter, &self.value.summary);
         // Where no subschema evaluates items, `unevaluatedItems` is `items`.
         let is_sole = |node: &Node| !node.applies_in_place() && node.contains.is_none();
         let rest = |node: &Node| node.items.or(node.unevaluated_items.filter(|_| is_sole(node)));
@@ -136,13 +129,13 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
         let (mut schemas, is_empty) = (Schemas::default(), choices.is_empty());
         rewriter.choose(&mut schemas, choices, true)?;
 
-        let Rivals { nodes: mut optional, inherited } = rewriter.rivals(self.value)?;
+        let mut optional = rewriter.rivals(self.value)?;
         optional
             .extend(rewriter.cases(self.value, Kinds::ARRAY)?.into_iter().flat_map(|it| it.nodes));
         let of_items =
             |it: &'g Node| it.prefix_items.iter().chain(&it.items).chain(&it.unevaluated_items);
         let optional = optional.iter().flat_map(|&id| of_items(&graph[id]));
-        schemas.add_maybe(graph, inherited.iter().chain(optional).copied());
+        schemas.add_maybe(graph, self.value.schemas.inherited().iter().chain(optional).copied());
         let is_tuple = !schemas.any.is_empty();
         for node in graph.each(&summary.nodes).filter(|node| is_tuple || !is_sole(node)) {
             let mut unsaid = Node::default();
@@ -154,7 +147,7 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
             schemas.add_maybe(graph, unsaid.unevaluated_items);
             pending.phrases.append(&mut rewriter.say(&unsaid));
         }
-        let Some(item) = (if is_empty { None } else { child(schemas, "*")? }) else {
+        let Some(item) = (if is_empty { None } else { self.child(schemas, "*")? }) else {
             pending.keywords.set("items", Keywords::typed(Kinds::NULL).into());
             return Ok(Some(0));
         };
@@ -165,14 +158,9 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
     }
 
     /// Returns whether any object passes.
-    fn members(
-        &self,
-        object: &Object<'g>,
-        child: &mut WriteChild<'_, 'g>,
-        pending: &mut Pending,
-    ) -> Result<bool> {
-        let (subset, Pending { keywords, phrases }) = (self.subset, pending);
-        let is_map = object.members.is_empty() && !object.is_closed && !self.is_root;
+    fn members(&self, object: &Object<'g>, pending: &mut Pending) -> Result<bool> {
+        let (subset, Pending { keywords, phrases }) = (self.writer.subset, pending);
+        let is_map = object.members.is_empty() && !object.is_closed && self.path.depth > 0;
         if object.has_cases && subset.requires_all {
             return unsupported(HAS_CASES);
         } else if subset.is_strict && (object.is_open || is_map) {
@@ -187,7 +175,7 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
         for &(key, ref schemas) in &object.members {
             let is_forced = subset.requires_all && !needed.contains(key);
             let refuse = |what| unsupported(what).map_err(|error| error.under("", key));
-            match child(schemas.clone(), key)? {
+            match self.child(schemas.clone(), key)? {
                 None if needed.contains(key) => return Ok(false),
                 None => phrases.extend((!is_closed).then(|| format!("not have `{key}`"))),
                 Some(_) if is_forced && self.null_differs(schemas) => {
@@ -196,10 +184,10 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
                 Some(_) if !(subset.takes_key)(key) => {
                     return refuse("has a name that the provider refuses");
                 }
-                Some(schema) if is_forced => {
-                    properties.push((key.to_owned(), or_null(schema).into()))
+                Some(schema) => {
+                    let schema = if is_forced { or_null(schema) } else { schema };
+                    properties.push((key.to_owned(), schema.into()));
                 }
-                Some(schema) => properties.push((key.to_owned(), schema.into())),
             }
         }
         let required: Vec<Json> = match subset.requires_all {
@@ -216,7 +204,7 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
             (true, true) => keywords.set("additionalProperties", false.into()),
             (false, true) => phrases.push(NO_OTHERS.to_owned()),
             (true, false) if object.others.all.is_empty() => {}
-            (true, false) => match child(object.others.clone(), "*")? {
+            (true, false) => match self.child(object.others.clone(), "*")? {
                 Some(others) if !others.0.is_empty() => {
                     keywords.set("additionalProperties", others.into())
                 }
@@ -225,8 +213,9 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
             (false, false) => {
                 let others =
                     |&id: &NodeId| Node { additional_properties: Some(id), ..Node::default() };
-                phrases
-                    .extend(object.others.all.iter().flat_map(|id| self.rewriter.say(&others(id))));
+                phrases.extend(
+                    object.others.all.iter().flat_map(|id| self.writer.rewriter.say(&others(id))),
+                );
             }
         }
         Ok(true)
@@ -234,7 +223,7 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
 
     /// Whether an optional member can be null, and that means something else than its absence.
     fn null_differs(&self, member: &Schemas<'g>) -> bool {
-        let graph = self.rewriter.graph;
+        let graph = self.writer.rewriter.graph;
         let takes_null = |nodes: &Vec<NodeId>| graph.passing_kinds(nodes).overlaps(Kinds::NULL);
         let default = || {
             graph.conjuncts(&member.all).into_iter().find_map(|id| graph.notes(id).get("default"))
@@ -246,11 +235,6 @@ impl<'v, 'g> TypedWriter<'v, 'g> {
             && (member.any.is_empty() || member.any.iter().any(takes_null))
             && (!self.rules.is_empty() || counts() || default() != Some(&Json::Null))
     }
-}
-
-/// `type` has no name for fractions alone.
-pub(super) fn whole_types(kinds: Kinds) -> Kinds {
-    if kinds.overlaps(Kinds::FRACTION) { kinds | Kinds::NUMBER } else { kinds }
 }
 
 /// A written schema that also accepts `null`.

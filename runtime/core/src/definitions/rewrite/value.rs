@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::error::Result;
 use super::rewriter::Rewriter;
-use super::words::{Scope, Shown};
+use super::words::{Scope, Shown, only};
 use crate::json::{Json, Kinds};
 use crate::schema::{Branches, Condition, Graph, Node, NodeId, Summary};
 
@@ -37,6 +37,11 @@ impl<'g> Schemas<'g> {
         self.maybe.extend(nodes.into_iter().filter(nests).take(room));
     }
 
+    /// `maybe` if it is too long to look into. Every member and item then inherits it.
+    pub fn inherited(&self) -> &[NodeId] {
+        if self.maybe.len() > MAX_MAYBE { &self.maybe } else { &[] }
+    }
+
     /// `branches`, unless one of them has been chosen.
     pub fn open(&self, branches: &'g [NodeId]) -> &'g [NodeId] {
         if self.chosen.iter().any(|it| std::ptr::eq(*it, branches)) { &[] } else { branches }
@@ -47,9 +52,9 @@ impl<'g> Schemas<'g> {
         let (mut tags, mut seen) = (Vec::new(), HashSet::new());
         for choice in &self.any {
             let &[id] = choice.as_slice() else { return None };
-            let Node { kinds, ref values, .. } = graph[id];
+            let node @ Node { kinds, values, .. } = &graph[id];
             let mut notes = graph.notes(id).annotations.iter();
-            let is_tag = graph[id] == Node { kinds, values: values.clone(), ..Node::default() }
+            let is_tag = *node == only(node, &["type", "enum"])
                 && values.iter().flatten().all(|value| value.as_str().is_some())
                 && kinds.overlaps(Kinds::STRING)
                 && notes.all(|(key, _)| key == "title" || key == "default");
@@ -72,13 +77,6 @@ impl<'g> Merged<'g> {
         let is_open = |union: &Branches<'g>| !self.schemas.open(union.branches).is_empty();
         self.summary.unions.iter().copied().filter(is_open).collect()
     }
-}
-
-/// What may apply to a value through [`Schemas::maybe`], and does not apply anyway.
-pub(super) struct Rivals {
-    pub nodes: Vec<NodeId>,
-    /// `maybe` itself if it is too long to look into. Every member and item then inherits it.
-    pub inherited: Vec<NodeId>,
 }
 
 impl<'g> Rewriter<'g> {
@@ -117,14 +115,14 @@ impl<'g> Rewriter<'g> {
         Ok(cases)
     }
 
-    pub fn rivals(&self, value: &Merged<'g>) -> Result<Rivals> {
-        let maybe = &value.schemas.maybe;
-        if maybe.is_empty() || maybe.len() > MAX_MAYBE {
-            return Ok(Rivals { nodes: Vec::new(), inherited: maybe.clone() });
+    /// What may apply to `value` through [`Schemas::maybe`], and does not apply anyway.
+    pub fn rivals(&self, value: &Merged<'g>) -> Result<Vec<NodeId>> {
+        if value.schemas.maybe.is_empty() || !value.schemas.inherited().is_empty() {
+            return Ok(Vec::new());
         }
-        let mut nodes = self.graph.reach(maybe, Node::evaluators);
+        let mut nodes = self.graph.reach(&value.schemas.maybe, Node::evaluators);
         nodes.retain(|id| !value.summary.nodes.contains(id));
-        self.spend(nodes.len()).map(|()| Rivals { nodes, inherited: Vec::new() })
+        self.spend(nodes.len()).map(|()| nodes)
     }
 
     /// Words for the keywords that are never merged: unions, conditionals and the like.
@@ -142,16 +140,12 @@ impl<'g> Rewriter<'g> {
         let rules = |node: &Node| Node {
             any_of: value.schemas.open(&node.any_of).to_vec(),
             one_of: value.schemas.open(&node.one_of).to_vec(),
-            dependent_schemas: node.dependent_schemas.clone(),
             contains: node.contains.filter(|_| kinds.overlaps(Kinds::ARRAY)),
-            min_contains: node.min_contains,
-            max_contains: node.max_contains,
             property_names: node.property_names.filter(|_| kinds.overlaps(Kinds::OBJECT)),
-            not: node.not,
-            condition: node.condition,
-            then: node.then,
-            otherwise: node.otherwise,
-            ..Node::default()
+            ..only(
+                node,
+                &["minContains", "maxContains", "dependentSchemas", "not", "if", "then", "else"],
+            )
         };
         let nodes = self.graph.each(&value.summary.nodes).filter(has_rules);
         nodes.flat_map(|node| self.keyword_phrases(&rules(node), scope)).collect()

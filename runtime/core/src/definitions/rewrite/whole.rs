@@ -1,15 +1,14 @@
 //! For providers that take all of JSON Schema below a plain root. The printer keeps the author's
 //! shape, and each node is adjusted as it is printed.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::error::{Result, RewriteError};
-use super::keywords::{Keywords, has_type, must};
+use super::error::Result;
+use super::keywords::{Keywords, Pending, has_type, must};
 use super::rewriter::Rewriter;
 use super::subset::is_claude_key;
 use super::value::Schemas;
-use super::words::{self, EXACTLY_ONE};
+use super::words::{EXACTLY_ONE, Scope, constraint_phrases, only};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Mode, Node, NodeId, Pattern, Phrase, Printer};
 
@@ -40,69 +39,108 @@ pub(crate) struct Quirks {
     pub is_mcp: bool,
 }
 
+impl Quirks {
+    /// Whether `constraint` has to go into words.
+    fn refuses(&self, constraint: Constraint<'_>) -> bool {
+        use Constraint::{MaxItems, MaxLength, MinItems, MinLength};
+        match constraint {
+            Constraint::Pattern(pattern) => Pattern::portable(pattern.source()).is_none(),
+            MinLength(count) | MaxLength(count) | MinItems(count) | MaxItems(count) => {
+                self.unrolls_counts && count >= UNROLLED
+            }
+            _ => false,
+        }
+    }
+
+    fn refuses_patterns(&self, node: &Node) -> bool {
+        let mut patterns = node.pattern_properties.iter().map(|(pattern, _)| pattern);
+        !is_map(node) && patterns.any(|it| self.refuses(Constraint::Pattern(it)))
+    }
+
+    /// The `items` that is added to every array would leave nothing to this `unevaluatedItems`.
+    fn refuses_unevaluated_items(&self, node: &Node) -> bool {
+        self.needs_types
+            && node.unevaluated_items.is_some()
+            && (node.applies_in_place() || node.contains.is_some())
+    }
+
+    fn apply(&self, schema: &mut Keywords) {
+        if self.needs_types {
+            if let Some(rest) = schema.take("unevaluatedItems").filter(|_| !schema.has("items")) {
+                schema.set("items", rest);
+            }
+            spell_out_types(&mut schema.0);
+        }
+        if self.restricts_keys {
+            names_to_patterns(schema);
+        }
+        if self.is_mcp {
+            schema.take(HEADER);
+            drop_unknown_format(schema);
+        }
+    }
+}
+
 pub(super) struct Adjuster<'r, 'g> {
     rewriter: &'r Rewriter<'g>,
     quirks: Quirks,
-    /// The nodes that accept more once they are adjusted, since words replace a keyword in or beneath them.
-    loosened: OnceCell<HashSet<NodeId>>,
-    /// The nodes that then evaluate other members or items than before.
-    evaluating_less: OnceCell<HashSet<NodeId>>,
     /// The nodes in or beneath a test, where to accept more can make the whole accept less.
-    tested: OnceCell<HashSet<NodeId>>,
+    tested: HashSet<NodeId>,
+    /// Those that accept more once they are adjusted, since words replace a keyword in or beneath them.
+    loosened: HashSet<NodeId>,
+    /// The nodes that then evaluate other members or items than before.
+    evaluating_less: HashSet<NodeId>,
+    /// The nodes whose `oneOf` counts matches that the types which `properties` implies would hide.
+    miscounted: HashSet<NodeId>,
 }
 
 impl<'r, 'g> Adjuster<'r, 'g> {
     pub fn new(rewriter: &'r Rewriter<'g>, quirks: Quirks) -> Self {
-        let (loosened, evaluating_less, tested) = Default::default();
-        Self { rewriter, quirks, loosened, evaluating_less, tested }
+        let (graph, all) = (rewriter.graph, Vec::from_iter(rewriter.graph.ids()));
+        let tests = graph.each(&all).flat_map(|node| {
+            node.one_of.iter().chain(&node.not).chain(&node.condition).chain(&node.contains)
+        });
+        let tested = graph.reach(&Vec::from_iter(tests.copied()), Node::subschemas);
+        let loosened = graph.leading_to(&tested, Node::subschemas, &|id| {
+            graph[id].constraints().any(|it| quirks.refuses(it))
+                || quirks.refuses_patterns(&graph[id])
+                || quirks.refuses_unevaluated_items(&graph[id])
+        });
+        let evaluating_less = graph.leading_to(&all, Node::evaluators, &|id| {
+            let mut tests = graph[id].condition.iter().chain(&graph[id].contains);
+            quirks.refuses_patterns(&graph[id]) || tests.any(|it| loosened.contains(it))
+        });
+        let (tested, miscounted) = (tested.into_iter().collect(), rewriter.closing().miscounted());
+        Self { rewriter, quirks, tested, loosened, evaluating_less, miscounted }
     }
 
-    /// The schema as its author shaped it.
-    pub fn as_written(&self) -> Keywords {
-        let print = |printer: &mut Printer<'_>| match printer.body(self.rewriter.root, Mode::Strict)
-        {
-            Json::Bool(false) => Ok(Keywords::one("not", Keywords::default().into())),
-            root => Ok(root.into()),
-        };
-        self.with_definitions(print).unwrap_or_default()
-    }
-
-    /// The schema with no union or reference at its root. What that cannot say goes in `phrases`.
-    pub fn arguments(&self, phrases: &mut Vec<String>) -> Result<Keywords> {
-        let (graph, root) = (self.rewriter.graph, &self.rewriter.graph[self.rewriter.root]);
-        let has_union =
-            !(root.all_of.is_empty() && root.any_of.is_empty() && root.one_of.is_empty());
-        if !graph.passing_kinds(&[self.rewriter.root]).overlaps(Kinds::OBJECT) {
-            Err(RewriteError::NoObject)
-        } else if has_union
+    /// Whether the root has a keyword that no provider takes there, such as a union or a reference.
+    pub fn needs_flat_root(&self) -> bool {
+        let root = &self.rewriter.graph[self.rewriter.root];
+        !(root.all_of.is_empty() && root.any_of.is_empty() && root.one_of.is_empty())
             || root.not.is_some()
             || root.values.is_some()
-            || self.is_loosened(root.condition)
-        {
-            self.with_definitions(|printer| self.flat_root(printer, phrases))
-        } else {
-            Ok(self.as_written())
-        }
+            || self.is_loosened(root.condition.as_slice())
     }
 
-    fn with_definitions(
-        &self,
-        root: impl FnOnce(&mut Printer<'_>) -> Result<Keywords>,
-    ) -> Result<Keywords> {
+    /// The schema as its author shaped it, unless it `has_flat_root`. What that cannot say goes in phrases.
+    pub fn write(&self, has_flat_root: bool) -> Result<Pending> {
         let adjust = |id, keywords| self.adjust(id, Keywords(keywords));
         let mut printer = self.rewriter.printer().adjusted_by(&adjust);
-        let (mut schema, definitions) = (root(&mut printer)?, printer.definitions());
-        if !definitions.is_empty() {
-            schema.set("$defs", Json::Object(definitions));
-        }
-        Ok(schema)
+        let mut root = if has_flat_root {
+            self.flat_root(&mut printer)?
+        } else {
+            Pending::from(Keywords::from(as_object(printer.body(self.rewriter.root, Mode::Strict))))
+        };
+        root.keywords.define(printer.definitions());
+        Ok(root)
     }
 
-    fn flat_root(&self, printer: &mut Printer<'_>, phrases: &mut Vec<String>) -> Result<Keywords> {
+    fn flat_root(&self, printer: &mut Printer<'_>) -> Result<Pending> {
         let rewriter = self.rewriter;
         let root = rewriter.merge(Schemas::of(vec![rewriter.root]))?;
         let mut object = rewriter.object(&root, false)?;
-        *phrases = rewriter.rule_phrases(&root, Kinds::OBJECT, Some(&object.shown));
+        let mut phrases = rewriter.rule_phrases(&root, Kinds::OBJECT, Some(&object.shown));
         phrases.append(&mut object.phrases);
         phrases.extend(root.summary.values().map(|values| Phrase::listed(&values).to_string()));
         let (mut schema, mut properties) =
@@ -124,17 +162,16 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         } else if !object.others.all.is_empty() {
             schema.set("additionalProperties", self.member(printer, &object.others)?);
         }
-        for constraint in
-            root.summary.constraints().into_iter().filter(|it| it.kinds() == Kinds::OBJECT)
-        {
+        let constraints = root.summary.constraints().into_iter();
+        for constraint in constraints.filter(|it| it.kinds() == Kinds::OBJECT) {
             if schema.has(constraint.keyword()) {
-                phrases.append(&mut words::constraint_phrases([constraint]));
+                phrases.append(&mut constraint_phrases([constraint]));
             } else {
                 schema.set(constraint.keyword(), constraint.value());
             }
         }
-        self.apply_quirks(&mut schema);
-        Ok(schema)
+        self.quirks.apply(&mut schema);
+        Ok(Pending { keywords: schema, phrases })
     }
 
     fn member(&self, printer: &mut Printer<'_>, schemas: &Schemas<'g>) -> Result<Json> {
@@ -150,73 +187,8 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         self.rewriter.spend(schema.size() / 2).map(|()| schema)
     }
 
-    /// Whether `constraint` has to go into words.
-    fn refuses(&self, constraint: Constraint<'_>) -> bool {
-        use Constraint::{MaxItems, MaxLength, MinItems, MinLength};
-        match constraint {
-            Constraint::Pattern(pattern) => Pattern::portable(pattern.source()).is_none(),
-            MinLength(count) | MaxLength(count) | MinItems(count) | MaxItems(count) => {
-                self.quirks.unrolls_counts && count >= UNROLLED
-            }
-            _ => false,
-        }
-    }
-
-    fn refuses_patterns(&self, node: &Node) -> bool {
-        every_member(node).is_none()
-            && node
-                .pattern_properties
-                .iter()
-                .any(|(pattern, _)| self.refuses(Constraint::Pattern(pattern)))
-    }
-
-    /// The `items` that is added to every array would leave nothing to this `unevaluatedItems`.
-    fn refuses_unevaluated_items(&self, node: &Node) -> bool {
-        self.quirks.needs_types
-            && node.unevaluated_items.is_some()
-            && (node.applies_in_place() || node.contains.is_some())
-    }
-
-    fn is_loosened(&self, nodes: impl IntoIterator<Item = NodeId>) -> bool {
-        let graph = self.rewriter.graph;
-        let loses = |id| {
-            let node = &graph[id];
-            node.constraints().any(|it| self.refuses(it))
-                || self.refuses_patterns(node)
-                || self.refuses_unevaluated_items(node)
-        };
-        let find = || graph.leading_to(&Vec::from_iter(graph.ids()), Node::subschemas, &loses);
-        nodes.into_iter().any(|id| self.loosened.get_or_init(find).contains(&id))
-    }
-
-    fn evaluates_less(&self, id: NodeId) -> bool {
-        let graph = self.rewriter.graph;
-        let loses = |id| {
-            self.refuses_patterns(&graph[id])
-                || self.is_loosened(graph[id].condition.into_iter().chain(graph[id].contains))
-        };
-        let find = || graph.leading_to(&Vec::from_iter(graph.ids()), Node::evaluators, &loses);
-        self.evaluating_less.get_or_init(find).contains(&id)
-    }
-
-    fn is_tested(&self, id: NodeId) -> bool {
-        let graph = self.rewriter.graph;
-        let tests = |id| {
-            [
-                &graph[id].one_of,
-                graph[id].not.as_slice(),
-                graph[id].condition.as_slice(),
-                graph[id].contains.as_slice(),
-            ]
-            .concat()
-        };
-        let find = || {
-            graph
-                .reach(&Vec::from_iter(graph.ids().flat_map(tests)), Node::subschemas)
-                .into_iter()
-                .collect()
-        };
-        self.tested.get_or_init(find).contains(&id)
+    fn is_loosened(&self, nodes: &[NodeId]) -> bool {
+        nodes.iter().any(|id| self.loosened.contains(id))
     }
 
     /// Node `id` as it is sent, given what the printer has made of it.
@@ -234,16 +206,19 @@ impl<'r, 'g> Adjuster<'r, 'g> {
             return false.into();
         }
         let mut phrases = self.drop_impossible_properties(id, &mut schema);
-        phrases.append(&mut rewriter.miscount_phrases(id));
+        // Its branches, as they are sent, would not show how it counts.
+        if self.miscounted.contains(&id) {
+            phrases.append(&mut rewriter.keyword_phrases(&only(node, &["oneOf"]), Scope::PLAIN));
+        }
         let refused = node.constraints().filter(|&constraint| match constraint {
             Constraint::Pattern(it) => Pattern::portable(it.source())
                 .map(|it| schema.set("pattern", Json::String(it)))
                 .is_none(),
-            _ => self.refuses(constraint),
+            _ => self.quirks.refuses(constraint),
         });
         let refused: Vec<_> = refused.collect();
         refused.iter().for_each(|constraint| drop(schema.take(constraint.keyword())));
-        phrases.append(&mut words::constraint_phrases(refused));
+        phrases.append(&mut constraint_phrases(refused));
         if node.applies_in_place()
             || node.opens()
             || node.contains.or(node.unevaluated_items).is_some()
@@ -254,129 +229,93 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         if !drop_impossible_branches(&mut schema) {
             return false.into();
         }
-        self.apply_quirks(&mut schema);
+        self.quirks.apply(&mut schema);
         schema.into()
     }
 
     fn adjust_subschemas(&self, id: NodeId, schema: &mut Keywords, phrases: &mut Vec<String>) {
-        // `unsaid` gathers the keywords that go into words.
-        let (node, mut unsaid) = (&self.rewriter.graph[id], Node::default());
-        self.adjust_patterns(node, schema, &mut unsaid);
-        self.adjust_tests(node, schema, &mut unsaid, phrases);
-        if node.unevaluated_properties.is_some() && self.evaluates_less(id) {
-            schema.take("unevaluatedProperties");
-            unsaid.unevaluated_properties = node.unevaluated_properties;
+        let (node, evaluates_less) = (&self.rewriter.graph[id], self.evaluating_less.contains(&id));
+        // The keywords that go into words.
+        let mut unsaid = Vec::new();
+        // A test that lost a keyword would match more, and so refuse valid calls. It goes into words whole.
+        if self.is_loosened(node.not.as_slice()) {
+            unsaid.push("not");
         }
-        if node.unevaluated_items.is_some()
-            && (self.refuses_unevaluated_items(node) || self.evaluates_less(id))
+        if self.is_loosened(node.contains.as_slice()) {
+            unsaid.extend(["contains", "minContains", "maxContains"]);
+        }
+        if self.is_loosened(node.condition.as_slice()) {
+            unsaid.extend(["if", "then", "else"]);
+        }
+        if evaluates_less && node.unevaluated_properties.is_some() {
+            unsaid.push("unevaluatedProperties");
+        }
+        if evaluates_less || self.quirks.refuses_unevaluated_items(node) {
+            unsaid.push("unevaluatedItems");
+        }
+        let mut taken = schema.take_all(&unsaid);
+        if self.quirks.refuses_patterns(node) {
+            unsaid.extend(["patternProperties", "additionalProperties"]);
+            schema.take("patternProperties");
+            schema.set("additionalProperties", true.into());
+        }
+        adjust_patterns(node, schema);
+        if taken.has("if") {
+            // What the outcomes declare stays declared.
+            let outcomes = taken.take_all(&["then", "else"]).0.into_iter().map(|(_, it)| it);
+            add_any_of(schema, Json::Array(outcomes.chain([Keywords::default().into()]).collect()));
+        }
+        if self.is_loosened(&node.one_of)
+            && let Some(branches) = schema.take("oneOf")
         {
-            schema.take("unevaluatedItems");
-            unsaid.unevaluated_items = node.unevaluated_items;
+            phrases.push(EXACTLY_ONE.to_owned());
+            add_any_of(schema, branches);
         }
-        phrases.append(&mut self.rewriter.say(&unsaid));
+        phrases.append(&mut self.rewriter.say(&only(node, &unsaid)));
     }
 
     /// A closed object refuses an undeclared member anyway. An open one says so in the phrases given.
     fn drop_impossible_properties(&self, id: NodeId, schema: &mut Keywords) -> Vec<String> {
         let is_closed = !schema.has("patternProperties")
-            && schema.get_mut("additionalProperties") == Some(&mut false.into());
+            && schema.get("additionalProperties") == Some(&false.into());
         let Some(Json::Object(properties)) = schema.get_mut("properties") else {
             return Vec::new();
         };
         let is_idle = |(key, it): &mut (String, Json)| {
             *it == Json::Bool(false)
                 && !self.rewriter.graph.requires(id, key)
-                && (is_closed || !self.is_tested(id))
+                && (is_closed || !self.tested.contains(&id))
         };
         let dropped = properties.extract_if(.., is_idle).filter(|_| !is_closed);
         dropped.map(|(key, _)| format!("not have `{key}`")).collect()
     }
+}
 
-    /// One pattern for every key is a map, and other patterns get their portable form or go into words.
-    fn adjust_patterns(&self, node: &Node, schema: &mut Keywords, unsaid: &mut Node) {
-        let Some(Json::Object(patterns)) = schema.get_mut("patternProperties") else { return };
-        if every_member(node).is_some() {
-            let every = patterns.remove(0).1;
-            schema.take("patternProperties");
-            if let Some(Json::Object(properties)) = schema.get_mut("properties") {
-                properties
-                    .iter_mut()
-                    .for_each(|(_, it)| *it = all_of(vec![std::mem::take(it), every.clone()]));
-            }
-            schema.set("additionalProperties", every);
-        } else if self.refuses_patterns(node) {
-            schema.take("patternProperties");
-            schema.set("additionalProperties", true.into());
-            unsaid.pattern_properties.clone_from(&node.pattern_properties);
-            unsaid.additional_properties = node.additional_properties;
-        } else {
-            let mut taken: HashSet<String> =
-                patterns.iter().map(|(source, _)| source.clone()).collect();
-            for (source, _) in patterns {
-                if let Some(portable) =
-                    Pattern::portable(source).filter(|it| taken.insert(it.clone()))
-                {
-                    *source = portable;
-                }
+/// One pattern for every key is a map, and other patterns get their portable form.
+fn adjust_patterns(node: &Node, schema: &mut Keywords) {
+    let Some(Json::Object(patterns)) = schema.get_mut("patternProperties") else { return };
+    if is_map(node) {
+        let every = patterns.remove(0).1;
+        schema.take("patternProperties");
+        if let Some(Json::Object(properties)) = schema.get_mut("properties") {
+            for (_, property) in properties {
+                *property = all_of(vec![std::mem::take(property), every.clone()]);
             }
         }
+        return schema.set("additionalProperties", every);
     }
-
-    /// A test that lost a keyword would match more, and so refuse valid calls. It goes into words whole.
-    fn adjust_tests(
-        &self,
-        node: &Node,
-        schema: &mut Keywords,
-        unsaid: &mut Node,
-        phrases: &mut Vec<String>,
-    ) {
-        if self.is_loosened(node.not) {
-            schema.take("not");
-            unsaid.not = node.not;
-        }
-        if self.is_loosened(node.contains) {
-            schema.take_all(&["contains", "minContains", "maxContains"]);
-            (unsaid.contains, unsaid.min_contains, unsaid.max_contains) =
-                (node.contains, node.min_contains, node.max_contains);
-        }
-        if self.is_loosened(node.condition) {
-            schema.take("if");
-            (unsaid.condition, unsaid.then, unsaid.otherwise) =
-                (node.condition, node.then, node.otherwise);
-            // What the outcomes declare stays declared.
-            let outcomes = schema.take_all(&["then", "else"]).0.into_iter().map(|(_, it)| it);
-            add_any_of(schema, Json::Array(outcomes.chain([Keywords::default().into()]).collect()));
-        }
-        if self.is_loosened(node.one_of.iter().copied())
-            && let Some(branches) = schema.take("oneOf")
-        {
-            phrases.push(EXACTLY_ONE.to_owned());
-            add_any_of(schema, branches);
-        }
-    }
-
-    fn apply_quirks(&self, schema: &mut Keywords) {
-        if self.quirks.needs_types {
-            if let Some(rest) = schema.take("unevaluatedItems").filter(|_| !schema.has("items")) {
-                schema.set("items", rest);
-            }
-            spell_out_types(&mut schema.0);
-        }
-        if self.quirks.restricts_keys {
-            names_to_patterns(schema);
-        }
-        if self.quirks.is_mcp {
-            schema.take(HEADER);
-            drop_unknown_format(schema);
+    let mut taken: HashSet<String> = patterns.iter().map(|(source, _)| source.clone()).collect();
+    for (source, _) in patterns {
+        if let Some(portable) = Pattern::portable(source).filter(|it| taken.insert(it.clone())) {
+            *source = portable;
         }
     }
 }
 
-/// The schema that one pattern for every key gives to all members, where it can stand for a map.
-fn every_member(node: &Node) -> Option<NodeId> {
-    let [(pattern, every)] = &node.pattern_properties[..] else { return None };
-    (Pattern::takes_every_line(pattern.source()) && node.properties.len() <= MAX_COPIES)
-        .then_some(*every)
+/// Whether `node` has one pattern for every key, which can stand for a map.
+fn is_map(node: &Node) -> bool {
+    let [(pattern, _)] = &node.pattern_properties[..] else { return false };
+    Pattern::takes_every_line(pattern.source()) && node.properties.len() <= MAX_COPIES
 }
 
 /// A schema that wants all of `parts`.
@@ -408,11 +347,15 @@ pub(super) fn object_root(mut root: Keywords) -> Json {
         root.0.insert(1, ("properties".to_owned(), Keywords::default().into()));
     }
     if let Some(Json::Object(properties)) = root.get_mut("properties") {
-        for (_, schema) in properties.iter_mut().filter(|(_, it)| *it == Json::Bool(false)) {
-            *schema = Json::object([("not", Keywords::default().into())]);
-        }
+        properties.iter_mut().for_each(|(_, schema)| *schema = as_object(std::mem::take(schema)));
     }
     root.into()
+}
+
+/// `schema`, with `false` spelt as an object.
+fn as_object(schema: Json) -> Json {
+    let nothing = || Json::object([("not", Keywords::default().into())]);
+    if schema == false.into() { nothing() } else { schema }
 }
 
 /// Returns whether any branch is left. The only one left stands in place of a bare union.
@@ -422,18 +365,15 @@ fn drop_impossible_branches(schema: &mut Keywords) -> bool {
         let Some(Json::Array(branches)) = schema.get_mut(key) else { continue };
         let before = branches.len();
         branches.retain(|branch| *branch != Json::Bool(false));
-        let only = match branches.as_slice() {
+        let last = match branches.as_slice() {
             [] => return false,
-            [only] if before > 1 => Keywords::from(only.clone()),
+            [last] if before > 1 => Keywords::from(last.clone()),
             _ => continue,
         };
-        if schema
-            .0
-            .iter()
-            .all(|(name, _)| name == key || ANNOTATIONS.contains(&name.as_str()) && !only.has(name))
-        {
+        let can_join = |name: &str| ANNOTATIONS.contains(&name) && !last.has(name);
+        if schema.0.iter().all(|(name, _)| name == key || can_join(name)) {
             schema.take(key);
-            schema.0.splice(0..0, only.0);
+            schema.0.splice(0..0, last.0);
         }
     }
     true
@@ -464,7 +404,7 @@ fn spell_out_types(schema: &mut Vec<(String, Json)>) {
 
 /// Such a format is an annotation. That of a number only names a type of its author's language.
 fn drop_unknown_format(schema: &mut Keywords) {
-    let format = schema.get_mut("format").and_then(|it| it.as_str());
+    let format = schema.get("format").and_then(Json::as_str);
     let Some(format) = format.filter(|&it| !AJV_FORMATS.split(' ').any(|known| known == it)) else {
         return;
     };

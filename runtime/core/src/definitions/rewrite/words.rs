@@ -27,6 +27,7 @@ pub(super) struct Scope<'s> {
 
 impl Scope<'_> {
     pub const TOP: Self = Self { kinds: Kinds::ALL, shown: None, mode: Mode::Strict, nesting: 0 };
+    pub const PLAIN: Self = Self { mode: Mode::Plain, ..Self::TOP };
 
     /// For a member or an item.
     fn child(self) -> Self {
@@ -82,25 +83,13 @@ impl Rewriter<'_> {
         });
         // These are said with `properties` and `contains`.
         let is_own = |it: &Constraint<'_>| {
-            !matches!(
-                it,
-                Constraint::Required(_) | Constraint::MinContains(_) | Constraint::MaxContains(_)
-            )
+            !["required", "minContains", "maxContains"].contains(&it.keyword())
         };
         phrases.extend(constraint_phrases(node.constraints().filter(is_own)));
         self.array_phrases(node, scope, &mut phrases);
         self.object_phrases(node, scope, &mut phrases);
         self.in_place_phrases(node, scope, &mut phrases);
         phrases
-    }
-
-    /// The `oneOf` of node `id` as it counts its matches, where its branches as they are sent would not show that.
-    pub fn miscount_phrases(&self, id: NodeId) -> Vec<String> {
-        if !self.is_miscounted(id) {
-            return Vec::new();
-        }
-        let union = Node { one_of: self.graph[id].one_of.clone(), ..Node::default() };
-        self.keyword_phrases(&union, Scope { mode: Mode::Plain, ..Scope::TOP })
     }
 
     /// Quotes node `id` as JSON, or by the name of its definition.
@@ -141,18 +130,14 @@ impl Rewriter<'_> {
     fn condition(&self, id: NodeId, scope: Scope<'_>) -> String {
         let (graph, node) = (self.graph, &self.graph[id]);
         let test = |(key, id): &(String, NodeId)| {
-            let values = graph[*id].values.clone();
-            let test = format!("`{key}` is {}", Phrase::listed(values.as_ref()?).rest);
+            let test = format!("`{key}` is {}", Phrase::listed(graph[*id].values.as_ref()?).rest);
             let absent = if node.required.contains(key) { "" } else { " or absent" };
-            (graph[*id] == Node { values, ..Node::default() }).then(|| test + absent)
+            (graph[*id] == only(&graph[*id], &["enum"])).then(|| test + absent)
         };
         let untested = node.required.iter().filter(|key| graph.property(id, key).is_none());
         let given = untested.map(|key| Some(format!("`{key}` is given")));
         let tests: Option<Vec<_>> = node.properties.iter().map(test).chain(given).collect();
-        let Node { implies_object, closes, .. } = *node;
-        let (properties, required) = (node.properties.clone(), node.required.clone());
-        let is_plain =
-            *node == Node { properties, required, implies_object, closes, ..Node::default() };
+        let is_plain = *node == only(node, &["properties", "required", "impliesObject", "closes"]);
         match tests.filter(|tests| is_plain && !tests.is_empty()) {
             Some(tests) => tests.join(" and "),
             None => format!("the value would {}", self.clause(id, scope.test())),
@@ -235,19 +220,11 @@ impl Rewriter<'_> {
                 // It is said with its outcomes.
                 Condition::If => {}
                 Condition::Then(_) | Condition::Else(_) if self.is_anything(id) => {}
-                Condition::Then(test) => {
-                    phrases.push(format!(
-                        "{}, when {}",
-                        self.case(id, scope),
-                        self.condition(test, scope)
-                    ));
-                }
-                Condition::Else(test) => {
-                    phrases.push(format!(
-                        "{}, unless {}",
-                        self.case(id, scope),
-                        self.condition(test, scope)
-                    ));
+                Condition::Then(test) | Condition::Else(test) => {
+                    let when =
+                        if edge.condition == Condition::Then(test) { "when" } else { "unless" };
+                    let case = self.case(id, scope);
+                    phrases.push(format!("{case}, {when} {}", self.condition(test, scope)));
                 }
                 Condition::Has(key) => {
                     let clause = self.clause(id, Scope { nesting: scope.nesting + 1, ..scope });
@@ -270,12 +247,18 @@ impl Rewriter<'_> {
 
     /// What a case of a flattened object is called, since the definition has no other place for that.
     fn label(&self, id: NodeId, scope: Scope<'_>) -> String {
-        let annotations =
-            scope.shown.map(|_| Json::from(self.annotations(&self.graph.conjuncts(&[id]))));
+        let notes = scope.shown.map(|_| self.annotations(&self.graph.conjuncts(&[id])));
         let label =
-            annotations.as_ref().and_then(|it| it.get("description").or(it.get("title"))?.as_str());
+            notes.as_ref().and_then(|it| it.get("description").or(it.get("title"))?.as_str());
         label.map(|label| format!("[{}] ", label.trim())).unwrap_or_default()
     }
+}
+
+/// A node with just these `keywords` of `node`.
+pub(super) fn only(node: &Node, keywords: &[&str]) -> Node {
+    let mut part = Node::default();
+    keywords.iter().for_each(|keyword| part.copy_keyword(node, keyword));
+    part
 }
 
 pub(super) fn constraint_phrases<'n>(

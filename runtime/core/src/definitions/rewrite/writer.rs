@@ -1,14 +1,14 @@
 //! Writes a schema in a [`Subset`]: references are inlined, `allOf` is merged, and a union is either
 //! multiplied out or said in words. What is then left of one value is written by [`super::typed`].
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use super::error::{Result, RewriteError, unsupported};
-use super::keywords::{Keywords, Pending};
+use super::keywords::{Keywords, Pending, whole_types};
 use super::references::References;
 use super::rewriter::Rewriter;
 use super::subset::{Recursion, Subset};
-use super::typed::{TypedWriter, whole_types};
 use super::value::{Merged, Schemas};
 use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
@@ -18,19 +18,19 @@ use crate::schema::{Branches, Mode, Node, NodeId, Phrase};
 const MAX_DEPTH: usize = 40;
 
 pub(super) struct Writer<'r, 'g> {
-    rewriter: &'r Rewriter<'g>,
-    subset: &'static Subset,
+    pub rewriter: &'r Rewriter<'g>,
+    pub subset: &'static Subset,
     /// Whether references are inlined and unions multiplied out, which can be too much.
     expands: bool,
     references: References,
     /// The recursive schemas that go in `$defs`, by name.
-    definitions: Vec<(String, Schemas<'g>)>,
+    definitions: RefCell<Vec<(String, Schemas<'g>)>>,
 }
 
 /// The way from the root to a value.
 #[derive(Clone, Copy)]
-struct Path {
-    depth: usize,
+pub(super) struct Path {
+    pub depth: usize,
     /// A recursive schema has been inlined on it.
     is_unrolled: bool,
 }
@@ -38,7 +38,7 @@ struct Path {
 impl Path {
     const ROOT: Self = Self { depth: 0, is_unrolled: false };
 
-    fn deeper(self) -> Self {
+    pub fn deeper(self) -> Self {
         Self { depth: self.depth + 1, ..self }
     }
 }
@@ -46,31 +46,30 @@ impl Path {
 impl<'r, 'g> Writer<'r, 'g> {
     pub fn new(rewriter: &'r Rewriter<'g>, subset: &'static Subset, expands: bool) -> Self {
         let references = References::of(rewriter.graph);
-        Self { rewriter, subset, expands, references, definitions: Vec::new() }
+        Self { rewriter, subset, expands, references, definitions: RefCell::default() }
     }
 
-    pub fn root(&mut self, root: &Merged<'g>) -> Result<Pending> {
+    pub fn root(&self, root: &Merged<'g>) -> Result<Pending> {
         let mut root = self.flat(root, Kinds::OBJECT, Path::ROOT)?.ok_or(RewriteError::NoObject)?;
         // No provider takes an `enum` there.
         if let Some(Json::Array(values)) = root.keywords.take("enum") {
             root.phrases.push(Phrase::listed(&values).to_string());
         }
         let mut definitions = Vec::new();
-        while let Some((name, schemas)) = self.definitions.get(definitions.len()).cloned() {
+        let queued = |index: usize| self.definitions.borrow().get(index).cloned();
+        while let Some((name, schemas)) = queued(definitions.len()) {
             let written = self.inline(schemas, Path::ROOT.deeper());
             let written =
                 written.and_then(|it| it.map_or_else(|| unsupported("accepts no value"), Ok));
             let written = written.map_err(|error| error.under("#/$defs", &name))?;
             definitions.push((name, written.into()));
         }
-        if !definitions.is_empty() {
-            root.keywords.set("$defs", Json::Object(definitions));
-        }
+        root.keywords.define(definitions);
         Ok(root)
     }
 
     /// `None` if `schemas` accept nothing.
-    fn write(&mut self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
+    pub fn write(&self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
         let (graph, is_strict) = (self.rewriter.graph, self.subset.is_strict);
         if let Some(tags) = schemas.tags(graph) {
             let mut pending = Pending::from(Keywords::typed(Kinds::STRING));
@@ -110,21 +109,22 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// A reference to `schemas` in the definition's own `$defs`, named after `target`.
-    fn refer(&mut self, schemas: Schemas<'g>, target: NodeId) -> Result<Keywords> {
+    fn refer(&self, schemas: Schemas<'g>, target: NodeId) -> Result<Keywords> {
         let (all, wrappers) = self.unwrap(&schemas.all);
-        let schemas = Schemas { all, ..schemas };
-        self.rewriter.spend(self.definitions.len() / 8)?;
-        let known = self.definitions.iter().position(|(_, known)| *known == schemas);
-        let index = known.unwrap_or(self.definitions.len());
+        let (schemas, mut definitions) =
+            (Schemas { all, ..schemas }, self.definitions.borrow_mut());
+        self.rewriter.spend(definitions.len() / 8)?;
+        let known = definitions.iter().position(|(_, known)| *known == schemas);
+        let index = known.unwrap_or(definitions.len());
         if known.is_none() {
             let mut name = self.rewriter.scratch().name(target, Mode::Strict);
-            if self.definitions.iter().any(|(known, _)| *known == name) {
+            if definitions.iter().any(|(known, _)| *known == name) {
                 // No printed name has a hyphen.
                 name = format!("{name}-{index}");
             }
-            self.definitions.push((name, schemas));
+            definitions.push((name, schemas));
         }
-        let link = Json::String(format!("#/$defs/{}", self.definitions[index].0));
+        let link = Json::String(format!("#/$defs/{}", definitions[index].0));
         Ok(self.finish(Keywords::one("$ref", link).into(), &wrappers))
     }
 
@@ -142,7 +142,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         Ok((kinds != Kinds::NONE).then(|| self.finish(Pending { keywords, phrases }, &wrappers)))
     }
 
-    fn inline(&mut self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
+    fn inline(&self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
         let value = self.rewriter.merge(schemas)?;
         let Merged { schemas, summary } = &value;
         let is_untyped_object =
@@ -183,7 +183,7 @@ impl<'r, 'g> Writer<'r, 'g> {
 
     /// `anyOf`, with the rest of `value` repeated in each branch of `union`.
     fn branches(
-        &mut self,
+        &self,
         value: &Merged<'g>,
         union: Branches<'g>,
         path: Path,
@@ -209,7 +209,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     fn any_of(
-        &mut self,
+        &self,
         choices: impl Iterator<Item = Schemas<'g>>,
         path: Path,
     ) -> Result<Option<Keywords>> {
@@ -218,14 +218,6 @@ impl<'r, 'g> Writer<'r, 'g> {
             written.extend(self.write(schemas, path.deeper())?);
         }
         Ok(Keywords::any_of(written))
-    }
-
-    /// The values of `value` that are of `kinds`, with its unions in words.
-    fn flat(&mut self, value: &Merged<'g>, kinds: Kinds, path: Path) -> Result<Option<Pending>> {
-        let flat = TypedWriter::new(self.rewriter, self.subset, value, kinds, path.depth == 0)?;
-        flat.write(&mut |schemas, key| {
-            self.write(schemas, path.deeper()).map_err(|it| it.under("", key))
-        })
     }
 
     /// `pending` with the annotations of `nodes`.

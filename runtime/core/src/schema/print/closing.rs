@@ -273,7 +273,12 @@ impl<'g> Closing<'g> {
             branches.iter().any(is_implied) && graph.passing_kinds(&[id]) != Kinds::OBJECT
                 || !self.are_apart(branches) && self.has_children_in(branches, &implying)
         };
-        self.nodes.iter().copied().filter(differs).collect()
+        self.nodes
+            .iter()
+            .copied()
+            .filter(|&id| !graph[id].one_of.is_empty())
+            .filter(differs)
+            .collect()
     }
 
     fn has_children_in(&self, branches: &[NodeId], set: &HashSet<NodeId>) -> bool {

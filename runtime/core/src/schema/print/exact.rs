@@ -185,11 +185,9 @@ impl<'g> Closer<'g> {
         keys: Vec<(&str, Guard)>,
         path: &[Step<'g>],
     ) -> Option<Vec<Json>> {
-        let names: Vec<&str> = keys.iter().map(|(key, _)| *key).collect();
-        let mut listed = Entries::new();
-        put(&mut listed, "properties", each(&names, true));
-        put(&mut listed, "additionalProperties", Some(false.into()));
-        let mut limits = vec![(is_open, Json::Object(listed))];
+        let names = keys.iter().map(|(key, _)| *key).collect();
+        let others = Step::OtherMembers { keys: names, patterns: Vec::new() };
+        let mut limits = vec![(is_open, others.wrap(false.into())?)];
         for (guard, keys) in grouped(keys.into_iter().map(|(key, guard)| (guard, key))) {
             let absent = Json::object([("properties", each(&keys, false)?)]);
             limits.push((self.guards.any([is_open, guard]), absent));
@@ -292,11 +290,8 @@ impl<'g> Closer<'g> {
         let (mut rules, mut otherwise) = (Vec::new(), given(self, None)?);
         if options.len() > 1 {
             let some = self.guards.any(options.iter().copied());
-            rules.push(self.conditional(
-                some,
-                true.into(),
-                std::mem::replace(&mut otherwise, true.into()),
-            ));
+            rules.push(self.conditional(some, true.into(), otherwise));
+            otherwise = true.into();
         }
         for &option in &options {
             let then = given(self, Some(option))?;
@@ -310,11 +305,8 @@ impl<'g> Closer<'g> {
             return then;
         }
         let (test, holds) = self.guards.print(guard, &mut self.printer);
-        let outcomes = ["then", "else"].into_iter().zip(if holds {
-            [then, otherwise]
-        } else {
-            [otherwise, then]
-        });
+        let (then, otherwise) = if holds { (then, otherwise) } else { (otherwise, then) };
+        let outcomes = [("then", then), ("else", otherwise)].into_iter();
         let outcomes = outcomes.filter(|(_, schema)| *schema != true.into());
         Json::object([("if", test)].into_iter().chain(outcomes))
     }
@@ -399,18 +391,14 @@ impl<'g> Closer<'g> {
         steps.extend((0..listed).map(Step::Item).chain([Step::ItemsFrom(listed)]));
         let rests = nodes
             .iter()
-            .flat_map(|it| [it.additional_properties, it.unevaluated_properties])
-            .flatten();
+            .flat_map(|it| it.additional_properties.iter().chain(&it.unevaluated_properties));
         let patterned = nodes.iter().flat_map(|node| &node.pattern_properties);
-        if !rests
-            .clone()
-            .chain(patterned.clone().map(|it| it.1))
-            .any(|id| self.closers.contains(&id))
-        {
+        let mut others = rests.clone().chain(patterned.clone().map(|(_, id)| id));
+        if !others.any(|id| self.closers.contains(id)) {
             return Some(steps);
         }
         // Any pattern keeps a member from the schema for the rest.
-        let has_rest = rests.clone().any(|id| self.relevant.contains(&id));
+        let has_rest = rests.clone().any(|id| self.relevant.contains(id));
         let patterns = patterned.filter(|(_, id)| has_rest || self.relevant.contains(id));
         let patterns = grouped(patterns.map(|(pattern, _)| (pattern.source(), ())));
         let combinations = 2_usize.saturating_pow(patterns.len() as u32);
@@ -442,7 +430,7 @@ impl<'g> Closer<'g> {
                     || source != id && step.unevaluated(node).is_some()
                 {
                     evaluated.push(applies);
-                } else if let Some(wanted) = node.contains.filter(|_| step.position().is_some()) {
+                } else if let Some(wanted) = node.contains.filter(|_| step.is_item()) {
                     let schema = self.printer.schema(wanted, Mode::Plain);
                     let is_wanted =
                         self.test(&[path, std::slice::from_ref(step)].concat(), schema, None)?;

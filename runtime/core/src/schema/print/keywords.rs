@@ -13,7 +13,7 @@ impl Notes {
 }
 
 /// A validator that checks schemas against the metaschema refuses an annotation of the wrong type.
-pub(super) fn annotation((keyword, value): &(String, Json)) -> Option<(String, Json)> {
+fn annotation((keyword, value): &(String, Json)) -> Option<(String, Json)> {
     let fits = match keyword.as_str() {
         "title" | "description" | "contentEncoding" | "contentMediaType" => {
             value.as_str().is_some()

@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use self::closing::Closing;
 pub(crate) use self::printer::Printer;
 use crate::json::Json;
-use crate::schema::{Graph, NodeId};
+use crate::schema::{Graph, Mode, NodeId};
 
 /// The `$comment` of a schema whose exact form is past the limits.
 const LOOSER: &str = "This schema accepts some undeclared keys that the tool refuses. \
@@ -24,7 +24,10 @@ const LOOSER: &str = "This schema accepts some undeclared keys that the tool ref
 
 /// The schema in its author's shape, closed wherever one keyword can say so. It refuses nothing valid.
 pub(crate) fn print_plain(graph: &Graph, root: NodeId) -> Json {
-    Printer::new(graph, root, Some(&Closing::new(graph, root))).document()
+    let closing = Closing::new(graph, root);
+    let mut printer = Printer::new(graph, root, Some(&closing));
+    let schema = printer.body(root, Mode::Strict);
+    printer.finish(schema, Vec::new())
 }
 
 /// Where [`print_plain`] accepts more than is enforced, a longer form that does not. If that is past

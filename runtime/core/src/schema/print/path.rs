@@ -1,6 +1,6 @@
 //! The way from a value to some of those inside it, and the schema that reaches them.
 
-use super::keywords::{Entries, array, object, put};
+use super::keywords::{array, object};
 use crate::json::Json;
 use crate::schema::{Graph, Node, NodeId, Pattern, Steps};
 
@@ -23,12 +23,8 @@ impl Step<'_> {
         matches!(self, Self::Member(_) | Self::Item(_))
     }
 
-    pub fn position(&self) -> Option<usize> {
-        if let Self::Item(position) | Self::ItemsFrom(position) = *self {
-            Some(position)
-        } else {
-            None
-        }
+    pub fn is_item(&self) -> bool {
+        matches!(self, Self::Item(_) | Self::ItemsFrom(_))
     }
 
     /// The nodes that node `id` puts here, `unevaluated*` aside.
@@ -49,38 +45,31 @@ impl Step<'_> {
 
     /// The `unevaluated*` of `node` that could apply here.
     pub fn unevaluated(&self, node: &Node) -> Option<NodeId> {
-        if self.position().is_some() { node.unevaluated_items } else { node.unevaluated_properties }
+        if self.is_item() { node.unevaluated_items } else { node.unevaluated_properties }
     }
 
     /// A schema for the container that puts `inner` here. `None` if no pattern can say where that is.
     pub fn wrap(&self, inner: Json) -> Option<Json> {
         let skipped = |count| vec![Json::Bool(true); count];
-        let mut schema = Entries::new();
-        match self {
-            Self::Member(key) => {
-                put(&mut schema, "properties", Some(Json::object([(*key, inner)])))
-            }
-            Self::Item(at) => {
-                put(&mut schema, "prefixItems", array([skipped(*at), vec![inner]].concat()))
-            }
+        let keywords = match self {
+            Self::Member(key) => vec![("properties", Some(Json::object([(*key, inner)])))],
+            Self::Item(at) => vec![("prefixItems", array([skipped(*at), vec![inner]].concat()))],
             Self::ItemsFrom(at) => {
-                put(&mut schema, "prefixItems", array(skipped(*at)));
-                put(&mut schema, "items", Some(inner));
+                vec![("prefixItems", array(skipped(*at))), ("items", Some(inner))]
             }
-            Self::OtherMembers { keys, patterns }
-                if patterns.iter().any(|(_, is_found)| *is_found) =>
-            {
-                let entry = Json::object([(combined(keys, patterns)?, inner)]);
-                put(&mut schema, "patternProperties", Some(entry));
+            Self::OtherMembers { keys, patterns } if patterns.iter().any(|it| it.1) => {
+                vec![(
+                    "patternProperties",
+                    Some(Json::object([(combined(keys, patterns)?, inner)])),
+                )]
             }
-            Self::OtherMembers { keys, patterns } => {
-                let sources: Vec<&str> = patterns.iter().map(|(source, _)| *source).collect();
-                put(&mut schema, "properties", each(keys, true));
-                put(&mut schema, "patternProperties", each(&sources, true));
-                put(&mut schema, "additionalProperties", Some(inner));
-            }
-        }
-        Some(Json::Object(schema))
+            Self::OtherMembers { keys, patterns } => vec![
+                ("properties", each(keys, true)),
+                ("patternProperties", each(&Vec::from_iter(patterns.iter().map(|it| it.0)), true)),
+                ("additionalProperties", Some(inner)),
+            ],
+        };
+        Some(Json::object(keywords.into_iter().filter_map(|(key, value)| Some((key, value?)))))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::closing::Closing;
-use super::keywords::{Entries, annotation, array, definition, object, put};
+use super::keywords::{Entries, array, definition, object, put};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
 
@@ -48,11 +48,6 @@ impl<'g> Printer<'g> {
 
     pub fn adjusted_by(self, adjust: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json) -> Self {
         Self { adjust, ..self }
-    }
-
-    pub fn document(mut self) -> Json {
-        let schema = self.body(self.root, Mode::Strict);
-        self.finish(schema, Vec::new())
     }
 
     /// `schema`, with the definitions that have been referred to and then `more`.
@@ -101,11 +96,8 @@ impl<'g> Printer<'g> {
     pub fn name(&mut self, id: NodeId, mode: Mode) -> String {
         if !self.names.contains_key(&(id, mode)) {
             let is_root = id == self.root && self.closing.is_some() && !self.is_at_root;
-            let name = self.new_name(if is_root {
-                Some("Root")
-            } else {
-                self.graph.notes(id).name.as_deref()
-            });
+            let wanted = if is_root { Some("Root") } else { self.graph.notes(id).name.as_deref() };
+            let name = self.new_name(wanted);
             self.names.insert((id, mode), name);
             self.queue.push((id, mode));
         }
@@ -132,7 +124,7 @@ impl<'g> Printer<'g> {
         let mut names: Vec<Json> = kinds.names().map(Json::from).collect();
         let names = if names.len() == 1 { names.remove(0) } else { Json::Array(names) };
         put(&mut members, "type", (kinds != Kinds::ALL).then_some(names));
-        members.extend(notes.annotations.iter().filter_map(annotation));
+        members.extend(notes.printable());
         match node.values.as_deref() {
             Some([only]) => put(&mut members, "const", Some(only.clone())),
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
@@ -176,11 +168,8 @@ impl<'g> Printer<'g> {
         let undeclared = closed.iter().flat_map(|closed| &closed.undeclared);
         properties.extend(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
         let is_alone = closed.is_some_and(|closed| closed.keyword == "additionalProperties");
-        put(
-            members,
-            "properties",
-            object(properties).or(is_alone.then(|| Json::Object(Vec::new()))),
-        );
+        let is_shown = is_alone || !properties.is_empty();
+        put(members, "properties", is_shown.then_some(Json::Object(properties)));
         members.extend(constraints(node, |it| matches!(it, Constraint::Required(_))));
         let patterns = node.pattern_properties.iter();
         let patterns = patterns
