@@ -11,6 +11,16 @@ use crate::schema::{Child, Condition, Mode, NodeId};
 /// An `unevaluated*` node, with the values that are left to it.
 pub(crate) type Leftovers<'t> = Vec<(NodeId, Vec<Instance<'t>>)>;
 
+/// The nodes of `leftovers` that `value` is left to.
+pub(crate) fn left_to(
+    leftovers: &Leftovers<'_>,
+    value: Instance<'_>,
+) -> impl Iterator<Item = NodeId> {
+    let has_it =
+        move |left: &[Instance<'_>]| left.binary_search_by_key(&value.index, |it| it.index).is_ok();
+    leftovers.iter().filter(move |(_, left)| has_it(left)).map(|(rest, _)| *rest)
+}
+
 impl Evaluator<'_> {
     /// Whether `value` passes all of `nodes`, closing included.
     pub fn accepts(&mut self, nodes: &[NodeId], value: Instance<'_>) -> Result<bool, Limit> {
@@ -120,11 +130,7 @@ impl Evaluator<'_> {
         for position in outer.clone() {
             self.step(self.scratch.applied[position], child, outer.end)?;
         }
-        for (rest, values) in leftovers {
-            if values.binary_search_by_key(&value.index, |left| left.index).is_ok() {
-                self.apply(Some(*rest), outer.end);
-            }
-        }
+        left_to(leftovers, value).for_each(|rest| self.apply(Some(rest), outer.end));
         Ok(())
     }
 }

@@ -33,6 +33,15 @@ pub(crate) fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>
     }
 }
 
+/// Where `key` stands in the `properties` of node `id`. Keys tend to come in order, so `next` is tried first.
+#[inline]
+pub(crate) fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
+    match graph[id].properties.get(next) {
+        Some((name, _)) if name == key => Some(next),
+        _ => graph.position(id, key),
+    }
+}
+
 /// Whether `count` items are enough for `contains`, and not too many.
 pub(crate) fn contains_enough(node: &Node, count: usize) -> bool {
     within(count, node.min_contains.or(Some(1)), node.max_contains)

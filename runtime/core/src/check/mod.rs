@@ -25,7 +25,7 @@ mod tests;
 mod unevaluated;
 
 pub use checker::Checker;
-pub(crate) use close::Leftovers;
+pub(crate) use close::{Leftovers, left_to};
 pub use constraint_error::ConstraintError;
 #[cfg(feature = "compile")]
 pub use emptiness::{Contradiction, Emptiness, compile_arguments};
@@ -34,7 +34,7 @@ pub use explain::{CallError, Fault, in_words};
 pub use fault_kind::FaultKind;
 pub use keywords::within;
 pub(crate) use keywords::{
-    bound_fault, breaks_bounds, contains_enough, missing_keys, size_bounds, takes,
+    bound_fault, breaks_bounds, contains_enough, missing_keys, position_near, size_bounds, takes,
 };
 pub use options::Options;
 pub use repair::{Repair, RepairKind};

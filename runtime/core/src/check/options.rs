@@ -116,8 +116,7 @@ impl Options {
         self.nulls_are_forced && self.allows(RepairKind::NullAsAbsent)
     }
 
-    #[doc(hidden)]
-    pub fn drops(&self, key: &str) -> bool {
+    pub(crate) fn drops(&self, key: &str) -> bool {
         self.allows(RepairKind::DroppedKey) && self.dropped_keys.iter().any(|name| name == key)
     }
 }

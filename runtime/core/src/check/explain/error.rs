@@ -4,9 +4,11 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use super::{Fault, malformed, walk};
+use super::walk::Walk;
+use super::wanted::one_of;
+use super::{Fault, malformed};
 use crate::check::{Evaluator, FaultKind, Workspace};
-use crate::json::quote::{Escaped, Name, Quoted, write_list};
+use crate::json::quote::{Escaped, Name, Quoted};
 use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, suggest};
 use crate::schema::{Graph, NodeId, Steps};
 
@@ -65,7 +67,7 @@ impl CallError {
         }
         let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
         let mut walk =
-            walk::Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
+            Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
         // What has used up its steps once would only do so again.
         if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
             walk.run(nodes, tape.root());
@@ -74,25 +76,18 @@ impl CallError {
             let value = tape.find(crate::json::skip_space(text, offset));
             walk.add_limit(limit, value.unwrap_or(tape.root()));
         }
-        match walk.finish() {
-            (faults, _) if faults.is_empty() => Self::other(tool, "this does not fit the schema"),
-            (faults, more) => Self::new(tool, faults, more),
+        if walk.faults.is_empty() {
+            return Self::other(tool, "this does not fit the schema");
         }
+        Self::new(tool, walk.faults, walk.more)
     }
 
     #[cold]
     #[doc(hidden)]
     pub fn unknown_tool(name: &str, known: &[&str]) -> Self {
-        let mut names = String::new();
-        let _ = match known {
-            [] => names.write_str("no call, since there are no tools"),
-            [only] => write!(names, "{}", Name(only)),
-            _ => names
-                .write_str("one of ")
-                .and_then(|()| write_list(&mut names, known.iter().map(|name| Name(name)), ", ")),
-        };
+        let names = known.iter().map(|name| Name(name)).collect();
         let fault = Fault::at_root(FaultKind::UnknownTool)
-            .expecting(names)
+            .expecting(one_of(names, "no call, since there are no tools"))
             .finding(Quoted(name))
             .suggesting(suggest::nearest_tool(name, known));
         Self(Box::new(Report { message: fault.to_string(), faults: vec![fault], more: false }))
@@ -107,13 +102,11 @@ impl CallError {
     /// A call that is longer than `limits` allow.
     #[doc(hidden)]
     pub fn too_long(tool: Option<&str>, limits: Limits) -> Self {
-        let fault = Fault::at_root(FaultKind::Limit);
-        Self::new(tool, vec![malformed::past_limit(fault, Limit::Bytes, limits, None)], false)
+        Self::new(tool, vec![malformed::past_limit(Limit::Bytes, limits, None)], false)
     }
 
     /// The refusal for only the faults that `keep` gives back, if there are any.
-    #[doc(hidden)]
-    pub fn narrowed(
+    pub(crate) fn narrowed(
         self,
         tool: Option<&str>,
         keep: impl FnMut(Fault) -> Option<Fault>,
@@ -133,13 +126,12 @@ impl CallError {
     #[doc(hidden)]
     pub fn other_at(tool: Option<&str>, text: &str, offset: usize, message: &str) -> Self {
         let mut tape = Tape::new(text);
-        let value = tape
-            .scan_all(Limits::NONE, &mut Tolerated::default())
-            .ok()
-            .and_then(|()| tape.find(offset));
-        let fault = value
-            .map_or_else(|| Fault::at_root(FaultKind::Other), |it| Fault::at(FaultKind::Other, it));
-        Self::new(tool, vec![fault.finding(Escaped(message, 400))], false)
+        let scanned = tape.scan_all(Limits::NONE, &mut Tolerated::default());
+        let Some(value) = scanned.ok().and_then(|()| tape.find(offset)) else {
+            return Self::other(tool, message);
+        };
+        let fault = Fault::at(FaultKind::Other, value).finding(Escaped(message, 400));
+        Self::new(tool, vec![fault], false)
     }
 
     /// The same call's refusal for `json_error`, which a scan of `text` into `tape` met.

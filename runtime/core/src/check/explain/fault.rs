@@ -87,8 +87,7 @@ impl Fault {
     }
 
     /// The same fault for a value that has not ended, and so may be longer than was counted.
-    #[doc(hidden)]
-    pub fn unfinished(self) -> Self {
+    pub(crate) fn unfinished(self) -> Self {
         match self.found().filter(|_| self.kind == FaultKind::WrongLength).map(str::to_owned) {
             Some(count) => self.finding(format_args!("at least {count}")),
             None => self,
@@ -140,12 +139,9 @@ impl Fault {
             }
             (FaultKind::UnknownTool, None) => &["Unknown tool ", found, "; expected ", expected],
             (FaultKind::UnknownKey, Some(name)) => {
-                write!(out, "unknown key; did you mean {}? It takes {expected}.", Name(name))?;
-                return if self.advice.is_empty() {
-                    Ok(())
-                } else {
-                    write!(out, " {}", self.advice)
-                };
+                let (name, advice) = (Name(name), self.advice);
+                write!(out, "unknown key; did you mean {name}? It takes {expected}.")?;
+                return if advice.is_empty() { Ok(()) } else { write!(out, " {advice}") };
             }
             (FaultKind::UnknownKey, None) => &["unknown key; expected ", expected],
             (FaultKind::MissingKey, _) if found.is_empty() && expected == ANY_VALUE => &["missing"],

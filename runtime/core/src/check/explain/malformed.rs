@@ -1,7 +1,5 @@
 //! The faults of text that is not JSON, or is past a limit.
 
-use std::fmt;
-
 use super::Fault;
 use crate::check::FaultKind;
 use crate::check::mistakes::skip_control_tokens;
@@ -17,9 +15,7 @@ pub(super) fn fault(tape: &Tape<'_>, text: &str, json_error: JsonError, limits: 
                 .advising("Send {} if there are no arguments.")
         }
         JsonError::Truncated => truncated(),
-        JsonError::Limit(limit) => {
-            past_limit(Fault::at_root(FaultKind::Limit), limit, limits, None)
-        }
+        JsonError::Limit(limit) => past_limit(limit, limits, None),
         JsonError::DuplicateKey(offset) => {
             let key = tape.find(offset).map_or("", Instance::text);
             let key = Escaped(key, 80).to_string();
@@ -38,79 +34,48 @@ pub(super) fn truncated() -> Fault {
         .advising("Send the whole call again, shorter if you can.")
 }
 
-/// Fills in `fault` for `limit`, which `value` is past.
-pub(super) fn past_limit(
-    fault: Fault,
-    limit: Limit,
-    limits: Limits,
-    value: Option<Instance<'_>>,
-) -> Fault {
-    let at_most = |count: usize, noun| format!("at most {}", Count(count as u64, noun));
-    let number = Escaped(value.map_or("", Instance::text), 80);
-    let number = if number.0.is_empty() { Escaped("a number outside that", 80) } else { number };
-    match limit {
-        Limit::Bytes => fault
-            .expecting(format_args!("at most {}, the size limit", Size(limits.bytes)))
-            .finding("more"),
-        Limit::Depth => fault
-            .expecting(at_most(MAX_DEPTH, "level") + " of nesting, the depth limit")
-            .finding("more"),
-        Limit::Values => fault
-            .expecting(at_most(limits.values, "value") + ", the limit for one call")
-            .finding("more"),
-        Limit::Heap => fault
-            .expecting(format_args!(
-                "a call that decodes to at most {}, the memory limit",
-                Size(limits.heap)
-            ))
-            .finding("more")
-            .advising("Send fewer items in one call."),
-        Limit::Stack => fault
-            .expecting("objects this wide to nest less deeply, the stack limit")
-            .finding("more levels")
-            .advising("Send fewer levels in one call."),
-        Limit::SignedInteger => fault
-            .expecting(format_args!("an integer from {} to {}", i64::MIN, i64::MAX))
-            .finding(number),
-        Limit::UnsignedInteger => {
-            fault.expecting(format_args!("an integer from 0 to {}", u64::MAX)).finding(number)
-        }
-        Limit::Float => {
-            fault.expecting("a number within the range of a 64-bit float").finding(number)
-        }
-        Limit::Digits => fault
-            .expecting("a number that a 64-bit float keeps digit for digit")
-            .finding(number)
-            .advising(
-                "If it may be rounded, send it with an exponent, as in 1.25e20. \
-                 If every digit counts, send it as a string where the schema takes one.",
-            ),
-        Limit::BrokenKey => fault
-            .expecting("a value of the map's own type, the limit for a key with a line break")
-            .finding("another")
-            .advising("Take the line break out of the key."),
-        Limit::PatternSteps => fault
-            .expecting("text that its pattern can check within the step limit")
-            .finding("text that takes more")
-            .advising("Send shorter or simpler text."),
-        Limit::Work => fault
-            .expecting("a value that the tool's schema can check within the step limit")
-            .finding("one that takes more")
-            .advising("Send less in one call."),
-    }
+/// The fault for `limit`, which `value` is past, or else the whole call.
+pub(super) fn past_limit(limit: Limit, limits: Limits, value: Option<Instance<'_>>) -> Fault {
+    let fault = value
+        .map_or_else(|| Fault::at_root(FaultKind::Limit), |it| Fault::at(FaultKind::Limit, it));
+    let number = value.map(Instance::text).filter(|text| !text.is_empty());
+    let number = number.unwrap_or("a number outside that");
+    let (values, heap) = (Count(limits.values as u64, "value"), size(limits.heap));
+    let expected: &str = match limit {
+        Limit::Bytes => &format!("at most {}, the size limit", size(limits.bytes)),
+        Limit::Depth => &format!("at most {MAX_DEPTH} levels of nesting, the depth limit"),
+        Limit::Values => &format!("at most {values}, the limit for one call"),
+        Limit::Heap => &format!("a call that decodes to at most {heap}, the memory limit"),
+        Limit::Stack => "objects this wide to nest less deeply, the stack limit",
+        Limit::SignedInteger => &format!("an integer from {} to {}", i64::MIN, i64::MAX),
+        Limit::UnsignedInteger => &format!("an integer from 0 to {}", u64::MAX),
+        Limit::Float => "a number within the range of a 64-bit float",
+        Limit::Digits => "a number that a 64-bit float keeps digit for digit",
+        Limit::BrokenKey => "a value of the map's own type, the limit for a key with a line break",
+        Limit::PatternSteps => "text that its pattern can check within the step limit",
+        Limit::Work => "a value that the tool's schema can check within the step limit",
+    };
+    let (found, advice) = match limit {
+        Limit::Bytes | Limit::Depth | Limit::Values => ("more", ""),
+        Limit::Heap => ("more", "Send fewer items in one call."),
+        Limit::Stack => ("more levels", "Send fewer levels in one call."),
+        Limit::SignedInteger | Limit::UnsignedInteger | Limit::Float => (number, ""),
+        Limit::Digits => (
+            number,
+            "If it may be rounded, send it with an exponent, as in 1.25e20. \
+             If every digit counts, send it as a string where the schema takes one.",
+        ),
+        Limit::BrokenKey => ("another", "Take the line break out of the key."),
+        Limit::PatternSteps => ("text that takes more", "Send shorter or simpler text."),
+        Limit::Work => ("one that takes more", "Send less in one call."),
+    };
+    fault.expecting(expected).finding(Escaped(found, 80)).advising(advice)
 }
 
 /// A number of bytes, in MiB where that is exact.
-struct Size(usize);
-
-impl fmt::Display for Size {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0 > 0 && self.0.is_multiple_of(1 << 20) {
-            write!(out, "{} MiB", self.0 >> 20)
-        } else {
-            Count(self.0 as u64, "byte").fmt(out)
-        }
-    }
+fn size(bytes: usize) -> String {
+    let is_exact = bytes > 0 && bytes.is_multiple_of(1 << 20);
+    if is_exact { format!("{} MiB", bytes >> 20) } else { Count(bytes as u64, "byte").to_string() }
 }
 
 fn syntax_fault(text: &str, syntax: Syntax, offset: usize) -> Fault {

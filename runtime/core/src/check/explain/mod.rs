@@ -12,7 +12,6 @@ mod select;
 #[cfg(test)]
 mod tests;
 mod unions;
-mod unresolved;
 mod walk;
 mod wanted;
 

@@ -8,17 +8,22 @@ use crate::schema::{Graph, NodeId};
 /// The most keys that are tried as tags.
 const MAX_TAGS: usize = 256;
 
-pub(super) enum Selection<'a> {
-    Branch(NodeId),
-    /// No branch takes this JSON type.
-    WrongType,
+pub(super) enum UnresolvedUnion<'e> {
     /// These branches all fix the value of this key, which is absent or is none of theirs.
-    BadTag(&'a str, Vec<NodeId>),
-    /// Nothing tells these branches apart.
-    Undecided(Vec<NodeId>),
+    BadTag(&'e str, Vec<NodeId>),
+    /// The branches that fit equally well, which are none if none takes the type, and the whole union.
+    Undecided(Vec<NodeId>, &'e [NodeId]),
+    /// The branches that all match.
+    Several(Vec<NodeId>),
 }
 
-pub(super) fn select<'a>(graph: &'a Graph, union: &[NodeId], value: Instance<'_>) -> Selection<'a> {
+pub(super) type Selection<'e> = Result<NodeId, UnresolvedUnion<'e>>;
+
+pub(super) fn select<'e>(
+    graph: &'e Graph,
+    union: &'e [NodeId],
+    value: Instance<'_>,
+) -> Selection<'e> {
     let kind = value.kind();
     let mut branches: Vec<_> =
         union.iter().copied().filter(|&id| graph.could_be(id, kind)).collect();
@@ -39,7 +44,7 @@ pub(super) fn select<'a>(graph: &'a Graph, union: &[NodeId], value: Instance<'_>
         if branches.len() > 1
             && let Some(key) = tags.iter().map(|&(key, _)| key).find(is_unknown)
         {
-            return Selection::BadTag(key, branches);
+            return Err(UnresolvedUnion::BadTag(key, branches));
         }
         keep_best(&mut branches, |branch| fit_of_keys(graph, branch, value));
         let is_absent = |key: &&str| {
@@ -49,13 +54,12 @@ pub(super) fn select<'a>(graph: &'a Graph, union: &[NodeId], value: Instance<'_>
         if branches.len() > 1
             && let Some(key) = graph.declared(&reach).find(is_absent)
         {
-            return Selection::BadTag(key, branches);
+            return Err(UnresolvedUnion::BadTag(key, branches));
         }
     }
     match branches[..] {
-        [] => Selection::WrongType,
-        [only] => Selection::Branch(only),
-        _ => Selection::Undecided(branches),
+        [only] => Ok(only),
+        _ => Err(UnresolvedUnion::Undecided(branches, union)),
     }
 }
 

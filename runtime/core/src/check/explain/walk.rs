@@ -1,29 +1,32 @@
 //! Finds the faults of a value in one pass from the top down. Like closing, it takes to each value
 //! the set of all the nodes that apply, with the branch that was meant where none matches.
 
+use std::fmt::Display;
 use std::ops::Range;
 
-use super::unresolved::UnresolvedUnions;
-use super::wanted::{ANY_VALUE, Described, Wanted};
+use super::select::UnresolvedUnion;
+use super::wanted::{ANY_VALUE, Wanted, in_words};
 use super::{Fault, advice, malformed};
-use crate::check::breaks_bounds;
-use crate::check::{Evaluator, FaultKind, Leftovers, contains_enough, unevaluated_node};
-use crate::json::quote::{Count, Found};
+use crate::check::{
+    Evaluator, FaultKind, Leftovers, breaks_bounds, contains_enough, unevaluated_node,
+};
+use crate::json::quote::{Count, Escaped, Found};
 use crate::json::{Instance, Kinds, Limit, Limits, View, suggest};
-use crate::schema::{Child, Mode, NodeId, Phrase, Route, Steps};
+use crate::schema::{Child, Graph, Mode, NodeId, Phrase, Route, Steps};
 
 const MAX_FAULTS: usize = 20;
 /// Past this many bytes of faults, which only huge keys reach, no more are collected.
 const MAX_SIZE: usize = 64 << 10;
 
 pub(super) struct Walk<'e> {
+    pub graph: &'e Graph,
     pub evaluator: Evaluator<'e>,
     pub faults: Vec<Fault>,
     /// Whether this looks for just the first fault of one branch of a union.
     pub is_trial: bool,
-
+    /// Whether there are more faults than these.
+    pub more: bool,
     limits: Limits,
-    more: bool,
 }
 
 /// Why a walk ends early.
@@ -43,7 +46,7 @@ pub(super) type Walked<T = ()> = Result<T, WalkError>;
 /// What a value's parent knows about it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Parent {
-    /// It is a member that could be left out.
+    /// It is null, and a member that could be left out.
     pub optional: bool,
     /// A branch that was not chosen may declare more keys in it.
     pub unsure: bool,
@@ -51,29 +54,42 @@ pub(super) struct Parent {
     pub lists: Option<usize>,
 }
 
+/// One value, with the nodes that apply to it and what collecting them left undecided.
+pub(super) struct Visit<'e> {
+    pub value: Instance<'e>,
+    pub parent: Parent,
+    pub set: Range<usize>,
+    /// No branch of some union takes the value's type.
+    pub wrong_type: bool,
+    /// The nodes under the unions that chose no branch.
+    pub possible: Vec<NodeId>,
+    pub unions: Vec<UnresolvedUnion<'e>>,
+}
+
+impl<'e> Visit<'e> {
+    fn new(value: Instance<'e>, parent: Parent, set: Range<usize>) -> Self {
+        Self { value, parent, set, wrong_type: false, possible: Vec::new(), unions: Vec::new() }
+    }
+}
+
 impl<'e> Walk<'e> {
     pub fn new(evaluator: Evaluator<'e>, limits: Limits) -> Self {
-        Self { evaluator, faults: Vec::new(), is_trial: false, limits, more: false }
+        let graph = evaluator.graph;
+        Self { graph, evaluator, faults: Vec::new(), is_trial: false, limits, more: false }
     }
 
-    pub fn run(&mut self, nodes: &[NodeId], root: Instance<'_>) {
+    pub fn run(&mut self, nodes: &[NodeId], root: Instance<'e>) {
         nodes.iter().for_each(|&id| self.evaluator.apply(Some(id), 0));
         self.more |= self.visit(0, root, Parent::default()).is_err() && self.is_full();
     }
 
     /// Adds the fault for `limit` at `value`, unless that has one already.
-    pub fn add_limit(&mut self, limit: Limit, value: Instance<'_>) {
-        let fault = Fault::at(FaultKind::Limit, value);
+    pub fn add_limit(&mut self, limit: Limit, value: Instance<'e>) {
+        let fault = malformed::past_limit(limit, self.limits, Some(value));
         let covers = |other: &Fault| other.pointer() == fault.pointer() && !value.is_container();
         if !self.faults.iter().any(covers) {
-            self.more |=
-                self.add(malformed::past_limit(fault, limit, self.limits, Some(value))).is_err();
+            self.more |= self.add(fault).is_err();
         }
-    }
-
-    /// The faults, and whether there are more.
-    pub fn finish(self) -> (Vec<Fault>, bool) {
-        (self.faults, self.more)
     }
 
     fn is_full(&self) -> bool {
@@ -98,8 +114,8 @@ impl<'e> Walk<'e> {
         if self.is_trial { Err(WalkError::Enough) } else { Ok(()) }
     }
 
-    pub fn nodes(&self, set: Range<usize>) -> &[NodeId] {
-        &self.evaluator.scratch.applied[set]
+    pub fn nodes(&self, set: &Range<usize>) -> &[NodeId] {
+        &self.evaluator.scratch.applied[set.clone()]
     }
 
     /// The end of the set on top.
@@ -107,31 +123,29 @@ impl<'e> Walk<'e> {
         self.evaluator.scratch.applied.len()
     }
 
-    pub fn wanted(&self, set: Range<usize>) -> Wanted<'_> {
-        Wanted::new(self.evaluator.graph, self.nodes(set))
+    pub fn wanted(&self, set: &Range<usize>) -> Wanted<'_> {
+        Wanted::new(self.graph, self.nodes(set))
     }
 
-    /// `wanted`, with the description of a pattern in `set`: the value's own, or else its list's.
-    pub fn described<'w>(
-        &self,
-        wanted: Wanted<'w>,
-        set: Range<usize>,
-        parent: Parent,
-    ) -> Described<'w> {
+    /// What `shown` wants, with the description of a pattern: the value's own, or else its list's.
+    pub fn described(&self, Visit { set, parent, .. }: &Visit<'e>, shown: &Range<usize>) -> String {
         let lists = parent.lists.unwrap_or(set.start)..set.start;
-        let nodes = [self.nodes(set), self.nodes(lists)].concat();
-        let descriptions = self.evaluator.graph.pattern_descriptions(&nodes);
-        Described(wanted, nodes.iter().find_map(|id| descriptions.get(id)).cloned())
+        let nodes = [self.nodes(set), self.nodes(&lists)].concat();
+        let (wanted, descriptions) = (self.wanted(shown), self.graph.pattern_descriptions(&nodes));
+        match nodes.iter().find_map(|id| descriptions.get(id)) {
+            Some(words) => format!("{wanted} (described as: {})", Escaped(words, 400)),
+            None => wanted.to_string(),
+        }
     }
 
     /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
-    pub fn visit(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
+    pub fn visit(&mut self, start: usize, value: Instance<'e>, parent: Parent) -> Walked {
         let walked = if self.top() == start { Ok(()) } else { self.inspect(start, value, parent) };
         self.leave(start, value, walked)
     }
 
     /// Pops the set of `value`, and reports a limit that was met in it.
-    fn leave(&mut self, start: usize, value: Instance<'_>, walked: Walked) -> Walked {
+    fn leave(&mut self, start: usize, value: Instance<'e>, walked: Walked) -> Walked {
         self.evaluator.scratch.applied.truncate(start);
         match walked {
             Err(WalkError::Limit(limit)) if !self.is_trial => {
@@ -143,8 +157,8 @@ impl<'e> Walk<'e> {
     }
 
     /// The one node of the whole `set` that has a say on members and items, if the others only refer to it.
-    pub fn plain(&self, set: Range<usize>) -> Option<NodeId> {
-        let route = |id| self.evaluator.graph.info(id).route;
+    pub fn plain(&self, set: &Range<usize>) -> Option<NodeId> {
+        let route = |id| self.graph.info(id).route;
         let (&last, others) = self.nodes(set).split_last()?;
         let is_alone = others.iter().all(|&id| matches!(route(id), Route::Forward(_)));
         (is_alone && route(last) == Route::Plain).then_some(last)
@@ -152,8 +166,8 @@ impl<'e> Walk<'e> {
 
     /// Visits `value`, to which its container gives only node `id`.
     #[inline]
-    pub fn visit_under(&mut self, mut id: NodeId, value: Instance<'_>, parent: Parent) -> Walked {
-        let (graph, start, mut last) = (self.evaluator.graph, self.top(), id);
+    pub fn visit_under(&mut self, mut id: NodeId, value: Instance<'e>, parent: Parent) -> Walked {
+        let (graph, start, mut last) = (self.graph, self.top(), id);
         // A pattern is matched only once, since it takes steps.
         while let Route::Forward(next) = graph.info(last).route
             && graph.info(last).free.overlaps(value.kind())
@@ -177,11 +191,12 @@ impl<'e> Walk<'e> {
                     self.evaluator.scratch.applied.push(next);
                     id = next;
                 }
-                self.inspect_content(start..self.top(), value, &UnresolvedUnions::default(), parent)
+                self.inspect_content(&Visit::new(value, parent, start..self.top()))
             }
             // A scalar under one plain node can only break a keyword of that node.
             Ok(Some(broken)) if last == id && !value.is_container() => {
-                self.report_keyword(broken, start..start + 1, start..start + 1, value, parent)
+                let visit = Visit::new(value, parent, start..start + 1);
+                self.report_keyword(&visit, &visit.set, broken)
             }
             Ok(_) => self.inspect(start, value, parent),
             Err(limit) => Err(limit.into()),
@@ -189,92 +204,69 @@ impl<'e> Walk<'e> {
         self.leave(start, value, walked)
     }
 
-    fn inspect(&mut self, start: usize, value: Instance<'_>, parent: Parent) -> Walked {
+    fn inspect(&mut self, start: usize, value: Instance<'e>, parent: Parent) -> Walked {
         let given = start..self.top();
-        let mut unresolved = UnresolvedUnions::default();
-        let is_plain = given.len() == 1 && self.plain(given.clone()).is_some();
-        if !is_plain {
-            self.gather(start, value, &mut unresolved)?;
-        }
-        let set = start..self.top();
+        let mut visit = Visit::new(value, parent, given.clone());
+        self.gather(&mut visit)?;
+        let set = &visit.set;
         self.evaluator.spend(set.len() * (1 + value.len() / 32))?;
-        let broken = match self.keyword_fault(set.clone(), value)? {
-            _ if unresolved.wrong_type => Some(FaultKind::WrongType),
-            broken => broken,
-        };
+        // A wrong type if there is one, or else the first broken keyword.
+        let mut broken = visit.wrong_type.then_some(FaultKind::WrongType);
+        for position in set.clone() {
+            let id = self.evaluator.scratch.applied[position];
+            let own = self.evaluator.keyword_fault(id, value, Mode::Strict)?;
+            if own == Some(FaultKind::WrongType) {
+                broken = own;
+                break;
+            }
+            broken = broken.or(own);
+        }
         if let Some(broken) = broken {
             // Only a container shows which branch it was meant for. Otherwise all are named.
             let has_chosen = broken != FaultKind::WrongType && value.is_container();
             // A condition says nothing useful about a value of a type that is refused anyway.
-            let could_be = |&id: &NodeId| self.evaluator.graph.could_be(id, value.kind());
-            let is_conditional =
-                unresolved.is_conditional && self.nodes(given.clone()).iter().all(could_be);
-            let shown = if has_chosen || is_conditional { set.clone() } else { given };
-            self.report_keyword(broken, set.clone(), shown, value, parent)?;
+            let could_be = |&id: &NodeId| self.graph.could_be(id, value.kind());
+            let is_conditional = self.graph.each(self.nodes(set)).any(|it| it.condition.is_some())
+                && self.nodes(&given).iter().all(could_be);
+            self.report_keyword(
+                &visit,
+                if has_chosen || is_conditional { set } else { &given },
+                broken,
+            )?;
             if broken != FaultKind::WrongLength || !value.is_container() {
                 return Ok(());
             }
         }
-        if !is_plain {
-            self.report_unions(set.clone(), value, &unresolved, parent)?;
-            self.report_negations(set.clone(), value)?;
+        visit.unions.iter().try_for_each(|union| self.report_union(&visit, union))?;
+        for position in set.clone() {
+            self.report_negation(self.evaluator.scratch.applied[position], value)?;
         }
-        self.inspect_content(set, value, &unresolved, parent)
+        self.inspect_content(&visit)
     }
 
-    fn inspect_content(
-        &mut self,
-        set: Range<usize>,
-        value: Instance<'_>,
-        unresolved: &UnresolvedUnions<'_>,
-        parent: Parent,
-    ) -> Walked {
-        match value.kind() {
-            Kinds::ARRAY => self.inspect_items(set, value, unresolved, parent),
-            Kinds::OBJECT => self.inspect_members(set, value, unresolved, parent),
+    fn inspect_content(&mut self, visit: &Visit<'e>) -> Walked {
+        match visit.value.kind() {
+            Kinds::ARRAY => self.inspect_items(visit),
+            Kinds::OBJECT => self.inspect_members(visit),
             _ => Ok(()),
         }
     }
 
-    /// A wrong type if there is one, or else the first broken keyword.
-    fn keyword_fault(
-        &mut self,
-        set: Range<usize>,
-        value: Instance<'_>,
-    ) -> Walked<Option<FaultKind>> {
-        let mut first = None;
-        for position in set {
-            let id = self.evaluator.scratch.applied[position];
-            match self.evaluator.keyword_fault(id, value, Mode::Strict)? {
-                Some(FaultKind::WrongType) => return Ok(Some(FaultKind::WrongType)),
-                broken => first = first.or(broken),
-            }
-        }
-        Ok(first)
-    }
-
-    /// `shown` is the part of `set` that says what is expected.
+    /// `shown` is the part of the set that says what is expected.
     fn report_keyword(
         &mut self,
+        visit: &Visit<'e>,
+        shown: &Range<usize>,
         broken: FaultKind,
-        set: Range<usize>,
-        shown: Range<usize>,
-        value: Instance<'_>,
-        parent: Parent,
     ) -> Walked {
-        let (graph, nodes) = (self.evaluator.graph, self.nodes(set.clone()));
-        let could_be =
-            |kinds| self.nodes(shown.clone()).iter().all(|&id| graph.could_be(id, kinds));
+        let (graph, nodes, value) = (self.graph, self.nodes(&visit.set), visit.value);
+        let could_be = |kinds| self.nodes(shown).iter().all(|&id| graph.could_be(id, kinds));
         let is_forbidden = broken == FaultKind::WrongType && !could_be(Kinds::ALL);
         let kind = if is_forbidden { FaultKind::Forbidden } else { broken };
-        let wanted = self.wanted(shown.clone());
         let fault = match kind {
-            FaultKind::Pattern => {
-                Fault::at(kind, value).expecting(self.described(wanted, set, parent))
-            }
-            _ => Fault::at(kind, value).expecting(wanted),
+            FaultKind::Pattern => Fault::at(kind, value).expecting(self.described(visit, shown)),
+            _ => Fault::at(kind, value).expecting(self.wanted(shown)),
         };
-        let advice = || advice::for_type(graph, self.nodes(shown.clone()), value);
         let size = |noun| Count(value.len() as u64, noun);
         let fault = match (kind, value.view()) {
             (FaultKind::WrongLength, View::String(text)) => {
@@ -282,96 +274,67 @@ impl<'e> Walk<'e> {
             }
             (FaultKind::WrongLength, View::Array) => fault.finding(size("item")),
             (FaultKind::WrongLength, _) => fault.finding(size("key")),
-            (FaultKind::Forbidden, _) if value.index > 0 => {
-                fault.finding(Found(value)).advising("Leave it out.")
-            }
-            (_, View::Null) if parent.optional => {
-                fault.finding("null").advising("To give no value, leave the key out.")
-            }
             (FaultKind::WrongType, View::String(_)) => {
-                fault.finding(format_args!("the string {}", Found(value))).advising(advice())
+                fault.finding(format_args!("the string {}", Found(value)))
             }
             (FaultKind::NotInEnum, View::String(text)) => {
-                let mut listed = graph.listed_strings(nodes);
                 let allowed = |name: &str| {
                     nodes.iter().all(|&id| graph[id].values.is_none() || graph.lists(id, name))
                         && !breaks_bounds(graph, nodes, &name.into(), &mut Steps::new())
                 };
-                let meant = suggest::nearest(text, &mut listed, &allowed);
-                fault.finding(Found(value)).suggesting(meant).advising(advice())
-            }
-            (FaultKind::Format, View::String(text)) => {
-                fault.finding(Found(value)).advising(advice::for_format(graph, nodes, text))
-            }
-            (FaultKind::WrongType | FaultKind::NotInEnum, _) => {
-                fault.finding(Found(value)).advising(advice())
+                let meant = suggest::nearest(text, &mut graph.listed_strings(nodes), &allowed);
+                fault.finding(Found(value)).suggesting(meant)
             }
             _ => fault.finding(Found(value)),
         };
-        self.add(fault)
+        self.add(fault.advising(match kind {
+            FaultKind::Forbidden if value.index > 0 => "Leave it out.",
+            _ if visit.parent.optional => "To give no value, leave the key out.",
+            FaultKind::WrongType | FaultKind::NotInEnum => {
+                advice::for_type(graph, self.nodes(shown), value)
+            }
+            FaultKind::Format => advice::for_format(graph, nodes, value.text()),
+            _ => "",
+        }))
     }
 
-    fn report_negations(&mut self, set: Range<usize>, value: Instance<'_>) -> Walked {
-        for position in set {
-            let node = self.evaluator.node(self.evaluator.scratch.applied[position]);
-            if let Some(negated) = node.not
-                && self.evaluator.matches(negated, value, Mode::Plain)?
-            {
-                let fault = Fault::at(FaultKind::Forbidden, value);
-                let fault = match Wanted::new(self.evaluator.graph, &[negated]).to_string() {
-                    any if any == ANY_VALUE => {
-                        fault.expecting("a value that the schema's `not` does not match")
-                    }
-                    refused => fault.expecting(format_args!("anything but {refused}")),
-                };
-                let fault = if value.is_container() {
-                    fault.finding("just that")
-                } else {
-                    fault.finding(Found(value))
-                };
-                self.add(fault)?;
-            }
+    fn report_negation(&mut self, id: NodeId, value: Instance<'e>) -> Walked {
+        let Some(negated) = self.graph[id].not else { return Ok(()) };
+        if !self.evaluator.matches(negated, value, Mode::Plain)? {
+            return Ok(());
         }
-        Ok(())
+        let wanted = match in_words(self.graph, negated).as_str() {
+            ANY_VALUE => "a value that the schema's `not` does not match".to_owned(),
+            refused => format!("anything but {refused}"),
+        };
+        let found: &dyn Display = if value.is_container() { &"just that" } else { &Found(value) };
+        self.add(Fault::at(FaultKind::Forbidden, value).expecting(wanted).finding(found))
     }
 
     /// What is left to `unevaluated*`, if every branch that may have been meant had matched.
-    pub fn leftovers<'t>(
-        &mut self,
-        set: Range<usize>,
-        container: Instance<'t>,
-        unresolved: &UnresolvedUnions<'_>,
-    ) -> Walked<Leftovers<'t>> {
-        let graph = self.evaluator.graph;
-        if !graph
-            .each(self.nodes(set.clone()))
-            .any(|node| unevaluated_node(node, container).is_some())
-        {
+    pub fn leftovers(&mut self, visit: &Visit<'e>) -> Walked<Leftovers<'e>> {
+        let nodes = self.nodes(&visit.set);
+        if self.graph.each(nodes).all(|node| unevaluated_node(node, visit.value).is_none()) {
             return Ok(Vec::new());
         }
-        let assumed = [self.nodes(set.clone()), &unresolved.possible].concat();
-        Ok(self.evaluator.leftovers(set, container, &assumed)?)
+        let assumed = [nodes, &visit.possible].concat();
+        Ok(self.evaluator.leftovers(visit.set.clone(), visit.value, &assumed)?)
     }
 
-    fn inspect_items(
-        &mut self,
-        set: Range<usize>,
-        array: Instance<'_>,
-        unresolved: &UnresolvedUnions<'_>,
-        parent: Parent,
-    ) -> Walked {
+    fn inspect_items(&mut self, visit: &Visit<'e>) -> Walked {
+        let &Visit { value: array, parent, ref set, .. } = visit;
         for position in set.clone() {
             self.report_collection(self.evaluator.scratch.applied[position], array)?;
         }
-        let leftovers = self.leftovers(set.clone(), array, unresolved)?;
+        let leftovers = self.leftovers(visit)?;
         let parent = Parent {
             optional: false,
-            unsure: parent.unsure || !unresolved.possible.is_empty(),
+            unsure: parent.unsure || !visit.possible.is_empty(),
             lists: parent.lists.or(Some(set.start)),
         };
-        let plain = self.plain(set.clone());
+        let plain = self.plain(set);
         for (position, item) in array.items().enumerate() {
-            if let Some(child) = plain.and_then(|id| self.evaluator.graph.item(id, position)) {
+            if let Some(child) = plain.and_then(|id| self.graph.item(id, position)) {
                 self.visit_under(child, item, parent)?;
                 continue;
             }
@@ -382,15 +345,13 @@ impl<'e> Walk<'e> {
     }
 
     /// The faults under `uniqueItems` and `contains`.
-    fn report_collection(&mut self, id: NodeId, array: Instance<'_>) -> Walked {
+    fn report_collection(&mut self, id: NodeId, array: Instance<'e>) -> Walked {
         let node = self.evaluator.node(id);
         if node.unique_items
             && let Some((first, second)) = self.evaluator.repeated_item(array)?
         {
             let fault = Fault::at(FaultKind::DuplicateItem, array).expecting("distinct items");
-            self.add(
-                fault.finding(format_args!("the same item at index {first} and index {second}")),
-            )?;
+            self.add(fault.finding(format!("the same item at index {first} and index {second}")))?;
         }
         let Some(wanted) = node.contains else { return Ok(()) };
         let count = self.evaluator.count_matches(wanted, array)?;
@@ -400,12 +361,7 @@ impl<'e> Walk<'e> {
         let min = node.min_contains.or(Some(1)).filter(|&min| min > 0);
         let amount = Phrase::count(min, node.max_contains, "item").rest;
         let verb = if node.max_contains.or(min) == Some(1) { "is" } else { "are each" };
-        let fault = Fault::at(FaultKind::Contains, array)
-            .expecting(format_args!(
-                "{amount} that {verb} {}",
-                Wanted::new(self.evaluator.graph, &[wanted])
-            ))
-            .finding(count);
-        self.add(fault)
+        let wanted = format!("{amount} that {verb} {}", in_words(self.graph, wanted));
+        self.add(Fault::at(FaultKind::Contains, array).expecting(wanted).finding(count))
     }
 }

@@ -12,6 +12,7 @@ use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Steps, 
 
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";
+pub(super) const NO_VALUE: &str = "no value";
 
 const DEPTH: u8 = 3;
 /// The most unions that one wording spells out, however they nest.
@@ -31,28 +32,14 @@ pub(super) struct Wanted<'a> {
     unions_left: Option<&'a Cell<u8>>,
 }
 
-/// What is wanted, with the schema's own description of it, if there is one.
-pub(super) struct Described<'a>(pub Wanted<'a>, pub Option<String>);
-
 /// What node `id` accepts, as a fault would put it.
 pub fn in_words(graph: &Graph, id: NodeId) -> String {
     Wanted::new(graph, &[id]).to_string()
 }
 
-/// One of some values of the schema's.
-pub(super) struct OneOf<'a>(pub Vec<&'a Json>);
-
-struct Literal<'a>(&'a Json);
-
 impl<'a> Wanted<'a> {
     pub fn new(graph: &'a Graph, nodes: &'a [NodeId]) -> Self {
         Self { graph, nodes, depth: DEPTH, unions_left: None }
-    }
-
-    /// The words for a single node, which are kept: a model tends to make the same mistake again.
-    pub fn remembered(&self) -> Option<&'a str> {
-        let (&[only], DEPTH) = (self.nodes, self.depth) else { return None };
-        Some(self.graph.info(only).wording.get_or_init(|| self.words()))
     }
 
     fn inner<'b>(&'b self, nodes: &'b [NodeId]) -> Wanted<'b> {
@@ -74,7 +61,7 @@ impl<'a> Wanted<'a> {
         let mut kinds =
             self.parts().fold(Kinds::ALL, |kinds, node| kinds & node.own_kinds(Mode::Strict));
         if let Some(values) = self.values(kinds) {
-            return values.to_string();
+            return values;
         }
         let mut unions = summary.unions.iter().take(MAX_PARTS).map(|union| union.branches);
         if let Some(union) = unions.find(|union| !union.iter().any(|it| self.nodes.contains(it))) {
@@ -94,7 +81,7 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    fn values(&self, kinds: Kinds) -> Option<OneOf<'a>> {
+    fn values(&self, kinds: Kinds) -> Option<String> {
         let mut lists = self.parts().filter_map(|node| node.values.as_ref());
         let first = lists.next()?.iter().filter(|value| kinds.overlaps(Kinds::of(value)));
         let others: Vec<HashSet<_>> =
@@ -104,7 +91,7 @@ impl<'a> Wanted<'a> {
             others.iter().all(|list| list.contains(&Identity::of(value)))
                 && !breaks_bounds(self.graph, self.nodes, value, &mut steps)
         };
-        Some(OneOf(first.filter(passes).collect()))
+        Some(one_of(first.filter(passes).map(Literal).collect(), NO_VALUE))
     }
 
     fn branches(&self, union: &[NodeId], kinds: Kinds) -> String {
@@ -175,13 +162,9 @@ impl<'a> Wanted<'a> {
     fn object(&self, summary: &Summary<'_>) -> String {
         let mut text = sized("an object", summary.objects.count, "key");
         let tag = |key: &str| {
-            let mut children = self
-                .nodes
-                .iter()
-                .filter_map(|&id| Some(&self.graph[self.graph.property(id, key)?]));
-            children.find_map(|child| {
-                child.values.as_deref().filter(|values| values.len() == 1)?.first()
-            })
+            let children = self.nodes.iter().filter_map(|&id| self.graph.property(id, key));
+            let mut lists = children.filter_map(|child| self.graph[child].values.as_deref());
+            lists.find(|values| values.len() == 1)?.first()
         };
         let tags = self.graph.declared(self.nodes).filter(|key| tag(key).is_some());
         let required = self.parts().flat_map(|node| &node.required).map(String::as_str);
@@ -198,7 +181,7 @@ impl<'a> Wanted<'a> {
 }
 
 fn either(forms: &[String], separator: &str) -> String {
-    if forms.is_empty() { "no value".to_owned() } else { forms.join(separator) }
+    if forms.is_empty() { NO_VALUE.to_owned() } else { forms.join(separator) }
 }
 
 fn quote(pattern: &str) -> String {
@@ -219,11 +202,9 @@ fn string(summary: &Summary<'_>) -> String {
     }
     for (position, pattern) in summary.strings.patterns.iter().take(MAX_PARTS).enumerate() {
         let phrase = Constraint::Pattern(pattern).phrase(quote);
-        text += &if position == 0 {
-            format!(" {}", phrase.after_noun())
-        } else {
-            format!(" and {}", phrase.rest)
-        };
+        let words =
+            if position == 0 { phrase.after_noun() } else { format!("and {}", phrase.rest) };
+        text += &format!(" {words}");
     }
     text
 }
@@ -239,34 +220,26 @@ fn constrained_kinds(summary: &Summary<'_>, constraints: &[Constraint<'_>]) -> K
 
 impl Display for Wanted<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        match self.remembered() {
-            Some(wording) => out.write_str(wording),
-            None => out.write_str(&self.words()),
-        }
-    }
-}
-
-impl Display for Described<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)?;
-        let words = self.1.as_deref();
-        words.map_or(Ok(()), |words| write!(out, " (described as: {})", Escaped(words, 400)))
-    }
-}
-
-impl Display for OneOf<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        match self.0[..] {
-            [] => out.write_str("no value"),
-            [only] => Literal(only).fmt(out),
-            _ => {
-                let mut list = String::with_capacity(128);
-                write_list(&mut list, self.0.iter().map(|value| Literal(value)), ", ")?;
-                write!(out, "one of {list}")
+        match (self.nodes, self.depth) {
+            // The words for a single node are kept: a model tends to make the same mistake again.
+            (&[only], DEPTH) => {
+                out.write_str(self.graph.info(only).wording.get_or_init(|| self.words()))
             }
+            _ => out.write_str(&self.words()),
         }
     }
 }
+
+/// One of `choices`, or `none` if there are none.
+pub(super) fn one_of(choices: Vec<impl Display>, none: &str) -> String {
+    let mut text = String::with_capacity(128);
+    text.push_str(if choices.len() > 1 { "one of " } else { "" });
+    let _ = write_list(&mut text, choices.iter(), ", ");
+    if choices.is_empty() { none.to_owned() } else { text }
+}
+
+/// A value of the schema's.
+pub(super) struct Literal<'a>(pub &'a Json);
 
 impl Display for Literal<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {

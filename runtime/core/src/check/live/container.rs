@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use super::nodes::Nodes;
-use crate::check::{size_bounds, within};
+use crate::check::{position_near, size_bounds, within};
 use crate::json::Kinds;
 use crate::schema::{Graph, NodeId};
 
@@ -48,11 +48,7 @@ impl Container {
     /// Where `key` stands among the properties of the plain node.
     #[inline]
     pub fn position(&self, graph: &Graph, key: &str) -> Option<usize> {
-        let id = self.plain?;
-        match graph[id].properties.get(self.expected) {
-            Some((name, _)) if name == key => Some(self.expected),
-            _ => graph.position(id, key),
-        }
+        position_near(graph, self.plain?, key, self.expected)
     }
 
     /// Counts `key`, which has this [`position`](Self::position), and says whether it is new.

@@ -29,14 +29,13 @@ type Checked = Result<Option<PrefixError>, Limit>;
 impl PrefixValidator {
     #[inline]
     pub fn check(&mut self, context: &Context<'_>, event: Event) -> Option<PrefixError> {
-        let checked =
-            match event {
-                Event::Key => self.key(context),
-                Event::Begin(first) => self.begin(context, Kinds::starting_with(first)),
-                Event::Text { .. } => Ok((!self.length.fits(context.text, context.cursor.at))
-                    .then_some(PrefixError::Text)),
-                Event::End => self.end(context),
-            };
+        let checked = match event {
+            Event::Key => self.key(context),
+            Event::Begin(first) => self.begin(context, Kinds::starting_with(first)),
+            Event::Text { .. } if self.length.fits(context.text, context.cursor.at) => Ok(None),
+            Event::Text { .. } => Ok(Some(PrefixError::Text)),
+            Event::End => self.end(context),
+        };
         // The decoder has its own budget, and may well get through.
         checked.unwrap_or_else(|_| {
             self.give_up();
@@ -132,7 +131,8 @@ impl PrefixValidator {
             Nodes::None => Nodes::None,
             &Nodes::One(id) => graph.item(id, container.count).map_or(Nodes::None, Nodes::One),
             Nodes::Many(many) => {
-                self.values.step(context, &many.applied, Child::Item(container.count))?
+                let item = Child::Item(container.count);
+                self.values.evaluate(context, |evaluator| many.applied.step(evaluator, item))?
             }
         };
         container.count += 1;

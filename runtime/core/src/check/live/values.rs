@@ -3,7 +3,6 @@
 use super::container::Container;
 use super::context::Context;
 use super::nodes::{Nodes, Sets};
-
 use crate::check::{Evaluator, Workspace, bound_fault, takes};
 use crate::json::{Kinds, Limit, Limits, Numeral, Tape, Tolerated, View, unescaped};
 use crate::schema::{Child, Mode, NodeId, Route, Steps};
@@ -13,33 +12,17 @@ use crate::schema::{Child, Mode, NodeId, Route, Steps};
 const REREAD: (usize, usize) = (64 << 10, 4);
 
 /// The work done so far on one call.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct ValueChecker {
     steps: Steps,
     reread: usize,
 }
 
-impl Default for ValueChecker {
-    fn default() -> Self {
-        Self { steps: Steps::new(), reread: 0 }
-    }
-}
-
 impl ValueChecker {
-    /// The nodes that `sets` put on `child`.
-    pub fn step(
-        &mut self,
-        context: &Context<'_>,
-        sets: &Sets,
-        child: Child<'_>,
-    ) -> Result<Nodes, Limit> {
-        self.evaluate(context, |evaluator| sets.step(evaluator, child))
-    }
-
     /// The nodes that `sets` put on the member whose key has ended, and whether they take the key.
     pub fn member(&mut self, context: &Context<'_>, sets: &Sets) -> Result<(Nodes, bool), Limit> {
         let (graph, key) = (context.schema.rules, context.key());
-        let nodes = self.step(context, sets, Child::Member(key))?;
+        let nodes = self.evaluate(context, |it| sets.step(it, Child::Member(key)))?;
         // A declared member that allows nothing has its fault at the value.
         let is_forbidden = graph.each(nodes.roots()).any(|node| node.kinds == Kinds::NONE)
             && !graph.declares(&sets.sure, key);
@@ -121,7 +104,7 @@ impl ValueChecker {
         })
     }
 
-    fn evaluate<T>(
+    pub fn evaluate<T>(
         &mut self,
         context: &Context<'_>,
         ask: impl FnOnce(&mut Evaluator<'_>) -> T,

@@ -152,6 +152,14 @@ fn agrees_with_enums(graph: &Graph, branch: NodeId, object: Instance<'_>) -> boo
     })
 }
 
+pub(super) fn passes_any(
+    evaluator: &mut Evaluator<'_>,
+    alternatives: &[Alternative],
+    value: Instance<'_>,
+) -> Result<bool, Limit> {
+    alternatives.iter().try_fold(false, |passed, it| Ok(passed || evaluator.accepts(it, value)?))
+}
+
 /// The nodes that `alternative` gives to the member `key`, or `None` if it refuses the key.
 pub(super) fn of_member(
     evaluator: &mut Evaluator<'_>,

@@ -3,15 +3,16 @@
 use super::{RepairKind, python};
 use crate::check::mistakes::skip_control_tokens;
 use crate::check::{Checker, Options, Schema};
-use crate::json::{Instance, JsonError, Kinds, Limits, Syntax, Tape, Tolerated, skip_space};
+use crate::json::{JsonError, Kinds, Limits, Syntax, Tape, Tolerated, skip_space};
 use crate::schema::Steps;
 
 pub(super) struct Document<'a> {
     pub tape: Tape<'a>,
     /// The repairs to the text as a whole.
     pub wrappings: Vec<RepairKind>,
-    text: &'a str,
-    tolerated: Tolerated,
+    options: &'a Options,
+    /// The syntax errors that the scan let pass.
+    pub tolerated: Tolerated,
 }
 
 fn tolerated_by(options: &Options) -> Tolerated {
@@ -22,13 +23,9 @@ fn tolerated_by(options: &Options) -> Tolerated {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(text: &'a str, options: &Options) -> Self {
-        Self {
-            tape: Tape::new(text),
-            wrappings: Vec::new(),
-            text,
-            tolerated: tolerated_by(options),
-        }
+    pub fn new(text: &'a str, options: &'a Options) -> Self {
+        let tolerated = tolerated_by(options);
+        Self { tape: Tape::new(text), wrappings: Vec::new(), options, tolerated }
     }
 
     /// Reads the text as JSON, or else as Python, which is spelt as JSON in `respelt`. An error's
@@ -36,21 +33,19 @@ impl<'a> Document<'a> {
     pub fn read(
         &mut self,
         call: Option<Schema<'_>>,
-        options: &Options,
         respelt: &'a mut String,
     ) -> Result<(), JsonError> {
         let read = |document: &mut Self| match call {
-            None => document.read_value(options),
-            Some(schema) => document.read_call(schema, options),
+            None => document.read_value(),
+            Some(schema) => document.read_call(schema),
         };
+        let may_be_python = self.options.allows(RepairKind::PythonLiteral);
         let error = match read(self) {
-            Err(error @ JsonError::Syntax(..)) if options.allows(RepairKind::PythonLiteral) => {
-                error
-            }
+            Err(error @ JsonError::Syntax(..)) if may_be_python => error,
             outcome => return outcome,
         };
-        *respelt = python::as_json(self.text).ok_or(error)?;
-        let mut literal = Self::new(respelt, options);
+        *respelt = python::as_json(self.tape.text).ok_or(error)?;
+        let mut literal = Self::new(respelt, self.options);
         read(&mut literal).map_err(|later| match later {
             JsonError::Truncated | JsonError::Limit(_) => later,
             JsonError::Syntax(..) | JsonError::DuplicateKey(_) => error,
@@ -61,15 +56,13 @@ impl<'a> Document<'a> {
     }
 
     /// Reads the text as one value.
-    pub fn read_value(&mut self, options: &Options) -> Result<(), JsonError> {
-        self.tape.scan_all(options.limits, &mut self.tolerated)?;
-        self.sort_offsets();
-        Ok(())
+    pub fn read_value(&mut self) -> Result<(), JsonError> {
+        self.tape.scan_all(self.options.limits, &mut self.tolerated)
     }
 
     /// Reads the text as a whole call, which may be fenced or repeated, or have leftovers around it.
-    fn read_call(&mut self, schema: Schema<'_>, options: &Options) -> Result<(), JsonError> {
-        let text = self.text;
+    fn read_call(&mut self, schema: Schema<'_>) -> Result<(), JsonError> {
+        let (text, options) = (self.tape.text, self.options);
         let mut at = skip_space(text, 0);
         let ticks = text[at..].bytes().take_while(|&byte| byte == b'`').count();
         let is_fenced = ticks >= 3 && options.allows(RepairKind::CodeFence);
@@ -80,17 +73,16 @@ impl<'a> Document<'a> {
             at += text[at..].bytes().take_while(|&byte| byte == b' ').count();
             at += text[at..].bytes().take_while(u8::is_ascii_alphanumeric).count();
         }
-        at = self.scan(at, options)?;
+        at = self.scan(at)?;
         if options.allows(RepairKind::Placeholder) && self.is_empty_before(at) && needs_keys(schema)
         {
             self.wrappings.push(RepairKind::Placeholder);
             while self.is_empty_before(at) {
-                at = self.scan(at, options)?;
+                at = self.scan(at)?;
             }
         }
-        self.sort_offsets();
         if options.allows(RepairKind::RepeatedCall) {
-            at = self.skip_copies(at, options)?;
+            at = self.skip_copies(at)?;
         }
         if options.allows(RepairKind::ExtraBracket)
             && self.tape.root().is_object()
@@ -101,37 +93,36 @@ impl<'a> Document<'a> {
                 at = skip_space(text, at + 1);
             }
         }
-        at = self.skip_tokens(at, options);
+        at = self.skip_tokens(at);
         if !text[at..].starts_with(fence) {
-            let is_cut = fence.starts_with(&text[at..]);
-            return Err(if is_cut {
-                JsonError::Truncated
-            } else {
-                JsonError::Syntax(Syntax::TrailingText, at)
-            });
+            let stray = JsonError::Syntax(Syntax::TrailingText, at);
+            return Err(if fence.starts_with(&text[at..]) { JsonError::Truncated } else { stray });
         }
-        at = self.skip_tokens(skip_space(text, at + fence.len()), options);
+        at = self.skip_tokens(skip_space(text, at + fence.len()));
         if at == text.len() { Ok(()) } else { Err(JsonError::Syntax(Syntax::TrailingText, at)) }
     }
 
     /// Scans the value at `at`, and gives the offset of what follows it.
-    fn scan(&mut self, at: usize, options: &Options) -> Result<usize, JsonError> {
-        Ok(skip_space(self.text, self.tape.scan(at, options.limits, &mut self.tolerated)?))
+    fn scan(&mut self, at: usize) -> Result<usize, JsonError> {
+        Ok(skip_space(
+            self.tape.text,
+            self.tape.scan(at, self.options.limits, &mut self.tolerated)?,
+        ))
     }
 
     /// Whether what was scanned is `{}`, and another object starts at `next`.
     fn is_empty_before(&self, next: usize) -> bool {
         let value = self.tape.root();
-        value.is_object() && value.len() == 0 && self.text[next..].starts_with('{')
+        value.is_object() && value.len() == 0 && self.tape.text[next..].starts_with('{')
     }
 
     /// The offset after the control tokens at `first`, if what was scanned shows its own end.
-    fn skip_tokens(&mut self, first: usize, options: &Options) -> usize {
+    fn skip_tokens(&mut self, first: usize) -> usize {
         let has_ended = self.tape.root().kind().overlaps(Kinds::OBJECT | Kinds::STRING);
-        if !has_ended || !options.allows(RepairKind::ControlToken) {
+        if !has_ended || !self.options.allows(RepairKind::ControlToken) {
             return first;
         }
-        let end = skip_control_tokens(self.text, first);
+        let end = skip_control_tokens(self.tape.text, first);
         if end > first {
             self.wrappings.push(RepairKind::ControlToken);
         }
@@ -139,11 +130,13 @@ impl<'a> Document<'a> {
     }
 
     /// The offset after the copies of the call that start at `first`.
-    fn skip_copies(&mut self, first: usize, options: &Options) -> Result<usize, JsonError> {
-        let (mut at, mut copy) = (first, Tape::new(self.text));
-        while self.text[at..].starts_with('{') {
-            match copy.scan(at, options.limits, &mut tolerated_by(options)) {
-                Ok(end) if copy.root().equals(self.tape.root()) => at = skip_space(self.text, end),
+    fn skip_copies(&mut self, first: usize) -> Result<usize, JsonError> {
+        let (mut at, mut copy) = (first, Tape::new(self.tape.text));
+        while self.tape.text[at..].starts_with('{') {
+            match copy.scan(at, self.options.limits, &mut tolerated_by(self.options)) {
+                Ok(end) if copy.root().equals(self.tape.root()) => {
+                    at = skip_space(self.tape.text, end)
+                }
                 Err(JsonError::Truncated) => return Err(JsonError::Truncated),
                 _ => return Err(JsonError::Syntax(Syntax::TrailingText, at)),
             }
@@ -152,21 +145,6 @@ impl<'a> Document<'a> {
             self.wrappings.push(RepairKind::RepeatedCall);
         }
         Ok(at)
-    }
-
-    // Containers are noted as they close, so inner ones come first.
-    fn sort_offsets(&mut self) {
-        self.tolerated.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
-    }
-
-    /// The syntax error that the scan let pass in this value or key itself.
-    pub fn syntax_repair(&self, value: Instance<'_>) -> Option<RepairKind> {
-        let (offsets, kind) = if value.is_container() {
-            (&self.tolerated.trailing_commas, RepairKind::TrailingComma)
-        } else {
-            (&self.tolerated.raw_whitespace, RepairKind::RawWhitespace)
-        };
-        offsets.as_ref()?.binary_search(&value.offset()).ok().map(|_| kind)
     }
 }
 

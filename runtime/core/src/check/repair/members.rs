@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::RepairKind;
 use super::alternatives::{self, Alternative};
-use super::document::Document;
 use super::repairer::{Repairer, distinct};
 use super::spelling::Spellings;
+use crate::json::write::push_quoted;
 use crate::json::{Instance, Limit, push_key};
 use crate::schema::NodeId;
 
@@ -21,12 +21,7 @@ struct ObjectAlternatives {
 }
 
 impl<'m> Repairer<'m> {
-    pub fn object(
-        &mut self,
-        document: &Document<'_>,
-        object: Instance<'_>,
-        given: &[Alternative],
-    ) -> Result<(), Limit> {
+    pub fn object(&mut self, object: Instance<'_>, given: &[Alternative]) -> Result<(), Limit> {
         let possible = alternatives::expand(&mut self.evaluator(), given, object)?;
         let best = alternatives::best_for_keys(&mut self.evaluator(), &possible, object)?;
         let ways =
@@ -41,8 +36,8 @@ impl<'m> Repairer<'m> {
             let new_name = respelt.get(&key.index).copied();
             let name = new_name.unwrap_or(key.text());
             push_key(&mut self.pointer, name);
-            let repairs = [document.syntax_repair(key), new_name.map(|_| RepairKind::KeySpelling)];
-            repairs.into_iter().flatten().try_for_each(|kind| self.note(kind))?;
+            self.note_syntax(key)?;
+            new_name.map_or(Ok(()), |_| self.note(RepairKind::KeySpelling))?;
             if self.is_dropped(&ways, name) {
                 self.note(RepairKind::DroppedKey)?;
             } else if self.forced_nulls.binary_search(&value.index).is_ok()
@@ -53,11 +48,11 @@ impl<'m> Repairer<'m> {
                 if self.out.len() > empty {
                     self.out.push(',');
                 }
-                self.write_string(name);
+                push_quoted(&mut self.out, name);
                 self.out.push(':');
                 let alternatives = self.member_alternatives(&ways, name)?;
                 if !self.wrap_in_list(value, &alternatives)? {
-                    self.value(document, value, &alternatives)?;
+                    self.value(value, &alternatives)?;
                 }
             }
             self.pointer.truncate(outer);

@@ -82,11 +82,11 @@ fn repair(
         return Ok(("{}".to_owned(), repairs.collect()));
     }
     let (mut document, mut respelt) = (Document::new(text, options), String::new());
-    if let Err(json_error) = document.read(Some(schema), options, &mut respelt) {
+    if let Err(json_error) = document.read(Some(schema), &mut respelt) {
         return Err(error.with_json_error(&document.tape, text, json_error, options.limits));
     }
     let repaired =
-        Repairer::new(schema, options, text.len()).run(&document, &[schema.nodes.to_vec()]);
+        Repairer::new(schema, options, text.len()).run(document, &[schema.nodes.to_vec()]);
     repaired.ok().flatten().ok_or(error)
 }
 

@@ -18,7 +18,7 @@ pub(super) fn drop_forced(
     }
     let mut document = Document::new(text, options);
     // The decoder has read this text, so only a limit can stop the scan.
-    document.read_value(options).map_err(|_| Limit::Values)?;
+    document.read_value().map_err(|_| Limit::Values)?;
     let (mut repairer, mut nulls) = (Repairer::new(schema, options, text.len()), Vec::new());
     let mut evaluator = repairer.evaluator();
     schema.nodes.iter().for_each(|&id| evaluator.apply(Some(id), 0));
@@ -27,7 +27,7 @@ pub(super) fn drop_forced(
         return Ok(None);
     }
     repairer.forced_nulls = nulls;
-    repairer.run(&document, &[])
+    repairer.run(document, &[])
 }
 
 /// Adds the place on the tape of each such null, in order. Pops the set `applied[start..]`.

@@ -2,27 +2,21 @@
 //! any of its alternatives is copied as it is, and numbers keep their digits.
 
 use std::collections::HashMap;
+use std::mem::{replace, take};
 
-use super::alternatives::{self, Alternative};
+use super::alternatives::{self, Alternative, passes_any};
 use super::document::Document;
 use super::spelling::Spellings;
 use super::{Repair, RepairKind};
 use crate::check::{Evaluator, Options, Schema, Workspace};
 use crate::json::write::push_quoted;
-use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, View, push_position};
+use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, Tolerated, View, push_position};
 use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
 
 /// How deep strings that hold JSON may nest. Each level is read again, so this keeps time linear.
 const MAX_LAYERS: usize = 4;
 /// The bytes that the list of repairs may take. Many repairs under a huge key would multiply out.
 const MAX_REPORT: usize = 128 << 20;
-
-/// How much had been written and reported, for taking back what came after.
-#[derive(Clone, Copy)]
-pub(super) struct Checkpoint {
-    pub out: usize,
-    repairs: usize,
-}
 
 pub(super) struct Repairer<'m> {
     pub schema: Schema<'m>,
@@ -45,8 +39,9 @@ pub(super) struct Repairer<'m> {
     spellings: HashMap<Vec<NodeId>, Spellings<'m>>,
     repairs: Vec<Repair>,
     report_room: Budget,
-    /// About the tape of the innermost document.
+    /// These two are about the tape of the innermost document.
     scratch: Workspace,
+    tolerated: Tolerated,
 }
 
 impl<'m> Repairer<'m> {
@@ -67,13 +62,14 @@ impl<'m> Repairer<'m> {
             report_room: Budget(MAX_REPORT),
             steps: Steps::new(),
             scratch: Workspace::default(),
+            tolerated: Tolerated::default(),
         }
     }
 
     /// The repaired text and its repairs, unless there are none.
     pub fn run(
         mut self,
-        document: &Document<'_>,
+        document: Document<'_>,
         alternatives: &[Alternative],
     ) -> Result<Option<(String, Vec<Repair>)>, Limit> {
         self.document(document, alternatives)?;
@@ -91,13 +87,18 @@ impl<'m> Repairer<'m> {
         Ok(())
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { out: self.out.len(), repairs: self.repairs.len() }
-    }
-
-    pub fn undo(&mut self, checkpoint: Checkpoint) {
-        self.out.truncate(checkpoint.out);
-        self.repairs.truncate(checkpoint.repairs);
+    /// Takes back all that `write` writes and reports, unless it says to keep it.
+    pub fn tentatively(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<bool, Limit>,
+    ) -> Result<bool, Limit> {
+        let (written, reported) = (self.out.len(), self.repairs.len());
+        let is_kept = write(self)?;
+        if !is_kept {
+            self.out.truncate(written);
+            self.repairs.truncate(reported);
+        }
+        Ok(is_kept)
     }
 
     /// Whether `key` is one to drop from the top level, to which the nodes `reach` could apply.
@@ -105,68 +106,62 @@ impl<'m> Repairer<'m> {
         self.options.drops(key) && !self.graph.declares(reach, key)
     }
 
-    pub fn write_string(&mut self, text: &str) {
-        push_quoted(&mut self.out, text);
-    }
-
-    fn passes_any(
-        &mut self,
-        alternatives: &[Alternative],
-        value: Instance<'_>,
-    ) -> Result<bool, Limit> {
-        for alternative in alternatives {
-            if self.evaluator().accepts(alternative, value)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     pub fn document(
         &mut self,
-        document: &Document<'_>,
+        mut document: Document<'_>,
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
         document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
-        let outer = std::mem::take(&mut self.scratch);
+        // Containers are noted as they close, so inner ones come first.
+        document.tolerated.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
+        let outer = (take(&mut self.scratch), replace(&mut self.tolerated, document.tolerated));
         self.layers += 1;
-        self.value(document, document.tape.root(), alternatives)?;
+        self.value(document.tape.root(), alternatives)?;
         self.layers -= 1;
-        self.scratch = outer;
+        (self.scratch, self.tolerated) = outer;
         Ok(())
+    }
+
+    /// Reports the syntax error that the scan let pass in this value or key itself.
+    pub fn note_syntax(&mut self, value: Instance<'_>) -> Result<(), Limit> {
+        let (offsets, kind) = if value.is_container() {
+            (&self.tolerated.trailing_commas, RepairKind::TrailingComma)
+        } else {
+            (&self.tolerated.raw_whitespace, RepairKind::RawWhitespace)
+        };
+        let has_one = offsets.as_ref().is_some_and(|it| it.binary_search(&value.offset()).is_ok());
+        if has_one { self.note(kind) } else { Ok(()) }
     }
 
     /// With no alternatives, `value` is copied.
     pub fn value(
         &mut self,
-        document: &Document<'_>,
         value: Instance<'_>,
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
-        document.syntax_repair(value).map_or(Ok(()), |kind| self.note(kind))?;
-        let alternatives = if self.passes_any(alternatives, value)? { &[] } else { alternatives };
+        self.note_syntax(value)?;
+        let alternatives = if passes_any(&mut self.evaluator(), alternatives, value)? {
+            &[]
+        } else {
+            alternatives
+        };
         if !alternatives.is_empty()
-            && (self.unwrap_call(document, value, alternatives)?
-                || self.retype(document, value, alternatives)?)
+            && (self.unwrap_call(value, alternatives)? || self.retype(value, alternatives)?)
         {
             return Ok(());
         }
         match value.view() {
-            View::String(text) => return self.string(text, alternatives),
+            View::String(text) if alternatives.is_empty() => push_quoted(&mut self.out, text),
+            View::String(text) => self.string(text, alternatives)?,
             View::Array | View::Object if self.depth == MAX_DEPTH => return Err(Limit::Depth),
-            View::Array => self.array(document, value, alternatives)?,
-            View::Object => self.object(document, value, alternatives)?,
+            View::Array => self.array(value, alternatives)?,
+            View::Object => self.object(value, alternatives)?,
             _ => self.out.push_str(value.text()),
         }
         Ok(())
     }
 
-    fn array(
-        &mut self,
-        document: &Document<'_>,
-        array: Instance<'_>,
-        given: &[Alternative],
-    ) -> Result<(), Limit> {
+    fn array(&mut self, array: Instance<'_>, given: &[Alternative]) -> Result<(), Limit> {
         let alternatives = alternatives::expand(&mut self.evaluator(), given, array)?;
         let outer = self.pointer.len();
         self.out.push('[');
@@ -175,13 +170,11 @@ impl<'m> Repairer<'m> {
             if position > 0 {
                 self.out.push(',');
             }
-            let inner = alternatives
-                .iter()
-                .map(|alternative| alternatives::of_item(self.graph, alternative, position));
-            let inner = distinct(inner.collect());
+            let of_item = |nodes| alternatives::of_item(self.graph, nodes, position);
+            let inner = distinct(alternatives.iter().map(of_item).collect());
             self.evaluator().spend(alternatives.iter().map(Vec::len).sum())?;
             push_position(&mut self.pointer, position);
-            self.value(document, item, &inner)?;
+            self.value(item, &inner)?;
             self.pointer.truncate(outer);
         }
         self.depth -= 1;
@@ -190,10 +183,6 @@ impl<'m> Repairer<'m> {
     }
 
     fn string(&mut self, text: &str, alternatives: &[Alternative]) -> Result<(), Limit> {
-        if alternatives.is_empty() {
-            self.write_string(text);
-            return Ok(());
-        }
         let graph = self.graph;
         let reach = graph.beneath(&alternatives.concat());
         self.evaluator().spend(reach.len())?;
@@ -204,44 +193,34 @@ impl<'m> Repairer<'m> {
         let respelt = self.spellings[&reach].respell(text);
         let kind =
             if self.depth == 0 { RepairKind::DoubleEncoded } else { RepairKind::Stringified };
-        let mut as_json = String::new();
-        match (respelt, self.held_json(text, alternatives, &reach, &mut as_json)) {
-            (Some(name), None) if self.options.allows(RepairKind::EnumSpelling) => {
+        let (mut as_json, mut held) = (String::new(), Document::new(text, self.options));
+        let holds_json = self.layers <= MAX_LAYERS
+            && held.read((self.depth == 0).then_some(self.schema), &mut as_json).is_ok()
+            && self.asks_for(held.tape.root().kind(), alternatives, &reach);
+        match (respelt, holds_json) {
+            (Some(name), false) if self.options.allows(RepairKind::EnumSpelling) => {
                 self.note(RepairKind::EnumSpelling)?;
-                self.write_string(name);
+                push_quoted(&mut self.out, name);
             }
-            (None, Some(held)) if self.options.allows(kind) => {
+            (None, true) if self.options.allows(kind) => {
                 self.note(kind)?;
-                self.document(&held, alternatives)?;
+                self.document(held, alternatives)?;
             }
-            _ => self.write_string(text),
+            _ => push_quoted(&mut self.out, text),
         }
         Ok(())
     }
 
-    /// The JSON in `text`, if it is of a type that the schema asks for by name.
-    fn held_json<'t>(
-        &self,
-        text: &'t str,
-        alternatives: &[Alternative],
-        reach: &[NodeId],
-        as_json: &'t mut String,
-    ) -> Option<Document<'t>> {
-        if self.layers > MAX_LAYERS {
-            return None;
-        }
-        let mut held = Document::new(text, self.options);
-        held.read((self.depth == 0).then_some(self.schema), self.options, as_json).ok()?;
-        let kind = held.tape.root().kind();
+    /// Whether one of `alternatives` could be of type `kind`, and the schema asks for that by name.
+    fn asks_for(&self, kind: Kinds, alternatives: &[Alternative], reach: &[NodeId]) -> bool {
+        let graph = self.graph;
         let is_named = reach.iter().any(|&id| {
-            let kinds = self.graph[id].own_kinds(Mode::Strict);
+            let kinds = graph[id].own_kinds(Mode::Strict);
             kinds != Kinds::ALL && kinds.overlaps(kind)
-                || self.graph[id].values.is_some() && self.graph.kinds(&[id]).overlaps(kind)
+                || graph[id].values.is_some() && graph.kinds(&[id]).overlaps(kind)
         });
-        let fits =
-            |alternative: &Alternative| alternative.iter().all(|&id| self.graph.could_be(id, kind));
-        (!kind.overlaps(Kinds::STRING | Kinds::NULL) && is_named && alternatives.iter().any(fits))
-            .then_some(held)
+        let fits = |nodes: &Alternative| nodes.iter().all(|&id| graph.could_be(id, kind));
+        !kind.overlaps(Kinds::STRING | Kinds::NULL) && is_named && alternatives.iter().any(fits)
     }
 }
 

@@ -2,7 +2,7 @@
 //! then passes, so that a fault is never about something that the model did not send.
 
 use super::RepairKind;
-use super::alternatives::Alternative;
+use super::alternatives::{Alternative, passes_any};
 use super::document::Document;
 use super::repairer::Repairer;
 use crate::check::mistakes::{is_digits, is_scalar, only_scalar, scalars, spells_null, takes_only};
@@ -13,34 +13,29 @@ impl Repairer<'_> {
     /// Writes `value` as a string, as null or without its brackets, and says whether it did.
     pub fn retype(
         &mut self,
-        document: &Document<'_>,
         value: Instance<'_>,
         alternatives: &[Alternative],
     ) -> Result<bool, Limit> {
         let kinds = self.kinds(alternatives);
-        match value.view() {
-            View::Number(number) if takes_only(kinds, Kinds::STRING) && is_digits(number.0) => self
-                .attempt(RepairKind::UnquotedDigits, alternatives, is_scalar, |repairer| {
-                    repairer.write_string(number.0);
-                    Ok(())
-                }),
-            View::String(text) if !kinds.overlaps(Kinds::STRING) && spells_null(text) => {
-                let write = |repairer: &mut Self| {
-                    repairer.out.push_str("null");
-                    Ok(())
-                };
-                self.attempt(RepairKind::QuotedNull, alternatives, |it| it.is_null(), write)
+        let (kind, text) = match value.view() {
+            View::Number(number) if takes_only(kinds, Kinds::STRING) && is_digits(number.0) => {
+                (RepairKind::UnquotedDigits, format!("\"{}\"", number.0))
             }
-            View::Array if takes_only(kinds, scalars()) => match only_scalar(value) {
-                Some(item) => {
-                    self.attempt(RepairKind::ListForScalar, alternatives, is_scalar, |it| {
-                        it.value(document, item, alternatives)
-                    })
-                }
-                None => Ok(false),
-            },
-            _ => Ok(false),
-        }
+            View::String(text) if !kinds.overlaps(Kinds::STRING) && spells_null(text) => {
+                (RepairKind::QuotedNull, "null".to_owned())
+            }
+            View::Array if takes_only(kinds, scalars()) => {
+                let Some(item) = only_scalar(value) else { return Ok(false) };
+                let write = |it: &mut Self| it.value(item, alternatives);
+                return self.attempt(RepairKind::ListForScalar, alternatives, is_scalar, write);
+            }
+            _ => return Ok(false),
+        };
+        let write = |it: &mut Self| {
+            it.out.push_str(&text);
+            Ok(())
+        };
+        self.attempt(kind, alternatives, |_| true, write)
     }
 
     /// Writes a member's `value` in brackets, and says whether it did. An item is never put in
@@ -59,12 +54,12 @@ impl Repairer<'_> {
             _ => return Ok(false),
         };
         let mut list = Document::new(&text, self.options);
-        if list.read_value(self.options).is_err() {
+        if list.read_value().is_err() {
             return Ok(false);
         }
         let is_list = |list: Instance<'_>| only_scalar(list).is_some();
         self.attempt(RepairKind::ScalarForList, alternatives, is_list, |it| {
-            it.document(&list, alternatives)
+            it.document(list, alternatives)
         })
     }
 
@@ -85,22 +80,17 @@ impl Repairer<'_> {
         if !self.options.allows(kind) {
             return Ok(false);
         }
-        let checkpoint = self.checkpoint();
-        self.note(kind)?;
-        write(self)?;
-        let mut tape = Tape::new(&self.out[checkpoint.out..]);
-        if tape.scan_all(Limits::NONE, &mut Tolerated::default()).is_ok() && has_form(tape.root()) {
-            let mut scratch = Workspace::default();
+        let start = self.out.len();
+        self.tentatively(|this| {
+            this.note(kind)?;
+            write(this)?;
+            let (mut tape, mut scratch) = (Tape::new(&this.out[start..]), Workspace::default());
             let mut evaluator =
-                Evaluator::new(self.graph, &mut scratch, &mut self.steps, self.bytes);
-            for alternative in alternatives {
-                if evaluator.accepts(alternative, tape.root())? {
-                    return Ok(true);
-                }
-            }
-        }
-        self.undo(checkpoint);
-        Ok(false)
+                Evaluator::new(this.graph, &mut scratch, &mut this.steps, this.bytes);
+            Ok(tape.scan_all(Limits::NONE, &mut Tolerated::default()).is_ok()
+                && has_form(tape.root())
+                && passes_any(&mut evaluator, alternatives, tape.root())?)
+        })
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::RepairKind;
 use super::alternatives::{self, Alternative};
-use super::document::Document;
 use super::repairer::Repairer;
 use super::spelling::is_respelling;
 use crate::check::mistakes::{TOOL_NAME, WRAPPERS};
@@ -13,7 +12,6 @@ impl Repairer<'_> {
     /// Writes the call that `outer` only wraps, and says whether it did.
     pub fn unwrap_call(
         &mut self,
-        document: &Document<'_>,
         outer: Instance<'_>,
         alternatives: &[Alternative],
     ) -> Result<bool, Limit> {
@@ -27,20 +25,18 @@ impl Repairer<'_> {
         if self.is_invalid_entry(outer, alternatives, key.text(), call)? {
             return Ok(false);
         }
-        let checkpoint = self.checkpoint();
-        for (key, _) in dropped {
-            push_key(&mut self.pointer, key.text());
-            self.note(RepairKind::DroppedKey)?;
-            self.pointer.clear();
-        }
-        self.note(RepairKind::WrappedCall)?;
-        self.is_unwrapped = true;
-        self.value(document, call, alternatives)?;
-        let is_object = self.out[checkpoint.out..].starts_with('{');
-        if !is_object {
-            self.undo(checkpoint);
-        }
-        Ok(is_object)
+        let start = self.out.len();
+        self.tentatively(|this| {
+            for (key, _) in dropped {
+                push_key(&mut this.pointer, key.text());
+                this.note(RepairKind::DroppedKey)?;
+                this.pointer.clear();
+            }
+            this.note(RepairKind::WrappedCall)?;
+            this.is_unwrapped = true;
+            this.value(call, alternatives)?;
+            Ok(this.out[start..].starts_with('{'))
+        })
     }
 
     /// Whether `key` may hold an object, as in a map, and `value` is refused there. It may then be an
