@@ -7,8 +7,9 @@ use crate::analysis::Schemas;
 use crate::diagnostic::Problem;
 use crate::lowering::{Places, Roots};
 use crate::name::{ToolName, TypeNames, name_types};
-use crate::settings::{Extras, Settings};
+use crate::settings::Settings;
 use crate::shape::boxing::MAX_INLINE;
+use crate::shape::types::TypeId;
 use crate::shape::{self, Shapes};
 use crate::source::ToolSource;
 
@@ -30,7 +31,6 @@ pub(crate) struct CompiledTool {
     pub shapes: Shapes,
     pub type_names: TypeNames,
     pub roots: Roots,
-    pub extras: Extras,
     /// Whether it has a typed view for `Live`.
     pub has_partial: bool,
 }
@@ -43,7 +43,7 @@ impl CompiledTool {
 
     /// Whether the arguments or the output would make a frame large.
     pub fn has_large_values(&self) -> bool {
-        let is_large = |id: usize| self.shapes.types[id].size > MAX_INLINE;
+        let is_large = |id: TypeId| self.shapes.types[id].size > MAX_INLINE;
         self.boxes_arguments() || self.shapes.output.is_some_and(is_large)
     }
 }
@@ -73,7 +73,7 @@ pub(crate) fn compile(
         extra: Json::Object(tool.extra.clone()).to_string(),
     };
     let known = type_names.values().map(|name| name.ident.to_string()).collect();
-    let extras = settings.extras_for(tool, known, problems);
+    settings.check_types(tool, known, problems);
     let (file, has_partial) = (tool.place.file.relative.clone(), settings.has_partial(&tool.name));
-    Some(CompiledTool { spec, file, name, shapes, type_names, roots, extras, has_partial })
+    Some(CompiledTool { spec, file, name, shapes, type_names, roots, has_partial })
 }

@@ -94,12 +94,11 @@ fn run(
     problems.extend(recursion_warning(&tools, loaded));
     let shared = share(&mut tools, &schemas);
     let tables = tables(&tools, &shared, &schemas);
-    let has_fallback = settings.handler_fallback;
-    match emit(&Toolset { tools: &tools, shared: &shared, tables: &tables, has_fallback }) {
+    match emit(&Toolset { tools: &tools, shared: &shared, tables: &tables, settings }) {
         Ok(code) => Ok(Generated {
             code,
             warnings: Diagnostics::new(problems),
-            fallbacks: tools.iter().flat_map(fallbacks).collect(),
+            fallbacks: tools.iter().flat_map(|tool| tool.shapes.fallbacks.clone()).collect(),
             specs: tools.into_iter().map(|tool| tool.spec).zip(tables).collect(),
         }),
         Err(fault) => {
@@ -152,14 +151,6 @@ fn recursion_warning(tools: &[CompiledTool], loaded: &Loaded) -> Option<Problem>
         "start the crate, and any that handles its calls, with #![recursion_limit = \"{limit}\"]"
     );
     Some(Problem::warning(&tool.place, message).help(help))
-}
-
-fn fallbacks(tool: &CompiledTool) -> impl Iterator<Item = Fallback> {
-    tool.shapes.fallbacks.iter().map(|(path, cause)| Fallback {
-        tool: tool.spec.name.clone(),
-        path: path.clone(),
-        cause: *cause,
-    })
 }
 
 /// Runs the rewriter that will make the definitions at run time, so that it cannot fail then.

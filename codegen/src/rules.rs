@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use proc_macro2::Ident;
+use toolcast_core::json::write::list;
 use toolcast_core::schema::{Graph, NodeId, Pattern, Rules};
 
 use crate::compile::CompiledTool;
@@ -39,7 +40,7 @@ pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> 
         let roots =
             [(Rules::ARGUMENTS, Some(tool.roots.input)), (Rules::OUTPUT, tool.roots.output)];
         let roots = roots.into_iter().filter_map(|(name, id)| Some((name.to_owned(), vec![id?])));
-        let own = tool.shapes.order.iter().filter(|&&id| !shared.contains(at, id));
+        let own = tool.shapes.order.iter().filter(|id| !shared.names[at].contains_key(id));
         roots.chain(own.flat_map(|&id| entries(tool, &tool.type_names, id))).collect()
     };
     let of_tools: Vec<Entries> = tools.iter().enumerate().map(of_tool).collect();
@@ -88,8 +89,7 @@ impl Nodes {
 
     fn table(&self, entries: &Entries) -> Table {
         let entry = |(name, nodes): &(String, Vec<NodeId>)| {
-            let ids: Vec<String> = nodes.iter().map(|id| self.moved[id].to_string()).collect();
-            format!("\"{name}\":[{}]", ids.join(","))
+            format!("\"{name}\":{}", list(nodes.iter().map(|id| self.moved[id].to_string())))
         };
         // A quote sorts before all that a name may hold, so these are in the order of their names.
         let entries: BTreeSet<String> = entries.iter().map(entry).collect();

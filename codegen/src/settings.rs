@@ -39,20 +39,12 @@ pub(crate) struct ForType {
     pub value: String,
 }
 
-/// What the user adds to one tool's types: each for the type of that name, or for all.
-pub(crate) struct Extras(Vec<(Option<String>, Extra)>);
-
+/// What the user adds to a type.
+#[derive(Clone)]
 pub(crate) enum Extra {
     /// A trait that is asked for twice is derived once, so these stand apart from other attributes.
     Derive(syn::Path),
     Attribute(TokenStream),
-}
-
-impl Extras {
-    pub fn of(&self, name: &syn::Ident) -> impl Iterator<Item = &Extra> {
-        let own = self.0.iter().filter(move |(it, _)| it.as_ref().is_none_or(|it| name == it));
-        own.map(|(_, extra)| extra)
-    }
 }
 
 impl Settings {
@@ -121,33 +113,32 @@ impl Settings {
         }
     }
 
-    /// `known` names the types of `tool`.
-    pub fn extras_for(
+    /// For one of the types of `tool`, with any repeats.
+    pub fn extras(&self, tool: &str, name: &syn::Ident) -> Vec<Extra> {
+        let own = self.type_attributes.iter().filter(|it| it.tool == tool && name == &it.name);
+        let attributes = self.attributes.iter().chain(own.map(|option| &option.value));
+        let derives = self.derives.iter().filter_map(|it| syn::parse_str(it).ok());
+        derives
+            .map(Extra::Derive)
+            .chain(attributes.filter_map(|it| attribute(it)).flatten())
+            .collect()
+    }
+
+    /// Reports the attributes for a type that is not among `known`, which names those of `tool`.
+    pub fn check_types(
         &self,
         tool: &ToolSource,
         mut known: Vec<String>,
         problems: &mut Vec<Problem>,
-    ) -> Extras {
-        let derives =
-            self.derives.iter().filter_map(|it| syn::parse_str(it).ok()).map(Extra::Derive);
-        let attributes = self.attributes.iter().filter_map(|text| attribute(text)).flatten();
-        let mut extras: Vec<_> = derives.chain(attributes).map(|extra| (None, extra)).collect();
+    ) {
         known.sort_unstable();
-        for option in self.type_attributes.iter().filter(|option| option.tool == tool.name) {
-            if !known.contains(&option.name) {
-                let message = format!(
-                    "an attribute is for the type `{}`, which {:?} does not have",
-                    option.name, tool.name
-                );
-                problems.push(
-                    Problem::error(&tool.place, message)
-                        .help(format!("its types are {}", known.join(", "))),
-                );
-            }
-            let own = attribute(&option.value).into_iter().flatten();
-            extras.extend(own.map(|extra| (Some(option.name.clone()), extra)));
+        let own = self.type_attributes.iter().filter(|option| option.tool == tool.name);
+        for ForType { name, tool: owner, .. } in own.filter(|it| !known.contains(&it.name)) {
+            let message =
+                format!("an attribute is for the type `{name}`, which {owner:?} does not have");
+            let help = format!("its types are {}", known.join(", "));
+            problems.push(Problem::error(&tool.place, message).help(help));
         }
-        Extras(extras)
     }
 }
 

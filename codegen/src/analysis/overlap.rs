@@ -16,15 +16,10 @@ pub(crate) struct Tagged {
 }
 
 impl Schemas {
-    /// The required string member that splits the objects into the most groups.
-    pub fn tag(&self, alternatives: &[Alternative]) -> Option<Tagged> {
-        self.best_tag(alternatives, Kinds::STRING)
-    }
-
     /// Whether it is proved that no value of `kind` matches two alternatives.
     pub fn all_disjoint(&self, alternatives: &[Alternative], kind: Kinds) -> bool {
         if kind == Kinds::OBJECT
-            && let Some(tagged) = self.best_tag(alternatives, Kinds::ALL)
+            && let Some(tagged) = self.tag(alternatives, Kinds::ALL)
         {
             return tagged.groups.iter().all(|(_, group)| self.all_disjoint(group, kind));
         }
@@ -33,7 +28,8 @@ impl Schemas {
         })
     }
 
-    fn best_tag(&self, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
+    /// The required member, of one of `kinds`, that splits the objects into the most groups.
+    pub fn tag(&self, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
         let [first, _, ..] = alternatives else { return None };
         let keys = self.required(&first.nodes).into_iter().rev();
         let tags = keys.filter_map(|key| self.group_by(key, alternatives, kinds));

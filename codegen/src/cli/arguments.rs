@@ -22,37 +22,26 @@ pub enum Action {
 }
 
 /// A flag with its values: `Builder` cannot take it until the directory is known.
-struct Given {
-    flag: &'static Flag,
-    values: Vec<OsString>,
-}
+type Given = (&'static Flag, Vec<OsString>);
+
+type Setter = fn(Builder, &[&str]) -> Result<Builder, String>;
 
 struct Flag {
     name: &'static str,
     /// What the help calls each value.
     values: &'static [&'static str],
-    effect: Effect,
+    /// `None` for a flag that picks the [`Action`].
+    set: Option<Setter>,
 }
 
-enum Effect {
-    Fallbacks,
-    Out,
-    Check,
-    Sets(fn(Builder, &[&str]) -> Result<Builder, String>),
-}
-
-const fn option(
-    name: &'static str,
-    values: &'static [&'static str],
-    set: fn(Builder, &[&str]) -> Result<Builder, String>,
-) -> Flag {
-    Flag { name, values, effect: Effect::Sets(set) }
+const fn option(name: &'static str, values: &'static [&'static str], set: Setter) -> Flag {
+    Flag { name, values, set: Some(set) }
 }
 
 static FLAGS: &[Flag] = &[
-    Flag { name: "--fallbacks", values: &[], effect: Effect::Fallbacks },
-    Flag { name: "--out", values: &["FILE"], effect: Effect::Out },
-    Flag { name: "--check", values: &[], effect: Effect::Check },
+    Flag { name: "--fallbacks", values: &[], set: None },
+    Flag { name: "--out", values: &["FILE"], set: None },
+    Flag { name: "--check", values: &[], set: None },
     option("--reading", &["strict|standard"], |builder, values| match values[0] {
         "strict" => Ok(builder.reading(Reading::Strict)),
         "standard" => Ok(builder.reading(Reading::Standard)),
@@ -142,7 +131,7 @@ fn flag(name: &str, parser: &mut Parser) -> Result<Given, String> {
     if values.len() < flag.values.len() {
         return Err(format!("expected `{name} {}`", flag.values.join(" ")));
     }
-    Ok(Given { flag, values })
+    Ok((flag, values))
 }
 
 fn unknown_flag(name: &str) -> String {
@@ -155,17 +144,17 @@ fn unknown_flag(name: &str) -> String {
 
 fn assemble(command: &str, mut builder: Builder, flags: Vec<Given>) -> Result<Command, String> {
     let (mut lists_fallbacks, mut compares, mut out) = (false, false, None);
-    for Given { flag, values } in flags {
-        match (&flag.effect, command) {
-            (Effect::Sets(set), _) => {
+    for (flag, values) in flags {
+        match (flag.set, flag.name, command) {
+            (Some(set), ..) => {
                 let texts: Option<Vec<_>> = values.iter().map(|value| value.to_str()).collect();
                 let texts = texts.ok_or_else(|| format!("`{}` takes UTF-8 text", flag.name))?;
                 builder = set(builder, &texts)?;
             }
-            (Effect::Fallbacks, "check") => lists_fallbacks = true,
-            (Effect::Check, "generate") => compares = true,
-            (Effect::Out, "generate") if out.is_some() => return Err("`--out` is repeated".into()),
-            (Effect::Out, "generate") => out = values.into_iter().next(),
+            (_, "--fallbacks", "check") => lists_fallbacks = true,
+            (_, "--check", "generate") => compares = true,
+            (_, "--out", "generate") if out.is_some() => return Err("`--out` is repeated".into()),
+            (_, "--out", "generate") => out = values.into_iter().next(),
             _ => return Err(format!("`{}` is not an option of `{command}`", flag.name)),
         }
     }

@@ -7,7 +7,7 @@ use super::text::code;
 use crate::compile::CompiledTool;
 use crate::name::{TypeName, TypeNames};
 use crate::rules::Table;
-use crate::settings::Extra;
+use crate::settings::{Extra, Settings};
 use crate::shape::types::{Named, TypeId};
 use crate::share::{Shared, Use};
 
@@ -17,8 +17,7 @@ pub(crate) struct Toolset<'t> {
     pub shared: &'t Shared,
     /// The rules of each tool, and last those of the shared types.
     pub tables: &'t [Table],
-    /// Whether handlers may leave methods out.
-    pub has_fallback: bool,
+    pub settings: &'t Settings,
 }
 
 /// The types of one module.
@@ -40,7 +39,7 @@ pub(super) struct Entry<'t> {
     /// What it is to its tool, if it is a root and that tool's alone.
     pub role: Option<String>,
     /// What the user adds to it, with any repeats.
-    pub extras: Vec<&'t Extra>,
+    pub extras: Vec<Extra>,
     pub is_root: bool,
     /// Whether a value can hold it. If not, it only guards a user's own type.
     pub is_held: bool,
@@ -95,14 +94,14 @@ impl<'t> Toolset<'t> {
         let tool = &self.tools[at];
         let roles = [(Some(tool.shapes.input), "arguments"), (tool.shapes.output, "result")];
         let role = roles.into_iter().find(|(root, _)| *root == Some(id));
-        let is_held = tool.shapes.held.contains(&id);
+        let (is_held, ident) = (tool.shapes.held.contains(&id), &tool.type_names[&id].ident);
         Entry {
             tool,
             names: &tool.type_names,
             shared_names: &self.shared.names[at],
             id,
             role: role.map(|(_, role)| format!("The {role} of {}.", code(&tool.spec.name))),
-            extras: tool.extras.of(&tool.type_names[&id].ident).filter(|_| is_held).collect(),
+            extras: if is_held { self.settings.extras(&tool.spec.name, ident) } else { Vec::new() },
             is_root: role.is_some(),
             is_held,
             has_partial: partials.contains(&(at, id)),
@@ -115,7 +114,7 @@ impl<'t> Toolset<'t> {
         Entry {
             names: entries[0].shared_names,
             role: None,
-            extras: entries.iter().flat_map(|entry| &entry.extras).copied().collect(),
+            extras: entries.iter().flat_map(|entry| &entry.extras).cloned().collect(),
             is_root: entries.iter().any(|entry| entry.is_root),
             is_held: entries.iter().any(|entry| entry.is_held),
             has_partial: entries.iter().any(|entry| entry.has_partial),

@@ -95,7 +95,7 @@ fn may_repeat_a_type(entry: &Entry<'_>) -> bool {
     held.iter().any(|ty| ty.has_mapped()) || (!entry.is_shared() && distinct.len() < shared.len())
 }
 
-fn derives(named: &Named, extras: &[&Extra]) -> Vec<TokenStream> {
+fn derives(named: &Named, extras: &[Extra]) -> Vec<TokenStream> {
     const ORDERED: &[&str] = &["PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
     const UNORDERED: &[&str] = &["PartialEq", "Eq", "Hash"];
     // The traits that are derived, and those that are written out.

@@ -213,16 +213,14 @@ impl Scope<'_> {
             (Type::Number { .. }, _, Some(whole)) if i32::try_from(whole).is_ok() => {
                 bounded("BoundedNumber", whole)
             }
-            _ => self.word(ty, json)?,
+            (Type::Named(id), ..) => {
+                let Form::StringEnum(words) = &self.shapes.types[*id].form else { return None };
+                let at = words.iter().position(|word| word.constant() == Some(json))?;
+                let (ident, variant) = (self.ident(*id), &self.names[id].members[at]);
+                quote!(#ident::#variant)
+            }
+            _ => return None,
         })
-    }
-
-    fn word(&self, ty: &Type, json: &Json) -> Option<TokenStream> {
-        let Type::Named(id) = ty else { return None };
-        let Form::StringEnum(words) = &self.shapes.types[*id].form else { return None };
-        let at = words.iter().position(|word| word.constant() == Some(json))?;
-        let (ident, variant) = (self.ident(*id), &self.names[id].members[at]);
-        Some(quote!(#ident::#variant))
     }
 }
 

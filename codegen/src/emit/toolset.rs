@@ -22,12 +22,8 @@ pub(super) fn toolset(toolset: &Toolset<'_>, version: &str) -> Result<TokenStrea
     let modules = modules(toolset)?;
     let (partial, view_items) = partial_enum(tools);
     let partial_name = partial.is_some().then(|| quote!(Partial,));
-    let (tool, call, dispatch, lints) = (
-        tool(tools, &view_items),
-        call(tools),
-        dispatch(tools, toolset.has_fallback),
-        allowed_lints(),
-    );
+    let (tool, call, lints) = (tool(tools, &view_items), call(tools), allowed_lints());
+    let dispatch = dispatch(tools, toolset.settings.handler_fallback);
     // With no tools, `Tool` and `Call` have no values, and code that takes one is unreachable.
     let empty = tools.is_empty().then(|| quote!(#[allow(unreachable_code, unused_variables)]));
     Ok(quote! {

@@ -61,8 +61,6 @@ struct Input {
     /// The definition of each of the current module's types. Names repeat from module to module,
     /// so a definition has a number until it is patched.
     own: HashMap<Ident, String>,
-    /// The few types that take no parameter.
-    plain: HashMap<String, SchemaObject>,
     /// The definition that stands for each spelling.
     leaves: BTreeMap<String, String>,
     stand_ins: HashMap<String, TokenStream>,
@@ -122,21 +120,8 @@ impl Input {
     }
 
     fn ty(&mut self, scope: &Scope<'_>, ty: &Type) -> SchemaObject {
-        match *ty {
-            Type::Named(id) if self.own.contains_key(scope.ident(id)) => {
-                SchemaObject::new_ref(format!("#/definitions/{}", self.own[scope.ident(id)]))
-            }
-            Type::STRING | Type::I64 | Type::F64 | Type::Bool | Type::Any | Type::Formatted(_) => {
-                let convert = |text: &String| {
-                    let schema =
-                        SchemaObject { format: Some(text.clone()), ..SchemaObject::default() };
-                    self.settings.with_conversion(schema.clone(), text, std::iter::empty());
-                    schema
-                };
-                self.plain.entry(scope.ty(ty).to_string()).or_insert_with_key(convert).clone()
-            }
-            _ => self.leaf(&scope.ty(ty)),
-        }
+        let own = if let Type::Named(id) = *ty { self.own.get(scope.ident(id)) } else { None };
+        own.map(|key| reference(key)).unwrap_or_else(|| self.leaf(&scope.ty(ty)))
     }
 
     fn leaf(&mut self, ty: &TokenStream) -> SchemaObject {
@@ -152,7 +137,7 @@ impl Input {
             );
             self.leaves.insert(text.clone(), key);
         }
-        SchemaObject::new_ref(format!("#/definitions/{}", self.leaves[&text]))
+        reference(&self.leaves[&text])
     }
 
     /// `case` is what typify does to such a name.
@@ -199,6 +184,10 @@ impl VisitMut for Restore<'_> {
             *path = syn::parse_quote!(#short #arguments);
         }
     }
+}
+
+fn reference(key: &str) -> SchemaObject {
+    SchemaObject::new_ref(format!("#/definitions/{key}"))
 }
 
 fn of_type(kind: InstanceType) -> SchemaObject {

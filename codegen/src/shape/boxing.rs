@@ -1,6 +1,6 @@
 //! Boxes what would hold itself, and what is large.
 
-use super::links::{cycles, held_inline, innermost_first};
+use super::links::{cycles, innermost_first};
 use super::size::{named_size, size};
 use super::types::{Form, Named, Type, TypeId};
 
@@ -12,9 +12,8 @@ pub(crate) const MAX_INLINE: usize = 512;
 pub(super) fn box_cycles(types: &mut [Named]) {
     let cycle = cycles(&held_inline(types));
     for (owner, named) in types.iter_mut().enumerate() {
-        let (is_struct, count) =
-            (matches!(named.form, Form::Struct(_)), named.inline_members().len());
-        for ty in named.form.members_mut().into_iter().take(count) {
+        let is_struct = matches!(named.form, Form::Struct(_));
+        for ty in inline_members(&mut named.form) {
             box_within(ty, is_struct, &|id| cycle[id] == cycle[owner]);
         }
     }
@@ -33,10 +32,10 @@ fn box_within(ty: &mut Type, nested: bool, leads_back: &dyn Fn(TypeId) -> bool) 
 /// Boxes large fields and variants, and gives each type its size. No type may hold itself inline.
 pub(super) fn box_large(types: &mut [Named]) {
     for id in innermost_first(&held_inline(types)) {
-        let (mut form, count) = (types[id].form.clone(), types[id].inline_members().len());
+        let mut form = types[id].form.clone();
         // A newtype is boxed by whatever holds it.
         if !matches!(form, Form::Newtype(_)) {
-            for ty in form.members_mut().into_iter().take(count) {
+            for ty in inline_members(&mut form) {
                 let ty = if let Type::Nullable(inner) = ty { inner } else { ty };
                 if size(ty, types) > MAX_INLINE {
                     put_in_box(ty);
@@ -45,6 +44,28 @@ pub(super) fn box_large(types: &mut [Named]) {
         }
         (types[id].size, types[id].form) = (named_size(&form, types), form);
     }
+}
+
+/// The members but for extra ones, which lie in a map.
+fn inline_members(form: &mut Form) -> Vec<&mut Type> {
+    match form {
+        Form::Struct(record) => record.fields.iter_mut().map(|field| &mut field.ty).collect(),
+        _ => form.members_mut(),
+    }
+}
+
+/// For each type, those that it holds with no list, map or box on the way.
+fn held_inline(types: &mut [Named]) -> Vec<Vec<TypeId>> {
+    fn inline(ty: &Type) -> Vec<TypeId> {
+        match ty {
+            Type::Named(id) => vec![*id],
+            Type::Nullable(inner) => inline(inner),
+            Type::Tuple(items) => items.iter().flat_map(inline).collect(),
+            _ => Vec::new(),
+        }
+    }
+    let members = types.iter_mut().map(|named| inline_members(&mut named.form));
+    members.map(|members| members.iter().flat_map(|ty| inline(ty)).collect()).collect()
 }
 
 fn put_in_box(ty: &mut Type) {

@@ -54,8 +54,8 @@ impl Chooser<'_, '_> {
             let label = label.unwrap_or_else(|| self.labels(alternatives, "").remove(0));
             return Choice::Variant(self.variant(only, label));
         }
-        let tagged =
-            self.shaper.schemas.tag(alternatives).filter(|_| self.part.kind == Kinds::OBJECT);
+        let tagged = self.shaper.schemas.tag(alternatives, Kinds::STRING);
+        let tagged = tagged.filter(|_| self.part.kind == Kinds::OBJECT);
         let Some(Tagged { key, groups }) = tagged else { return self.untagged(alternatives, tags) };
         let case = |(values, group): (Vec<Json>, Vec<Alternative>)| {
             let words = Vec::from_iter(values.iter().filter_map(Json::as_str).map(str::to_owned));

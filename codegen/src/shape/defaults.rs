@@ -1,6 +1,6 @@
 //! Decides which optional members read as their default when they are absent.
 
-use toolcast_core::json::{Json, Number};
+use toolcast_core::json::{Json, Numeral};
 use toolcast_core::schema::Problem;
 
 use super::shaper::Shaper;
@@ -44,26 +44,25 @@ impl Shaper<'_> {
         {
             leaf = Some(&newtype.inner);
         }
-        let beyond = |value: &Json| {
-            let Some(numeral) = value.as_number().map(Number::numeral) else { return false };
+        let is_held = |numeral: Numeral<'_>| {
             let is_signed = numeral.to_integer().is_some_and(|exact| i64::try_from(exact).is_ok());
             match leaf {
-                Some(Type::Int { .. }) => !is_signed,
-                Some(Type::Uint { .. }) => numeral.to_integer().is_none(),
-                Some(Type::Number { .. }) => numeral.held_as_f64().is_err(),
-                Some(Type::Any | Type::IntOrFloat) => numeral.held_as_value().is_err(),
-                _ => numeral.held_as_f64().is_err() || (numeral.is_integer() && !is_signed),
+                Some(Type::Int { .. }) => is_signed,
+                Some(Type::Uint { .. }) => numeral.to_integer().is_some(),
+                Some(Type::Number { .. }) => numeral.held_as_f64().is_ok(),
+                Some(Type::Any | Type::IntOrFloat) => numeral.held_as_value().is_ok(),
+                _ => numeral.held_as_f64().is_ok() && (is_signed || !numeral.is_integer()),
             }
         };
-        !any_within(default, &beyond)
+        all_numbers(default, &is_held)
     }
 }
 
-fn any_within(value: &Json, test: &dyn Fn(&Json) -> bool) -> bool {
-    test(value)
-        || match value {
-            Json::Array(items) => items.iter().any(|item| any_within(item, test)),
-            Json::Object(members) => members.iter().any(|(_, member)| any_within(member, test)),
-            _ => false,
-        }
+fn all_numbers(value: &Json, test: &dyn Fn(Numeral<'_>) -> bool) -> bool {
+    match value {
+        Json::Number(number) => test(number.numeral()),
+        Json::Array(items) => items.iter().all(|item| all_numbers(item, test)),
+        Json::Object(members) => members.iter().all(|(_, member)| all_numbers(member, test)),
+        _ => true,
+    }
 }

@@ -7,10 +7,10 @@ use super::nested_defaults::drop_unbounded_defaults;
 use super::shaper::Shaper;
 use super::size::count_frames;
 use super::types::{Form, Named, Shapes, Type, TypeId};
-use crate::fallback::Cause;
+use crate::fallback::{Cause, Fallback};
 
 pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) -> Shapes {
-    let Shaper { mut types, mut fallbacks, outcomes, .. } = shaper;
+    let Shaper { mut types, mut fallbacks, outcomes, settings, .. } = shaper;
     drop_unbounded_defaults(&mut types);
     lift_constants(&mut types);
     check_nested_trials(&mut types);
@@ -26,6 +26,8 @@ pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) 
     fallbacks.extend(checked);
     fallbacks.sort();
     fallbacks.dedup();
+    let fallback = |(path, cause)| Fallback { tool: settings.tool.to_owned(), path, cause };
+    let fallbacks = fallbacks.into_iter().map(fallback).collect();
     Shapes { types, order, held, input, output, fallbacks, outcomes }
 }
 

@@ -24,22 +24,6 @@ pub(super) fn leading_to(types: &[Named], is_target: impl Fn(&Named) -> bool) ->
     toolcast_core::schema::reach(&targets, &|id| users[id].clone()).into_iter().collect()
 }
 
-/// For each type, those that it holds with no list, map or box on the way.
-pub(super) fn held_inline(types: &[Named]) -> Vec<Vec<TypeId>> {
-    fn inline(ty: &Type) -> Vec<TypeId> {
-        match ty {
-            Type::Named(id) => vec![*id],
-            Type::Nullable(inner) => inline(inner),
-            Type::Tuple(items) => items.iter().flat_map(inline).collect(),
-            _ => Vec::new(),
-        }
-    }
-    types
-        .iter()
-        .map(|named| named.inline_members().into_iter().flat_map(inline).collect())
-        .collect()
-}
-
 /// Every type, after those that it links to unless they link back.
 pub(super) fn innermost_first(links: &[Vec<TypeId>]) -> Vec<TypeId> {
     fn visit(id: TypeId, links: &[Vec<TypeId>], seen: &mut [bool], order: &mut Vec<TypeId>) {

@@ -231,7 +231,7 @@ impl Shaper<'_> {
     fn refine_one_struct(&self, position: &Position, unlisted: &[Alternative]) -> bool {
         unlisted.len() > 1
             && !Summary::of(self.schemas, &position.must).objects.properties.is_empty()
-            && self.schemas.tag(unlisted).is_none()
+            && self.schemas.tag(unlisted, Kinds::STRING).is_none()
             && !self.schemas.all_disjoint(unlisted, Kinds::OBJECT)
     }
 

@@ -7,7 +7,7 @@ use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::schema::{Format, NodeId, Span};
 
 use super::singular::singular;
-use crate::fallback::Cause;
+use crate::fallback::Fallback;
 use crate::mapping::Outcomes;
 
 #[derive(Debug)]
@@ -19,8 +19,8 @@ pub(crate) struct Shapes {
     pub held: HashSet<TypeId>,
     pub input: TypeId,
     pub output: Option<TypeId>,
-    /// The places that use the checker or hold a `Value`, as pointers.
-    pub fallbacks: Vec<(String, Cause)>,
+    /// The places that use the checker or hold a `Value`.
+    pub fallbacks: Vec<Fallback>,
     pub outcomes: Outcomes,
 }
 
@@ -350,14 +350,6 @@ impl Named {
     /// The named types that its members are written with.
     pub fn uses(&self) -> Vec<TypeId> {
         self.members().into_iter().flat_map(Type::named).collect()
-    }
-
-    /// Its members but for extra ones, which lie in a map.
-    pub fn inline_members(&self) -> Vec<&Type> {
-        match &self.form {
-            Form::Struct(record) => record.fields.iter().map(|field| &field.ty).collect(),
-            _ => self.members(),
-        }
     }
 
     /// The types of its fields and variants.

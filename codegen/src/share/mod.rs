@@ -12,7 +12,6 @@ use toolcast_core::schema::Graph;
 use self::likeness::alike_definitions;
 use crate::compile::CompiledTool;
 use crate::name::{TypeName, TypeNames, name_shared};
-use crate::shape::types::TypeId;
 
 pub(crate) use self::likeness::Use;
 
@@ -22,12 +21,6 @@ pub(crate) struct Shared {
     pub types: Vec<Vec<Use>>,
     /// For each tool, what the shared module calls those of its types that are shared.
     pub names: Vec<TypeNames>,
-}
-
-impl Shared {
-    pub fn contains(&self, tool: usize, id: TypeId) -> bool {
-        self.names[tool].contains_key(&id)
-    }
 }
 
 pub(crate) fn share(tools: &mut [CompiledTool], graph: &Graph) -> Shared {

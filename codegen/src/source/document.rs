@@ -7,27 +7,23 @@ use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
 use crate::diagnostic::{Span, SpanTree};
 
-pub(super) struct Document {
-    pub root: Node,
-    /// Repeated keys, of which `root` holds only the first.
-    pub duplicates: Vec<Duplicate>,
+/// Several top-level values make an array.
+pub(super) fn root(mut values: Vec<Node>) -> Result<Node, SyntaxError> {
+    let span = match values.as_slice() {
+        [] => {
+            return Err(SyntaxError::new(
+                0..0,
+                "this file is empty",
+                "write a tool in it, or remove it",
+            ));
+        }
+        [_] => return Ok(values.remove(0)),
+        [first, .., last] => first.spans.value.start..last.spans.value.end,
+    };
+    Ok(Node::array(values, span))
 }
 
-impl Document {
-    /// Several top-level values make an array.
-    pub fn new(mut values: Vec<Node>, duplicates: Vec<Duplicate>) -> Result<Self, SyntaxError> {
-        let span = match values.as_slice() {
-            [] => {
-                let help = "write a tool in it, or remove it";
-                return Err(SyntaxError::new(0..0, "this file is empty", help));
-            }
-            [_] => return Ok(Self { root: values.remove(0), duplicates }),
-            [first, .., last] => first.spans.value.start..last.spans.value.end,
-        };
-        Ok(Self { root: Node::array(values, span), duplicates })
-    }
-}
-
+/// A repeated key, of which an object holds only the first.
 pub(super) struct Duplicate {
     pub key: String,
     pub first: Span,

@@ -10,7 +10,7 @@ use jsonc_parser::{
 use toolcast_core::json::{Json, Number};
 use toolcast_core::schema::MAX_SCHEMA_DEPTH;
 
-use super::document::{Document, Duplicate, Node, SyntaxError, lower_first};
+use super::document::{Duplicate, Node, SyntaxError, lower_first, root};
 use crate::diagnostic::Span;
 
 const NUMBER_HELP: &str = "write a number in decimal, such as `10`, `-0.5` or `1e6`";
@@ -28,14 +28,14 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
-    let (mut values, mut duplicates) = (Vec::new(), Vec::new());
+pub(super) fn parse(text: &str, duplicates: &mut Vec<Duplicate>) -> Result<Node, SyntaxError> {
+    let mut values = Vec::new();
     for Span { start, end } in top_level_values(text)? {
         let parsed = parse_to_ast(&text[start..end], &CollectOptions::default(), &OPTIONS);
         let value = parsed.map_err(|error| syntax_error(&error, text, start))?.value;
-        values.extend(value.map(|value| node(value, start, &mut duplicates)).transpose()?);
+        values.extend(value.map(|value| node(value, start, duplicates)).transpose()?);
     }
-    Document::new(values, duplicates)
+    root(values)
 }
 
 /// The parser takes one value, and a file may have several.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::document::{Document, Duplicate, SyntaxError};
+use super::document::{Duplicate, SyntaxError};
 use super::loaded::{Loaded, SchemaSource};
 use super::value::Value;
 use super::walk::{self, FoundFile, Syntax};
@@ -70,12 +70,13 @@ fn read_files(
 fn parse(found: &FoundFile) -> Result<(SchemaSource, Vec<Duplicate>), Problem> {
     let (text, error) = encoding::decode(&found.read()?);
     let file = File::new(&found.path, &found.relative, text);
-    let document = match (error, found.syntax) {
+    let mut duplicates = Vec::new();
+    let root = match (error, found.syntax) {
         (Some(error), _) => Err(error),
-        (None, Syntax::Json) => json::parse(&file.text),
-        (None, Syntax::Yaml) => yaml::parse(&file.text),
+        (None, Syntax::Json) => json::parse(&file.text, &mut duplicates),
+        (None, Syntax::Yaml) => yaml::parse(&file.text, &mut duplicates),
     };
-    let Document { root, duplicates } = document.map_err(|error| {
+    let root = root.map_err(|error| {
         let SyntaxError { span, message, help } = pasted::explain_fence(error, &file.text);
         Problem::error(&Place::new(&file, span), message).help(help)
     })?;

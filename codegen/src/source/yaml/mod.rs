@@ -8,14 +8,14 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_core::json::Json;
 use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 
-use super::document::{Document, Duplicate, Node, SyntaxError, lower_first};
+use super::document::{Duplicate, Node, SyntaxError, lower_first, root};
 use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
 use crate::diagnostic::Span;
 
 /// What a repeated value costs besides its text: about the memory that it takes.
 const BYTES_PER_VALUE: usize = 64;
 
-pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
+pub(super) fn parse(text: &str, duplicates: &mut Vec<Duplicate>) -> Result<Node, SyntaxError> {
     let events = read_events(text).map_err(|error| explain_space(error, text))?;
     let mut composer = Composer {
         events: &events,
@@ -23,17 +23,14 @@ pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
         anchors: HashMap::new(),
         alias: None,
         budget: MAX_SCHEMA_BYTES,
-        duplicates: Vec::new(),
+        duplicates,
     };
     let mut values = Vec::new();
     while composer.position < events.len() {
-        let value = composer.value(0)?;
         // An empty document, as after a last `---`, is null.
-        if value.json != Json::Null {
-            values.push(value);
-        }
+        values.extend(Some(composer.value(0)?).filter(|value| value.json != Json::Null));
     }
-    Document::new(values, composer.duplicates)
+    root(values)
 }
 
 /// The events that make values, with their spans in bytes.
@@ -71,7 +68,7 @@ struct Composer<'a> {
     alias: Option<&'a Span>,
     /// How many more bytes aliases may add.
     budget: usize,
-    duplicates: Vec<Duplicate>,
+    duplicates: &'a mut Vec<Duplicate>,
 }
 
 impl<'a> Composer<'a> {
