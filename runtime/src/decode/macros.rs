@@ -1,5 +1,6 @@
-//! The standard traits of generated types. Their arguments are plain names, since the generator's
-//! printer spaces out any other token in a macro.
+//! The standard traits of generated types, which the bounded types share. Generated code passes plain
+//! names, since the generator's printer spaces out any other token in a macro. The macros under those
+//! take a type's generic parameters in brackets before it.
 
 /// Includes the code that `toolcast_codegen::Builder::build` generated, in any module.
 ///
@@ -52,8 +53,8 @@ macro_rules! __described_by {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __serialize_as {
-    ($name:ident, $this:ident => $inner:expr) => {
-        impl $crate::__private::Serialize for $name {
+    ([$($generics:tt)*] $name:ty, $this:ident => $inner:expr) => {
+        impl<$($generics)*> $crate::__private::Serialize for $name {
             fn serialize<S: $crate::__private::serde::Serializer>(
                 &self,
                 serializer: S,
@@ -65,31 +66,32 @@ macro_rules! __serialize_as {
     };
 }
 
+/// `Display` or `Debug`, in the same way.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __display_as {
-    ($name:ident, $this:ident => $inner:expr) => {
-        impl ::core::fmt::Display for $name {
+macro_rules! __print_as {
+    ([$($generics:tt)*] $name:ty, $trait:ident, $this:ident => $inner:expr) => {
+        impl<$($generics)*> ::core::fmt::$trait for $name {
             #[inline]
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 let $this = self;
-                ::core::fmt::Display::fmt($inner, formatter)
+                ::core::fmt::$trait::fmt($inner, formatter)
             }
         }
     };
 }
 
-/// `TryFrom<$plain>`, through the decoder.
+/// `TryFrom<$plain>`, as what `$new` makes of `$value`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __try_from {
-    ($name:ident, $plain:ty) => {
-        impl ::core::convert::TryFrom<$plain> for $name {
+    ([$($generics:tt)*] $name:ty, $plain:ty, $value:ident => $new:expr) => {
+        impl<$($generics)*> ::core::convert::TryFrom<$plain> for $name {
             type Error = $crate::ConstraintError;
 
             #[inline]
-            fn try_from(value: $plain) -> ::core::result::Result<Self, $crate::ConstraintError> {
-                $crate::__private::constrain(&value)
+            fn try_from($value: $plain) -> ::core::result::Result<Self, $crate::ConstraintError> {
+                $new
             }
         }
     };
@@ -99,8 +101,8 @@ macro_rules! __try_from {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __equal_to {
-    ($name:ident, $($plain:ty),+; |$this:ident, $other:ident| $test:expr) => {$(
-        impl ::core::cmp::PartialEq<$plain> for $name {
+    ([$($generics:tt)*] $name:ty, $plain:ty; |$this:ident, $other:ident| $test:expr) => {
+        impl<$($generics)*> ::core::cmp::PartialEq<$plain> for $name {
             #[inline]
             fn eq(&self, $other: &$plain) -> bool {
                 let $this = self;
@@ -108,13 +110,16 @@ macro_rules! __equal_to {
             }
         }
 
-        impl ::core::cmp::PartialEq<$name> for $plain {
+        impl<$($generics)*> ::core::cmp::PartialEq<$name> for $plain {
             #[inline]
             fn eq(&self, other: &$name) -> bool {
                 other == self
             }
         }
-    )+};
+    };
+    ($generics:tt $name:ty, $($plain:ty),+; |$this:ident, $other:ident| $test:expr) => {
+        $($crate::__equal_to!($generics $name, $plain; |$this, $other| $test);)+
+    };
 }
 
 /// An enum of strings, or any other type that has `as_str`.
@@ -122,15 +127,18 @@ macro_rules! __equal_to {
 #[macro_export]
 macro_rules! __word_traits {
     ($name:ident) => {
-        $crate::__serialize_as!($name, this => this.as_str());
-        $crate::__display_as!($name, this => this.as_str());
+        $crate::__word_traits!([] $name, text => $crate::__private::constrain(text));
+    };
+    ([$($generics:tt)*] $name:ty, $text:ident => $new:expr) => {
+        $crate::__serialize_as!([$($generics)*] $name, this => this.as_str());
+        $crate::__print_as!([$($generics)*] $name, Display, this => this.as_str());
 
-        impl ::core::str::FromStr for $name {
+        impl<$($generics)*> ::core::str::FromStr for $name {
             type Err = $crate::ConstraintError;
 
             #[inline]
-            fn from_str(text: &str) -> ::core::result::Result<Self, $crate::ConstraintError> {
-                $crate::__private::constrain(text)
+            fn from_str($text: &str) -> ::core::result::Result<Self, $crate::ConstraintError> {
+                $new
             }
         }
     };
@@ -142,7 +150,7 @@ macro_rules! __word_traits {
 macro_rules! __text_traits {
     ($name:ident) => {
         $crate::__as_text!($name);
-        $crate::__equal_to!($name, str, &str, ::std::string::String; |this, other| this.0 == *other);
+        $crate::__equal_to!([] $name, str, &str, ::std::string::String; |this, other| this.0 == *other);
     };
 }
 
@@ -152,7 +160,7 @@ macro_rules! __text_traits {
 macro_rules! __format_traits {
     ($name:ident, $format:ident) => {
         $crate::__as_text!($name);
-        $crate::__equal_to!($name, str, &str, ::std::string::String; |this, other| {
+        $crate::__equal_to!([] $name, str, &str, ::std::string::String; |this, other| {
             $crate::__private::Format::$format.is_same(this, other)
         });
 
@@ -202,22 +210,6 @@ macro_rules! __as_text {
             }
         }
 
-        impl ::core::ops::Deref for $name {
-            type Target = str;
-
-            #[inline]
-            fn deref(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl ::core::convert::AsRef<str> for $name {
-            #[inline]
-            fn as_ref(&self) -> &str {
-                &self.0
-            }
-        }
-
         impl ::core::convert::From<$name> for ::std::string::String {
             #[inline]
             fn from(value: $name) -> Self {
@@ -225,9 +217,28 @@ macro_rules! __as_text {
             }
         }
 
-        $crate::__word_traits!($name);
-        $crate::__try_from!($name, &str);
-        $crate::__try_from!($name, ::std::string::String);
+        $crate::__as_text!([] $name, text => $crate::__private::constrain(&text));
+    };
+    ([$($generics:tt)*] $name:ty, $text:ident => $new:expr) => {
+        impl<$($generics)*> ::core::ops::Deref for $name {
+            type Target = str;
+
+            #[inline]
+            fn deref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
+        impl<$($generics)*> ::core::convert::AsRef<str> for $name {
+            #[inline]
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
+        $crate::__word_traits!([$($generics)*] $name, $text => $new);
+        $crate::__try_from!([$($generics)*] $name, &str, $text => $new);
+        $crate::__try_from!([$($generics)*] $name, ::std::string::String, $text => $new);
     };
 }
 
@@ -236,7 +247,10 @@ macro_rules! __as_text {
 #[macro_export]
 macro_rules! __scalar_traits {
     ($name:ident, $plain:ty) => {
-        impl $name {
+        $crate::__scalar_traits!([] $name, $plain, value => $crate::__private::constrain(&value));
+    };
+    ([$($generics:tt)*] $name:ty, $plain:ty, $value:ident => $new:expr) => {
+        impl<$($generics)*> $name {
             /// The plain value.
             #[inline]
             pub const fn get(self) -> $plain {
@@ -244,24 +258,24 @@ macro_rules! __scalar_traits {
             }
         }
 
-        impl ::core::convert::From<$name> for $plain {
+        impl<$($generics)*> ::core::convert::From<$name> for $plain {
             #[inline]
             fn from(value: $name) -> Self {
                 value.0
             }
         }
 
-        impl ::core::cmp::PartialOrd<$plain> for $name {
+        impl<$($generics)*> ::core::cmp::PartialOrd<$plain> for $name {
             #[inline]
             fn partial_cmp(&self, other: &$plain) -> ::core::option::Option<::core::cmp::Ordering> {
                 ::core::cmp::PartialOrd::partial_cmp(&self.0, other)
             }
         }
 
-        $crate::__serialize_as!($name, this => &$crate::__private::Sent(&this.0));
-        $crate::__display_as!($name, this => &this.0);
-        $crate::__try_from!($name, $plain);
-        $crate::__equal_to!($name, $plain; |this, other| this.0 == *other);
+        $crate::__serialize_as!([$($generics)*] $name, this => &$crate::__private::Sent(&this.0));
+        $crate::__print_as!([$($generics)*] $name, Display, this => &this.0);
+        $crate::__try_from!([$($generics)*] $name, $plain, $value => $new);
+        $crate::__equal_to!([$($generics)*] $name, $plain; |this, other| this.0 == *other);
     };
 }
 
@@ -270,10 +284,10 @@ macro_rules! __scalar_traits {
 #[macro_export]
 macro_rules! __wrapper_traits {
     ($name:ident) => {
-        $crate::__serialize_as!($name, this => &this.0);
+        $crate::__serialize_as!([] $name, this => &this.0);
     };
     ($name:ident, with_floats) => {
-        $crate::__serialize_as!($name, this => &$crate::__private::Sent(&this.0));
+        $crate::__serialize_as!([] $name, this => &$crate::__private::Sent(&this.0));
     };
 }
 

@@ -131,7 +131,8 @@ pub trait Fill<T> {
     /// The value as it first appears, if `change` is what makes it appear.
     fn start(change: &mut Change<'_>) -> Option<T>;
 
-    fn update(value: &mut T, change: &mut Change<'_>);
+    /// A value that appears whole never changes.
+    fn update(_: &mut T, _: &mut Change<'_>) {}
 }
 
 /// Appears once it has ended, through the type's own decoder.
@@ -156,16 +157,12 @@ impl<T: Decode> Fill<T> for Whole {
         change.remaining.heap = limits.heap.saturating_sub(reader.heap);
         value
     }
-
-    fn update(_: &mut T, _: &mut Change<'_>) {}
 }
 
 impl<C: DecodeVia> Fill<C::Output> for Via<C> {
     fn start(change: &mut Change<'_>) -> Option<C::Output> {
         <Whole as Fill<C>>::start(change).map(C::into_output)
     }
-
-    fn update(_: &mut C::Output, _: &mut Change<'_>) {}
 }
 
 impl Fill<String> for Text {

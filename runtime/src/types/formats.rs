@@ -12,8 +12,6 @@
 //! # Ok::<(), toolcast_runtime::ConstraintError>(())
 //! ```
 
-use std::fmt;
-
 use super::BoundedString;
 use crate::decode::{Decode, Decoded, Reader, require};
 use crate::schema::Format;
@@ -34,14 +32,9 @@ macro_rules! formats {
             }
         }
 
-        impl fmt::Debug for $name {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(formatter)
-            }
-        }
-
         const _: () = {
             static RULES: Rules = Rules::new(concat!(r#"[{"type":"string","format":""#, $format, r#""}]"#));
+            crate::__print_as!([] $name, Debug, this => &this.0);
             crate::__format_traits!($name, $name $(, $order)?);
             crate::__described_by!($name, RULES);
         };

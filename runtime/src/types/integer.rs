@@ -1,5 +1,6 @@
 //! Bounded integers as Rust's other integer types.
 
+use std::borrow::Borrow;
 use std::num::TryFromIntError;
 
 use super::{BoundedInt, BoundedUint};
@@ -50,6 +51,12 @@ macro_rules! conversions {
                     assert!(holds::<T>(MIN as i128, MAX as i128), "the bounds do not fit this integer type; use `try_from`");
                 }
                 T::narrowed(self.get().into())
+            }
+        }
+
+        impl<const MIN: $bound, const MAX: $bound> Borrow<$bound> for $name<MIN, MAX> {
+            fn borrow(&self) -> &$bound {
+                self.as_ref()
             }
         }
 

@@ -1,12 +1,11 @@
 //! A list of bounded length.
 
 use std::borrow::Borrow;
-use std::fmt;
+use std::fmt::Debug;
 use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::compare::compare_with;
 use crate::check::ConstraintError;
 use crate::decode::{AsSent, Decode, DecodeVia, Decoded, Reader, Stop};
 
@@ -95,30 +94,19 @@ impl<T, const MIN: usize, const MAX: usize> Borrow<[T]> for BoundedVec<T, MIN, M
     }
 }
 
-impl<T, const MIN: usize, const MAX: usize> TryFrom<Vec<T>> for BoundedVec<T, MIN, MAX> {
-    type Error = ConstraintError;
-
-    fn try_from(items: Vec<T>) -> Result<Self, ConstraintError> {
-        Self::new(items)
-    }
+crate::__try_from! {
+    [T, const MIN: usize, const MAX: usize] BoundedVec<T, MIN, MAX>, Vec<T>,
+    items => Self::new(items)
 }
 
-impl<T: Clone, const MIN: usize, const MAX: usize> TryFrom<&[T]> for BoundedVec<T, MIN, MAX> {
-    type Error = ConstraintError;
-
-    fn try_from(items: &[T]) -> Result<Self, ConstraintError> {
-        Self::new(items.to_vec())
-    }
+crate::__try_from! {
+    [T: Clone, const MIN: usize, const MAX: usize] BoundedVec<T, MIN, MAX>, &[T],
+    items => Self::new(items.to_vec())
 }
 
-impl<T, const MIN: usize, const MAX: usize, const N: usize> TryFrom<[T; N]>
-    for BoundedVec<T, MIN, MAX>
-{
-    type Error = ConstraintError;
-
-    fn try_from(items: [T; N]) -> Result<Self, ConstraintError> {
-        Self::new(items.into())
-    }
+crate::__try_from! {
+    [T, const MIN: usize, const MAX: usize, const N: usize] BoundedVec<T, MIN, MAX>, [T; N],
+    items => Self::new(items.into())
 }
 
 impl<T, const MIN: usize, const MAX: usize> From<BoundedVec<T, MIN, MAX>> for Vec<T> {
@@ -154,29 +142,19 @@ impl<'a, T, const MIN: usize, const MAX: usize> IntoIterator for &'a mut Bounded
     }
 }
 
-impl<T: fmt::Debug, const MIN: usize, const MAX: usize> fmt::Debug for BoundedVec<T, MIN, MAX> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
+crate::__print_as!([T: Debug, const MIN: usize, const MAX: usize] BoundedVec<T, MIN, MAX>, Debug, this => &this.0);
+
+crate::__equal_to! {
+    [T: PartialEq<U>, U, const MIN: usize, const MAX: usize] BoundedVec<T, MIN, MAX>, Vec<U>, [U], &[U];
+    |this, other| this.0[..] == other[..]
 }
 
-compare_with! {
-    [T: PartialEq<U>, U, const MIN: usize, const MAX: usize] BoundedVec<T, MIN, MAX>, |items| items.0[..];
-    Vec<U>: |other| other[..];
-    [U]: |other| *other;
-    &[U]: |other| **other;
+crate::__equal_to! {
+    [T: PartialEq<U>, U, const MIN: usize, const MAX: usize, const N: usize] BoundedVec<T, MIN, MAX>, [U; N];
+    |this, other| this.0 == *other
 }
 
-compare_with! {
-    [T: PartialEq<U>, U, const MIN: usize, const MAX: usize, const N: usize] BoundedVec<T, MIN, MAX>, |items| items.0;
-    [U; N]: |other| *other;
-}
-
-impl<T: Serialize, const MIN: usize, const MAX: usize> Serialize for BoundedVec<T, MIN, MAX> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
+crate::__serialize_as!([T: Serialize, const MIN: usize, const MAX: usize] BoundedVec<T, MIN, MAX>, this => &this.0);
 
 impl<T: AsSent, const MIN: usize, const MAX: usize> AsSent for BoundedVec<T, MIN, MAX> {
     fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

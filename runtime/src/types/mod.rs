@@ -1,6 +1,5 @@
 //! Types that cannot hold a value outside their schema's bounds, and members with a default.
 
-mod compare;
 mod defaulted;
 pub mod formats;
 mod integer;

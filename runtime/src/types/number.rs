@@ -1,16 +1,13 @@
 //! Integers and floats within bounds.
 
-use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, de};
 
-use super::compare::compare_with;
 use crate::check::ConstraintError;
-use crate::decode::deserialize_plain;
-use crate::decode::{AsSent, Decode, Decoded, Reader};
+use crate::decode::{AsSent, Decode, Decoded, Reader, deserialize_plain};
 
 /// An `i64` from `MIN` to `MAX`.
 ///
@@ -91,11 +88,6 @@ macro_rules! bounded {
                 Self(N as $plain)
             }
 
-            /// The value.
-            pub const fn get(self) -> $plain {
-                self.0
-            }
-
             fn refusal(got: fmt::Arguments<'_>) -> ConstraintError {
                 let least = (MIN != $bound::MIN).then_some(MIN);
                 let most = (MAX != $bound::MAX).then_some(MAX);
@@ -113,13 +105,8 @@ macro_rules! bounded {
             }
         }
 
-        impl<const MIN: $bound, const MAX: $bound> TryFrom<$plain> for $name<MIN, MAX> {
-            type Error = ConstraintError;
-
-            fn try_from(value: $plain) -> Result<Self, ConstraintError> {
-                Self::new(value)
-            }
-        }
+        crate::__scalar_traits!([const MIN: $bound, const MAX: $bound] $name<MIN, MAX>, $plain, value => Self::new(value));
+        crate::__print_as!([const MIN: $bound, const MAX: $bound] $name<MIN, MAX>, Debug, this => &this.0);
 
         impl<const MIN: $bound, const MAX: $bound> FromStr for $name<MIN, MAX> {
             type Err = ConstraintError;
@@ -129,50 +116,15 @@ macro_rules! bounded {
             }
         }
 
-        impl<const MIN: $bound, const MAX: $bound> From<$name<MIN, MAX>> for $plain {
-            fn from(value: $name<MIN, MAX>) -> Self {
-                value.0
-            }
-        }
-
         impl<const MIN: $bound, const MAX: $bound> AsRef<$plain> for $name<MIN, MAX> {
             fn as_ref(&self) -> &$plain {
                 &self.0
             }
         }
 
-        impl<const MIN: $bound, const MAX: $bound> fmt::Display for $name<MIN, MAX> {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Display::fmt(&self.0, formatter)
-            }
-        }
-
-        impl<const MIN: $bound, const MAX: $bound> fmt::Debug for $name<MIN, MAX> {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Debug::fmt(&self.0, formatter)
-            }
-        }
-
-        compare_with! {
-            [const MIN: $bound, const MAX: $bound] $name<MIN, MAX>, |value| value.0;
-            $plain: |other| *other;
-        }
-
-        impl<const MIN: $bound, const MAX: $bound> PartialOrd<$plain> for $name<MIN, MAX> {
-            fn partial_cmp(&self, other: &$plain) -> Option<Ordering> {
-                self.0.partial_cmp(other)
-            }
-        }
-
         impl<const MIN: $bound, const MAX: $bound> PartialOrd<$name<MIN, MAX>> for $plain {
             fn partial_cmp(&self, other: &$name<MIN, MAX>) -> Option<Ordering> {
                 self.partial_cmp(&other.0)
-            }
-        }
-
-        impl<const MIN: $bound, const MAX: $bound> Serialize for $name<MIN, MAX> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                self.0.write(serializer)
             }
         }
 
@@ -193,18 +145,6 @@ bounded!(BoundedNumber<i64>(f64), float, "a finite number");
 
 fn excerpt(text: &str) -> &str {
     text.char_indices().nth(80).map_or(text, |(end, _)| &text[..end])
-}
-
-impl<const MIN: i64, const MAX: i64> Borrow<i64> for BoundedInt<MIN, MAX> {
-    fn borrow(&self) -> &i64 {
-        &self.0
-    }
-}
-
-impl<const MIN: u64, const MAX: u64> Borrow<u64> for BoundedUint<MIN, MAX> {
-    fn borrow(&self) -> &u64 {
-        &self.0
-    }
 }
 
 // It is never NaN, so its order is total. As for `f64`, the two zeros are equal.

@@ -3,15 +3,11 @@
 use std::borrow::{Borrow, Cow};
 use std::cmp::Ordering;
 use std::ffi::OsStr;
-use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
 use std::path::Path;
-use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, de};
 
-use super::compare::compare_with;
 use crate::check::ConstraintError;
 use crate::decode::{AsSent, Decode, Decoded, Reader};
 use crate::json::SmallString;
@@ -68,13 +64,8 @@ impl<const MAX: usize> Default for BoundedString<0, MAX> {
     }
 }
 
-impl<const MIN: usize, const MAX: usize> Deref for BoundedString<MIN, MAX> {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.as_str()
-    }
-}
+crate::__as_text!([const MIN: usize, const MAX: usize] BoundedString<MIN, MAX>, text => Self::new(text));
+crate::__print_as!([const MIN: usize, const MAX: usize] BoundedString<MIN, MAX>, Debug, this => this.as_str());
 
 impl<const MIN: usize, const MAX: usize> Borrow<str> for BoundedString<MIN, MAX> {
     fn borrow(&self) -> &str {
@@ -92,47 +83,11 @@ macro_rules! as_ref {
     )*};
 }
 
-as_ref!(str, [u8], OsStr, Path);
-
-impl<const MIN: usize, const MAX: usize> TryFrom<String> for BoundedString<MIN, MAX> {
-    type Error = ConstraintError;
-
-    fn try_from(text: String) -> Result<Self, ConstraintError> {
-        Self::new(text)
-    }
-}
-
-impl<const MIN: usize, const MAX: usize> TryFrom<&str> for BoundedString<MIN, MAX> {
-    type Error = ConstraintError;
-
-    fn try_from(text: &str) -> Result<Self, ConstraintError> {
-        Self::new(text)
-    }
-}
-
-impl<const MIN: usize, const MAX: usize> FromStr for BoundedString<MIN, MAX> {
-    type Err = ConstraintError;
-
-    fn from_str(text: &str) -> Result<Self, ConstraintError> {
-        Self::new(text)
-    }
-}
+as_ref!([u8], OsStr, Path);
 
 impl<const MIN: usize, const MAX: usize> From<BoundedString<MIN, MAX>> for String {
     fn from(text: BoundedString<MIN, MAX>) -> Self {
         text.into_string()
-    }
-}
-
-impl<const MIN: usize, const MAX: usize> fmt::Display for BoundedString<MIN, MAX> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self.as_str(), formatter)
-    }
-}
-
-impl<const MIN: usize, const MAX: usize> fmt::Debug for BoundedString<MIN, MAX> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self.as_str(), formatter)
     }
 }
 
@@ -144,11 +99,9 @@ impl<const MIN: usize, const MAX: usize> PartialEq for BoundedString<MIN, MAX> {
 
 impl<const MIN: usize, const MAX: usize> Eq for BoundedString<MIN, MAX> {}
 
-compare_with! {
-    [const MIN: usize, const MAX: usize] BoundedString<MIN, MAX>, |text| text.as_str();
-    str: |other| other;
-    &str: |other| *other;
-    String: |other| other;
+crate::__equal_to! {
+    [const MIN: usize, const MAX: usize] BoundedString<MIN, MAX>, str, &str, String;
+    |this, other| this.as_bytes() == other.as_bytes()
 }
 
 impl<const MIN: usize, const MAX: usize> PartialOrd for BoundedString<MIN, MAX> {
@@ -166,12 +119,6 @@ impl<const MIN: usize, const MAX: usize> Ord for BoundedString<MIN, MAX> {
 impl<const MIN: usize, const MAX: usize> Hash for BoundedString<MIN, MAX> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.as_str().hash(state);
-    }
-}
-
-impl<const MIN: usize, const MAX: usize> Serialize for BoundedString<MIN, MAX> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::deserializer::fits_f32;
 use crate::decode::Part;
-use crate::json::{Number, Numeral};
+use crate::json::{Kinds, Number, Numeral};
 
 /// An object with more members than this is taken for a map.
 pub(super) const MAX_FIELDS: usize = 128;
@@ -137,18 +137,16 @@ fn key(entry: Part<'_>) -> Option<Cow<'_, str>> {
     (entry.outer_start() < entry.span().start).then(|| entry.key())
 }
 
+fn kind(value: Part<'_>) -> Option<Kinds> {
+    value.json().bytes().next().map(Kinds::starting_with)
+}
+
 fn numeral(value: Part<'_>) -> Option<Numeral<'_>> {
-    let is_number = value.json().starts_with(|first: char| first == '-' || first.is_ascii_digit());
-    is_number.then(|| Numeral(value.json()))
+    (kind(value) == Some(Kinds::NUMBER)).then(|| Numeral(value.json()))
 }
 
 /// Whether both have one JSON type.
 fn is_alike(a: Part<'_>, b: Part<'_>) -> bool {
-    let kind = |value: Part<'_>| match value.json().as_bytes().first() {
-        Some(b'-' | b'0'..=b'9') => Some(b'0'),
-        Some(b'f') => Some(b't'),
-        first => first.copied(),
-    };
     kind(a) == kind(b)
 }
 
