@@ -25,9 +25,7 @@ use crate::decode::rounding::first_long;
 use crate::provider::Definition;
 use crate::provider::mcp::{takes_any_output, write_result};
 use crate::provider::wire::{Status, ToolResult};
-use crate::tool::{
-    CancelOnDrop, Cancellation, Context, Dispatch, DispatchAsync, ReplyPart, catch_panic,
-};
+use crate::tool::{Cancellation, Context, Dispatch, DispatchAsync, OnDrop, ReplyPart, catch_panic};
 use crate::turn::{AsyncTurn, Finished, SingleCall, Turn};
 
 type Filter = dyn Fn(&Context, &str) -> bool + Send + Sync;
@@ -183,7 +181,7 @@ async fn run_call(
     request: &RequestContext<RoleServer>,
 ) -> Option<Finished> {
     let cancellation = Cancellation::new();
-    let unfinished = CancelOnDrop::new(&cancellation);
+    let unfinished = OnDrop::new(|| cancellation.cancel());
     let (reporter, reports) = watch::channel(None);
     let context = context
         .with_cancellation(cancellation.clone())

@@ -5,7 +5,7 @@ use std::fmt;
 
 use rmcp::model::{
     CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientRequest,
-    GetExtensions, JsonObject, RequestId,
+    GetExtensions, JsonObject,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleClient};
@@ -21,7 +21,7 @@ use crate::json::Limits;
 use crate::json::quote::Escaped;
 use crate::provider::{Provider, ToolPage};
 use crate::schema::Reading;
-use crate::tool::{Reply, ReplyPart, ToolError};
+use crate::tool::{OnDrop, Reply, ReplyPart, ToolError};
 use crate::turn::{Registry, RegistryError};
 
 /// A server that never stops giving cursors is refused after this many.
@@ -102,9 +102,15 @@ async fn forward(
         (ClientRequest::CallToolRequest(CallToolRequest::new(params)), ResponseText::default());
     request.extensions_mut().insert(text.clone());
     let handle = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
-    let mut unanswered = Unanswered(Some((peer, handle.id.clone())));
+    // Tells the server when a timeout or a cancellation drops the call.
+    let notice = CancelledNotificationParam::new(Some(handle.id.clone()), None);
+    let unanswered = OnDrop::new(|| {
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            runtime.spawn(async move { peer.notify_cancelled(notice).await });
+        }
+    });
     let result = handle.await_response().await;
-    unanswered.0 = None;
+    unanswered.disarm();
     let result = result?;
     if let Some(text) = text.0.get() {
         return Reply::from_mcp(text);
@@ -141,21 +147,6 @@ fn may_be_rounded(reply: &Reply) -> bool {
         part => part.extra(),
     });
     parsed.chain(reply.extra()).any(|json| first_rounded(json).is_some())
-}
-
-/// Tells the server when a timeout or a cancellation drops the call.
-struct Unanswered(Option<(Peer<RoleClient>, RequestId)>);
-
-impl Drop for Unanswered {
-    fn drop(&mut self) {
-        if let (Some((peer, id)), Ok(runtime)) =
-            (self.0.take(), tokio::runtime::Handle::try_current())
-        {
-            runtime.spawn(async move {
-                peer.notify_cancelled(CancelledNotificationParam::new(Some(id), None)).await
-            });
-        }
-    }
 }
 
 /// Why another server's tools could not be listed.

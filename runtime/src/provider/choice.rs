@@ -1,6 +1,8 @@
 //! Whether the model may call a tool, and which. A choice that narrows comes only together with
 //! the restriction that a turn enforces.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::wire::{Choice, ChoiceResult};
@@ -12,16 +14,8 @@ use crate::tool::ToolChoice;
 pub(crate) struct Restriction {
     /// What the provider is asked for.
     pub value: Value,
-    /// The own names of the tools that may run, sorted. `None` is all.
-    allowed: Option<Vec<String>>,
-}
-
-impl Restriction {
-    pub fn allows(&self, name: &str) -> bool {
-        self.allowed
-            .as_ref()
-            .is_none_or(|all| all.binary_search_by(|it| it.as_str().cmp(name)).is_ok())
-    }
+    /// The own names of the tools that may run. `None` is all.
+    pub allowed: Option<BTreeSet<String>>,
 }
 
 impl Definitions {
@@ -55,11 +49,11 @@ impl Definitions {
             return Err(problem("a call cannot be forced when no tool is offered"));
         }
         let value = (api(self.provider()).choose)(Choice::All(choice));
-        self.restriction(value, (choice == ToolChoice::Forbidden).then(Vec::new))
+        self.restriction(value, (choice == ToolChoice::Forbidden).then(BTreeSet::new))
     }
 
     pub(crate) fn choose_named(&self, name: &str) -> Result<Restriction, DefinitionsError> {
-        self.restriction(self.force(self.offered(name)?), Some(vec![name.into()]))
+        self.restriction(self.force(self.offered(name)?), Some([name.into()].into()))
     }
 
     pub(crate) fn choose_among(
@@ -70,20 +64,18 @@ impl Definitions {
         if choice == ToolChoice::Forbidden || own_names.is_empty() {
             return Err(problem("a subset needs at least one tool, and must be allowed or forced"));
         }
-        let mut own_names = own_names.to_vec();
-        own_names.sort_unstable();
-        own_names.dedup();
+        let own_names: BTreeSet<_> = own_names.iter().map(|&name| name.to_owned()).collect();
         let tools =
             own_names.iter().map(|name| self.offered(name)).collect::<Result<Vec<_>, _>>()?;
         let names: Vec<_> = tools.iter().map(|tool| tool.wire_name()).collect();
-        let (choose, is_forced) = (api(self.provider()).choose, choice == ToolChoice::Forced);
-        let value = match (choose(Choice::Among { is_forced, names: &names }), &tools[..]) {
+        let choose = api(self.provider()).choose;
+        let value = match (choose(Choice::Among(choice, &names)), &tools[..]) {
             // A provider with no form for a subset can still say these two.
-            (Err(_), [tool]) if is_forced => self.force(tool),
+            (Err(_), [tool]) if choice == ToolChoice::Forced => self.force(tool),
             (Err(_), _) if tools.len() == self.tools().len() => choose(Choice::All(choice)),
             (value, _) => value,
         };
-        self.restriction(value, Some(own_names.into_iter().map(Into::into).collect()))
+        self.restriction(value, Some(own_names))
     }
 
     fn force(&self, tool: &Definition) -> ChoiceResult {
@@ -96,7 +88,7 @@ impl Definitions {
     fn restriction(
         &self,
         value: ChoiceResult,
-        allowed: Option<Vec<String>>,
+        allowed: Option<BTreeSet<String>>,
     ) -> Result<Restriction, DefinitionsError> {
         let value = value.map_err(|lack| problem(&format!("{} has no {lack}", self.provider())))?;
         Ok(Restriction { value, allowed })

@@ -7,7 +7,6 @@ mod builder;
 mod chat;
 mod choice;
 mod definitions;
-mod events;
 mod format;
 mod gemini;
 mod interactions;

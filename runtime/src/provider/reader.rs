@@ -1,13 +1,15 @@
-//! Gives a stream's events to its provider, within the limits.
+//! Finds the events in a stream's lines, and gives them to its provider, within the limits. They are
+//! server-sent events, or JSON on one line or several.
 
-use super::events::{Framed, Framing};
 use super::format::{MAX_RESPONSE, rejected_response};
 use super::template::Template;
 use super::wire::{
-    Channel, Stream, StreamEnd, StreamState, Target, WireError, WireResult, refuse_error, scan,
+    Channel, Nesting, Stream, StreamEnd, StreamState, Target, WireError, WireResult, refuse_error,
+    scan,
 };
 use super::{Provider, api};
 use crate::decode::{Envelope, Part};
+use crate::json::quote::Escaped;
 use crate::json::write::has_controls;
 
 /// Larger than a response, since an event wraps a few bytes of text in some hundreds.
@@ -18,7 +20,9 @@ pub(crate) struct StreamReader {
     pub state: StreamState,
     /// The first error, after which a call may lack a fragment.
     stream: WireResult<Box<dyn Stream>>,
-    framing: Framing,
+    pending: Pending,
+    /// The event is named `error`.
+    is_error: bool,
     template: Template,
     bytes: usize,
 
@@ -27,13 +31,23 @@ pub(crate) struct StreamReader {
     rejection: Option<String>,
 }
 
+/// An event whose JSON has not ended.
+#[derive(Debug, Default)]
+struct Pending {
+    lines: String,
+    nesting: Nesting,
+    /// It is bare JSON, so its lines have no field names.
+    is_bare: bool,
+}
+
 impl StreamReader {
     pub fn new(provider: Provider) -> Self {
         let unsupported = || WireError::malformed(format_args!("{provider} does not stream calls"));
         Self {
             state: StreamState::default(),
             stream: api(provider).stream.map(|new| new()).ok_or_else(unsupported),
-            framing: Framing::default(),
+            pending: Pending::default(),
+            is_error: false,
             template: Template::default(),
             bytes: 0,
 
@@ -46,9 +60,9 @@ impl StreamReader {
     #[inline]
     pub fn push(&mut self, text: &str) -> WireResult {
         self.bytes += text.len();
-        if let (Ok(stream), true) =
-            (&mut self.stream, self.framing.is_idle() && self.bytes <= MAX_STREAM)
-        {
+        // Between events, a line may be taken for a whole one without a look at its framing.
+        let is_idle = self.pending.lines.is_empty() && !self.is_error;
+        if let (Ok(stream), true) = (&mut self.stream, is_idle && self.bytes <= MAX_STREAM) {
             if text.is_empty() {
                 return Ok(());
             }
@@ -65,7 +79,7 @@ impl StreamReader {
         if self.bytes > MAX_STREAM {
             return Err(WireError::past_limit("the stream", MAX_STREAM >> 20, "MiB"));
         }
-        if text.len() + self.framing.pending.len() > MAX_RESPONSE {
+        if text.len() + self.pending.lines.len() > MAX_RESPONSE {
             return Err(WireError::past_limit("an event", MAX_RESPONSE >> 20, "MiB"));
         }
         if !has_controls(text) {
@@ -78,31 +92,62 @@ impl StreamReader {
             .try_for_each(|line| self.line(line))
     }
 
-    fn line(&mut self, line: &str) -> WireResult {
-        let framed = match self.framing.line(line)? {
-            Framed::Start { data, is_bare } => match scan(data) {
-                Ok(envelope) => {
-                    let offset = data.as_ptr().addr() - line.as_ptr().addr();
-                    return self.event(&envelope, Some((line, offset)));
-                }
-                Err(_) => self.framing.hold(data, is_bare)?,
-            },
-            framed => framed,
-        };
-        match framed {
-            Framed::Done => self.state.end = StreamEnd::Done,
-            Framed::Joined(data) => self.event(&scan(data.trim_ascii_end())?, None)?,
-            Framed::Error(data) => {
+    fn line(&mut self, whole: &str) -> WireResult {
+        let line = whole.trim_start_matches('\u{feff}').trim_ascii();
+        let is_pending = !self.pending.lines.is_empty();
+        if self.pending.is_bare {
+            return self.hold(line, true);
+        }
+        self.is_error &= !line.is_empty();
+        match field(line) {
+            None if line == "[DONE]" => self.state.end = StreamEnd::Done,
+            None if ["data", "event", "id", "retry"].contains(&line) => {}
+            None if is_pending => return Err(self.unfinished()),
+            None if !line.is_empty() => self.start(whole, line, true)?,
+            None | Some(("data", "")) => {}
+            Some(("data", data)) if is_pending => self.hold(data, false)?,
+            Some(("data", data)) if self.is_error => {
+                self.is_error = false;
                 let error = WireError::provider(data);
                 self.fail(scan(data).map_err(|_| error.clone())?.root(), error)?;
             }
-            Framed::Nothing | Framed::Start { .. } => {}
+            Some(("data", "[DONE]")) => self.state.end = StreamEnd::Done,
+            Some(("data", data)) => self.start(whole, data, false)?,
+            Some(("error", error)) => return Err(WireError::provider(error)),
+            Some(("event", name)) => self.is_error = name == "error",
+            // A comment, or a field that means nothing here.
+            Some(_) => {}
         }
         Ok(())
     }
 
-    /// `origin` is the one line that the event is on, and its offset there.
-    fn event(&mut self, envelope: &Envelope<'_>, origin: Option<(&str, usize)>) -> WireResult {
+    /// Takes the `data` in `line` that starts an event, and is most often all of it.
+    fn start(&mut self, line: &str, data: &str, is_bare: bool) -> WireResult {
+        match scan(data) {
+            Ok(envelope) => self.event(&envelope, Some(line)),
+            Err(_) => self.hold(data, is_bare),
+        }
+    }
+
+    /// Adds a line of an event whose JSON has not ended.
+    fn hold(&mut self, data: &str, is_bare: bool) -> WireResult {
+        self.pending.is_bare = is_bare;
+        let Pending { lines, nesting, .. } = &mut self.pending;
+        lines.extend([data, "\n"]);
+        if nesting.is_closed(lines) || nesting.is_in_string() || !lines.starts_with('{') {
+            let joined = std::mem::take(&mut self.pending).lines;
+            self.event(&scan(joined.trim_ascii_end())?, None)?;
+        }
+        Ok(())
+    }
+
+    fn unfinished(&self) -> WireError {
+        let start = Escaped(&self.pending.lines, 200);
+        WireError::malformed(format_args!("an event stops early: {start}"))
+    }
+
+    /// `line` is the one line that the event is on.
+    fn event(&mut self, envelope: &Envelope<'_>, line: Option<&str>) -> WireResult {
         let event = envelope.root();
         if event.is_array() {
             // Google's servers may put their error in an array.
@@ -114,8 +159,7 @@ impl StreamReader {
         let stream = self.stream.as_mut().map_err(|error| error.clone())?;
         let repeat = stream.push(event, &mut self.state)?;
         WireError::check(envelope)?;
-        let (line, offset) = origin.unwrap_or_default();
-        self.template.remember(line, offset, origin.and(repeat));
+        self.template.remember(line.zip(repeat));
         Ok(())
     }
 
@@ -135,8 +179,8 @@ impl StreamReader {
             return Ok(rejection);
         }
         let is_abandoned = self.state.end == StreamEnd::Abandoned;
-        if !self.framing.pending.is_empty() && !is_abandoned {
-            return Err(self.framing.unfinished());
+        if !self.pending.lines.is_empty() && !is_abandoned {
+            return Err(self.unfinished());
         }
         match stream.finish(&self.state) {
             None => Err(WireError::malformed("the stream broke off before its last event")),
@@ -144,6 +188,16 @@ impl StreamReader {
             Some(response) => self.state.check().map(|()| response),
         }
     }
+}
+
+/// The name and the value of a field of a server-sent event.
+fn field(line: &str) -> Option<(&str, &str)> {
+    let is_name = |name: &str| {
+        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+    };
+    let data = line.strip_prefix("data:").map(|data| ("data", data));
+    let (name, value) = data.or_else(|| line.split_once(':').filter(|(name, _)| is_name(name)))?;
+    Some((name, value.trim_ascii_start()))
 }
 
 #[inline]

@@ -4,49 +4,35 @@
 use std::ops::Range;
 
 use super::wire::{Repeat, Target};
+use crate::decode::Part;
 use crate::json::token;
 
 #[derive(Debug, Default)]
 pub(super) struct Template {
     /// The whole line of the last event that was read.
     text: String,
-    /// In order.
-    holes: Vec<Hole>,
+    /// The strings and numbers in it that may differ, in order.
+    holes: Vec<Range<usize>>,
+    /// Where the hole that is the fragment starts.
+    fragment: usize,
     target: Option<Target>,
 }
 
-#[derive(Debug)]
-struct Hole {
-    span: Range<usize>,
-    kind: Kind,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Kind {
-    Fragment,
-    String,
-    Number,
-}
-
 impl Template {
-    /// `repeat` was read from the text that starts at byte `offset` of `line`. Without one, the next
-    /// event is read in full.
-    pub fn remember(&mut self, line: &str, offset: usize, repeat: Option<Repeat<'_>>) {
-        let repeat = repeat.filter(|repeat| repeat.fragment.is_string());
-        self.target = repeat.map(|repeat| repeat.target);
-        let Some(Repeat { fragment, padding: [first, second], .. }) = repeat else { return };
+    /// Takes a repeat, with the line that it was read from. Without one, the next event is read in full.
+    pub fn remember(&mut self, last: Option<(&str, Repeat<'_>)>) {
+        let last = last.filter(|(_, repeat)| repeat.fragment.is_string());
+        self.target = last.map(|(_, repeat)| repeat.target);
+        let Some((line, Repeat { fragment, padding, .. })) = last else { return };
+        let start = |json: &str| json.as_ptr().addr() - line.as_ptr().addr();
         line.clone_into(&mut self.text);
+        self.fragment = start(fragment.json());
         self.holes.clear();
-        for part in [fragment, first, second] {
-            let kind = match part.span() {
-                span if span == fragment.span() => Kind::Fragment,
-                _ if part.is_string() => Kind::String,
-                _ if token::number(part.json().as_bytes(), 0).is_ok() => Kind::Number,
-                _ => continue,
-            };
-            let span = offset + part.span().start..offset + part.span().end;
-            if let Err(place) = self.holes.binary_search_by_key(&span.start, |it| it.span.start) {
-                self.holes.insert(place, Hole { span, kind });
+        for json in [fragment, padding[0], padding[1]].map(Part::json) {
+            if (json.starts_with('"') || token::number(json.as_bytes(), 0).is_ok())
+                && let Err(place) = self.holes.binary_search_by_key(&start(json), |it| it.start)
+            {
+                self.holes.insert(place, start(json)..start(json) + json.len());
             }
         }
     }
@@ -56,17 +42,17 @@ impl Template {
     pub fn matches<'l>(&self, line: &'l str) -> Option<(&'l str, Target)> {
         let (target, known) = (self.target?, self.text.as_bytes());
         let (mut from, mut at, mut fragment) = (0, 0, 0..0);
-        for Hole { span, kind } in &self.holes {
-            let start = at + span.start - from;
-            if line.as_bytes().get(at..start)? != &known[from..span.start] {
+        for hole in &self.holes {
+            let start = at + hole.start - from;
+            if line.as_bytes().get(at..start)? != &known[from..hole.start] {
                 return None;
             }
-            at = match kind {
-                Kind::Number => token::number(line.as_bytes(), start).ok(),
-                Kind::Fragment | Kind::String => token::skip_string(line.as_bytes(), start),
+            at = match known[hole.start] {
+                b'"' => token::skip_string(line.as_bytes(), start),
+                _ => token::number(line.as_bytes(), start).ok(),
             }?;
-            from = span.end;
-            if let Kind::Fragment = kind {
+            from = hole.end;
+            if hole.start == self.fragment {
                 fragment = start..at;
             }
         }

@@ -46,24 +46,3 @@ impl Cancellation {
         self.0.event.listen()
     }
 }
-
-/// Cancels a call whose future is dropped, so that work it has handed to a thread stops too.
-pub(crate) struct CancelOnDrop(Option<Cancellation>);
-
-impl CancelOnDrop {
-    pub fn new(cancellation: &Cancellation) -> Self {
-        Self(Some(cancellation.clone()))
-    }
-
-    pub fn disarm(mut self) {
-        self.0 = None;
-    }
-}
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        if let Some(cancellation) = &self.0 {
-            cancellation.cancel();
-        }
-    }
-}

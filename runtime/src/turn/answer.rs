@@ -2,7 +2,7 @@
 
 use super::error::Reason;
 use super::pipeline::Pipeline;
-use super::round::{EchoedArguments, INTERRUPTED, Stage};
+use super::round::{INTERRUPTED, Stage};
 use super::{CallOutcome, Outcome, Round, RoundCall, TurnError};
 use crate::decode::Envelope;
 use crate::json::write::quote;
@@ -60,15 +60,11 @@ impl<T: Toolset> Pipeline<T> {
 fn replace_arguments(call: &RoundCall, messages: &mut [String]) {
     let Some(span) = call.sent.span else { return };
     let sent = call.sent.arguments.as_str();
-    let is_object = matches!(call.echo, EchoedArguments::AsSent) || Envelope::is_object(sent);
-    let object = match &call.echo {
+    let is_object = call.is_object || Envelope::is_object(sent);
+    let object = match &call.substitute {
         _ if is_object && span.is_verbatim => return,
         _ if is_object => sent,
-        EchoedArguments::Fallback(json) | EchoedArguments::Repaired(json)
-            if Envelope::is_object(json) =>
-        {
-            json
-        }
+        Some(json) if Envelope::is_object(json) => json,
         _ => "{}",
     };
     let json = if span.wants_string { quote(object) } else { object.trim().into() };

@@ -10,7 +10,7 @@ use futures_util::future::Either;
 use super::gate::Gate;
 use super::methods::shared_methods;
 use super::pipeline::{Pipeline, Work};
-use super::round::{EchoedArguments, Stage};
+use super::round::Stage;
 use super::trace::Span;
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
 use crate::provider::Definitions;
@@ -135,7 +135,8 @@ impl<T: Toolset> Turn<T> {
             let run = || match decode_call(tool, &call.sent.arguments, self.pipeline.options.limits)
             {
                 Ok(decoded) => {
-                    call.echo = EchoedArguments::of_valid(&call.sent.arguments);
+                    call.is_object = call.sent.arguments.starts_with('{');
+                    call.substitute = None;
                     T::dispatch(handler, decoded, &context)
                 }
                 Err(refusal) => Err(refusal.into()),

@@ -15,7 +15,7 @@ use super::methods::shared_methods;
 use super::pipeline::{Pipeline, Work};
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, TurnError};
 use crate::provider::Definitions;
-use crate::tool::{CancelOnDrop, Cancellation, Context, DispatchAsync, Reply, ToolError, Toolset};
+use crate::tool::{Cancellation, Context, DispatchAsync, OnDrop, Reply, ToolError, Toolset};
 
 /// The timer adds a limit to the clock, which `Duration::MAX` would overflow.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -186,8 +186,9 @@ impl<T: Toolset> AsyncTurn<T> {
         T: DispatchAsync<H>,
     {
         let cancellation = Cancellation::new();
-        let unfinished = CancelOnDrop::new(&cancellation);
-        let context = context.with_cancellation(cancellation);
+        // So that work which the call has handed to a thread stops too.
+        let unfinished = OnDrop::new(|| cancellation.cancel());
+        let context = context.with_cancellation(cancellation.clone());
         let work = pin!(async {
             match work {
                 Work::Generated(call) => {

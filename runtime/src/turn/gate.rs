@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::round::Stage;
 use super::{Round, RoundCall};
-use crate::tool::Context;
+use crate::tool::{Context, OnDrop};
 
 /// Shared by the calls of one round, which may run at the same time.
 pub(super) struct Gate {
@@ -12,9 +12,6 @@ pub(super) struct Gate {
     /// How many calls wait, which holds back all others.
     waiting: AtomicUsize,
 }
-
-/// Holds back other calls until it is dropped.
-pub(super) struct Pause<'g>(&'g Gate);
 
 impl Gate {
     #[inline]
@@ -41,10 +38,11 @@ impl Gate {
         !self.has_failed.load(Relaxed) && self.waiting.load(Relaxed) == 0
     }
 
-    /// For a call that one hook has deferred, and that the next may still refuse.
-    pub fn pause(&self) -> Pause<'_> {
+    /// Holds back other calls until it is dropped. It is for a call that one hook has deferred, and
+    /// that the next may still refuse.
+    pub fn pause(&self) -> OnDrop<impl FnOnce()> {
         self.waiting.fetch_add(1, Relaxed);
-        Pause(self)
+        OnDrop::new(|| _ = self.waiting.fetch_sub(1, Relaxed))
     }
 
     /// Takes note of a call that has gone as far as it can.
@@ -55,11 +53,5 @@ impl Gate {
         } else if call.is_fatal() {
             self.has_failed.store(true, Relaxed);
         }
-    }
-}
-
-impl Drop for Pause<'_> {
-    fn drop(&mut self) {
-        self.0.waiting.fetch_sub(1, Relaxed);
     }
 }

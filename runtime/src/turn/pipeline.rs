@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::hooks::{Hooks, PendingArguments};
 use super::registry::Job;
-use super::round::{EchoedArguments, INTERRUPTED, Stage};
+use super::round::{INTERRUPTED, Stage};
 use super::{Registry, RegistryError, Round, RoundCall, TurnError};
 use crate::check::{CallError, Options};
 use crate::json::quote::Name;
@@ -129,14 +129,16 @@ impl<T: Toolset> Pipeline<T> {
             is_approved: false,
             stage: Stage::Waiting,
             repairs: Vec::new(),
-            echo: EchoedArguments::Unchecked,
+            is_object: false,
+            substitute: None,
             result: Ok(Reply::empty()),
         }
     }
 
     #[inline]
     pub fn allows(&self, tool: &Definition) -> bool {
-        self.restriction.as_ref().is_none_or(|restriction| restriction.allows(tool.name()))
+        let allowed = self.restriction.as_ref().and_then(|it| it.allowed.as_ref());
+        allowed.is_none_or(|names| names.contains(tool.name()))
     }
 
     /// The refusal of a name that stands for no tool that may run.
@@ -191,7 +193,7 @@ impl<T: Toolset> Pipeline<T> {
         // What the approver saw is what runs, so no turn repairs it again.
         let is_fixed = call.is_approved || call.stage == Stage::Deferred;
         if !is_fixed && !take(&mut call.repairs).is_empty() {
-            call.echo = EchoedArguments::Unchecked;
+            call.substitute = None;
         }
         let (text, options) = match is_fixed {
             true if tool.reads_null_as_absent() => {
@@ -216,8 +218,9 @@ impl<T: Toolset> Pipeline<T> {
             ));
         };
         if !is_fixed {
-            call.echo = repaired.map_or(EchoedArguments::of_valid(text), EchoedArguments::Repaired);
-            call.repairs = repairs;
+            // Under the standard reading, a schema may take any JSON.
+            call.is_object = repaired.is_none() && text.starts_with('{');
+            (call.substitute, call.repairs) = (repaired, repairs);
         } else if !repairs.is_empty() {
             return Err(ToolError::new(
                 "not run: it was approved with a null that now means an absent member; make the call again",

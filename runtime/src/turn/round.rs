@@ -62,7 +62,11 @@ pub struct RoundCall {
     pub(super) is_approved: bool,
     pub(super) stage: Stage,
     pub(super) repairs: Vec<Repair>,
-    pub(super) echo: EchoedArguments,
+    /// The arguments that were sent have passed their schema, and are an object.
+    pub(super) is_object: bool,
+    /// What the assistant's message is to hold if those are no object. If there are repairs, it is
+    /// what passed the schema in their place.
+    pub(super) substitute: Option<Box<str>>,
     /// Empty until the call is [`Stage::Answered`].
     pub(super) result: Result<Reply, ToolError>,
 }
@@ -77,26 +81,6 @@ pub(super) enum Stage {
     /// It has a result, which the hooks have yet to see.
     Answered,
     Finished,
-}
-
-/// What the assistant's message is to hold for a call's arguments.
-#[derive(Debug)]
-pub(super) enum EchoedArguments {
-    /// Those that were sent, if they turn out to be an object.
-    Unchecked,
-    AsSent,
-    /// This object, if those that were sent are none.
-    Fallback(Box<str>),
-    /// Likewise, and this is what passed the schema in their place.
-    Repaired(Box<str>),
-}
-
-impl EchoedArguments {
-    /// For arguments that have passed their schema, which under the standard reading may take any JSON.
-    #[inline]
-    pub fn of_valid(arguments: &str) -> Self {
-        if arguments.starts_with('{') { Self::AsSent } else { Self::Unchecked }
-    }
 }
 
 impl Round {
@@ -156,7 +140,8 @@ impl RoundCall {
     /// schema. A call that is deferred or approved runs on exactly these, or not at all.
     #[inline]
     pub fn arguments(&self) -> &str {
-        if let EchoedArguments::Repaired(json) = &self.echo { json } else { &self.sent.arguments }
+        let repaired = self.substitute.as_deref().filter(|_| !self.repairs.is_empty());
+        repaired.unwrap_or(&self.sent.arguments)
     }
 
     /// What was changed to make the arguments pass.

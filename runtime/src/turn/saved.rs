@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::round::{EchoedArguments, Round, RoundCall, Stage};
+use super::round::{Round, RoundCall, Stage};
 use crate::check::Repair;
 use crate::decode::Envelope;
 use crate::definitions::Names;
@@ -168,12 +168,7 @@ impl<'a> SavedCall<'a> {
             name: call.sent.name().into(),
             own_name: call.own_name.as_deref().map(Into::into),
             arguments: call.sent.arguments.as_str().into(),
-            mended_arguments: match &call.echo {
-                EchoedArguments::Fallback(json) | EchoedArguments::Repaired(json) => {
-                    Some(Cow::Borrowed(json))
-                }
-                EchoedArguments::Unchecked | EchoedArguments::AsSent => None,
-            },
+            mended_arguments: call.substitute.as_deref().map(Into::into),
             doubt: call.sent.fault,
             takes_only_text: call.sent.takes_only_text,
             site: call.sent.span,
@@ -206,11 +201,8 @@ impl<'a> SavedCall<'a> {
             is_known: self.is_known,
             is_approved: self.is_approved,
             stage: self.stage,
-            echo: match self.mended_arguments {
-                None => EchoedArguments::Unchecked,
-                Some(json) if self.repairs.is_empty() => EchoedArguments::Fallback(json.into()),
-                Some(json) => EchoedArguments::Repaired(json.into()),
-            },
+            is_object: false,
+            substitute: self.mended_arguments.map(Into::into),
             repairs: self.repairs.into_owned(),
             result: match self.result {
                 SavedResult::Reply(reply) => Ok(reply.into_owned()),

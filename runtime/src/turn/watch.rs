@@ -3,7 +3,6 @@
 use std::mem;
 
 use super::pipeline::Pipeline;
-use super::round::EchoedArguments;
 use super::{LiveCall, Round, RoundCall, TurnError};
 use crate::check::CallError;
 use crate::provider::StreamReader;
@@ -71,7 +70,7 @@ pub enum Event {
         /// What the model would be told.
         error: CallError,
     },
-    /// The provider has text that a call is over. It may still be refused when it is run.
+    /// The provider has said that a call is over. It may still be refused when it is run.
     CallEnded {
         /// Which call.
         call: usize,
@@ -245,9 +244,7 @@ fn finish_abandoned<T: Toolset>(
     streamed: &StreamedCall,
     live: Option<&LiveCall<T>>,
 ) {
-    if let Some(live) = live {
-        call.echo = EchoedArguments::Fallback(live.snapshot_json().into());
-    }
+    call.substitute = live.map(|live| live.snapshot_json().into());
     match live.and_then(LiveCall::refusal) {
         Some(error) => call.resolve(Err(error.clone().into())),
         // It may only be holding the place of arguments that were still to come.

@@ -31,7 +31,7 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
         Choice::All(ToolChoice::Allowed) => json!({"type": "auto"}),
         Choice::All(ToolChoice::Forced) => json!({"type": "any"}),
         Choice::Named(name) => json!({"type": "tool", "name": name}),
-        Choice::Among { .. } => return Err("tool choice for a subset; offer only those tools"),
+        Choice::Among(..) => return Err("tool choice for a subset; offer only those tools"),
     })
 }
 

@@ -29,7 +29,7 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
         Choice::All(ToolChoice::Allowed) => json!({"auto": {}}),
         Choice::All(ToolChoice::Forced) => json!({"any": {}}),
         Choice::Named(name) => json!({"tool": {"name": name}}),
-        Choice::Among { .. } => return Err("tool choice for a subset; offer only those tools"),
+        Choice::Among(..) => return Err("tool choice for a subset; offer only those tools"),
     })
 }
 

@@ -33,10 +33,9 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
     Ok(match choice {
         Choice::All(choice) => mode(choice).into(),
         Choice::Named(name) => named(name),
-        Choice::Among { is_forced, names } => {
+        Choice::Among(choice, names) => {
             let tools: Vec<_> = names.iter().map(|name| named(name)).collect();
-            let mode = if is_forced { "required" } else { "auto" };
-            json!({"type": "allowed_tools", "allowed_tools": {"mode": mode, "tools": tools}})
+            json!({"type": "allowed_tools", "allowed_tools": {"mode": mode(choice), "tools": tools}})
         }
     })
 }

@@ -33,14 +33,14 @@ pub(super) static API: Api = Api {
 };
 
 fn choose(choice: Choice<'_>) -> ChoiceResult {
+    let among = |mode, names: &[&str]| json!({"mode": mode, "allowedFunctionNames": names});
     Ok(match choice {
         Choice::All(ToolChoice::Forbidden) => json!({"mode": "NONE"}),
         Choice::All(ToolChoice::Allowed) => json!({"mode": "AUTO"}),
         Choice::All(ToolChoice::Forced) => json!({"mode": "ANY"}),
-        Choice::Named(name) => json!({"mode": "ANY", "allowedFunctionNames": [name]}),
-        Choice::Among { is_forced, names } => {
-            json!({"mode": if is_forced { "ANY" } else { "VALIDATED" }, "allowedFunctionNames": names})
-        }
+        Choice::Named(name) => among("ANY", &[name]),
+        Choice::Among(ToolChoice::Forced, names) => among("ANY", names),
+        Choice::Among(_, names) => among("VALIDATED", names),
     })
 }
 

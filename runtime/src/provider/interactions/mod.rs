@@ -33,8 +33,8 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
         Choice::All(ToolChoice::Allowed) => "auto".into(),
         Choice::All(ToolChoice::Forced) => "any".into(),
         Choice::Named(name) => among("any", &[name]),
-        Choice::Among { is_forced: true, names } => among("any", names),
-        Choice::Among { is_forced: false, names } => among("validated", names),
+        Choice::Among(ToolChoice::Forced, names) => among("any", names),
+        Choice::Among(_, names) => among("validated", names),
     })
 }
 

@@ -14,7 +14,7 @@ use crate::tool::ToolChoice;
 pub(crate) enum Choice<'a> {
     All(ToolChoice),
     Named(&'a str),
-    Among { is_forced: bool, names: &'a [&'a str] },
+    Among(ToolChoice, &'a [&'a str]),
 }
 
 /// The request's tool choice, or what completes "Ollama has no ...".

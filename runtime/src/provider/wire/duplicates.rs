@@ -1,20 +1,14 @@
 //! Calls that came with the same id. Those of one tool and equal arguments are one call, and one
 //! with no arguments beside one that has some is only its start.
 
+use std::collections::BTreeMap;
+
 use super::{SentCall, WireFault};
 use crate::json::{Json, MAX_DEPTH};
 
+/// By the position of the first call with an id, the position of each by its name and arguments.
 #[derive(Debug, Default)]
-pub(super) struct DuplicateIds(Vec<Entry>);
-
-#[derive(Debug)]
-struct Entry {
-    /// The positions of the first call with the id, and of this one.
-    first: usize,
-    own: usize,
-    name: String,
-    arguments: String,
-}
+pub(super) struct DuplicateIds(BTreeMap<usize, BTreeMap<(String, String), usize>>);
 
 impl DuplicateIds {
     /// Whether a call that has the id of `calls[first]` adds nothing. If not, it must be the next of `calls`.
@@ -26,25 +20,16 @@ impl DuplicateIds {
         name: &str,
         arguments: &str,
     ) -> bool {
-        let entry = |own, name: &str, arguments| Entry {
-            first,
-            own,
-            name: name.into(),
-            arguments: normalized(arguments),
-        };
-        if self.0.iter().all(|earlier| earlier.first != first) {
-            self.0.push(entry(first, calls[first].name(), &calls[first].arguments));
+        let key = |name: &str, arguments: &str| (name.to_owned(), normalized(arguments));
+        let only_first = || [(key(calls[first].name(), &calls[first].arguments), first)].into();
+        let (earlier, new) = (self.0.entry(first).or_insert_with(only_first), key(name, arguments));
+        if earlier.contains_key(&new) || new.1 == "{}" && earlier.keys().any(|it| it.0 == name) {
+            return true;
         }
-        let new = entry(calls.len(), name, arguments);
-        for earlier in self.0.iter().filter(|it| it.first == first && it.name == name) {
-            if earlier.arguments == new.arguments || new.arguments == "{}" {
-                return true;
-            }
-            if earlier.arguments == "{}" {
-                calls[earlier.own].fault = Some(WireFault::Superseded);
-            }
+        if let Some(&start) = earlier.get(&key(name, "{}")) {
+            calls[start].fault = Some(WireFault::Superseded);
         }
-        self.0.push(new);
+        earlier.insert(new, calls.len());
         false
     }
 }

@@ -58,25 +58,10 @@ impl Edits {
         out: &mut String,
         offsets: impl Iterator<Item = &'o mut usize>,
     ) {
-        if !self.0.is_empty() {
-            return self.apply(part, out, offsets);
-        }
-        offsets.for_each(|offset| *offset = out.len() + *offset - part.span().start);
-        out.push_str(part.json());
-    }
-
-    #[cold]
-    fn apply<'o>(
-        &mut self,
-        part: Part<'_>,
-        out: &mut String,
-        offsets: impl Iterator<Item = &'o mut usize>,
-    ) {
         let (json, origin) = (part.json(), part.span().start);
         let (mut at, mut offsets) = (origin, offsets.peekable());
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
-        let end = part.span().end;
-        for (range, new) in self.0.drain(..).chain([(end..end, String::new())]) {
+        for (range, new) in self.0.drain(..) {
             while let Some(offset) = offsets.next_if(|offset| **offset <= range.start) {
                 *offset = out.len() + *offset - at;
             }
@@ -84,5 +69,7 @@ impl Edits {
             out.push_str(&new);
             at = range.end;
         }
+        offsets.for_each(|offset| *offset = out.len() + *offset - at);
+        out.push_str(&json[at - origin..]);
     }
 }

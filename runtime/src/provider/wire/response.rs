@@ -168,9 +168,6 @@ impl ResponseBuilder {
             self.bare_calls.push(self.response.calls.len());
         }
         self.ends_in_call = true;
-        if !self.has_calls() {
-            self.response.calls = Vec::with_capacity(4);
-        }
         let call = SentCall { id, fault, span, ..SentCall::alone(name, arguments.to_owned()) };
         self.response.calls.push(call);
         Ok(self.response.calls.last_mut())

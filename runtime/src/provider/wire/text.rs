@@ -1,6 +1,7 @@
 //! Text that comes as JSON strings, which may end between the halves of a surrogate pair.
 
 use crate::decode::Part;
+use crate::json::simd::escape;
 
 #[derive(Debug, Default)]
 pub(crate) struct Text {
@@ -40,37 +41,28 @@ impl Text {
         let mut rest = &json[1..json.len() - 1];
         while let Some(at) = rest.bytes().position(|byte| byte == b'\\') {
             self.push_str(&rest[..at]);
-            let escape = rest.as_bytes()[at + 1];
-            if escape == b'u' {
-                self.push_unit(u16::from_str_radix(&rest[at + 2..at + 6], 16).unwrap_or(0xfffd));
+            if let Some((character, length)) = escape(rest.as_bytes(), at) {
+                self.end_pair();
+                self.content.push(character);
+                rest = &rest[at + length..];
+            } else {
+                self.push_half(u16::from_str_radix(&rest[at + 2..at + 6], 16).unwrap_or(0xdc00));
                 rest = &rest[at + 6..];
-                continue;
             }
-            self.end_pair();
-            self.content.push(match escape {
-                b'b' => '\u{8}',
-                b'f' => '\u{c}',
-                b'n' => '\n',
-                b'r' => '\r',
-                b't' => '\t',
-                itself => itself.into(),
-            });
-            rest = &rest[at + 2..];
         }
         self.push_str(rest);
     }
 
-    fn push_unit(&mut self, unit: u16) {
-        let pair = self.high.and_then(|high| char::decode_utf16([high, unit]).next()?.ok());
-        if let Some(character) = pair {
-            self.high = None;
-            return self.content.push(character);
-        }
-        self.end_pair();
-        match char::from_u32(unit.into()) {
-            Some(character) => self.content.push(character),
-            None if unit < 0xdc00 => self.high = Some(unit),
-            None => self.replace_surrogate(),
+    /// Adds a surrogate whose other half is not in the same string.
+    #[cold]
+    fn push_half(&mut self, unit: u16) {
+        if unit < 0xdc00 {
+            self.end_pair();
+            self.high = Some(unit);
+        } else if let Some(high) = self.high.take() {
+            self.content.extend(char::decode_utf16([high, unit]).flatten());
+        } else {
+            self.replace_surrogate();
         }
     }
 
