@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use toolcast_core::definitions::Provider;
+use toolcast_compile::definitions::Provider;
 
 use crate::generate::generate;
 use crate::mapping::{Mapping, Subject};

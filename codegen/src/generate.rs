@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toolcast_core::definitions::{Request, Source};
+use toolcast_compile::definitions::{Request, Source};
 
 use crate::analysis::Schemas;
 use crate::compile::{CompiledTool, Spec, compile};

@@ -40,5 +40,5 @@ pub use generate::Generated;
 pub use rules::Table;
 #[doc(hidden)]
 pub use shape::ranges;
-pub use toolcast_core::definitions::Provider;
+pub use toolcast_compile::definitions::Provider;
 pub use toolcast_core::schema::Reading;

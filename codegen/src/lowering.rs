@@ -1,8 +1,9 @@
-//! Hands the loaded files to the core's lowering, and finds its locations in their text.
+//! Hands the loaded files to lowering, and finds its locations in their text.
 
 use std::collections::HashSet;
 
-use toolcast_core::schema::{self as rt, Document, Graph, NodeId, Reading, Root};
+use toolcast_compile::lower::{Document, Root};
+use toolcast_core::schema::{self, Graph, NodeId, Reading};
 
 use crate::diagnostic::{Place, Problem};
 use crate::source::Loaded;
@@ -24,8 +25,8 @@ impl Roots {
 pub(crate) struct Places(Vec<Place>);
 
 impl Places {
-    pub fn cite(&self, problem: rt::Problem) -> Problem {
-        let rt::Problem { severity, message, location, help, is_at_key } = problem;
+    pub fn cite(&self, problem: schema::Problem) -> Problem {
+        let schema::Problem { severity, message, location, help, is_at_key } = problem;
         let root = self.0[location.document()].clone();
         let place = location.steps().fold(root, |place, step| place.child(step));
         let mut cited = Problem::error(&place, message);
@@ -54,7 +55,7 @@ pub(crate) fn lower(
     let documents: Vec<Document<'_>> = (schemas.iter().zip(&pointers))
         .map(|(it, pointer)| Document { json: &it.json, file: &it.place.file.relative, pointer })
         .collect();
-    let lowered = rt::lower(&documents, &roots, reading);
+    let lowered = toolcast_compile::lower::lower(&documents, &roots, reading);
     let places = Places(schemas.iter().map(|it| it.place.clone()).collect());
     problems.extend(lowered.problems.into_iter().map(|problem| places.cite(problem)));
     let mut nodes = lowered.roots.into_iter();

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use toolcast_core::definitions::Provider;
+use toolcast_compile::definitions::Provider;
 use toolcast_core::schema::Reading;
 
 use crate::diagnostic::{Problem, misspelt};

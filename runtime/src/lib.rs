@@ -31,7 +31,7 @@
 #![cfg_attr(not(feature = "agent"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "agent")]
-use toolcast_core::definitions;
+use toolcast_compile::definitions;
 use toolcast_core::{check, json, lookup, schema};
 
 // In the order of imports: each module uses only those above it. Those that allow missing docs

@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::process::exit(1)
     });
     let tools = generated.specs().map(|(spec, _)| {
-        let schema: serde_json::Value = serde_json::from_str(&spec.schema.exact().to_string())?;
+        let schema: serde_json::Value = serde_json::from_str(&toolcast_compile::exact::print(&spec.schema).to_string())?;
         Ok(serde_json::json!({"name": spec.name, "description": spec.description, "inputSchema": schema}))
     });
     let tools = tools.collect::<serde_json::Result<Vec<_>>>()?;

@@ -20,7 +20,7 @@ pub fn build(directory: impl AsRef<Path>) {
     let Ok(generated) = builder.generate() else { return };
     let (mut code, mut arms) = (String::new(), String::new());
     for (index, (spec, _)) in generated.specs().enumerate() {
-        let root = serde_json::from_str(&spec.schema.exact().to_string())
+        let root = serde_json::from_str(&toolcast_compile::exact::print(&spec.schema).to_string())
             .expect("a tool's schema is JSON");
         let mut module = Module { root: &root, items: Vec::new(), references: 0 };
         let args = module.type_of(&root);

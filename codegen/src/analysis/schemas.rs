@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 
-use toolcast_core::check::{CallError, Checker, Contradiction, Emptiness};
+use toolcast_compile::lower::MAX_NODES;
+use toolcast_compile::{Contradiction, Emptiness};
+use toolcast_core::check::{CallError, Checker};
 use toolcast_core::json::{Json, Kinds, Limits};
-use toolcast_core::schema::{Graph, MAX_NODES, Node, NodeId, Notes, Problem, Steps};
+use toolcast_core::schema::{Graph, Node, NodeId, Notes, Problem, Steps};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Alternative {

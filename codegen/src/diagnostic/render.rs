@@ -1,41 +1,36 @@
-//! Draws one problem as rustc would.
+//! Draws one problem as rustc would. `annotate-snippets` would do that in as many lines, and add 4%
+//! to the first build of plain typify.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use unicode_width::UnicodeWidthStr;
 
 use super::excerpt::{Excerpt, printable};
 use super::{Place, Problem, Severity};
 
-/// Wide enough that the renderer never trims what `Excerpt` has kept.
-const WIDTH: usize = 2000;
-
 pub(super) fn render(problem: &Problem) -> String {
     let level = match problem.severity {
-        Severity::Warning => Level::WARNING,
-        Severity::Error => Level::ERROR,
+        Severity::Warning => "warning",
+        Severity::Error => "error",
     };
-    let mut main = Group::with_title(level.primary_title(printable(&problem.message)));
-    if let Some(place) = &problem.place {
-        main = cite(main, place, problem.is_at_key);
-        let pointer = printable(&place.pointer());
-        if !pointer.is_empty() {
-            main = main.element(Level::NOTE.with_name("at").message(pointer));
-        }
+    let places = problem.place.iter().chain(problem.related.iter().map(|(place, _)| place));
+    let widest = places.map(|place| place.file.line(place.span().start).0.to_string().len()).max();
+    let margin = " ".repeat(widest.unwrap_or(1));
+
+    let mut lines = vec![format!("{level}: {}", printable(&problem.message))];
+    lines.extend(problem.place.as_ref().map(|place| cite(place, problem.is_at_key, &margin)));
+    let pointer = problem.place.as_ref().map(Place::pointer).filter(|pointer| !pointer.is_empty());
+    if pointer.is_some() || problem.help.is_some() {
+        lines.push(format!("{margin} |"));
     }
-    if let Some(help) = &problem.help {
-        main = main.element(Level::HELP.message(printable(help)));
-    }
-    let mut groups = vec![main];
+    lines.extend(pointer.map(|pointer| format!("{margin} = at: {}", printable(&pointer))));
+    lines.extend(problem.help.as_ref().map(|help| format!("{margin} = help: {}", printable(help))));
     for (place, label) in &problem.related {
-        let note = Group::with_title(Level::NOTE.secondary_title(printable(label)));
-        groups.push(cite(note, place, false));
+        lines.push(format!("note: {}\n{}", printable(label), cite(place, false, &margin)));
     }
-    let text = Renderer::plain().term_width(WIDTH).render(&groups);
-    // A snippet with no path of its own gets an empty origin line.
-    text.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n")
+    lines.join("\n")
 }
 
-/// The origin is given apart from the snippet, whose columns are off once a line is trimmed.
-fn cite<'a>(group: Group<'a>, place: &Place, at_key: bool) -> Group<'a> {
+/// The place's path, and its line with the value underlined. `margin` is as wide as a line number.
+fn cite(place: &Place, at_key: bool, margin: &str) -> String {
     let (file, value) = (&place.file, place.span());
     // Only one line is shown, so a value that takes several is better known by its key.
     let takes_lines = value.end > file.line(value.start).1.end;
@@ -44,8 +39,12 @@ fn cite<'a>(group: Group<'a>, place: &Place, at_key: bool) -> Group<'a> {
     let (number, line) = file.line(span.start);
     let in_line = span.start - line.start..span.end.saturating_sub(line.start);
     let Excerpt { text, marked, column } = Excerpt::new(&file.text[line], in_line);
-    let snippet = Snippet::source(text).line_start(number);
-    group
-        .element(Origin::path(printable(&file.path)).line(number).char_column(column))
-        .element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+    let indent = " ".repeat(text[..marked.start].width());
+    let carets = "^".repeat(text[marked].width().max(1));
+    let source = format!("{number:>0$} | {text}", margin.len());
+    format!(
+        "{margin}--> {}:{number}:{column}\n{margin} |\n{}\n{margin} | {indent}{carets}",
+        printable(&file.path),
+        source.trim_end(),
+    )
 }

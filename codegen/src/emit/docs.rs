@@ -1,6 +1,7 @@
 //! The docs of each type and of its members: the schema's description, and then our own remarks.
 
-use toolcast_core::schema::{Constraint, Pattern, Phrase};
+use toolcast_compile::pattern;
+use toolcast_core::schema::{Constraint, Phrase};
 
 use super::contents::Entry;
 use super::text::code;
@@ -65,7 +66,7 @@ fn remark(named: &Named) -> Option<String> {
     let Form::Newtype(newtype) = &named.form else { return None };
     let phrase = |requirement: &Requirement| match requirement {
         Requirement::Pattern(source) => {
-            Constraint::Pattern(&Pattern::owned(source.clone())).phrase(code)
+            Constraint::Pattern(&pattern::owned(source.clone())).phrase(code)
         }
         Requirement::Format(format) => Constraint::Format(*format).phrase(code),
         Requirement::Bound(">=", bound) => Constraint::Minimum(bound).phrase(code),

@@ -27,7 +27,8 @@ mod size;
 pub(crate) mod types;
 mod union;
 
-use toolcast_core::schema::{Node, Problem, too_large};
+use toolcast_compile::lower::too_large;
+use toolcast_core::schema::{Node, Problem};
 
 use self::shaper::{MAX_NESTING, MAX_TYPES, Shaper};
 use crate::Reading;

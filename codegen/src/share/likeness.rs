@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_core::schema::{Budget, Graph, Node, NodeId, classes};
+use toolcast_compile::classes;
+use toolcast_core::schema::{Budget, Graph, Node, NodeId};
 
 use crate::compile::CompiledTool;
 use crate::shape::links::reach;

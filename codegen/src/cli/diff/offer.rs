@@ -1,7 +1,7 @@
 //! How a change shows in the definitions that providers are sent.
 
 use toolcast_codegen::revision::Tool;
-use toolcast_core::definitions::{Provider, Request, Source};
+use toolcast_compile::definitions::{Provider, Request, Source};
 use toolcast_core::json::Json;
 use toolcast_core::json::quote::Escaped;
 use toolcast_core::schema::{Annotated, Graph};

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use toolcast_codegen::ranges::Ranges;
-use toolcast_core::schema::{Budget, Graph, Node, NodeId, Notes, classes};
+use toolcast_compile::classes;
+use toolcast_core::schema::{Budget, Graph, Node, NodeId, Notes};
 
 /// The links that may be followed to find equivalent nodes.
 const EQUIVALENCE_STEPS: usize = 2_000_000;

@@ -13,7 +13,7 @@ const MAX_RECURSION: usize = 4 * MAX_DEPTH;
 /// The steps that any call may take, and those for each of its bytes. A step is about one node on one value.
 const STEPS: (u64, u64) = (1 << 23, 128);
 
-pub(crate) struct Evaluator<'e> {
+pub struct Evaluator<'e> {
     pub graph: &'e Graph,
     pub scratch: &'e mut Workspace,
     steps: &'e mut Steps,

@@ -152,12 +152,7 @@ pub(crate) fn bound_fault(
 
 /// Whether a string or a number that an `enum` lists breaks a bound, a pattern or a format of `nodes`.
 /// Neither a fault nor a definition offers such a value.
-pub(crate) fn breaks_bounds(
-    graph: &Graph,
-    nodes: &[NodeId],
-    listed: &Json,
-    steps: &mut Steps,
-) -> bool {
+pub fn breaks_bounds(graph: &Graph, nodes: &[NodeId], listed: &Json, steps: &mut Steps) -> bool {
     let view = match listed {
         Json::String(text) => View::String(text),
         Json::Number(number) => View::Number(number.numeral()),

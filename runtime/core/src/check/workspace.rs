@@ -13,7 +13,7 @@ use crate::schema::NodeId;
 const WORTH_KEEPING: u64 = 64;
 
 #[derive(Debug, Default)]
-pub(crate) struct Workspace {
+pub struct Workspace {
     /// The work so far that no kept verdict stands for.
     pub(super) work: u64,
     pub(super) frames: Vec<Frame>,

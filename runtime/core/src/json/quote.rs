@@ -64,7 +64,7 @@ fn escape(out: &mut impl Write, text: &str, mut room: usize, special: [char; 2])
 }
 
 /// Cuts `text` to about `bytes`, marking the cut.
-pub(crate) fn clip(text: &mut String, bytes: usize) {
+pub fn clip(text: &mut String, bytes: usize) {
     if text.len() > bytes {
         text.truncate((0..=bytes).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0));
         text.push('…');

@@ -32,18 +32,6 @@ impl Annotated {
         Self { graph: Arc::new(graph), root: moved[&root] }
     }
 
-    /// The schema as it is enforced.
-    #[cfg(feature = "compile")]
-    pub fn exact(&self) -> Json {
-        self.exact_if_longer().unwrap_or_else(|| self.plain())
-    }
-
-    /// [`Annotated::exact`], unless [`Annotated::plain`] is exact.
-    #[cfg(feature = "compile")]
-    pub fn exact_if_longer(&self) -> Option<Json> {
-        super::print::print_exact(&self.graph, self.root)
-    }
-
     /// The schema in its author's shape.
     pub fn plain(&self) -> Json {
         print_plain(&self.graph, self.root)
@@ -86,7 +74,7 @@ impl StoredSchema {
         Self { notes, exact: None, loaded: OnceLock::new() }
     }
 
-    /// For the few schemas that have an [`Annotated::exact_if_longer`], which the generator works out.
+    /// For the few schemas whose exact form is longer than the plain one. The generator works it out.
     pub const fn with_exact(notes: &'static str, exact: &'static str) -> Self {
         Self { notes, exact: Some(exact), loaded: OnceLock::new() }
     }

@@ -11,7 +11,7 @@ pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
 pub const MAX_SCHEMA_DEPTH: usize = 256;
 
 /// How many problems an error lists.
-pub(super) const LISTED: usize = 10;
+const LISTED: usize = 10;
 
 /// Why a schema cannot be enforced. It prints one problem a line, each with its JSON pointer.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl SchemaError {
 
     #[doc(hidden)]
     pub fn of(errors: &[Problem]) -> Self {
-        let mut lines: Vec<String> = errors.iter().take(LISTED).map(line).collect();
+        let mut lines = Problem::lines(errors);
         lines.extend(
             (errors.len() > LISTED).then(|| "There are more problems than these.".to_owned()),
         );
@@ -54,7 +54,14 @@ impl fmt::Display for SchemaError {
 
 impl std::error::Error for SchemaError {}
 
-pub(super) fn line(problem: &Problem) -> String {
+impl Problem {
+    /// A line for each of the first few.
+    pub fn lines(problems: &[Self]) -> Vec<String> {
+        problems.iter().take(LISTED).map(line).collect()
+    }
+}
+
+fn line(problem: &Problem) -> String {
     let pointer = problem.location.pointer();
     let place = if pointer.is_empty() { String::new() } else { format!("{}: ", Place(&pointer)) };
     let help = problem.help.as_ref().map(|help| format!("; {}", Escaped(help, 400)));

@@ -4,7 +4,7 @@ use super::{Format, Node, NodeId, Pattern};
 use crate::json::{Json, Kinds, Number};
 
 /// A field of a node, by what it holds.
-pub(super) enum Field<'n> {
+pub enum Field<'n> {
     Kinds(&'n mut Kinds),
     Flag(&'n mut bool),
     Values(&'n mut Option<Vec<Json>>),
@@ -29,7 +29,7 @@ macro_rules! fields {
                 [$(($keyword, Field::$variant($field))),*].into_iter()
             }
 
-            pub(super) fn field_mut(&mut self, keyword: &str) -> Option<Field<'_>> {
+            pub fn field_mut(&mut self, keyword: &str) -> Option<Field<'_>> {
                 match keyword {
                     $($keyword => Some(Field::$variant(&mut self.$field)),)*
                     _ => None,
@@ -37,7 +37,7 @@ macro_rules! fields {
             }
 
             /// Gives `keyword` the value that it has in `from`, which is how `diff` makes one edit.
-            #[cfg(feature = "compile")]
+            #[inline]
             pub fn copy_keyword(&mut self, from: &Self, keyword: &str) {
                 match keyword {
                     $($keyword => self.$field.clone_from(&from.$field),)*
@@ -113,13 +113,14 @@ mod tests {
 
     #[test]
     fn every_link_is_among_the_subschemas() {
+        static ANY: crate::schema::Regex = crate::schema::Regex::dfa("", "");
         let mut node = Node::default();
         for ((_, field), id) in node.fields_mut().zip(0..) {
             match field {
                 Field::Schema(link) => *link = Some(id),
                 Field::Schemas(links) => links.push(id),
                 Field::SchemaByKey(links) => links.push(("a".into(), id)),
-                Field::SchemaByPattern(links) => links.push((Pattern::owned("a".into()), id)),
+                Field::SchemaByPattern(links) => links.push((Pattern::Static(&ANY), id)),
                 _ => {}
             }
         }

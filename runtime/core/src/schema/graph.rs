@@ -114,13 +114,13 @@ impl Graph {
     }
 
     /// For lowering alone, which asks nothing that other nodes' infos would remember.
-    pub(super) fn change<T>(&mut self, id: NodeId, edit: impl FnOnce(&mut Node) -> T) -> T {
+    pub fn change<T>(&mut self, id: NodeId, edit: impl FnOnce(&mut Node) -> T) -> T {
         let outcome = edit(&mut self.nodes[id as usize]);
         self.infos[id as usize] = NodeInfo::of(&self[id]);
         outcome
     }
 
-    pub(super) fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+    pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
         &mut self.notes[id as usize]
     }
 }

@@ -9,11 +9,13 @@ use serde_json::Value;
 
 use super::interpret::Interpreter;
 use super::lossless::deserialize;
-use crate::check::{CallError, Options, Repair, compile_arguments, repair};
+use crate::check::{CallError, Options, Repair, repair};
 use crate::decode::entry::{Schema, decode_text};
 use crate::decode::{Decode, Reader};
 use crate::json::Limits;
-use crate::schema::{self, Annotated, Compiled, Graph, NodeId, Reading, SchemaError};
+use crate::schema::{self, Annotated, Graph, NodeId, Reading, SchemaError};
+use toolcast_compile::Compiled;
+use toolcast_compile::compile_arguments;
 
 /// Checks calls against a schema that is known only at run time, with the verdicts, faults, repairs
 /// and limits that generated code has. Only its range of numbers is wider: that of a `Value`. Clones share the compiled schema.
@@ -66,7 +68,8 @@ impl Validator {
     /// The schema as it is enforced, as one document in draft 2020-12.
     pub fn schema(&self) -> String {
         // The long form follows the nodes' numbers, so they are numbered as in generated code.
-        Annotated::part_of(self.graph(), self.root(), true).exact().to_string()
+        toolcast_compile::exact::print(&Annotated::part_of(self.graph(), self.root(), true))
+            .to_string()
     }
 
     /// Checks `arguments`, and builds no value.

@@ -1,6 +1,7 @@
 //! Choosing a branch: by tag, by key, by constant, by trial and by the checker.
 
 use std::cell::Cell;
+use toolcast_compile::pattern;
 
 use serde_json::Value;
 
@@ -158,7 +159,7 @@ fn the_checker_sees_the_next_value_and_consumes_nothing() {
 
 #[test]
 fn a_pattern_out_of_steps_is_a_limit_at_its_string() {
-    let pattern = Regex::new(r"^(a+)+\1(?=b)");
+    let pattern = pattern::lazy(r"^(a+)+\1(?=b)");
     let text = format!(" \"{}\\\"\"", "a".repeat(60));
     let outcome = run(&text, Limits::DEFAULT, |reader| {
         let text: String = reader.read()?;

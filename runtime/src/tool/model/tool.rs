@@ -7,14 +7,14 @@ use serde_json::{Map, Value};
 
 use super::{ParameterInfo, ParamsOneOf};
 #[cfg(feature = "validator")]
-use crate::check::compile_arguments;
-#[cfg(feature = "validator")]
 use crate::decode::Validator;
 use crate::json::Json;
-#[cfg(feature = "validator")]
-use crate::schema::Compiled;
 use crate::schema::{self, MAX_SCHEMA_DEPTH, Reading, SchemaError};
 use crate::tool::ToolSpec;
+#[cfg(feature = "validator")]
+use toolcast_compile::Compiled;
+#[cfg(feature = "validator")]
+use toolcast_compile::compile_arguments;
 
 /// Whether the model may call a tool. It serialises as Eino names it, in lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]

@@ -9,11 +9,12 @@ use super::{FromArguments, RegistryError};
 use crate::check::{CallError, Options, Repair};
 use crate::decode::{Validator, to_json};
 use crate::json::Limits;
-use crate::schema::{Compiled, Reading};
+use crate::schema::Reading;
 use crate::tool::{
     Arguments, Context, Reply, ReplyPart, ToolError, ToolInfo, ToolSpec, decode_arguments,
     handler_error,
 };
+use toolcast_compile::Compiled;
 
 type Outcome = Result<Reply, ToolError>;
 type BlockingFn<A> = dyn Fn(A, &Context) -> Outcome + Send + Sync;

@@ -47,7 +47,7 @@ pub(super) enum Call {
 pub(super) struct Add(pub Value);
 
 fn spec(name: &'static str, schema: &'static str) -> ToolSpec {
-    let graph = crate::schema::Compiled::output(
+    let graph = toolcast_compile::Compiled::output(
         &crate::json::Json::parse(schema).unwrap(),
         crate::Reading::Strict,
     )

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Not;
 use std::rc::Rc;
 
+use toolcast_compile::Interner;
 use toolcast_core::json::{Identity, Json, Kinds, Number};
-use toolcast_core::schema::{Format, Interner, Mode, NodeId, Pattern, Span};
+use toolcast_core::schema::{Format, Mode, NodeId, Pattern, Span};
 
 /// A term or its negation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

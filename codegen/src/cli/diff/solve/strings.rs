@@ -1,8 +1,8 @@
 //! Finds a short string that has some patterns and formats, and lacks others.
 
+use toolcast_compile::texts::{self, Approximation, MAX_LENGTH, Test, implies};
 use toolcast_core::json::Json;
 use toolcast_core::schema::Format;
-use toolcast_core::schema::texts::{self, Approximation, MAX_LENGTH, Test, implies};
 
 use super::answer::NoValue::{Empty, Unknown};
 use super::answer::{Answer, first_of};

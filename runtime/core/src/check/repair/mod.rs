@@ -10,8 +10,6 @@ mod python;
 mod repairer;
 mod retype;
 mod spelling;
-#[cfg(test)]
-mod tests;
 mod wrapper;
 
 use std::borrow::Cow;

@@ -83,7 +83,7 @@ impl Graph {
     }
 
     /// Whether it is proved, within `budget`, that no value of `kinds` matches two of `branches`.
-    pub(crate) fn all_disjoint_within(
+    pub fn all_disjoint_within(
         &self,
         branches: &[NodeId],
         kinds: Kinds,

@@ -4,8 +4,6 @@
 //! answer errs on the side that keeps verdicts right.
 
 mod bounds;
-#[cfg(feature = "compile")]
-mod classes;
 mod conjunction;
 mod descriptions;
 mod inferred;
@@ -15,10 +13,5 @@ mod summary;
 mod tags;
 
 pub use bounds::{Bound, Span};
-#[cfg(feature = "compile")]
-pub use classes::classes;
 pub use keys::KeyIndex;
 pub use summary::{ArrayRules, Branches, NumberRules, ObjectRules, StringRules, Summary};
-
-#[cfg(test)]
-mod tests;

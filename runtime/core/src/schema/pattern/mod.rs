@@ -1,31 +1,24 @@
 //! ECMA-262 patterns, with Unicode semantics.
 //!
-//! `compile` turns a pattern into a DFA where it can, and else into a program for the backtracker.
-//! It alone needs `regex-syntax`. The other files only match: generated code holds what was compiled
-//! as text, and so links no compiler. No match depends on an earlier one.
+//! These files only match. `toolcast-compile` makes a DFA of a pattern where it can, and else a program
+//! for the backtracker, and generated code holds the result as text. No match depends on an earlier one.
 
-mod assertion;
-mod backtrack;
-#[cfg(feature = "compile")]
-pub(super) mod compile;
-mod dfa;
-mod nfa;
-#[cfg(test)]
-mod oracle;
-mod program;
+pub mod assertion;
+pub mod backtrack;
+pub mod dfa;
+pub mod nfa;
+pub mod program;
 mod regex;
 mod steps;
-mod stored;
-#[cfg(test)]
-mod tests;
+pub mod stored;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub(super) use assertion::{Assertion, CharKind};
-pub use regex::Regex;
+pub use assertion::{Assertion, CharKind};
+pub use regex::{Matcher, Regex};
 pub use steps::{OutOfSteps, Steps};
 
 /// A node's handle on a [`Regex`]. Its clones share one matcher.

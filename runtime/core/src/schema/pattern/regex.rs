@@ -17,7 +17,7 @@ pub struct Regex {
     matcher: OnceLock<Option<Matcher>>,
 }
 
-pub(super) enum Matcher {
+pub enum Matcher {
     Dfa(Dfa),
     /// With [`run`], as a pointer so that only [`Matcher::program`] links it.
     Program(Program, fn(&Program, &str, &mut Steps) -> Result<bool, OutOfSteps>),
@@ -43,7 +43,7 @@ impl Regex {
         Self::lazy(Cow::Borrowed(source), stored, prepare)
     }
 
-    pub(super) const fn lazy(
+    pub const fn lazy(
         source: Cow<'static, str>,
         stored: &'static str,
         prepare: fn(&Self) -> Option<Matcher>,

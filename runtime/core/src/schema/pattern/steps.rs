@@ -10,7 +10,7 @@ pub struct OutOfSteps;
 /// past that. So a call's work is linear, and a cheap match always gets its verdict.
 #[derive(Debug, Default)]
 pub struct Steps {
-    pub(super) drawn: usize,
+    pub drawn: usize,
     /// The checker's own steps.
     pub checked: u64,
 }

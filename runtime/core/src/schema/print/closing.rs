@@ -12,7 +12,7 @@ use crate::schema::{Budget, Condition, Graph, Node, NodeId};
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
 const STEPS: (usize, usize) = (1 << 20, 64);
 
-pub(crate) struct Closing<'g> {
+pub struct Closing<'g> {
     graph: &'g Graph,
     nodes: Vec<NodeId>,
     /// Nodes that somewhere share their value with another that speaks of keys.
@@ -26,7 +26,7 @@ pub(crate) struct Closing<'g> {
 }
 
 /// The keyword to set to `false` on a node, and the required keys that then need a property.
-pub(crate) struct Closed {
+pub struct Closed {
     pub keyword: &'static str,
     pub undeclared: BTreeSet<String>,
 }

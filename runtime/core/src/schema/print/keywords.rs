@@ -3,11 +3,11 @@
 use crate::json::Json;
 use crate::schema::Notes;
 
-pub(super) type Entries = Vec<(String, Json)>;
+pub type Entries = Vec<(String, Json)>;
 
 impl Notes {
     /// The annotations as they are printed.
-    pub(crate) fn printable(&self) -> impl Iterator<Item = (String, Json)> {
+    pub fn printable(&self) -> impl Iterator<Item = (String, Json)> {
         self.annotations.iter().filter_map(annotation)
     }
 }
@@ -29,19 +29,19 @@ fn annotation((keyword, value): &(String, Json)) -> Option<(String, Json)> {
     fits.then(|| (keyword.clone(), value.clone()))
 }
 
-pub(super) fn put(members: &mut Entries, keyword: &str, value: Option<Json>) {
+pub fn put(members: &mut Entries, keyword: &str, value: Option<Json>) {
     members.extend(value.map(|value| (keyword.to_owned(), value)));
 }
 
-pub(super) fn array(items: Vec<Json>) -> Option<Json> {
+pub fn array(items: Vec<Json>) -> Option<Json> {
     (!items.is_empty()).then_some(Json::Array(items))
 }
 
-pub(super) fn object(members: Entries) -> Option<Json> {
+pub fn object(members: Entries) -> Option<Json> {
     (!members.is_empty()).then_some(Json::Object(members))
 }
 
 /// The value of a `$ref` to the definition `name`.
-pub(super) fn definition(name: &str) -> Json {
+pub fn definition(name: &str) -> Json {
     Json::String(format!("#/$defs/{name}"))
 }

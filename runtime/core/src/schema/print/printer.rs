@@ -7,7 +7,7 @@ use super::keywords::{Entries, array, definition, object, put};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
 
-pub(crate) struct Printer<'g> {
+pub struct Printer<'g> {
     pub graph: &'g Graph,
     pub root: NodeId,
     /// Without it, every object is printed open.

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::sync::OnceLock;
+use toolcast_compile::pattern;
 
 use serde_json::{Value, json};
 use toolcast_codegen::Builder;
@@ -73,7 +74,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         rules: Box::leak(Box::new(
             Rules::named(rules.names.leak(), rules.nodes.to_string().leak()).with_patterns(
                 Vec::from_iter(
-                    rules.patterns.iter().map(|it| Regex::new(it.source().to_owned().leak())),
+                    rules.patterns.iter().map(|it| pattern::lazy(it.source().to_owned().leak())),
                 )
                 .leak(),
             ),
@@ -81,9 +82,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     });
     let specs = SPECS.get_or_init(|| specs.collect());
 
-    let schemas = specs
-        .iter()
-        .map(|spec| Ok((spec.name, spec.annotated().exact().to_string().parse::<Value>()?)));
+    let schemas = specs.iter().map(|spec| {
+        Ok((
+            spec.name,
+            toolcast_compile::exact::print(spec.annotated()).to_string().parse::<Value>()?,
+        ))
+    });
     let schemas = schemas.collect::<serde_json::Result<BTreeMap<_, _>>>()?;
     let modes = Provider::ALL.iter().flat_map(|&provider| [(provider, false), (provider, true)]);
     let requests: Vec<_> =

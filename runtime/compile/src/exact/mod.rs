@@ -1,0 +1,33 @@
+//! Prints a schema exactly as it is enforced, where its author's shape cannot show every closed object.
+
+mod closer;
+mod guards;
+mod path;
+#[cfg(test)]
+mod tests;
+
+use crate::json::Json;
+use crate::schema::{Annotated, Closing, Graph, NodeId, Printer, print_plain};
+
+/// The `$comment` of a schema whose exact form is past the limits.
+const LOOSER: &str = "This schema accepts some undeclared keys that the tool refuses. \
+                      The exact conditions for them are too long to print.";
+
+/// The schema as it is enforced.
+pub fn print(schema: &Annotated) -> Json {
+    if_longer(&schema.graph, schema.root).unwrap_or_else(|| schema.plain())
+}
+
+/// Where [`print_plain`] accepts more than is enforced, a longer form that does not. If that is past
+/// the limits, it is the plain form with a `$comment` that says so.
+pub fn if_longer(graph: &Graph, root: NodeId) -> Option<Json> {
+    let marked_as_looser = || {
+        let plain = print_plain(graph, root);
+        let others = plain.as_object().into_iter().flatten().filter(|(key, _)| key != "$comment");
+        Json::object([("$comment".to_owned(), LOOSER.into())].into_iter().chain(others.cloned()))
+    };
+    let closing = Closing::new(graph, root);
+    (!closing.is_exact()).then(|| {
+        closer::print(Printer::new(graph, root, None), &closing).unwrap_or_else(marked_as_looser)
+    })
+}
