@@ -5,9 +5,22 @@ use std::path::Path;
 
 use syn::visit::{self, Visit};
 
-const CORE: &[&str] = &["json", "lookup", "schema", "check", "definitions"];
+const CORE: &[&str] = &["slim", "json", "lookup", "schema", "check"];
 
-const RUNTIME: &[&str] = &["decode", "types", "tool", "provider", "turn", "mcp", "rig"];
+const COMPILE: &[&str] = &[
+    "interner",
+    "classes",
+    "pattern",
+    "texts",
+    "lower",
+    "compiled",
+    "exact",
+    "emptiness",
+    "definitions",
+];
+
+const RUNTIME: &[&str] =
+    &["repair", "live", "decode", "types", "tool", "provider", "turn", "mcp", "rig"];
 
 const CODEGEN: &[&str] = &[
     "diagnostic",
@@ -160,6 +173,12 @@ fn faults(name: &str, order: &[&str]) -> Vec<String> {
 #[test]
 fn the_core_imports_one_way() {
     let faults = faults("runtime/core", CORE);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_compiler_imports_one_way() {
+    let faults = faults("runtime/compile", COMPILE);
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -21,6 +21,7 @@
 //! |---|---|
 //! | `agent`, on by default | providers, definitions, turns and the registry |
 //! | `validator`, which `agent` turns on | [`Validator`] and [`LiveValue`] |
+//! | `live`, which `validator` turns on | [`Live`], and what the generator's `partial` option needs |
 //! | `rmcp` | the module `mcp`: a toolset as an MCP server |
 //! | `rmcp-client` | `mcp::Upstream`: another MCP server's tools in a [`Registry`] |
 //! | `rig-core` | the module `rig`: a toolset as rig tools |
@@ -32,10 +33,15 @@
 
 #[cfg(feature = "agent")]
 use toolcast_compile::definitions;
-use toolcast_core::{check, json, lookup, schema};
+use toolcast_core::{check, json, lookup, schema, slim};
 
 // In the order of imports: each module uses only those above it. Those that allow missing docs
 // have items that are public only through `__private`.
+mod repair;
+
+#[cfg(feature = "live")]
+mod live;
+
 #[allow(missing_docs)]
 mod decode;
 
@@ -55,24 +61,27 @@ pub mod mcp;
 #[cfg(feature = "rig-core")]
 pub mod rig;
 
-pub use check::live::Added;
-pub use check::{CallError, ConstraintError, Fault, FaultKind, Options, Repair, RepairKind};
+pub use check::{CallError, ConstraintError, Fault, FaultKind, Options, RepairKind};
 #[cfg(feature = "validator")]
 pub use decode::Validator;
+#[cfg(feature = "live")]
+pub use live::Added;
 #[cfg(feature = "agent")]
 pub use provider::{
     Definition, DefinitionProblem, Definitions, DefinitionsBuilder, DefinitionsError, Ending,
     Message, ParseProviderError, Provider, ToolPage, ToolPageError,
 };
+pub use repair::Repair;
 pub use schema::{Reading, SchemaError};
 #[doc(no_inline)]
 pub use serde_json::{self, Map, Number, Value};
+#[cfg(feature = "live")]
+pub use tool::Live;
 #[cfg(feature = "validator")]
 pub use tool::LiveValue;
 pub use tool::{
-    Arguments, Cancellation, Context, DataType, Dispatch, DispatchAsync, Live, NamedCall,
-    ParameterInfo, ParamsOneOf, Progress, Reply, ReplyPart, ToolChoice, ToolError, ToolInfo,
-    Toolset,
+    Arguments, Cancellation, Context, DataType, Dispatch, DispatchAsync, NamedCall, ParameterInfo,
+    ParamsOneOf, Progress, Reply, ReplyPart, ToolChoice, ToolError, ToolInfo, Toolset,
 };
 #[cfg(feature = "agent")]
 pub use turn::{
@@ -89,10 +98,12 @@ pub use types::{
 pub mod __private {
     pub use serde::{self, Serialize, Serializer};
 
+    #[cfg(feature = "live")]
+    pub use crate::decode::partial;
     pub use crate::decode::{
         AsSent, Decode, DecodeVia, Decoded, Described, Direct, Extra, Fields, Kind, Lazy,
         NumberWithin, Reader, Record, Sent, Stop, UserType, Word, constrain, deserialize, keys,
-        partial, require, serialize_constant, serialize_record, to_json, validate, words,
+        require, serialize_constant, serialize_record, to_json, validate, words,
     };
     pub use crate::json::Numeral;
     pub use crate::lookup::name_slot;

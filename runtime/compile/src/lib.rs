@@ -3,7 +3,7 @@
 //! `toolcast-runtime`, which export all that is meant for use.
 #![forbid(unsafe_code)]
 
-use toolcast_core::{check, json, schema};
+use toolcast_core::{check, json, schema, slim};
 
 // In the order of imports: each module uses only those above it.
 mod interner;

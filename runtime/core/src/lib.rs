@@ -3,6 +3,8 @@
 #![deny(unsafe_code)]
 
 // In the order of imports: each module uses only those above it.
+pub mod slim;
+
 pub mod json;
 
 pub mod lookup;

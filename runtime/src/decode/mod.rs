@@ -16,6 +16,7 @@ mod lookahead;
 mod macros;
 mod number;
 mod object;
+#[cfg(feature = "live")]
 pub mod partial;
 mod plain;
 mod rare;

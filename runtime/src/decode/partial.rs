@@ -9,9 +9,9 @@ use std::marker::PhantomData;
 
 use super::{Decode, DecodeVia, Reader};
 use crate::check::Options;
-use crate::check::live::{Watcher, append};
 use crate::json::cursor::{Cursor, Event, Level};
 use crate::json::{Limits, unescape_with};
+use crate::live::{Watcher, append};
 use crate::schema::Steps;
 
 /// A map's entry is looked up for every fragment, so one with a longer key is left out.

@@ -2,9 +2,10 @@
 
 use super::Toolset;
 use super::toolset::{find, parse_for};
-use crate::check::live::{Added, IncrementalChecker};
-use crate::check::{CallError, Options, Repair};
+use crate::check::{CallError, Options};
 use crate::decode::partial::Viewer;
+use crate::live::{Added, IncrementalChecker};
+use crate::repair::Repair;
 
 /// Reads a call's arguments in fragments, as the model writes them. It shows what has come, and
 /// refuses the call as soon as no valid one can follow.

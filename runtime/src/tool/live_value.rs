@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use crate::check::live::{Added, IncrementalChecker};
-use crate::check::{CallError, Options, Repair};
+use crate::check::{CallError, Options};
 use crate::decode::Validator;
+use crate::live::{Added, IncrementalChecker};
+use crate::repair::Repair;
 
 /// As [`Live`](crate::Live), for a schema that comes at run time. It has no typed view.
 ///

@@ -4,6 +4,7 @@
 mod call;
 mod cancellation;
 mod context;
+#[cfg(feature = "live")]
 mod live;
 #[cfg(feature = "validator")]
 mod live_value;
@@ -25,6 +26,7 @@ mod version;
 pub use call::call;
 pub use cancellation::Cancellation;
 pub use context::{Context, Progress};
+#[cfg(feature = "live")]
 pub use live::Live;
 #[cfg(feature = "validator")]
 pub use live_value::LiveValue;

@@ -1,6 +1,7 @@
 //! A tool as generated code records it.
 
-use crate::check::{CallError, Options, Repair, Schema, repair};
+use crate::check::{CallError, Options, Schema};
+use crate::repair::{self, Repair};
 use crate::schema::{Annotated, NodeId, Rules, StoredSchema};
 
 /// All that generated code records about one tool.

@@ -7,12 +7,14 @@ use serde_json::Value;
 
 use super::call::refusal;
 use super::{Context, Reply, ToolError, ToolInfo, ToolSpec};
-use crate::check::{CallError, Options, Repair};
+use crate::check::{CallError, Options};
 use crate::decode::entry::decode_text;
 use crate::decode::entry::writer::write_checked;
+#[cfg(feature = "live")]
 use crate::decode::partial::View;
 use crate::decode::{Decode, Reader, Stop};
 use crate::json::Limits;
+use crate::repair::Repair;
 use crate::schema::Rules;
 
 /// A generated `Tool` enum. Only generated code implements this.
@@ -22,7 +24,11 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
 
     /// The generated `Partial` enum: the typed view of a call that is still being written. It is
     /// [`Infallible`](std::convert::Infallible) if no tool was chosen to have one.
+    #[cfg(feature = "live")]
     type Partial: View + Debug + Clone + PartialEq + Send + Sync + 'static;
+    /// The generated `Partial` enum, which only the feature `live` fills in.
+    #[cfg(not(feature = "live"))]
+    type Partial: Debug + Clone + PartialEq + Send + Sync + 'static;
 
     /// Every tool, sorted by name.
     const ALL: &'static [Self];

@@ -2,7 +2,7 @@
 
 use super::pipeline::Pipeline;
 use crate::check::CallError;
-use crate::check::live::{Added, IncrementalChecker};
+use crate::live::{Added, IncrementalChecker};
 use crate::tool::{Live, LiveValue, Toolset};
 
 /// A call that the model is writing. What it shows is not yet known to be valid.

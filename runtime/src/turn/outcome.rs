@@ -1,9 +1,9 @@
 //! What a turn gives back.
 
 use super::round::RoundCall;
-use crate::check::Repair;
 use crate::json::SmallString;
 use crate::provider::{Ending, Message};
+use crate::repair::Repair;
 use crate::tool::{Reply, ToolError, Toolset};
 
 /// What came of one response: the messages to send next, and what each call gave.

@@ -1,9 +1,9 @@
 //! One response on its way through a turn.
 
-use crate::check::Repair;
 use crate::json::{Limits, SmallString};
 use crate::provider::wire::SentCall;
 use crate::provider::{Ending, Provider, WireFormat};
+use crate::repair::Repair;
 use crate::tool::{Context, Reply, ToolError, Toolset, decode_call};
 
 /// The result of a call that is [`Stage::Started`] for good.

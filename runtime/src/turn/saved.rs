@@ -6,12 +6,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::round::{Round, RoundCall, Stage};
-use crate::check::Repair;
 use crate::decode::Envelope;
 use crate::definitions::Names;
 use crate::json::SmallString;
 use crate::provider::wire::{ArgumentsSpan, SentCall, WireFault, is_no_arguments};
 use crate::provider::{Ending, Provider, WireFormat};
+use crate::repair::Repair;
 use crate::tool::{Reply, ToolError};
 
 const VERSION: u32 = 1;

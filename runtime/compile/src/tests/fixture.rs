@@ -1,8 +1,7 @@
 //! Graphs for tests, from schemas written inline. The root is node 0.
 
 use crate::Compiled;
-use crate::check::live::IncrementalChecker;
-use crate::check::{Checker, Options, Schema};
+use crate::check::Checker;
 use crate::json::{Json, Limit, Limits};
 use crate::schema::{Graph, Reading, Steps};
 
@@ -21,12 +20,6 @@ fn lowered(text: &str, reading: Reading) -> Graph {
 
 pub(crate) fn verdict(graph: &Graph, text: &str) -> Result<bool, Limit> {
     Checker::new(text, Limits::DEFAULT).accepts(graph, &[0], 0, &mut Steps::new())
-}
-
-/// Whether a call to `tool` is refused before `finish`.
-pub(crate) fn is_refused_early(graph: &Graph, text: &str, options: &Options) -> bool {
-    let schema = || Schema { tool: Some("tool"), rules: graph, nodes: &[0] };
-    IncrementalChecker::new(options).push(text, schema, &mut ()).is_err()
 }
 
 /// Runs `test` on the smallest stack that the runtime promises to fit.

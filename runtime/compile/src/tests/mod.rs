@@ -1,9 +1,7 @@
 //! Tests of the core that start from a schema's text, which only this crate can read.
 
-mod agreement;
 mod analysis;
 mod check;
 mod explain;
 pub mod fixture;
 mod labels;
-mod repair;

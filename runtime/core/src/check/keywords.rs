@@ -10,7 +10,7 @@ use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern, Steps};
 
 /// Whether a value is of one of `kinds`. A number's digits are read only if they matter.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn takes(kinds: Kinds, view: View<'_>) -> bool {
+pub fn takes(kinds: Kinds, view: View<'_>) -> bool {
     kinds.overlaps(match view {
         View::Null => Kinds::NULL,
         View::Bool(_) => Kinds::BOOLEAN,
@@ -25,7 +25,7 @@ pub(crate) fn takes(kinds: Kinds, view: View<'_>) -> bool {
 
 /// The least and the most characters, items or members that `node` allows in a value of `kind`.
 #[inline]
-pub(crate) fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
+pub fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
     match kind {
         Kinds::STRING => (node.min_length, node.max_length),
         Kinds::ARRAY => (node.min_items, node.max_items),
@@ -35,7 +35,7 @@ pub(crate) fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>
 
 /// Where `key` stands in the `properties` of node `id`. Keys tend to come in order, so `next` is tried first.
 #[inline]
-pub(crate) fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
+pub fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
     match graph[id].properties.get(next) {
         Some((name, _)) if name == key => Some(next),
         _ => graph.position(id, key),
@@ -53,7 +53,7 @@ pub fn within(count: usize, min: Option<u64>, max: Option<u64>) -> bool {
 
 /// [`Evaluator::keyword_fault`] without `type` and `enum`. `count` is a container's length.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn bound_fault(
+pub fn bound_fault(
     graph: &Graph,
     id: NodeId,
     view: View<'_>,

@@ -3,10 +3,10 @@
 use crate::json::{Instance, Kinds, skip_space};
 
 /// The keys that a model copies from an envelope or a schema, and puts the whole call under.
-pub(super) const WRAPPERS: [&str; 5] = ["arguments", "parameters", "properties", "input", "args"];
+pub const WRAPPERS: [&str; 5] = ["arguments", "parameters", "properties", "input", "args"];
 
 /// The key under which an envelope has its tool's name.
-pub(super) const TOOL_NAME: &str = "name";
+pub const TOOL_NAME: &str = "name";
 
 /// The control tokens that are not of the form `<|name|>`. Other tags may be part of the call.
 const CLOSING_TOKENS: [&str; 10] = [
@@ -23,7 +23,7 @@ const CLOSING_TOKENS: [&str; 10] = [
 ];
 
 /// The offset after the control tokens, and the space between them, from `at` on.
-pub(super) fn skip_control_tokens(text: &str, mut at: usize) -> usize {
+pub fn skip_control_tokens(text: &str, mut at: usize) -> usize {
     while let Some(rest) = after_control_token(&text[at..]) {
         at = skip_space(text, text.len() - rest.len());
     }
@@ -41,7 +41,7 @@ fn after_control_token(text: &str) -> Option<&str> {
 }
 
 /// JSON's spelling of one of Python's constants.
-pub(super) fn python_constant(word: &str) -> Option<&'static str> {
+pub fn python_constant(word: &str) -> Option<&'static str> {
     match word {
         "True" => Some("true"),
         "False" => Some("false"),
@@ -50,29 +50,29 @@ pub(super) fn python_constant(word: &str) -> Option<&'static str> {
     }
 }
 
-pub(super) fn spells_null(text: &str) -> bool {
+pub fn spells_null(text: &str) -> bool {
     python_constant(text).unwrap_or(text) == "null"
 }
 
 /// Whether a number has no fraction and no exponent, and so only one spelling as a string.
-pub(super) fn is_digits(number: &str) -> bool {
+pub fn is_digits(number: &str) -> bool {
     !number.contains(['.', 'e', 'E'])
 }
 
 /// Whether a place that takes `kinds` takes some of `wanted`, and nothing else but null.
-pub(super) fn takes_only(kinds: Kinds, wanted: Kinds) -> bool {
+pub fn takes_only(kinds: Kinds, wanted: Kinds) -> bool {
     kinds.overlaps(wanted) && kinds.without(wanted | Kinds::NULL) == Kinds::NONE
 }
 
 /// The types of the values that hold no others, null aside.
-pub(super) fn scalars() -> Kinds {
+pub fn scalars() -> Kinds {
     Kinds::STRING | Kinds::NUMBER | Kinds::BOOLEAN
 }
 
-pub(super) fn is_scalar(value: Instance<'_>) -> bool {
+pub fn is_scalar(value: Instance<'_>) -> bool {
     !value.is_container() && !value.is_null()
 }
 
-pub(super) fn only_scalar(list: Instance<'_>) -> Option<Instance<'_>> {
+pub fn only_scalar(list: Instance<'_>) -> Option<Instance<'_>> {
     list.items().next().filter(|&item| list.len() == 1 && is_scalar(item))
 }

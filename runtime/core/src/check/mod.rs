@@ -9,10 +9,9 @@ mod explain;
 mod fault_kind;
 mod frame;
 mod keywords;
-pub mod live;
-mod mistakes;
+pub mod mistakes;
 mod options;
-pub mod repair;
+mod repair_kind;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -25,12 +24,11 @@ pub use constraint_error::ConstraintError;
 pub use evaluate::Evaluator;
 pub use explain::{CallError, Fault, in_words};
 pub use fault_kind::FaultKind;
-pub(crate) use keywords::{
-    bound_fault, contains_enough, missing_keys, position_near, size_bounds, takes,
-};
-pub use keywords::{breaks_bounds, within};
+pub use keywords::{bound_fault, breaks_bounds, position_near, size_bounds, takes, within};
+pub(crate) use keywords::{contains_enough, missing_keys};
 pub use options::Options;
-pub use repair::{Repair, RepairKind};
+pub use repair_kind::RepairKind;
 pub use schema::{Schema, check};
-pub(crate) use unevaluated::{children, unevaluated_node};
+pub use unevaluated::children;
+pub(crate) use unevaluated::unevaluated_node;
 pub use workspace::Workspace;

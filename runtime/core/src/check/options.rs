@@ -105,7 +105,8 @@ impl Options {
     }
 
     #[inline]
-    pub(crate) fn allows_other_than(&self, kinds: &[&[RepairKind]]) -> bool {
+    #[doc(hidden)]
+    pub fn allows_other_than(&self, kinds: &[&[RepairKind]]) -> bool {
         kinds.iter().copied().flatten().fold(self.repairs, |rest, &kind| rest & !(1 << kind as u32))
             != 0
     }
@@ -116,7 +117,8 @@ impl Options {
         self.nulls_are_forced && self.allows(RepairKind::NullAsAbsent)
     }
 
-    pub(crate) fn drops(&self, key: &str) -> bool {
+    #[doc(hidden)]
+    pub fn drops(&self, key: &str) -> bool {
         self.allows(RepairKind::DroppedKey) && self.dropped_keys.iter().any(|name| name == key)
     }
 }

@@ -91,7 +91,7 @@ impl Evaluator<'_> {
 }
 
 /// The members or items of `container`, each with its value.
-pub(crate) fn children(container: Instance<'_>) -> impl Iterator<Item = (Child<'_>, Instance<'_>)> {
+pub fn children(container: Instance<'_>) -> impl Iterator<Item = (Child<'_>, Instance<'_>)> {
     let members = container.members().map(|(key, value)| (Child::Member(key.text()), value));
     members.chain(container.items().enumerate().map(|(at, item)| (Child::Item(at), item)))
 }

@@ -89,7 +89,7 @@ impl Graph {
     }
 
     /// Whether node `id` has no `enum`, or one with `value` in it.
-    pub(crate) fn enum_allows(&self, id: NodeId, value: Instance<'_>) -> bool {
+    pub fn enum_allows(&self, id: NodeId, value: Instance<'_>) -> bool {
         match (&self[id].values, value.view()) {
             (None, _) => true,
             (Some(_), View::String(text)) => self.lists(id, text),

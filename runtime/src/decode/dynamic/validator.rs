@@ -9,10 +9,11 @@ use serde_json::Value;
 
 use super::interpret::Interpreter;
 use super::lossless::deserialize;
-use crate::check::{CallError, Options, Repair, repair};
+use crate::check::{CallError, Options};
 use crate::decode::entry::{Schema, decode_text};
 use crate::decode::{Decode, Reader};
 use crate::json::Limits;
+use crate::repair::{self, Repair};
 use crate::schema::{self, Annotated, Graph, NodeId, Reading, SchemaError};
 use toolcast_compile::Compiled;
 use toolcast_compile::compile_arguments;

@@ -8,7 +8,6 @@ use serde_json::Value;
 use super::{Outcome, read, run};
 use crate::decode::{Decode, Decoded, Reader, Word, keys, words};
 use crate::json::{Limit, Limits};
-use crate::schema::Regex;
 use crate::schema::Rules;
 
 static TAG: [Word; 1] = keys(["type"]);

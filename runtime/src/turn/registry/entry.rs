@@ -6,9 +6,10 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::{FromArguments, RegistryError};
-use crate::check::{CallError, Options, Repair};
+use crate::check::{CallError, Options};
 use crate::decode::{Validator, to_json};
 use crate::json::Limits;
+use crate::repair::Repair;
 use crate::schema::Reading;
 use crate::tool::{
     Arguments, Context, Reply, ReplyPart, ToolError, ToolInfo, ToolSpec, decode_arguments,

@@ -106,7 +106,8 @@ impl CallError {
     }
 
     /// The refusal for only the faults that `keep` gives back, if there are any.
-    pub(crate) fn narrowed(
+    #[doc(hidden)]
+    pub fn narrowed(
         self,
         tool: Option<&str>,
         keep: impl FnMut(Fault) -> Option<Fault>,
@@ -135,7 +136,8 @@ impl CallError {
     }
 
     /// The same call's refusal for `json_error`, which a scan of `text` into `tape` met.
-    pub(crate) fn with_json_error(
+    #[doc(hidden)]
+    pub fn with_json_error(
         self,
         tape: &Tape<'_>,
         text: &str,

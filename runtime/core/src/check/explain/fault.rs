@@ -87,7 +87,8 @@ impl Fault {
     }
 
     /// The same fault for a value that has not ended, and so may be longer than was counted.
-    pub(crate) fn unfinished(self) -> Self {
+    #[doc(hidden)]
+    pub fn unfinished(self) -> Self {
         match self.found().filter(|_| self.kind == FaultKind::WrongLength).map(str::to_owned) {
             Some(count) => self.finding(format_args!("at least {count}")),
             None => self,

@@ -32,7 +32,7 @@ pub fn widened(bytes: &[u8]) -> u128 {
 
 /// Whether `byte` cannot stand for itself in a string.
 #[inline]
-pub(crate) fn is_special(byte: u8) -> bool {
+pub fn is_special(byte: u8) -> bool {
     const SPECIAL: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0);
         while byte < 256 {

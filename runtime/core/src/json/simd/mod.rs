@@ -28,7 +28,7 @@ mod tests;
 mod unescape;
 
 pub use block::chunk_at;
-pub(crate) use block::is_special;
+pub use block::is_special;
 pub use block::{unlikely, widened};
 pub use native::{digit_values, non_digits};
 pub use owned::{medium_string, short_string};

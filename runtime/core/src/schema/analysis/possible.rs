@@ -33,7 +33,7 @@ impl Graph {
     }
 
     /// [`Graph::could`], with `test` put to the nodes that `properties` gives to `key`.
-    pub(crate) fn member_could(
+    pub fn member_could(
         &self,
         id: NodeId,
         key: &str,
@@ -43,7 +43,7 @@ impl Graph {
     }
 
     /// Whether the `type` keywords of node `id` allow one of `kinds`.
-    pub(crate) fn could_be(&self, id: NodeId, kinds: Kinds) -> bool {
+    pub fn could_be(&self, id: NodeId, kinds: Kinds) -> bool {
         self.could(id, &|_, node| node.own_kinds(Mode::Strict).overlaps(kinds))
     }
 
@@ -58,7 +58,7 @@ impl Graph {
     }
 
     /// The strings in the `enum`s of `nodes`.
-    pub(crate) fn listed_strings(&self, nodes: &[NodeId]) -> impl Iterator<Item = &str> {
+    pub fn listed_strings(&self, nodes: &[NodeId]) -> impl Iterator<Item = &str> {
         let values = self.each(nodes).filter_map(|node| node.values.as_ref()).flatten();
         values.filter_map(|value| value.as_str())
     }

@@ -4,12 +4,12 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use toolcast_compile::Compiled;
 
-use crate::Compiled;
+use super::fixture::{is_refused_early, verdict};
 use crate::check::{CallError, FaultKind, Options, Schema};
 use crate::json::{Json, Limits};
 use crate::schema::Reading;
-use crate::tests::fixture::{is_refused_early, verdict};
 
 /// Fills each `@` of a template with a nested text.
 fn nested(leaves: &'static [&str], templates: &'static [&str]) -> impl Strategy<Value = String> {
@@ -87,7 +87,7 @@ proptest! {
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);
             let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
-            let repaired = crate::check::repair::retry(schema, text, &options, Err(error), |it| Ok(verdict(&graph, it)));
+            let repaired = crate::repair::retry(schema, text, &options, Err(error), |it| Ok(verdict(&graph, it)));
             prop_assert!(!(accepted && repaired.is_ok()), "{}", text);
             let passes = matches!(repaired, Ok((Ok(true), _)));
             prop_assert!(!(passes && is_refused_early(&graph, text, &options)), "{}", text);

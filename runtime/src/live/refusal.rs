@@ -1,8 +1,9 @@
 //! Gives a prefix's error the message that the whole call would get.
 
 use super::context::{Context, PrefixError};
-use crate::check::{CallError, Fault, FaultKind, repair};
+use crate::check::{CallError, Fault, FaultKind};
 use crate::json::cursor::pointer;
+use crate::repair;
 
 /// The faults at the offending place, in the shortest JSON that starts like the call. There are
 /// none if a repair fixes the cause, or if the fault of a value around it hides it.

@@ -16,6 +16,8 @@ mod prefix;
 mod refusal;
 mod repairable;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use added::Added;

@@ -3,6 +3,7 @@
 use super::container::Container;
 use super::context::Context;
 use super::nodes::{Nodes, Sets};
+use super::repairable;
 use crate::check::{Evaluator, Workspace, bound_fault, takes};
 use crate::json::{Kinds, Limit, Limits, Numeral, Tape, Tolerated, View, unescaped};
 use crate::schema::{Child, Mode, NodeId, Route, Steps};
@@ -51,7 +52,7 @@ impl ValueChecker {
         };
         // A value of the wrong type might be made into one of the right type.
         let may_change = || {
-            context.options.repairs_values()
+            repairable::repairs_values(context.options)
                 && (!nodes.take(graph, kind)
                     || nodes.might_narrow_to(graph, Kinds::STRING | Kinds::ARRAY))
         };

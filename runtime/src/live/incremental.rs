@@ -8,6 +8,7 @@ use super::context::Context;
 use super::finished::Ends;
 use super::prefix::PrefixValidator;
 use super::refusal::refusal;
+use super::repairable;
 use super::snapshot::Snapshot;
 use crate::check::{CallError, Options, Schema};
 use crate::json::cursor::{Cursor, CursorError, Event, position};
@@ -122,7 +123,9 @@ impl IncrementalChecker {
             let event = match self.cursor.next(text) {
                 Ok(Some(event)) => event,
                 Ok(None) => return,
-                Err(CursorError::Syntax) if options.repairs_syntax() => break Status::Waiting,
+                Err(CursorError::Syntax) if repairable::repairs_syntax(options) => {
+                    break Status::Waiting;
+                }
                 Err(_) => break Status::Refused(schema.explain(text, options.limits, None)),
             };
             if event == Event::End {

@@ -1,10 +1,13 @@
 //! What is repaired and what stays refused, with the checker standing in for the decoder.
 
+mod agreement;
+mod fixture;
+
+use self::fixture::{is_refused_early, on_small_stack, strict, verdict};
 use crate::check::RepairKind::*;
-use crate::check::repair::*;
 use crate::check::{CallError, FaultKind, Options, Schema};
 use crate::json::{Limits, Tape, Tolerated};
-use crate::tests::fixture::{is_refused_early, on_small_stack, strict, verdict};
+use crate::repair::*;
 
 const TOOL: &str = r#"{"type":"object","properties":{
     "steps":{"type":"integer","maximum":500},

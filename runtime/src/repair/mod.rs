@@ -3,22 +3,24 @@
 
 mod alternatives;
 mod document;
-mod kind;
 mod members;
 mod nulls;
 mod python;
 mod repairer;
+mod report;
 mod retype;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod wrapper;
 
 use std::borrow::Cow;
 
 use document::Document;
-pub use kind::{Repair, RepairKind};
 use repairer::Repairer;
+pub use report::Repair;
 
-use crate::check::{CallError, Options, Schema};
+use crate::check::{CallError, Options, RepairKind, Schema};
 use crate::json::Kinds;
 
 /// Reads `text` with `decode`, the strict decoder, and with the repairs that `options` allows.

@@ -5,6 +5,7 @@ use super::container::Container;
 use super::context::{Context, PrefixError};
 use super::length::LengthCounter;
 use super::nodes::Nodes;
+use super::repairable;
 use super::values::ValueChecker;
 use crate::check::RepairKind;
 use crate::check::mistakes::scalars;
@@ -78,8 +79,11 @@ impl PrefixValidator {
         let may_be_null =
             options.allows(RepairKind::NullAsAbsent) && matches!(container.nodes, Nodes::Many(_));
         let may_be_respelt =
-            options.repairs_values() && !graph.declares(container.nodes.sure(), key);
-        if is_top && options.may_remove(key) || may_be_respelt || !is_allowed && may_be_null {
+            repairable::repairs_values(options) && !graph.declares(container.nodes.sure(), key);
+        if is_top && repairable::may_remove(options, key)
+            || may_be_respelt
+            || !is_allowed && may_be_null
+        {
             (self.nodes, container.may_change) = (Nodes::None, true);
             return Ok(None);
         }
@@ -95,11 +99,11 @@ impl PrefixValidator {
             let mut nodes = std::mem::take(&mut self.nodes);
             if !nodes.take(graph, kind) {
                 nodes = Nodes::None;
-                if !options.repairs_values() {
+                if !repairable::repairs_values(options) {
                     checked = checked.map(|cause| cause.or(Some(PrefixError::Container)));
                 }
             } else if kind == Kinds::ARRAY
-                && options.repairs_values()
+                && repairable::repairs_values(options)
                 && nodes.might_narrow_to(graph, scalars())
             {
                 nodes = Nodes::None;
@@ -143,7 +147,9 @@ impl PrefixValidator {
         let graph = context.schema.rules;
         let kinds = graph.passing_kinds(self.nodes.roots());
         self.nodes.resolve(graph, Kinds::STRING);
-        if context.options.repairs_values() && !is_free_of_repair(graph, kinds, &self.nodes) {
+        if repairable::repairs_values(context.options)
+            && !is_free_of_repair(graph, kinds, &self.nodes)
+        {
             self.nodes = Nodes::None;
         }
         self.is_misplaced = !kinds.overlaps(Kinds::STRING) && !self.nodes.roots().is_empty();
@@ -168,7 +174,7 @@ impl PrefixValidator {
     fn is_tag_known(&mut self, context: &Context<'_>) -> bool {
         match self.containers.last_mut() {
             Some(Container { nodes: Nodes::Many(many), is_object: true, .. })
-                if !context.options.repairs_values() =>
+                if !repairable::repairs_values(context.options) =>
             {
                 many.choose(context.schema.rules, context.key(), context.content())
             }
@@ -184,7 +190,7 @@ impl PrefixValidator {
         let may_be_placeholder = self.containers.is_empty()
             && container.count == 0
             && context.options.allows(RepairKind::Placeholder);
-        Ok(context.options.repairs_values()
+        Ok(repairable::repairs_values(context.options)
             || may_be_placeholder
             || self.values.container(context, &container)?)
     }

@@ -31,19 +31,17 @@ const OF_VALUES: [RepairKind; 8] = [
     RepairKind::QuotedNull,
 ];
 
-impl Options {
-    /// Whether text that is not JSON might be repaired.
-    pub(super) fn repairs_syntax(&self) -> bool {
-        self.allows_other_than(&[&NARROW, &OF_VALUES])
-    }
+/// Whether text that is not JSON might be repaired.
+pub(super) fn repairs_syntax(options: &Options) -> bool {
+    options.allows_other_than(&[&NARROW, &OF_VALUES])
+}
 
-    /// Whether a key, or a value's type or spelling, might be changed.
-    pub(super) fn repairs_values(&self) -> bool {
-        self.allows_other_than(&[&NARROW, &OF_SYNTAX])
-    }
+/// Whether a key, or a value's type or spelling, might be changed.
+pub(super) fn repairs_values(options: &Options) -> bool {
+    options.allows_other_than(&[&NARROW, &OF_SYNTAX])
+}
 
-    /// Whether the member `key` of the call itself might be taken out, whatever it holds.
-    pub(super) fn may_remove(&self, key: &str) -> bool {
-        self.drops(key) || key == TOOL_NAME && self.allows(RepairKind::WrappedCall)
-    }
+/// Whether the member `key` of the call itself might be taken out, whatever it holds.
+pub(super) fn may_remove(options: &Options, key: &str) -> bool {
+    options.drops(key) || key == TOOL_NAME && options.allows(RepairKind::WrappedCall)
 }

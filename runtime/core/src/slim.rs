@@ -1,0 +1,64 @@
+//! Collecting and sorting for code that is not hot. The standard versions are compiled anew for
+//! each iterator and each closure, which came to a fifth of the code in a first build.
+
+use std::cmp::Ordering;
+
+pub trait CollectVec: IntoIterator + Sized {
+    /// As `collect`, with no guess at the length.
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item);
+        }
+        items
+    }
+}
+
+impl<I: IntoIterator> CollectVec for I {}
+
+pub fn sort<T: Ord>(items: &mut [T]) {
+    sort_by(items, T::cmp);
+}
+
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    sort_by(items, |one, other| key(one).cmp(&key(other)));
+}
+
+/// A stable sort.
+pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    for (one, other) in swaps(items.len(), &|one, other| compare(&items[one], &items[other])) {
+        items.swap(one, other);
+    }
+}
+
+/// The swaps that sort `count` items, which `compare` knows by their positions.
+fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
+    if (1..count).all(|at| compare(at - 1, at).is_le()) {
+        return Vec::new();
+    }
+    let (mut sources, mut swaps) = (Vec::from_iter(0..count), Vec::new());
+    sources.sort_by(|&one, &other| compare(one, other));
+    for start in 0..count {
+        let mut at = start;
+        // Each swap fills one place of a cycle, and passes on the item that was at its start.
+        while sources[at] != start {
+            swaps.push((at, sources[at]));
+            at = std::mem::replace(&mut sources[at], at);
+        }
+        sources[at] = at;
+    }
+    swaps
+}
+
+#[cfg(test)]
+mod tests {
+    proptest::proptest! {
+        #[test]
+        fn it_sorts_as_the_standard_stable_sort_does(mut items: Vec<(u8, u8)>) {
+            let mut expected = items.clone();
+            expected.sort_by_key(|item| item.0 % 8);
+            super::sort_by_key(&mut items, |item| item.0 % 8);
+            assert_eq!(items, expected);
+        }
+    }
+}
