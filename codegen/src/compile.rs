@@ -2,6 +2,7 @@
 
 use toolcast_core::json::Json;
 use toolcast_core::schema::Annotated;
+use toolcast_core::slim::CollectVec;
 
 use crate::analysis::Schemas;
 use crate::diagnostic::Problem;
@@ -72,7 +73,7 @@ pub(crate) fn compile(
         output_schema: roots.output.map(|output| Annotated::part_of(schemas, output, true)),
         extra: Json::Object(tool.extra.clone()).to_string(),
     };
-    let known = type_names.values().map(|name| name.ident.to_string()).collect();
+    let known = type_names.values().map(|name| name.ident.to_string()).collect_vec();
     settings.check_types(tool, known, problems);
     let (file, has_partial) = (tool.place.file.relative.clone(), settings.has_partial(&tool.name));
     Some(CompiledTool { spec, file, name, shapes, type_names, roots, has_partial })

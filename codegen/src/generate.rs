@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use toolcast_compile::definitions::{Request, Source};
+use toolcast_core::slim::CollectVec;
 
 use crate::analysis::Schemas;
 use crate::compile::{CompiledTool, Spec, compile};
@@ -98,8 +99,8 @@ fn run(
         Ok(code) => Ok(Generated {
             code,
             warnings: Diagnostics::new(problems),
-            fallbacks: tools.iter().flat_map(|tool| tool.shapes.fallbacks.clone()).collect(),
-            specs: tools.into_iter().map(|tool| tool.spec).zip(tables).collect(),
+            fallbacks: tools.iter().flat_map(|tool| tool.shapes.fallbacks.clone()).collect_vec(),
+            specs: tools.into_iter().map(|tool| tool.spec).zip(tables).collect_vec(),
         }),
         Err(fault) => {
             let problem = Problem::general(format!("the generator failed: {fault}"));
@@ -132,7 +133,7 @@ fn compile_all(
     }
     // A tool with an error may be where a mapping applies.
     if !problems.iter().any(Problem::is_error) {
-        let outcomes: Vec<_> = tools.iter().map(|tool| &tool.shapes.outcomes).collect();
+        let outcomes = tools.iter().map(|tool| &tool.shapes.outcomes).collect_vec();
         settings.check_mappings(&outcomes, problems);
     }
     (tools, schemas)
@@ -165,7 +166,7 @@ fn check_providers(
             let (schema, output) = (spec.schema.clone(), spec.output_schema.clone());
             Source::new(&spec.name, &spec.description, schema, output, &spec.extra)
         };
-        let sources = tools.iter().map(|tool| source(&tool.spec)).collect();
+        let sources = tools.iter().map(|tool| source(&tool.spec)).collect_vec();
         let Err(error) = Request { sources, ..Request::new(provider) }.build() else { continue };
         for refusal in error.problems() {
             let message = refusal.to_string();

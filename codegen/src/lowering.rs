@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_compile::lower::{Document, Root};
 use toolcast_core::schema::{self, Graph, NodeId, Reading};
+use toolcast_core::slim::CollectVec;
 
 use crate::diagnostic::{Place, Problem};
 use crate::source::Loaded;
@@ -17,7 +18,7 @@ pub(crate) struct Roots {
 
 impl Roots {
     pub fn all(self) -> Vec<NodeId> {
-        [self.input].into_iter().chain(self.output).collect()
+        [self.input].into_iter().chain(self.output).collect_vec()
     }
 }
 
@@ -51,17 +52,17 @@ pub(crate) fn lower(
     let bare = schemas.iter().filter(|it| it.place.pointer().is_empty());
     let bare: HashSet<&String> = bare.map(|it| &it.place.file.relative).collect();
     schemas.extend(loaded.files.iter().filter(|it| !bare.contains(&it.place.file.relative)));
-    let pointers: Vec<String> = schemas.iter().map(|it| it.place.pointer()).collect();
+    let pointers: Vec<String> = schemas.iter().map(|it| it.place.pointer()).collect_vec();
     let documents: Vec<Document<'_>> = (schemas.iter().zip(&pointers))
         .map(|(it, pointer)| Document { json: &it.json, file: &it.place.file.relative, pointer })
-        .collect();
+        .collect_vec();
     let lowered = toolcast_compile::lower::lower(&documents, &roots, reading);
-    let places = Places(schemas.iter().map(|it| it.place.clone()).collect());
+    let places = Places(schemas.iter().map(|it| it.place.clone()).collect_vec());
     problems.extend(lowered.problems.into_iter().map(|problem| places.cite(problem)));
     let mut nodes = lowered.roots.into_iter();
     let tools = loaded.tools.iter().map(|tool| {
         let (input, output) = (nodes.next()?, tool.output.as_ref().and_then(|_| nodes.next()));
         Some(Roots { input: input?, output: output.map_or(Some(None), |id| id.map(Some))? })
     });
-    (lowered.graph, tools.collect(), places)
+    (lowered.graph, tools.collect_vec(), places)
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use toolcast_core::json::Kinds;
+use toolcast_core::slim::CollectVec;
 
 use crate::diagnostic::Problem;
 
@@ -101,7 +102,7 @@ impl fmt::Display for Subject {
 
 /// Whether the path, and each among its arguments, means the same in every module.
 fn is_reachable(ty: &syn::TypePath) -> bool {
-    let starts_well = match Vec::from_iter(&ty.path.segments)[..] {
+    let starts_well = match (&ty.path.segments).collect_vec()[..] {
         [only] => INTEGERS.map(|it| it.0).iter().chain(&IN_SCOPE).any(|it| only.ident == it),
         [first, ..] => first.ident != "self" && first.ident != "super",
         [] => false,

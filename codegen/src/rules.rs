@@ -9,6 +9,7 @@ use std::sync::Arc;
 use proc_macro2::Ident;
 use toolcast_core::json::write::list;
 use toolcast_core::schema::{Graph, NodeId, Pattern, Rules};
+use toolcast_core::slim::CollectVec;
 
 use crate::compile::CompiledTool;
 use crate::name::TypeNames;
@@ -41,19 +42,19 @@ pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> 
             [(Rules::ARGUMENTS, Some(tool.roots.input)), (Rules::OUTPUT, tool.roots.output)];
         let roots = roots.into_iter().filter_map(|(name, id)| Some((name.to_owned(), vec![id?])));
         let own = tool.shapes.order.iter().filter(|id| !shared.names[at].contains_key(id));
-        roots.chain(own.flat_map(|&id| entries(tool, &tool.type_names, id))).collect()
+        roots.chain(own.flat_map(|&id| entries(tool, &tool.type_names, id))).collect_vec()
     };
-    let of_tools: Vec<Entries> = tools.iter().enumerate().map(of_tool).collect();
+    let of_tools: Vec<Entries> = tools.iter().enumerate().map(of_tool).collect_vec();
     let firsts = shared.types.iter().map(|uses| uses[0]);
     let of_shared: Entries =
-        firsts.flat_map(|(at, id)| entries(&tools[at], &shared.names[at], id)).collect();
+        firsts.flat_map(|(at, id)| entries(&tools[at], &shared.names[at], id)).collect_vec();
     let shares = |at: &usize| !shared.names[*at].is_empty();
     let sharers = (0..tools.len()).filter(shares).flat_map(|at| &of_tools[at]);
     let common = Nodes::new(graph, of_shared.iter().chain(sharers));
     let table = |(at, entries): (usize, &Entries)| {
         if shares(&at) { common.table(entries) } else { Nodes::new(graph, entries).table(entries) }
     };
-    of_tools.iter().enumerate().map(table).chain([common.table(&of_shared)]).collect()
+    of_tools.iter().enumerate().map(table).chain([common.table(&of_shared)]).collect_vec()
 }
 
 fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {
@@ -61,7 +62,7 @@ fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {
     let asked = named.tries().iter().filter(|one| one.asks_checker);
     let asked =
         asked.map(|one| (variant_rule(&name.ident, &name.members[one.variant]), one.nodes.clone()));
-    [(name.ident.to_string(), named.nodes.clone())].into_iter().chain(asked).collect()
+    [(name.ident.to_string(), named.nodes.clone())].into_iter().chain(asked).collect_vec()
 }
 
 /// A part of the graph as text.
@@ -78,7 +79,7 @@ impl Nodes {
         entries: impl IntoIterator<Item = &'e (String, Vec<NodeId>)>,
     ) -> Self {
         let roots: Vec<NodeId> =
-            entries.into_iter().flat_map(|(_, nodes)| nodes).copied().collect();
+            entries.into_iter().flat_map(|(_, nodes)| nodes).copied().collect_vec();
         let (part, moved) = graph.extract(&roots);
         let of_keys = part.ids().flat_map(|id| &part[id].pattern_properties).map(|(it, _)| it);
         let of_values = part.ids().flat_map(|id| &part[id].pattern);
@@ -93,7 +94,7 @@ impl Nodes {
         };
         // A quote sorts before all that a name may hold, so these are in the order of their names.
         let entries: BTreeSet<String> = entries.iter().map(entry).collect();
-        let names = format!("{{{}}}", Vec::from_iter(entries).join(","));
+        let names = format!("{{{}}}", entries.collect_vec().join(","));
         Table { names, nodes: self.text.clone(), patterns: self.patterns.clone() }
     }
 }

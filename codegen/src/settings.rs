@@ -6,6 +6,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use toolcast_compile::definitions::Provider;
 use toolcast_core::schema::Reading;
+use toolcast_core::slim::{self, CollectVec};
 
 use crate::diagnostic::{Problem, misspelt};
 use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject};
@@ -121,7 +122,7 @@ impl Settings {
         derives
             .map(Extra::Derive)
             .chain(attributes.filter_map(|it| attribute(it)).flatten())
-            .collect()
+            .collect_vec()
     }
 
     /// Reports the attributes for a type that is not among `known`, which names those of `tool`.
@@ -131,7 +132,7 @@ impl Settings {
         mut known: Vec<String>,
         problems: &mut Vec<Problem>,
     ) {
-        known.sort_unstable();
+        slim::sort(&mut known);
         let own = self.type_attributes.iter().filter(|option| option.tool == tool.name);
         for ForType { name, tool: owner, .. } in own.filter(|it| !known.contains(&it.name)) {
             let message =
@@ -150,9 +151,9 @@ fn attribute(text: &str) -> Option<Vec<Extra>> {
     let extras = |attribute: &syn::Attribute| {
         let paths = attribute.parse_args_with(Punctuated::<_, syn::Token![,]>::parse_terminated);
         match paths.ok().filter(|_| attribute.path().is_ident("derive")) {
-            Some(paths) => paths.into_iter().map(Extra::Derive).collect(),
+            Some(paths) => paths.into_iter().map(Extra::Derive).collect_vec(),
             None => vec![Extra::Attribute(attribute.to_token_stream())],
         }
     };
-    Some(attributes.iter().flat_map(extras).collect())
+    Some(attributes.iter().flat_map(extras).collect_vec())
 }

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::slim::CollectVec;
 
 use super::schemas::{Alternative, Schemas, Split};
 
@@ -37,7 +38,7 @@ impl Split {
             branches: [&left.branches[..], &right.branches].concat(),
         };
         Some(Self {
-            alternatives: pairs.map(join).collect(),
+            alternatives: pairs.map(join).collect_vec(),
             exclusive: self.exclusive || other.exclusive,
             inclusive: self.inclusive || other.inclusive,
         })
@@ -96,7 +97,7 @@ impl Schemas {
             .filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
         let inclusive = !exclusive && containers.count() > 1;
         let mut inner: Vec<Option<Split>> =
-            branches.iter().map(|&branch| self.split_node(branch)).collect();
+            branches.iter().map(|&branch| self.split_node(branch)).collect_vec();
         let nested = || inner.iter().flatten().flat_map(|split| &split.alternatives);
         let written: HashSet<&NodeId> =
             nested().flat_map(|one| &one.branches).chain(branches).collect();

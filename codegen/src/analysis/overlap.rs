@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_core::json::{Identity, Json, Kinds};
 use toolcast_core::schema::{Node, NodeId, Summary, reach};
+use toolcast_core::slim::{self, CollectVec};
 
 use super::{Alternative, Schemas};
 
@@ -40,7 +41,7 @@ impl Schemas {
     fn group_by(&self, key: String, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
         let listed = |one: &Alternative| {
             let mut values = self.values(&self.member_nodes(&self.conjuncts(&one.nodes), &key))?;
-            values.sort_by(|a, b| Identity::of(a).cmp(&Identity::of(b)));
+            slim::sort_by(&mut values, |a, b| Identity::of(a).cmp(&Identity::of(b)));
             values.dedup();
             let fits = !values.is_empty() && values.iter().all(|it| Kinds::of(it).overlaps(kinds));
             (fits && self.required(&one.nodes).contains(&key)).then_some(values)
@@ -112,6 +113,6 @@ impl Schemas {
 
     /// The nodes that may describe members and items.
     fn children(&self, nodes: &[NodeId]) -> Vec<NodeId> {
-        self.applying(nodes).flat_map(Node::children).collect()
+        self.applying(nodes).flat_map(Node::children).collect_vec()
     }
 }

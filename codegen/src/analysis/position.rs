@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{KeyIndex, Node, NodeId};
+use toolcast_core::slim::{self, CollectVec};
 
 use super::Schemas;
 
@@ -59,9 +60,10 @@ impl Schemas {
         let roots = [&position.must[..], &position.may].concat();
         let applying = self.reach(&roots, Node::appliers);
         let testing = applying.iter().flat_map(|&id| [self[id].condition, self[id].not]).flatten();
-        let tests = self.reach(&testing.collect::<Vec<_>>(), Node::in_place);
+        let tests = self.reach(&testing.collect_vec(), Node::in_place);
         let sure: HashSet<&NodeId> = always.iter().collect();
-        let sometimes: Vec<NodeId> = applying.into_iter().filter(|id| !sure.contains(id)).collect();
+        let sometimes: Vec<NodeId> =
+            applying.into_iter().filter(|id| !sure.contains(id)).collect_vec();
         let by_key = [&always, &sometimes, &tests].map(|nodes| KeyIndex::of(self, nodes));
         FlatPosition {
             always,
@@ -84,7 +86,7 @@ impl Schemas {
         let mut may = self.unwrapped(&position.may);
         may.retain(|&id| !must.contains(&id) && has_keys(id));
         // Their order means nothing, and each order would get types of its own.
-        may.sort_unstable();
+        slim::sort(&mut may);
         Position { approximate: position.approximate, must, may }
     }
 
@@ -146,7 +148,7 @@ impl Schemas {
     /// One node for any of `options` that some value can pass.
     fn any_possible(&mut self, options: &[NodeId]) -> Option<NodeId> {
         let possible: Vec<NodeId> =
-            options.iter().copied().filter(|&id| self.kinds(&[id]) != Kinds::NONE).collect();
+            options.iter().copied().filter(|&id| self.kinds(&[id]) != Kinds::NONE).collect_vec();
         (!possible.is_empty()).then(|| self.any_of(&possible))
     }
 
@@ -211,7 +213,7 @@ impl Schemas {
     fn options(&self, id: NodeId, key: Option<&str>) -> Vec<NodeId> {
         let patterned = self[id].pattern_properties.iter().map(|(_, inner)| *inner);
         key.map_or_else(
-            || patterned.chain(self[id].additional_properties).collect(),
+            || patterned.chain(self[id].additional_properties).collect_vec(),
             |key| self.member_nodes(&[id], key),
         )
     }

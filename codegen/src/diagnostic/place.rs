@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use toolcast_core::schema::Location;
+use toolcast_core::slim::CollectVec;
 
 /// Byte offsets into a file's decoded text.
 pub(crate) type Span = Range<usize>;
@@ -24,7 +25,7 @@ pub(crate) struct File {
 impl File {
     pub fn new(path: &Path, relative: &str, text: String) -> Arc<Self> {
         let ends = text.match_indices('\n').map(|(end, _)| end + 1);
-        let line_starts = iter::once(0).chain(ends).collect();
+        let line_starts = iter::once(0).chain(ends).collect_vec();
         let (path, relative) = (path.display().to_string(), relative.to_owned());
         Arc::new(Self { path, relative, text, line_starts })
     }

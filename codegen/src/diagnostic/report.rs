@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
+use toolcast_core::slim::{self, CollectVec};
+
 use super::render::render;
 use super::{Problem, Severity};
 
@@ -26,16 +28,16 @@ impl Diagnostics {
             (place.map(|it| (it.file.relative.as_str(), it.span().start)), &problem.message)
         }
         // Of two that say the same, the error comes first and stays.
-        problems.sort_by(|a, b| (key(a), b.is_error()).cmp(&(key(b), a.is_error())));
+        slim::sort_by(&mut problems, |a, b| (key(a), b.is_error()).cmp(&(key(b), a.is_error())));
         problems.dedup_by(|a, b| key(a) == key(b));
         if problems.len() > MAX_SHOWN {
             // Errors go first, so that what fails the build is always shown.
-            problems.sort_by_key(|problem| !problem.is_error());
+            slim::sort_by_key(&mut problems, |problem| !problem.is_error());
             let rest = problems.split_off(MAX_SHOWN);
             let count = Problem::general(format!("{} more not shown", rest.len()));
             problems.push(Problem { severity: rest[0].severity, ..count });
         }
-        Self { entries: problems.iter().map(|it| (it.severity, render(it))).collect() }
+        Self { entries: problems.iter().map(|it| (it.severity, render(it))).collect_vec() }
     }
 
     /// `cargo::error=` and `cargo::warning=` lines, in which no text can become a directive.
@@ -59,7 +61,7 @@ impl Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let texts: Vec<&str> = self.entries.iter().map(|(_, text)| text.as_str()).collect();
+        let texts: Vec<&str> = self.entries.iter().map(|(_, text)| text.as_str()).collect_vec();
         formatter.write_str(&texts.join("\n\n"))
     }
 }

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use toolcast_core::json::Json;
+use toolcast_core::slim::CollectVec;
 
 use super::contents::Entry;
 use super::scope::{DEFAULT, DEFAULTED, FROM, INTO, NONE, STRING, Scope};
@@ -98,7 +99,7 @@ pub(super) fn has_required_struct(record: &Struct) -> bool {
 
 fn required<'r>(record: &'r Struct, names: &'r [Ident]) -> Vec<(&'r Field, &'r Ident)> {
     let fields = record.fields.iter().zip(names);
-    fields.filter(|(field, _)| field.presence == Presence::Required).collect()
+    fields.filter(|(field, _)| field.presence == Presence::Required).collect_vec()
 }
 
 /// `Self { .. }`, with each optional member absent.

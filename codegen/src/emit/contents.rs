@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use toolcast_core::slim::CollectVec;
+
 use super::scope::{Imports, Scope};
 use super::text::code;
 use crate::compile::CompiledTool;
@@ -86,8 +88,9 @@ impl<'t> Toolset<'t> {
             Contents::new(declared, borrowed, &self.tables[at])
         };
         let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &partials));
-        let shared = Contents::new(shared.collect(), Vec::new(), &self.tables[self.tools.len()]);
-        self.tools.iter().enumerate().map(of_tool).chain([shared]).collect()
+        let shared =
+            Contents::new(shared.collect_vec(), Vec::new(), &self.tables[self.tools.len()]);
+        self.tools.iter().enumerate().map(of_tool).chain([shared]).collect_vec()
     }
 
     fn entry(&self, (at, id): Use, partials: &HashSet<Use>) -> Entry<'t> {
@@ -110,11 +113,11 @@ impl<'t> Toolset<'t> {
 
     /// It has whatever any of its uses asks for.
     fn shared_entry(&self, uses: &[Use], partials: &HashSet<Use>) -> Entry<'t> {
-        let entries: Vec<Entry<'t>> = uses.iter().map(|&it| self.entry(it, partials)).collect();
+        let entries: Vec<Entry<'t>> = uses.iter().map(|&it| self.entry(it, partials)).collect_vec();
         Entry {
             names: entries[0].shared_names,
             role: None,
-            extras: entries.iter().flat_map(|entry| &entry.extras).cloned().collect(),
+            extras: entries.iter().flat_map(|entry| &entry.extras).cloned().collect_vec(),
             is_root: entries.iter().any(|entry| entry.is_root),
             is_held: entries.iter().any(|entry| entry.is_held),
             has_partial: entries.iter().any(|entry| entry.has_partial),

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
+use toolcast_core::slim::{self, CollectVec};
 
 use super::construct::derives_default;
 use super::contents::Entry;
@@ -49,8 +50,8 @@ pub(super) fn declare(entry: &Entry<'_>, written: Declared) -> (TokenStream, Tok
 }
 
 fn sort<T, P: Default>(list: &mut Punctuated<T, P>, position: impl Fn(&T) -> Option<usize>) {
-    let mut items: Vec<T> = std::mem::take(list).into_iter().collect();
-    items.sort_by_cached_key(position);
+    let mut items: Vec<T> = std::mem::take(list).into_iter().collect_vec();
+    slim::sort_by_key(&mut items, position);
     list.extend(items);
 }
 
@@ -67,9 +68,9 @@ fn docs_only(attributes: &[syn::Attribute]) -> Vec<syn::Attribute> {
             let meta = syn::MetaNameValue { path: doc.path.clone(), eq_token: doc.eq_token, value };
             syn::Attribute { meta: meta.into(), ..*attribute }
         };
-        doc_lines(&text.value()).map(line).collect()
+        doc_lines(&text.value()).map(line).collect_vec()
     };
-    attributes.iter().flat_map(lines).collect()
+    attributes.iter().flat_map(lines).collect_vec()
 }
 
 fn keeps_invariants(entry: &Entry<'_>, conversion: &syn::ItemImpl) -> bool {
@@ -127,12 +128,12 @@ fn derives(named: &Named, extras: &[Extra]) -> Vec<TokenStream> {
         Extra::Attribute(_) => None,
     });
     let standard = own.iter().map(|name| quote::format_ident!("{name}").into_token_stream());
-    standard.chain(added).collect()
+    standard.chain(added).collect_vec()
 }
 
 /// The standard traits and serde's go by their last word. Two other crates may share one.
 fn derive_name(path: &syn::Path) -> String {
-    let words: Vec<String> = path.segments.iter().map(|it| it.ident.to_string()).collect();
+    let words: Vec<String> = path.segments.iter().map(|it| it.ident.to_string()).collect_vec();
     match words.as_slice() {
         [first, .., last] if ["std", "core", "serde"].contains(&first.as_str()) => last.clone(),
         _ => words.join("::"),

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::lookup::MAX_OFFERED;
+use toolcast_core::slim::CollectVec;
 
 use super::construct::default_path;
 use super::contents::{Contents, Entry};
@@ -66,13 +67,13 @@ pub(super) fn word(variant: &Variant) -> Option<&str> {
 }
 
 fn word_table<'w>(words: impl Iterator<Item = &'w str>) -> TokenStream {
-    let words: Vec<&str> = words.collect();
+    let words: Vec<&str> = words.collect_vec();
     let count = Literal::usize_unsuffixed(words.len());
     quote!(static WORDS: [rt::Word; #count] = rt::words([#(#words),*]);)
 }
 
 fn key_table<'k>(name: &str, keys: impl Iterator<Item = &'k str>) -> TokenStream {
-    let keys: Vec<&str> = keys.collect();
+    let keys: Vec<&str> = keys.collect_vec();
     let (name, count) = (format_ident!("{name}"), Literal::usize_unsuffixed(keys.len()));
     quote!(static #name: [rt::Word; #count] = rt::keys([#(#keys),*]);)
 }
@@ -91,7 +92,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
         let is_taken = ["reader", "members"].iter().any(|own| name == own);
         if is_taken { format_ident!("{name}_") } else { name.clone() }
     };
-    let slots: Vec<Ident> = names.iter().map(local).collect();
+    let slots: Vec<Ident> = names.iter().map(local).collect_vec();
     let fields = || record.fields.iter().zip(names).zip(&slots);
     let (none, some, ok) = (scope.item(NONE), scope.item(SOME), scope.item(OK));
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
@@ -105,7 +106,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
         }
     }
     let mut values: Vec<TokenStream> =
-        fields().map(|((field, name), slot)| field_value(field, name, slot)).collect();
+        fields().map(|((field, name), slot)| field_value(field, name, slot)).collect_vec();
     if !record.constants.is_empty() {
         let count = Literal::usize_unsuffixed(record.constants.len());
         before.extend(quote!(let mut seen_ = [false; #count];));
@@ -127,7 +128,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
         _ => quote!(members.next(reader)?),
     };
     let fills = fields().map(|(_, slot)| quote!(members.fill(reader, &mut #slot)));
-    let fills = record.interleave(fills.collect(), fill_constant);
+    let fills = record.interleave(fills.collect_vec(), fill_constant);
     let read_members = match fills.len() {
         0 => quote!(rt::require(!#next)?;),
         // With `next` last, the optimiser leads each slot straight to what follows it.
@@ -139,13 +140,13 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
     };
     // One pattern for all that is required compiles in linear time.
     let required = fields().filter(|((field, _), _)| field.presence == Presence::Required);
-    let (required, err) = (Vec::from_iter(required.map(|(_, slot)| slot)), scope.item(ERR));
+    let (required, err) = (required.map(|(_, slot)| slot).collect_vec(), scope.item(ERR));
     after.extend(match required.as_slice() {
         [] => quote!(),
         [slot] => quote!(let #some(#slot) = #slot else { return #err(rt::Stop) };),
         slots => quote!(let (#(#some(#slots)),*) = (#(#slots),*) else { return #err(rt::Stop) };),
     });
-    let keys = record.fields.iter().map(|field| field.key.clone()).collect();
+    let keys = record.fields.iter().map(|field| field.key.clone()).collect_vec();
     let keys = record.interleave(keys, |_, constant| constant.key.clone());
     let keys = key_table("KEYS", keys.iter().map(String::as_str));
     quote! {
@@ -216,7 +217,7 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, contents: &Contents<'_>)
             quote!([#(#values),*].contains(&value))
         }
     };
-    let tests: Vec<TokenStream> = newtype.requirements.iter().map(test).collect();
+    let tests: Vec<TokenStream> = newtype.requirements.iter().map(test).collect_vec();
     let needs_text = newtype.requirements.iter().any(|it| matches!(it, Requirement::MultipleOf(_)));
     let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
     let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
@@ -318,7 +319,7 @@ impl UnionDecoder<'_> {
                 let table = key_table("KEYS", keys.iter().map(|(key, _)| key.as_str()));
                 let choose = by_index(
                     quote!(reader.first_key(&KEYS)?),
-                    keys.iter().map(|(_, at)| self.variant(*at)).collect(),
+                    keys.iter().map(|(_, at)| self.variant(*at)).collect_vec(),
                 );
                 quote!(#table #choose)
             }

@@ -2,6 +2,7 @@
 
 use toolcast_compile::pattern;
 use toolcast_core::schema::{Constraint, Phrase};
+use toolcast_core::slim::CollectVec;
 
 use super::contents::Entry;
 use super::text::code;
@@ -18,7 +19,7 @@ pub(super) fn of_type(entry: &Entry<'_>) -> String {
     let guard = (!entry.is_held).then(|| GUARD.to_owned());
     let closed = matches!(&named.form, Form::Struct(record) if record.extra.is_none());
     let remarks = [guard, constants(named), remark(named), closed.then(|| CLOSED.to_owned())];
-    format!("{description}\n\n{}", Vec::from_iter(remarks.into_iter().flatten()).join(" "))
+    format!("{description}\n\n{}", remarks.into_iter().flatten().collect_vec().join(" "))
 }
 
 pub(super) fn of_field(field: &Field) -> String {
@@ -52,7 +53,7 @@ fn default_description(entry: &Entry<'_>) -> String {
 fn constants(named: &Named) -> Option<String> {
     let Form::Struct(record) = &named.form else { return None };
     let phrase = |it: &Constant| format!("{} is {}", code(&it.key), code(&it.value.to_string()));
-    let phrases: Vec<String> = record.constants.iter().map(phrase).collect();
+    let phrases: Vec<String> = record.constants.iter().map(phrase).collect_vec();
     (!phrases.is_empty()).then(|| format!("In JSON, its {}.", phrases.join(" and its ")))
 }
 
@@ -76,6 +77,6 @@ fn remark(named: &Named) -> Option<String> {
         Requirement::MultipleOf(step) => Constraint::MultipleOf(step).phrase(code),
         Requirement::OneOf(values) => Phrase::listed(values),
     };
-    let phrases = Vec::from_iter(newtype.requirements.iter().map(|it| phrase(it).to_string()));
+    let phrases = newtype.requirements.iter().map(|it| phrase(it).to_string()).collect_vec();
     (!phrases.is_empty()).then(|| format!("It must {}.", phrases.join(" and ")))
 }

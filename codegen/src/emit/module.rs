@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use toolcast_core::slim::CollectVec;
 
 use super::construct::{has_required_struct, required_struct};
 use super::contents::{Contents, Entry, Toolset};
@@ -131,6 +132,6 @@ fn re_exports(
         if shared == own { own.to_token_stream() } else { quote!(#shared as #own) }
     };
     let names: Vec<TokenStream> =
-        contents.borrowed.iter().filter(|entry| wanted(entry)).map(renamed).collect();
+        contents.borrowed.iter().filter(|entry| wanted(entry)).map(renamed).collect_vec();
     if names.is_empty() { quote!() } else { quote!(pub use #toolset #(::#path)*::{#(#names),*};) }
 }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use toolcast_core::slim::CollectVec;
 
 use super::decode::word;
 use super::scope::{RESULT, Scope};
@@ -10,7 +11,7 @@ use crate::shape::types::{Content, Field, Presence, Struct, Variant};
 
 pub(super) fn serialize_struct(ident: &Ident, record: &Struct, names: &[Ident]) -> TokenStream {
     let fields = record.fields.iter().zip(names).map(|(field, name)| write_field(field, name));
-    let members = record.interleave(fields.collect(), |_, constant| {
+    let members = record.interleave(fields.collect_vec(), |_, constant| {
         let (key, json) = (&constant.key, string(&constant.value.to_string()));
         quote!(fields.constant(#key, #json);)
     });

@@ -3,6 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use toolcast_core::json::quote::is_hidden;
+use toolcast_core::slim::CollectVec;
 
 /// Doc attributes in which nothing is a doctest, a link, HTML or a hidden character.
 pub(super) fn docs(text: &str) -> TokenStream {
@@ -13,7 +14,7 @@ pub(super) fn docs(text: &str) -> TokenStream {
 
 /// `text` as [`docs`] shows it.
 pub(super) fn inert(text: &str) -> String {
-    text.trim().lines().map(markdown).collect::<Vec<_>>().join("\n")
+    text.trim().lines().map(markdown).collect_vec().join("\n")
 }
 
 /// The value of each attribute, for text that is already [`inert`].
@@ -58,12 +59,12 @@ fn markdown(line: &str) -> String {
 
 fn escaped(line: &str) -> String {
     // Indentation would start a code block, even after a list marker.
-    let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = line.split_whitespace().collect_vec().join(" ");
     let visible = |letter: char| {
         if is_hidden(letter) { letter.escape_unicode().to_string() } else { letter.to_string() }
     };
     let line: String = line.chars().map(visible).collect();
-    let pieces: Vec<&str> = line.split('`').collect();
+    let pieces: Vec<&str> = line.split('`').collect_vec();
     let inner = pieces.get(1..pieces.len() - 1).unwrap_or_default();
     if pieces.len().is_multiple_of(2) || inner.iter().any(|piece| piece.is_empty()) {
         return prose(&line);
@@ -72,7 +73,7 @@ fn escaped(line: &str) -> String {
         .iter()
         .enumerate()
         .map(|(at, piece)| if at % 2 == 0 { prose(piece) } else { (*piece).to_owned() });
-    each.collect::<Vec<_>>().join("`")
+    each.collect_vec().join("`")
 }
 
 fn prose(mut text: &str) -> String {

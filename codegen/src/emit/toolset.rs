@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::lookup::{best_seed, name_slot};
+use toolcast_core::slim::CollectVec;
 
 use super::contents::Toolset;
 use super::dispatch::dispatch;
@@ -67,7 +68,7 @@ fn identifiers(tools: &[CompiledTool]) -> (Vec<&Ident>, Vec<&Ident>) {
 
 fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
     let (modules, variants) = identifiers(tools);
-    let names: Vec<&str> = tools.iter().map(|tool| tool.spec.name.as_str()).collect();
+    let names: Vec<&str> = tools.iter().map(|tool| tool.spec.name.as_str()).collect_vec();
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
     let from_name = from_name(&names, &variants);
     quote! {

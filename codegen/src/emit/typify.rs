@@ -10,6 +10,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use schemars::schema::{InstanceType, Schema, SchemaObject};
 use syn::visit_mut::{self, VisitMut};
+use toolcast_core::slim::CollectVec;
 use typify::{TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 
 use super::contents::{Contents, Entry};
@@ -78,7 +79,7 @@ impl Input {
                 let (variants, mut schema) = (named.variants().iter(), SchemaObject::default());
                 let variant = |(it, name)| self.variant(scope, it, name);
                 schema.subschemas().one_of =
-                    Some(variants.zip(&name.members).map(variant).collect());
+                    Some(variants.zip(&name.members).map(variant).collect_vec());
                 schema
             }
         };
@@ -177,7 +178,7 @@ impl VisitMut for Restore<'_> {
 
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
         visit_mut::visit_path_mut(self, path);
-        let [root, module, last] = Vec::from_iter(&path.segments)[..] else { return };
+        let [root, module, last] = (&path.segments).collect_vec()[..] else { return };
         let is_it = |item: &Item| matches!(*item, Item::Prelude(home, name) if module.ident == home && last.ident == name);
         if let Some(item) = [OPTION, FROM].into_iter().find(is_it).filter(|_| root.ident == "std") {
             let (short, arguments) = (self.imports.item(item), &last.arguments);

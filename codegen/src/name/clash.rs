@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::iter;
 
+use toolcast_core::slim::CollectVec;
+
 use crate::ident::Case;
 
 /// The names that one thing asks for, the best first.
@@ -25,7 +27,7 @@ pub(super) fn assign_names(mut lists: Vec<Candidates<'_>>, reserved: &[&str]) ->
     let mut holders: HashMap<String, Option<usize>> =
         reserved.iter().map(|&name| (name.to_owned(), None)).collect();
     let mut names = vec![String::new(); lists.len()];
-    let mut waiting: Vec<usize> = (0..lists.len()).collect();
+    let mut waiting: Vec<usize> = (0..lists.len()).collect_vec();
     while let Some(asker) = waiting.pop() {
         let Some(name) = lists[asker].next() else { continue };
         let holder = holders.entry(name.clone()).or_insert(Some(asker));

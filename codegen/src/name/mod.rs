@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use proc_macro2::Ident;
 use toolcast_core::json::Json;
 use toolcast_core::schema::{Graph, NodeId};
+use toolcast_core::slim::CollectVec;
 
 use self::clash::{assign_names, candidates, hash, hash_suffix, respellings, spellings};
 use self::type_hash::{TypeHashes, canonical};
@@ -76,7 +77,7 @@ struct Namer<'n> {
 fn schema_hash(tool: &ToolSource, graph: &Graph, roots: &[NodeId]) -> u32 {
     let schemas = std::iter::once(&tool.input).chain(&tool.output);
     let mut text = String::from_iter(schemas.map(|it| canonical(&it.json)));
-    let own = Vec::from_iter(roots.iter().map(|&id| graph.notes(id).location.document()));
+    let own = roots.iter().map(|&id| graph.notes(id).location.document()).collect_vec();
     // An extract's ids depend on no other tool.
     let (part, _) = graph.extract(roots);
     for id in part.ids().filter(|&id| !own.contains(&part.notes(id).location.document())) {
@@ -102,7 +103,7 @@ pub(crate) fn name_tools(
         let is_reserved = RESERVED_MODULES.contains(&case.apply(text, false).as_str());
         if is_reserved { format!("{text}_tool") } else { text.to_owned() }
     };
-    let texts: Vec<String> = tools.iter().map(text).collect();
+    let texts: Vec<String> = tools.iter().map(text).collect_vec();
     let modules = unique(&texts, case, &RESERVED_MODULES);
     for (tool, module) in tools.iter().zip(&modules) {
         if let Some(wanted) = renamed(tool).filter(|wanted| case.apply(wanted, false) != *module) {
@@ -120,11 +121,11 @@ pub(crate) fn name_tools(
         .iter()
         .zip(&variants)
         .map(|(module, variant)| ToolName { module: ident(module), variant: ident(variant) })
-        .collect()
+        .collect_vec()
 }
 
 fn unique(texts: &[String], case: Case, reserved: &[&str]) -> Vec<String> {
-    assign_names(texts.iter().map(|text| spellings(text, case)).collect(), reserved)
+    assign_names(texts.iter().map(|text| spellings(text, case)).collect_vec(), reserved)
 }
 
 /// `renames` pairs the name that a type would get with the one that the user wants.
@@ -199,8 +200,9 @@ pub(crate) fn name_shared<'t>(
             vec![joined(name.trim_end_matches('_'), &format!("of {tool}"))]
         })
     };
-    let assigned = assign_names(firsts.map(list).collect(), &[RESERVED_TYPES, PRELUDE].concat());
-    assigned.iter().map(|name| ident(name)).collect()
+    let assigned =
+        assign_names(firsts.map(list).collect_vec(), &[RESERVED_TYPES, PRELUDE].concat());
+    assigned.iter().map(|name| ident(name)).collect_vec()
 }
 
 /// The name that each type asks for: its parent's stem, and its own word.
@@ -265,7 +267,7 @@ fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, St
     let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
     names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
     let nested: Vec<TypeId> =
-        shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect();
+        shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect_vec();
     let others = &|id: TypeId| {
         let (origin, stem) = (&shapes.types[id].origin, paths[id].trim_end_matches('_'));
         let role = match origin.parent {
@@ -283,7 +285,7 @@ fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, St
     };
     let reserved = [RESERVED_TYPES, PRELUDE].concat();
     let list = |&id: &TypeId| candidates(paths[id].clone(), move || others(id));
-    let assigned = assign_names(nested.iter().map(list).collect(), &reserved);
+    let assigned = assign_names(nested.iter().map(list).collect_vec(), &reserved);
     names.extend(nested.into_iter().zip(assigned));
     names
 }
@@ -293,7 +295,7 @@ fn members(namer @ Namer { shapes, .. }: &Namer<'_>, id: TypeId) -> Vec<Ident> {
         Form::Struct(record) => {
             let fields = record.fields.iter().map(|it| spellings(&it.key, Case::Snake("field")));
             let extra = |_| candidates("extra".into(), || vec!["extra_members".into()]);
-            fields.chain(record.extra.as_ref().map(extra)).collect()
+            fields.chain(record.extra.as_ref().map(extra)).collect_vec()
         }
         Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
             let others = |variant: &Variant| {
@@ -309,9 +311,9 @@ fn members(namer @ Namer { shapes, .. }: &Namer<'_>, id: TypeId) -> Vec<Ident> {
                 names
             };
             let best = |variant: &Variant| Case::Pascal.apply(&variant.label, false);
-            variants.iter().map(|it| candidates(best(it), move || others(it))).collect()
+            variants.iter().map(|it| candidates(best(it), move || others(it))).collect_vec()
         }
         Form::Newtype(_) => Vec::new(),
     };
-    assign_names(lists, &["ALL"]).iter().map(|name| ident(name)).collect()
+    assign_names(lists, &["ALL"]).iter().map(|name| ident(name)).collect_vec()
 }

@@ -3,6 +3,7 @@
 use toolcast_core::json::Json;
 use toolcast_core::json::write::list;
 use toolcast_core::schema::Span;
+use toolcast_core::slim::{self, CollectVec};
 
 use super::clash::hash;
 use crate::shape::types::{Constant, Content, Form, Named, Presence, Requirement, Type, Union};
@@ -22,13 +23,13 @@ struct Clause {
 
 impl TypeHashes {
     pub fn new(types: &[Named]) -> Self {
-        let clauses: Vec<Vec<Clause>> = types.iter().map(clauses).collect();
+        let clauses: Vec<Vec<Clause>> = types.iter().map(clauses).collect_vec();
         (0..DEPTH).fold(Self(vec![0; types.len()]), |inner, _| {
             // A sum has no order.
             let sum = |clauses: &Vec<Clause>| {
                 clauses.iter().map(|clause| inner.hash(clause)).fold(0, u64::wrapping_add)
             };
-            Self(clauses.iter().map(sum).collect())
+            Self(clauses.iter().map(sum).collect_vec())
         })
     }
 
@@ -61,7 +62,7 @@ fn mix(value: u64) -> u64 {
 
 /// Labels, descriptions and defaults are left out, since they come from annotations.
 fn clauses(named: &Named) -> Vec<Clause> {
-    let mut clauses = Vec::from_iter(named.checked.map(Clause::new));
+    let mut clauses = named.checked.map(Clause::new).collect_vec();
     match &named.form {
         Form::Struct(record) => {
             clauses.extend(record.fields.iter().map(|field| {
@@ -139,7 +140,7 @@ pub(super) fn canonical(json: &Json) -> String {
 }
 
 fn sorted(texts: impl Iterator<Item = String>) -> String {
-    let mut texts: Vec<String> = texts.collect();
-    texts.sort();
+    let mut texts: Vec<String> = texts.collect_vec();
+    slim::sort(&mut texts);
     texts.join(",")
 }

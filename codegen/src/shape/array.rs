@@ -2,6 +2,7 @@
 
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{ArrayRules, Span, Summary};
+use toolcast_core::slim::CollectVec;
 
 use super::shaper::{Key, Shaper};
 use super::types::{Origin, Type};
@@ -21,7 +22,7 @@ impl Shaper<'_> {
             (0..=prefix).take_while(|&index| span.max.is_none_or(|max| (index as u64) < max));
         let items: Vec<Position> = reachable
             .map_while(|index| self.schemas.item_at(&flat, index, index == prefix))
-            .collect();
+            .collect_vec();
         if items.len() <= prefix {
             span = span.at_most(items.len() as u64);
         }
@@ -50,7 +51,7 @@ impl Shaper<'_> {
                 (format!("{} {index}", origin.word), format!("{}/{index}", origin.path));
             self.required_type_at(item, &Origin { word, path, ..origin.clone() }, Cause::AnyValue)
         });
-        Type::Tuple(types.collect())
+        Type::Tuple(types.collect_vec())
     }
 
     fn list(&mut self, items: &[Position], span: Span, in_branches: bool, origin: &Origin) -> Type {
@@ -75,8 +76,8 @@ impl Shaper<'_> {
         if items.iter().any(|item| self.schemas.unwrapped(&item.must).is_empty()) {
             return Position::default();
         }
-        let options: Vec<_> = items.iter().map(|item| self.schemas.all_of(&item.must)).collect();
-        let may = items.iter().flat_map(|item| item.may.clone()).collect();
+        let options = items.iter().map(|item| self.schemas.all_of(&item.must)).collect_vec();
+        let may = items.iter().flat_map(|item| item.may.clone()).collect_vec();
         Position { must: vec![self.schemas.any_of(&options)], may, approximate: true }
     }
 }

@@ -1,5 +1,7 @@
 //! Boxes what would hold itself, and what is large.
 
+use toolcast_core::slim::CollectVec;
+
 use super::links::{cycles, innermost_first};
 use super::size::{named_size, size};
 use super::types::{Form, Named, Type, TypeId};
@@ -49,7 +51,7 @@ pub(super) fn box_large(types: &mut [Named]) {
 /// The members but for extra ones, which lie in a map.
 fn inline_members(form: &mut Form) -> Vec<&mut Type> {
     match form {
-        Form::Struct(record) => record.fields.iter_mut().map(|field| &mut field.ty).collect(),
+        Form::Struct(record) => record.fields.iter_mut().map(|field| &mut field.ty).collect_vec(),
         _ => form.members_mut(),
     }
 }
@@ -60,12 +62,12 @@ fn held_inline(types: &mut [Named]) -> Vec<Vec<TypeId>> {
         match ty {
             Type::Named(id) => vec![*id],
             Type::Nullable(inner) => inline(inner),
-            Type::Tuple(items) => items.iter().flat_map(inline).collect(),
+            Type::Tuple(items) => items.iter().flat_map(inline).collect_vec(),
             _ => Vec::new(),
         }
     }
     let members = types.iter_mut().map(|named| inline_members(&mut named.form));
-    members.map(|members| members.iter().flat_map(|ty| inline(ty)).collect()).collect()
+    members.map(|members| members.iter().flat_map(|ty| inline(ty)).collect_vec()).collect_vec()
 }
 
 fn put_in_box(ty: &mut Type) {

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use toolcast_core::json::{Json, Kinds};
+use toolcast_core::slim::CollectVec;
 
 use super::parts::Part;
 use super::shaper::Shaper;
@@ -58,7 +59,7 @@ impl Chooser<'_, '_> {
         let tagged = tagged.filter(|_| self.part.kind == Kinds::OBJECT);
         let Some(Tagged { key, groups }) = tagged else { return self.untagged(alternatives, tags) };
         let case = |(values, group): (Vec<Json>, Vec<Alternative>)| {
-            let words = Vec::from_iter(values.iter().filter_map(Json::as_str).map(str::to_owned));
+            let words = values.iter().filter_map(Json::as_str).map(str::to_owned).collect_vec();
             let title = self.shaper.branch_name(&group[0]).filter(|_| words.len() > 1);
             let word = title.unwrap_or_else(|| words[..words.len().min(3)].join(" or "));
             let label = if tags.is_empty() { word } else { format!("{tags} {word}") };
@@ -66,7 +67,7 @@ impl Chooser<'_, '_> {
             let choice = self.among(&group, if label.is_empty() { "empty" } else { &label });
             (words, choice)
         };
-        Choice::Tag { key, cases: groups.into_iter().map(case).collect() }
+        Choice::Tag { key, cases: groups.into_iter().map(case).collect_vec() }
     }
 
     fn untagged(&mut self, alternatives: &[Alternative], tags: &str) -> Choice {
@@ -89,7 +90,9 @@ impl Chooser<'_, '_> {
             tries.push(Try { variant, nodes: one.nodes.clone(), asks_checker: false });
         }
         if let Some(keys) = own_keys {
-            return Choice::Keys(keys.into_iter().zip(tries.iter().map(|it| it.variant)).collect());
+            return Choice::Keys(
+                keys.into_iter().zip(tries.iter().map(|it| it.variant)).collect_vec(),
+            );
         }
         let last = match total {
             Some(total) => tries.remove(total).variant,
@@ -134,8 +137,8 @@ impl Chooser<'_, '_> {
         alternatives.iter().enumerate().all(|(other_at, other)| {
             let required = self.required(other);
             let rarest = required.iter().min_by_key(|&key| keys.declaring.get(key).map(Vec::len));
-            let every = || Vec::from_iter(0..alternatives.len());
-            let rivals = rarest.map_or_else(every, |key| keys.may_have(key).collect());
+            let every = || (0..alternatives.len()).collect_vec();
+            let rivals = rarest.map_or_else(every, |key| keys.may_have(key).collect_vec());
             rivals.into_iter().filter(|&at| at != other_at).all(|at| {
                 let (schemas, nodes) = (&mut *self.shaper.schemas, &alternatives[at].nodes);
                 required.iter().any(|key| schemas.member(&keys.flats[at], Some(key)).is_none())
@@ -194,6 +197,6 @@ impl Chooser<'_, '_> {
 
     fn labels(&self, alternatives: &[Alternative], tags: &str) -> Vec<String> {
         let labels = self.shaper.labels(alternatives, self.part.kind).into_iter();
-        labels.map(|label| format!("{tags} {label}").trim().to_owned()).collect()
+        labels.map(|label| format!("{tags} {label}").trim().to_owned()).collect_vec()
     }
 }

@@ -1,6 +1,7 @@
 //! Takes away the fields that could hold only one value.
 
 use toolcast_core::json::{Json, Number};
+use toolcast_core::slim::CollectVec;
 
 use super::types::{Choice, Constant, Content, Form, Named, Presence, Requirement, Type, Union};
 
@@ -53,7 +54,7 @@ fn lone_tags(union: &Union, types: &[Named]) -> Vec<(usize, Json)> {
         (is_bare && tag.key == key && types[id].checked.is_none())
             .then(|| (at, Json::object([(key, tag.value.clone())])))
     };
-    let mut pending = Vec::from_iter(union.arms.iter().filter_map(|arm| arm.otherwise.as_ref()));
+    let mut pending = union.arms.iter().filter_map(|arm| arm.otherwise.as_ref()).collect_vec();
     let mut tags = Vec::new();
     while let Some(choice) = pending.pop() {
         if let Choice::Tag { key, cases } = choice {

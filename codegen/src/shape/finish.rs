@@ -1,5 +1,7 @@
 //! What can be decided only once every type of a tool has its form.
 
+use toolcast_core::slim::{self, CollectVec};
+
 use super::boxing::{box_cycles, box_large};
 use super::constants::lift_constants;
 use super::links::{held, leading_to, reach};
@@ -16,7 +18,7 @@ pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) 
     check_nested_trials(&mut types);
     box_cycles(&mut types);
     box_large(&mut types);
-    let roots: Vec<TypeId> = std::iter::once(input).chain(output).collect();
+    let roots: Vec<TypeId> = std::iter::once(input).chain(output).collect_vec();
     let order = reach(&types, &roots);
     let held = held(&types, &roots).into_iter().collect();
     count_frames(&mut types, &order);
@@ -24,10 +26,10 @@ pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) 
         Some((types[id].origin.path.clone(), Cause::Checker(types[id].checked?)))
     });
     fallbacks.extend(checked);
-    fallbacks.sort();
+    slim::sort(&mut fallbacks);
     fallbacks.dedup();
     let fallback = |(path, cause)| Fallback { tool: settings.tool.to_owned(), path, cause };
-    let fallbacks = fallbacks.into_iter().map(fallback).collect();
+    let fallbacks = fallbacks.into_iter().map(fallback).collect_vec();
     Shapes { types, order, held, input, output, fallbacks, outcomes }
 }
 

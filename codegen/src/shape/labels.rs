@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::Summary;
+use toolcast_core::slim::CollectVec;
 
 use super::parts::Part;
 use super::shaper::Shaper;
@@ -40,10 +41,10 @@ impl Shaper<'_> {
 
     /// For each object or array, its title, or else what sets it apart from the others.
     pub(super) fn labels(&self, alternatives: &[Alternative], kind: Kinds) -> Vec<String> {
-        let names = distinguish(alternatives, |one| Vec::from_iter(self.branch_name(one)), 0);
+        let names = distinguish(alternatives, |one| self.branch_name(one).collect_vec(), 0);
         let summary = |one: &Alternative| Summary::of(self.schemas, &one.nodes);
         let declared = |one: &Alternative| {
-            Vec::from_iter(summary(one).objects.properties.iter().map(|(key, _)| key.clone()))
+            summary(one).objects.properties.iter().map(|(key, _)| key.clone()).collect_vec()
         };
         let hints = [
             distinguish(alternatives, |one| self.schemas.required(&one.nodes), 2),
@@ -57,7 +58,7 @@ impl Shaper<'_> {
                 None => if declared(one).is_empty() { "map" } else { "object" }.to_owned(),
             })
         };
-        alternatives.iter().enumerate().map(label).collect()
+        alternatives.iter().enumerate().map(label).collect_vec()
     }
 }
 
@@ -67,18 +68,18 @@ fn distinguish(
     words: impl Fn(&Alternative) -> Vec<String>,
     most: usize,
 ) -> Vec<Option<String>> {
-    let lists: Vec<Vec<String>> = alternatives.iter().map(words).collect();
+    let lists: Vec<Vec<String>> = alternatives.iter().map(words).collect_vec();
     let mut uses: HashMap<&String, usize> = HashMap::new();
     for word in lists.iter().flat_map(HashSet::<&String>::from_iter) {
         *uses.entry(word).or_default() += 1;
     }
     let pick = |list: &Vec<String>| {
         let rare =
-            Vec::from_iter(list.iter().filter(|it| uses[it] < lists.len()).take(most).cloned());
+            list.iter().filter(|it| uses[it] < lists.len()).take(most).cloned().collect_vec();
         let own = list.iter().find(|it| uses[it] == 1).cloned();
         own.or((!rare.is_empty()).then(|| rare.join(" and ")))
     };
-    lists.iter().map(pick).collect()
+    lists.iter().map(pick).collect_vec()
 }
 
 /// The required members that have one value. A number or a boolean can tag an object too.
@@ -88,7 +89,7 @@ fn constants(summary: &Summary<'_>) -> Vec<String> {
         [only] => Some(format!("{key} {only}")),
         _ => None,
     };
-    summary.required().into_iter().filter_map(constant).collect()
+    summary.required().into_iter().filter_map(constant).collect_vec()
 }
 
 fn array_label(Summary { graph, arrays, .. }: &Summary<'_>) -> String {
@@ -96,7 +97,7 @@ fn array_label(Summary { graph, arrays, .. }: &Summary<'_>) -> String {
         return "tuple".to_owned();
     }
     let named = graph.unwrapped(&arrays.rest).first().and_then(|&id| graph.notes(id).name.clone());
-    let kinds: Vec<&str> = graph.passing_kinds(&arrays.rest).names().collect();
+    let kinds: Vec<&str> = graph.passing_kinds(&arrays.rest).names().collect_vec();
     let item = named.or_else(|| (kinds.len() == 1).then(|| kinds[0].to_owned()));
     format!("{} list", item.unwrap_or_default())
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use toolcast_core::slim::CollectVec;
+
 use super::types::{Named, Type, TypeId};
 
 /// `roots` and all the types that they use.
@@ -13,14 +15,14 @@ pub(crate) fn reach(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
 pub(super) fn held(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
     toolcast_core::schema::reach(roots, &|id| {
         let parts = types[id].members().into_iter().flat_map(Type::parts);
-        parts.filter_map(|it| if let Type::Named(id) = it { Some(*id) } else { None }).collect()
+        parts.filter_map(|it| if let Type::Named(id) = it { Some(*id) } else { None }).collect_vec()
     })
 }
 
 /// The types that are a target or use one, in any number of steps.
 pub(super) fn leading_to(types: &[Named], is_target: impl Fn(&Named) -> bool) -> HashSet<TypeId> {
-    let users = reversed(&types.iter().map(Named::uses).collect::<Vec<_>>());
-    let targets: Vec<TypeId> = (0..types.len()).filter(|&id| is_target(&types[id])).collect();
+    let users = reversed(&types.iter().map(Named::uses).collect_vec());
+    let targets: Vec<TypeId> = (0..types.len()).filter(|&id| is_target(&types[id])).collect_vec();
     toolcast_core::schema::reach(&targets, &|id| users[id].clone()).into_iter().collect()
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::{Json, Kinds, push_key};
 use toolcast_core::schema::{Format, Location, NodeId, Problem, Summary};
+use toolcast_core::slim::CollectVec;
 
 use super::parts::Part;
 use super::shaper::Shaper;
@@ -126,7 +127,7 @@ impl Shaper<'_> {
             return;
         }
         let kinds = self.types.iter().map(|named| self.schemas.passing_kinds(&named.nodes));
-        let kinds: Vec<Kinds> = kinds.collect();
+        let kinds: Vec<Kinds> = kinds.collect_vec();
         for wanted in [EVERY_TOOL, self.settings.tool] {
             for (at, mapping) in self.settings.mappings.iter().enumerate() {
                 let Subject::Place { tool, pointer } = &mapping.subject else { continue };

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::{Kinds, push_key};
 use toolcast_core::schema::{Node, NodeId, Problem};
+use toolcast_core::slim::CollectVec;
 
 use super::shaper::{Key, Shaper};
 use super::types::{Field, Form, Origin, Presence, Struct, Type, TypeId};
@@ -55,13 +56,12 @@ impl Shaper<'_> {
         let nodes = || schemas.each(&ordered);
         // What an `if` names escapes `unevaluatedProperties`, so it is not like any other extra member.
         let sealed = nodes().any(|node| node.unevaluated_properties.is_some());
-        let conditions =
-            Vec::from_iter(nodes().filter_map(|node| node.condition).filter(|_| sealed));
+        let conditions = nodes().filter_map(|node| node.condition).filter(|_| sealed).collect_vec();
         let tests = schemas.reach(&conditions, Node::evaluators);
         let properties = nodes().chain(schemas.each(&tests)).flat_map(|node| &node.properties);
         let keys = properties.map(|(key, _)| key).chain(nodes().flat_map(|node| &node.required));
         let mut seen = HashSet::new();
-        keys.filter(|key| seen.insert(*key)).cloned().collect()
+        keys.filter(|key| seen.insert(*key)).cloned().collect_vec()
     }
 
     fn inherited_first(&self, id: NodeId, ordered: &mut Vec<NodeId>, seen: &mut HashSet<NodeId>) {

@@ -1,6 +1,7 @@
 //! How each type shows in the typed view of a call that is still being written.
 
 use toolcast_core::schema::reach;
+use toolcast_core::slim::CollectVec;
 
 use super::types::{Form, Shapes, Type, TypeId};
 
@@ -43,7 +44,7 @@ impl Shapes {
     pub fn partial_structs(&self) -> Vec<TypeId> {
         reach(self.partial_input().object().as_slice(), &|id| {
             let members = self.types[id].members();
-            members.into_iter().filter_map(|ty| self.partial(ty).object()).collect()
+            members.into_iter().filter_map(|ty| self.partial(ty).object()).collect_vec()
         })
     }
 

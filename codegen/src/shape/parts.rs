@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use toolcast_core::json::{Identity, Json, Kinds};
 use toolcast_core::schema::{Constraint, Node, NodeId, Span, Summary};
+use toolcast_core::slim::CollectVec;
 
 use super::shaper::Shaper;
 use super::types::{Content, Origin, Type, Variant};
@@ -28,7 +29,7 @@ pub(super) struct Part {
 
 impl Part {
     pub fn values(&self) -> Vec<Json> {
-        self.constants.iter().filter_map(Variant::constant).cloned().collect()
+        self.constants.iter().filter_map(Variant::constant).cloned().collect_vec()
     }
 
     pub fn is_container(&self) -> bool {
@@ -60,7 +61,7 @@ impl Shaper<'_> {
         let mut parts: Vec<Part> = Kinds::JSON_TYPES
             .into_iter()
             .filter_map(|kind| self.part(position, &split, kind))
-            .collect();
+            .collect_vec();
         // With no `type`, whatever the keywords do not speak of is allowed too.
         let untyped = self.schemas.passing_kinds(&position.must) == Kinds::ALL;
         if untyped && !parts.iter().any(|part| self.has_shape(part)) {

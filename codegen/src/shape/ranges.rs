@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use toolcast_core::schema::{Graph, NodeId};
+use toolcast_core::slim::CollectVec;
 
 use super::links::leading_to;
 use super::types::{Choice, Form, Named, Type, TypeId, Union};
@@ -74,7 +75,7 @@ impl Ranges {
         let limited = Limited(leading_to(&shapes.types, has_limit));
         limited.0.contains(&shapes.input).then(|| Self {
             root: Range::Named(shapes.input),
-            named: shapes.types.iter().map(|named| limited.form(&named.form)).collect(),
+            named: shapes.types.iter().map(|named| limited.form(&named.form)).collect_vec(),
         })
     }
 }
@@ -98,7 +99,7 @@ impl Limited {
             Type::List(item, _) => Range::Items(self.ty(item).into()),
             Type::Tuple(items) => {
                 let item = |(at, ty)| Range::Item(at, self.ty(ty).into());
-                Range::All(items.iter().enumerate().map(item).collect())
+                Range::All(items.iter().enumerate().map(item).collect_vec())
             }
             Type::Map(values) => Range::Others(Vec::new(), self.ty(values).into()),
             Type::Nullable(inner) | Type::Boxed(inner) => self.ty(inner),
@@ -114,14 +115,14 @@ impl Limited {
                 let keys = fields.clone().map(|it| &it.key);
                 let keys = keys.chain(record.constants.iter().map(|it| &it.key)).cloned();
                 let extra = record.extra.as_ref();
-                let extra = extra.map(|ty| Range::Others(keys.collect(), self.ty(ty).into()));
+                let extra = extra.map(|ty| Range::Others(keys.collect_vec(), self.ty(ty).into()));
                 let members =
                     fields.map(|it| Range::Member(it.key.clone(), self.ty(&it.ty).into()));
-                Range::All(members.chain(extra).collect())
+                Range::All(members.chain(extra).collect_vec())
             }
             Form::Union(union) => {
                 let choices = union.arms.iter().filter_map(|arm| arm.otherwise.as_ref());
-                Range::All(choices.map(|choice| self.choice(union, choice)).collect())
+                Range::All(choices.map(|choice| self.choice(union, choice)).collect_vec())
             }
             Form::Newtype(newtype) => self.ty(&newtype.inner),
             Form::StringEnum(_) => UNLIMITED,
@@ -136,13 +137,13 @@ impl Limited {
                 let case = |(words, inner): &(Vec<String>, Choice)| {
                     Range::Tagged(key.clone(), words.clone(), self.choice(union, inner).into())
                 };
-                Range::All(cases.iter().map(case).collect())
+                Range::All(cases.iter().map(case).collect_vec())
             }
             Choice::Keys(keys) => {
                 let case = |(key, at): &(String, usize)| {
                     Range::Tagged(key.clone(), Vec::new(), variant(*at).into())
                 };
-                Range::All(keys.iter().map(case).collect())
+                Range::All(keys.iter().map(case).collect_vec())
             }
             Choice::Trial { tries, last } => {
                 let tries = union.tries[tries.clone()].iter().map(|one| Variant {
@@ -152,7 +153,7 @@ impl Limited {
                 });
                 let last =
                     Variant { nodes: Vec::new(), range: variant(*last), is_attempted: false };
-                Range::First(tries.chain([last]).collect())
+                Range::First(tries.chain([last]).collect_vec())
             }
         }
     }

@@ -1,6 +1,8 @@
 //! How deeply the compiler recurses to see that a tool's types are `Send`, and to drop them. No
 //! generated code can raise the limit on that, which belongs to the crate.
 
+use toolcast_core::slim::CollectVec;
+
 use super::types::{Form, Named, Presence, Shapes, Type, TypeId};
 
 const DEFAULT_LIMIT: usize = 128;
@@ -10,7 +12,7 @@ const AROUND: usize = 8;
 impl Shapes {
     /// A `recursion_limit` that suffices, if the default may not.
     pub fn recursion_limit(&self) -> Option<usize> {
-        let links: Vec<_> = self.types.iter().map(links).collect();
+        let links = self.types.iter().map(links).collect_vec();
         let mut seen = vec![false; links.len()];
         let deepest = self.order.iter().map(|&id| depth(id, &links, &mut seen)).max()?;
         // In whatever order the compiler goes, it enters each type once on its way down.

@@ -2,6 +2,7 @@
 
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::schema::{Bound, NodeId, NumberRules, Summary};
+use toolcast_core::slim::CollectVec;
 
 use super::parts::Part;
 use super::shaper::Shaper;
@@ -20,7 +21,7 @@ struct Scalar {
 
 impl Scalar {
     fn new(inner: Type, requirements: impl IntoIterator<Item = Requirement>) -> Self {
-        Self { inner, requirements: requirements.into_iter().collect(), checked: None }
+        Self { inner, requirements: requirements.into_iter().collect_vec(), checked: None }
     }
 
     fn checked(inner: Type, why: &'static str) -> Self {
@@ -103,7 +104,7 @@ impl Shaper<'_> {
             strings.patterns.iter().map(|it| Requirement::Pattern(it.source().to_owned()));
         Scalar {
             inner: Type::String(strings.length),
-            requirements: formats.chain(patterns).collect(),
+            requirements: formats.chain(patterns).collect_vec(),
             checked: self.inexpressible(&nodes, Kinds::STRING),
         }
     }

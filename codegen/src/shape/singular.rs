@@ -1,5 +1,7 @@
 //! English singulars, for naming the items of a list.
 
+use toolcast_core::slim::CollectVec;
+
 use crate::ident::words;
 
 /// Whole words that the endings below would get wrong.
@@ -52,7 +54,7 @@ pub(crate) fn singular(plural: &str) -> String {
 }
 
 fn one(phrase: &str) -> Option<String> {
-    let mut words: Vec<&str> = phrase.split('_').collect();
+    let mut words: Vec<&str> = phrase.split('_').collect_vec();
     let before_preposition = words.iter().skip(1).position(|word| PREPOSITIONS.contains(word));
     let mut nouns = before_preposition.into_iter().chain([words.len() - 1]);
     let (at, noun) = nouns.find_map(|at| Some((at, noun(words[at])?)))?;

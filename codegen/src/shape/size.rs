@@ -1,6 +1,7 @@
 //! How much memory the types take, by estimate: inline, and on the stack.
 
 use toolcast_core::json::MAX_STACK;
+use toolcast_core::slim::CollectVec;
 
 use super::links::innermost_first;
 use super::types::{Form, Named, Presence, Type, TypeId, Variant};
@@ -71,8 +72,8 @@ fn frame(named: &Named, types: &[Named]) -> usize {
 
 /// Gives each type in `order` its frame, unless no value of them could pass the limit.
 pub(super) fn count_frames(types: &mut [Named], order: &[TypeId]) {
-    let frames: Vec<usize> = types.iter().map(|named| frame(named, types)).collect();
-    let uses: Vec<Vec<TypeId>> = types.iter().map(Named::uses).collect();
+    let frames: Vec<usize> = types.iter().map(|named| frame(named, types)).collect_vec();
+    let uses: Vec<Vec<TypeId>> = types.iter().map(Named::uses).collect_vec();
     // The most stack that any value of a type needs, which has no bound if it holds itself.
     let mut deepest = vec![usize::MAX; types.len()];
     for id in innermost_first(&uses) {

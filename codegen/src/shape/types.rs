@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::schema::{Format, NodeId, Span};
+use toolcast_core::slim::CollectVec;
 
 use super::singular::singular;
 use crate::fallback::Fallback;
@@ -122,7 +123,7 @@ impl Type {
             Self::Mapped { guard, .. } => guard.named(),
             _ => Vec::new(),
         };
-        self.parts().into_iter().flat_map(ids).collect()
+        self.parts().into_iter().flat_map(ids).collect_vec()
     }
 
     /// Puts `id(it)` in the place of each of [`Type::named`].
@@ -349,17 +350,17 @@ impl Named {
 
     /// The named types that its members are written with.
     pub fn uses(&self) -> Vec<TypeId> {
-        self.members().into_iter().flat_map(Type::named).collect()
+        self.members().into_iter().flat_map(Type::named).collect_vec()
     }
 
     /// The types of its fields and variants.
     pub fn members(&self) -> Vec<&Type> {
         match &self.form {
             Form::Struct(record) => {
-                record.fields.iter().map(|field| &field.ty).chain(&record.extra).collect()
+                record.fields.iter().map(|field| &field.ty).chain(&record.extra).collect_vec()
             }
             Form::Newtype(newtype) => vec![&newtype.inner],
-            _ => self.variants().iter().filter_map(Variant::held).collect(),
+            _ => self.variants().iter().filter_map(Variant::held).collect_vec(),
         }
     }
 }
@@ -374,13 +375,13 @@ impl Form {
     pub fn members_mut(&mut self) -> Vec<&mut Type> {
         match self {
             Self::Struct(Struct { fields, extra, .. }) => {
-                fields.iter_mut().map(|field| &mut field.ty).chain(extra).collect()
+                fields.iter_mut().map(|field| &mut field.ty).chain(extra).collect_vec()
             }
             Self::Union(union) => {
                 let contents = union.variants.iter_mut().map(|variant| &mut variant.content);
                 contents
                     .filter_map(|it| if let Content::Holds(ty) = it { Some(ty) } else { None })
-                    .collect()
+                    .collect_vec()
             }
             Self::Newtype(newtype) => vec![&mut newtype.inner],
             Self::StringEnum(_) => Vec::new(),

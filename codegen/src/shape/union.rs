@@ -1,6 +1,7 @@
 //! The enum for a position that takes more than one type.
 
 use toolcast_core::json::Kinds;
+use toolcast_core::slim::CollectVec;
 
 use super::choice::Chooser;
 use super::parts::Part;
@@ -29,7 +30,7 @@ impl Shaper<'_> {
             } else {
                 &[]
             };
-            let constants = Vec::from_iter((union.variants.len()..).take(listed.len()));
+            let constants = (union.variants.len()..).take(listed.len()).collect_vec();
             union.variants.extend_from_slice(listed);
             let otherwise = if part.unlisted.is_empty() && !constants.is_empty() {
                 None

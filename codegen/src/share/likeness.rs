@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_compile::classes;
 use toolcast_core::schema::{Budget, Graph, Node, NodeId};
+use toolcast_core::slim::CollectVec;
 
 use crate::compile::CompiledTool;
 use crate::shape::links::reach;
@@ -16,20 +17,20 @@ pub(crate) type Use = (usize, TypeId);
 pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Vec<Use>> {
     let candidates = candidates(tools);
     let named = |&(tool, id): &Use| &tools[tool].shapes.types[id];
-    let asked: Vec<NodeId> = candidates.iter().map(named).flat_map(asked_nodes).collect();
+    let asked: Vec<NodeId> = candidates.iter().map(named).flat_map(asked_nodes).collect_vec();
     let node_classes = node_classes(graph, &asked);
     let label = |&(tool, id): &Use| {
         let (named, members) = (named(&(tool, id)), &tools[tool].type_names[&id].members);
         // `Args` also says which tool it is for.
         let owner = (id == tools[tool].shapes.input).then_some(tool);
-        let nodes: Vec<usize> = asked_nodes(named).iter().map(|id| node_classes[id]).collect();
+        let nodes: Vec<usize> = asked_nodes(named).iter().map(|id| node_classes[id]).collect_vec();
         (owner, named.origin.identity(), named.checked, nodes, members, skeleton(&named.form))
     };
     let index: HashMap<Use, usize> = candidates.iter().copied().zip(0..).collect();
-    let links = |it: &Use| named(it).uses().into_iter().map(|id| index[&(it.0, id)]).collect();
-    let links: Vec<Vec<usize>> = candidates.iter().map(links).collect();
+    let links = |it: &Use| named(it).uses().into_iter().map(|id| index[&(it.0, id)]).collect_vec();
+    let links: Vec<Vec<usize>> = candidates.iter().map(links).collect_vec();
     let mut groups = vec![Vec::new(); candidates.len()];
-    let labels = candidates.iter().map(label).collect();
+    let labels = candidates.iter().map(label).collect_vec();
     for (it, class) in candidates.iter().zip(classes(labels, &links, Budget(usize::MAX))) {
         groups[class].extend(named(it).origin.identity().map(|_| *it));
     }
@@ -49,25 +50,28 @@ fn candidates(tools: &[CompiledTool]) -> Vec<Use> {
         let types = &tool.shapes.types;
         let is_common =
             |&id: &TypeId| types[id].origin.identity().is_some_and(|it| users[it].len() > 1);
-        let roots: Vec<TypeId> = tool.shapes.order.iter().copied().filter(is_common).collect();
+        let roots: Vec<TypeId> = tool.shapes.order.iter().copied().filter(is_common).collect_vec();
         reach(types, &roots).into_iter().map(move |id| (at, id))
     };
-    tools.iter().enumerate().flat_map(of_tool).collect()
+    tools.iter().enumerate().flat_map(of_tool).collect_vec()
 }
 
 /// The nodes that its decoder hands to the checker.
 fn asked_nodes(named: &Named) -> Vec<NodeId> {
     let tries = named.tries().iter().filter(|one| one.asks_checker).map(|one| &one.nodes);
-    named.checked.map(|_| &named.nodes).into_iter().chain(tries).flatten().copied().collect()
+    named.checked.map(|_| &named.nodes).into_iter().chain(tries).flatten().copied().collect_vec()
 }
 
 fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
     let nodes = graph.reach(roots, Node::subschemas);
     let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
-    let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect();
-    let links: Vec<Vec<usize>> = graph.each(&nodes).map(links).collect();
-    let classes =
-        classes(graph.each(&nodes).map(Node::without_links).collect(), &links, Budget(usize::MAX));
+    let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect_vec();
+    let links: Vec<Vec<usize>> = graph.each(&nodes).map(links).collect_vec();
+    let classes = classes(
+        graph.each(&nodes).map(Node::without_links).collect_vec(),
+        &links,
+        Budget(usize::MAX),
+    );
     nodes.into_iter().zip(classes).collect()
 }
 

@@ -8,6 +8,7 @@ mod likeness;
 use std::collections::{BTreeMap, HashMap};
 
 use toolcast_core::schema::Graph;
+use toolcast_core::slim::{self, CollectVec};
 
 use self::likeness::alike_definitions;
 use crate::compile::CompiledTool;
@@ -34,7 +35,7 @@ pub(crate) fn share(tools: &mut [CompiledTool], graph: &Graph) -> Shared {
         let (tool, id) = (&tools[uses[0].0], uses[0].1);
         (tool.spec.name.as_str(), &tool.shapes, &tool.type_names, id)
     });
-    let mut names = Vec::from_iter(tools.iter().map(|_| TypeNames::new()));
+    let mut names = tools.iter().map(|_| TypeNames::new()).collect_vec();
     for (uses, ident) in types.iter().zip(name_shared(firsts)) {
         for &(tool, id) in uses {
             let members = tools[tool].type_names[&id].members.clone();
@@ -47,7 +48,7 @@ pub(crate) fn share(tools: &mut [CompiledTool], graph: &Graph) -> Shared {
 /// Joins the uses of each definition, and then the types that stand at the same place within them.
 fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
     let pairs = definitions.iter().flat_map(|uses| uses.iter().map(|&other| (uses[0], other)));
-    let (mut pending, mut groups) = (Vec::from_iter(pairs), Groups::default());
+    let (mut pending, mut groups) = (pairs.collect_vec(), Groups::default());
     while let Some((one, other)) = pending.pop() {
         if groups.join(one, other) {
             let within = |(tool, id): Use| {
@@ -56,11 +57,11 @@ fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
             pending.extend(within(one).zip(within(other)));
         }
     }
-    let mut members: Vec<Use> = groups.0.keys().copied().collect();
-    members.sort_unstable();
+    let mut members: Vec<Use> = groups.0.keys().copied().collect_vec();
+    slim::sort(&mut members);
     let mut types: BTreeMap<Use, Vec<Use>> = BTreeMap::new();
     members.into_iter().for_each(|it| types.entry(groups.first(it)).or_default().push(it));
-    types.into_values().collect()
+    types.into_values().collect_vec()
 }
 
 /// Disjoint sets. Each use points to an earlier one in its set, and the first to itself.

@@ -1,6 +1,7 @@
 //! Converts the `arguments` list of Docker's MCP catalogue to JSON Schema.
 
 use toolcast_core::json::Json;
+use toolcast_core::slim::CollectVec;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value};
@@ -80,9 +81,8 @@ fn items(items: &Value<'_>) -> SchemaSource {
 /// The field holds one string, so a choice of types is written `string|null`.
 fn type_names(value: &Value<'_>) -> SchemaSource {
     match value.json.as_str() {
-        Some(names) if names.contains('|') => {
-            value.converted(Json::Array(names.split('|').map(|name| name.trim().into()).collect()))
-        }
+        Some(names) if names.contains('|') => value
+            .converted(Json::Array(names.split('|').map(|name| name.trim().into()).collect_vec())),
         _ => value.to_source(),
     }
 }

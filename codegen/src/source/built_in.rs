@@ -1,5 +1,7 @@
 //! The entries of a list of tools that a provider runs itself, and that declare no function.
 
+use toolcast_core::slim::CollectVec;
+
 use super::keys;
 use super::value::{Member, Value, fold};
 
@@ -91,6 +93,6 @@ pub(super) fn is_nameless(entry: &Value<'_>) -> bool {
             && entry.json.get("function").is_none()
             && !keys::has_schema(entry.json);
     }
-    let set: Vec<_> = entry.members().filter(|member| !member.value.is_null()).collect();
+    let set = entry.members().filter(|member| !member.value.is_null()).collect_vec();
     !set.is_empty() && set.iter().all(|Member { key, .. }| MARKERS.contains(&fold(key).as_str()))
 }

@@ -1,6 +1,7 @@
 //! Tells what a file holds, and finds its tools among arrays, envelopes and providers' built-ins.
 
 use toolcast_core::json::Json;
+use toolcast_core::slim::CollectVec;
 
 use super::keys::{self, WRAPPERS, is_name};
 use super::tool::{Declared, Form};
@@ -206,7 +207,7 @@ fn enclosed<'a>(value: &Value<'a>) -> Vec<Value<'a>> {
     };
     let lists =
         value.members().filter(|m| ENVELOPES.contains(&m.key) && holds_tools(m.key, m.value.json));
-    lists.map(|member| member.value).collect()
+    lists.map(|member| member.value).collect_vec()
 }
 
 fn is_envelope(json: &Json) -> bool {
@@ -249,13 +250,13 @@ fn tool_members<'a>(whole: &Value<'a>) -> Vec<Member<'a>> {
             && value.json.as_object().is_some()
     });
     let Some(Member { key: wrapper, value: inner }) = wrapper else {
-        return whole.members().collect();
+        return whole.members().collect_vec();
     };
     // Dify's `identity` has texts for people, and what is for the model stands beside it.
     let is_hidden = |key: &str| {
         wrapper == "identity" && whole.json.get(key).is_some_and(|it| *it != Json::Null)
     };
-    let mut members: Vec<_> = inner.members().filter(|m| !is_hidden(m.key)).collect();
+    let mut members = inner.members().filter(|m| !is_hidden(m.key)).collect_vec();
     let is_new = |key: &str| inner.json.get(key).is_none() || is_hidden(key);
     members.extend(whole.members().filter(|m| m.key != wrapper && is_new(m.key)));
     members
@@ -325,7 +326,7 @@ fn not_a_tool(value: &Value<'_>) -> Problem {
 
 fn no_tool(root: &Value<'_>) -> Problem {
     let message = "this file has no tool in it";
-    let members: Vec<_> = root.members().collect();
+    let members = root.members().collect_vec();
     if members.iter().any(|member| is_name(member.key) && member.value.json.as_str().is_none()) {
         return nameless(root);
     }

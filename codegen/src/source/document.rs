@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use toolcast_core::json::Json;
 use toolcast_core::schema::MAX_SCHEMA_DEPTH;
+use toolcast_core::slim::CollectVec;
 
 use crate::diagnostic::{Span, SpanTree};
 
@@ -70,7 +71,7 @@ impl Node {
     pub fn into_items(self) -> Vec<Self> {
         let Json::Array(values) = self.json else { return vec![self] };
         let spans = (0..).map(|at: usize| SpanTree::clone(&self.spans.children[&at.to_string()]));
-        values.into_iter().zip(spans).map(|(json, spans)| Self { json, spans }).collect()
+        values.into_iter().zip(spans).map(|(json, spans)| Self { json, spans }).collect_vec()
     }
 
     /// Adds a member to an object, unless its key is taken.

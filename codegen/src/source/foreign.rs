@@ -1,6 +1,7 @@
 //! Other systems' tool files. A list of named parameters is read, and anything more is refused by name.
 
 use toolcast_core::json::Json;
+use toolcast_core::slim::CollectVec;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};
@@ -175,8 +176,11 @@ impl System {
 
     /// Its schema and whether it is required, unless the model is not the one who gives it.
     fn parameter(&self, entry: &Value<'_>) -> Result<Option<(SchemaSource, bool)>, Problem> {
-        let fields: Vec<(String, Member<'_>)> =
-            entry.members().filter(|it| !it.value.is_null()).map(|it| (fold(it.key), it)).collect();
+        let fields: Vec<(String, Member<'_>)> = entry
+            .members()
+            .filter(|it| !it.value.is_null())
+            .map(|it| (fold(it.key), it))
+            .collect_vec();
         let get = |name: &str| fields.iter().find(|(key, _)| key == name).map(|(_, it)| &it.value);
         let is_the_hosts = get("form").is_some_and(|form| form.json.as_str() != Some("llm"))
             || get("includeinfunctionchoices").is_some_and(|it| *it.json == Json::Bool(false))
@@ -226,7 +230,7 @@ impl System {
                 "options" if self.name == DIFY.name => {
                     let values =
                         value.items().map(|it| it.json.get("value").unwrap_or(it.json).clone());
-                    ("enum", value.converted(Json::Array(values.collect())))
+                    ("enum", value.converted(Json::Array(values.collect_vec())))
                 }
                 other => match self.keywords.iter().find(|(known, _)| *known == other) {
                     // Semantic Kernel writes no default as the empty string.

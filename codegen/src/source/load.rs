@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use toolcast_core::slim::{self, CollectVec};
+
 use super::document::{Duplicate, SyntaxError};
 use super::loaded::{Loaded, SchemaSource};
 use super::value::Value;
@@ -63,8 +65,8 @@ fn read_files(
         }));
         loaded.files.push(root);
     }
-    loaded.tools.sort_by(|a, b| a.name.cmp(&b.name));
-    Loaded { found: names.into_keys().collect(), ..loaded }
+    slim::sort_by(&mut loaded.tools, |a, b| a.name.cmp(&b.name));
+    Loaded { found: names.into_keys().collect_vec(), ..loaded }
 }
 
 fn parse(found: &FoundFile) -> Result<(SchemaSource, Vec<Duplicate>), Problem> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use toolcast_core::json::Json;
+use toolcast_core::slim::{self, CollectVec};
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};
@@ -28,8 +29,8 @@ pub(super) fn convert(map: &Value<'_>, problems: &mut Vec<Problem>) -> SchemaSou
 }
 
 fn add_members(schema: &mut Converted, map: &Value<'_>, problems: &mut Vec<Problem>) {
-    let mut members: Vec<_> = map.members().collect();
-    members.sort_by_key(|member| member.key);
+    let mut members = map.members().collect_vec();
+    slim::sort_by_key(&mut members, |member| member.key);
     let (mut properties, mut required) = (Converted::default(), Vec::new());
     for member in members {
         let (property, is_required) = parameter(&member, problems);

@@ -1,6 +1,7 @@
 //! Reads one tool: its description, its parameters in whichever form, its output and the rest.
 
 use toolcast_core::json::Json;
+use toolcast_core::slim::CollectVec;
 
 use super::keys::{OUTPUT_KEYS, is_name, is_schema, is_schema_key, unwrapped};
 use super::value::{Member, Value, fold};
@@ -53,7 +54,7 @@ impl<'a> Reader<'a, '_> {
     /// Removes the members with such keys, and gives those that are not null.
     fn take(&mut self, is_key: impl Fn(&str) -> bool) -> Vec<Member<'a>> {
         let taken = self.members.extract_if(.., |member| is_key(member.key));
-        taken.filter(|member| !member.value.is_null()).collect()
+        taken.filter(|member| !member.value.is_null()).collect_vec()
     }
 
     fn description(&mut self) -> &'a str {
@@ -87,7 +88,7 @@ impl<'a> Reader<'a, '_> {
             ["response", "outputs"].contains(&member.key) && is_schema(member.value.json)
         };
         if schemas.is_empty() {
-            schemas = self.members.extract_if(.., is_response).collect();
+            schemas = self.members.extract_if(.., is_response).collect_vec();
         }
         let member = self.only(schemas, "output")?;
         self.schema(&member)

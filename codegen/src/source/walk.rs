@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use toolcast_core::schema::MAX_SCHEMA_BYTES;
+use toolcast_core::slim::{self, CollectVec};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::Problem;
@@ -111,7 +112,7 @@ pub(super) fn find_files(
             }
         }
     }
-    files.sort_by(|a, b| a.relative.cmp(&b.relative));
+    slim::sort_by(&mut files, |a, b| a.relative.cmp(&b.relative));
     files
 }
 
@@ -119,7 +120,7 @@ pub(super) fn find_files(
 fn found(directory: &Path, path: PathBuf) -> Result<Option<FoundFile>, Problem> {
     let metadata = fs::metadata(&path).map_err(|error| unreadable(&path, &error))?;
     let parts = path.strip_prefix(directory).unwrap_or(&path).iter();
-    let relative = Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/");
+    let relative = parts.map(|part| part.to_string_lossy()).collect_vec().join("/");
     let name = relative.rsplit('/').next().unwrap_or_default();
     if name.ends_with(".prompty") && !name.starts_with('_') {
         let message = format!(

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use crate::schema::Budget;
+use crate::slim::CollectVec;
 
 /// For each vertex, the first that is like it: their labels are equal, and what they link to is
 /// alike, in order. Past `budget`, which a few rounds may exceed, no two count as alike.
@@ -11,20 +12,20 @@ pub fn classes<L: Hash + Eq>(labels: Vec<L>, links: &[Vec<usize>], budget: Budge
     let round: usize = links.iter().map(|links| 1 + links.len()).sum();
     let mut classes = first_of_each(labels);
     for _ in 0..(budget.0 / round.max(1)).max(8) {
-        let linked = |links: &Vec<usize>| Vec::from_iter(links.iter().map(|&at| classes[at]));
+        let linked = |links: &Vec<usize>| links.iter().map(|&at| classes[at]).collect_vec();
         let finer = first_of_each(classes.iter().zip(links.iter().map(linked)));
         if finer == classes {
             return classes;
         }
         classes = finer;
     }
-    (0..links.len()).collect()
+    (0..links.len()).collect_vec()
 }
 
 /// For each key, the position of the first that equals it.
 fn first_of_each<K: Hash + Eq>(keys: impl IntoIterator<Item = K>) -> Vec<usize> {
     let mut firsts = HashMap::new();
-    keys.into_iter().zip(0..).map(|(key, at)| *firsts.entry(key).or_insert(at)).collect()
+    keys.into_iter().zip(0..).map(|(key, at)| *firsts.entry(key).or_insert(at)).collect_vec()
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use crate::check::Evaluator;
 use crate::check::mistakes::{is_scalar, only_scalar};
 use crate::json::{Instance, Kinds, Limit};
 use crate::schema::{Child, Condition, Edge, Graph, Mode, Node, NodeId};
+use crate::slim::CollectVec;
 
 pub(super) type Alternative = Vec<NodeId>;
 
@@ -38,7 +39,7 @@ pub(super) fn expand(
 ) -> Result<Vec<Alternative>, Limit> {
     let begin =
         |nodes: &Alternative| Pending { nodes: nodes.clone(), seen: 0, choices: Vec::new() };
-    let mut open: Vec<_> = given.iter().map(begin).collect();
+    let mut open = given.iter().map(begin).collect_vec();
     let mut done = Vec::new();
     let mut room = MAX_READINGS.saturating_sub(open.len());
     while let Some(mut pending) = open.pop() {
@@ -113,10 +114,10 @@ fn branches(
     let union = if tagged.len() == 1 && value.is_object() { tagged } else { union };
     evaluator.spend(union.len().saturating_mul(1 + value.len()))?;
     let typed = || union.iter().copied().filter(|&branch| graph.could_be(branch, value.kind()));
-    let agreeing: Vec<_> =
-        typed().filter(|&branch| agrees_with_enums(graph, branch, value)).map(Some).collect();
+    let agreeing =
+        typed().filter(|&branch| agrees_with_enums(graph, branch, value)).map(Some).collect_vec();
     // A call that cannot be saved is still repaired, so that its error lists only real faults.
-    Ok(if agreeing.is_empty() { typed().map(Some).collect() } else { agreeing })
+    Ok(if agreeing.is_empty() { typed().map(Some).collect_vec() } else { agreeing })
 }
 
 /// Whether `condition` could hold once `value` is repaired.
@@ -183,9 +184,9 @@ pub(super) fn of_member(
 /// The nodes that `alternative` gives to the item at `position`.
 pub(super) fn of_item(graph: &Graph, alternative: &Alternative, position: usize) -> Alternative {
     let nodes: Alternative =
-        alternative.iter().filter_map(|&id| graph.item(id, position)).collect();
+        alternative.iter().filter_map(|&id| graph.item(id, position)).collect_vec();
     if nodes.is_empty() && graph.each(alternative).all(|node| node.contains.is_none()) {
-        return graph.each(alternative).filter_map(|node| node.unevaluated_items).collect();
+        return graph.each(alternative).filter_map(|node| node.unevaluated_items).collect_vec();
     }
     nodes
 }
@@ -219,5 +220,5 @@ pub(super) fn best_for_keys(
     let least = mismatches.iter().min();
     let best =
         alternatives.iter().zip(&mismatches).filter(|(_, mismatch)| Some(*mismatch) == least);
-    Ok(best.map(|(alternative, _)| alternative.clone()).collect())
+    Ok(best.map(|(alternative, _)| alternative.clone()).collect_vec())
 }

@@ -22,6 +22,7 @@ pub use report::Repair;
 
 use crate::check::{CallError, Options, RepairKind, Schema};
 use crate::json::Kinds;
+use crate::slim::CollectVec;
 
 /// Reads `text` with `decode`, the strict decoder, and with the repairs that `options` allows.
 #[inline]
@@ -79,7 +80,7 @@ fn repair(
         && kinds.iter().all(|&kind| options.allows(kind))
     {
         let repairs = kinds.iter().map(|&kind| Repair { pointer: String::new(), kind });
-        return Ok(("{}".to_owned(), repairs.collect()));
+        return Ok(("{}".to_owned(), repairs.collect_vec()));
     }
     let (mut document, mut respelt) = (Document::new(text, options), String::new());
     if let Err(json_error) = document.read(Some(schema), &mut respelt) {

@@ -12,6 +12,7 @@ use crate::check::{Evaluator, Options, Schema, Workspace};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, Tolerated, View, push_position};
 use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
+use crate::slim::{self, CollectVec};
 
 /// How deep strings that hold JSON may nest. Each level is read again, so this keeps time linear.
 const MAX_LAYERS: usize = 4;
@@ -113,7 +114,7 @@ impl<'m> Repairer<'m> {
     ) -> Result<(), Limit> {
         document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
         // Containers are noted as they close, so inner ones come first.
-        document.tolerated.trailing_commas.iter_mut().for_each(|offsets| offsets.sort_unstable());
+        document.tolerated.trailing_commas.iter_mut().for_each(|offsets| slim::sort(offsets));
         let outer = (take(&mut self.scratch), replace(&mut self.tolerated, document.tolerated));
         self.layers += 1;
         self.value(document.tape.root(), alternatives)?;
@@ -171,7 +172,7 @@ impl<'m> Repairer<'m> {
                 self.out.push(',');
             }
             let of_item = |nodes| alternatives::of_item(self.graph, nodes, position);
-            let inner = distinct(alternatives.iter().map(of_item).collect());
+            let inner = distinct(alternatives.iter().map(of_item).collect_vec());
             self.evaluator().spend(alternatives.iter().map(Vec::len).sum())?;
             push_position(&mut self.pointer, position);
             self.value(item, &inner)?;
@@ -225,7 +226,7 @@ impl<'m> Repairer<'m> {
 }
 
 pub(super) fn distinct(mut alternatives: Vec<Alternative>) -> Vec<Alternative> {
-    alternatives.sort_unstable();
+    slim::sort(&mut alternatives);
     alternatives.dedup();
     alternatives
 }

@@ -10,6 +10,7 @@ use std::task::Poll;
 
 use super::Cancellation;
 use crate::json::SmallString;
+use crate::slim::CollectVec;
 
 /// The circumstances of one call: its id, cancellation, progress, and values of your own.
 ///
@@ -84,7 +85,7 @@ impl Context {
 
     /// Completes when the call is cancelled, which may be never.
     pub async fn cancelled(&self) {
-        let mut waits: Vec<_> = self.all().map(Cancellation::listen).collect();
+        let mut waits = self.all().map(Cancellation::listen).collect_vec();
         if self.is_cancelled() {
             return;
         }

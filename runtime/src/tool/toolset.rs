@@ -16,6 +16,7 @@ use crate::decode::{Decode, Reader, Stop};
 use crate::json::Limits;
 use crate::repair::Repair;
 use crate::schema::Rules;
+use crate::slim::CollectVec;
 
 /// A generated `Tool` enum. Only generated code implements this.
 pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
@@ -159,7 +160,7 @@ pub fn find<T: Toolset>(name: &str) -> Result<T, CallError> {
 #[cold]
 #[inline(never)]
 fn unknown_tool<T: Toolset>(name: &str) -> CallError {
-    let known: Vec<_> = T::ALL.iter().map(|tool| tool.name()).collect();
+    let known = T::ALL.iter().map(|tool| tool.name()).collect_vec();
     CallError::unknown_tool(name, &known)
 }
 

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_core::json::Json;
 use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
+use toolcast_core::slim::CollectVec;
 
 use super::document::{Duplicate, Node, SyntaxError, lower_first, root};
 use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};
@@ -36,7 +37,7 @@ pub(super) fn parse(text: &str, duplicates: &mut Vec<Duplicate>) -> Result<Node,
 /// The events that make values, with their spans in bytes.
 fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, SyntaxError> {
     // The parser counts characters.
-    let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect();
+    let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect_vec();
     let offset = |marker: &Marker| offsets.get(marker.index()).copied().unwrap_or(text.len());
     let mut events = Vec::new();
     for event in Parser::new_from_str(text) {

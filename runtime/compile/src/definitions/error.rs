@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
+use crate::slim::CollectVec;
+
 /// What a provider would refuse and no rewriting can fix. It prints one problem a line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DefinitionsError {
@@ -23,7 +25,7 @@ impl DefinitionsError {
 
 impl fmt::Display for DefinitionsError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<_> = self.problems.iter().map(ToString::to_string).collect();
+        let lines = self.problems.iter().map(ToString::to_string).collect_vec();
         formatter.write_str(&lines.join("\n"))
     }
 }

@@ -7,6 +7,7 @@ use super::rewrite::HEADER;
 use crate::json::quote::{Place, Quoted};
 use crate::json::{Json, push_key};
 use crate::schema::{Annotated, Mode, Node, reach};
+use crate::slim::CollectVec;
 
 struct Header<'s> {
     path: Vec<&'s str>,
@@ -76,7 +77,7 @@ fn read<'s>(node: &Node, name: &'s Json, path: Vec<&'s str>) -> Result<Header<'s
             Quoted(name)
         ));
     }
-    match node.own_kinds(Mode::Strict).names().collect::<Vec<_>>()[..] {
+    match node.own_kinds(Mode::Strict).names().collect_vec()[..] {
         [kind @ ("string" | "integer" | "boolean")] => Ok(Header { path, name, kind }),
         _ => {
             let mut pointer = String::new();

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+use crate::slim::CollectVec;
+
 /// The bytes that every provider takes in a name.
 static IS_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
@@ -29,7 +31,7 @@ impl Names {
 
     /// One distinct wire name for each of `names`, which are distinct.
     pub fn aliases(self, names: &[&str]) -> Vec<String> {
-        let respelt: Vec<_> = names.iter().map(|name| self.respell(name)).collect();
+        let respelt = names.iter().map(|name| self.respell(name)).collect_vec();
         let mut claims = HashMap::<&str, usize>::new();
         for spelling in &respelt {
             *claims.entry(spelling).or_default() += 1;
@@ -47,7 +49,7 @@ impl Names {
             }
             format!("{stem}_{hash:08x}")
         };
-        names.iter().zip(&respelt).map(choose).collect()
+        names.iter().zip(&respelt).map(choose).collect_vec()
     }
 
     /// Whether [`aliases`](Self::aliases) could give `alias` to `name`, among some other names.

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::json::quote::Quoted;
+use crate::slim::CollectVec;
 
 macro_rules! providers {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
@@ -92,7 +93,7 @@ pub struct ParseProviderError {
 
 impl fmt::Display for ParseProviderError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let known: Vec<_> = Provider::ALL.iter().map(|provider| provider.name()).collect();
+        let known = Provider::ALL.iter().map(|provider| provider.name()).collect_vec();
         write!(
             formatter,
             "unknown provider {}; expected one of {}",

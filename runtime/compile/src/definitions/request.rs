@@ -8,6 +8,7 @@ use super::rules::{Strict, Takes};
 use super::{Definition, DefinitionProblem, DefinitionsError, Provider, entries};
 use crate::json::Json;
 use crate::schema::Annotated;
+use crate::slim::{self, CollectVec};
 
 /// The tools to offer, and how.
 #[derive(Debug, Clone)]
@@ -55,16 +56,16 @@ impl Request {
 
     /// How each tool is offered, sorted by name, and the request's `tools`.
     pub fn build(mut self) -> Result<(Vec<Definition>, Json), DefinitionsError> {
-        self.sources.sort_by(|a, b| a.name.cmp(&b.name));
+        slim::sort_by(&mut self.sources, |a, b| a.name.cmp(&b.name));
         self.sources.dedup();
         let Self { provider, ref sources, ref members, .. } = self;
         let past = |limit| DefinitionProblem::of_request(format!("{provider} takes {limit}"));
-        let mut problems = Vec::from_iter(count_limit(provider, sources.len()).map(past));
+        let mut problems = count_limit(provider, sources.len()).map(past).collect_vec();
         let namesakes = sources.chunk_by(|a, b| a.name == b.name).filter(|tools| tools.len() > 1);
         problems.extend(namesakes.map(|tools| {
             DefinitionProblem::of_tool(&tools[0].name, "is given twice, with different definitions")
         }));
-        let names: Vec<_> = sources.iter().map(|source| source.name.as_str()).collect();
+        let names = sources.iter().map(|source| source.name.as_str()).collect_vec();
         let strays =
             members.iter().filter(|(name, ..)| names.binary_search(&name.as_str()).is_err());
         problems
@@ -139,7 +140,7 @@ impl Request {
     fn members_of(&self, source: &Source) -> Result<Keywords, String> {
         let (taken, extra) = (self.provider.rules().optional_members, source.extra.as_ref()?);
         let own = taken.iter().filter_map(|&key| Some((key.to_owned(), extra.get(key)?.clone())));
-        let mut members = Keywords(own.collect());
+        let mut members = Keywords(own.collect_vec());
         for (_, key, value) in self.members.iter().filter(|(name, ..)| *name == source.name) {
             if taken.contains(&key.as_str()) || !is_optional_member(key) {
                 members.take(key);

@@ -12,6 +12,7 @@ use crate::schema::{
     ArrayRules, Budget, Child, Graph, Location, Mode, Node, NodeId, ObjectRules, Pattern, Problem,
     Reading, SchemaError, Span, Steps, Summary,
 };
+use crate::slim::CollectVec;
 use crate::texts::{self, Approximation, Test};
 
 /// How far to follow members, items and branches.
@@ -89,7 +90,7 @@ impl Emptiness {
         self.budget.charge(conjuncts.len());
         let mut seen = HashSet::new();
         let declared =
-            Vec::from_iter(graph.each(&conjuncts).map(|it| it.kinds).filter(|it| seen.insert(*it)));
+            graph.each(&conjuncts).map(|it| it.kinds).filter(|it| seen.insert(*it)).collect_vec();
         let typed = declared.iter().fold(Kinds::ALL, |all, &kinds| all & kinds);
         if let Some(values) = graph.values(nodes) {
             self.budget.charge(values.iter().map(Json::size).sum::<usize>() / 16);
@@ -339,7 +340,7 @@ fn required_but_forbidden(
 }
 
 fn in_words(kinds: Kinds) -> String {
-    kinds.names().collect::<Vec<_>>().join(" or ")
+    kinds.names().collect_vec().join(" or ")
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ use crate::schema::print::closing::Closing;
 use crate::schema::print::keywords::{Entries, array, definition, put};
 use crate::schema::print::printer::Printer;
 use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId};
+use crate::slim::{self, CollectVec};
 
 /// The steps allowed for any schema, and for each of its nodes and required keys.
 const STEPS: (usize, usize) = (400_000, 256);
@@ -95,7 +96,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
     }
     let mut definitions = Entries::new();
     while let Some(part) = closer.queue.get(definitions.len()).cloned() {
-        let given: Vec<Guarded> = part.0.iter().map(|&id| (ALWAYS, id)).collect();
+        let given: Vec<Guarded> = part.0.iter().map(|&id| (ALWAYS, id)).collect_vec();
         let rules = closer.close(&given, &Place::default(), part.1.as_ref())?;
         definitions.push((closer.names[&part].clone(), all_of(rules)));
     }
@@ -116,7 +117,7 @@ impl<'g> Closer<'g> {
         if !part.0.iter().any(|id| self.closers.contains(id)) {
             return true.into();
         }
-        part.0.sort_unstable_by_key(|id| self.order[id]);
+        slim::sort_by_key(&mut part.0, |id| self.order[id]);
         part.0.dedup();
         let name = self.names.entry(part).or_insert_with_key(|part| {
             self.queue.push(part.clone());
@@ -144,7 +145,7 @@ impl<'g> Closer<'g> {
             graph.declared(std::slice::from_ref(&it.0.1)).map(move |key| (key, *it))
         });
         let declared = grouped(declared);
-        let openers: Vec<_> = applied.iter().copied().filter(|it| graph[it.0.1].opens()).collect();
+        let openers = applied.iter().copied().filter(|it| graph[it.0.1].opens()).collect_vec();
         let mut rules = Vec::new();
         if only.is_none() {
             // A node that surely closes or opens spares asking which of its branches do.
@@ -161,7 +162,7 @@ impl<'g> Closer<'g> {
             let keys = declared
                 .iter()
                 .map(|(key, by)| (*key, self.guards.any(by.iter().map(|it| it.0.0))));
-            let keys = keys.collect();
+            let keys = keys.collect_vec();
             rules = self.allow_keys(is_open, keys, &place.path)?;
         }
         let declared: HashMap<_, _> = declared.iter().map(|(key, by)| (*key, &by[..])).collect();
@@ -185,7 +186,7 @@ impl<'g> Closer<'g> {
         keys: Vec<(&str, Guard)>,
         path: &[Step<'g>],
     ) -> Option<Vec<Json>> {
-        let names = keys.iter().map(|(key, _)| *key).collect();
+        let names = keys.iter().map(|(key, _)| *key).collect_vec();
         let others = Step::OtherMembers { keys: names, patterns: Vec::new() };
         let mut limits = vec![(is_open, others.wrap(false.into())?)];
         for (guard, keys) in grouped(keys.into_iter().map(|(key, guard)| (guard, key))) {
@@ -228,9 +229,9 @@ impl<'g> Closer<'g> {
         }
         let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)));
         let mut children: Vec<Guarded> =
-            merged.into_iter().map(|(id, guards)| (self.guards.any(guards), id)).collect();
-        children.sort_unstable_by_key(|(_, id)| self.order[id]);
-        let nodes: Vec<NodeId> = children.iter().map(|(_, id)| *id).collect();
+            merged.into_iter().map(|(id, guards)| (self.guards.any(guards), id)).collect_vec();
+        slim::sort_by_key(&mut children, |(_, id)| self.order[id]);
+        let nodes: Vec<NodeId> = children.iter().map(|(_, id)| *id).collect_vec();
         let is_endless = place.outer.contains(&nodes) || inner.path.len() == MAX_DEPTH;
         if is_endless || self.has_few_cases(&children)? {
             return self.refer(&children, &inner.path, None);
@@ -243,7 +244,7 @@ impl<'g> Closer<'g> {
     fn has_few_cases(&mut self, nodes: &[Guarded]) -> Option<bool> {
         let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
         let most = if is_recursive { FEW_CASES.1 } else { FEW_CASES.0 };
-        let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect();
+        let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);
         while !questions.is_empty() && cases + questions.len() <= most {
             cases *= 1 + self.guards.take_exclusive(&mut questions).len();
@@ -258,10 +259,10 @@ impl<'g> Closer<'g> {
         path: &[Step<'g>],
         only: Option<Step<'g>>,
     ) -> Option<Vec<Json>> {
-        let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect();
+        let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let rule = |closer: &mut Self, holds: &[Guard]| {
             let applying = nodes.iter().zip(holds).filter(|(_, holds)| **holds == ALWAYS);
-            closer.reference((applying.map(|((_, id), _)| *id).collect(), only.clone()))
+            closer.reference((applying.map(|((_, id), _)| *id).collect_vec(), only.clone()))
         };
         Some(vec![self.cases(&guards, path, 0, 0, &rule)?])
     }
@@ -374,20 +375,20 @@ impl<'g> Closer<'g> {
                 found.extend(seen.insert(entry).then_some(entry));
             }
         }
-        Some(found.into_iter().map(|(guarded, _)| guarded).collect())
+        Some(found.into_iter().map(|(guarded, _)| guarded).collect_vec())
     }
 
     /// The members and items that the nodes which `given` may bring in tell apart.
     fn steps(&mut self, given: &[Guarded]) -> Option<Vec<Step<'g>>> {
         let graph = self.graph;
-        let given: Vec<NodeId> = given.iter().map(|(_, id)| *id).collect();
+        let given: Vec<NodeId> = given.iter().map(|(_, id)| *id).collect_vec();
         let nodes: Vec<&Node> =
-            graph.reach(&given, Node::evaluators).into_iter().map(|id| &graph[id]).collect();
+            graph.reach(&given, Node::evaluators).into_iter().map(|id| &graph[id]).collect_vec();
         let named =
             nodes.iter().flat_map(|node| &node.properties).map(|(key, _)| (key.as_str(), ()));
-        let keys: Vec<&str> = grouped(named).into_iter().map(|(key, _)| key).collect();
+        let keys: Vec<&str> = grouped(named).into_iter().map(|(key, _)| key).collect_vec();
         let listed = nodes.iter().map(|node| node.prefix_items.len()).max().unwrap_or(0);
-        let mut steps: Vec<Step<'g>> = keys.iter().map(|key| Step::Member(key)).collect();
+        let mut steps: Vec<Step<'g>> = keys.iter().map(|key| Step::Member(key)).collect_vec();
         steps.extend((0..listed).map(Step::Item).chain([Step::ItemsFrom(listed)]));
         let rests = nodes
             .iter()
@@ -406,7 +407,7 @@ impl<'g> Closer<'g> {
         steps.extend((0..combinations).map(|chosen| {
             let marked =
                 patterns.iter().enumerate().map(|(at, (it, _))| (*it, chosen >> at & 1 == 1));
-            Step::OtherMembers { keys: keys.clone(), patterns: marked.collect() }
+            Step::OtherMembers { keys: keys.clone(), patterns: marked.collect_vec() }
         }));
         Some(steps)
     }
@@ -444,7 +445,7 @@ impl<'g> Closer<'g> {
             nodes.extend((guard != NEVER).then_some(rest));
         }
         nodes.retain(|id| self.relevant.contains(id));
-        Some(graph.unwrapped(&nodes).into_iter().map(|id| (guard, id)).collect())
+        Some(graph.unwrapped(&nodes).into_iter().map(|id| (guard, id)).collect_vec())
     }
 }
 

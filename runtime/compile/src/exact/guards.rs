@@ -7,6 +7,7 @@ use crate::json::Json;
 use crate::schema::print::keywords::{Entries, definition};
 use crate::schema::print::printer::Printer;
 use crate::schema::{Budget, Condition, NodeId};
+use crate::slim::{self, CollectVec};
 
 /// A formula's index in [`Guards`]. Equal formulas have equal indices.
 pub(super) type Guard = usize;
@@ -61,7 +62,7 @@ impl Guards {
     }
 
     pub fn any(&mut self, parts: impl IntoIterator<Item = Guard>) -> Guard {
-        let negated = parts.into_iter().map(|part| self.not(part)).collect();
+        let negated = parts.into_iter().map(|part| self.not(part)).collect_vec();
         let none = self.all(negated);
         self.not(none)
     }
@@ -78,11 +79,11 @@ impl Guards {
             return NEVER;
         }
         parts.retain(|&part| part != ALWAYS);
-        parts.sort_unstable_by_key(|&part| (self.scope(part), part));
+        slim::sort_by_key(&mut parts, |&part| (self.scope(part), part));
         parts.dedup();
-        let scopes: Vec<_> = parts.chunk_by(|&a, &b| self.scope(a) == self.scope(b)).collect();
+        let scopes = parts.chunk_by(|&a, &b| self.scope(a) == self.scope(b)).collect_vec();
         let joined = scopes.iter().map(|parts| self.join(self.scope(parts[0]), parts.to_vec()));
-        let joined = joined.collect();
+        let joined = joined.collect_vec();
         self.join(None, joined)
     }
 
@@ -92,7 +93,9 @@ impl Guards {
 
     fn conjuncts(&self, guard: Guard) -> Vec<Guard> {
         match &*self.formulas[guard] {
-            Formula::All(_, parts) => parts.iter().flat_map(|&part| self.conjuncts(part)).collect(),
+            Formula::All(_, parts) => {
+                parts.iter().flat_map(|&part| self.conjuncts(part)).collect_vec()
+            }
             _ => vec![guard],
         }
     }
@@ -117,7 +120,7 @@ impl Guards {
                 Formula::All(Some(_), _) | Formula::Test(..) => found.push(guard),
             }
         }
-        found.sort_unstable_by_key(|&guard| (self.scope(guard), guard));
+        slim::sort_by_key(&mut found, |&guard| (self.scope(guard), guard));
         found.dedup();
         Some(found)
     }
@@ -185,13 +188,13 @@ impl Guards {
             Formula::All(_, parts) => parts,
         };
         if !self.names.contains_key(&guard) {
-            let parts: Vec<_> = parts.iter().map(|&part| self.print(part, printer)).collect();
+            let parts = parts.iter().map(|&part| self.print(part, printer)).collect_vec();
             // "None of these" reads better as the opposite of an `anyOf`.
             let holds = parts.iter().any(|(_, holds)| *holds);
             let signed = |(schema, sign)| {
                 if sign == holds { schema } else { Json::object([("not", schema)]) }
             };
-            let parts = Json::Array(parts.into_iter().map(signed).collect());
+            let parts = Json::Array(parts.into_iter().map(signed).collect_vec());
             let name = printer.new_name(Some("When"));
             self.definitions.push((
                 name.clone(),

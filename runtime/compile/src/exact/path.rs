@@ -3,6 +3,7 @@
 use crate::json::Json;
 use crate::schema::print::keywords::{array, object};
 use crate::schema::{Graph, Node, NodeId, Pattern, Steps};
+use crate::slim::CollectVec;
 
 /// Entries or items that every schema on their container treats alike.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -30,7 +31,7 @@ impl Step<'_> {
     /// The nodes that node `id` puts here, `unevaluated*` aside.
     pub fn nodes(&self, graph: &Graph, id: NodeId) -> Vec<NodeId> {
         let (named, finds): (_, &dyn Fn(&Pattern) -> bool) = match self {
-            Self::Item(at) | Self::ItemsFrom(at) => return Vec::from_iter(graph.item(id, *at)),
+            Self::Item(at) | Self::ItemsFrom(at) => return graph.item(id, *at).collect_vec(),
             Self::Member(key) => {
                 (graph.property(id, key), &|it| it.is_match(key, &mut Steps::new()) == Ok(true))
             }
@@ -39,8 +40,8 @@ impl Step<'_> {
             }
         };
         let matching = graph[id].pattern_properties.iter().filter(|(pattern, _)| finds(pattern));
-        let found: Vec<NodeId> = matching.map(|(_, inner)| *inner).chain(named).collect();
-        if found.is_empty() { Vec::from_iter(graph[id].additional_properties) } else { found }
+        let found: Vec<NodeId> = matching.map(|(_, inner)| *inner).chain(named).collect_vec();
+        if found.is_empty() { graph[id].additional_properties.collect_vec() } else { found }
     }
 
     /// The `unevaluated*` of `node` that could apply here.
@@ -65,7 +66,7 @@ impl Step<'_> {
             }
             Self::OtherMembers { keys, patterns } => vec![
                 ("properties", each(keys, true)),
-                ("patternProperties", each(&Vec::from_iter(patterns.iter().map(|it| it.0)), true)),
+                ("patternProperties", each(&patterns.iter().map(|it| it.0).collect_vec(), true)),
                 ("additionalProperties", Some(inner)),
             ],
         };
@@ -75,7 +76,7 @@ impl Step<'_> {
 
 /// An object that gives each of `keys` the schema `true` or `false`.
 pub(super) fn each(keys: &[&str], schema: bool) -> Option<Json> {
-    object(keys.iter().map(|&key| (key.to_owned(), schema.into())).collect())
+    object(keys.iter().map(|&key| (key.to_owned(), schema.into())).collect_vec())
 }
 
 /// One pattern for the keys of a [`Step::OtherMembers`].

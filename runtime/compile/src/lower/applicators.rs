@@ -11,6 +11,7 @@ use super::state::Lowerer;
 use crate::json::Json;
 use crate::schema::Field;
 use crate::schema::{Node, NodeId, Notes, Problem};
+use crate::slim::CollectVec;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn lower_applicator(
@@ -120,11 +121,11 @@ impl<'a> Lowerer<'a> {
         let flagged = properties
             .iter()
             .filter(|(_, site)| self.index.child(site.json, "required") == Some(&Json::Bool(true)));
-        assertions::require(node, flagged.map(|(name, _)| (*name).to_owned()).collect());
+        assertions::require(node, flagged.map(|(name, _)| (*name).to_owned()).collect_vec());
         node.properties = properties
             .into_iter()
             .map(|(name, site)| (name.to_owned(), self.id(site, keyword.schema.scope)))
-            .collect();
+            .collect_vec();
         Ok(())
     }
 
@@ -150,7 +151,7 @@ impl<'a> Lowerer<'a> {
     fn separate_repeats(&mut self, node: &mut Node, notes: &Notes) {
         fn repeats<T>(entries: &mut Vec<(String, T)>) -> Vec<(String, T)> {
             let mut seen = HashSet::new();
-            entries.extract_if(.., |(key, _)| !seen.insert(key.clone())).collect()
+            entries.extract_if(.., |(key, _)| !seen.insert(key.clone())).collect_vec()
         }
         let dependent_required = repeats(&mut node.dependent_required);
         let dependent_schemas = repeats(&mut node.dependent_schemas);
@@ -177,7 +178,7 @@ impl<'a> Lowerer<'a> {
         let id = |(at, item): (usize, _)| {
             self.id(self.index.step(keyword.site, &at.to_string(), item), keyword.schema.scope)
         };
-        Ok(items.iter().enumerate().map(id).collect())
+        Ok(items.iter().enumerate().map(id).collect_vec())
     }
 
     fn map(&self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Located<'a>)>, Problem> {
@@ -191,7 +192,7 @@ impl<'a> Lowerer<'a> {
         Ok(members
             .iter()
             .map(|(name, json)| (name.as_str(), self.index.step(keyword.site, name, json)))
-            .collect())
+            .collect_vec())
     }
 }
 

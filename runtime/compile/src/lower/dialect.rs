@@ -4,6 +4,7 @@ use super::state::Lowerer;
 use super::vocabulary::{KeywordInfo, PYDANTIC};
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Node, NodeId, Notes};
+use crate::slim::CollectVec;
 
 impl Lowerer<'_> {
     /// The constraint that a member of a schema stands for, if any.
@@ -31,7 +32,7 @@ impl Lowerer<'_> {
             && values.iter().all(|value| !matches!(value, Json::Array(_) | Json::Object(_)))
             && values.iter().any(|value| *value != Json::Null)
         {
-            let (values, all_of) = (node.values.take(), node.items.into_iter().collect());
+            let (values, all_of) = (node.values.take(), node.items.into_iter().collect_vec());
             let items = Node { values, all_of, ..Node::default() };
             node.items = Some(self.graph.add(items, Notes::at(&notes.location)));
             self.moved_enums.extend(node.items);

@@ -8,6 +8,7 @@ use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds};
 use crate::schema::{Location, Node, NodeId, Notes, Problem};
+use crate::slim::CollectVec;
 
 /// What one look for a branch's own tag may cost.
 const SEARCH_COST: usize = 256;
@@ -76,7 +77,7 @@ impl<'a> Lowerer<'a> {
             return Err(too_costly(&site.location));
         }
         let own_tags = |&branch: &NodeId| self.graph.tag_values(branch, key);
-        let own: Vec<Option<Vec<&Json>>> = branches.iter().map(own_tags).collect();
+        let own: Vec<Option<Vec<&Json>>> = branches.iter().map(own_tags).collect_vec();
         let mut holders: HashMap<&Json, usize> = HashMap::new();
         own.iter().flatten().flatten().for_each(|&tag| *holders.entry(tag).or_default() += 1);
         // Branches that inherit one list of tags from a base have none of their own.
@@ -115,7 +116,7 @@ impl<'a> Lowerer<'a> {
             let notes = Notes { name: None, references: 0, ..self.graph.notes(original).clone() };
             (original, self.graph.add(self.graph[original].clone(), notes))
         };
-        let copies: Vec<_> = between.into_iter().map(copy).collect();
+        let copies = between.into_iter().map(copy).collect_vec();
         moved.extend(copies.iter().copied());
         for holder in copies.iter().map(|(_, copy)| *copy).chain([id]) {
             self.graph.change(holder, |node| {
@@ -140,7 +141,7 @@ impl<'a> Lowerer<'a> {
         let is_alone = self.graph.each(&pending).filter(|it| it.kinds != Kinds::NULL).count() == 1;
         let (mut leaves, mut between, mut seen) = (Vec::new(), Vec::new(), HashSet::from([id]));
         while let Some(branch) = pending.pop().filter(|_| !self.is_over_budget()) {
-            let chain: Vec<NodeId> = self.chain(branch).collect();
+            let chain: Vec<NodeId> = self.chain(branch).collect_vec();
             let last = chain[chain.len() - 1];
             self.spend(16 * (chain.len() + branches_of(&self.graph[last]).len()));
             let (inner, notes) =
@@ -207,7 +208,7 @@ impl<'a> Lowerer<'a> {
         let mut tags = mapping.by_location.remove(&target.location).unwrap_or_default();
         tags.extend(name.and_then(|name| mapping.by_name.remove(name)).unwrap_or_default());
         if !tags.is_empty() {
-            return Some(tags.into_iter().map(Json::from).collect());
+            return Some(tags.into_iter().map(Json::from).collect_vec());
         }
         let name = Json::from(name?);
         let allowed = self.graph.tag_values(branch, key);

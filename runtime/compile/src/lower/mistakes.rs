@@ -10,6 +10,7 @@ use super::vocabulary::{self, KEYWORDS, KeywordInfo, PYDANTIC, Role, Takes};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds};
 use crate::schema::{Format, Node, NodeId, Notes, Problem};
+use crate::slim::CollectVec;
 
 /// Words of their own that happen to be a letter away from a keyword.
 const NO_TYPOS: [&str; 7] = ["cost", "note", "nullability", "num", "requires", "typed", "when"];
@@ -84,8 +85,11 @@ impl<'a> Lowerer<'a> {
             "required" if it.site.json.as_bool().is_some() => false,
             _ => it.info.kinds().is_some() && !is_vacuous(*it),
         };
-        let keywords: Vec<TypedKeyword> =
-            schema.each().filter(counts).map(|it| (it.info, it.site.location.clone())).collect();
+        let keywords: Vec<TypedKeyword> = schema
+            .each()
+            .filter(counts)
+            .map(|it| (it.info, it.site.location.clone()))
+            .collect_vec();
         if node.kinds != Kinds::ALL {
             self.report_wrong_types(schema.id, node.kinds, node.format, &keywords);
         } else if !keywords.is_empty() {

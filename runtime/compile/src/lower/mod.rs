@@ -29,6 +29,7 @@ use self::state::Lowerer;
 pub use self::state::{MAX_NODES, too_large};
 use crate::json::Kinds;
 use crate::schema::{Graph, Node, NodeId, Notes, Problem, Reading};
+use crate::slim::CollectVec;
 
 /// A document to lower, by its position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,13 +50,13 @@ pub struct Lowered {
 /// Lowers `roots`, and all that they refer to among `documents`.
 pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lowered {
     let mut lowerer = Lowerer::new(Index::new(documents), reading);
-    let ids: Vec<NodeId> = roots.iter().map(|&root| lowerer.lower_root(root)).collect();
+    let ids: Vec<NodeId> = roots.iter().map(|&root| lowerer.lower_root(root)).collect_vec();
     let copies = lowerer.apply_discriminators();
     lowerer.cut_chains();
     lowerer.unquote_moved_enums();
     lowerer.report_other_inherited_types();
     let Lowerer { mut graph, problems, failed, .. } = lowerer;
-    let (nodes, mut failed) = (Vec::from_iter(graph.ids()), HashSet::<NodeId>::from_iter(failed));
+    let (nodes, mut failed) = (graph.ids().collect_vec(), HashSet::<NodeId>::from_iter(failed));
     for (original, copy) in copies {
         if failed.contains(&original) {
             failed.insert(copy);
@@ -70,7 +71,7 @@ pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lo
         }
         _ => Some(id),
     };
-    let roots = roots.iter().zip(ids).map(finish).collect();
+    let roots = roots.iter().zip(ids).map(finish).collect_vec();
     Lowered { graph, roots, problems }
 }
 

@@ -10,6 +10,7 @@ use crate::json::pointer_steps;
 use crate::json::quote::Quoted;
 use crate::json::suggest::misspelt;
 use crate::schema::Problem;
+use crate::slim::{self, CollectVec};
 
 #[derive(Debug)]
 pub(super) struct Target<'a> {
@@ -115,7 +116,7 @@ impl<'a> Lowerer<'a> {
         }
         let best = found.iter().map(|(nearness, _)| *nearness).max();
         found.retain(|(nearness, _)| Some(*nearness) == best);
-        found.into_iter().map(|(_, target)| target).collect()
+        found.into_iter().map(|(_, target)| target).collect_vec()
     }
 
     /// An `$id` in the same document comes first, then a file, then an `$id` elsewhere. The error is a hint.
@@ -139,14 +140,14 @@ impl<'a> Lowerer<'a> {
             return is_one.then_some(*first).ok_or_else(ambiguous);
         }
         let mut files: Vec<&str> =
-            index.by_file.keys().filter_map(|file| file.strip_prefix(DIRECTORY)).collect();
+            index.by_file.keys().filter_map(|file| file.strip_prefix(DIRECTORY)).collect_vec();
         if files == [""] {
             return Err("a schema that comes at run time can refer only to itself; put the other under `$defs`".into());
         }
         let Some(path) = path.as_ref().and_then(|path| path.strip_prefix(DIRECTORY)) else {
             return Err("references never leave the schema directory; save that schema in it, with this `$id`".into());
         };
-        files.sort_unstable();
+        slim::sort(&mut files);
         Err(match misspelt(path, files) {
             Some(file) => {
                 format!("there is no file {}; did you mean {}?", Quoted(path), Quoted(file))

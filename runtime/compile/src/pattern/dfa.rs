@@ -6,6 +6,7 @@ use crate::schema::pattern::assertion::CharKind;
 use crate::schema::pattern::dfa::{Dfa, FAILED, MATCHED, START};
 use crate::schema::pattern::nfa::{FIRST, Nfa};
 use crate::schema::pattern::program::{Instruction, Program};
+use crate::slim::{self, CollectVec};
 
 /// `None` if the program is not regular, is quicker to backtrack, or needs more than about `bytes`.
 pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
@@ -22,8 +23,8 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
 
     let ranges = program.sets.iter().flat_map(|set| set.ranges.iter());
     let edges = ranges.flat_map(|&[first, last]| [first, last + 1]);
-    let mut edges: Vec<u32> = edges.chain(CharKind::CHANGES.chars().map(u32::from)).collect();
-    edges.sort_unstable();
+    let mut edges: Vec<u32> = edges.chain(CharKind::CHANGES.chars().map(u32::from)).collect_vec();
+    slim::sort(&mut edges);
     edges.dedup();
     budget.spend(edges.len() * program.sets.len())?;
     edges.retain(|&edge| edge <= char::MAX.into());
@@ -33,7 +34,7 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
     for &edge in &edges {
         // What starts among the surrogates has its first character after them.
         let first = char::from_u32(edge).unwrap_or('\u{E000}');
-        let sets: Vec<bool> = program.sets.iter().map(|set| set.contains(first)).collect();
+        let sets: Vec<bool> = program.sets.iter().map(|set| set.contains(first)).collect_vec();
         let class = 1 + classes.add((sets, kind(Some(first))));
         samples.extend((class == samples.len()).then_some(Some(first)));
         class_of_edge.push(class);
@@ -60,15 +61,16 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
 
     // Classes with equal columns share one, and neighbouring ranges then merge.
     let mut distinct = Interner::default();
-    let column_of: Vec<u32> = next.into_iter().map(|column| distinct.add(column) as u32).collect();
+    let column_of: Vec<u32> =
+        next.into_iter().map(|column| distinct.add(column) as u32).collect_vec();
     let mut ranges =
-        Vec::from_iter(edges.into_iter().zip(class_of_edge.iter().map(|&it| column_of[it])));
+        edges.into_iter().zip(class_of_edge.iter().map(|&it| column_of[it])).collect_vec();
     ranges.dedup_by_key(|(_, column)| *column);
     let (starts, columns) = ranges.into_iter().unzip();
     Some(Dfa::new(
         starts,
         columns,
-        distinct.values().iter().flat_map(|it| it.iter().copied()).collect(),
+        distinct.values().iter().flat_map(|it| it.iter().copied()).collect_vec(),
     ))
 }
 

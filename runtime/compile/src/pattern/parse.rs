@@ -5,6 +5,7 @@
 use super::set::{self, Set};
 use super::tree::{Expr, Repeat, Tree};
 use crate::schema::pattern::assertion::{Assertion, CharKind};
+use crate::slim::CollectVec;
 
 const MAX_BYTES: usize = 100_000;
 /// A Unicode class takes thousands of bytes, and ignoring its case visits each of its members.
@@ -311,8 +312,8 @@ impl<'a> Parser<'a> {
     fn groups_called(&self, name: &str) -> Parsed<Vec<usize>> {
         let all = 0..self.groups.len();
         let groups: Vec<_> = match name.parse::<usize>() {
-            Ok(number) => all.skip(number - 1).take(1).collect(),
-            Err(_) => all.filter(|&group| self.groups[group] == Some(name)).collect(),
+            Ok(number) => all.skip(number - 1).take(1).collect_vec(),
+            Err(_) => all.filter(|&group| self.groups[group] == Some(name)).collect_vec(),
         };
         if groups.is_empty() {
             return Err(format!("a backreference names group `{name}`, which does not exist"));

@@ -6,6 +6,7 @@ use super::set::Set;
 use super::tree::{Expr, Repeat, Tree};
 use crate::Interner;
 use crate::schema::pattern::program::{CharSet, Instruction, Program};
+use crate::slim::CollectVec;
 
 /// The most instructions, and the most nodes once counts are multiplied out.
 const MAX_SIZE: usize = 250_000;
@@ -25,7 +26,7 @@ pub fn compile(tree: &Tree) -> Result<Program, String> {
     let is_regular = tree.references.is_empty()
         && tree.root.ranges() <= MAX_RANGES
         && !instructions.iter().any(|it| matches!(it, Instruction::Look { .. }));
-    let sets = sets.values().iter().map(|ranges| CharSet::new(ranges.to_vec())).collect();
+    let sets = sets.values().iter().map(|ranges| CharSet::new(ranges.to_vec())).collect_vec();
     Ok(Program { instructions, sets, anchored: tree.root.is_anchored(), is_regular, slots })
 }
 
@@ -67,8 +68,9 @@ impl Compiler<'_> {
 
     fn set(&mut self, set: &Set) -> usize {
         *self.compiled_sets.entry(set).or_insert_with(|| {
-            self.sets
-                .add(set.iter().map(|range| [range.start().into(), range.end().into()]).collect())
+            self.sets.add(
+                set.iter().map(|range| [range.start().into(), range.end().into()]).collect_vec(),
+            )
         })
     }
 

@@ -12,6 +12,7 @@ use crate::pattern::set::{self, Set};
 use crate::pattern::tree::{Expr, Repeat};
 use crate::schema::pattern::{Assertion, CharKind};
 use crate::schema::{Budget, Pattern};
+use crate::slim::{self, CollectVec};
 
 /// An index into the table of conditions.
 pub type State = usize;
@@ -98,7 +99,8 @@ impl<'b> Automaton<'b> {
 
     /// One character for each way in which the automaton can tell characters apart.
     pub fn alphabet(&mut self) -> Option<Vec<char>> {
-        let mut letters: Vec<char> = PLAIN.chars().chain('!'..='~').chain([' ', '\n']).collect();
+        let mut letters: Vec<char> =
+            PLAIN.chars().chain('!'..='~').chain([' ', '\n']).collect_vec();
         let ranges = self.sets.values().iter().flat_map(|set| set.iter());
         let edges = ranges.flat_map(|&(first, last)| [Some(first), (last..=char::MAX).nth(1)]);
         letters.extend(['é'].into_iter().chain(edges.flatten().filter(|it| !it.is_ascii())));
@@ -107,7 +109,7 @@ impl<'b> Automaton<'b> {
         let mut seen = HashSet::new();
         letters.retain(|&letter| {
             let sets = self.sets.values().iter().map(|set| contains(set, letter));
-            seen.insert((CharKind::of(Some(self.remembered(letter))), sets.collect::<Vec<_>>()))
+            seen.insert((CharKind::of(Some(self.remembered(letter))), sets.collect_vec()))
         });
         Some(letters)
     }
@@ -182,7 +184,7 @@ impl<'b> Automaton<'b> {
             }
         }
         self.budget.charge(flat.len() / 4);
-        flat.sort_unstable();
+        slim::sort(&mut flat);
         flat.dedup();
         match flat[..] {
             [only] => only,
@@ -230,7 +232,7 @@ impl<'b> Automaton<'b> {
 
     fn set(&mut self, set: &Set) -> usize {
         self.budget.charge(set.ranges().len() / 4);
-        self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect())
+        self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect_vec())
     }
 
     fn repeat(

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::automaton::{ANYTHING, Automaton, NOTHING, State};
 use crate::schema::Span;
+use crate::slim::CollectVec;
 
 /// The longest text that is written out.
 pub const MAX_LENGTH: u64 = 1 << 22;
@@ -64,7 +65,7 @@ impl<'a, 'b> Texts<'a, 'b> {
                 break;
             }
             let is_last = index + 1 == self.layers.len();
-            let all = || self.layers[index].keys().copied().collect();
+            let all = || self.layers[index].keys().copied().collect_vec();
             for point in if is_last { self.frontier.clone() } else { all() } {
                 if self.automaton.advance(point.0, point.1, None)? == ANYTHING {
                     found.push(self.spell(point, length)?);
@@ -104,7 +105,7 @@ impl<'a, 'b> Texts<'a, 'b> {
                 });
             }
         }
-        self.repeated = self.seen.insert(layer.keys().copied().collect(), self.layers.len());
+        self.repeated = self.seen.insert(layer.keys().copied().collect_vec(), self.layers.len());
         self.layers.push(layer);
         Some(())
     }

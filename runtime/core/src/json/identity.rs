@@ -1,6 +1,7 @@
 //! JSON Schema's equality of values, as a key to hash.
 
 use super::{Json, Kinds, NumberKey};
+use crate::slim::{self, CollectVec};
 
 /// Equal exactly where [`Json::same_value`] holds.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,11 +21,13 @@ impl<'v> Identity<'v> {
             Json::Bool(flag) => Self::Bool(*flag),
             Json::Number(number) => Self::Number(number.numeral().hash_key()),
             Json::String(text) => Self::String(text),
-            Json::Array(items) => Self::Array(items.iter().map(Self::of).collect()),
+            Json::Array(items) => Self::Array(items.iter().map(Self::of).collect_vec()),
             Json::Object(members) => {
-                let mut members: Vec<_> =
-                    members.iter().map(|(key, member)| (key.as_str(), Self::of(member))).collect();
-                members.sort_unstable_by_key(|(key, _)| *key);
+                let mut members = members
+                    .iter()
+                    .map(|(key, member)| (key.as_str(), Self::of(member)))
+                    .collect_vec();
+                slim::sort_by_key(&mut members, |(key, _)| *key);
                 Self::Object(members)
             }
         }

@@ -6,6 +6,7 @@ use super::instance::{Instance, View};
 use super::limits::Limits;
 use super::tape::Tape;
 use super::{Json, Number};
+use crate::slim::CollectVec;
 
 /// A printed schema may wrap each level of the deepest that is allowed in a few more.
 const TRUSTED_DEPTH: usize = 2048;
@@ -31,7 +32,7 @@ impl Instance<'_> {
             View::Bool(flag) => Json::Bool(flag),
             View::Number(number) => Number::parse(number.0).map_or(Json::Null, Json::Number),
             View::String(text) => text.into(),
-            View::Array => Json::Array(self.items().map(Self::to_json).collect()),
+            View::Array => Json::Array(self.items().map(Self::to_json).collect_vec()),
             View::Object => {
                 Json::object(self.members().map(|(key, value)| (key.text(), value.to_json())))
             }

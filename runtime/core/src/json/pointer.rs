@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use crate::slim::CollectVec;
+
 /// The keys or positions that a JSON pointer names, if it is one.
 pub fn pointer_steps(pointer: &str) -> Option<Vec<String>> {
     let steps = pointer.strip_prefix('/')?.split('/');
-    Some(steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect())
+    Some(steps.map(|step| step.replace("~1", "/").replace("~0", "~")).collect_vec())
 }
 
 /// Extends a JSON pointer to a member.

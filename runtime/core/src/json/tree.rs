@@ -6,6 +6,7 @@ use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::Number;
+use crate::slim::CollectVec;
 
 /// A JSON value. `==` compares spelling and order; [`Json::same_value`] compares as JSON Schema does.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
@@ -21,7 +22,7 @@ pub enum Json {
 
 impl Json {
     pub fn object<K: Into<String>>(members: impl IntoIterator<Item = (K, Json)>) -> Self {
-        Self::Object(members.into_iter().map(|(key, value)| (key.into(), value)).collect())
+        Self::Object(members.into_iter().map(|(key, value)| (key.into(), value)).collect_vec())
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {

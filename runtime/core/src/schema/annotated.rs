@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Graph, NodeId, Notes, Rules, print_plain};
 use crate::json::Json;
+use crate::slim::CollectVec;
 
 /// Clones share the graph, which has no other schema's nodes.
 #[derive(Debug, Clone)]
@@ -47,9 +48,9 @@ impl Annotated {
                 return annotations;
             }
             let parts = [annotations, Json::Number((*references as u64).into())];
-            Json::Array(parts.into_iter().chain(name.as_deref().map(Json::from)).collect())
+            Json::Array(parts.into_iter().chain(name.as_deref().map(Json::from)).collect_vec())
         };
-        Json::Array(self.graph.ids().map(entry).collect()).to_string()
+        Json::Array(self.graph.ids().map(entry).collect_vec()).to_string()
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Bound, Format, Node, Pattern, Span, Summary};
 use crate::json::{Json, Kinds, Number};
+use crate::slim::CollectVec;
 
 /// One keyword with its value.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -162,7 +163,8 @@ impl Constraint<'_> {
 
     /// The keyword's value in JSON Schema.
     pub fn value(self) -> Json {
-        let list = |keys: &[String]| Json::Array(keys.iter().cloned().map(Json::String).collect());
+        let list =
+            |keys: &[String]| Json::Array(keys.iter().cloned().map(Json::String).collect_vec());
         match self {
             Self::Format(format) => format.name().into(),
             Self::Pattern(pattern) => pattern.source().into(),
@@ -219,7 +221,7 @@ impl Constraint<'_> {
                 let rule = |(key, keys): &(String, Vec<String>)| {
                     format!("{} whenever `{key}` is given", key_list(keys))
                 };
-                have(rules.iter().map(rule).collect::<Vec<_>>().join(", and "))
+                have(rules.iter().map(rule).collect_vec().join(", and "))
             }
         }
     }
@@ -284,7 +286,7 @@ impl Phrase {
 
     /// For `enum` and `const`.
     pub fn listed(values: &[Json]) -> Self {
-        let texts: Vec<_> = values.iter().map(Json::to_string).collect();
+        let texts = values.iter().map(Json::to_string).collect_vec();
         let among = if texts.len() == 1 { "" } else { "one of " };
         Self { verb: "be", link: "that is ", rest: format!("{among}{}", texts.join(", ")) }
     }
@@ -315,7 +317,7 @@ impl Display for Phrase {
 
 /// "`a`, `b` and `c`".
 fn key_list(keys: &[String]) -> String {
-    let quoted: Vec<_> = keys.iter().map(|key| format!("`{key}`")).collect();
+    let quoted = keys.iter().map(|key| format!("`{key}`")).collect_vec();
     match quoted.as_slice() {
         [] => "any keys".to_owned(),
         [only] => only.clone(),

@@ -1,6 +1,7 @@
 //! The subschemas that apply to the same value as their node, and when each does.
 
 use super::{Node, NodeId};
+use crate::slim::CollectVec;
 
 /// A subschema on the same value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -143,6 +144,6 @@ impl Node {
             return Vec::new();
         }
         let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
-        kept.map(|edge| edge.target).collect()
+        kept.map(|edge| edge.target).collect_vec()
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::Problem;
 use crate::json::quote::{Escaped, Place};
 use crate::json::{Json, JsonError, Limit};
+use crate::slim::CollectVec;
 
 /// The longest text of a schema, and its deepest nesting.
 pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
@@ -57,7 +58,7 @@ impl std::error::Error for SchemaError {}
 impl Problem {
     /// A line for each of the first few.
     pub fn lines(problems: &[Self]) -> Vec<String> {
-        problems.iter().take(LISTED).map(line).collect()
+        problems.iter().take(LISTED).map(line).collect_vec()
     }
 }
 

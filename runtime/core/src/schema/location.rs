@@ -4,6 +4,7 @@ use std::iter;
 use std::sync::Arc;
 
 use crate::json::push_key;
+use crate::slim::CollectVec;
 
 /// A value in one of the documents that were lowered together. It need not exist.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
@@ -51,7 +52,7 @@ impl Location {
 
     /// The steps from the document's root.
     pub fn steps(&self) -> impl Iterator<Item = &str> {
-        self.upwards().collect::<Vec<_>>().into_iter().rev()
+        self.upwards().collect_vec().into_iter().rev()
     }
 
     pub fn pointer(&self) -> String {

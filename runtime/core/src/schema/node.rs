@@ -3,6 +3,7 @@
 use crate::json::{Json, Kinds, Number};
 use crate::schema::Format;
 use crate::schema::Pattern;
+use crate::slim::CollectVec;
 
 /// A node's index in its graph.
 pub type NodeId = u32;
@@ -110,6 +111,6 @@ impl Node {
             &self.unevaluated_items,
         ];
         let listed = named.chain(patterned).chain(&self.prefix_items);
-        listed.chain(rest.into_iter().flatten()).copied().collect()
+        listed.chain(rest.into_iter().flatten()).copied().collect_vec()
     }
 }

@@ -4,18 +4,19 @@
 use super::fields::Field;
 use super::{Constraint, Format, Graph, Node, NodeId, Notes, Pattern, Regex};
 use crate::json::{Json, Kinds};
+use crate::slim::CollectVec;
 
 const DESCRIPTION: &str = "description";
 /// JSON Schema has no name for the numbers that are not whole.
 const FRACTION: (&str, Kinds) = ("fraction", Kinds::FRACTION);
 
 pub(super) fn write(graph: &Graph) -> String {
-    let descriptions = graph.pattern_descriptions(&Vec::from_iter(graph.ids()));
+    let descriptions = graph.pattern_descriptions(&graph.ids().collect_vec());
     let node = |id: NodeId| {
         let description = descriptions.get(&id).map(|text| (DESCRIPTION, text.as_str().into()));
         Json::object(members(graph[id].clone()).into_iter().chain(description))
     };
-    Json::Array(graph.ids().map(node).collect()).to_string()
+    Json::Array(graph.ids().map(node).collect_vec()).to_string()
 }
 
 impl Node {
@@ -29,12 +30,12 @@ impl Node {
 
 fn members(mut node: Node) -> Vec<(&'static str, Json)> {
     let entry = |constraint: Constraint<'_>| (constraint.keyword(), constraint.value());
-    let constraints: Vec<_> = node.constraints().map(entry).collect();
+    let constraints = node.constraints().map(entry).collect_vec();
     let member = |(keyword, field)| {
         let constraint = constraints.iter().find(|(known, _)| *known == keyword).cloned();
         constraint.or_else(|| Some((keyword, write_field(field)?)))
     };
-    node.fields_mut().filter_map(member).collect()
+    node.fields_mut().filter_map(member).collect_vec()
 }
 
 /// `None` if it is not set, or is left to [`Constraint`].
@@ -43,7 +44,7 @@ fn write_field(field: Field<'_>) -> Option<Json> {
     match field {
         Field::Kinds(&mut kinds) if kinds != Kinds::ALL => {
             let fraction = (kinds & Kinds::NUMBER == Kinds::FRACTION).then_some(FRACTION.0);
-            let mut names: Vec<_> = kinds.names().chain(fraction).map(Json::from).collect();
+            let mut names = kinds.names().chain(fraction).map(Json::from).collect_vec();
             Some(if names.len() == 1 { names.remove(0) } else { Json::Array(names) })
         }
         Field::Kinds(_) => None,
@@ -51,7 +52,7 @@ fn write_field(field: Field<'_>) -> Option<Json> {
         Field::Values(values) => values.take().map(Json::Array),
         Field::Schema(id) => id.as_ref().map(link),
         Field::Schemas(ids) => {
-            (!ids.is_empty()).then(|| Json::Array(ids.iter().map(link).collect()))
+            (!ids.is_empty()).then(|| Json::Array(ids.iter().map(link).collect_vec()))
         }
         Field::SchemaByKey(map) => {
             (!map.is_empty()).then(|| Json::object(map.iter().map(|(key, id)| (key, link(id)))))

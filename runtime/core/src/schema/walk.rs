@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
+use crate::slim::CollectVec;
+
 /// `roots` and all that `edges` leads to from them, depth first and once each.
 pub fn reach<Id: Copy + Eq + Hash>(roots: &[Id], edges: &dyn Fn(Id) -> Vec<Id>) -> Vec<Id> {
     let (mut found, mut seen) =
         (Vec::new(), HashSet::<Id, BuildHasherDefault<IdHasher>>::default());
-    let mut pending: Vec<Id> = roots.iter().rev().copied().collect();
+    let mut pending: Vec<Id> = roots.iter().rev().copied().collect_vec();
     while let Some(id) = pending.pop() {
         if seen.insert(id) {
             found.push(id);

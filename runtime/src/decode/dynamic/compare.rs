@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use super::deserializer::fits_f32;
 use crate::decode::Part;
 use crate::json::{Kinds, Number, Numeral};
+use crate::slim;
 
 /// An object with more members than this is taken for a map.
 pub(super) const MAX_FIELDS: usize = 128;
@@ -99,7 +100,7 @@ pub(super) fn pairs<'e>(
         return pairs;
     }
     let mut spare: Vec<_> = by_key.into_values().map(|it| (it, fingerprint(it))).collect();
-    spare.sort_by_key(|(it, _)| it.span().start);
+    slim::sort_by_key(&mut spare, |(it, _)| it.span().start);
     // Equal values are paired first, so that no guess takes one's counterpart.
     for may_guess in [false, true] {
         for (member, counterpart) in pairs.iter_mut().filter(|(_, it)| it.is_none()) {

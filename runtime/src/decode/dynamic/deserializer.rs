@@ -11,6 +11,7 @@ use serde_json::{Map, Number, Value};
 use crate::decode::type_error::TypeError;
 use crate::decode::{Kind, OpenObject, Reader, Stop};
 use crate::json::{Limit, Limits, Numeral};
+use crate::slim;
 
 /// serde_json's types take an object with such a key for other JSON, which was never checked.
 const PRIVATE: &str = "$serde_json::private::";
@@ -28,7 +29,7 @@ pub(super) fn read<A: DeserializeOwned>(
         return Err(dropped().at(reader.at));
     }
     let mut buffered = reader.rare.0.take().map(|rare| rare.buffered).unwrap_or_default();
-    buffered.sort();
+    slim::sort(&mut buffered);
     Ok((value, buffered))
 }
 

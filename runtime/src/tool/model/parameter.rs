@@ -6,6 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::slim::CollectVec;
+
 /// The JSON type of a parameter. It serialises as JSON Schema names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -101,7 +103,7 @@ impl ParameterInfo {
 
     /// A string that is one of `values`. As in Eino, no values at all means any string.
     pub fn enumeration(values: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { enum_values: values.into_iter().map(Into::into).collect(), ..Self::string() }
+        Self { enum_values: values.into_iter().map(Into::into).collect_vec(), ..Self::string() }
     }
 
     /// An array whose items are each an `element`.
@@ -230,8 +232,11 @@ fn by_name(
 fn describe_members(members: &BTreeMap<String, ParameterInfo>, schema: &mut Map<String, Value>) {
     let properties = members.iter().map(|(name, info)| (name.as_str(), info.to_json_schema()));
     schema.insert("properties".into(), properties.collect());
-    let required: Vec<&str> =
-        members.iter().filter(|(_, info)| info.required).map(|(name, _)| name.as_str()).collect();
+    let required: Vec<&str> = members
+        .iter()
+        .filter(|(_, info)| info.required)
+        .map(|(name, _)| name.as_str())
+        .collect_vec();
     if !required.is_empty() {
         schema.insert("required".into(), required.into());
     }

@@ -10,6 +10,7 @@ use super::{ParameterInfo, ParamsOneOf};
 use crate::decode::Validator;
 use crate::json::Json;
 use crate::schema::{self, MAX_SCHEMA_DEPTH, Reading, SchemaError};
+use crate::slim::CollectVec;
 use crate::tool::ToolSpec;
 #[cfg(feature = "validator")]
 use toolcast_compile::Compiled;
@@ -204,7 +205,7 @@ fn from_value(schema: &Value) -> Result<Json, SchemaError> {
         let items = level.iter().filter_map(|value| value.as_array()).flatten();
         level = items
             .chain(level.iter().filter_map(|value| value.as_object()).flat_map(Map::values))
-            .collect();
+            .collect_vec();
     }
     if level.is_empty() { schema::parse(&schema.to_string()) } else { Err(SchemaError::too_deep()) }
 }

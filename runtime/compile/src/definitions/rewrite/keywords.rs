@@ -1,6 +1,7 @@
 //! A schema while it is being written.
 
 use crate::json::{Json, Kinds};
+use crate::slim::{self, CollectVec};
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -16,7 +17,7 @@ impl Keywords {
         if kinds == Kinds::ALL {
             return Self::default();
         }
-        let mut names: Vec<_> = kinds.names().map(Json::from).collect();
+        let mut names = kinds.names().map(Json::from).collect_vec();
         Self::one("type", if names.len() == 1 { names.remove(0) } else { Json::Array(names) })
     }
 
@@ -63,7 +64,7 @@ impl Keywords {
     }
 
     pub fn take_all(&mut self, keys: &[&str]) -> Self {
-        Self(self.0.extract_if(.., |(name, _)| keys.contains(&name.as_str())).collect())
+        Self(self.0.extract_if(.., |(name, _)| keys.contains(&name.as_str())).collect_vec())
     }
 
     /// Adds `$defs`, unless there are no `definitions`.
@@ -114,14 +115,14 @@ impl Pending {
     pub fn finish(self, mut annotations: Keywords) -> Keywords {
         let mut schema = self.keywords;
         let text = |it| if let Some(Json::String(text)) = it { Some(text) } else { None };
-        let mut sentences = Vec::from_iter(text(schema.take("description")));
+        let mut sentences = text(schema.take("description")).collect_vec();
         sentences.append(&mut must(&self.phrases));
         let default = annotations.take("default").filter(|value| *value != Json::Null);
         sentences.extend(default.map(|value| format!("Default: {value}.")));
         if let Some(Json::Array(examples)) = annotations.take("examples")
             && !examples.is_empty()
         {
-            let examples = Vec::from_iter(examples.iter().map(Json::to_string));
+            let examples = examples.iter().map(Json::to_string).collect_vec();
             sentences.push(format!("For example: {}.", examples.join(", ")));
         }
         if annotations.take("deprecated") == Some(Json::Bool(true)) {
@@ -130,7 +131,7 @@ impl Pending {
         annotations
             .0
             .retain(|(key, it)| key == "title" || key == "description" && it.as_str() != Some(""));
-        annotations.0.sort_by_key(|(key, _)| key != "title");
+        slim::sort_by_key(&mut annotations.0, |(key, _)| key != "title");
         annotations.describe(&sentences);
         schema.0.retain(|(key, _)| !annotations.has(key));
         // OpenAI takes nothing beside a reference.
@@ -154,7 +155,7 @@ pub(super) fn extend(text: &str, sentences: &[String]) -> String {
 
 /// A sentence for each phrase.
 pub(super) fn must(phrases: &[String]) -> Vec<String> {
-    phrases.iter().map(|phrase| format!("Must {phrase}.")).collect()
+    phrases.iter().map(|phrase| format!("Must {phrase}.")).collect_vec()
 }
 
 /// Whether `schema` has a `type` that lists `name`.

@@ -9,6 +9,7 @@ use super::value::{Merged, Schemas};
 use super::words::{Shown, only};
 use crate::json::Kinds;
 use crate::schema::{Node, NodeId, Pattern, Summary, reach};
+use crate::slim::CollectVec;
 
 const OF_ITS_CASE: &str = "have only the members that its case allows";
 
@@ -53,7 +54,7 @@ impl<'g> Rewriter<'g> {
             || rivals.iter().any(|&id| self.takes_others(id))
             || graph.declared(&rivals).any(|key| !graph.declares(&own.nodes, key));
         let optional: Vec<NodeId> =
-            cases.iter().flat_map(|case| &case.nodes).chain(&rivals).copied().collect();
+            cases.iter().flat_map(|case| &case.nodes).chain(&rivals).copied().collect_vec();
         let unevaluated = self.unevaluated(own, &optional, is_unknown)?;
         self.other_members(value, &optional, &unevaluated, &mut object);
 
@@ -192,7 +193,7 @@ impl<'g> Rewriter<'g> {
             let Some(schema) = graph[owner].unevaluated_properties else { continue };
             let applied: HashSet<NodeId> = own.nodes.iter().copied().collect();
             let sure = reach(&[owner], &|id| {
-                graph[id].evaluators().into_iter().filter(|it| applied.contains(it)).collect()
+                graph[id].evaluators().into_iter().filter(|it| applied.contains(it)).collect_vec()
             });
             let beneath = graph.reach(&[owner], Node::evaluators);
             self.spend(applied.len() + beneath.len() + optional.len())?;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::schema::{Graph, NodeId, reach};
+use crate::slim::CollectVec;
 
 pub(crate) struct References {
     /// The nodes that some reference leads to.
@@ -22,7 +23,7 @@ impl References {
     /// The targets that apply whenever `nodes` do.
     pub fn followed(&self, graph: &Graph, nodes: &[NodeId]) -> Vec<NodeId> {
         let all = if self.targets.is_empty() { Vec::new() } else { graph.conjuncts(nodes) };
-        all.into_iter().filter(|id| self.targets.contains(id)).collect()
+        all.into_iter().filter(|id| self.targets.contains(id)).collect_vec()
     }
 }
 
@@ -30,8 +31,7 @@ impl References {
 fn cycles(graph: &Graph) -> HashSet<NodeId> {
     let count = graph.ids().len();
     let (mut users, mut seen) = (vec![Vec::new(); count], vec![false; count]);
-    let (mut finished, mut pending) =
-        (Vec::new(), Vec::from_iter(graph.ids().map(|id| (id, false))));
+    let (mut finished, mut pending) = (Vec::new(), graph.ids().map(|id| (id, false)).collect_vec());
     while let Some((id, is_done)) = pending.pop() {
         if is_done {
             finished.push(id);
@@ -47,7 +47,7 @@ fn cycles(graph: &Graph) -> HashSet<NodeId> {
     for first in finished.into_iter().rev() {
         // `first` leads to each of its users that is left, so they lie on a cycle with it.
         let left = |id: NodeId| {
-            Vec::from_iter(users[id as usize].iter().copied().filter(|&it| is_left[it as usize]))
+            users[id as usize].iter().copied().filter(|&it| is_left[it as usize]).collect_vec()
         };
         let cycle = reach(&left(first), &left);
         cycle.iter().chain([&first]).for_each(|&id| is_left[id as usize] = false);

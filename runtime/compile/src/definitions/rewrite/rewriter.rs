@@ -7,6 +7,7 @@ use super::keywords::{Keywords, extend};
 use crate::check::breaks_bounds;
 use crate::json::{Json, Kinds};
 use crate::schema::{Budget, Closing, Graph, Mode, Node, NodeId, Printer, Steps, Summary};
+use crate::slim::CollectVec;
 
 /// A pass may copy this many bytes of any schema, and [`GROWTH`] times its own size.
 const ALLOWANCE: usize = 64 << 10;
@@ -69,7 +70,7 @@ impl<'g> Rewriter<'g> {
     /// Equal for two conjunctions that are written alike.
     pub fn spelling(&self, nodes: &[NodeId]) -> Result<Json> {
         let each = nodes.iter().map(|&id| self.scratch().schema(id, Mode::Strict));
-        let spelling = Json::Array(each.collect());
+        let spelling = Json::Array(each.collect_vec());
         self.spend(spelling.size()).map(|()| spelling)
     }
 
@@ -90,7 +91,7 @@ impl<'g> Rewriter<'g> {
     pub fn drop_refused(&self, values: &mut Vec<Json>, nodes: &[NodeId]) {
         let has_bounds = |&id: &NodeId| self.graph[id].constraints().next().is_some();
         let (nodes, mut steps) =
-            (Vec::from_iter(nodes.iter().copied().filter(has_bounds)), Steps::new());
+            (nodes.iter().copied().filter(has_bounds).collect_vec(), Steps::new());
         // `describe` reports a spent budget.
         if self.spend(values.len() * nodes.len() / 8).is_ok() {
             values.retain(|value| !breaks_bounds(self.graph, &nodes, value, &mut steps));
@@ -117,20 +118,20 @@ impl<'g> Rewriter<'g> {
     /// `description`, with the root's `phrases` and every definition that words have named.
     pub fn describe(&self, description: &str, phrases: &[String]) -> Result<String> {
         self.spend(0)?;
-        let mut rules: Vec<_> =
-            phrases.iter().map(|phrase| format!("The arguments must {phrase}.")).collect();
+        let mut rules =
+            phrases.iter().map(|phrase| format!("The arguments must {phrase}.")).collect_vec();
         if self.closing.get().is_some_and(|closing| !closing.closes_all()) {
             rules.push("Give an object only the members that are declared for it.".to_owned());
         }
         let lines = [extend(description, &rules)].into_iter().chain(self.quoted_definitions());
-        Ok(lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+        Ok(lines.filter(|line| !line.is_empty()).collect_vec().join("\n"))
     }
 
     /// A sentence for each definition that words have named.
     pub fn quoted_definitions(&self) -> Vec<String> {
         let definitions = self.quotes.take().map(|mut it| it.definitions()).unwrap_or_default();
         let spell_out = |(name, schema)| format!("The schema #/$defs/{name} is {schema}");
-        definitions.into_iter().map(spell_out).collect()
+        definitions.into_iter().map(spell_out).collect_vec()
     }
 }
 

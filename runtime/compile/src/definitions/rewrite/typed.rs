@@ -11,6 +11,7 @@ use super::words::{NO_OTHERS, constraint_phrases};
 use super::writer::{Path, Writer};
 use crate::json::{Json, Kinds};
 use crate::schema::{Node, NodeId, Phrase, Summary};
+use crate::slim::CollectVec;
 
 const HAS_CASES: &str = "has members that belong to only some of its cases";
 
@@ -48,7 +49,7 @@ impl<'g> Writer<'_, 'g> {
             || subset.is_strict && kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
         let flat = TypedWriter { writer: self, value, path, kinds, listed, object, rules };
         let pending = if splits && kinds.names().count() > 1 {
-            let (mut each, names) = (Vec::new(), Vec::from_iter(kinds.names()));
+            let (mut each, names) = (Vec::new(), kinds.names().collect_vec());
             for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
                 each.extend(flat.typed(kind)?.map(|it| it.finish(Keywords::default())));
             }
@@ -85,8 +86,11 @@ impl<'g> TypedWriter<'_, 'g> {
             _ => {}
         }
         if let Some(values) = self.listed.as_ref().filter(|_| kinds != Kinds::NULL) {
-            let values =
-                values.iter().filter(|value| kinds.overlaps(Kinds::of(value))).cloned().collect();
+            let values = values
+                .iter()
+                .filter(|value| kinds.overlaps(Kinds::of(value)))
+                .cloned()
+                .collect_vec();
             subset.list(values, &mut pending);
         }
         let (Pending { keywords, phrases }, mut unsaid) = (&mut pending, Vec::new());
@@ -118,12 +122,11 @@ impl<'g> TypedWriter<'_, 'g> {
         let rest = |node: &Node| node.items.or(node.unevaluated_items.filter(|_| is_sole(node)));
         let item = |at: usize| -> Vec<NodeId> {
             let nodes = graph.each(&summary.nodes);
-            nodes.filter_map(|node| node.prefix_items.get(at).copied().or(rest(node))).collect()
+            nodes.filter_map(|node| node.prefix_items.get(at).copied().or(rest(node))).collect_vec()
         };
         rewriter.spend(summary.arrays.prefix * summary.nodes.len())?;
         let allowed = |at: &usize| summary.arrays.count.max.is_none_or(|max| (*at as u64) < max);
-        let mut choices: Vec<_> =
-            (0..=summary.arrays.prefix).take_while(allowed).map(item).collect();
+        let mut choices = (0..=summary.arrays.prefix).take_while(allowed).map(item).collect_vec();
         let end = choices.iter().position(|choice| rewriter.is_nothing(choice));
         choices.truncate(end.unwrap_or(usize::MAX));
         let (mut schemas, is_empty) = (Schemas::default(), choices.is_empty());
@@ -191,8 +194,8 @@ impl<'g> TypedWriter<'_, 'g> {
             }
         }
         let required: Vec<Json> = match subset.requires_all {
-            true => properties.iter().map(|(key, _)| key.as_str().into()).collect(),
-            false => object.required.iter().map(|key| key.as_str().into()).collect(),
+            true => properties.iter().map(|(key, _)| key.as_str().into()).collect_vec(),
+            false => object.required.iter().map(|key| key.as_str().into()).collect_vec(),
         };
         if !is_map || !object.others.all.is_empty() && self.kinds != Kinds::ALL {
             keywords.set("properties", Json::Object(properties));

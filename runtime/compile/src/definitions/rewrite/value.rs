@@ -7,6 +7,7 @@ use super::rewriter::Rewriter;
 use super::words::{Scope, Shown, only};
 use crate::json::{Json, Kinds};
 use crate::schema::{Branches, Condition, Graph, Node, NodeId, Summary};
+use crate::slim::CollectVec;
 
 /// With more nodes than this in [`Schemas::maybe`], they are taken to declare anything.
 const MAX_MAYBE: usize = 64;
@@ -75,7 +76,7 @@ impl<'g> Merged<'g> {
     /// The unions whose branch has not been chosen.
     pub fn unions(&self) -> Vec<Branches<'g>> {
         let is_open = |union: &Branches<'g>| !self.schemas.open(union.branches).is_empty();
-        self.summary.unions.iter().copied().filter(is_open).collect()
+        self.summary.unions.iter().copied().filter(is_open).collect_vec()
     }
 }
 
@@ -148,6 +149,6 @@ impl<'g> Rewriter<'g> {
             )
         };
         let nodes = self.graph.each(&value.summary.nodes).filter(has_rules);
-        nodes.flat_map(|node| self.keyword_phrases(&rules(node), scope)).collect()
+        nodes.flat_map(|node| self.keyword_phrases(&rules(node), scope)).collect_vec()
     }
 }

@@ -12,6 +12,7 @@ use super::words::{EXACTLY_ONE, Scope, constraint_phrases, only};
 use crate::json::{Json, Kinds};
 use crate::pattern;
 use crate::schema::{Constraint, Mode, Node, NodeId, Pattern, Phrase, Printer};
+use crate::slim::CollectVec;
 
 /// From this count on, llama.cpp's server gives up on the grammar of the whole request.
 const UNROLLED: u64 = 2000;
@@ -97,11 +98,11 @@ pub(super) struct Adjuster<'r, 'g> {
 
 impl<'r, 'g> Adjuster<'r, 'g> {
     pub fn new(rewriter: &'r Rewriter<'g>, quirks: Quirks) -> Self {
-        let (graph, all) = (rewriter.graph, Vec::from_iter(rewriter.graph.ids()));
+        let (graph, all) = (rewriter.graph, rewriter.graph.ids().collect_vec());
         let tests = graph.each(&all).flat_map(|node| {
             node.one_of.iter().chain(&node.not).chain(&node.condition).chain(&node.contains)
         });
-        let tested = graph.reach(&Vec::from_iter(tests.copied()), Node::subschemas);
+        let tested = graph.reach(&tests.copied().collect_vec(), Node::subschemas);
         let loosened = graph.leading_to(&tested, Node::subschemas, &|id| {
             graph[id].constraints().any(|it| quirks.refuses(it))
                 || quirks.refuses_patterns(&graph[id])
@@ -180,11 +181,11 @@ impl<'r, 'g> Adjuster<'r, 'g> {
             return Ok(Json::object([("type", "string".into()), ("enum", Json::Array(tags))]));
         }
         let mut print = |nodes: &[NodeId]| {
-            all_of(nodes.iter().map(|&id| printer.schema(id, Mode::Strict)).collect())
+            all_of(nodes.iter().map(|&id| printer.schema(id, Mode::Strict)).collect_vec())
         };
-        let any: Vec<Json> = schemas.any.iter().map(|choice| print(choice)).collect();
+        let any: Vec<Json> = schemas.any.iter().map(|choice| print(choice)).collect_vec();
         let any = (!any.is_empty()).then(|| Json::object([("anyOf", Json::Array(any))]));
-        let schema = all_of(any.into_iter().chain([print(&schemas.all)]).collect());
+        let schema = all_of(any.into_iter().chain([print(&schemas.all)]).collect_vec());
         self.rewriter.spend(schema.size() / 2).map(|()| schema)
     }
 
@@ -217,7 +218,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
                 .is_none(),
             _ => self.quirks.refuses(constraint),
         });
-        let refused: Vec<_> = refused.collect();
+        let refused = refused.collect_vec();
         refused.iter().for_each(|constraint| drop(schema.take(constraint.keyword())));
         phrases.append(&mut constraint_phrases(refused));
         if node.applies_in_place()
@@ -264,7 +265,10 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         if taken.has("if") {
             // What the outcomes declare stays declared.
             let outcomes = taken.take_all(&["then", "else"]).0.into_iter().map(|(_, it)| it);
-            add_any_of(schema, Json::Array(outcomes.chain([Keywords::default().into()]).collect()));
+            add_any_of(
+                schema,
+                Json::Array(outcomes.chain([Keywords::default().into()]).collect_vec()),
+            );
         }
         if self.is_loosened(&node.one_of)
             && let Some(branches) = schema.take("oneOf")
@@ -288,7 +292,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
                 && (is_closed || !self.tested.contains(&id))
         };
         let dropped = properties.extract_if(.., is_idle).filter(|_| !is_closed);
-        dropped.map(|(key, _)| format!("not have `{key}`")).collect()
+        dropped.map(|(key, _)| format!("not have `{key}`")).collect_vec()
     }
 }
 
@@ -419,7 +423,7 @@ fn drop_unknown_format(schema: &mut Keywords) {
 /// Claude restricts the keys of `properties`, but a pattern can match any one name.
 fn names_to_patterns(schema: &mut Keywords) {
     let Some(Json::Object(properties)) = schema.get_mut("properties") else { return };
-    let refused: Vec<_> = properties.extract_if(.., |(name, _)| !is_claude_key(name)).collect();
+    let refused = properties.extract_if(.., |(name, _)| !is_claude_key(name)).collect_vec();
     if refused.is_empty() {
         return;
     }
@@ -428,7 +432,7 @@ fn names_to_patterns(schema: &mut Keywords) {
     for (name, property) in refused {
         let pattern = format!("^{}$", Pattern::escape(&name));
         let known = patterns.take(&pattern);
-        patterns.set(&pattern, all_of(known.into_iter().chain([property]).collect()));
+        patterns.set(&pattern, all_of(known.into_iter().chain([property]).collect_vec()));
         sentences.push(format!("Takes a member named `{name}`: see patternProperties."));
     }
     schema.set("patternProperties", patterns.into());

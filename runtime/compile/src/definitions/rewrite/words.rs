@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::rewriter::Rewriter;
 use crate::json::{Json, Kinds};
 use crate::schema::{Condition, Constraint, Mode, Node, NodeId, Phrase};
+use crate::slim::CollectVec;
 
 /// Below this, nested clauses are harder to read than the JSON that they stand for.
 const MAX_NESTING: usize = 3;
@@ -60,7 +61,7 @@ impl Rewriter<'_> {
         let required: HashSet<&String> = node.required.iter().collect();
         let free = node.properties.iter().filter(|(key, it)| self.goes_unsaid(key, *it, scope));
         let free = free.map(|(key, _)| key).chain(closed.iter().flat_map(|it| &it.undeclared));
-        let free: Vec<String> = free.filter(|key| !required.contains(key)).cloned().collect();
+        let free: Vec<String> = free.filter(|key| !required.contains(key)).cloned().collect_vec();
         let names = || Constraint::Required(&free).phrase(str::to_owned).rest;
         if !free.is_empty() && scope.mode == Mode::Strict {
             phrases.push(format!("optionally have {}", names()));
@@ -76,11 +77,12 @@ impl Rewriter<'_> {
 
     pub fn keyword_phrases(&self, node: &Node, scope: Scope<'_>) -> Vec<String> {
         let kinds = node.own_kinds(scope.mode);
-        let mut phrases = Vec::from_iter(match &node.values {
+        let mut phrases = match &node.values {
             Some(values) => Some(Phrase::listed(values).to_string()),
             None if scope.kinds.without(kinds) == Kinds::NONE => None,
-            None => Some(format!("be of type {}", kinds.names().collect::<Vec<_>>().join(" or "))),
-        });
+            None => Some(format!("be of type {}", kinds.names().collect_vec().join(" or "))),
+        }
+        .collect_vec();
         // These are said with `properties` and `contains`.
         let is_own = |it: &Constraint<'_>| {
             !["required", "minContains", "maxContains"].contains(&it.keyword())
@@ -192,8 +194,8 @@ impl Rewriter<'_> {
                 (true, _) => format!("have `{key}` {}", aside()),
             });
         }
-        let present: Vec<_> =
-            node.required.iter().filter(|key| unsaid.contains(key)).cloned().collect();
+        let present =
+            node.required.iter().filter(|key| unsaid.contains(key)).cloned().collect_vec();
         phrases.extend(constraint_phrases(
             (!present.is_empty()).then_some(Constraint::Required(&present)),
         ));
@@ -237,7 +239,7 @@ impl Rewriter<'_> {
             let case = |(number, &id)| {
                 format!("({number}) {}{}", self.label(id, scope), self.case(id, scope))
             };
-            let cases: Vec<_> = (1..).zip(&branches).map(case).collect();
+            let cases = (1..).zip(&branches).map(case).collect_vec();
             let phrase = format!("fit {amount} one of these cases: {}", cases.join("; "));
             if !cases.is_empty() {
                 phrases.push(if scope.nesting > 0 { format!("({phrase})") } else { phrase });
@@ -265,5 +267,5 @@ pub(super) fn constraint_phrases<'n>(
     constraints: impl IntoIterator<Item = Constraint<'n>>,
 ) -> Vec<String> {
     let phrases = Phrase::list(constraints, |source| format!("the regular expression /{source}/"));
-    phrases.iter().map(Phrase::to_string).collect()
+    phrases.iter().map(Phrase::to_string).collect_vec()
 }

@@ -13,6 +13,7 @@ use super::value::{Merged, Schemas};
 use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
 use crate::schema::{Branches, Mode, Node, NodeId, Phrase};
+use crate::slim::CollectVec;
 
 /// Far deeper than any strict mode goes. Other providers get the rest in words.
 const MAX_DEPTH: usize = 40;
@@ -137,7 +138,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         if kinds != Kinds::ALL && kinds.overlaps(Kinds::ARRAY) {
             keywords.set("items", Keywords::default().into());
         }
-        let phrases: Vec<_> = all.iter().map(|&id| self.rewriter.quote(id, Mode::Strict)).collect();
+        let phrases = all.iter().map(|&id| self.rewriter.quote(id, Mode::Strict)).collect_vec();
         self.rewriter.spend(phrases.iter().map(String::len).sum())?;
         Ok((kinds != Kinds::NONE).then(|| self.finish(Pending { keywords, phrases }, &wrappers)))
     }
@@ -198,8 +199,7 @@ impl<'r, 'g> Writer<'r, 'g> {
             None => each.chosen.push(branches),
         }
         let overlap = |kinds| !self.rewriter.are_apart(branches, kinds & value.summary.kinds);
-        let phrases =
-            Vec::from_iter((exclusive && overlap(Kinds::ALL)).then(|| EXACTLY_ONE.into()));
+        let phrases = (exclusive && overlap(Kinds::ALL)).then(|| EXACTLY_ONE.into()).collect_vec();
         // Branches that match together pool their keys. A strict mode has to close each alone.
         if !exclusive && !self.subset.is_strict && overlap(Kinds::OBJECT | Kinds::ARRAY) {
             each.add_maybe(graph, branches.iter().copied());

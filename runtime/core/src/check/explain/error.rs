@@ -11,6 +11,7 @@ use crate::check::{Evaluator, FaultKind, Workspace};
 use crate::json::quote::{Escaped, Name, Quoted};
 use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, suggest};
 use crate::schema::{Graph, NodeId, Steps};
+use crate::slim::CollectVec;
 
 pub(super) const MAX_MESSAGE: usize = 4096;
 pub(super) const MORE: &str = "\nThere are more faults than these.";
@@ -85,7 +86,7 @@ impl CallError {
     #[cold]
     #[doc(hidden)]
     pub fn unknown_tool(name: &str, known: &[&str]) -> Self {
-        let names = known.iter().map(|name| Name(name)).collect();
+        let names = known.iter().map(|name| Name(name)).collect_vec();
         let fault = Fault::at_root(FaultKind::UnknownTool)
             .expecting(one_of(names, "no call, since there are no tools"))
             .finding(Quoted(name))
@@ -112,7 +113,7 @@ impl CallError {
         tool: Option<&str>,
         keep: impl FnMut(Fault) -> Option<Fault>,
     ) -> Option<Self> {
-        let faults: Vec<Fault> = self.0.faults.into_iter().filter_map(keep).collect();
+        let faults: Vec<Fault> = self.0.faults.into_iter().filter_map(keep).collect_vec();
         (!faults.is_empty()).then(|| Self::new(tool, faults, false))
     }
 

@@ -11,6 +11,7 @@ use crate::check::{FaultKind, missing_keys, position_near};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Instance, Kinds, suggest};
 use crate::schema::{Child, Mode, Node, NodeId};
+use crate::slim::CollectVec;
 
 /// How many of an open object's keys are tried as misspellings of a missing one.
 const TRIED: usize = 64;
@@ -108,7 +109,7 @@ impl<'e> Walk<'e> {
         let fault = match meant {
             Some(name) => {
                 let children = |nodes: &[NodeId]| -> Vec<_> {
-                    nodes.iter().filter_map(|&id| graph.property(id, name)).collect()
+                    nodes.iter().filter_map(|&id| graph.property(id, name)).collect_vec()
                 };
                 let mut wanted = children(self.nodes(set));
                 if wanted.is_empty() {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::json::Instance;
 use crate::schema::{Graph, NodeId};
+use crate::slim::{self, CollectVec};
 
 /// The most keys that are tried as tags.
 const MAX_TAGS: usize = 256;
@@ -25,17 +26,16 @@ pub(super) fn select<'e>(
     value: Instance<'_>,
 ) -> Selection<'e> {
     let kind = value.kind();
-    let mut branches: Vec<_> =
-        union.iter().copied().filter(|&id| graph.could_be(id, kind)).collect();
+    let mut branches = union.iter().copied().filter(|&id| graph.could_be(id, kind)).collect_vec();
     if branches.len() > 1 && value.is_object() {
         let reach = graph.beneath(&branches);
         let members = value.index_members();
-        let mut tags: Vec<_> = graph.declared(&reach).filter(|key| members.has(key)).collect();
-        tags.sort_unstable();
+        let mut tags = graph.declared(&reach).filter(|key| members.has(key)).collect_vec();
+        slim::sort(&mut tags);
         tags.dedup();
         tags.truncate(MAX_TAGS);
         let weights = tags.iter().map(|&key| (key, tag_weight(graph, &branches, key)));
-        let tags: Vec<_> = weights.filter(|&(_, weight)| weight > 0).collect();
+        let tags = weights.filter(|&(_, weight)| weight > 0).collect_vec();
         keep_best(&mut branches, |branch| {
             let votes = tags.iter().map(|&(key, weight)| weight * vote(graph, branch, key, value));
             votes.sum::<i32>()
@@ -65,7 +65,7 @@ pub(super) fn select<'e>(
 
 fn keep_best<T: Ord>(branches: &mut Vec<NodeId>, score: impl Fn(NodeId) -> T) {
     if branches.len() > 1 {
-        let scores: Vec<_> = branches.iter().map(|&branch| score(branch)).collect();
+        let scores = branches.iter().map(|&branch| score(branch)).collect_vec();
         let best = scores.iter().max();
         let mut scores = scores.iter();
         branches.retain(|_| scores.next() == best);

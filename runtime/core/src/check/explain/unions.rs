@@ -12,6 +12,7 @@ use crate::check::{FaultKind, breaks_bounds, left_to};
 use crate::json::quote::{Found, clip};
 use crate::json::{Instance, Kinds, View, suggest};
 use crate::schema::{Condition, Mode, Node, NodeId, Steps};
+use crate::slim::CollectVec;
 
 /// The most branches that one fault describes.
 const DESCRIBED: usize = 6;
@@ -115,7 +116,7 @@ impl<'e> Walk<'e> {
                 && !graph.declares(nodes, key.text())
                 && !graph.declares(&visit.possible, key.text())
         });
-        let strays: Vec<_> = strays.map(|(key, _)| key.text()).collect();
+        let strays = strays.map(|(key, _)| key.text()).collect_vec();
         if strays.is_empty() {
             return Ok(None);
         }
@@ -147,7 +148,7 @@ impl<'e> Walk<'e> {
         let fault = match union {
             BadTag(key, branches) => {
                 let reach = graph.beneath(branches);
-                let tags: Vec<_> = reach.iter().filter_map(|&id| graph.property(id, key)).collect();
+                let tags = reach.iter().filter_map(|&id| graph.property(id, key)).collect_vec();
                 match value.get(key) {
                     Some(tag) => self.not_listed(&tags, tag),
                     None => {
@@ -194,7 +195,7 @@ impl<'e> Walk<'e> {
         let values = graph.beneath(nodes).into_iter().flat_map(each);
         let kept = values
             .filter(|&(id, it)| !breaks_bounds(graph, &[id], it, &mut steps) && seen.insert(it));
-        kept.map(|(_, value)| Literal(value)).collect()
+        kept.map(|(_, value)| Literal(value)).collect_vec()
     }
 
     fn nearest_listed(&self, nodes: &[NodeId], value: Instance<'e>) -> Option<&'e str> {

@@ -9,6 +9,7 @@ use crate::check::breaks_bounds;
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Identity, Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Steps, Summary};
+use crate::slim::CollectVec;
 
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";
@@ -85,13 +86,13 @@ impl<'a> Wanted<'a> {
         let mut lists = self.parts().filter_map(|node| node.values.as_ref());
         let first = lists.next()?.iter().filter(|value| kinds.overlaps(Kinds::of(value)));
         let others: Vec<HashSet<_>> =
-            lists.map(|list| list.iter().map(Identity::of).collect()).collect();
+            lists.map(|list| list.iter().map(Identity::of).collect()).collect_vec();
         let mut steps = Steps::new();
         let passes = |value: &&Json| {
             others.iter().all(|list| list.contains(&Identity::of(value)))
                 && !breaks_bounds(self.graph, self.nodes, value, &mut steps)
         };
-        Some(one_of(first.filter(passes).map(Literal).collect(), NO_VALUE))
+        Some(one_of(first.filter(passes).map(Literal).collect_vec(), NO_VALUE))
     }
 
     fn branches(&self, union: &[NodeId], kinds: Kinds) -> String {
@@ -135,7 +136,7 @@ impl<'a> Wanted<'a> {
             "boolean" => "a boolean".to_owned(),
             _ => name.to_owned(),
         };
-        either(&Vec::from_iter(kinds.names().map(form)), " or ")
+        either(&kinds.names().map(form).collect_vec(), " or ")
     }
 
     fn array(&self, summary: &Summary<'_>) -> String {

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use crate::json::Kinds;
 use crate::schema::{Budget, Child, Graph, Node, NodeId, Pattern, Steps, reach};
+use crate::slim::CollectVec;
 
 /// How deep to look for a member that tells two objects apart.
 const MAX_DEPTH: usize = 3;
@@ -41,7 +42,7 @@ impl Graph {
                     == Node { kinds: node.kinds, all_of: node.all_of.clone(), ..Node::default() }
         };
         let wrapped = |id| if is_wrapper(id) { self[id].conjuncts() } else { Vec::new() };
-        reach(nodes, &wrapped).into_iter().filter(|&id| !is_wrapper(id)).collect()
+        reach(nodes, &wrapped).into_iter().filter(|&id| !is_wrapper(id)).collect_vec()
     }
 
     /// The nodes that the nodes' own keywords put on the member `key`.
@@ -90,8 +91,11 @@ impl Graph {
         budget: &mut Budget,
     ) -> bool {
         Kinds::EACH.into_iter().filter(|kind| kind.overlaps(kinds)).all(|kind| {
-            let rivals: Vec<NodeId> =
-                branches.iter().copied().filter(|&id| self.kinds(&[id]).overlaps(kind)).collect();
+            let rivals: Vec<NodeId> = branches
+                .iter()
+                .copied()
+                .filter(|&id| self.kinds(&[id]).overlaps(kind))
+                .collect_vec();
             let is_apart = |at: usize| {
                 rivals[..at]
                     .iter()

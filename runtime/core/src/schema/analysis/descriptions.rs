@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use crate::json::quote::clip;
 use crate::schema::{Graph, Node, NodeId};
+use crate::slim::CollectVec;
 
 /// The bytes of a description that are kept.
 const KEPT: usize = 300;
@@ -21,7 +22,7 @@ impl Graph {
         let beside = patterned.iter().flat_map(|&id| &self[id].all_of);
         let describe = |&id: &NodeId| {
             let words = self.notes(id).text("description")?.split_whitespace();
-            let mut text = words.take(KEPT).collect::<Vec<_>>().join(" ");
+            let mut text = words.take(KEPT).collect_vec().join(" ");
             clip(&mut text, KEPT);
             Some((id, text))
         };

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::json::{Identity, Json, Kinds};
 use crate::schema::node_info::Inferred;
 use crate::schema::{Graph, Mode, Node, NodeId};
+use crate::slim::CollectVec;
 
 impl Graph {
     /// The types that can match under the standard reading.
@@ -66,11 +67,11 @@ impl Graph {
     }
 
     fn lists_of(&self, nodes: &[NodeId]) -> Vec<Arc<[Json]>> {
-        nodes.iter().filter_map(|&id| self.values_of(id)).collect()
+        nodes.iter().filter_map(|&id| self.values_of(id)).collect_vec()
     }
 
     fn required_by_each(&self, nodes: &[NodeId]) -> Vec<Arc<[String]>> {
-        nodes.iter().map(|&id| self.required_of(id)).collect()
+        nodes.iter().map(|&id| self.required_of(id)).collect_vec()
     }
 
     fn values_of(&self, id: NodeId) -> Option<Arc<[Json]>> {

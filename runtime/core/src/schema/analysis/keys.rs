@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::schema::{Graph, NodeId};
+use crate::slim::{self, CollectVec};
 
 /// Up to this many nodes are simply all asked.
 const FEW: usize = 8;
@@ -35,8 +36,8 @@ impl KeyIndex {
     pub fn nodes_for(&self, key: Option<&str>) -> Vec<NodeId> {
         let mut found = self.open.clone();
         found.extend(key.and_then(|key| self.declaring.get(key)).into_iter().flatten());
-        found.sort();
+        slim::sort(&mut found);
         found.dedup();
-        found.into_iter().map(|(_, id)| id).collect()
+        found.into_iter().map(|(_, id)| id).collect_vec()
     }
 }

@@ -8,6 +8,7 @@ use super::bounds::{Bound, Span};
 use super::keys::KeyIndex;
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Format, Graph, Node, NodeId, Pattern};
+use crate::slim::CollectVec;
 
 /// What some nodes say of one value, with all that they bring in through `$ref` and `allOf`.
 /// Each list is in the order of [`Summary::nodes`].
@@ -194,7 +195,7 @@ impl<'g> Summary<'g> {
     /// The keys in `properties`, once each.
     pub fn keys(&self) -> Vec<&'g str> {
         let (keys, mut seen) = (self.objects.properties.iter(), HashSet::new());
-        keys.map(|(key, _)| key.as_str()).filter(|key| seen.insert(*key)).collect()
+        keys.map(|(key, _)| key.as_str()).filter(|key| seen.insert(*key)).collect_vec()
     }
 
     /// The keys that every object has, once each, with those that all branches of a union require.
@@ -214,7 +215,7 @@ impl<'g> Summary<'g> {
 
     /// The conjunction on the item at `position`, `unevaluatedItems` aside.
     pub fn item(&self, position: usize) -> Vec<NodeId> {
-        self.nodes.iter().filter_map(|&id| self.graph.item(id, position)).collect()
+        self.nodes.iter().filter_map(|&id| self.graph.item(id, position)).collect_vec()
     }
 }
 

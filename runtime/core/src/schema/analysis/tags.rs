@@ -7,6 +7,7 @@ use std::hash::Hash;
 use crate::json::{Identity, Instance, Json, Kinds, NumberKey, View};
 use crate::schema::node_info::{ByValue, Union};
 use crate::schema::{Graph, Node, NodeId};
+use crate::slim::CollectVec;
 
 /// The nodes and values that one branch is searched for its tag.
 const VISITS: usize = 512;
@@ -102,7 +103,7 @@ impl Graph {
 
     fn index(&self, branches: &[NodeId]) -> Union {
         let of = |kind: Kinds| -> Vec<NodeId> {
-            branches.iter().copied().filter(|&id| self.kinds(&[id]).overlaps(kind)).collect()
+            branches.iter().copied().filter(|&id| self.kinds(&[id]).overlaps(kind)).collect_vec()
         };
         let many = |kind| Some(of(kind)).filter(|branches| branches.len() >= MANY);
         let by_number = |kind, key| self.by_value(&many(kind)?, key, OPEN, number);
@@ -174,10 +175,10 @@ impl Graph {
                 let size = |value: &Json| 1 + value.as_str().map_or(0, |text| text.len() / 64);
                 let spend = |left: usize, value| left.checked_sub(size(value));
                 *visits = values.iter().try_fold(*visits, spend)?;
-                Some(values.iter().collect())
+                Some(values.iter().collect_vec())
             }),
         };
-        let mut lists: Vec<Vec<&Json>> = own.into_iter().collect();
+        let mut lists: Vec<Vec<&Json>> = own.into_iter().collect_vec();
         lists.extend(node.all_of.iter().filter_map(|&id| self.listed_within(id, key, visits)));
         for branches in [&node.any_of, &node.one_of].into_iter().filter(|it| !it.is_empty()) {
             let each = branches.iter().map(|&id| self.listed_within(id, key, visits));

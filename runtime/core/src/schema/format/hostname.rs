@@ -4,6 +4,7 @@
 use super::bytes::ByteSet;
 use super::machine::{Machine, State};
 use crate::schema::{Regex, Steps};
+use crate::slim::CollectVec;
 
 const MAX_NAME: usize = 253;
 pub(super) const MAX_LABEL: usize = 63;
@@ -60,7 +61,8 @@ fn decode_punycode(encoded: &[u8]) -> Option<String> {
         Some(hyphen @ 1..) => (&encoded[..hyphen], &encoded[hyphen + 1..]),
         _ => (&[][..], encoded),
     };
-    let mut label: Vec<char> = ascii.iter().map(|byte| byte.to_ascii_lowercase().into()).collect();
+    let mut label: Vec<char> =
+        ascii.iter().map(|byte| byte.to_ascii_lowercase().into()).collect_vec();
     let mut deltas = deltas.iter();
     let (mut code, mut index, mut bias, mut damp) = (INITIAL_CODE, 0, INITIAL_BIAS, DAMP);
     while deltas.len() > 0 {

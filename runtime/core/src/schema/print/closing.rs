@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::json::Kinds;
 use crate::schema::{Budget, Condition, Graph, Node, NodeId};
+use crate::slim::CollectVec;
 
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
 const STEPS: (usize, usize) = (1 << 20, 64);
@@ -59,7 +60,7 @@ impl<'g> Closing<'g> {
             nodes,
         };
         if closing.nodes.iter().any(|&id| graph[id].closes) {
-            let roles: Vec<Role> = closing.nodes.iter().map(|&id| closing.role(id)).collect();
+            let roles: Vec<Role> = closing.nodes.iter().map(|&id| closing.role(id)).collect_vec();
             closing.find_shared(&roles);
             closing.close(root, &roles);
         }
@@ -114,7 +115,7 @@ impl<'g> Closing<'g> {
                     let applying =
                         branches.iter().map(|&branch| self.applying(branch).ok_or(branch));
                     entangled.extend(applying.flat_map(|found| match found {
-                        Ok(all) => graph.each(&all).flat_map(Node::children).collect(),
+                        Ok(all) => graph.each(&all).flat_map(Node::children).collect_vec(),
                         Err(branch) => vec![branch],
                     }));
                 }
@@ -238,8 +239,8 @@ impl<'g> Closing<'g> {
             for (key, child) in keys.zip(node.children()).filter(|(_, it)| self.keyed.contains(it))
             {
                 let rivals: Vec<_> = match key {
-                    Some(_) => [key, None].iter().filter_map(|key| seen.get(key)).collect(),
-                    None => seen.values().collect(),
+                    Some(_) => [key, None].iter().filter_map(|key| seen.get(key)).collect_vec(),
+                    None => seen.values().collect_vec(),
                 };
                 for &(other_owner, other) in rivals.into_iter().flatten() {
                     self.spend(8)?;

@@ -6,6 +6,7 @@ use super::closing::Closing;
 use super::keywords::{Entries, array, definition, object, put};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
+use crate::slim::CollectVec;
 
 pub struct Printer<'g> {
     pub graph: &'g Graph,
@@ -121,7 +122,7 @@ impl<'g> Printer<'g> {
         let mut members = Entries::new();
         let referred = node.all_of.first().filter(|_| notes.references > 0);
         put(&mut members, "$ref", referred.map(|&target| self.reference(target, mode)));
-        let mut names: Vec<Json> = kinds.names().map(Json::from).collect();
+        let mut names: Vec<Json> = kinds.names().map(Json::from).collect_vec();
         let names = if names.len() == 1 { names.remove(0) } else { Json::Array(names) };
         put(&mut members, "type", (kinds != Kinds::ALL).then_some(names));
         members.extend(notes.printable());
@@ -174,7 +175,7 @@ impl<'g> Printer<'g> {
         let patterns = node.pattern_properties.iter();
         let patterns = patterns
             .map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, mode)));
-        put(members, "patternProperties", object(patterns.collect()));
+        put(members, "patternProperties", object(patterns.collect_vec()));
         put(members, "additionalProperties", self.rest(node.additional_properties, mode));
         put(members, "unevaluatedProperties", self.rest(node.unevaluated_properties, mode));
         members.extend(closed.map(|closed| (closed.keyword.to_owned(), Json::Bool(false))));
@@ -193,11 +194,11 @@ impl<'g> Printer<'g> {
     }
 
     fn list(&mut self, nodes: &[NodeId], mode: Mode) -> Vec<Json> {
-        nodes.iter().map(|&id| self.schema(id, mode)).collect()
+        nodes.iter().map(|&id| self.schema(id, mode)).collect_vec()
     }
 
     fn named(&mut self, entries: &[(String, NodeId)], mode: Mode) -> Entries {
-        entries.iter().map(|(key, id)| (key.clone(), self.schema(*id, mode))).collect()
+        entries.iter().map(|(key, id)| (key.clone(), self.schema(*id, mode))).collect_vec()
     }
 }
 
