@@ -6,10 +6,9 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use heck::{ToPascalCase, ToSnakeCase};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use schemars::schema::{InstanceType, Schema, SchemaObject};
-use syn::visit_mut::{self, VisitMut};
 use toolcast_core::slim::CollectVec;
 use typify::{TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 
@@ -38,15 +37,14 @@ pub(super) fn typify(modules: &[Contents<'_>]) -> Result<Vec<Declared>, String> 
     let leaves = input.leaves.values().map(|key| (key.clone(), Schema::Bool(true)));
     let mut space = TypeSpace::new(&input.settings);
     space.add_ref_types(schemas.into_iter().chain(leaves)).map_err(|error| error.to_string())?;
-    let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| error.to_string())?;
+    let file: syn::File =
+        syn::parse2(input.restore(space.to_stream())).map_err(|error| error.to_string())?;
     let (mut by_name, mut all) = (by_name(file.items), Vec::new());
     for contents in modules {
-        let mut restore = Restore { input: &input, imports: &contents.imports };
         for name in contents.declared.iter().map(|entry| &entry.name().ident) {
             let found = by_name.get_mut(name).and_then(Vec::pop);
             let mut written = found.ok_or(format!("typify did not declare `{name}`"))?;
-            restore.visit_item_mut(&mut written.declaration);
-            written.conversions.iter_mut().for_each(|block| restore.visit_item_impl_mut(block));
+            shorten_paths(&mut written, &contents.imports);
             all.push(written);
         }
     }
@@ -153,36 +151,45 @@ impl Input {
         self.stand_ins.insert(name.clone(), real.clone());
         name
     }
+
+    /// Puts back what had a stand-in.
+    fn restore(&self, tokens: TokenStream) -> TokenStream {
+        if self.stand_ins.is_empty() {
+            return tokens;
+        }
+        let restored = |token: TokenTree| match &token {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), self.restore(group.stream())).into_token_stream()
+            }
+            TokenTree::Ident(name) => {
+                self.stand_ins.get(&name.to_string()).cloned().unwrap_or_else(|| token.into())
+            }
+            _ => token.into(),
+        };
+        tokens.into_iter().map(restored).collect()
+    }
 }
 
-/// Puts back what had a stand-in, and shortens the prelude's paths.
-struct Restore<'r> {
-    input: &'r Input,
-    imports: &'r Imports,
-}
-
-impl VisitMut for Restore<'_> {
-    fn visit_ident_mut(&mut self, name: &mut Ident) {
-        if let Some(real) = self.input.stand_ins.get(&name.to_string()) {
-            *name = syn::parse_quote!(#real);
-        }
-    }
-
-    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
-        let name = if let syn::Type::Path(it) = ty { it.path.get_ident() } else { None };
-        match name.and_then(|name| self.input.stand_ins.get(&name.to_string())) {
-            Some(real) => *ty = syn::Type::Verbatim(real.clone()),
-            None => visit_mut::visit_type_mut(self, ty),
-        }
-    }
-
-    fn visit_path_mut(&mut self, path: &mut syn::Path) {
-        visit_mut::visit_path_mut(self, path);
-        let [root, module, last] = (&path.segments).collect_vec()[..] else { return };
-        let is_it = |item: &Item| matches!(*item, Item::Prelude(home, name) if module.ident == home && last.ident == name);
-        if let Some(item) = [OPTION, FROM].into_iter().find(is_it).filter(|_| root.ident == "std") {
-            let (short, arguments) = (self.imports.item(item), &last.arguments);
+/// typify gives whole paths to the `Option` of a field and to `From`.
+fn shorten_paths(written: &mut Declared, imports: &Imports) {
+    let shorten = |path: &mut syn::Path, item: Item| {
+        if let [root, module, last] = path.segments.iter().collect_vec()[..]
+            && matches!(item, Item::Prelude(home, name) if root.ident == "std" && module.ident == home && last.ident == name)
+        {
+            let (short, arguments) = (imports.item(item), &last.arguments);
             *path = syn::parse_quote!(#short #arguments);
+        }
+    };
+    if let syn::Item::Struct(declaration) = &mut written.declaration {
+        for field in &mut declaration.fields {
+            if let syn::Type::Path(ty) = &mut field.ty {
+                shorten(&mut ty.path, OPTION);
+            }
+        }
+    }
+    for block in &mut written.conversions {
+        if let Some((path, ..)) = &mut block.trait_ {
+            shorten(path, FROM);
         }
     }
 }

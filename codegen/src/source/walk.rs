@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use toolcast_core::schema::MAX_SCHEMA_BYTES;
 use toolcast_core::slim::{self, CollectVec};
-use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::Problem;
 
@@ -80,40 +79,42 @@ pub(super) fn find_files(
         return Vec::new();
     }
     // Linked folders wait their turn, so that a folder with two names is read once, under its own.
-    let (mut roots, mut visited) = (VecDeque::from([directory.to_owned()]), HashSet::new());
+    let (mut folders, mut visited) = (VecDeque::from([directory.to_owned()]), HashSet::new());
     let mut files = Vec::new();
-    while let Some(root) = roots.pop_front() {
-        let is_wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            // `~$` marks an editor's lock file. Backups have an extension of their own.
-            let is_hidden = entry.depth() > 0 && (name.starts_with('.') || name.starts_with("~$"));
-            let is_folder = entry.depth() == 0 || entry.file_type().is_dir();
-            !is_hidden
-                && (!is_folder
-                    || fs::canonicalize(entry.path()).map_or(true, |it| visited.insert(it)))
-        };
-        // With the slash, a link is walked as the folder that it leads to.
-        for entry in
-            WalkDir::new(root.join("")).sort_by_file_name().into_iter().filter_entry(is_wanted)
-        {
-            let link = entry.as_ref().ok().filter(|it| it.depth() > 0 && it.path_is_symlink());
-            links.extend(link.map(|link| link.path().to_owned()));
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) if entry.path().is_dir() => roots.push_back(entry.into_path()),
-                Ok(entry) => match found(directory, entry.into_path()) {
+    while let Some(folder) = folders.pop_front() {
+        if fs::canonicalize(&folder).is_ok_and(|it| !visited.insert(it)) {
+            continue;
+        }
+        let paths = list(&folder).map_err(|error| problems.push(unreadable(&folder, &error)));
+        for path in paths.unwrap_or_default() {
+            let is_link = path.is_symlink();
+            links.extend(is_link.then(|| path.clone()));
+            match (path.is_dir(), is_link) {
+                (true, true) => folders.push_back(path),
+                (true, false) => folders.push_front(path),
+                (false, _) => match found(directory, path) {
                     Ok(file) => files.extend(file),
                     Err(problem) => problems.push(problem),
                 },
-                Err(error) => {
-                    let path = error.path().unwrap_or(&root).to_owned();
-                    problems.extend(error.io_error().map(|error| unreadable(&path, error)));
-                }
             }
         }
     }
     slim::sort_by(&mut files, |a, b| a.relative.cmp(&b.relative));
     files
+}
+
+/// What a folder holds that is not hidden, sorted.
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name();
+        // `~$` marks an editor's lock file. Backups have an extension of their own.
+        if !matches!(name.as_encoded_bytes(), [b'.', ..] | [b'~', b'$', ..]) {
+            paths.push(folder.join(name));
+        }
+    }
+    slim::sort(&mut paths);
+    Ok(paths)
 }
 
 /// `None` for what is no tool file. A link that leads nowhere may have led to a folder of them.

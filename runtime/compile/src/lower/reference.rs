@@ -1,7 +1,5 @@
 //! Finds what a `$ref` points at. It never leaves the documents.
 
-use fluent_uri::pct_enc::{EStr, encoder::IFragment};
-
 use super::index::{Definition, Located, ResourceId};
 use super::state::Lowerer;
 use super::uri::{self, DIRECTORY};
@@ -43,10 +41,7 @@ impl<'a> Lowerer<'a> {
             self.find(from, address).map_err(dangling)?
         };
         let resource = &self.index.resources[resource];
-        let fragment = match EStr::<IFragment>::new(fragment) {
-            Some(encoded) => encoded.decode().to_string_lossy(),
-            None => fragment.into(),
-        };
+        let fragment = uri::decode_fragment(fragment);
         if fragment.is_empty() {
             let stem = address.rsplit(['/', ':']).next().and_then(|file| file.split('.').next());
             let name = stem.filter(|stem| !stem.is_empty()).map(str::to_owned);

@@ -1,6 +1,9 @@
-//! The addresses of files and of schemas with an `$id`.
+//! The addresses of files and of schemas with an `$id`. `fluent-uri` would also normalise them, but is
+//! three times as slow to build as `oxiri`.
 
-use fluent_uri::{Iri, IriRef};
+use std::borrow::Cow;
+
+use oxiri::{Iri, IriRef};
 
 /// The directory has a name of its own, so that `..` cannot be mistaken for staying inside it.
 pub(super) const DIRECTORY: &str = "file:///%20/";
@@ -22,8 +25,80 @@ pub(super) fn join(base: &str, reference: &str) -> Option<String> {
         _ => letter.to_string(),
     };
     let reference: String = reference.chars().take(MAX_ADDRESS + 1).map(escape).collect();
-    let joined =
-        IriRef::parse(reference.as_str()).ok()?.resolve_against(&Iri::parse(base).ok()?).ok()?;
-    Some(joined.normalize().into_string())
-        .filter(|uri| uri.len().max(reference.len()) <= MAX_ADDRESS)
+    if reference.len() > MAX_ADDRESS {
+        return None;
+    }
+    // An escape of a character that needs none is another spelling of it.
+    let is_plain: fn(u8) -> bool =
+        |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || byte > 127;
+    let parse =
+        |is_chosen| IriRef::parse(String::from_utf8(decode(&reference, is_chosen)).ok()?).ok();
+    let reference = parse(is_plain).or_else(|| parse(|_| false))?;
+    let joined = Iri::parse(base).ok()?.resolve(&reference).ok()?;
+    let scheme = joined.scheme().to_ascii_lowercase();
+    let default_port = if scheme == "https" { ":443" } else { ":80" };
+    let host = joined.authority().map(|host| {
+        let host =
+            host.strip_suffix(default_port).filter(|_| scheme.starts_with("http")).unwrap_or(host);
+        format!("//{}", host.trim_end_matches(':').to_ascii_lowercase())
+    });
+    let query = joined.query().map(|query| format!("?{query}"));
+    let uri = format!(
+        "{scheme}:{}{}{}",
+        host.unwrap_or_default(),
+        joined.path(),
+        query.unwrap_or_default()
+    );
+    (uri.len() <= MAX_ADDRESS).then_some(uri)
+}
+
+/// What a fragment stands for. One that is not validly escaped is taken as written.
+pub(super) fn decode_fragment(fragment: &str) -> Cow<'_, str> {
+    if !fragment.contains('%') || IriRef::parse(format!("#{fragment}")).is_err() {
+        return fragment.into();
+    }
+    String::from_utf8_lossy(&decode(fragment, |_| true)).into_owned().into()
+}
+
+/// Replaces the escapes of the bytes that `is_chosen`, and writes the others in upper case.
+fn decode(text: &str, is_chosen: fn(u8) -> bool) -> Vec<u8> {
+    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
+    while let [first, after @ ..] = rest {
+        let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
+        let (b'%', Some(high), Some(low)) = (first, digit(0), digit(1)) else {
+            bytes.push(*first);
+            rest = after;
+            continue;
+        };
+        match (high * 16 + low) as u8 {
+            byte if is_chosen(byte) => bytes.push(byte),
+            _ => bytes.append(&mut rest[..3].to_ascii_uppercase()),
+        }
+        rest = &after[2..];
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_address_are_equal() {
+        for (reference, expected) in [
+            ("HTTP://Example.COM:80/a/./b/../%7e%c3%bc%2f?%41", "http://example.com/a/~ü%2F?A"),
+            ("https://example.com:80/a", "https://example.com:80/a"),
+            ("https://example.com:/a", "https://example.com/a"),
+            ("%2e%2E/c d.json", "file:///%20/c%20d.json"),
+            ("%ff%c2%80.json", "file:///%20/a/%FF%C2%80.json"),
+            ("URN:uuid:Ab", "urn:uuid:Ab"),
+        ] {
+            assert_eq!(join("file:///%20/a/b.json", reference).as_deref(), Some(expected));
+        }
+        assert_eq!(["100%", "http://[a"].map(|it| join(DIRECTORY, it)), [None, None]);
+        assert_eq!(
+            ["/a%25%20b", "/100%", "/a b%20"].map(decode_fragment),
+            ["/a% b", "/100%", "/a b%20"]
+        );
+    }
 }
