@@ -21,6 +21,7 @@ pub mod partial;
 mod plain;
 mod rare;
 mod reader;
+#[cfg(feature = "agent")]
 pub(crate) mod rounding;
 mod size_limits;
 mod slots;

@@ -2,6 +2,7 @@
 
 use super::parse::{Parsed, Parser};
 use super::set::{self, Set};
+use super::unicode;
 
 pub enum Item {
     /// May be a surrogate, which matches nothing but can bound a range.
@@ -83,7 +84,7 @@ impl Parser<'_> {
         if !(opened && self.eat("}")) {
             return Err(r"a Unicode property goes in braces, as in `\p{L}`".into());
         }
-        set::property(name).ok_or_else(|| {
+        unicode::property(name).ok_or_else(|| {
             let name = name.escape_debug();
             format!("`{name}` is not a known Unicode property, such as `L` or `Script=Greek`")
         })

@@ -11,6 +11,7 @@ pub mod set;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
+mod unicode;
 
 use std::borrow::Cow;
 use std::sync::Arc;

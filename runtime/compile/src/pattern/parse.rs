@@ -4,6 +4,7 @@
 
 use super::set::{self, Set};
 use super::tree::{Expr, Repeat, Tree};
+use super::unicode;
 use crate::schema::pattern::assertion::{Assertion, CharKind};
 use crate::slim::CollectVec;
 
@@ -83,8 +84,13 @@ impl<'a> Parser<'a> {
         if !self.flags.ignore_case {
             return self.charge(set);
         }
-        self.work += set.iter().map(|range| range.len()).sum::<usize>().min(1 << 17);
-        self.charge(set).map(set::folded)
+        self.work += set
+            .ranges()
+            .iter()
+            .map(|&(first, last)| last as usize - first as usize + 1)
+            .sum::<usize>()
+            .min(1 << 17);
+        self.charge(set).map(|set| unicode::folded(&set))
     }
 
     /// Counts `set` towards [`MAX_WORK`].
@@ -208,7 +214,7 @@ impl<'a> Parser<'a> {
         let set = match self.take() {
             Some('(') => return self.group(),
             Some('[') => self.class()?,
-            Some('.') if self.flags.dot_all => set::complement(&Set::empty()),
+            Some('.') if self.flags.dot_all => set::complement(&Set::default()),
             Some('.') => set::complement(&set::line_terminators()),
             Some('\\') => {
                 if let Some(backreference) = self.backreference()? {

@@ -74,31 +74,30 @@ fn class(set: &Set) -> Option<String> {
     if others == set::line_terminators() {
         return Some(".".to_owned());
     }
-    if let [only] = set.ranges()
-        && only.start() == only.end()
+    if let [(only, last)] = *set.ranges()
+        && only == last
     {
-        match only.start() {
+        match only {
             special if "^$.[]()|{}*+?".contains(special) => return Some(format!("\\{special}")),
             plain if is_plain(plain) || plain == '-' => return Some(plain.to_string()),
             _ => {}
         }
     }
-    let is_negated = set.ranges().last()?.end() == char::MAX;
+    let is_negated = set.ranges().last()?.1 == char::MAX;
     let listed = if is_negated { others } else { set.clone() };
     if listed.ranges().is_empty() {
         return Some(r"(.|[\x0A\x0D\u2028\u2029])".to_owned());
     }
     let mut text = String::from(if is_negated { "[^" } else { "[" });
     let mut hyphen = "";
-    for range in Some(listed.ranges()).filter(|ranges| ranges.len() <= MAX_RANGES)? {
-        let (first, last) = (range.start(), range.end());
+    for &(first, last) in Some(listed.ranges()).filter(|ranges| ranges.len() <= MAX_RANGES)? {
         if (first, last) == ('-', '-') {
             hyphen = "-";
             continue;
         }
         member(first, &mut text)?;
         if first != last {
-            text.extend((range.len() > 2).then_some('-'));
+            text.extend((last as u32 - first as u32 > 1).then_some('-'));
             member(last, &mut text)?;
         }
     }

@@ -69,7 +69,7 @@ impl Compiler<'_> {
     fn set(&mut self, set: &Set) -> usize {
         *self.compiled_sets.entry(set).or_insert_with(|| {
             self.sets.add(
-                set.iter().map(|range| [range.start().into(), range.end().into()]).collect_vec(),
+                set.ranges().iter().map(|&(first, last)| [first.into(), last.into()]).collect_vec(),
             )
         })
     }

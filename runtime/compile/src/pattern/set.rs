@@ -1,72 +1,66 @@
-//! Sets of characters: ECMA-262's named classes, and Unicode's from the tables of `regex-syntax`.
+//! Sets of characters, and ECMA-262's named classes.
 
-use regex_syntax::hir::{Class, ClassUnicodeRange, HirKind};
+use crate::slim;
 
-pub type Set = regex_syntax::hir::ClassUnicode;
+/// Inclusive ranges, sorted, of which no two overlap or touch.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Set(Vec<(char, char)>);
 
-fn of(ranges: &[(char, char)]) -> Set {
-    Set::new(ranges.iter().map(|&(first, last)| ClassUnicodeRange::new(first, last)))
+impl Set {
+    pub fn new(mut ranges: Vec<(char, char)>) -> Self {
+        slim::sort(&mut ranges);
+        ranges.dedup_by(|next, kept| {
+            let touches = u32::from(next.0) <= u32::from(kept.1) + 1;
+            if touches {
+                kept.1 = kept.1.max(next.1);
+            }
+            touches
+        });
+        Self(ranges)
+    }
+
+    pub fn ranges(&self) -> &[(char, char)] {
+        &self.0
+    }
 }
 
 /// The code points `first..=last`, less the surrogates, which no text holds.
 pub fn range(first: u32, last: u32) -> Set {
     let first = char::from_u32(first).unwrap_or('\u{E000}');
     let last = char::from_u32(last).unwrap_or('\u{D7FF}');
-    if first <= last { of(&[(first, last)]) } else { Set::empty() }
+    if first <= last { Set(vec![(first, last)]) } else { Set::default() }
 }
 
 pub fn digits() -> Set {
-    of(&[('0', '9')])
+    Set(vec![('0', '9')])
 }
 
 pub fn word() -> Set {
-    of(&[('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z')])
+    Set(vec![('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z')])
 }
 
 pub fn line_terminators() -> Set {
-    of(&[('\n', '\n'), ('\r', '\r'), ('\u{2028}', '\u{2029}')])
+    Set(vec![('\n', '\n'), ('\r', '\r'), ('\u{2028}', '\u{2029}')])
 }
 
 pub fn spaces() -> Set {
-    let mut set = of(&[('\t', '\r'), ('\u{2000}', '\u{200A}'), ('\u{2028}', '\u{2029}')]);
+    let mut ranges = vec![('\t', '\r'), ('\u{2000}', '\u{200A}'), ('\u{2028}', '\u{2029}')];
     for space in [' ', '\u{A0}', '\u{1680}', '\u{202F}', '\u{205F}', '\u{3000}', '\u{FEFF}'] {
-        set.push(ClassUnicodeRange::new(space, space));
+        ranges.push((space, space));
     }
-    set
+    Set::new(ranges)
 }
 
-/// The set that `\p{name}` stands for.
-pub fn property(name: &str) -> Option<Set> {
-    if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_=".contains(&byte)) {
-        return None;
-    }
-    let category = name.strip_prefix("gc=").or(name.strip_prefix("General_Category="));
-    if matches!(category.unwrap_or(name), "Cs" | "Surrogate") {
-        return Some(Set::empty());
-    }
-    match regex_syntax::parse(&format!(r"\p{{{name}}}")).ok()?.into_kind() {
-        HirKind::Class(Class::Unicode(set)) => Some(set),
-        HirKind::Literal(literal) => {
-            let only = str::from_utf8(&literal.0).ok()?.chars().next()?;
-            Some(of(&[(only, only)]))
-        }
-        _ => None,
-    }
-}
-
-/// Not `Set::negate`, which finds a gap between ranges that end and start at the surrogates.
 pub fn complement(set: &Set) -> Set {
-    let mut rest = of(&[('\0', char::MAX)]);
-    rest.difference(set);
-    rest
-}
-
-/// Adds the characters that differ from a member only in case.
-pub fn folded(mut set: Set) -> Set {
-    // Folding visits each member, and no character above the first two planes has a case.
-    let mut cased = of(&[('\0', '\u{1FFFF}')]);
-    cased.intersect(&set);
-    cased.case_fold_simple();
-    set.union(&cased);
-    set
+    let (mut gaps, mut next) = (Vec::new(), 0);
+    for &(first, last) in set.ranges() {
+        if first > '\0' {
+            gaps.append(&mut range(next, u32::from(first) - 1).0);
+        }
+        next = u32::from(last) + 1;
+    }
+    if next <= char::MAX.into() {
+        gaps.append(&mut range(next, char::MAX.into()).0);
+    }
+    Set(gaps)
 }

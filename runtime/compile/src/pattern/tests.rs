@@ -1,6 +1,6 @@
 //! What patterns mean, which are refused, and what a match may cost.
 
-use super::set;
+use super::{set, unicode};
 use crate::pattern;
 use crate::schema::pattern::{CharKind, backtrack};
 use crate::schema::{OutOfSteps, Pattern, Regex, Steps};
@@ -231,12 +231,12 @@ fn kinds_change_only_where_listed() {
 
 #[test]
 fn backreferences_fold_case_as_classes_do() {
-    let cased = set::property("Changes_When_Casemapped").unwrap();
+    let cased = unicode::property("Changes_When_Casemapped").unwrap();
     let mut classes = std::collections::HashMap::new();
-    for character in cased.iter().flat_map(|range| range.start()..=range.end()) {
-        let class = set::folded(set::range(character.into(), character.into()));
+    for character in cased.ranges().iter().flat_map(|range| range.0..=range.1) {
+        let class = unicode::folded(&set::range(character.into(), character.into()));
         let fold = backtrack::folded(character);
-        assert!(class.iter().all(|it| backtrack::folded(it.start()) == fold), "{character}");
+        assert!(class.ranges().iter().all(|it| backtrack::folded(it.0) == fold), "{character}");
         assert_eq!(*classes.entry(fold).or_insert(class.clone()), class, "{character}");
     }
 }

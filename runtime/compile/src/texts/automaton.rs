@@ -232,7 +232,7 @@ impl<'b> Automaton<'b> {
 
     fn set(&mut self, set: &Set) -> usize {
         self.budget.charge(set.ranges().len() / 4);
-        self.sets.add(set.iter().map(|range| (range.start(), range.end())).collect_vec())
+        self.sets.add(set.ranges().to_vec())
     }
 
     fn repeat(
@@ -254,7 +254,7 @@ impl<'b> Automaton<'b> {
 
     /// Any text, and then `rest`.
     fn skip_to(&mut self, rest: State) -> Option<State> {
-        self.looping(&Expr::Char(set::complement(&Set::empty())), rest, Approximation::Over)
+        self.looping(&Expr::Char(set::complement(&Set::default())), rest, Approximation::Over)
     }
 
     fn looping(&mut self, body: &Expr, rest: State, approximation: Approximation) -> Option<State> {

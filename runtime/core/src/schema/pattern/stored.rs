@@ -78,7 +78,7 @@ fn decode(&[code, index, first, second]: &[u32; 4]) -> Option<Instruction> {
     })
 }
 
-fn write(mut numbers: &[u32]) -> String {
+pub fn write(mut numbers: &[u32]) -> String {
     let mut words = Vec::new();
     while let [first, ..] = *numbers {
         let run = |step| {
@@ -95,7 +95,7 @@ fn write(mut numbers: &[u32]) -> String {
     words.join(" ")
 }
 
-fn read(text: &str) -> Option<Vec<u32>> {
+pub fn read(text: &str) -> Option<Vec<u32>> {
     let mut numbers = Vec::new();
     for word in text.split_ascii_whitespace() {
         let (first, rest) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
@@ -110,7 +110,7 @@ fn read(text: &str) -> Option<Vec<u32>> {
 }
 
 /// Sorted code points are shorter as the distance of each from the one before.
-fn gaps(points: &[u32]) -> Vec<u32> {
+pub fn gaps(points: &[u32]) -> Vec<u32> {
     points
         .iter()
         .zip([&0].into_iter().chain(points))
@@ -118,7 +118,7 @@ fn gaps(points: &[u32]) -> Vec<u32> {
         .collect()
 }
 
-fn sums(mut gaps: Vec<u32>) -> Vec<u32> {
+pub fn sums(mut gaps: Vec<u32>) -> Vec<u32> {
     (1..gaps.len()).for_each(|at| gaps[at] += gaps[at - 1]);
     gaps
 }
