@@ -2,7 +2,7 @@
 
 use toolcast_core::json::Json;
 use toolcast_core::schema::Annotated;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use crate::analysis::Schemas;
 use crate::diagnostic::Problem;
@@ -63,7 +63,7 @@ pub(crate) fn compile(
     let (fill_defaults, mut found) = (settings.fills_defaults(&tool.name), Vec::new());
     let own = shape::Settings { tool: &tool.name, reading, fill_defaults, mappings };
     let shapes = shape::shape(schemas, roots, own, &mut found);
-    problems.extend(found.into_iter().map(|problem| places.cite(problem)));
+    problems.push_all(found.into_iter().map(|problem| places.cite(problem)));
     let shapes = shapes?;
     let type_names = name_types(tool, schemas, roots, &shapes, &settings.type_renames, problems);
     let spec = Spec {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use toolcast_compile::definitions::{Request, Source};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::analysis::Schemas;
 use crate::compile::{CompiledTool, Spec, compile};

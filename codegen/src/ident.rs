@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Span};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Case {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_compile::lower::{Document, Root};
 use toolcast_core::schema::{self, Graph, NodeId, Reading};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use crate::diagnostic::{Place, Problem};
 use crate::source::Loaded;
@@ -50,7 +50,7 @@ pub(crate) fn lower(
     }
     // A bare schema is both a file and a tool.
     let bare = schemas.iter().filter(|it| it.place.pointer().is_empty());
-    let bare: HashSet<&String> = bare.map(|it| &it.place.file.relative).collect();
+    let bare: HashSet<&String> = bare.map(|it| &it.place.file.relative).collect_set();
     schemas.extend(loaded.files.iter().filter(|it| !bare.contains(&it.place.file.relative)));
     let pointers: Vec<String> = schemas.iter().map(|it| it.place.pointer()).collect_vec();
     let documents: Vec<Document<'_>> = (schemas.iter().zip(&pointers))
@@ -58,7 +58,7 @@ pub(crate) fn lower(
         .collect_vec();
     let lowered = toolcast_compile::lower::lower(&documents, &roots, reading);
     let places = Places(schemas.iter().map(|it| it.place.clone()).collect_vec());
-    problems.extend(lowered.problems.into_iter().map(|problem| places.cite(problem)));
+    problems.push_all(lowered.problems.into_iter().map(|problem| places.cite(problem)));
     let mut nodes = lowered.roots.into_iter();
     let tools = loaded.tools.iter().map(|tool| {
         let (input, output) = (nodes.next()?, tool.output.as_ref().and_then(|_| nodes.next()));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use toolcast_core::json::Kinds;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::diagnostic::Problem;
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use proc_macro2::Ident;
 use toolcast_core::json::write::list;
 use toolcast_core::schema::{Graph, NodeId, Pattern, Rules};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::compile::CompiledTool;
 use crate::name::TypeNames;

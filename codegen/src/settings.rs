@@ -6,7 +6,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use toolcast_compile::definitions::Provider;
 use toolcast_core::schema::Reading;
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use crate::diagnostic::{Problem, misspelt};
 use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject};

@@ -20,8 +20,9 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `agent`, on by default | providers, definitions, turns and the registry |
-//! | `validator`, which `agent` turns on | [`Validator`] and [`LiveValue`] |
+//! | `validator`, which `agent` turns on | [`Validator`], [`LiveValue`] and [`ToolInfo`] |
 //! | `live`, which `validator` turns on | [`Live`], and what the generator's `partial` option needs |
+//! | `repair`, which `live` turns on | `Call::parse_lenient` and `Call::parse_with` |
 //! | `rmcp` | the module `mcp`: a toolset as an MCP server |
 //! | `rmcp-client` | `mcp::Upstream`: another MCP server's tools in a [`Registry`] |
 //! | `rig-core` | the module `rig`: a toolset as rig tools |
@@ -37,6 +38,7 @@ use toolcast_core::{check, json, lookup, schema, slim};
 
 // In the order of imports: each module uses only those above it. Those that allow missing docs
 // have items that are public only through `__private`.
+#[cfg(feature = "repair")]
 mod repair;
 
 #[cfg(feature = "live")]
@@ -71,18 +73,19 @@ pub use provider::{
     Definition, DefinitionProblem, Definitions, DefinitionsBuilder, DefinitionsError, Ending,
     Message, ParseProviderError, Provider, ToolPage, ToolPageError,
 };
+#[cfg(feature = "repair")]
 pub use repair::Repair;
 pub use schema::{Reading, SchemaError};
 #[doc(no_inline)]
 pub use serde_json::{self, Map, Number, Value};
 #[cfg(feature = "live")]
 pub use tool::Live;
-#[cfg(feature = "validator")]
-pub use tool::LiveValue;
 pub use tool::{
-    Arguments, Cancellation, Context, DataType, Dispatch, DispatchAsync, NamedCall, ParameterInfo,
-    ParamsOneOf, Progress, Reply, ReplyPart, ToolChoice, ToolError, ToolInfo, Toolset,
+    Arguments, Cancellation, Context, Dispatch, DispatchAsync, NamedCall, Progress, Reply,
+    ReplyPart, ToolError, Toolset,
 };
+#[cfg(feature = "validator")]
+pub use tool::{DataType, LiveValue, ParameterInfo, ParamsOneOf, ToolChoice, ToolInfo};
 #[cfg(feature = "agent")]
 pub use turn::{
     Assembler, AsyncTurn, CallOutcome, Decision, Event, FinishedCall, FromArguments, LiveCall,
@@ -110,14 +113,15 @@ pub mod __private {
     pub use crate::schema::{Format, NodeId, Regex, Rules, StoredSchema};
     pub use crate::tool::{
         ToolSpec, apart, call, checked_reply, deserialize_tool, find, from_value, handler_error,
-        json_reply, output_of, parse, parse_with,
+        json_reply, output_of, parse,
     };
     pub use crate::types::{defaulted, none};
     pub use crate::{
         __described_by as described_by, __format_traits as format_traits,
-        __generated_by as generated_by, __record_traits as record_traits,
-        __scalar_traits as scalar_traits, __shared_handlers as shared_handlers,
-        __text_traits as text_traits, __tool_traits as tool_traits, __word_traits as word_traits,
+        __generated_by as generated_by, __optional_methods as optional_methods,
+        __record_traits as record_traits, __scalar_traits as scalar_traits,
+        __shared_handlers as shared_handlers, __text_traits as text_traits,
+        __tool_traits as tool_traits, __word_traits as word_traits,
         __wrapper_traits as wrapper_traits,
     };
 }

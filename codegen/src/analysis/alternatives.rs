@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{Node, NodeId};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::schemas::{Alternative, Schemas, Split};
 
@@ -100,7 +100,7 @@ impl Schemas {
             branches.iter().map(|&branch| self.split_node(branch)).collect_vec();
         let nested = || inner.iter().flatten().flat_map(|split| &split.alternatives);
         let written: HashSet<&NodeId> =
-            nested().flat_map(|one| &one.branches).chain(branches).collect();
+            nested().flat_map(|one| &one.branches).chain(branches).collect_set();
         if nested().count() > MAX_PRODUCT.max(MAX_SHARING * written.len()) {
             inner.fill(None);
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_core::json::{Identity, Json, Kinds};
 use toolcast_core::schema::{Node, NodeId, Summary, reach};
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use super::{Alternative, Schemas};
 
@@ -100,7 +100,7 @@ impl Schemas {
     /// Whether every member and item of a value that passes has a schema.
     fn describes_all_children(&self, nodes: &[NodeId]) -> bool {
         let summary = Summary::of(self, nodes);
-        let declared: HashSet<&str> = summary.keys().into_iter().collect();
+        let declared: HashSet<&str> = summary.keys().into_iter().collect_set();
         let is_plain = |node: &Node| {
             node.pattern_properties.is_empty()
                 && node.unevaluated_properties.is_none()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{KeyIndex, Node, NodeId};
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use super::Schemas;
 
@@ -61,7 +61,7 @@ impl Schemas {
         let applying = self.reach(&roots, Node::appliers);
         let testing = applying.iter().flat_map(|&id| [self[id].condition, self[id].not]).flatten();
         let tests = self.reach(&testing.collect_vec(), Node::in_place);
-        let sure: HashSet<&NodeId> = always.iter().collect();
+        let sure: HashSet<&NodeId> = always.iter().collect_set();
         let sometimes: Vec<NodeId> =
             applying.into_iter().filter(|id| !sure.contains(id)).collect_vec();
         let by_key = [&always, &sometimes, &tests].map(|nodes| KeyIndex::of(self, nodes));

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use toolcast_core::schema::Location;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 /// Byte offsets into a file's decoded text.
 pub(crate) type Span = Range<usize>;

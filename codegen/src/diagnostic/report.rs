@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use super::render::render;
 use super::{Problem, Severity};

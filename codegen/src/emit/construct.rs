@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use toolcast_core::json::Json;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::contents::Entry;
 use super::scope::{DEFAULT, DEFAULTED, FROM, INTO, NONE, STRING, Scope};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::scope::{Imports, Scope};
 use super::text::code;
@@ -81,7 +81,7 @@ impl<'t> Toolset<'t> {
         let partials = viewed.flat_map(|(at, tool)| {
             tool.shapes.partial_structs().into_iter().map(move |id| (at, id))
         });
-        let partials: HashSet<Use> = partials.collect();
+        let partials: HashSet<Use> = partials.collect_set();
         let of_tool = |(at, tool): (usize, &CompiledTool)| {
             let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &partials));
             let (borrowed, declared) = entries.partition(Entry::is_shared);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use super::construct::derives_default;
 use super::contents::Entry;
@@ -17,7 +17,7 @@ use crate::shape::types::{Form, Named, Presence, Type};
 /// The declaration, and its conversions.
 pub(super) fn declare(entry: &Entry<'_>, written: Declared) -> (TokenStream, TokenStream) {
     let (named, Declared { mut declaration, conversions }) = (entry.named(), written);
-    let positions: HashMap<&Ident, usize> = entry.name().members.iter().zip(0..).collect();
+    let positions: HashMap<&Ident, usize> = entry.name().members.iter().zip(0..).collect_map();
     let position = |name: Option<&Ident>| name.and_then(|name| positions.get(name)).copied();
     let attributes = match &mut declaration {
         syn::Item::Struct(syn::ItemStruct { attrs, fields, .. }) => {
@@ -90,9 +90,14 @@ fn keeps_invariants(entry: &Entry<'_>, conversion: &syn::ItemImpl) -> bool {
 /// Whether two variants may hold one type under two names. `From` could not tell them apart.
 fn may_repeat_a_type(entry: &Entry<'_>) -> bool {
     let held = entry.named().members();
-    let shared: HashSet<_> =
-        entry.named().uses().into_iter().filter(|id| entry.shared_names.contains_key(id)).collect();
-    let distinct: HashSet<&Ident> = shared.iter().map(|id| &entry.shared_names[id].ident).collect();
+    let shared = entry
+        .named()
+        .uses()
+        .into_iter()
+        .filter(|id| entry.shared_names.contains_key(id))
+        .collect_set();
+    let distinct: HashSet<&Ident> =
+        shared.iter().map(|id| &entry.shared_names[id].ident).collect_set();
     held.iter().any(|ty| ty.has_mapped()) || (!entry.is_shared() && distinct.len() < shared.len())
 }
 
@@ -122,7 +127,7 @@ fn derives(named: &Named, extras: &[Extra]) -> Vec<TokenStream> {
     };
     let own = [&["Debug", "Clone"][..], if copy { &["Copy"] } else { &[] }, derived].concat();
     let present = [&own, written, &["Serialize", "Deserialize"]].concat();
-    let mut present: HashSet<String> = present.into_iter().map(str::to_owned).collect();
+    let mut present: HashSet<String> = present.into_iter().map(str::to_owned).collect_set();
     let added = extras.iter().filter_map(|extra| match extra {
         Extra::Derive(path) => present.insert(derive_name(path)).then(|| path.to_token_stream()),
         Extra::Attribute(_) => None,

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::lookup::MAX_OFFERED;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::construct::default_path;
 use super::contents::{Contents, Entry};

@@ -2,7 +2,7 @@
 
 use toolcast_compile::pattern;
 use toolcast_core::schema::{Constraint, Phrase};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::contents::Entry;
 use super::text::code;

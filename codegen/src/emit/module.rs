@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::construct::{has_required_struct, required_struct};
 use super::contents::{Contents, Entry, Toolset};

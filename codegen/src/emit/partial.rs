@@ -3,7 +3,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::contents::Entry;
 use super::docs::EXTRA;
@@ -50,7 +50,7 @@ fn partial_fields(scope: &Scope<'_>, id: TypeId, record: &Struct) -> TokenStream
         let (values, fill) = view(scope, &scope.shapes.partial(extra));
         let (docs, map, key) = (docs(EXTRA), scope.item(Item::BTreeMap), scope.item(STRING));
         fields.push(quote!(#docs pub #name: #map<#key, #values>,));
-        arms.extend(record.constants.iter().map(|it| &it.key).map(|key| quote!(#key => {})));
+        arms.push_all(record.constants.iter().map(|it| &it.key).map(|key| quote!(#key => {})));
         others = quote!(change.entry::<#fill, _>(&mut self.#name, key));
     }
     let (parameters, body) = if fields.is_empty() {

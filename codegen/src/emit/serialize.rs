@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::decode::word;
 use super::scope::{RESULT, Scope};

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use toolcast_core::json::quote::is_hidden;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 /// Doc attributes in which nothing is a doctest, a link, HTML or a hidden character.
 pub(super) fn docs(text: &str) -> TokenStream {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::lookup::{best_seed, name_slot};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::contents::Toolset;
 use super::dispatch::dispatch;
@@ -34,7 +34,7 @@ pub(super) fn toolset(toolset: &Toolset<'_>, version: &str) -> Result<TokenStrea
         #lints #empty
         mod #outer {
             use ::toolcast_runtime::{
-                __private as rt, CallError, Context, Dispatch, DispatchAsync, Options, Repair, Reply, ToolError, ToolInfo, Toolset, Value,
+                __private as rt, CallError, Context, Dispatch, DispatchAsync, Reply, ToolError, Toolset, Value,
             };
             #modules #tool #call #partial #dispatch
         }
@@ -90,8 +90,6 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
             pub fn schema(self) -> &'static str { Toolset::schema(self) }
             #[doc = " The JSON Schema of the result, if the tool declares one."]
             pub fn output_schema(self) -> Option<&'static str> { Toolset::output_schema(self) }
-            #[doc = " The tool's name, description and parameters."]
-            pub fn info(self) -> ToolInfo { Toolset::info(self) }
         }
 
         impl ::core::fmt::Display for Tool {
@@ -99,6 +97,7 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
         }
 
         rt::tool_traits!(Tool);
+        rt::optional_methods!(Tool, Call);
 
         impl Toolset for Tool {
             type Call = Call;
@@ -163,16 +162,6 @@ fn call(tools: &[CompiledTool]) -> TokenStream {
             #[doc = " As `parse`, for arguments that are already a `Value`."]
             #errors
             pub fn from_value(name: &str, arguments: &Value) -> Result<Self, CallError> { rt::from_value::<Tool>(name, arguments) }
-            #[doc = " As `parse`, but repairs mistakes that have one possible meaning, and reports each."]
-            #errors
-            pub fn parse_lenient(name: &str, arguments: &str) -> Result<(Self, Vec<Repair>), CallError> {
-                Self::parse_with(name, arguments, &Options::lenient())
-            }
-            #[doc = " As `parse`, with the limits and repairs of `options`."]
-            #errors
-            pub fn parse_with(name: &str, arguments: &str, options: &Options) -> Result<(Self, Vec<Repair>), CallError> {
-                rt::parse_with::<Tool>(name, arguments, options)
-            }
             #[doc = " The tool that is called."]
             pub fn tool(&self) -> Tool { match #this { #(Self::#variants(_) => Tool::#variants,)* } }
             #[doc = " The arguments as compact JSON, as they were sent: no default is added."]

@@ -9,7 +9,7 @@ use heck::{ToPascalCase, ToSnakeCase};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use schemars::schema::{InstanceType, Schema, SchemaObject};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 use typify::{TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 
 use super::contents::{Contents, Entry};
@@ -30,9 +30,10 @@ pub(super) fn typify(modules: &[Contents<'_>]) -> Result<Vec<Declared>, String> 
     let (mut input, mut schemas) = (Input::default(), Vec::new());
     for contents in modules {
         let names = contents.declared.iter().map(|entry| entry.name().ident.clone());
-        input.own = names.zip(schemas.len()..).map(|(name, at)| (name, format!("T{at}"))).collect();
+        input.own =
+            names.zip(schemas.len()..).map(|(name, at)| (name, format!("T{at}"))).collect_map();
         schemas
-            .extend(contents.declared.iter().map(|it| input.definition(&contents.scope(it), it)));
+            .push_all(contents.declared.iter().map(|it| input.definition(&contents.scope(it), it)));
     }
     let leaves = input.leaves.values().map(|key| (key.clone(), Schema::Bool(true)));
     let mut space = TypeSpace::new(&input.settings);

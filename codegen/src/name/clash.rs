@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::iter;
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::ident::Case;
 
@@ -25,7 +25,7 @@ pub(super) fn candidates<'l>(
 pub(super) fn assign_names(mut lists: Vec<Candidates<'_>>, reserved: &[&str]) -> Vec<String> {
     // Who has a name, or `None` once it is lost to all.
     let mut holders: HashMap<String, Option<usize>> =
-        reserved.iter().map(|&name| (name.to_owned(), None)).collect();
+        reserved.iter().map(|&name| (name.to_owned(), None)).collect_map();
     let mut names = vec![String::new(); lists.len()];
     let mut waiting: Vec<usize> = (0..lists.len()).collect_vec();
     while let Some(asker) = waiting.pop() {

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use proc_macro2::Ident;
 use toolcast_core::json::Json;
 use toolcast_core::schema::{Graph, NodeId};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use self::clash::{assign_names, candidates, hash, hash_suffix, respellings, spellings};
 use self::type_hash::{TypeHashes, canonical};
@@ -176,7 +176,7 @@ pub(crate) fn name_types(
         problems.push(Problem::error(&tool.place, message).help(help));
     }
     let name = |&id| (id, TypeName { ident: ident(&names[&id]), members: members(&namer, id) });
-    shapes.order.iter().map(name).collect()
+    shapes.order.iter().map(name).collect_map()
 }
 
 /// Names the shared types, each given by its first use. No program sees these names but in the
@@ -259,7 +259,7 @@ fn unqualified(shapes: &Shapes) -> HashMap<TypeId, String> {
     }
     let word = |id: &TypeId| &shapes.types[*id].origin.word;
     by_ending.retain(|_, ids| ids.iter().all(|id| word(id) == word(&ids[0])));
-    by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect()
+    by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect_map()
 }
 
 fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, String> {

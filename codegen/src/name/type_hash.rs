@@ -3,7 +3,7 @@
 use toolcast_core::json::Json;
 use toolcast_core::json::write::list;
 use toolcast_core::schema::Span;
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use super::clash::hash;
 use crate::shape::types::{Constant, Content, Form, Named, Presence, Requirement, Type, Union};
@@ -65,23 +65,23 @@ fn clauses(named: &Named) -> Vec<Clause> {
     let mut clauses = named.checked.map(Clause::new).collect_vec();
     match &named.form {
         Form::Struct(record) => {
-            clauses.extend(record.fields.iter().map(|field| {
+            clauses.push_all(record.fields.iter().map(|field| {
                 let mark = if field.presence == Presence::Required { "required" } else { "member" };
                 Clause::holding(&format!("{mark} {}", field.key), &field.ty)
             }));
-            clauses.extend(record.extra.iter().map(|ty| Clause::holding("extra", ty)));
+            clauses.push_all(record.extra.iter().map(|ty| Clause::holding("extra", ty)));
             let constant = |it: &Constant| format!("constant {}={}", it.key, canonical(&it.value));
-            clauses.extend(record.constants.iter().map(|it| Clause::new(&constant(it))));
+            clauses.push_all(record.constants.iter().map(|it| Clause::new(&constant(it))));
         }
         Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
-            clauses.extend(variants.iter().map(|variant| match &variant.content {
+            clauses.push_all(variants.iter().map(|variant| match &variant.content {
                 Content::Constant(json) => Clause::new(&canonical(json)),
                 Content::Holds(ty) => Clause::holding("variant", ty),
             }));
         }
         Form::Newtype(newtype) => {
             clauses.push(Clause::holding("inner", &newtype.inner));
-            clauses.extend(newtype.requirements.iter().map(|it| Clause::new(&requirement(it))));
+            clauses.push_all(newtype.requirements.iter().map(|it| Clause::new(&requirement(it))));
         }
     }
     clauses

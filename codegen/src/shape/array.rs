@@ -2,7 +2,7 @@
 
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{ArrayRules, Span, Summary};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::shaper::{Key, Shaper};
 use super::types::{Origin, Type};

@@ -1,6 +1,6 @@
 //! Boxes what would hold itself, and what is large.
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::links::{cycles, innermost_first};
 use super::size::{named_size, size};

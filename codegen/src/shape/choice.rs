@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use toolcast_core::json::{Json, Kinds};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::parts::Part;
 use super::shaper::Shaper;

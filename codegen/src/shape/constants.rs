@@ -1,7 +1,7 @@
 //! Takes away the fields that could hold only one value.
 
 use toolcast_core::json::{Json, Number};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::types::{Choice, Constant, Content, Form, Named, Presence, Requirement, Type, Union};
 
@@ -58,7 +58,7 @@ fn lone_tags(union: &Union, types: &[Named]) -> Vec<(usize, Json)> {
     let mut tags = Vec::new();
     while let Some(choice) = pending.pop() {
         if let Choice::Tag { key, cases } = choice {
-            tags.extend(cases.iter().filter_map(|(_, case)| lone(key, case)));
+            tags.push_all(cases.iter().filter_map(|(_, case)| lone(key, case)));
             pending.extend(cases.iter().map(|(_, case)| case));
         }
     }

@@ -1,6 +1,6 @@
 //! What can be decided only once every type of a tool has its form.
 
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use super::boxing::{box_cycles, box_large};
 use super::constants::lift_constants;
@@ -20,12 +20,12 @@ pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) 
     box_large(&mut types);
     let roots: Vec<TypeId> = std::iter::once(input).chain(output).collect_vec();
     let order = reach(&types, &roots);
-    let held = held(&types, &roots).into_iter().collect();
+    let held = held(&types, &roots).into_iter().collect_set();
     count_frames(&mut types, &order);
     let checked = order.iter().filter_map(|&id| {
         Some((types[id].origin.path.clone(), Cause::Checker(types[id].checked?)))
     });
-    fallbacks.extend(checked);
+    fallbacks.push_all(checked);
     slim::sort(&mut fallbacks);
     fallbacks.dedup();
     let fallback = |(path, cause)| Fallback { tool: settings.tool.to_owned(), path, cause };

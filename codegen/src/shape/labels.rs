@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_core::json::{Json, Kinds};
 use toolcast_core::schema::Summary;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::parts::Part;
 use super::shaper::Shaper;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::types::{Named, Type, TypeId};
 
@@ -23,7 +23,7 @@ pub(super) fn held(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
 pub(super) fn leading_to(types: &[Named], is_target: impl Fn(&Named) -> bool) -> HashSet<TypeId> {
     let users = reversed(&types.iter().map(Named::uses).collect_vec());
     let targets: Vec<TypeId> = (0..types.len()).filter(|&id| is_target(&types[id])).collect_vec();
-    toolcast_core::schema::reach(&targets, &|id| users[id].clone()).into_iter().collect()
+    toolcast_core::schema::reach(&targets, &|id| users[id].clone()).into_iter().collect_set()
 }
 
 /// Every type, after those that it links to unless they link back.

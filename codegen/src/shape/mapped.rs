@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::{Json, Kinds, push_key};
 use toolcast_core::schema::{Format, Location, NodeId, Problem, Summary};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::parts::Part;
 use super::shaper::Shaper;
@@ -62,7 +62,7 @@ impl Shaper<'_> {
     /// The same for one branch of a union. None if the schema around it gives it more members,
     /// for which their types have no field.
     pub(super) fn branch_definitions(&self, branch: &Alternative) -> Vec<Subject> {
-        let keys = |nodes| HashSet::<&str>::from_iter(Summary::of(self.schemas, nodes).keys());
+        let keys = |nodes| Summary::of(self.schemas, nodes).keys().collect_set();
         let names = self.definitions(branch.source());
         let is_wider = !names.is_empty() && !keys(&branch.nodes).is_subset(&keys(branch.source()));
         if is_wider { Vec::new() } else { names }
@@ -81,7 +81,7 @@ impl Shaper<'_> {
         };
         let mut subjects = self.branch_definitions(only);
         if !part.is_container() && !part.unlisted.is_empty() {
-            subjects.extend(self.schemas.conjuncts(&only.nodes).into_iter().filter_map(format));
+            subjects.push_all(self.schemas.conjuncts(&only.nodes).into_iter().filter_map(format));
         }
         subjects
     }

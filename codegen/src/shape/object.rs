@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::{Kinds, push_key};
 use toolcast_core::schema::{Node, NodeId, Problem};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::shaper::{Key, Shaper};
 use super::types::{Field, Form, Origin, Presence, Struct, Type, TypeId};
@@ -29,7 +29,8 @@ impl Shaper<'_> {
             });
         }
         let id = self.declare_ahead(key, origin, checked);
-        let required: HashSet<String> = self.schemas.required(&key.0.must).into_iter().collect();
+        let required: HashSet<String> =
+            self.schemas.required(&key.0.must).into_iter().collect_set();
         let mut fields = Vec::new();
         for name in keys {
             let is_required = required.contains(&name);

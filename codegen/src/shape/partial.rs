@@ -1,7 +1,7 @@
 //! How each type shows in the typed view of a call that is still being written.
 
 use toolcast_core::schema::reach;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::types::{Form, Shapes, Type, TypeId};
 

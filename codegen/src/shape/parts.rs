@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use toolcast_core::json::{Identity, Json, Kinds};
 use toolcast_core::schema::{Constraint, Node, NodeId, Span, Summary};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::shaper::Shaper;
 use super::types::{Content, Origin, Type, Variant};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use toolcast_core::schema::{Graph, NodeId};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::links::leading_to;
 use super::types::{Choice, Form, Named, Type, TypeId, Union};

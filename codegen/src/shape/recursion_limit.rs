@@ -1,7 +1,7 @@
 //! How deeply the compiler recurses to see that a tool's types are `Send`, and to drop them. No
 //! generated code can raise the limit on that, which belongs to the crate.
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::types::{Form, Named, Presence, Shapes, Type, TypeId};
 

@@ -2,7 +2,7 @@
 
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::schema::{Bound, NodeId, NumberRules, Summary};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::parts::Part;
 use super::shaper::Shaper;

@@ -1,6 +1,6 @@
 //! English singulars, for naming the items of a list.
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::ident::words;
 

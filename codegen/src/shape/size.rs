@@ -1,7 +1,7 @@
 //! How much memory the types take, by estimate: inline, and on the stack.
 
 use toolcast_core::json::MAX_STACK;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::links::innermost_first;
 use super::types::{Form, Named, Presence, Type, TypeId, Variant};

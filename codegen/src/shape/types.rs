@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use toolcast_core::json::{Json, Kinds, Number};
 use toolcast_core::schema::{Format, NodeId, Span};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::singular::singular;
 use crate::fallback::Fallback;

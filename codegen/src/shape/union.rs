@@ -1,7 +1,7 @@
 //! The enum for a position that takes more than one type.
 
 use toolcast_core::json::Kinds;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::choice::Chooser;
 use super::parts::Part;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcast_compile::classes;
 use toolcast_core::schema::{Budget, Graph, Node, NodeId};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::compile::CompiledTool;
 use crate::shape::links::reach;
@@ -26,7 +26,7 @@ pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Ve
         let nodes: Vec<usize> = asked_nodes(named).iter().map(|id| node_classes[id]).collect_vec();
         (owner, named.origin.identity(), named.checked, nodes, members, skeleton(&named.form))
     };
-    let index: HashMap<Use, usize> = candidates.iter().copied().zip(0..).collect();
+    let index: HashMap<Use, usize> = candidates.iter().copied().zip(0..).collect_map();
     let links = |it: &Use| named(it).uses().into_iter().map(|id| index[&(it.0, id)]).collect_vec();
     let links: Vec<Vec<usize>> = candidates.iter().map(links).collect_vec();
     let mut groups = vec![Vec::new(); candidates.len()];
@@ -64,7 +64,7 @@ fn asked_nodes(named: &Named) -> Vec<NodeId> {
 
 fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
     let nodes = graph.reach(roots, Node::subschemas);
-    let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
+    let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect_map();
     let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect_vec();
     let links: Vec<Vec<usize>> = graph.each(&nodes).map(links).collect_vec();
     let classes = classes(
@@ -72,7 +72,7 @@ fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
         &links,
         Budget(usize::MAX),
     );
-    nodes.into_iter().zip(classes).collect()
+    nodes.into_iter().zip(classes).collect_map()
 }
 
 /// All that a form says but for its descriptions, and which types and nodes it refers to.

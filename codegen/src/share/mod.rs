@@ -8,7 +8,7 @@ mod likeness;
 use std::collections::{BTreeMap, HashMap};
 
 use toolcast_core::schema::Graph;
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use self::likeness::alike_definitions;
 use crate::compile::CompiledTool;
@@ -54,7 +54,7 @@ fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
             let within = |(tool, id): Use| {
                 tools[tool].shapes.types[id].uses().into_iter().map(move |id| (tool, id))
             };
-            pending.extend(within(one).zip(within(other)));
+            pending.push_all(within(one).zip(within(other)));
         }
     }
     let mut members: Vec<Use> = groups.0.keys().copied().collect_vec();

@@ -1,7 +1,7 @@
 //! Converts the `arguments` list of Docker's MCP catalogue to JSON Schema.
 
 use toolcast_core::json::Json;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value};

@@ -1,6 +1,6 @@
 //! The entries of a list of tools that a provider runs itself, and that declare no function.
 
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::keys;
 use super::value::{Member, Value, fold};

@@ -1,7 +1,7 @@
 //! Tells what a file holds, and finds its tools among arrays, envelopes and providers' built-ins.
 
 use toolcast_core::json::Json;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::keys::{self, WRAPPERS, is_name};
 use super::tool::{Declared, Form};
@@ -258,7 +258,7 @@ fn tool_members<'a>(whole: &Value<'a>) -> Vec<Member<'a>> {
     };
     let mut members = inner.members().filter(|m| !is_hidden(m.key)).collect_vec();
     let is_new = |key: &str| inner.json.get(key).is_none() || is_hidden(key);
-    members.extend(whole.members().filter(|m| m.key != wrapper && is_new(m.key)));
+    members.push_all(whole.members().filter(|m| m.key != wrapper && is_new(m.key)));
     members
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toolcast_core::json::Json;
 use toolcast_core::schema::MAX_SCHEMA_DEPTH;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use crate::diagnostic::{Span, SpanTree};
 

@@ -1,7 +1,7 @@
 //! Other systems' tool files. A list of named parameters is read, and anything more is refused by name.
 
 use toolcast_core::json::Json;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use super::document::{Duplicate, SyntaxError};
 use super::loaded::{Loaded, SchemaSource};
@@ -58,7 +58,7 @@ fn read_files(
             }));
             loaded.tools.extend(tool::read(declared, problems).filter(|_| first.is_none()));
         }
-        problems.extend(duplicates.into_iter().map(|Duplicate { key, first, second }| {
+        problems.push_all(duplicates.into_iter().map(|Duplicate { key, first, second }| {
             Problem::error(&Place::new(&root.place.file, second), format!("duplicate key `{key}`"))
                 .help("keep one of the two; parsers disagree on which counts")
                 .also(&Place::new(&root.place.file, first), "the first is here")

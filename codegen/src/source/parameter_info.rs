@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use toolcast_core::json::Json;
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};

@@ -1,7 +1,7 @@
 //! Reads one tool: its description, its parameters in whichever form, its output and the rest.
 
 use toolcast_core::json::Json;
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::keys::{OUTPUT_KEYS, is_name, is_schema, is_schema_key, unwrapped};
 use super::value::{Member, Value, fold};
@@ -120,7 +120,7 @@ impl<'a> Reader<'a, '_> {
         if is_schema_key(member.key) {
             let schema = self.schema(&member)?;
             let beside = |other| misplaced::keyword_beside(other, member.key, &schema.json);
-            self.problems.extend(self.members.iter().filter_map(beside));
+            self.problems.push_all(self.members.iter().filter_map(beside));
             return Some(schema);
         }
         let Member { key, value } = &member;
@@ -191,7 +191,7 @@ impl<'a> Reader<'a, '_> {
         self.members.retain(|m| m.key != "type" || m.value.json.as_str() != Some("function"));
         let lists =
             self.members.iter().filter(|member| member.key == "tools" || member.key == "functions");
-        self.problems.extend(lists.filter_map(misplaced::tool_under_unknown_key));
+        self.problems.push_all(lists.filter_map(misplaced::tool_under_unknown_key));
         let is_taken = |key: &str| self.members.iter().any(|member| member.key == key);
         let mut extra = Vec::new();
         for Member { key, value } in &self.members {

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use toolcast_core::schema::MAX_SCHEMA_BYTES;
-use toolcast_core::slim::{self, CollectVec};
+use toolcast_core::slim::{self, Collect};
 
 use crate::diagnostic::Problem;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use crate::schema::Budget;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// For each vertex, the first that is like it: their labels are equal, and what they link to is
 /// alike, in order. Past `budget`, which a few rounds may exceed, no two count as alike.

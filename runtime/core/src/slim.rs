@@ -1,10 +1,12 @@
 //! Collecting and sorting for code that is not hot. The standard versions are compiled anew for
-//! each iterator and each closure, which came to a fifth of the code in a first build.
+//! each iterator and each closure, which makes up a sixth of the code in a first build.
 
 use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
-pub trait CollectVec: IntoIterator + Sized {
-    /// As `collect`, with no guess at the length.
+/// As `collect`, with no guess at the length.
+pub trait Collect: IntoIterator + Sized {
     fn collect_vec(self) -> Vec<Self::Item> {
         let mut items = Vec::new();
         for item in self {
@@ -12,9 +14,44 @@ pub trait CollectVec: IntoIterator + Sized {
         }
         items
     }
+
+    fn collect_set(self) -> HashSet<Self::Item>
+    where
+        Self::Item: Eq + Hash,
+    {
+        let mut set = HashSet::new();
+        for item in self {
+            set.insert(item);
+        }
+        set
+    }
+
+    fn collect_map<K: Eq + Hash, V>(self) -> HashMap<K, V>
+    where
+        Self: IntoIterator<Item = (K, V)>,
+    {
+        let mut map = HashMap::new();
+        for (key, value) in self {
+            map.insert(key, value);
+        }
+        map
+    }
 }
 
-impl<I: IntoIterator> CollectVec for I {}
+impl<I: IntoIterator> Collect for I {}
+
+/// As `extend`.
+pub trait PushAll<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>);
+}
+
+impl<T> PushAll<T> for Vec<T> {
+    fn push_all(&mut self, items: impl IntoIterator<Item = T>) {
+        for item in items {
+            self.push(item);
+        }
+    }
+}
 
 pub fn sort<T: Ord>(items: &mut [T]) {
     sort_by(items, T::cmp);

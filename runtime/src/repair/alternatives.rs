@@ -6,7 +6,7 @@ use crate::check::Evaluator;
 use crate::check::mistakes::{is_scalar, only_scalar};
 use crate::json::{Instance, Kinds, Limit};
 use crate::schema::{Child, Condition, Edge, Graph, Mode, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 pub(super) type Alternative = Vec<NodeId>;
 

@@ -22,7 +22,7 @@ pub use report::Repair;
 
 use crate::check::{CallError, Options, RepairKind, Schema};
 use crate::json::Kinds;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Reads `text` with `decode`, the strict decoder, and with the repairs that `options` allows.
 #[inline]

@@ -12,7 +12,7 @@ use crate::check::{Evaluator, Options, Schema, Workspace};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, Tolerated, View, push_position};
 use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// How deep strings that hold JSON may nest. Each level is read again, so this keeps time linear.
 const MAX_LAYERS: usize = 4;

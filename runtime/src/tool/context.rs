@@ -10,7 +10,7 @@ use std::task::Poll;
 
 use super::Cancellation;
 use crate::json::SmallString;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The circumstances of one call: its id, cancellation, progress, and values of your own.
 ///

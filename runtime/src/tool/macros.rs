@@ -33,6 +33,82 @@ macro_rules! __tool_traits {
     };
 }
 
+/// The methods of a generated `Tool` and `Call` that depend on this crate's features.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __optional_methods {
+    ($tool:ident, $call:ident) => {
+        $crate::__if_validator! {
+            impl $tool {
+                /// The tool's name, description and parameters.
+                pub fn info(self) -> $crate::ToolInfo {
+                    $crate::Toolset::info(self)
+                }
+            }
+        }
+
+        $crate::__if_repair! {
+            impl $call {
+                /// As `parse`, but repairs mistakes that have one possible meaning, and reports each.
+                ///
+                /// # Errors
+                /// As `parse`, with only the faults that remain.
+                pub fn parse_lenient(
+                    name: &str,
+                    arguments: &str,
+                ) -> ::core::result::Result<(Self, ::std::vec::Vec<$crate::Repair>), $crate::CallError> {
+                    Self::parse_with(name, arguments, &$crate::Options::lenient())
+                }
+
+                /// As `parse`, with the limits and repairs of `options`.
+                ///
+                /// # Errors
+                /// As `parse`, with only the faults that remain.
+                pub fn parse_with(
+                    name: &str,
+                    arguments: &str,
+                    options: &$crate::Options,
+                ) -> ::core::result::Result<(Self, ::std::vec::Vec<$crate::Repair>), $crate::CallError> {
+                    <$tool as $crate::Toolset>::parse_with(name, arguments, options)
+                }
+            }
+        }
+    };
+}
+
+// Each keeps an item only if this crate has the feature. A `cfg` would ask about the user's crate.
+#[cfg(feature = "repair")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_repair {
+    ($item:item) => {
+        $item
+    };
+}
+
+#[cfg(not(feature = "repair"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_repair {
+    ($item:item) => {};
+}
+
+#[cfg(feature = "validator")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_validator {
+    ($item:item) => {
+        $item
+    };
+}
+
+#[cfg(not(feature = "validator"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_validator {
+    ($item:item) => {};
+}
+
 /// An `Arc` of a handler is a handler. Each tool is given as its module and what its method gives,
 /// and then the handler's fallback if it has one.
 #[doc(hidden)]

@@ -9,6 +9,7 @@ mod live;
 #[cfg(feature = "validator")]
 mod live_value;
 mod macros;
+#[cfg(feature = "validator")]
 mod model;
 mod named_call;
 mod on_drop;
@@ -30,6 +31,7 @@ pub use context::{Context, Progress};
 pub use live::Live;
 #[cfg(feature = "validator")]
 pub use live_value::LiveValue;
+#[cfg(feature = "validator")]
 pub use model::{DataType, ParameterInfo, ParamsOneOf, ToolChoice, ToolInfo};
 pub use named_call::{NamedCall, deserialize_tool};
 pub(crate) use on_drop::OnDrop;
@@ -39,7 +41,5 @@ pub use spec::ToolSpec;
 pub use support::{apart, checked_reply, json_reply, output_of};
 pub(crate) use tool_error::catch_panic;
 pub use tool_error::{ToolError, handler_error};
-pub use toolset::{
-    Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse, parse_with,
-};
+pub use toolset::{Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse};
 pub(crate) use toolset::{decode_arguments, decode_call};

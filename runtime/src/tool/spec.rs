@@ -1,6 +1,7 @@
 //! A tool as generated code records it.
 
 use crate::check::{CallError, Options, Schema};
+#[cfg(feature = "repair")]
 use crate::repair::{self, Repair};
 use crate::schema::{Annotated, NodeId, Rules, StoredSchema};
 
@@ -39,6 +40,7 @@ impl ToolSpec {
     }
 
     /// Decodes `text`, and if that fails, again with the repairs that `options` allows.
+    #[cfg(feature = "repair")]
     #[inline]
     pub(crate) fn with_repairs<T>(
         &self,

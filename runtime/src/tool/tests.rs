@@ -95,7 +95,7 @@ fn every_way_in_gives_the_same_value() {
     assert_eq!(text, serde_json::to_string(&note).unwrap());
     assert_eq!(parse::<Tool>("note", &text).unwrap(), note);
     assert_eq!(
-        parse_with::<Tool>("note", &text, &Options::lenient()).unwrap(),
+        Tool::parse_with("note", &text, &Options::lenient()).unwrap(),
         (note.clone(), vec![])
     );
     assert_eq!(from_value::<Tool>("note", &json!(note)).unwrap(), note);
@@ -109,8 +109,8 @@ fn names_trailing_text_and_limits_are_checked() {
     assert!(parse::<Tool>("note", text).is_ok());
     assert!(parse::<Tool>("nose", text).is_err());
     assert!(parse::<Tool>("note", &format!("{text}x")).is_err());
-    assert!(parse_with::<Tool>("note", text, &Options::new().max_values(2)).is_err());
-    assert!(parse_with::<Tool>("note", text, &Options::new().max_bytes(13)).is_err());
+    assert!(Tool::parse_with("note", text, &Options::new().max_values(2)).is_err());
+    assert!(Tool::parse_with("note", text, &Options::new().max_bytes(13)).is_err());
 }
 
 #[test]

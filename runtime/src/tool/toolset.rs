@@ -5,8 +5,10 @@ use std::hash::Hash;
 
 use serde_json::Value;
 
+#[cfg(feature = "validator")]
+use super::ToolInfo;
 use super::call::refusal;
-use super::{Context, Reply, ToolError, ToolInfo, ToolSpec};
+use super::{Context, Reply, ToolError, ToolSpec};
 use crate::check::{CallError, Options};
 use crate::decode::entry::decode_text;
 use crate::decode::entry::writer::write_checked;
@@ -14,9 +16,10 @@ use crate::decode::entry::writer::write_checked;
 use crate::decode::partial::View;
 use crate::decode::{Decode, Reader, Stop};
 use crate::json::Limits;
+#[cfg(feature = "repair")]
 use crate::repair::Repair;
 use crate::schema::Rules;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A generated `Tool` enum. Only generated code implements this.
 pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
@@ -62,6 +65,7 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     }
 
     /// The tool's name, description and parameters.
+    #[cfg(feature = "validator")]
     fn info(self) -> ToolInfo {
         ToolInfo::from_spec(self.spec())
     }
@@ -70,12 +74,13 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     ///
     /// # Errors
     /// The tool is unknown, or the arguments break its schema or a limit.
+    #[cfg(feature = "repair")]
     fn parse_with(
         name: &str,
         arguments: &str,
         options: &Options,
     ) -> Result<(Self::Call, Vec<Repair>), CallError> {
-        parse_with::<Self>(name, arguments, options)
+        parse_for(find::<Self>(name)?, arguments, options)
     }
 
     #[doc(hidden)]
@@ -123,15 +128,7 @@ pub fn parse<T: Toolset>(name: &str, text: &str) -> Result<T::Call, CallError> {
 }
 
 /// Decodes a call strictly, and if that fails, with the repairs that `options` allows.
-pub fn parse_with<T: Toolset>(
-    name: &str,
-    text: &str,
-    options: &Options,
-) -> Result<(T::Call, Vec<Repair>), CallError> {
-    parse_for(find::<T>(name)?, text, options)
-}
-
-/// Like [`parse_with`], for a tool that has been found.
+#[cfg(feature = "repair")]
 #[inline]
 pub(crate) fn parse_for<T: Toolset>(
     tool: T,

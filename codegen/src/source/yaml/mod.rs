@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_core::json::Json;
 use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
-use toolcast_core::slim::CollectVec;
+use toolcast_core::slim::Collect;
 
 use super::document::{Duplicate, Node, SyntaxError, lower_first, root};
 use super::pasted::{NO_BREAK_SPACE, explain_space, no_break_space};

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// What a provider would refuse and no rewriting can fix. It prints one problem a line.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use super::rewrite::HEADER;
 use crate::json::quote::{Place, Quoted};
 use crate::json::{Json, push_key};
 use crate::schema::{Annotated, Mode, Node, reach};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 struct Header<'s> {
     path: Vec<&'s str>,
@@ -55,7 +55,7 @@ fn find(schema: &Annotated) -> Result<Vec<Header<'_>>, String> {
             headers.push(header);
         }
         let properties = &graph[id].properties;
-        pending.extend(
+        pending.push_all(
             properties.iter().map(|(key, it)| (*it, [&path[..], &[key.as_str()]].concat())),
         );
         others.extend(Node { properties: Vec::new(), ..graph[id].clone() }.subschemas());

@@ -1,9 +1,9 @@
 //! The name that each tool has on the wire: its own wherever the provider takes that.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The bytes that every provider takes in a name.
 static IS_WORD: [bool; 256] = {
@@ -36,7 +36,7 @@ impl Names {
         for spelling in &respelt {
             *claims.entry(spelling).or_default() += 1;
         }
-        let mut taken: HashSet<_> = respelt.iter().cloned().collect();
+        let mut taken = respelt.iter().cloned().collect_set();
         let choose = |(name, spelling): (&&str, &String)| {
             let is_alone = spelling == name || claims[spelling.as_str()] == 1;
             if spelling.len() <= self.longest && is_alone {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::json::quote::Quoted;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 macro_rules! providers {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {

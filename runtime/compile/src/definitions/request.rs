@@ -8,7 +8,7 @@ use super::rules::{Strict, Takes};
 use super::{Definition, DefinitionProblem, DefinitionsError, Provider, entries};
 use crate::json::Json;
 use crate::schema::Annotated;
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect, PushAll};
 
 /// The tools to offer, and how.
 #[derive(Debug, Clone)]
@@ -62,14 +62,14 @@ impl Request {
         let past = |limit| DefinitionProblem::of_request(format!("{provider} takes {limit}"));
         let mut problems = count_limit(provider, sources.len()).map(past).collect_vec();
         let namesakes = sources.chunk_by(|a, b| a.name == b.name).filter(|tools| tools.len() > 1);
-        problems.extend(namesakes.map(|tools| {
+        problems.push_all(namesakes.map(|tools| {
             DefinitionProblem::of_tool(&tools[0].name, "is given twice, with different definitions")
         }));
         let names = sources.iter().map(|source| source.name.as_str()).collect_vec();
         let strays =
             members.iter().filter(|(name, ..)| names.binary_search(&name.as_str()).is_err());
         problems
-            .extend(strays.map(|(name, ..)| DefinitionProblem::of_tool(name, "is not offered")));
+            .push_all(strays.map(|(name, ..)| DefinitionProblem::of_tool(name, "is not offered")));
 
         let mut allowance = ClaudeAllowance::default();
         let (mut tools, mut entries) = (Vec::new(), Vec::new());

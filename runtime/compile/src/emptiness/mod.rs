@@ -12,7 +12,7 @@ use crate::schema::{
     ArrayRules, Budget, Child, Graph, Location, Mode, Node, NodeId, ObjectRules, Pattern, Problem,
     Reading, SchemaError, Span, Steps, Summary,
 };
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 use crate::texts::{self, Approximation, Test};
 
 /// How far to follow members, items and branches.
@@ -172,7 +172,7 @@ impl Emptiness {
     fn impossible_branches(&mut self, summary: &Summary<'_>, kind: Kinds) -> Option<Contradiction> {
         let Summary { graph, roots, unions, .. } = summary;
         unions.first()?;
-        let chosen: HashSet<&NodeId> = summary.nodes.iter().collect();
+        let chosen: HashSet<&NodeId> = summary.nodes.iter().collect_set();
         let union = unions.iter().map(|union| union.branches).find(|union| {
             self.budget.charge(union.len());
             !union.iter().any(|branch| chosen.contains(branch))

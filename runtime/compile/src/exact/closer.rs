@@ -17,7 +17,7 @@ use crate::schema::print::closing::Closing;
 use crate::schema::print::keywords::{Entries, array, definition, put};
 use crate::schema::print::printer::Printer;
 use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect, PushAll};
 
 /// The steps allowed for any schema, and for each of its nodes and required keys.
 const STEPS: (usize, usize) = (400_000, 256);
@@ -85,7 +85,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         closers: graph.leading_to(&nodes, described, &|id| graph[id].closes),
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
         recursive: graph.leading_to_cycles(&nodes, described),
-        order: nodes.iter().copied().zip(0..).collect(),
+        order: nodes.iter().copied().zip(0..).collect_map(),
         names: HashMap::new(),
         queue: Vec::new(),
     };
@@ -137,7 +137,7 @@ impl<'g> Closer<'g> {
         // Each node that may apply, with the one of `given` that brings it in.
         let mut applied: Vec<(Guarded, Guarded)> = Vec::new();
         for &origin in given {
-            applied.extend(
+            applied.push_all(
                 self.follow(origin, &place.path, false)?.into_iter().map(|it| (it, origin)),
             );
         }
@@ -165,7 +165,7 @@ impl<'g> Closer<'g> {
             let keys = keys.collect_vec();
             rules = self.allow_keys(is_open, keys, &place.path)?;
         }
-        let declared: HashMap<_, _> = declared.iter().map(|(key, by)| (*key, &by[..])).collect();
+        let declared = declared.iter().map(|(key, by)| (*key, &by[..])).collect_map();
         for step in only.map_or_else(|| self.steps(given), |step| Some(vec![step.clone()]))? {
             let holders = match step {
                 Step::Member(key) => {
@@ -404,7 +404,7 @@ impl<'g> Closer<'g> {
         let patterns = grouped(patterns.map(|(pattern, _)| (pattern.source(), ())));
         let combinations = 2_usize.saturating_pow(patterns.len() as u32);
         self.guards.budget.spend(combinations.saturating_mul(1 + keys.len() + patterns.len()))?;
-        steps.extend((0..combinations).map(|chosen| {
+        steps.push_all((0..combinations).map(|chosen| {
             let marked =
                 patterns.iter().enumerate().map(|(at, (it, _))| (*it, chosen >> at & 1 == 1));
             Step::OtherMembers { keys: keys.clone(), patterns: marked.collect_vec() }

@@ -7,7 +7,7 @@ use crate::json::Json;
 use crate::schema::print::keywords::{Entries, definition};
 use crate::schema::print::printer::Printer;
 use crate::schema::{Budget, Condition, NodeId};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// A formula's index in [`Guards`]. Equal formulas have equal indices.
 pub(super) type Guard = usize;

@@ -3,7 +3,7 @@
 use crate::json::Json;
 use crate::schema::print::keywords::{array, object};
 use crate::schema::{Graph, Node, NodeId, Pattern, Steps};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Entries or items that every schema on their container treats alike.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -11,7 +11,7 @@ use super::state::Lowerer;
 use crate::json::Json;
 use crate::schema::Field;
 use crate::schema::{Node, NodeId, Notes, Problem};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn lower_applicator(

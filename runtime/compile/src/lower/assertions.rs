@@ -11,6 +11,7 @@ use crate::json::{Identity, Json, Kinds, Number, Numeral};
 use crate::pattern;
 use crate::schema::Field;
 use crate::schema::{Location, Node, Notes, Pattern, Problem};
+use crate::slim::{Collect, PushAll};
 
 impl<'a> Lowerer<'a> {
     /// A keyword that is not one of them is passed on to the applicators.
@@ -98,8 +99,8 @@ pub(super) fn names(json: &Json) -> Option<Vec<String>> {
 }
 
 pub(super) fn require(node: &mut Node, names: Vec<String>) {
-    let mut seen: HashSet<String> = node.required.iter().cloned().collect();
-    node.required.extend(names.into_iter().filter(|name| seen.insert(name.clone())));
+    let mut seen: HashSet<String> = node.required.iter().cloned().collect_set();
+    node.required.push_all(names.into_iter().filter(|name| seen.insert(name.clone())));
 }
 
 /// A type's name in any case, or as Python spells it.
@@ -145,7 +146,7 @@ fn kinds(keyword: Keyword<'_, '_>) -> Result<Kinds, Problem> {
 
 fn restrict(node: &mut Node, allowed: &[Json]) {
     if let Some(values) = &mut node.values {
-        let allowed: HashSet<Identity<'_>> = allowed.iter().map(Identity::of).collect();
+        let allowed: HashSet<Identity<'_>> = allowed.iter().map(Identity::of).collect_set();
         values.retain(|value| allowed.contains(&Identity::of(value)));
     }
     node.values.get_or_insert_with(|| allowed.to_vec());

@@ -4,7 +4,7 @@ use super::state::Lowerer;
 use super::vocabulary::{KeywordInfo, PYDANTIC};
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Node, NodeId, Notes};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 impl Lowerer<'_> {
     /// The constraint that a member of a schema stands for, if any.

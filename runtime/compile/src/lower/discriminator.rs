@@ -8,7 +8,7 @@ use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds};
 use crate::schema::{Location, Node, NodeId, Notes, Problem};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 /// What one look for a branch's own tag may cost.
 const SEARCH_COST: usize = 256;
@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
     /// Gives each node that it has copied, with its copy.
     pub(super) fn apply_discriminators(&mut self) -> Vec<(NodeId, NodeId)> {
         let all = std::mem::take(&mut self.discriminators);
-        let keys: Keys<'a> = all.iter().map(|(id, site)| (*id, key_of(site))).collect();
+        let keys: Keys<'a> = all.iter().map(|(id, site)| (*id, key_of(site))).collect_map();
         let mut copies = Vec::new();
         for (id, site) in all {
             match self.discriminate(id, &site, &keys) {
@@ -110,7 +110,7 @@ impl<'a> Lowerer<'a> {
         let mut moved: HashMap<NodeId, NodeId> = given
             .into_iter()
             .map(|(branch, tags)| (branch, self.tagged(branch, key, tags)))
-            .collect();
+            .collect_map();
         // A nested union may also be used elsewhere, with no tags.
         let copy = |original: NodeId| {
             let notes = Notes { name: None, references: 0, ..self.graph.notes(original).clone() };
@@ -161,7 +161,7 @@ impl<'a> Lowerer<'a> {
                         .any(|it| is_alone || mapping.names(it)));
             if opens {
                 pending.extend(inner);
-                between.extend(chain.into_iter().filter(|&it| it == branch || seen.insert(it)));
+                between.push_all(chain.into_iter().filter(|&it| it == branch || seen.insert(it)));
             } else {
                 leaves.push(branch);
             }

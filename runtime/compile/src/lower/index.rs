@@ -9,6 +9,7 @@ use super::uri;
 use super::vocabulary::{self, DEFINITIONS, Takes};
 use crate::json::{Json, pointer_steps};
 use crate::schema::Location;
+use crate::slim::{Collect, PushAll};
 
 /// A file, or a tool's schema within one.
 #[derive(Debug, Clone, Copy)]
@@ -112,7 +113,8 @@ impl<'a> Index<'a> {
         match json {
             Json::Array(items) => items.get(step.parse::<usize>().ok()?),
             Json::Object(members) if members.len() > 16 => {
-                let by_key = || members.iter().map(|(key, value)| (key.as_str(), value)).collect();
+                let by_key =
+                    || members.iter().map(|(key, value)| (key.as_str(), value)).collect_map();
                 self.members.borrow_mut().entry(json).or_insert_with(by_key).get(step).copied()
             }
             other => other.get(step),
@@ -155,7 +157,7 @@ impl<'a> Index<'a> {
                         let holder = holder();
                         let objects =
                             list.iter().enumerate().filter(|(_, it)| it.as_object().is_some());
-                        pending.extend(objects.map(|(at, it)| holder.child(&at.to_string(), it)));
+                        pending.push_all(objects.map(|(at, it)| holder.child(&at.to_string(), it)));
                     }
                     (_, Some(Takes::Schema | Takes::Schemas)) => pending.push(holder()),
                     _ => {}

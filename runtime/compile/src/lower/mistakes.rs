@@ -10,7 +10,7 @@ use super::vocabulary::{self, KEYWORDS, KeywordInfo, PYDANTIC, Role, Takes};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds};
 use crate::schema::{Format, Node, NodeId, Notes, Problem};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Words of their own that happen to be a letter away from a keyword.
 const NO_TYPOS: [&str; 7] = ["cost", "note", "nullability", "num", "requires", "typed", "when"];

@@ -29,7 +29,7 @@ use self::state::Lowerer;
 pub use self::state::{MAX_NODES, too_large};
 use crate::json::Kinds;
 use crate::schema::{Graph, Node, NodeId, Notes, Problem, Reading};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A document to lower, by its position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,14 +56,14 @@ pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lo
     lowerer.unquote_moved_enums();
     lowerer.report_other_inherited_types();
     let Lowerer { mut graph, problems, failed, .. } = lowerer;
-    let (nodes, mut failed) = (graph.ids().collect_vec(), HashSet::<NodeId>::from_iter(failed));
+    let (nodes, mut failed) = (graph.ids().collect_vec(), failed.collect_set());
     for (original, copy) in copies {
         if failed.contains(&original) {
             failed.insert(copy);
         }
     }
     let unusable = graph.leading_to(&nodes, Node::subschemas, &|id| failed.contains(&id));
-    let referred: HashSet<NodeId> = graph.ids().flat_map(|id| graph[id].conjuncts()).collect();
+    let referred: HashSet<NodeId> = graph.ids().flat_map(|id| graph[id].conjuncts()).collect_set();
     let finish = |(root, id): (&Root, NodeId)| match root {
         _ if unusable.contains(&id) => None,
         Root::Arguments(_) if reading == Reading::Strict => {

@@ -8,7 +8,7 @@ use crate::json::pointer_steps;
 use crate::json::quote::Quoted;
 use crate::json::suggest::misspelt;
 use crate::schema::Problem;
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 #[derive(Debug)]
 pub(super) struct Target<'a> {

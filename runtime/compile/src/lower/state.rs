@@ -7,6 +7,7 @@ use super::index::{Index, Located, ResourceId};
 use super::vocabulary::KeywordInfo;
 use crate::json::Json;
 use crate::schema::{Graph, Location, Node, NodeId, Notes, Pattern, Problem, Reading, Severity};
+use crate::slim::PushAll;
 
 /// A keyword that applies to one type, and where it stands.
 pub(super) type TypedKeyword = (&'static KeywordInfo, Location);
@@ -76,7 +77,7 @@ impl<'a> Lowerer<'a> {
         } else if self.failed.len() - self.before.1 < MAX_ERRORS {
             return self.pending.pop_front();
         }
-        self.failed.extend(self.pending.drain(..).map(|(id, ..)| id));
+        self.failed.push_all(self.pending.drain(..).map(|(id, ..)| id));
         None
     }
 

@@ -6,7 +6,7 @@ use crate::schema::pattern::assertion::CharKind;
 use crate::schema::pattern::dfa::{Dfa, FAILED, MATCHED, START};
 use crate::schema::pattern::nfa::{FIRST, Nfa};
 use crate::schema::pattern::program::{Instruction, Program};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// `None` if the program is not regular, is quicker to backtrack, or needs more than about `bytes`.
 pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {

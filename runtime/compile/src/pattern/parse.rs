@@ -6,7 +6,7 @@ use super::set::{self, Set};
 use super::tree::{Expr, Repeat, Tree};
 use super::unicode;
 use crate::schema::pattern::assertion::{Assertion, CharKind};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 const MAX_BYTES: usize = 100_000;
 /// A Unicode class takes thousands of bytes, and ignoring its case visits each of its members.

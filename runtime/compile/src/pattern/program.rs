@@ -6,7 +6,7 @@ use super::set::Set;
 use super::tree::{Expr, Repeat, Tree};
 use crate::Interner;
 use crate::schema::pattern::program::{CharSet, Instruction, Program};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The most instructions, and the most nodes once counts are multiplied out.
 const MAX_SIZE: usize = 250_000;

@@ -12,7 +12,7 @@ use crate::pattern::set::{self, Set};
 use crate::pattern::tree::{Expr, Repeat};
 use crate::schema::pattern::{Assertion, CharKind};
 use crate::schema::{Budget, Pattern};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect, PushAll};
 
 /// An index into the table of conditions.
 pub type State = usize;
@@ -103,7 +103,7 @@ impl<'b> Automaton<'b> {
             PLAIN.chars().chain('!'..='~').chain([' ', '\n']).collect_vec();
         let ranges = self.sets.values().iter().flat_map(|set| set.iter());
         let edges = ranges.flat_map(|&(first, last)| [Some(first), (last..=char::MAX).nth(1)]);
-        letters.extend(['é'].into_iter().chain(edges.flatten().filter(|it| !it.is_ascii())));
+        letters.push_all(['é'].into_iter().chain(edges.flatten().filter(|it| !it.is_ascii())));
         letters.extend(('\0'..' ').chain(['\x7f']).chain(SPECIAL.chars()));
         self.budget.spend(letters.len() * (1 + self.sets.values().len()) / 8)?;
         let mut seen = HashSet::new();
@@ -139,7 +139,7 @@ impl<'b> Automaton<'b> {
             }
             let mut end = None;
             match &*self.conditions[at].clone() {
-                Condition::Any(parts) => ways.extend(parts.iter().map(|&part| (guard, part))),
+                Condition::Any(parts) => ways.push_all(parts.iter().map(|&part| (guard, part))),
                 &Condition::Loop(index) => ways.push((guard, self.loops[index])),
                 &Condition::Assert(assertion, rest) => {
                     let holds = assertion.holds(CharKind::of(last), CharKind::of(next));

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::automaton::{ANYTHING, Automaton, NOTHING, State};
 use crate::schema::Span;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The longest text that is written out.
 pub const MAX_LENGTH: u64 = 1 << 22;

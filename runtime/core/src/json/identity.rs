@@ -1,7 +1,7 @@
 //! JSON Schema's equality of values, as a key to hash.
 
 use super::{Json, Kinds, NumberKey};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// Equal exactly where [`Json::same_value`] holds.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

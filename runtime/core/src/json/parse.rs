@@ -6,7 +6,7 @@ use super::instance::{Instance, View};
 use super::limits::Limits;
 use super::tape::Tape;
 use super::{Json, Number};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A printed schema may wrap each level of the deepest that is allowed in a few more.
 const TRUSTED_DEPTH: usize = 2048;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The keys or positions that a JSON pointer names, if it is one.
 pub fn pointer_steps(pointer: &str) -> Option<Vec<String>> {

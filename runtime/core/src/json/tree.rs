@@ -6,7 +6,7 @@ use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::Number;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A JSON value. `==` compares spelling and order; [`Json::same_value`] compares as JSON Schema does.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]

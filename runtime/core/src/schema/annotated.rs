@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Graph, NodeId, Notes, Rules, print_plain};
 use crate::json::Json;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Clones share the graph, which has no other schema's nodes.
 #[derive(Debug, Clone)]

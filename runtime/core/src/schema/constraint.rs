@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Bound, Format, Node, Pattern, Span, Summary};
 use crate::json::{Json, Kinds, Number};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 /// One keyword with its value.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -122,7 +122,7 @@ impl<'g> Summary<'g> {
         all.extend(arrays.unique.then_some(Constraint::UniqueItems));
         all.extend(span(objects.count, Constraint::MinProperties, Constraint::MaxProperties));
         let dependencies = self.nodes.iter().map(|&id| &self.graph[id].dependent_required[..]);
-        all.extend(dependencies.filter(|it| !it.is_empty()).map(Constraint::DependentRequired));
+        all.push_all(dependencies.filter(|it| !it.is_empty()).map(Constraint::DependentRequired));
         all.dedup();
         all
     }
@@ -269,7 +269,8 @@ impl Phrase {
         while let Some(first) = left.next() {
             if let Constraint::DependentRequired(rules) = first {
                 let each = rules.chunks(1).filter(|rule| !rule[0].1.is_empty());
-                phrases.extend(each.map(|rule| Constraint::DependentRequired(rule).phrase(quote)));
+                phrases
+                    .push_all(each.map(|rule| Constraint::DependentRequired(rule).phrase(quote)));
                 continue;
             }
             let range = left.peek().and_then(|&next| first.range_phrase(next, quote));

@@ -1,7 +1,7 @@
 //! The subschemas that apply to the same value as their node, and when each does.
 
 use super::{Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A subschema on the same value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Problem;
 use crate::json::quote::{Escaped, Place};
 use crate::json::{Json, JsonError, Limit};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The longest text of a schema, and its deepest nesting.
 pub const MAX_SCHEMA_BYTES: usize = 16 << 20;

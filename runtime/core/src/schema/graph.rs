@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::node_info::NodeInfo;
 use super::{Node, NodeId, Notes, reach};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Nodes, each with its notes and its [`NodeInfo`]. Once lowering is over, nodes are added but never changed.
 #[derive(Debug, Clone, Default)]
@@ -61,7 +61,7 @@ impl Graph {
     ) -> HashSet<NodeId> {
         let targets: Vec<NodeId> = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
         let users = if targets.is_empty() { HashMap::new() } else { self.users(nodes, edges) };
-        reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect()
+        reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect_set()
     }
 
     /// Those of `nodes` from which `edges` go on without end. `nodes` must hold all that they lead to.
@@ -72,7 +72,7 @@ impl Graph {
     ) -> HashSet<NodeId> {
         let users = self.users(nodes, edges);
         let mut left: HashMap<NodeId, usize> =
-            nodes.iter().map(|&id| (id, edges(&self[id]).len())).collect();
+            nodes.iter().map(|&id| (id, edges(&self[id]).len())).collect_map();
         let mut finite: Vec<NodeId> =
             nodes.iter().copied().filter(|id| left[id] == 0).collect_vec();
         while let Some(id) = finite.pop() {
@@ -81,7 +81,7 @@ impl Graph {
                 finite.extend((left[&user] == 0).then_some(user));
             }
         }
-        nodes.iter().copied().filter(|id| left[id] > 0).collect()
+        nodes.iter().copied().filter(|id| left[id] > 0).collect_set()
     }
 
     /// `edges` the other way round.
@@ -100,7 +100,7 @@ impl Graph {
     /// A graph of only what `roots` need, and where each of its nodes went.
     pub fn extract(&self, roots: &[NodeId]) -> (Self, HashMap<NodeId, NodeId>) {
         let kept = self.reach(roots, Node::subschemas);
-        let moved: HashMap<NodeId, NodeId> = kept.iter().copied().zip(0..).collect();
+        let moved: HashMap<NodeId, NodeId> = kept.iter().copied().zip(0..).collect_map();
         let mut part = Self::default();
         for id in kept {
             let mut node = self[id].clone();

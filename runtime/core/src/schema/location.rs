@@ -4,7 +4,7 @@ use std::iter;
 use std::sync::Arc;
 
 use crate::json::push_key;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A value in one of the documents that were lowered together. It need not exist.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]

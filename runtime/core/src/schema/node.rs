@@ -3,7 +3,7 @@
 use crate::json::{Json, Kinds, Number};
 use crate::schema::Format;
 use crate::schema::Pattern;
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A node's index in its graph.
 pub type NodeId = u32;

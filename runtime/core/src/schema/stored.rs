@@ -4,7 +4,7 @@
 use super::fields::Field;
 use super::{Constraint, Format, Graph, Node, NodeId, Notes, Pattern, Regex};
 use crate::json::{Json, Kinds};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 const DESCRIPTION: &str = "description";
 /// JSON Schema has no name for the numbers that are not whole.

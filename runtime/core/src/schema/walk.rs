@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// `roots` and all that `edges` leads to from them, depth first and once each.
 pub fn reach<Id: Copy + Eq + Hash>(roots: &[Id], edges: &dyn Fn(Id) -> Vec<Id>) -> Vec<Id> {

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The JSON type of a parameter. It serialises as JSON Schema names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

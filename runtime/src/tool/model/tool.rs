@@ -6,15 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ParameterInfo, ParamsOneOf};
-#[cfg(feature = "validator")]
 use crate::decode::Validator;
 use crate::json::Json;
 use crate::schema::{self, MAX_SCHEMA_DEPTH, Reading, SchemaError};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 use crate::tool::ToolSpec;
-#[cfg(feature = "validator")]
 use toolcast_compile::Compiled;
-#[cfg(feature = "validator")]
 use toolcast_compile::compile_arguments;
 
 /// Whether the model may call a tool. It serialises as Eino names it, in lower case.
@@ -151,7 +148,6 @@ impl ToolInfo {
     }
 
     /// Compiles the schema of the arguments.
-    #[cfg(feature = "validator")]
     pub(crate) fn validator(&self, reading: Reading) -> Result<Validator, SchemaError> {
         let compile = |schema: &Json| compile_arguments(schema, reading);
         let compiled = match (&self.written, &self.params) {
@@ -164,7 +160,6 @@ impl ToolInfo {
     }
 
     /// Compiles the output schema in [`extra`](Self::extra), if there is one.
-    #[cfg(feature = "validator")]
     pub(crate) fn output_validator(
         &self,
         reading: Reading,

@@ -1,6 +1,7 @@
 //! The sizes at which a provider refuses a strict schema.
 
 use crate::json::Json;
+use crate::slim::PushAll;
 
 /// What OpenAI and Claude count in a strict schema.
 #[derive(Debug, Default)]
@@ -34,7 +35,7 @@ impl Size {
             size.characters += listed + named.clone().map(|it| it.0.chars().count()).sum::<usize>();
             size.long_enum = size.long_enum.max(if values.len() > 250 { listed } else { 0 });
             let others = list(schema.get("anyOf")).iter().chain(schema.get("items"));
-            pending.extend(named.map(|it| &it.1).chain(others).map(|inner| (inner, depth)));
+            pending.push_all(named.map(|it| &it.1).chain(others).map(|inner| (inner, depth)));
         }
         size
     }

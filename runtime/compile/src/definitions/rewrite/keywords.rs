@@ -1,7 +1,7 @@
 //! A schema while it is being written.
 
 use crate::json::{Json, Kinds};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use super::value::{Merged, Schemas};
 use super::words::{Shown, only};
 use crate::json::Kinds;
 use crate::schema::{Node, NodeId, Pattern, Summary, reach};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 const OF_ITS_CASE: &str = "have only the members that its case allows";
 
@@ -71,8 +71,8 @@ impl<'g> Rewriter<'g> {
         let mut by_case = add_other_keys(&mut keys, own, &cases);
         let covered = self.covered(value, own)?;
         let own_keys: HashSet<&str> =
-            keys[..own_count].iter().copied().filter(|_| !cases.is_empty()).collect();
-        let required: HashSet<&str> = object.required.iter().map(String::as_str).collect();
+            keys[..own_count].iter().copied().filter(|_| !cases.is_empty()).collect_set();
+        let required: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
         let are_exclusive = self.are_exclusive(value, &cases);
         let is_closed = object.is_closed || is_strict;
         for key in keys {
@@ -151,7 +151,7 @@ impl<'g> Rewriter<'g> {
         let mut keys = HashSet::new();
         let of_case = |&id: &NodeId| {
             let case = self.summary(&[id])?;
-            Ok(self.covered(value, &case)?.into_iter().chain(case.keys()).collect::<HashSet<_>>())
+            Ok(self.covered(value, &case)?.into_iter().chain(case.keys()).collect_set())
         };
         let unions = summary.unions.iter().map(|union| value.schemas.open(union.branches).to_vec());
         let outcomes = self
@@ -191,7 +191,7 @@ impl<'g> Rewriter<'g> {
         let (graph, mut found) = (self.graph, Vec::new());
         for &owner in &own.nodes {
             let Some(schema) = graph[owner].unevaluated_properties else { continue };
-            let applied: HashSet<NodeId> = own.nodes.iter().copied().collect();
+            let applied: HashSet<NodeId> = own.nodes.iter().copied().collect_set();
             let sure = reach(&[owner], &|id| {
                 graph[id].evaluators().into_iter().filter(|it| applied.contains(it)).collect_vec()
             });
@@ -202,12 +202,12 @@ impl<'g> Rewriter<'g> {
                     || id != owner && graph[id].unevaluated_properties.is_some()
             };
             if !sure.iter().any(leaves_none) {
-                let beneath: HashSet<NodeId> = beneath.into_iter().collect();
+                let beneath: HashSet<NodeId> = beneath.into_iter().collect_set();
                 let cases = || optional.iter().copied().filter(|id| beneath.contains(id));
                 let keys =
                     cases().flat_map(|id| &graph[id].properties).map(|(key, _)| key.as_str());
                 let is_open = is_unknown || cases().any(|id| self.takes_others(id));
-                found.push(Unevaluated { schema, sure, keys: keys.collect(), is_open });
+                found.push(Unevaluated { schema, sure, keys: keys.collect_set(), is_open });
             }
         }
         Ok(found)

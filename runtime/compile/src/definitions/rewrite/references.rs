@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::schema::{Graph, NodeId, reach};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 pub(crate) struct References {
     /// The nodes that some reference leads to.
@@ -15,7 +15,7 @@ pub(crate) struct References {
 impl References {
     pub fn of(graph: &Graph) -> Self {
         let referred = |id: NodeId| graph[id].all_of.iter().take(graph.notes(id).references);
-        let targets: HashSet<NodeId> = graph.ids().flat_map(referred).copied().collect();
+        let targets: HashSet<NodeId> = graph.ids().flat_map(referred).copied().collect_set();
         let recursive = if targets.is_empty() { HashSet::new() } else { cycles(graph) };
         Self { targets, recursive }
     }

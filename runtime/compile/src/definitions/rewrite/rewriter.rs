@@ -7,7 +7,7 @@ use super::keywords::{Keywords, extend};
 use crate::check::breaks_bounds;
 use crate::json::{Json, Kinds};
 use crate::schema::{Budget, Closing, Graph, Mode, Node, NodeId, Printer, Steps, Summary};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// A pass may copy this many bytes of any schema, and [`GROWTH`] times its own size.
 const ALLOWANCE: usize = 64 << 10;

@@ -11,7 +11,7 @@ use super::words::{NO_OTHERS, constraint_phrases};
 use super::writer::{Path, Writer};
 use crate::json::{Json, Kinds};
 use crate::schema::{Node, NodeId, Phrase, Summary};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 const HAS_CASES: &str = "has members that belong to only some of its cases";
 
@@ -133,8 +133,9 @@ impl<'g> TypedWriter<'_, 'g> {
         rewriter.choose(&mut schemas, choices, true)?;
 
         let mut optional = rewriter.rivals(self.value)?;
-        optional
-            .extend(rewriter.cases(self.value, Kinds::ARRAY)?.into_iter().flat_map(|it| it.nodes));
+        optional.push_all(
+            rewriter.cases(self.value, Kinds::ARRAY)?.into_iter().flat_map(|it| it.nodes),
+        );
         let of_items =
             |it: &'g Node| it.prefix_items.iter().chain(&it.items).chain(&it.unevaluated_items);
         let optional = optional.iter().flat_map(|&id| of_items(&graph[id]));
@@ -173,7 +174,7 @@ impl<'g> TypedWriter<'_, 'g> {
         }
         phrases.extend_from_slice(&object.phrases);
         let is_closed = object.is_closed || subset.is_strict;
-        let needed: HashSet<&str> = object.required.iter().map(String::as_str).collect();
+        let needed: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
         let mut properties = Vec::with_capacity(object.members.len());
         for &(key, ref schemas) in &object.members {
             let is_forced = subset.requires_all && !needed.contains(key);
@@ -216,7 +217,7 @@ impl<'g> TypedWriter<'_, 'g> {
             (false, false) => {
                 let others =
                     |&id: &NodeId| Node { additional_properties: Some(id), ..Node::default() };
-                phrases.extend(
+                phrases.push_all(
                     object.others.all.iter().flat_map(|id| self.writer.rewriter.say(&others(id))),
                 );
             }

@@ -7,7 +7,7 @@ use super::rewriter::Rewriter;
 use super::words::{Scope, Shown, only};
 use crate::json::{Json, Kinds};
 use crate::schema::{Branches, Condition, Graph, Node, NodeId, Summary};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 /// With more nodes than this in [`Schemas::maybe`], they are taken to declare anything.
 const MAX_MAYBE: usize = 64;
@@ -35,7 +35,7 @@ impl<'g> Schemas<'g> {
     pub fn add_maybe(&mut self, graph: &Graph, nodes: impl IntoIterator<Item = NodeId>) {
         let nests = |id: &NodeId| graph.kinds(&[*id]).overlaps(Kinds::OBJECT | Kinds::ARRAY);
         let room = (MAX_MAYBE + 1).saturating_sub(self.maybe.len());
-        self.maybe.extend(nodes.into_iter().filter(nests).take(room));
+        self.maybe.push_all(nodes.into_iter().filter(nests).take(room));
     }
 
     /// `maybe` if it is too long to look into. Every member and item then inherits it.
@@ -60,7 +60,7 @@ impl<'g> Schemas<'g> {
                 && kinds.overlaps(Kinds::STRING)
                 && notes.all(|(key, _)| key == "title" || key == "default");
             let values = values.as_ref().filter(|_| is_tag)?;
-            tags.extend(values.iter().filter(|tag| seen.insert(*tag)).cloned());
+            tags.push_all(values.iter().filter(|tag| seen.insert(*tag)).cloned());
         }
         (self.any.len() > 1 && self.all.is_empty()).then_some(tags)
     }

@@ -12,7 +12,7 @@ use super::words::{EXACTLY_ONE, Scope, constraint_phrases, only};
 use crate::json::{Json, Kinds};
 use crate::pattern;
 use crate::schema::{Constraint, Mode, Node, NodeId, Pattern, Phrase, Printer};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// From this count on, llama.cpp's server gives up on the grammar of the whole request.
 const UNROLLED: u64 = 2000;
@@ -112,7 +112,8 @@ impl<'r, 'g> Adjuster<'r, 'g> {
             let mut tests = graph[id].condition.iter().chain(&graph[id].contains);
             quirks.refuses_patterns(&graph[id]) || tests.any(|it| loosened.contains(it))
         });
-        let (tested, miscounted) = (tested.into_iter().collect(), rewriter.closing().miscounted());
+        let (tested, miscounted) =
+            (tested.into_iter().collect_set(), rewriter.closing().miscounted());
         Self { rewriter, quirks, tested, loosened, evaluating_less, miscounted }
     }
 
@@ -147,7 +148,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         phrases.extend(root.summary.values().map(|values| Phrase::listed(&values).to_string()));
         let (mut schema, mut properties) =
             (rewriter.annotations(&root.summary.nodes), Keywords::default());
-        let required: HashSet<&str> = object.required.iter().map(String::as_str).collect();
+        let required: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
         for (key, schemas) in &object.members {
             if !rewriter.is_nothing(&schemas.all) || required.contains(key) {
                 properties.0.push(((*key).to_owned(), self.member(printer, schemas)?));
@@ -309,7 +310,8 @@ fn adjust_patterns(node: &Node, schema: &mut Keywords) {
         }
         return schema.set("additionalProperties", every);
     }
-    let mut taken: HashSet<String> = patterns.iter().map(|(source, _)| source.clone()).collect();
+    let mut taken: HashSet<String> =
+        patterns.iter().map(|(source, _)| source.clone()).collect_set();
     for (source, _) in patterns {
         if let Some(portable) = pattern::portable(source).filter(|it| taken.insert(it.clone())) {
             *source = portable;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::rewriter::Rewriter;
 use crate::json::{Json, Kinds};
 use crate::schema::{Condition, Constraint, Mode, Node, NodeId, Phrase};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Below this, nested clauses are harder to read than the JSON that they stand for.
 const MAX_NESTING: usize = 3;
@@ -58,7 +58,7 @@ impl Rewriter<'_> {
         self.spend_on(&[id]).ok();
         let mut phrases = self.keyword_phrases(&self.graph[id], scope);
         let (node, closed) = (&self.graph[id], self.closing().of(id));
-        let required: HashSet<&String> = node.required.iter().collect();
+        let required: HashSet<&String> = node.required.iter().collect_set();
         let free = node.properties.iter().filter(|(key, it)| self.goes_unsaid(key, *it, scope));
         let free = free.map(|(key, _)| key).chain(closed.iter().flat_map(|it| &it.undeclared));
         let free: Vec<String> = free.filter(|key| !required.contains(key)).cloned().collect_vec();
@@ -179,7 +179,7 @@ impl Rewriter<'_> {
     }
 
     fn object_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
-        let mut unsaid: HashSet<&String> = node.required.iter().collect();
+        let mut unsaid: HashSet<&String> = node.required.iter().collect_set();
         for (key, id) in
             node.properties.iter().filter(|(key, id)| !self.goes_unsaid(key, *id, scope))
         {

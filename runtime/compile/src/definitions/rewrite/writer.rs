@@ -13,7 +13,7 @@ use super::value::{Merged, Schemas};
 use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
 use crate::schema::{Branches, Mode, Node, NodeId, Phrase};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// Far deeper than any strict mode goes. Other providers get the rest in words.
 const MAX_DEPTH: usize = 40;
@@ -104,7 +104,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     fn unwrap(&self, nodes: &[NodeId]) -> (Vec<NodeId>, Vec<NodeId>) {
         let graph = self.rewriter.graph;
         let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.conjuncts(nodes));
-        let kept: HashSet<NodeId> = graph.conjuncts(&inner).into_iter().collect();
+        let kept: HashSet<NodeId> = graph.conjuncts(&inner).into_iter().collect_set();
         wrappers.retain(|id| !kept.contains(id));
         (inner, wrappers)
     }
@@ -170,7 +170,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         if unions.is_empty() || !self.expands && !is_simple {
             return Ok(None);
         }
-        let own: HashSet<&str> = summary.keys().into_iter().collect();
+        let own: HashSet<&str> = summary.keys().into_iter().collect_set();
         for union in unions {
             for &branch in union.branches {
                 let keys = self.rewriter.summary(&[branch])?.keys();

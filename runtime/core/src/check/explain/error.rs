@@ -11,7 +11,7 @@ use crate::check::{Evaluator, FaultKind, Workspace};
 use crate::json::quote::{Escaped, Name, Quoted};
 use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, suggest};
 use crate::schema::{Graph, NodeId, Steps};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 pub(super) const MAX_MESSAGE: usize = 4096;
 pub(super) const MORE: &str = "\nThere are more faults than these.";

@@ -11,7 +11,7 @@ use crate::check::{FaultKind, missing_keys, position_near};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Instance, Kinds, suggest};
 use crate::schema::{Child, Mode, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// How many of an open object's keys are tried as misspellings of a missing one.
 const TRIED: usize = 64;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::json::Instance;
 use crate::schema::{Graph, NodeId};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// The most keys that are tried as tags.
 const MAX_TAGS: usize = 256;

@@ -12,7 +12,7 @@ use crate::check::{FaultKind, breaks_bounds, left_to};
 use crate::json::quote::{Found, clip};
 use crate::json::{Instance, Kinds, View, suggest};
 use crate::schema::{Condition, Mode, Node, NodeId, Steps};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The most branches that one fault describes.
 const DESCRIBED: usize = 6;

@@ -9,7 +9,7 @@ use crate::check::breaks_bounds;
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Identity, Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Steps, Summary};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";

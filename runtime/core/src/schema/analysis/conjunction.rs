@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use crate::json::Kinds;
 use crate::schema::{Budget, Child, Graph, Node, NodeId, Pattern, Steps, reach};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// How deep to look for a member that tells two objects apart.
 const MAX_DEPTH: usize = 3;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::json::quote::clip;
 use crate::schema::{Graph, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// The bytes of a description that are kept.
 const KEPT: usize = 300;
@@ -26,6 +26,6 @@ impl Graph {
             clip(&mut text, KEPT);
             Some((id, text))
         };
-        patterned.iter().chain(beside).filter_map(describe).collect()
+        patterned.iter().chain(beside).filter_map(describe).collect_map()
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::json::{Identity, Json, Kinds};
 use crate::schema::node_info::Inferred;
 use crate::schema::{Graph, Mode, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 impl Graph {
     /// The types that can match under the standard reading.
@@ -87,7 +87,7 @@ impl Graph {
             if let Some(own) = node.values.as_deref() {
                 lists.insert(0, own.into());
             }
-            lists.extend(choices(node).filter_map(either));
+            lists.push_all(choices(node).filter_map(either));
             common(lists)
         };
         self.info(id).values.get_or_init(find).clone()
@@ -98,7 +98,7 @@ impl Graph {
         let either = |branches: Vec<NodeId>| {
             let objects = branches.iter().filter(|&&id| self.kinds(&[id]).overlaps(Kinds::OBJECT));
             let shared = objects.map(|&id| self.required_of(id)).reduce(|all, one| {
-                let one: HashSet<&str> = one.iter().map(String::as_str).collect();
+                let one: HashSet<&str> = one.iter().map(String::as_str).collect_set();
                 all.iter().filter(|key| one.contains(key.as_str())).cloned().collect()
             });
             shared.unwrap_or_default()
@@ -106,7 +106,7 @@ impl Graph {
         let find = || {
             let mut lists = self.required_by_each(&node.all_of);
             lists.insert(0, node.required.as_slice().into());
-            lists.extend(choices(node).map(either));
+            lists.push_all(choices(node).map(either));
             joined(lists)
         };
         Arc::clone(self.info(id).required.get_or_init(find))
@@ -121,7 +121,7 @@ fn choices(node: &Node) -> impl Iterator<Item = Vec<NodeId>> {
 
 fn common(lists: Vec<Arc<[Json]>>) -> Option<Arc<[Json]>> {
     lists.into_iter().reduce(|all, one| {
-        let one: HashSet<Identity<'_>> = one.iter().map(Identity::of).collect();
+        let one: HashSet<Identity<'_>> = one.iter().map(Identity::of).collect_set();
         all.iter().filter(|value| one.contains(&Identity::of(value))).cloned().collect()
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::schema::{Graph, NodeId};
-use crate::slim::{self, CollectVec};
+use crate::slim::{self, Collect};
 
 /// Up to this many nodes are simply all asked.
 const FEW: usize = 8;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::json::Kinds;
 use crate::schema::{Budget, Graph, Mode, Node, NodeId};
+use crate::slim::{Collect, PushAll};
 
 /// The nodes that one question may visit. Past these the answer is "it could".
 const VISITS: usize = 2048;
@@ -69,11 +70,11 @@ impl Graph {
         if !self.each(nodes).any(Node::applies_in_place) {
             return found;
         }
-        let mut seen: HashSet<NodeId> = nodes.iter().copied().collect();
+        let mut seen: HashSet<NodeId> = nodes.iter().copied().collect_set();
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             next += 1;
-            found.extend(self[id].appliers().into_iter().filter(|&part| seen.insert(part)));
+            found.push_all(self[id].appliers().into_iter().filter(|&part| seen.insert(part)));
         }
         found
     }

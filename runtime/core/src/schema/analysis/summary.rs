@@ -8,7 +8,7 @@ use super::bounds::{Bound, Span};
 use super::keys::KeyIndex;
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Format, Graph, Node, NodeId, Pattern};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 /// What some nodes say of one value, with all that they bring in through `$ref` and `allOf`.
 /// Each list is in the order of [`Summary::nodes`].

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use crate::json::{Identity, Instance, Json, Kinds, NumberKey, View};
 use crate::schema::node_info::{ByValue, Union};
 use crate::schema::{Graph, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 /// The nodes and values that one branch is searched for its tag.
 const VISITS: usize = 512;
@@ -179,7 +179,7 @@ impl Graph {
             }),
         };
         let mut lists: Vec<Vec<&Json>> = own.into_iter().collect_vec();
-        lists.extend(node.all_of.iter().filter_map(|&id| self.listed_within(id, key, visits)));
+        lists.push_all(node.all_of.iter().filter_map(|&id| self.listed_within(id, key, visits)));
         for branches in [&node.any_of, &node.one_of].into_iter().filter(|it| !it.is_empty()) {
             let each = branches.iter().map(|&id| self.listed_within(id, key, visits));
             lists.extend(each.collect::<Option<Vec<_>>>().map(|each| each.concat()));

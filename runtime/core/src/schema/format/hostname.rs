@@ -4,7 +4,7 @@
 use super::bytes::ByteSet;
 use super::machine::{Machine, State};
 use crate::schema::{Regex, Steps};
-use crate::slim::CollectVec;
+use crate::slim::Collect;
 
 const MAX_NAME: usize = 253;
 pub(super) const MAX_LABEL: usize = 63;

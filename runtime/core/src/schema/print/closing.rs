@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::json::Kinds;
 use crate::schema::{Budget, Condition, Graph, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
 const STEPS: (usize, usize) = (1 << 20, 64);
@@ -102,7 +102,7 @@ impl<'g> Closing<'g> {
             let node = &graph[id];
             let tests =
                 node.edges().filter(|it| matches!(it.condition, Condition::If | Condition::Not));
-            entangled.extend(tests.map(|it| it.target).chain(node.contains));
+            entangled.push_all(tests.map(|it| it.target).chain(node.contains));
             if *role == Role::Combines {
                 combined.extend(node.appliers());
             }
@@ -114,7 +114,7 @@ impl<'g> Closing<'g> {
                 if *role == Role::Combines && !self.are_apart(branches) {
                     let applying =
                         branches.iter().map(|&branch| self.applying(branch).ok_or(branch));
-                    entangled.extend(applying.flat_map(|found| match found {
+                    entangled.push_all(applying.flat_map(|found| match found {
                         Ok(all) => graph.each(&all).flat_map(Node::children).collect_vec(),
                         Err(branch) => vec![branch],
                     }));
@@ -154,7 +154,7 @@ impl<'g> Closing<'g> {
         if graph.each(&applying).any(Node::opens) || !graph.covers_keys(&[id]) {
             return Some((None, graph.each(&conjuncts).any(Node::opens)));
         }
-        let (mut undeclared, sure) = (BTreeSet::new(), HashSet::<NodeId>::from_iter(conjuncts));
+        let (mut undeclared, sure) = (BTreeSet::new(), conjuncts.collect_set());
         let mut is_exact = true;
         for &owner in &applying {
             for key in &graph[owner].required {
@@ -279,7 +279,7 @@ impl<'g> Closing<'g> {
             .copied()
             .filter(|&id| !graph[id].one_of.is_empty())
             .filter(differs)
-            .collect()
+            .collect_set()
     }
 
     fn has_children_in(&self, branches: &[NodeId], set: &HashSet<NodeId>) -> bool {

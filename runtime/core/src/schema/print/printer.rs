@@ -6,7 +6,7 @@ use super::closing::Closing;
 use super::keywords::{Entries, array, definition, object, put};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
-use crate::slim::CollectVec;
+use crate::slim::{Collect, PushAll};
 
 pub struct Printer<'g> {
     pub graph: &'g Graph,
@@ -31,7 +31,7 @@ impl<'g> Printer<'g> {
         let nodes = graph.reach(&[root], Node::subschemas);
         let referred =
             |&id: &NodeId| graph[id].all_of.iter().take(graph.notes(id).references).copied();
-        let mut shared: HashSet<NodeId> = nodes.iter().flat_map(referred).collect();
+        let mut shared: HashSet<NodeId> = nodes.iter().flat_map(referred).collect_set();
         let mut used = HashSet::new();
         shared.extend(
             nodes.iter().flat_map(|&id| graph[id].subschemas()).filter(|&id| !used.insert(id)),
@@ -131,7 +131,7 @@ impl<'g> Printer<'g> {
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
         }
         // Those that name keys are printed beside the other keywords that do.
-        members.extend(constraints(node, |it| {
+        members.push_all(constraints(node, |it| {
             !matches!(it, Constraint::Required(_) | Constraint::DependentRequired(_))
         }));
         self.items(node, mode, &mut members);
@@ -167,11 +167,11 @@ impl<'g> Printer<'g> {
         let closed = self.closing.and_then(|closing| closing.of(id));
         let mut properties = self.named(&node.properties, mode);
         let undeclared = closed.iter().flat_map(|closed| &closed.undeclared);
-        properties.extend(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
+        properties.push_all(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
         let is_alone = closed.is_some_and(|closed| closed.keyword == "additionalProperties");
         let is_shown = is_alone || !properties.is_empty();
         put(members, "properties", is_shown.then_some(Json::Object(properties)));
-        members.extend(constraints(node, |it| matches!(it, Constraint::Required(_))));
+        members.push_all(constraints(node, |it| matches!(it, Constraint::Required(_))));
         let patterns = node.pattern_properties.iter();
         let patterns = patterns
             .map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, mode)));
@@ -180,7 +180,7 @@ impl<'g> Printer<'g> {
         put(members, "unevaluatedProperties", self.rest(node.unevaluated_properties, mode));
         members.extend(closed.map(|closed| (closed.keyword.to_owned(), Json::Bool(false))));
         put(members, "propertyNames", self.one(node.property_names, mode));
-        members.extend(constraints(node, |it| matches!(it, Constraint::DependentRequired(_))));
+        members.push_all(constraints(node, |it| matches!(it, Constraint::DependentRequired(_))));
         put(members, "dependentSchemas", object(self.named(&node.dependent_schemas, mode)));
     }
 
