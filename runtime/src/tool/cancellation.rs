@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+#[cfg(feature = "agent")]
 use event_listener::{Event, EventListener};
 
 /// Asks running calls to stop. Clones share one flag.
@@ -21,6 +22,7 @@ pub struct Cancellation(Arc<State>);
 #[derive(Debug, Default)]
 struct State {
     cancelled: AtomicBool,
+    #[cfg(feature = "agent")]
     event: Event,
 }
 
@@ -33,6 +35,7 @@ impl Cancellation {
     /// Sets the flag, for good, and wakes all that wait for it.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Ordering::Release);
+        #[cfg(feature = "agent")]
         self.0.event.notify(usize::MAX);
     }
 
@@ -42,6 +45,7 @@ impl Cancellation {
     }
 
     /// Completes at the next `cancel`. Look at the flag afterwards, for one that came before.
+    #[cfg(feature = "agent")]
     pub(super) fn listen(&self) -> EventListener {
         self.0.event.listen()
     }

@@ -84,6 +84,7 @@ impl Context {
     }
 
     /// Completes when the call is cancelled, which may be never.
+    #[cfg(feature = "agent")]
     pub async fn cancelled(&self) {
         let mut waits = self.all().map(Cancellation::listen).collect_vec();
         if self.is_cancelled() {
