@@ -96,8 +96,9 @@ impl Builder {
     }
 
     /// Fails the build if a tool cannot be written as `provider` accepts it.
+    #[inline]
     pub fn provider(mut self, provider: Provider) -> Self {
-        self.settings.providers.push(provider);
+        self.settings.providers.push((provider, |request| request.build().err()));
         self
     }
 

@@ -161,13 +161,13 @@ fn check_providers(
     settings: &Settings,
     problems: &mut Vec<Problem>,
 ) {
-    for &provider in &settings.providers {
+    for &(provider, check) in &settings.providers {
         let source = |spec: &Spec| {
             let (schema, output) = (spec.schema.clone(), spec.output_schema.clone());
             Source::new(&spec.name, &spec.description, schema, output, &spec.extra)
         };
         let sources = tools.iter().map(|tool| source(&tool.spec)).collect_vec();
-        let Err(error) = Request { sources, ..Request::new(provider) }.build() else { continue };
+        let Some(error) = check(Request { sources, ..Request::new(provider) }) else { continue };
         for refusal in error.problems() {
             let message = refusal.to_string();
             let tool = loaded.tools.iter().find(|tool| Some(tool.name.as_str()) == refusal.tool());

@@ -4,13 +4,15 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use toolcast_compile::definitions::Provider;
+use toolcast_compile::definitions::{DefinitionsError, Provider, Request};
 use toolcast_core::schema::Reading;
 use toolcast_core::slim::{self, Collect};
 
 use crate::diagnostic::{Problem, misspelt};
 use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject};
 use crate::source::ToolSource;
+
+type ProviderCheck = fn(Request) -> Option<DefinitionsError>;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
@@ -24,7 +26,8 @@ pub(crate) struct Settings {
     pub deny_warnings: bool,
     pub handler_fallback: bool,
     pub mappings: Vec<Mapping>,
-    pub providers: Vec<Provider>,
+    /// Each with the rewriter, as a pointer so that only a build script that names a provider compiles it.
+    pub providers: Vec<(Provider, ProviderCheck)>,
     pub derives: Vec<String>,
     pub attributes: Vec<String>,
     pub tool_renames: Vec<(String, String)>,

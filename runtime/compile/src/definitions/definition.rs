@@ -43,6 +43,7 @@ impl Definition {
     }
 
     /// Why the tool is not strict although strict mode was asked for. The wording may change.
+    #[inline]
     pub fn why_not_strict(&self) -> Option<&str> {
         self.why_not_strict.as_deref()
     }

@@ -6,6 +6,7 @@ use crate::json::Json;
 use crate::schema::Annotated;
 
 /// One tool's entry, or why it cannot have one. `input` is its schema before it was rewritten.
+#[inline]
 pub(super) fn entry(
     provider: Provider,
     tool: &Definition,
@@ -61,6 +62,7 @@ pub(super) fn entry(
 }
 
 /// The request's `tools`, or the limit that they break.
+#[inline]
 pub(super) fn list(provider: Provider, mut tools: Vec<Json>) -> Result<Json, String> {
     match provider {
         Provider::Anthropic => {
@@ -78,15 +80,18 @@ pub(super) fn list(provider: Provider, mut tools: Vec<Json>) -> Result<Json, Str
 }
 
 /// Whether a tool choice can name a tool with these members.
+#[inline]
 pub(super) fn can_be_named(provider: Provider, members: &Keywords) -> bool {
     provider != Provider::Anthropic
         || callers(members).is_none_or(|callers| callers.contains(&"direct".into()))
 }
 
+#[inline]
 fn callers(members: &Keywords) -> Option<&[Json]> {
     members.get("allowed_callers")?.as_array()
 }
 
+#[inline]
 pub(super) fn is_for_programs(members: &Keywords) -> bool {
     let is_program =
         |caller: &Json| caller.as_str().is_some_and(|it| it.starts_with("code_execution"));
@@ -95,6 +100,7 @@ pub(super) fn is_for_programs(members: &Keywords) -> bool {
 
 /// A deferred tool is not in the prompt, and is refused as a cache breakpoint. The last tool before
 /// it that is in the prompt ends the same prefix.
+#[inline]
 fn move_deferred_breakpoints(tools: &mut [Json]) {
     let mut breakpoint = None;
     for tool in tools.iter_mut().rev() {

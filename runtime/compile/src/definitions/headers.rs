@@ -16,6 +16,7 @@ struct Header<'s> {
 }
 
 /// `rewritten`, which has no headers, with those of `original` where they were.
+#[inline]
 pub(super) fn restore(original: &Annotated, mut rewritten: Json) -> Result<Json, String> {
     for Header { path, name, kind } in find(original)? {
         let property =
@@ -33,11 +34,13 @@ pub(super) fn restore(original: &Annotated, mut rewritten: Json) -> Result<Json,
     Ok(rewritten)
 }
 
+#[inline]
 fn member<'j>(object: &'j mut Json, key: &str) -> Option<&'j mut Json> {
     let Json::Object(members) = object else { return None };
     members.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
 }
 
+#[inline]
 fn find(schema: &Annotated) -> Result<Vec<Header<'_>>, String> {
     let (graph, root) = (&*schema.graph, schema.root);
     let (mut headers, mut names) = (Vec::new(), HashSet::new());
@@ -66,6 +69,7 @@ fn find(schema: &Annotated) -> Result<Vec<Header<'_>>, String> {
     Ok(headers)
 }
 
+#[inline]
 fn read<'s>(node: &Node, name: &'s Json, path: Vec<&'s str>) -> Result<Header<'s>, String> {
     let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     let name = name.as_str().filter(|name| !name.is_empty() && name.bytes().all(is_token));

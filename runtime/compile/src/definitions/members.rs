@@ -24,11 +24,13 @@ const MEMBERS: [(&str, &str, Test); 10] = [
 ];
 
 /// Whether some provider is known to take a tool's member of this name.
+#[inline]
 pub(super) fn is_optional_member(key: &str) -> bool {
     MEMBERS.iter().any(|(known, ..)| *known == key)
 }
 
 /// Adds `members` to the `entry` of a tool. One of the wrong type would fail the whole request.
+#[inline]
 pub(super) fn add(
     entry: &mut Keywords,
     members: Keywords,
@@ -54,14 +56,17 @@ pub(super) fn add(
     Ok(())
 }
 
+#[inline]
 fn is_string(json: &Json) -> bool {
     json.as_str().is_some()
 }
 
+#[inline]
 fn is_list_of(json: &Json, fits: Test) -> bool {
     json.as_array().is_some_and(|items| items.iter().all(fits))
 }
 
+#[inline]
 fn are_annotations(annotations: &Json) -> bool {
     let hints = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
     annotations.as_object().is_some()

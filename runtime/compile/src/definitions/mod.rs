@@ -2,6 +2,9 @@
 //!
 //! A definition never promises a call that the decoder refuses, except through a constraint that
 //! the provider cannot take and that its description states instead.
+//!
+//! Functions here are `#[inline]` so that they are compiled only where they are called. Most build
+//! scripts never call them, and they are a third of this crate.
 
 mod definition;
 mod entries;

@@ -30,6 +30,7 @@ impl Names {
     pub const ANY: Self = Self { longest: usize::MAX, more: None, starts_a_word: false };
 
     /// One distinct wire name for each of `names`, which are distinct.
+    #[inline]
     pub fn aliases(self, names: &[&str]) -> Vec<String> {
         let respelt = names.iter().map(|name| self.respell(name)).collect_vec();
         let mut claims = HashMap::<&str, usize>::new();
@@ -53,6 +54,7 @@ impl Names {
     }
 
     /// Whether [`aliases`](Self::aliases) could give `alias` to `name`, among some other names.
+    #[inline]
     pub fn may_alias(self, name: &str, alias: &str) -> bool {
         let spelling = self.respell(name);
         let hash = alias.strip_prefix(&self.stem(&spelling)).and_then(|it| it.strip_prefix('_'));
@@ -60,11 +62,13 @@ impl Names {
     }
 
     /// What comes before the hash in an alias that has one.
+    #[inline]
     fn stem(self, spelling: &str) -> String {
         spelling.chars().take(self.longest - "_00000000".len()).collect()
     }
 
     /// A name that a model wrote, as the provider takes it back.
+    #[inline]
     pub fn legal(self, name: &str) -> Cow<'_, str> {
         self.made_legal(name).map_or(name.into(), Cow::Owned)
     }
@@ -81,6 +85,7 @@ impl Names {
         Some(self.respell(name).chars().take(self.longest).collect()).filter(|legal| legal != name)
     }
 
+    #[inline]
     fn respell(self, name: &str) -> String {
         let allowed = |character: char| {
             character.is_ascii_alphanumeric()
@@ -97,6 +102,7 @@ impl Names {
 }
 
 /// The standard library's hashers may change between releases, and an alias must not.
+#[inline]
 fn fnv1a(text: &str) -> u32 {
     text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

@@ -32,6 +32,7 @@ pub struct Source {
 
 impl Source {
     /// `extra` is the text of an object.
+    #[inline]
     pub fn new(
         name: &str,
         description: &str,
@@ -50,11 +51,13 @@ impl Source {
 }
 
 impl Request {
+    #[inline]
     pub fn new(provider: Provider) -> Self {
         Self { provider, strict: false, sources: Vec::new(), members: Vec::new() }
     }
 
     /// How each tool is offered, sorted by name, and the request's `tools`.
+    #[inline]
     pub fn build(mut self) -> Result<(Vec<Definition>, Json), DefinitionsError> {
         slim::sort_by(&mut self.sources, |a, b| a.name.cmp(&b.name));
         self.sources.dedup();
@@ -93,6 +96,7 @@ impl Request {
         Err(DefinitionsError { problems })
     }
 
+    #[inline]
     fn offer(
         &self,
         source: &Source,
@@ -137,6 +141,7 @@ impl Request {
     }
 
     /// The members of the tool's file that this provider takes, and then those that the program set.
+    #[inline]
     fn members_of(&self, source: &Source) -> Result<Keywords, String> {
         let (taken, extra) = (self.provider.rules().optional_members, source.extra.as_ref()?);
         let own = taken.iter().filter_map(|&key| Some((key.to_owned(), extra.get(key)?.clone())));
@@ -156,11 +161,13 @@ impl Request {
     }
 }
 
+#[inline]
 fn read(text: &str) -> Result<Json, String> {
     Json::parse(text).map_err(|error| error.to_string())
 }
 
 /// The limit on the number of tools that `count` breaks.
+#[inline]
 fn count_limit(provider: Provider, count: usize) -> Option<String> {
     let limit = match provider.rules().tool_count {
         allowed if count > *allowed.end() => format!("at most {} tools", allowed.end()),

@@ -46,6 +46,7 @@ impl Provider {
         }
     }
 
+    #[inline]
     pub(super) fn rules(self) -> ProviderRules {
         let taking = |schemas, strict| ProviderRules {
             tool_count: 0..=usize::MAX,

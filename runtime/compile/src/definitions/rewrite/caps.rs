@@ -17,6 +17,7 @@ struct Size {
 }
 
 impl Size {
+    #[inline]
     fn of(root: &Json) -> Self {
         let mut size = Self::default();
         let mut pending = vec![(root, 0)];
@@ -41,19 +42,23 @@ impl Size {
     }
 }
 
+#[inline]
 fn list(json: Option<&Json>) -> &[Json] {
     json.and_then(Json::as_array).unwrap_or_default()
 }
 
+#[inline]
 fn map(json: Option<&Json>) -> &[(String, Json)] {
     json.and_then(Json::as_object).unwrap_or_default()
 }
 
+#[inline]
 fn characters(value: &Json) -> usize {
     value.as_str().map_or_else(|| value.to_string().len(), |text| text.chars().count())
 }
 
 /// OpenAI's limits, which hold for each tool.
+#[inline]
 pub(in crate::definitions) fn check_openai(schema: &Json) -> Result<(), String> {
     let size = Size::of(schema);
     let limits = [
@@ -85,6 +90,7 @@ impl ClaudeAllowance {
     const CHOICES_IN_ONE_TOOL: usize = 10;
 
     /// Counts `schema` in, unless that would pass a limit.
+    #[inline]
     pub(in crate::definitions) fn admit(&mut self, schema: &Json) -> Result<(), String> {
         let size = Size::of(schema);
         let (choices, limit) = (size.optional + size.unions, Self::CHOICES_IN_ONE_TOOL);

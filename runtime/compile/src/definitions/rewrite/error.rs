@@ -20,6 +20,7 @@ pub(super) fn unsupported<T>(what: &'static str) -> Result<T> {
 
 impl RewriteError {
     /// The same error for the value that is at `key` under `prefix`.
+    #[inline]
     pub(super) fn under(self, prefix: &str, key: &str) -> Self {
         let Self::Unsupported(inner, what) = self else { return self };
         let mut pointer = prefix.to_owned();
@@ -29,6 +30,7 @@ impl RewriteError {
 }
 
 impl From<RewriteError> for String {
+    #[inline]
     fn from(error: RewriteError) -> Self {
         use RewriteError::*;
         match error {

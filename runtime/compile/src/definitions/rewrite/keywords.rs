@@ -8,11 +8,13 @@ use crate::slim::{self, Collect};
 pub(crate) struct Keywords(pub Vec<(String, Json)>);
 
 impl Keywords {
+    #[inline]
     pub fn one(key: &str, value: Json) -> Self {
         Self(vec![(key.to_owned(), value)])
     }
 
     /// With `type`, unless every type is allowed.
+    #[inline]
     pub fn typed(kinds: Kinds) -> Self {
         if kinds == Kinds::ALL {
             return Self::default();
@@ -22,6 +24,7 @@ impl Keywords {
     }
 
     /// One flat `anyOf` with each of `schemas` once, or the only one of them.
+    #[inline]
     pub fn any_of(schemas: Vec<Self>) -> Option<Self> {
         let mut branches = Vec::new();
         for mut schema in schemas {
@@ -38,19 +41,23 @@ impl Keywords {
         }
     }
 
+    #[inline]
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Json> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
+    #[inline]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
         self.0.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
     /// Replaces a keyword where it stands, or adds it at the end.
+    #[inline]
     pub fn set(&mut self, key: &str, value: Json) {
         match self.get_mut(key) {
             Some(slot) => *slot = value,
@@ -58,16 +65,19 @@ impl Keywords {
         }
     }
 
+    #[inline]
     pub fn take(&mut self, key: &str) -> Option<Json> {
         let index = self.0.iter().position(|(name, _)| name == key)?;
         Some(self.0.remove(index).1)
     }
 
+    #[inline]
     pub fn take_all(&mut self, keys: &[&str]) -> Self {
         Self(self.0.extract_if(.., |(name, _)| keys.contains(&name.as_str())).collect_vec())
     }
 
     /// Adds `$defs`, unless there are no `definitions`.
+    #[inline]
     pub fn define(&mut self, definitions: Vec<(String, Json)>) {
         if !definitions.is_empty() {
             self.set("$defs", Json::Object(definitions));
@@ -75,6 +85,7 @@ impl Keywords {
     }
 
     /// Adds `sentences` to the description.
+    #[inline]
     pub fn describe(&mut self, sentences: &[String]) {
         if !sentences.is_empty() {
             let old = self.get("description").and_then(Json::as_str).unwrap_or_default();
@@ -86,12 +97,14 @@ impl Keywords {
 
 /// Anything but an object gives no keywords.
 impl From<Json> for Keywords {
+    #[inline]
     fn from(json: Json) -> Self {
         if let Json::Object(members) = json { Self(members) } else { Self::default() }
     }
 }
 
 impl From<Keywords> for Json {
+    #[inline]
     fn from(keywords: Keywords) -> Self {
         Self::Object(keywords.0)
     }
@@ -105,6 +118,7 @@ pub(super) struct Pending {
 }
 
 impl From<Keywords> for Pending {
+    #[inline]
     fn from(keywords: Keywords) -> Self {
         Self { keywords, phrases: Vec::new() }
     }
@@ -112,6 +126,7 @@ impl From<Keywords> for Pending {
 
 impl Pending {
     /// The schema with a title, and with its phrases and other `annotations` as the description.
+    #[inline]
     pub fn finish(self, mut annotations: Keywords) -> Keywords {
         let mut schema = self.keywords;
         let text = |it| if let Some(Json::String(text)) = it { Some(text) } else { None };
@@ -145,6 +160,7 @@ impl Pending {
 }
 
 /// `text`, and then `sentences` on a line of their own.
+#[inline]
 pub(super) fn extend(text: &str, sentences: &[String]) -> String {
     match (text.trim_end(), sentences) {
         (_, []) => text.to_owned(),
@@ -154,11 +170,13 @@ pub(super) fn extend(text: &str, sentences: &[String]) -> String {
 }
 
 /// A sentence for each phrase.
+#[inline]
 pub(super) fn must(phrases: &[String]) -> Vec<String> {
     phrases.iter().map(|phrase| format!("Must {phrase}.")).collect_vec()
 }
 
 /// Whether `schema` has a `type` that lists `name`.
+#[inline]
 pub(super) fn has_type(schema: &[(String, Json)], name: &str) -> bool {
     let types = schema.iter().filter(|(key, _)| key == "type");
     let mut names = types.flat_map(|(_, it)| it.as_array().unwrap_or(std::slice::from_ref(it)));
@@ -166,6 +184,7 @@ pub(super) fn has_type(schema: &[(String, Json)], name: &str) -> bool {
 }
 
 /// `type` has no name for fractions alone.
+#[inline]
 pub(super) fn whole_types(kinds: Kinds) -> Kinds {
     if kinds.overlaps(Kinds::FRACTION) { kinds | Kinds::NUMBER } else { kinds }
 }

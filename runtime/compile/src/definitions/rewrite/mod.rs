@@ -51,6 +51,7 @@ pub struct Output {
     pub is_object: bool,
 }
 
+#[inline]
 pub(super) fn output(schema: &Annotated) -> Output {
     let closing = OnceCell::new();
     let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
@@ -62,6 +63,7 @@ pub(super) fn output(schema: &Annotated) -> Output {
 }
 
 /// For a provider that takes any JSON Schema, so long as the root is a plain object.
+#[inline]
 pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Result<Rewritten> {
     if !schema.graph.passing_kinds(&[schema.root]).overlaps(Kinds::OBJECT) {
         return Err(RewriteError::NoObject);
@@ -75,6 +77,7 @@ pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Re
 }
 
 /// For a provider that takes only `subset`.
+#[inline]
 pub(super) fn in_subset(
     schema: &Annotated,
     description: &str,

@@ -44,6 +44,7 @@ struct Unevaluated<'g> {
 
 impl<'g> Rewriter<'g> {
     /// With `is_strict`, the provider closes the object whether or not the schema does.
+    #[inline]
     pub fn object(&self, value: &Merged<'g>, is_strict: bool) -> Result<Object<'g>> {
         let (graph, own) = (self.graph, &value.summary);
         let cases = self.cases(value, Kinds::OBJECT)?;
@@ -123,6 +124,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Says in `schemas` that one of `choices` applies. Unless they `are_exclusive`, others may too.
+    #[inline]
     pub fn choose(
         &self,
         schemas: &mut Schemas<'g>,
@@ -147,6 +149,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// The keys that are in the `properties` of some case of `summary` that applies, whichever do.
+    #[inline]
     fn covered(&self, value: &Merged<'g>, summary: &Summary<'g>) -> Result<HashSet<&'g str>> {
         let mut keys = HashSet::new();
         let of_case = |&id: &NodeId| {
@@ -167,6 +170,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Whether no two of `cases` apply at once.
+    #[inline]
     fn are_exclusive(&self, value: &Merged<'g>, cases: &[Summary<'g>]) -> bool {
         let [union] = value.unions()[..] else { return false };
         value.summary.conditionals.is_empty()
@@ -175,6 +179,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Whether node `id` lets through some members that it does not name.
+    #[inline]
     fn takes_others(&self, id: NodeId) -> bool {
         let node = &self.graph[id];
         let mut others = node.additional_properties.into_iter().chain(node.unevaluated_properties);
@@ -182,6 +187,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Each `unevaluatedProperties` that some member may be left to. `optional` may apply too.
+    #[inline]
     fn unevaluated(
         &self,
         own: &Summary<'g>,
@@ -214,6 +220,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Decides what `object` says of the members that it does not list.
+    #[inline]
     fn other_members(
         &self,
         value: &Merged<'g>,
@@ -266,6 +273,7 @@ impl<'g> Rewriter<'g> {
 
 /// Adds to `keys` those that are only required, or that only cases declare. Gives the conjunction that
 /// each case which declares a key puts on it.
+#[inline]
 fn add_other_keys<'g>(
     keys: &mut Vec<&'g str>,
     own: &Summary<'g>,

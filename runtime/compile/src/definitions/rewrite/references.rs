@@ -13,6 +13,7 @@ pub(crate) struct References {
 }
 
 impl References {
+    #[inline]
     pub fn of(graph: &Graph) -> Self {
         let referred = |id: NodeId| graph[id].all_of.iter().take(graph.notes(id).references);
         let targets: HashSet<NodeId> = graph.ids().flat_map(referred).copied().collect_set();
@@ -21,6 +22,7 @@ impl References {
     }
 
     /// The targets that apply whenever `nodes` do.
+    #[inline]
     pub fn followed(&self, graph: &Graph, nodes: &[NodeId]) -> Vec<NodeId> {
         let all = if self.targets.is_empty() { Vec::new() } else { graph.conjuncts(nodes) };
         all.into_iter().filter(|id| self.targets.contains(id)).collect_vec()
@@ -28,6 +30,7 @@ impl References {
 }
 
 /// By Kosaraju's two passes.
+#[inline]
 fn cycles(graph: &Graph) -> HashSet<NodeId> {
     let count = graph.ids().len();
     let (mut users, mut seen) = (vec![Vec::new(); count], vec![false; count]);

@@ -30,6 +30,7 @@ pub(super) struct Rewriter<'g> {
 
 impl<'g> Rewriter<'g> {
     /// `closing` is filled on first use, since most passes for a subset never need it.
+    #[inline]
     pub fn new(graph: &'g Graph, root: NodeId, closing: &'g OnceCell<Closing<'g>>) -> Self {
         let total: usize = graph.ids().map(|id| size(graph, id)).sum();
         let budget = RefCell::new(Budget(ALLOWANCE + GROWTH * total));
@@ -38,56 +39,68 @@ impl<'g> Rewriter<'g> {
         Self { graph, root, closing, quotes, scratch, budget, proofs }
     }
 
+    #[inline]
     pub fn spend(&self, bytes: usize) -> Result<()> {
         self.budget.borrow_mut().spend(bytes).ok_or(RewriteError::TooLarge)
     }
 
+    #[inline]
     pub fn spend_on(&self, nodes: &[NodeId]) -> Result<()> {
         self.spend(nodes.iter().map(|&id| size(self.graph, id)).sum())
     }
 
+    #[inline]
     pub fn summary(&self, nodes: &[NodeId]) -> Result<Summary<'g>> {
         let summary = Summary::of(self.graph, nodes);
         self.spend_on(&summary.nodes).map(|()| summary)
     }
 
+    #[inline]
     pub fn closing(&self) -> &'g Closing<'g> {
         self.closing.get_or_init(|| Closing::new(self.graph, self.root))
     }
 
+    #[inline]
     pub fn printer(&self) -> Printer<'g> {
         Printer::for_parts(self.graph, self.root, self.closing())
     }
 
+    #[inline]
     pub fn quotes(&self) -> RefMut<'_, Printer<'g>> {
         RefMut::map(self.quotes.borrow_mut(), |it| it.get_or_insert_with(|| self.printer()))
     }
 
+    #[inline]
     pub fn scratch(&self) -> RefMut<'_, Printer<'g>> {
         RefMut::map(self.scratch.borrow_mut(), |it| it.get_or_insert_with(|| self.printer()))
     }
 
     /// Equal for two conjunctions that are written alike.
+    #[inline]
     pub fn spelling(&self, nodes: &[NodeId]) -> Result<Json> {
         let each = nodes.iter().map(|&id| self.scratch().schema(id, Mode::Strict));
         let spelling = Json::Array(each.collect_vec());
         self.spend(spelling.size()).map(|()| spelling)
     }
 
+    #[inline]
     pub fn is_nothing(&self, nodes: &[NodeId]) -> bool {
         self.graph.kinds(nodes) == Kinds::NONE
     }
 
+    #[inline]
     pub fn is_anything(&self, id: NodeId) -> bool {
         self.graph[id] == Node::default()
     }
 
     /// Whether it is proved that no value of `kinds` matches two of `branches`.
+    #[inline]
     pub fn are_apart(&self, branches: &[NodeId], kinds: Kinds) -> bool {
         self.graph.all_disjoint_within(branches, kinds, &mut self.proofs.borrow_mut())
     }
 
     /// Drops the values that break a bound of `nodes`. Providers offer a listed value whatever stands beside it.
+    #[inline]
     pub fn drop_refused(&self, values: &mut Vec<Json>, nodes: &[NodeId]) {
         let has_bounds = |&id: &NodeId| self.graph[id].constraints().next().is_some();
         let (nodes, mut steps) =
@@ -99,6 +112,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// The annotations of `nodes` together. Descriptions add up, and of two others the first stands.
+    #[inline]
     pub fn annotations(&self, nodes: &[NodeId]) -> Keywords {
         let mut all = Keywords::default();
         for (key, value) in nodes.iter().flat_map(|&id| self.graph.notes(id).printable()) {
@@ -116,6 +130,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// `description`, with the root's `phrases` and every definition that words have named.
+    #[inline]
     pub fn describe(&self, description: &str, phrases: &[String]) -> Result<String> {
         self.spend(0)?;
         let mut rules =
@@ -128,6 +143,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// A sentence for each definition that words have named.
+    #[inline]
     pub fn quoted_definitions(&self) -> Vec<String> {
         let definitions = self.quotes.take().map(|mut it| it.definitions()).unwrap_or_default();
         let spell_out = |(name, schema)| format!("The schema #/$defs/{name} is {schema}");
@@ -136,6 +152,7 @@ impl<'g> Rewriter<'g> {
 }
 
 /// About how many bytes a node takes when it is written, its subschemas aside.
+#[inline]
 fn size(graph: &Graph, id: NodeId) -> usize {
     let node = &graph[id];
     let dependent = node.dependent_required.iter().flat_map(|(key, keys)| keys.iter().chain([key]));

@@ -114,11 +114,13 @@ impl Subset {
         recursion: Recursion::Unrolled,
     };
 
+    #[inline]
     pub(super) fn has(&self, keyword: &str) -> bool {
         self.keywords.contains(&keyword)
     }
 
     /// The value to send for `constraint`, if the provider takes it.
+    #[inline]
     pub(super) fn keeps(&self, constraint: Constraint<'_>) -> Option<Json> {
         match constraint {
             Constraint::Format(format) => {
@@ -132,6 +134,7 @@ impl Subset {
     }
 
     /// Adds `values` to `pending`, as its `enum` if the provider takes them all.
+    #[inline]
     pub(super) fn list(&self, values: Vec<Json>, pending: &mut Pending) {
         let can_list = |value: &Json| {
             self.listable.iter().any(|kinds| kinds.overlaps(Kinds::of(value)))
@@ -145,11 +148,13 @@ impl Subset {
     }
 }
 
+#[inline]
 fn is_openai_literal(text: &str) -> bool {
     !text.contains(|character: char| character.is_control() || "\"\\".contains(character))
 }
 
 /// Whether Claude takes this as a key of `properties`.
+#[inline]
 pub(super) fn is_claude_key(name: &str) -> bool {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
     (1..=64).contains(&name.len()) && name.bytes().all(allowed)

@@ -29,6 +29,7 @@ struct TypedWriter<'v, 'g> {
 impl<'g> Writer<'_, 'g> {
     /// The values of `value` that are of `kinds`, with its unions in words: one schema, or one for
     /// each type where the provider wants no list of types.
+    #[inline]
     pub fn flat(&self, value: &Merged<'g>, kinds: Kinds, path: Path) -> Result<Option<Pending>> {
         let Self { rewriter, subset, .. } = self;
         let (mut kinds, mut listed) = (kinds & value.summary.kinds, value.summary.values());
@@ -63,10 +64,12 @@ impl<'g> Writer<'_, 'g> {
 
 impl<'g> TypedWriter<'_, 'g> {
     /// Writes the schemas on the member of that key, or on any item. `None` if they accept nothing.
+    #[inline]
     fn child(&self, schemas: Schemas<'g>, key: &str) -> Result<Option<Keywords>> {
         self.writer.write(schemas, self.path.deeper()).map_err(|error| error.under("", key))
     }
 
+    #[inline]
     fn typed(&self, mut kinds: Kinds) -> Result<Option<Pending>> {
         let (subset, summary, mut pending) =
             (self.writer.subset, &self.value.summary, Pending::default());
@@ -114,6 +117,7 @@ impl<'g> TypedWriter<'_, 'g> {
     }
 
     /// Writes one schema for all items. Gives their number, if the schemas on them limit it.
+    #[inline]
     fn items(&self, pending: &mut Pending) -> Result<Option<u64>> {
         let (rewriter, summary @ Summary { graph, .. }) =
             (self.writer.rewriter, &self.value.summary);
@@ -162,6 +166,7 @@ impl<'g> TypedWriter<'_, 'g> {
     }
 
     /// Returns whether any object passes.
+    #[inline]
     fn members(&self, object: &Object<'g>, pending: &mut Pending) -> Result<bool> {
         let (subset, Pending { keywords, phrases }) = (self.writer.subset, pending);
         let is_map = object.members.is_empty() && !object.is_closed && self.path.depth > 0;
@@ -226,6 +231,7 @@ impl<'g> TypedWriter<'_, 'g> {
     }
 
     /// Whether an optional member can be null, and that means something else than its absence.
+    #[inline]
     fn null_differs(&self, member: &Schemas<'g>) -> bool {
         let graph = self.writer.rewriter.graph;
         let takes_null = |nodes: &Vec<NodeId>| graph.passing_kinds(nodes).overlaps(Kinds::NULL);
@@ -242,6 +248,7 @@ impl<'g> TypedWriter<'_, 'g> {
 }
 
 /// A written schema that also accepts `null`.
+#[inline]
 fn or_null(mut schema: Keywords) -> Keywords {
     let null = Json::from(Keywords::typed(Kinds::NULL));
     let is_scalar = !["$ref", "enum", "properties", "items"].iter().any(|key| schema.has(key));

@@ -27,6 +27,7 @@ pub(super) struct Schemas<'g> {
 }
 
 impl<'g> Schemas<'g> {
+    #[inline]
     pub fn of(all: Vec<NodeId>) -> Self {
         Self { all, ..Self::default() }
     }
@@ -39,16 +40,19 @@ impl<'g> Schemas<'g> {
     }
 
     /// `maybe` if it is too long to look into. Every member and item then inherits it.
+    #[inline]
     pub fn inherited(&self) -> &[NodeId] {
         if self.maybe.len() > MAX_MAYBE { &self.maybe } else { &[] }
     }
 
     /// `branches`, unless one of them has been chosen.
+    #[inline]
     pub fn open(&self, branches: &'g [NodeId]) -> &'g [NodeId] {
         if self.chosen.iter().any(|it| std::ptr::eq(*it, branches)) { &[] } else { branches }
     }
 
     /// The strings that `any` lists, if each of its choices is a tag and nothing more.
+    #[inline]
     pub fn tags(&self, graph: &Graph) -> Option<Vec<Json>> {
         let (mut tags, mut seen) = (Vec::new(), HashSet::new());
         for choice in &self.any {
@@ -74,6 +78,7 @@ pub(super) struct Merged<'g> {
 
 impl<'g> Merged<'g> {
     /// The unions whose branch has not been chosen.
+    #[inline]
     pub fn unions(&self) -> Vec<Branches<'g>> {
         let is_open = |union: &Branches<'g>| !self.schemas.open(union.branches).is_empty();
         self.summary.unions.iter().copied().filter(is_open).collect_vec()
@@ -81,12 +86,14 @@ impl<'g> Merged<'g> {
 }
 
 impl<'g> Rewriter<'g> {
+    #[inline]
     pub fn merge(&self, schemas: Schemas<'g>) -> Result<Merged<'g>> {
         let summary = self.summary(&[&schemas.common[..], &schemas.all].concat())?;
         Ok(Merged { schemas, summary })
     }
 
     /// Each branch, outcome and dependent schema, at any depth, that could apply to a value of `kinds`.
+    #[inline]
     pub fn cases(&self, value: &Merged<'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
         let (mut cases, mut seen) = (Vec::new(), HashSet::new());
         let (mut nodes, mut next) = (value.summary.nodes.clone(), 0);
@@ -117,6 +124,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// What may apply to `value` through [`Schemas::maybe`], and does not apply anyway.
+    #[inline]
     pub fn rivals(&self, value: &Merged<'g>) -> Result<Vec<NodeId>> {
         if value.schemas.maybe.is_empty() || !value.schemas.inherited().is_empty() {
             return Ok(Vec::new());
@@ -127,6 +135,7 @@ impl<'g> Rewriter<'g> {
     }
 
     /// Words for the keywords that are never merged: unions, conditionals and the like.
+    #[inline]
     pub fn rule_phrases(
         &self,
         value: &Merged<'g>,

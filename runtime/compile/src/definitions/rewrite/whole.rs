@@ -43,6 +43,7 @@ pub(crate) struct Quirks {
 
 impl Quirks {
     /// Whether `constraint` has to go into words.
+    #[inline]
     fn refuses(&self, constraint: Constraint<'_>) -> bool {
         use Constraint::{MaxItems, MaxLength, MinItems, MinLength};
         match constraint {
@@ -54,18 +55,21 @@ impl Quirks {
         }
     }
 
+    #[inline]
     fn refuses_patterns(&self, node: &Node) -> bool {
         let mut patterns = node.pattern_properties.iter().map(|(pattern, _)| pattern);
         !is_map(node) && patterns.any(|it| self.refuses(Constraint::Pattern(it)))
     }
 
     /// The `items` that is added to every array would leave nothing to this `unevaluatedItems`.
+    #[inline]
     fn refuses_unevaluated_items(&self, node: &Node) -> bool {
         self.needs_types
             && node.unevaluated_items.is_some()
             && (node.applies_in_place() || node.contains.is_some())
     }
 
+    #[inline]
     fn apply(&self, schema: &mut Keywords) {
         if self.needs_types {
             if let Some(rest) = schema.take("unevaluatedItems").filter(|_| !schema.has("items")) {
@@ -97,6 +101,7 @@ pub(super) struct Adjuster<'r, 'g> {
 }
 
 impl<'r, 'g> Adjuster<'r, 'g> {
+    #[inline]
     pub fn new(rewriter: &'r Rewriter<'g>, quirks: Quirks) -> Self {
         let (graph, all) = (rewriter.graph, rewriter.graph.ids().collect_vec());
         let tests = graph.each(&all).flat_map(|node| {
@@ -118,6 +123,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
     }
 
     /// Whether the root has a keyword that no provider takes there, such as a union or a reference.
+    #[inline]
     pub fn needs_flat_root(&self) -> bool {
         let root = &self.rewriter.graph[self.rewriter.root];
         !(root.all_of.is_empty() && root.any_of.is_empty() && root.one_of.is_empty())
@@ -127,6 +133,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
     }
 
     /// The schema as its author shaped it, unless it `has_flat_root`. What that cannot say goes in phrases.
+    #[inline]
     pub fn write(&self, has_flat_root: bool) -> Result<Pending> {
         let adjust = |id, keywords| self.adjust(id, Keywords(keywords));
         let mut printer = self.rewriter.printer().adjusted_by(&adjust);
@@ -139,6 +146,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         Ok(root)
     }
 
+    #[inline]
     fn flat_root(&self, printer: &mut Printer<'_>) -> Result<Pending> {
         let rewriter = self.rewriter;
         let root = rewriter.merge(Schemas::of(vec![rewriter.root]))?;
@@ -177,6 +185,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         Ok(Pending { keywords: schema, phrases })
     }
 
+    #[inline]
     fn member(&self, printer: &mut Printer<'_>, schemas: &Schemas<'g>) -> Result<Json> {
         if let Some(tags) = schemas.tags(self.rewriter.graph) {
             return Ok(Json::object([("type", "string".into()), ("enum", Json::Array(tags))]));
@@ -190,11 +199,13 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         self.rewriter.spend(schema.size() / 2).map(|()| schema)
     }
 
+    #[inline]
     fn is_loosened(&self, nodes: &[NodeId]) -> bool {
         nodes.iter().any(|id| self.loosened.contains(id))
     }
 
     /// Node `id` as it is sent, given what the printer has made of it.
+    #[inline]
     fn adjust(&self, id: NodeId, mut schema: Keywords) -> Json {
         let (rewriter, node) = (self.rewriter, &self.rewriter.graph[id]);
         if let Some(Json::Array(values)) = schema.get_mut("enum")
@@ -236,6 +247,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         schema.into()
     }
 
+    #[inline]
     fn adjust_subschemas(&self, id: NodeId, schema: &mut Keywords, phrases: &mut Vec<String>) {
         let (node, evaluates_less) = (&self.rewriter.graph[id], self.evaluating_less.contains(&id));
         // The keywords that go into words.
@@ -281,6 +293,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
     }
 
     /// A closed object refuses an undeclared member anyway. An open one says so in the phrases given.
+    #[inline]
     fn drop_impossible_properties(&self, id: NodeId, schema: &mut Keywords) -> Vec<String> {
         let is_closed = !schema.has("patternProperties")
             && schema.get("additionalProperties") == Some(&false.into());
@@ -298,6 +311,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
 }
 
 /// One pattern for every key is a map, and other patterns get their portable form.
+#[inline]
 fn adjust_patterns(node: &Node, schema: &mut Keywords) {
     let Some(Json::Object(patterns)) = schema.get_mut("patternProperties") else { return };
     if is_map(node) {
@@ -320,12 +334,14 @@ fn adjust_patterns(node: &Node, schema: &mut Keywords) {
 }
 
 /// Whether `node` has one pattern for every key, which can stand for a map.
+#[inline]
 fn is_map(node: &Node) -> bool {
     let [(pattern, _)] = &node.pattern_properties[..] else { return false };
     Pattern::takes_every_line(pattern.source()) && node.properties.len() <= MAX_COPIES
 }
 
 /// A schema that wants all of `parts`.
+#[inline]
 fn all_of(mut parts: Vec<Json>) -> Json {
     parts.retain(|part| *part != Json::Bool(true) && part.as_object() != Some(&[]));
     parts.dedup();
@@ -335,6 +351,7 @@ fn all_of(mut parts: Vec<Json>) -> Json {
     }
 }
 
+#[inline]
 fn add_any_of(schema: &mut Keywords, branches: Json) {
     if !schema.has("anyOf") {
         return schema.set("anyOf", branches);
@@ -347,6 +364,7 @@ fn add_any_of(schema: &mut Keywords, branches: Json) {
 }
 
 /// Gives the root the form that clients' types expect: `type`, and `properties` that are objects.
+#[inline]
 pub(super) fn object_root(mut root: Keywords) -> Json {
     root.take("type");
     root.0.insert(0, ("type".to_owned(), "object".into()));
@@ -360,12 +378,14 @@ pub(super) fn object_root(mut root: Keywords) -> Json {
 }
 
 /// `schema`, with `false` spelt as an object.
+#[inline]
 fn as_object(schema: Json) -> Json {
     let nothing = || Json::object([("not", Keywords::default().into())]);
     if schema == false.into() { nothing() } else { schema }
 }
 
 /// Returns whether any branch is left. The only one left stands in place of a bare union.
+#[inline]
 fn drop_impossible_branches(schema: &mut Keywords) -> bool {
     const ANNOTATIONS: [&str; 5] = ["title", "description", "default", "examples", "deprecated"];
     for key in ["anyOf", "oneOf"] {
@@ -387,6 +407,7 @@ fn drop_impossible_branches(schema: &mut Keywords) -> bool {
 }
 
 /// Gives an array `items`, and a branch the type of its schema, which applies to the same value.
+#[inline]
 fn spell_out_types(schema: &mut Vec<(String, Json)>) {
     let Some(kind) = schema.iter().find(|(key, _)| key == "type").map(|it| it.1.clone()) else {
         return;
@@ -410,6 +431,7 @@ fn spell_out_types(schema: &mut Vec<(String, Json)>) {
 }
 
 /// Such a format is an annotation. That of a number only names a type of its author's language.
+#[inline]
 fn drop_unknown_format(schema: &mut Keywords) {
     let format = schema.get("format").and_then(Json::as_str);
     let Some(format) = format.filter(|&it| !AJV_FORMATS.split(' ').any(|known| known == it)) else {
@@ -423,6 +445,7 @@ fn drop_unknown_format(schema: &mut Keywords) {
 }
 
 /// Claude restricts the keys of `properties`, but a pattern can match any one name.
+#[inline]
 fn names_to_patterns(schema: &mut Keywords) {
     let Some(Json::Object(properties)) = schema.get_mut("properties") else { return };
     let refused = properties.extract_if(.., |(name, _)| !is_claude_key(name)).collect_vec();

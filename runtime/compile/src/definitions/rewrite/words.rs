@@ -31,11 +31,13 @@ impl Scope<'_> {
     pub const PLAIN: Self = Self { mode: Mode::Plain, ..Self::TOP };
 
     /// For a member or an item.
+    #[inline]
     fn child(self) -> Self {
         Self { mode: self.mode, nesting: self.nesting + 1, ..Self::TOP }
     }
 
     /// For `not`, `if` and `contains`.
+    #[inline]
     fn test(self) -> Self {
         Self { mode: Mode::Plain, ..self.child() }
     }
@@ -43,6 +45,7 @@ impl Scope<'_> {
 
 impl Rewriter<'_> {
     /// One phrase for each constraint of node `id`.
+    #[inline]
     pub fn phrases(&self, id: NodeId, scope: Scope<'_>) -> Vec<String> {
         let is_spelt_out = scope.shown.is_some();
         if self.is_nothing(&[id]) {
@@ -71,10 +74,12 @@ impl Rewriter<'_> {
     }
 
     /// The same for `node`, which holds just some keywords of a node in the graph.
+    #[inline]
     pub fn say(&self, node: &Node) -> Vec<String> {
         self.keyword_phrases(node, Scope::TOP)
     }
 
+    #[inline]
     pub fn keyword_phrases(&self, node: &Node, scope: Scope<'_>) -> Vec<String> {
         let kinds = node.own_kinds(scope.mode);
         let mut phrases = match &node.values {
@@ -95,6 +100,7 @@ impl Rewriter<'_> {
     }
 
     /// Quotes node `id` as JSON, or by the name of its definition.
+    #[inline]
     pub fn quote(&self, id: NodeId, mode: Mode) -> String {
         let schema = self.quotes().schema(id, mode);
         self.spend(schema.size()).ok();
@@ -107,6 +113,7 @@ impl Rewriter<'_> {
     }
 
     /// All of node `id` as one phrase, which can stand inside another.
+    #[inline]
     fn clause(&self, id: NodeId, scope: Scope<'_>) -> String {
         match self.phrases(id, scope).as_slice() {
             [] => "be anything".to_owned(),
@@ -116,12 +123,14 @@ impl Rewriter<'_> {
     }
 
     /// A branch or an outcome.
+    #[inline]
     fn case(&self, id: NodeId, scope: Scope<'_>) -> String {
         let phrases = self.phrases(id, Scope { nesting: scope.nesting + 1, ..scope });
         if phrases.is_empty() { "be anything".to_owned() } else { phrases.join(", and ") }
     }
 
     /// Whether a property wants nothing beyond what the definition shows.
+    #[inline]
     fn goes_unsaid(&self, key: &str, id: NodeId, scope: Scope<'_>) -> bool {
         let shown = scope.shown.and_then(|shown| shown.get(key)).map_or(&[][..], Vec::as_slice);
         let is_alike = |&other: &NodeId| self.spelling(&[other]) == self.spelling(&[id]);
@@ -129,6 +138,7 @@ impl Rewriter<'_> {
     }
 
     /// An `if`, to follow "when". Most test the values of members, and read best as just that.
+    #[inline]
     fn condition(&self, id: NodeId, scope: Scope<'_>) -> String {
         let (graph, node) = (self.graph, &self.graph[id]);
         let test = |(key, id): &(String, NodeId)| {
@@ -147,6 +157,7 @@ impl Rewriter<'_> {
     }
 
     /// `have {what} ...` for a node that applies to some members or items, or `none` if it is false.
+    #[inline]
     fn rest_phrase(
         &self,
         id: Option<NodeId>,
@@ -159,6 +170,7 @@ impl Rewriter<'_> {
         Some(if self.is_nothing(&[id]) { none.to_owned() } else { each() })
     }
 
+    #[inline]
     fn array_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
         for (number, &item) in (1..).zip(&node.prefix_items) {
             let (what, none) =
@@ -178,6 +190,7 @@ impl Rewriter<'_> {
         }
     }
 
+    #[inline]
     fn object_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
         let mut unsaid: HashSet<&String> = node.required.iter().collect_set();
         for (key, id) in
@@ -210,6 +223,7 @@ impl Rewriter<'_> {
         phrases.extend(self.rest_phrase(node.property_names, "each member's name", none, scope));
     }
 
+    #[inline]
     fn in_place_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
         let (mut any_of, mut one_of) = (Vec::new(), Vec::new());
         for edge in node.edges() {
@@ -248,6 +262,7 @@ impl Rewriter<'_> {
     }
 
     /// What a case of a flattened object is called, since the definition has no other place for that.
+    #[inline]
     fn label(&self, id: NodeId, scope: Scope<'_>) -> String {
         let notes = scope.shown.map(|_| self.annotations(&self.graph.conjuncts(&[id])));
         let label =
@@ -257,12 +272,14 @@ impl Rewriter<'_> {
 }
 
 /// A node with just these `keywords` of `node`.
+#[inline]
 pub(super) fn only(node: &Node, keywords: &[&str]) -> Node {
     let mut part = Node::default();
     keywords.iter().for_each(|keyword| part.copy_keyword(node, keyword));
     part
 }
 
+#[inline]
 pub(super) fn constraint_phrases<'n>(
     constraints: impl IntoIterator<Item = Constraint<'n>>,
 ) -> Vec<String> {

@@ -39,17 +39,20 @@ pub(super) struct Path {
 impl Path {
     const ROOT: Self = Self { depth: 0, is_unrolled: false };
 
+    #[inline]
     pub fn deeper(self) -> Self {
         Self { depth: self.depth + 1, ..self }
     }
 }
 
 impl<'r, 'g> Writer<'r, 'g> {
+    #[inline]
     pub fn new(rewriter: &'r Rewriter<'g>, subset: &'static Subset, expands: bool) -> Self {
         let references = References::of(rewriter.graph);
         Self { rewriter, subset, expands, references, definitions: RefCell::default() }
     }
 
+    #[inline]
     pub fn root(&self, root: &Merged<'g>) -> Result<Pending> {
         let mut root = self.flat(root, Kinds::OBJECT, Path::ROOT)?.ok_or(RewriteError::NoObject)?;
         // No provider takes an `enum` there.
@@ -70,6 +73,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// `None` if `schemas` accept nothing.
+    #[inline]
     pub fn write(&self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
         let (graph, is_strict) = (self.rewriter.graph, self.subset.is_strict);
         if let Some(tags) = schemas.tags(graph) {
@@ -101,6 +105,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// `nodes` without the wrappers that only annotate a reference, and those wrappers.
+    #[inline]
     fn unwrap(&self, nodes: &[NodeId]) -> (Vec<NodeId>, Vec<NodeId>) {
         let graph = self.rewriter.graph;
         let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.conjuncts(nodes));
@@ -110,6 +115,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// A reference to `schemas` in the definition's own `$defs`, named after `target`.
+    #[inline]
     fn refer(&self, schemas: Schemas<'g>, target: NodeId) -> Result<Keywords> {
         let (all, wrappers) = self.unwrap(&schemas.all);
         let (schemas, mut definitions) =
@@ -130,6 +136,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// The JSON type of `schemas`, with all else in the description.
+    #[inline]
     fn quote(&self, schemas: &Schemas<'g>) -> Result<Option<Keywords>> {
         let (all, wrappers) = self.unwrap(&schemas.all);
         let all = [&schemas.common[..], &all].concat();
@@ -143,6 +150,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         Ok((kinds != Kinds::NONE).then(|| self.finish(Pending { keywords, phrases }, &wrappers)))
     }
 
+    #[inline]
     fn inline(&self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
         let value = self.rewriter.merge(schemas)?;
         let Merged { schemas, summary } = &value;
@@ -163,6 +171,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// The union that is better shown as `anyOf` than said in words.
+    #[inline]
     fn union_to_keep(&self, value: &Merged<'g>) -> Result<Option<Branches<'g>>> {
         let (unions, summary) = (value.unions(), &value.summary);
         let is_simple =
@@ -183,6 +192,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// `anyOf`, with the rest of `value` repeated in each branch of `union`.
+    #[inline]
     fn branches(
         &self,
         value: &Merged<'g>,
@@ -208,6 +218,7 @@ impl<'r, 'g> Writer<'r, 'g> {
         Ok(self.any_of(choices, path)?.map(|keywords| Pending { keywords, phrases }))
     }
 
+    #[inline]
     fn any_of(
         &self,
         choices: impl Iterator<Item = Schemas<'g>>,
@@ -221,6 +232,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     }
 
     /// `pending` with the annotations of `nodes`.
+    #[inline]
     fn finish(&self, pending: Pending, nodes: &[NodeId]) -> Keywords {
         let mut annotations = self.rewriter.annotations(nodes);
         annotations.0.retain(|(key, _)| key != "title" || self.subset.has("title"));
