@@ -59,7 +59,7 @@ impl Builder {
         self
     }
 
-    /// Leaves a tool out, without checking its schema.
+    /// Leaves a tool out, without checking its schema. Its file must still parse. It wins over `include`.
     pub fn exclude(mut self, tool: &str) -> Self {
         self.settings.excluded.push(tool.to_owned());
         self
@@ -103,6 +103,9 @@ impl Builder {
     }
 
     /// Derives a trait, given by its path, on every type in the tools' modules that lacks it.
+    ///
+    /// The trait must hold for every field, so put `Eq` or `Hash` on single types if there is an `f64`. A
+    /// shared type gets what all its tools ask for, and a mapped type gets nothing.
     pub fn derive(mut self, path: &str) -> Self {
         self.settings.derives.push(path.to_owned());
         self
@@ -132,6 +135,14 @@ impl Builder {
     }
 
     /// Renames one of a tool's nested types. The names of other types stay.
+    ///
+    /// | Without it | The name |
+    /// |---|---|
+    /// | A dotted definition | `io.k8s.v1.PodSpec` gives `PodSpec`, unless another ends the same |
+    /// | A member named like its parent | `text.text` gives `TextValue` |
+    /// | Names that clash | Say how each is written (`V1mLower`, `V1mUpper`) or where it is (`ParcelItem`, `OutputAddress`) |
+    /// | Failing that | A digest (`ObjectX3f2b`) of members, constants, patterns and bounds, 32 types deep, in any order |
+    /// | Branches that differ only in run-time checks | A number (`ObjectX3f2bn1`), which any edit to the tool's schemas changes. A `title` gives a lasting name |
     pub fn rename_type(mut self, tool: &str, from: &str, to: &str) -> Self {
         self.settings.type_renames.push(ForType {
             tool: tool.to_owned(),
@@ -146,6 +157,17 @@ impl Builder {
     /// The schema is still enforced first. The type then reads the value with `Deserialize`, and a
     /// refusal is a fault at that place. It must also be `Serialize`, `Debug`, `Clone`, `PartialEq`,
     /// `Send` and `Sync`.
+    ///
+    /// - Rust's numbers, `bool`, `char`, `String` and `Vec` go only where the schema allows their JSON type,
+    ///   and the eleven asserted formats only on strings.
+    /// - Where a union's branches overlap, a value that the type refuses goes to the next that takes it.
+    /// - `42.0` is read as `42`. Under `number` an integer type gets all 64 bits, unless there is a
+    ///   `multipleOf`, or a bound that is exclusive or not whole. So does `u64` under an `integer` with a
+    ///   minimum of 0 or more and no maximum.
+    /// - A member is an `Option` if its default would give a mapped type a value, unless that is an integer
+    ///   type that holds it.
+    /// - A tuple cannot hold a mapped type beside a plain `number`. Map that to `toolcast_runtime::Number`,
+    ///   or map the whole tuple.
     pub fn map_format(self, format: &str, path: &str) -> Self {
         self.map(Subject::Format(format.to_owned()), path)
     }
@@ -160,6 +182,8 @@ impl Builder {
     ///
     /// `pointer` is a JSON pointer with `*` for any item or undeclared member, such as `/rows/*/id`.
     /// A place in the output starts with `output:`.
+    ///
+    /// A place inside a definition stands for all that tool's uses of it.
     pub fn map_place(self, tool: &str, pointer: &str, path: &str) -> Self {
         self.map(Subject::Place { tool: tool.to_owned(), pointer: pointer.to_owned() }, path)
     }
@@ -169,7 +193,8 @@ impl Builder {
         self
     }
 
-    /// Lets a handler leave methods out. Their calls go to one method, `fallback`, which it must have.
+    /// Lets a handler leave methods out. Their calls go to one method, `fallback`, which it must have. For a
+    /// tool with an output schema, its reply must be one JSON part that passes the schema.
     pub fn handler_fallback(mut self) -> Self {
         self.settings.handler_fallback = true;
         self

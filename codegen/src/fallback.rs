@@ -4,6 +4,14 @@ use std::fmt;
 
 /// A place in a tool's values that holds a `serde_json::Value`, or that the run-time checker
 /// verifies because no type can. Either way the schema is enforced in full.
+///
+/// The checker enforces `not`, `if`, `contains`, `uniqueItems`, `propertyNames`, the dependencies and the
+/// counts of properties. Properties that conditionals add are optional fields. It also enforces:
+///
+/// - unions whose branches overlap in a way that could change the verdict;
+/// - `prefixItems`, unless the length is fixed and at most 12, which makes a tuple;
+/// - `patternProperties`, unless one pattern takes any key;
+/// - `unevaluated*`, where what is evaluated depends on the value.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fallback {
     pub(crate) tool: String,

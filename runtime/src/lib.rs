@@ -19,14 +19,14 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `agent`, on by default | providers, definitions, turns and the registry |
+//! | `agent`, on by default | providers, definitions, turns, the registry and [`Context::cancelled`] |
 //! | `validator`, which `agent` turns on | [`Validator`], [`LiveValue`] and [`ToolInfo`] |
 //! | `live`, which `validator` turns on | [`Live`], and what the generator's `partial` option needs |
 //! | `repair`, which `live` turns on | `Call::parse_lenient` and `Call::parse_with` |
 //! | `rmcp` | the module `mcp`: a toolset as an MCP server |
 //! | `rmcp-client` | `mcp::Upstream`: another MCP server's tools in a [`Registry`] |
 //! | `rig-core` | the module `rig`: a toolset as rig tools |
-//! | `tracing` | a span for each call of a turn |
+//! | `tracing` | a `tool_call` span for each call of a turn, with `tool`, `id` and `outcome`, and no arguments or results |
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 // What only the agent calls is checked by the default build.

@@ -23,6 +23,10 @@ use crate::turn::{AsyncTurn, SingleCall};
 /// rig has parsed the arguments, so a float of 2<sup>53</sup> or more is refused: it may be a longer
 /// number, rounded. JSON in a reply goes as text if rig would round a number in it.
 ///
+/// Bad arguments are an `InvalidArgs` error, and a timeout is a `Timeout`. A fatal error is hidden and marked
+/// not retryable, but rig decides whether to go on. An image becomes a note where the provider would not take
+/// it, and always for Ollama.
+///
 /// # Errors
 /// A schema is nested more deeply than serde_json reads.
 pub fn tools<T, H>(

@@ -40,6 +40,17 @@ type Session = (Peer<RoleServer>, Handle);
 ///
 /// rmcp rounds long numbers as it parses a request. Without the [`RequestText`], a call is refused
 /// if it has a float of 2<sup>53</sup> or more, which may have been one.
+///
+/// - A deferred call is an `isError` result. An unknown tool and a cursor are error -32602, since the list
+///   has one page. A fatal error is -32603. A hidden error's text goes only to the `tracing` log.
+/// - An output that is no object, and its schema, go only to clients of 2026-07-28 or later.
+/// - A result that the size cap cuts is still a success, unless that leaves its output schema unmet.
+/// - Progress that does not increase is not sent, and a slow client gets only the newest.
+/// - `x-mcp-header` must be on a string, integer or boolean that only `properties` lead to, since clients
+///   would drop the tool. A call's headers are checked once its tool is known to be offered.
+/// - rmcp parses the request first, so arguments under any key but `arguments` are gone. Its types drop a
+///   result's members that MCP does not define, and hold `priority` as an `f32`. If they refuse an
+///   annotation, the result goes without its other members.
 #[derive(Clone)]
 #[must_use]
 pub struct Server {

@@ -32,6 +32,11 @@ const MAX_PAGES: usize = 1000;
 /// Connect to it with [`pipes`](super::pipes) where you can. On any other transport rmcp has
 /// rounded a result's long numbers, so one with a float of 2<sup>53</sup> or more is refused,
 /// unless its text repeats that.
+///
+/// A result keeps its blocks and their members, its structured content, `isError` and `_meta`. Those that a
+/// reply has no field for are in [`Reply::extra`](crate::Reply::extra) and its parts' `extra`, and count
+/// towards `max_result_bytes`. A block that is cut keeps only its audience, and a result that is cut has no
+/// `_meta`. An `after` hook that makes a new reply drops them.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Upstream {

@@ -25,6 +25,17 @@ impl Definitions {
     }
 
     /// Starts with no tools and without strict mode.
+    ///
+    /// - An alias that would be too long, or the same as another, ends in a hash of the name.
+    /// - Gemini gets the tool's name where it has no description.
+    /// - A `not`, `if` or `contains` that would lose a keyword goes into words whole, and such a `oneOf`
+    ///   becomes an `anyOf` with a note.
+    /// - One pattern for every key, beside at most two properties, becomes `additionalProperties`.
+    /// - An optional property that nothing satisfies is forbidden in words if its object is open.
+    /// - For OpenAI's strict mode, an `enum` with a quote, a backslash or a control character goes into
+    ///   words.
+    /// - In a strict mode an object has only the members that are named for it, in one branch of a union at a
+    ///   time. Otherwise no valid call is withdrawn.
     pub fn builder(provider: Provider) -> DefinitionsBuilder {
         DefinitionsBuilder(Request::new(provider))
     }
@@ -32,7 +43,7 @@ impl Definitions {
 
 impl DefinitionsBuilder {
     /// Asks for the provider's strict mode, in which the model's output is held to the schema.
-    /// A tool that cannot have it is sent without, and [`Definition::why_not_strict`] says why.
+    /// A tool that cannot have it is sent without, and [`why_not_strict`](crate::Definition::why_not_strict) says why.
     pub fn strict(mut self, strict: bool) -> Self {
         self.0.strict = strict;
         self
@@ -40,6 +51,10 @@ impl DefinitionsBuilder {
 
     /// Sets a member of the tool `name`, such as `cache_control`, in place of any in its file.
     /// `null` removes it. A member that only other providers are known to take is not sent.
+    ///
+    /// A deferred tool cannot be a cache breakpoint, so its `cache_control` moves to the last tool before it
+    /// that is not deferred, if there is one. A tool that Anthropic's code execution may call is never
+    /// strict, cannot be recursive, and can be forced only if `direct` is among its `allowed_callers`.
     pub fn member(mut self, name: &str, key: &str, value: impl Into<Value>) -> Self {
         self.0.members.push((name.into(), key.into(), value.into()));
         self
@@ -105,6 +120,7 @@ impl DefinitionsBuilder {
     /// # Errors
     /// Two different tools have one name, the provider does not take that many tools, or a tool
     /// cannot be rewritten: its arguments cannot be an object, say, or a reference leads nowhere.
+    /// So is a member of the wrong type, an input example that is no valid call, or a misplaced `x-mcp-header`.
     pub fn build(self) -> Result<Definitions, DefinitionsError> {
         let provider = self.0.provider;
         self.0.build().map(|(tools, list)| Definitions::new(provider, tools, list))

@@ -43,6 +43,16 @@ impl<T: Toolset> Live<T> {
     /// As [`new`](Self::new), with the limits and repairs of `options`. A fault that one of those
     /// repairs might fix waits for [`finish`](Self::finish).
     ///
+    /// | Allowed | What waits |
+    /// |---|---|
+    /// | Any repair | A call that is not an object |
+    /// | Those of keys and values, such as `Stringified` | Faults of keys, types, `enum` strings and whole containers. Never a range, a string's length, pattern or format, or `maxItems` |
+    /// | Those of text, such as `TrailingComma` | Text that is not JSON. The views stop growing there |
+    /// | `NullAsAbsent`, `DroppedKey` | `null` for a member that is not required; the keys that are named |
+    /// | `Placeholder`, `WrappedCall` | A call that is `{}`; the top-level member `name` |
+    ///
+    /// The views show what was sent, and not what a repair will make of it.
+    ///
     /// # Errors
     /// No tool has that name.
     pub fn with_options(name: &str, options: &Options) -> Result<Self, CallError> {
@@ -58,6 +68,9 @@ impl<T: Toolset> Live<T> {
 
     /// Reads the next fragment, which may end anywhere, even inside an escape.
     ///
+    /// The error has only the faults at the offending place, worded from the text so far, such as "at least
+    /// 11 items". Fragments that follow it are still kept for [`finish`](Self::finish).
+    ///
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
@@ -69,13 +82,22 @@ impl<T: Toolset> Live<T> {
         self.checker.refusal()
     }
 
-    /// The arguments so far, as a JSON object. It has strings as far as they have come, and other
-    /// scalars once they are whole. Nothing in it is ever taken back, and a refusal stops it.
+    /// The arguments so far, as a JSON object. It has strings as far as they have come, and other scalars
+    /// once they are whole. Nothing in it is ever taken back, and a refusal stops it. It starts as `{}`, and
+    /// has a key once its value shows.
     pub fn snapshot_json(&self) -> String {
         self.checker.snapshot_json()
     }
 
     /// The typed view of the arguments so far, if the generator was asked for this tool's.
+    ///
+    /// It is updated in place, and no default is filled in. A `BoundedString` is a `String` there, and a list
+    /// or a map a `Vec` or `BTreeMap` of views. Where `Args` is no struct, `partial::Args` is an `Option`.
+    /// Views derive `Debug`, `Clone`, `PartialEq` and `Default`, and get none of the generator's attributes.
+    ///
+    /// A view leaves out a value that waits for a repair and the items after it, a map's entry whose key is
+    /// over 1,024 bytes, a member's `null` under [`Options::forced_nulls`], and whatever would pass the limit
+    /// on decoded size.
     pub fn partial(&self) -> Option<&T::Partial> {
         self.viewer.view.as_ref()
     }

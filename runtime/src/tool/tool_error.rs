@@ -86,6 +86,9 @@ impl ToolError {
 
     /// What the model or an MCP client is told, which is never blank. `Display` and `Debug` are
     /// for the program, and may hold secrets.
+    ///
+    /// A panic is told as `the tool failed unexpectedly`, unless built with `panic = "abort"`. An output that
+    /// breaks its schema is told as `the tool's result does not match its output schema`.
     pub fn for_model(&self) -> Reply {
         match self.kind {
             Kind::Hidden | Kind::Fatal => Reply::text(FAILED),

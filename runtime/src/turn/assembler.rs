@@ -46,8 +46,15 @@ impl Assembler {
 
     /// The whole response, as JSON.
     ///
+    /// Later events add and never erase, and the gravest stop reason counts. A call is known by its id first
+    /// and its index second. Where its fragments do not parse as joined, a leading `{}` is dropped, and so
+    /// are fragments that only repeat the start of what follows. Vertex's `partialArgs` are read.
+    ///
     /// # Errors
-    /// An event was refused, the stream broke off, or it leaves unclear which call has which arguments.
+    /// An event was refused, the stream broke off, or it leaves unclear which call has which arguments:
+    /// a fragment could belong to two calls or to none, a closing event contradicts the fragments, or a
+    /// call's arguments never began and no stop reason followed. A second response is an error too, which
+    /// Chat Completions and Gemini show only by a new id, and Ollama by a call after its end.
     pub fn finish(mut self) -> Result<String, TurnError> {
         self.0.finish().map_err(TurnError::wire)
     }

@@ -51,7 +51,8 @@ impl<T: Toolset> Turn<T> {
 
     shared_methods!();
 
-    /// Asks `hook` about each valid call before it runs. Hooks run in the order that they were added.
+    /// Asks `hook` about each valid call before it runs. Hooks run in the order that they were added. A
+    /// refusal from any of them wins over a deferral.
     pub fn decide(
         mut self,
         hook: impl Fn(PendingCall<T>) -> Decision + Send + Sync + 'static,
@@ -68,7 +69,8 @@ impl<T: Toolset> Turn<T> {
         self.decide(move |call| hook(call).into())
     }
 
-    /// Gives `hook` each result, a refusal too. What it returns is the result from then on.
+    /// Gives `hook` each result, a refusal too. What it returns is the result from then on. If it panics, the
+    /// model sees none of the result.
     pub fn after(
         mut self,
         hook: impl Fn(FinishedCall) -> Result<Reply, ToolError> + Send + Sync + 'static,
@@ -115,9 +117,10 @@ impl<T: Toolset> Turn<T> {
         self.pipeline.answer(round)
     }
 
-    /// The second step of [`run`](Self::run): runs the calls that have no result yet, in order.
-    /// It stops after a fatal error, and when `context` is cancelled. After a call that is deferred
-    /// it runs no more, but still asks the hooks about each.
+    /// The second step of [`run`](Self::run): runs the calls that have no result yet, in order. It stops
+    /// after a fatal error, and when `context` is cancelled. After a call that is deferred it runs no more,
+    /// but still asks the hooks about each. The calls that need an approval thus wait together. A refusal
+    /// then stands, and for any other answer the hook is asked again when the round goes on.
     pub fn execute<H: ?Sized>(&self, round: &mut Round, handler: &H, context: &Context)
     where
         T: Dispatch<H>,

@@ -54,15 +54,17 @@ impl<T: Toolset> AsyncTurn<T> {
 
     shared_methods!();
 
-    /// Runs up to `calls` of one response at once; 0 counts as 1. The default is 1, since a call
-    /// may rely on what the one before it did. Results keep the order of the calls either way.
+    /// Runs up to `calls` of one response at once; 0 counts as 1. The default is 1, since a call may rely on
+    /// what the one before it did. Results keep the order of the calls either way. Above 1, a call may start
+    /// while a hook decides to defer an earlier one.
     pub fn concurrency(mut self, calls: usize) -> Self {
         self.concurrency = calls.max(1);
         self
     }
 
-    /// Stops a handler that takes longer than `limit`: its future is dropped, its context is
-    /// cancelled, and the call's result is an error. Time spent in a hook does not count.
+    /// Stops a handler that takes longer than `limit`: its future is dropped, its context is cancelled, and
+    /// the call's result is an error. Time spent in a hook does not count. Code that blocks cannot be
+    /// interrupted. Timeouts share one thread, which starts on first use.
     pub fn timeout(mut self, limit: Duration) -> Self {
         self.timeout = Some(limit);
         self

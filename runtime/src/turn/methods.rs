@@ -25,8 +25,9 @@ macro_rules! shared_methods {
             self
         }
 
-        /// Shows the model only the first `bytes` of a result, and then a note that it was cut.
-        /// The default is 1 MiB of text, and every image.
+        /// Shows the model only the first `bytes` of a result, and then a note that it was cut. The default
+        /// is 1 MiB of text, and every image. With a limit of your own an image counts, and is sent whole or
+        /// not at all.
         pub fn max_result_bytes(mut self, bytes: usize) -> Self {
             self.pipeline.result_limit =
                 $crate::provider::wire::SizeLimit { bytes, counts_files: true };
@@ -34,6 +35,14 @@ macro_rules! shared_methods {
         }
 
         /// A turn like this one that forbids, allows or forces calls. If it forbids them, it runs none.
+        ///
+        /// | | OpenAI | Anthropic | Gemini | Bedrock |
+        /// |---|---|---|---|---|
+        /// | `Forbidden` | `none` | `none` | `NONE` | |
+        /// | `Allowed` | `auto` | `auto` | `AUTO` | `auto` |
+        /// | `Forced` | `required` | `any` | `ANY` | `any` |
+        /// | One tool | `function` | `tool` | `ANY` | `tool` |
+        /// | Several | `allowed_tools` | | `VALIDATED` or `ANY` | |
         ///
         /// # Errors
         /// Ollama and MCP have no tool choice, Bedrock cannot forbid tools, and a call cannot be
@@ -85,6 +94,20 @@ macro_rules! shared_methods {
 
         /// The first step of [`run`](Self::run): reads `response`, and runs nothing.
         ///
+        /// - Missing arguments, `null`, `""` and `"null"` are `{}`. The call is refused instead if the
+        ///   response was cut off, or if it has a member such as `parameters` where its format has none.
+        /// - A call is refused if markup in the text gives a parameter that it lacks. Markup in the
+        ///   reasoning, or a text that is a JSON object, counts only against a call with no arguments.
+        /// - A call that comes twice keeps either copy's signature. If only one has arguments, that one runs.
+        /// - Only the first choice or candidate is read. If it ends for calls and has none, they are taken
+        ///   from later choices that hold nothing else, unless several of those have their own indexes.
+        /// - A call inside a `tool_use_failed` error never runs. The model is told its faults, or else the
+        ///   server's reason.
+        /// - A member of an Anthropic toolset, or of another OpenAI namespace, is an unknown tool.
+        /// - A call before Anthropic's `fallback` block, or marked `incomplete`, is neither run nor sent
+        ///   back.
+        /// - Chat Completions' old `function_call` form is malformed.
+        ///
         /// # Errors
         /// The response cannot be read, is past a limit, or is the provider's error.
         pub fn read(&self, response: &str) -> Result<$crate::Round, $crate::TurnError> {
@@ -92,6 +115,13 @@ macro_rules! shared_methods {
         }
 
         /// The last step of [`run`](Self::run): writes the messages to send next.
+        ///
+        /// The assistant's message loses its line breaks between tokens, and the `status` of OpenAI's
+        /// reasoning. A new id is nine random letters and digits, an illegal name gets `_`, and arguments
+        /// that are no object become the repaired ones or `{}`.
+        ///
+        /// An image of under 12 bytes goes under its label. JSON with a `$ref` key goes to Gemini as text,
+        /// since it would read that as an attachment's name.
         ///
         /// # Errors
         /// Some call has no result yet, a call's error is [fatal](crate::ToolError::fatal), the

@@ -33,7 +33,8 @@ impl Outcome {
         &self.calls
     }
 
-    /// What the assistant said, without its thinking.
+    /// What the assistant said, without its thinking. Texts with a call or a message's end between them are
+    /// parted by a blank line, unless space parts them already.
     pub fn text(&self) -> &str {
         &self.text
     }

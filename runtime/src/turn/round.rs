@@ -14,6 +14,10 @@ pub(super) const INTERRUPTED: &str = "interrupted; its work may be partly done";
 /// It can be saved with serde, and loaded by another process that has a turn with the same tools.
 /// No call that has finished or started is run again. Of an error, only what the model is told is saved.
 ///
+/// The saved form has a version, and later releases load it, unless its calls do not match its messages. A
+/// deferral holds whatever hooks the resuming turn has. An approved call is checked again, but never repaired
+/// again.
+///
 /// ```
 /// use toolcast_runtime::{
 ///     Context, Decision, NoTools, Provider, Registry, Reply, Round, ToolInfo, Turn, Value, serde_json,

@@ -41,6 +41,10 @@ pub struct Watch<T: Toolset> {
 }
 
 /// Something that a stream has done. A `call` indexes the [`Watch`], and counts from 0.
+///
+/// Chat Completions ends its calls at the finish reason. Gemini and Ollama send a call whole, so it starts,
+/// grows and ends at once, except under Vertex's `partialArgs`. If a server starts a call's arguments again,
+/// its views stand still until it ends.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {

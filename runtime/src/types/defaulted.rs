@@ -13,6 +13,11 @@ use crate::decode::{AsSent, Decode};
 /// value that was sent, or else as the default. Its struct writes it out only if it was sent, so
 /// one that was sent never equals one that was not.
 ///
+/// Of two equal values, the absent one is less.
+///
+/// A member is a plain `Option` instead if its default breaks its own schema, which gets a warning unless it
+/// is `null`. So it is if the default would recur, or lead to over 1,000 other defaults or 16 levels of them.
+///
 /// ```
 /// use toolcast_runtime::Defaulted;
 ///

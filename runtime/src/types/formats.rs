@@ -3,6 +3,13 @@
 //! They compare by value, with each other and with plain strings: one instant in two zones is equal,
 //! and so is one UUID in two cases. Dates, instants, addresses and UUIDs also have an order.
 //!
+//! Times compare in UTC, and durations by months, days and seconds: `PT1H` is `PT60M`, and `P1D` is not
+//! `PT24H`. A domain's case does not count, and URIs compare as text. For the spelling, compare `as_str()`.
+//!
+//! An `xn--` label is decoded and held to IDNA2008's characters and contexts, but not to normalisation or the
+//! rule for right-to-left labels. A zero-width non-joiner passes between any two characters of Arabic,
+//! Syriac, N'Ko, Mongolian, Mandaic or Adlam, and elsewhere must follow a virama.
+//!
 //! ```
 //! use toolcast_runtime::formats::Date;
 //!

@@ -7,17 +7,19 @@ use serde::Serialize;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// No tool has this name.
+    /// No tool has this name. The suggestion sees through `functions.web_search`, `WebSearch` and control
+    /// tokens.
     UnknownTool,
-    /// The text is not one JSON document.
+    /// The text is not one JSON document. The message gives the line, the column and an excerpt.
     Syntax,
     /// The text stops before the JSON ends, as it does when the model runs out of tokens.
     Truncated,
     /// An object has the same key twice.
     DuplicateKey,
-    /// The call is past a limit on size, depth, the range of numbers or a pattern's steps.
+    /// The call is past a limit on size, depth, the range of numbers or a pattern's steps. Only the first
+    /// number out of range is reported.
     Limit,
-    /// A required key is absent.
+    /// A required key is absent. It may be a union's tag, or come from `dependentRequired`.
     MissingKey,
     /// The object does not take this key.
     UnknownKey,
@@ -33,7 +35,8 @@ pub enum FaultKind {
     NotMultiple,
     /// A string, array or object is too short or too long.
     WrongLength,
-    /// A string does not match its `pattern`.
+    /// A string does not match its `pattern`. The message quotes 300 bytes of its `description`, or its
+    /// list's.
     Pattern,
     /// A string is not in its `format`.
     Format,

@@ -66,10 +66,10 @@ impl Options {
         self.allow(RepairKind::DroppedKey)
     }
 
-    /// Reads `null` for every optional member as absent, even where the member takes `null` and the
-    /// call is valid. This is for OpenAI's strict mode, in which a model cannot leave a member out;
-    /// a `Turn` sets it for such tools. It also allows [`RepairKind::NullAsAbsent`],
-    /// under which each is reported.
+    /// Reads `null` for every optional member as absent, even where the member takes `null` and the call is
+    /// valid. This is for OpenAI's strict mode, in which a model cannot leave a member out; a `Turn` sets it
+    /// for such tools. It also allows [`RepairKind::NullAsAbsent`], under which each is reported. A `null`
+    /// stays if a schema that applies to its object requires the member.
     pub const fn forced_nulls(mut self) -> Self {
         self.nulls_are_forced = true;
         self.allow(RepairKind::NullAsAbsent)

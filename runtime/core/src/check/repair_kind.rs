@@ -3,11 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 /// The kinds of repair. [`Options`](crate::check::Options) chooses among them. They serialise in snake case.
+///
+/// Repairs combine, and each must be allowed: `"True"` for a boolean takes `Stringified` and `PythonLiteral`.
+/// A value that is valid where it stands is left alone. In a union, repairs follow the branches that the
+/// type, tags and keys leave. A place that takes "only" one type may take null too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RepairKind {
-    /// A number, boolean, array or object sent as a string that holds its JSON.
+    /// A number, boolean, array or object sent as a string that holds its JSON. Such strings are opened up to
+    /// four deep.
     Stringified,
     /// `null` for an optional member that does not take it, read as absent. Under
     /// [`Options::forced_nulls`](crate::check::Options::forced_nulls), also for one that does.
@@ -24,8 +29,9 @@ pub enum RepairKind {
     RawWhitespace,
     /// The same object sent more than once.
     RepeatedCall,
-    /// A key that matches exactly one known key but for case, a `_` or `-` between words, extra
-    /// quotes or outer white space. No sign or other symbol is added, dropped or changed.
+    /// A key that matches exactly one known key but for case, a `_` or `-` between words, extra quotes or
+    /// outer white space. No sign or other symbol is added, dropped or changed. It stays refused if the right
+    /// spelling is there too.
     KeySpelling,
     /// An enum value that matches exactly one known value, by the same rule as a key.
     EnumSpelling,
@@ -33,11 +39,14 @@ pub enum RepairKind {
     DroppedKey,
     /// Python's single quotes, `True`, `False` and `None`.
     PythonLiteral,
-    /// The whole call under one undeclared key, such as `arguments`.
+    /// The whole call under one undeclared key, such as `arguments`. The others are `parameters`,
+    /// `properties`, `input` and `args`. The tool's own `name` may stand beside it, which a `Validator` knows
+    /// once it is `named`. If `name` is a parameter, the wrapped object must hold one too.
     WrappedCall,
     /// A whole number in plain digits where only a string is allowed, read digit for digit.
     UnquotedDigits,
-    /// One scalar for a member that takes only a list of them.
+    /// One scalar for a member that takes only a list of them. A string stays refused if it is empty, has a
+    /// comma, `;`, `|` or white space, starts with a bracket or a quote, or is `null`, `none` or `undefined`.
     ScalarForList,
     /// A list of one scalar where only a scalar is allowed.
     ListForScalar,

@@ -50,7 +50,7 @@ impl Validator {
     ///
     /// # Errors
     /// The text is no schema, is past a limit, or has a constraint that could not be enforced.
-    /// Under the strict reading, it is also an error if no call can satisfy it.
+    /// Under the strict reading, it is also an error if no call can satisfy it. It lists up to ten problems.
     pub fn new(schema: &str, reading: Reading) -> Result<Self, SchemaError> {
         compile_arguments(&schema::parse(schema)?, reading).map(Self::of)
     }
@@ -82,7 +82,8 @@ impl Validator {
         self.check_within(arguments, Limits::DEFAULT)
     }
 
-    /// Checks and reads `arguments`, and if that fails, with the repairs that `options` allows.
+    /// Checks and reads `arguments`, and if that fails, with the repairs that `options` allows. No default is
+    /// filled in.
     ///
     /// # Errors
     /// They break the schema or a limit.

@@ -18,6 +18,10 @@ const MAX_PART: usize = 1200;
 ///
 /// The pointer and the kind are for programs. The rest is prose, whose wording may change.
 /// A fault serialises with the members `pointer`, `kind`, `expected`, `found` and `suggestion`.
+/// The pointer is then cut at 1,024 characters.
+///
+/// A misspelt key and the missing key that it stands for are one fault, at the key that was sent. An open
+/// object takes the misspelt key, so there the fault is at the missing one.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Fault {
     kind: FaultKind,
@@ -42,7 +46,8 @@ impl Fault {
         self.kind
     }
 
-    /// What would have been right, such as `an integer from 1 to 100`.
+    /// What would have been right, such as `an integer from 1 to 100`. For a scalar it names every
+    /// constraint.
     pub fn expected(&self) -> Option<&str> {
         Some(&self.text[self.expected.clone()]).filter(|text| !text.is_empty())
     }

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::sync::OnceLock;
-use toolcast_compile::pattern;
 
 use serde_json::{Value, json};
 use toolcast_codegen::Builder;
+use toolcast_compile::pattern;
 use toolcast_runtime::__private::{
-    Decode, Decoded, Reader, Regex, Rules, StoredSchema, ToolSpec, call, require,
+    Decode, Decoded, Reader, Rules, StoredSchema, ToolSpec, call, require,
 };
 use toolcast_runtime::{
     CallError, Definitions, Options, Provider, RepairKind, ToolChoice, Toolset, Turn,
