@@ -13,7 +13,7 @@ pub(super) fn render(problem: &Problem) -> String {
     };
     let places = problem.place.iter().chain(problem.related.iter().map(|(place, _)| place));
     let widest = places.map(|place| place.file.line(place.span().start).0.to_string().len()).max();
-    let margin = " ".repeat(widest.unwrap_or(1));
+    let margin = " ".repeat(widest.unwrap_or(0));
 
     let mut lines = vec![format!("{level}: {}", printable(&problem.message))];
     lines.extend(problem.place.as_ref().map(|place| cite(place, problem.is_at_key, &margin)));

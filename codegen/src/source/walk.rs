@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use toolcast_core::schema::MAX_SCHEMA_BYTES;
-use toolcast_core::slim::{self, Collect};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use crate::diagnostic::Problem;
 
@@ -79,23 +79,24 @@ pub(super) fn find_files(
         return Vec::new();
     }
     // Linked folders wait their turn, so that a folder with two names is read once, under its own.
-    let (mut folders, mut visited) = (VecDeque::from([directory.to_owned()]), HashSet::new());
-    let mut files = Vec::new();
-    while let Some(folder) = folders.pop_front() {
-        if fs::canonicalize(&folder).is_ok_and(|it| !visited.insert(it)) {
-            continue;
-        }
-        let paths = list(&folder).map_err(|error| problems.push(unreadable(&folder, &error)));
-        for path in paths.unwrap_or_default() {
-            let is_link = path.is_symlink();
-            links.extend(is_link.then(|| path.clone()));
-            match (path.is_dir(), is_link) {
-                (true, true) => folders.push_back(path),
-                (true, false) => folders.push_front(path),
-                (false, _) => match found(directory, path) {
-                    Ok(file) => files.extend(file),
-                    Err(problem) => problems.push(problem),
-                },
+    let (mut stack, mut linked) = (vec![directory.to_owned()], VecDeque::new());
+    let (mut files, mut visited) = (Vec::new(), HashSet::new());
+    while let Some((path, is_new)) =
+        stack.pop().map(|it| (it, true)).or_else(|| Some((linked.pop_front()?, false)))
+    {
+        let is_link = is_new && path != directory && path.is_symlink();
+        links.extend(is_link.then(|| path.clone()));
+        if !path.is_dir() {
+            match found(directory, path) {
+                Ok(file) => files.extend(file),
+                Err(problem) => problems.push(problem),
+            }
+        } else if is_link {
+            linked.push_back(path);
+        } else if fs::canonicalize(&path).map_or(true, |it| visited.insert(it)) {
+            match list(&path) {
+                Ok(paths) => stack.push_all(paths.into_iter().rev()),
+                Err(error) => problems.push(unreadable(&path, &error)),
             }
         }
     }

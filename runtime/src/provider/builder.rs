@@ -120,7 +120,7 @@ impl DefinitionsBuilder {
     /// # Errors
     /// Two different tools have one name, the provider does not take that many tools, or a tool
     /// cannot be rewritten: its arguments cannot be an object, say, or a reference leads nowhere.
-    /// So is a member of the wrong type, an input example that is no valid call, or a misplaced `x-mcp-header`.
+    /// A member has the wrong type, an input example is no valid call, or an `x-mcp-header` is misplaced.
     pub fn build(self) -> Result<Definitions, DefinitionsError> {
         let provider = self.0.provider;
         self.0.build().map(|(tools, list)| Definitions::new(provider, tools, list))

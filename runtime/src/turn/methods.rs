@@ -44,6 +44,8 @@ macro_rules! shared_methods {
         /// | One tool | `function` | `tool` | `ANY` | `tool` |
         /// | Several | `allowed_tools` | | `VALIDATED` or `ANY` | |
         ///
+        /// Gemini's Interactions API has the same words in lower case.
+        ///
         /// # Errors
         /// Ollama and MCP have no tool choice, Bedrock cannot forbid tools, and a call cannot be
         /// forced when no tool is offered.

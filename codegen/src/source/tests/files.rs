@@ -145,6 +145,21 @@ fn a_directory_may_be_empty_but_not_missing() {
 
 #[cfg(unix)]
 #[test]
+fn a_folder_with_several_links_is_read_under_the_first() {
+    let (directory, outside) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    fs::write(outside.path().join("b.json"), r#"{"name":"b"}"#).unwrap();
+    for name in ["z", "b/common", "a/common"] {
+        let link = directory.path().join(name);
+        fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(outside.path(), link).unwrap();
+    }
+
+    let run = Run::of(directory);
+    assert!(run.loaded.files.iter().map(|it| &it.place.file.relative).eq(["a/common/b.json"]));
+}
+
+#[cfg(unix)]
+#[test]
 fn links_are_followed_once() {
     let (directory, outside) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     let link = |target: &std::path::Path, name| {

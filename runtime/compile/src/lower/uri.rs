@@ -34,13 +34,20 @@ pub(super) fn join(base: &str, reference: &str) -> Option<String> {
     let parse =
         |is_chosen| IriRef::parse(String::from_utf8(decode(&reference, is_chosen)).ok()?).ok();
     let reference = parse(is_plain).or_else(|| parse(|_| false))?;
-    let joined = Iri::parse(base).ok()?.resolve(&reference).ok()?;
+    let base = Iri::parse(base).ok()?;
+    // Beside a base such as `urn:a:b`, a path would replace all that tells it from another.
+    let is_opaque = base.authority().is_none() && !base.path().starts_with('/');
+    if is_opaque && !reference.is_absolute() && !reference.is_empty() {
+        return None;
+    }
+    let joined = base.resolve(&reference).ok()?;
     let scheme = joined.scheme().to_ascii_lowercase();
     let default_port = if scheme == "https" { ":443" } else { ":80" };
-    let host = joined.authority().map(|host| {
+    let host = joined.authority().map(|authority| {
+        let (user, host) = authority.split_at(authority.rfind('@').map_or(0, |at| at + 1));
         let host =
             host.strip_suffix(default_port).filter(|_| scheme.starts_with("http")).unwrap_or(host);
-        format!("//{}", host.trim_end_matches(':').to_ascii_lowercase())
+        format!("//{user}{}", host.trim_end_matches(':').to_ascii_lowercase())
     });
     let query = joined.query().map(|query| format!("?{query}"));
     let uri = format!(
@@ -91,10 +98,12 @@ mod tests {
             ("https://example.com:/a", "https://example.com/a"),
             ("%2e%2E/c d.json", "file:///%20/c%20d.json"),
             ("%ff%c2%80.json", "file:///%20/a/%FF%C2%80.json"),
+            ("https://Ann@Host/s", "https://Ann@host/s"),
             ("URN:uuid:Ab", "urn:uuid:Ab"),
         ] {
             assert_eq!(join("file:///%20/a/b.json", reference).as_deref(), Some(expected));
         }
+        assert_eq!(["item", ""].map(|it| join("urn:a:x", it)), [None, Some("urn:a:x".into())]);
         assert_eq!(["100%", "http://[a"].map(|it| join(DIRECTORY, it)), [None, None]);
         assert_eq!(
             ["/a%25%20b", "/100%", "/a b%20"].map(decode_fragment),
