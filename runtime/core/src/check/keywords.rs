@@ -266,7 +266,7 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    /// Counts the work of [`missing_keys`].
+    /// Counts the work of `missing_keys`.
     pub fn spend_on_required(&mut self, node: &Node, object: Instance<'_>) -> Result<(), Limit> {
         let dependent: usize = node.dependent_required.iter().map(|(_, keys)| 1 + keys.len()).sum();
         let keys = node.required.len() + dependent;

@@ -7,7 +7,7 @@ use super::node_info::NodeInfo;
 use super::{Node, NodeId, Notes, reach};
 use crate::slim::Collect;
 
-/// Nodes, each with its notes and its [`NodeInfo`]. Once lowering is over, nodes are added but never changed.
+/// Nodes, each with its notes and its `NodeInfo`. Once lowering is over, nodes are added but never changed.
 #[derive(Debug, Clone, Default)]
 pub struct Graph {
     nodes: Vec<Node>,

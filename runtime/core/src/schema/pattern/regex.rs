@@ -19,7 +19,7 @@ pub struct Regex {
 
 pub enum Matcher {
     Dfa(Dfa),
-    /// With [`run`], as a pointer so that only [`Matcher::program`] links it.
+    /// With `run`, as a pointer so that only [`Matcher::program`] links it.
     Program(Program, fn(&Program, &str, &mut Steps) -> Result<bool, OutOfSteps>),
 }
 
