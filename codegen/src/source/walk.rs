@@ -79,12 +79,12 @@ pub(super) fn find_files(
         return Vec::new();
     }
     // Linked folders wait their turn, so that a folder with two names is read once, under its own.
-    let (mut stack, mut linked) = (vec![directory.to_owned()], VecDeque::new());
+    let (mut stack, mut linked) = (Vec::<PathBuf>::new(), VecDeque::from([directory.to_owned()]));
     let (mut files, mut visited) = (Vec::new(), HashSet::new());
     while let Some((path, is_new)) =
         stack.pop().map(|it| (it, true)).or_else(|| Some((linked.pop_front()?, false)))
     {
-        let is_link = is_new && path != directory && path.is_symlink();
+        let is_link = is_new && path.is_symlink();
         links.extend(is_link.then(|| path.clone()));
         if !path.is_dir() {
             match found(directory, path) {
