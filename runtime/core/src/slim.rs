@@ -1,5 +1,5 @@
 //! Collecting and sorting for code that is not hot. The standard versions are compiled anew for
-//! each iterator and each closure, which makes up a sixth of the code in a first build.
+//! each iterator and each closure, which makes up over a tenth of the code in a first build.
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};

@@ -25,17 +25,6 @@ impl Definitions {
     }
 
     /// Starts with no tools and without strict mode.
-    ///
-    /// - An alias that would be too long, or the same as another, ends in a hash of the name.
-    /// - Gemini gets the tool's name where it has no description.
-    /// - A `not`, `if` or `contains` that would lose a keyword goes into words whole, and such a `oneOf`
-    ///   becomes an `anyOf` with a note.
-    /// - One pattern for every key, beside at most two properties, becomes `additionalProperties`.
-    /// - An optional property that nothing satisfies is forbidden in words if its object is open.
-    /// - For OpenAI's strict mode, an `enum` with a quote, a backslash or a control character goes into
-    ///   words.
-    /// - In a strict mode an object has only the members that are named for it, in one branch of a union at a
-    ///   time. Otherwise no valid call is withdrawn.
     pub fn builder(provider: Provider) -> DefinitionsBuilder {
         DefinitionsBuilder(Request::new(provider))
     }
@@ -116,6 +105,17 @@ impl DefinitionsBuilder {
     }
 
     /// Rewrites each tool to what the provider accepts.
+    ///
+    /// - An alias that would be too long, or the same as another, ends in a hash of the name.
+    /// - Gemini gets the tool's name where it has no description.
+    /// - A `not`, `if` or `contains` that would lose a keyword goes into words whole, and such a `oneOf`
+    ///   becomes an `anyOf` with a note.
+    /// - One pattern for every key, beside at most two properties, becomes `additionalProperties`.
+    /// - An optional property that nothing satisfies is forbidden in words if its object is open.
+    /// - For OpenAI's strict mode, an `enum` with a quote, a backslash or a control character goes into
+    ///   words.
+    /// - In a strict mode an object has only the members that are named for it, in one branch of a union at a
+    ///   time. Otherwise no valid call is withdrawn.
     ///
     /// # Errors
     /// Two different tools have one name, the provider does not take that many tools, or a tool

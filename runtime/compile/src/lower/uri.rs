@@ -1,5 +1,5 @@
-//! The addresses of files and of schemas with an `$id`. `fluent-uri` would also normalise them, but is
-//! three times as slow to build as `oxiri`.
+//! The addresses of files and of schemas with an `$id`. `fluent-uri` would also normalise them, but takes
+//! 0.9 s of a debug build where `oxiri` takes 0.1.
 
 use std::borrow::Cow;
 
