@@ -12,8 +12,10 @@ pub fn classes<L: Hash + Eq>(labels: Vec<L>, links: &[Vec<usize>], budget: Budge
     let round: usize = links.iter().map(|links| 1 + links.len()).sum();
     let mut classes = first_of_each(labels);
     for _ in 0..(budget.0 / round.max(1)).max(8) {
-        let linked = |links: &Vec<usize>| links.iter().map(|&at| classes[at]).collect_vec();
-        let finer = first_of_each(classes.iter().zip(links.iter().map(linked)));
+        let linked = |(own, links): (usize, &Vec<usize>)| {
+            (classes[own], links.iter().map(|&at| classes[at]).collect_vec())
+        };
+        let finer = first_of_each(links.iter().enumerate().map(linked).collect_vec());
         if finer == classes {
             return classes;
         }
@@ -23,9 +25,9 @@ pub fn classes<L: Hash + Eq>(labels: Vec<L>, links: &[Vec<usize>], budget: Budge
 }
 
 /// For each key, the position of the first that equals it.
-fn first_of_each<K: Hash + Eq>(keys: impl IntoIterator<Item = K>) -> Vec<usize> {
+fn first_of_each<K: Hash + Eq>(keys: Vec<K>) -> Vec<usize> {
     let mut firsts = HashMap::new();
-    keys.into_iter().zip(0..).map(|(key, at)| *firsts.entry(key).or_insert(at)).collect_vec()
+    keys.into_iter().enumerate().map(|(at, key)| *firsts.entry(key).or_insert(at)).collect_vec()
 }
 
 #[cfg(test)]

@@ -15,6 +15,18 @@ pub trait Collect: IntoIterator + Sized {
         items
     }
 
+    /// `None` at the first item that is.
+    fn try_collect_vec<T>(self) -> Option<Vec<T>>
+    where
+        Self: IntoIterator<Item = Option<T>>,
+    {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item?);
+        }
+        Some(items)
+    }
+
     fn collect_set(self) -> HashSet<Self::Item>
     where
         Self::Item: Eq + Hash,

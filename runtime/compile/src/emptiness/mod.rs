@@ -1,7 +1,7 @@
 //! Finds conjunctions that no value satisfies, and says why. What it says is proved. What is too
 //! hard, or past its budget, counts as satisfiable, and the decoder then refuses each call.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::Compiled;
 use crate::check::{Evaluator, Workspace};
@@ -88,9 +88,13 @@ impl Emptiness {
         let location = graph.notes(*nodes.first()?).location.clone();
         let (kinds, conjuncts) = (graph.passing_kinds(nodes), graph.conjuncts(nodes));
         self.budget.charge(conjuncts.len());
-        let mut seen = HashSet::new();
-        let declared =
-            graph.each(&conjuncts).map(|it| it.kinds).filter(|it| seen.insert(*it)).collect_vec();
+        // There are at most 128 sets of types.
+        let mut declared = Vec::new();
+        for node in graph.each(&conjuncts) {
+            if !declared.contains(&node.kinds) {
+                declared.push(node.kinds);
+            }
+        }
         let typed = declared.iter().fold(Kinds::ALL, |all, &kinds| all & kinds);
         if let Some(values) = graph.values(nodes) {
             self.budget.charge(values.iter().map(Json::size).sum::<usize>() / 16);
@@ -108,10 +112,9 @@ impl Emptiness {
             }
         }
         if kinds == Kinds::NONE {
-            let mut pairs = declared.iter().flat_map(|&a| declared.iter().map(move |&b| (a, b)));
-            let cause = match pairs
-                .find(|&(a, b)| a != Kinds::NONE && b != Kinds::NONE && !a.overlaps(b))
-            {
+            declared.retain(|&kinds| kinds != Kinds::NONE);
+            let apart = |&a: &Kinds| Some((a, *declared.iter().find(|b| !a.overlaps(**b))?));
+            let cause = match declared.iter().find_map(apart) {
                 Some((a, b)) => format!("it has to be both {} and {}", in_words(a), in_words(b)),
                 None => "it allows no type of value".to_owned(),
             };
@@ -120,8 +123,7 @@ impl Emptiness {
             return because(location, cause, help);
         }
         let each = Kinds::JSON_TYPES.into_iter().filter(|kind| kinds.overlaps(*kind));
-        let causes: Option<Vec<_>> = each.map(|kind| self.of_kind(graph, nodes, kind)).collect();
-        causes?.into_iter().next()
+        each.map(|kind| self.of_kind(graph, nodes, kind)).try_collect_vec()?.into_iter().next()
     }
 
     /// Why no value of one JSON type passes, though `type` allows it.
@@ -172,7 +174,7 @@ impl Emptiness {
     fn impossible_branches(&mut self, summary: &Summary<'_>, kind: Kinds) -> Option<Contradiction> {
         let Summary { graph, roots, unions, .. } = summary;
         unions.first()?;
-        let chosen: HashSet<&NodeId> = summary.nodes.iter().collect_set();
+        let chosen = summary.nodes.iter().copied().collect_set();
         let union = unions.iter().map(|union| union.branches).find(|union| {
             self.budget.charge(union.len());
             !union.iter().any(|branch| chosen.contains(branch))

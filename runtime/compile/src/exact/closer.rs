@@ -64,9 +64,9 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         let is_asked = |it: &Edge<'_>| {
             matches!(it.condition, Condition::AnyOf | Condition::OneOf | Condition::If)
         };
-        printer
-            .shared
-            .extend(node.edges().filter(is_asked).map(|it| it.target).chain(node.contains));
+        let mut asked = node.edges().filter(is_asked).map(|it| it.target).collect_vec();
+        asked.extend(node.contains);
+        printer.shared.extend(asked);
     }
     let described = |node: &Node| [node.appliers(), node.children()].concat();
     let has_a_say = |id: NodeId| {
@@ -96,7 +96,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
     }
     let mut definitions = Entries::new();
     while let Some(part) = closer.queue.get(definitions.len()).cloned() {
-        let given: Vec<Guarded> = part.0.iter().map(|&id| (ALWAYS, id)).collect_vec();
+        let given = part.0.iter().map(|&id| (ALWAYS, id)).collect_vec();
         let rules = closer.close(&given, &Place::default(), part.1.as_ref())?;
         definitions.push((closer.names[&part].clone(), all_of(rules)));
     }
@@ -141,9 +141,10 @@ impl<'g> Closer<'g> {
                 self.follow(origin, &place.path, false)?.into_iter().map(|it| (it, origin)),
             );
         }
-        let declared = applied.iter().flat_map(|it| {
-            graph.declared(std::slice::from_ref(&it.0.1)).map(move |key| (key, *it))
-        });
+        let mut declared = Vec::new();
+        for it in &applied {
+            declared.push_all(graph.declared(&[it.0.1]).map(|key| (key, *it)));
+        }
         let declared = grouped(declared);
         let openers = applied.iter().copied().filter(|it| graph[it.0.1].opens()).collect_vec();
         let mut rules = Vec::new();
@@ -156,20 +157,22 @@ impl<'g> Closer<'g> {
                     graph[id].closes.then_some(guard)
                 }
             });
-            let closes = self.guards.any(closers);
+            let closes = self.guards.any(closers.collect_vec());
             let stays_open = self.guards.not(closes);
-            let is_open = self.guards.any(openers.iter().map(|it| it.0.0).chain([stays_open]));
+            let is_open = self
+                .guards
+                .any([openers.iter().map(|it| it.0.0).collect_vec(), vec![stays_open]].concat());
             let keys = declared
                 .iter()
-                .map(|(key, by)| (*key, self.guards.any(by.iter().map(|it| it.0.0))));
+                .map(|(key, by)| (*key, self.guards.any(by.iter().map(|it| it.0.0).collect_vec())));
             let keys = keys.collect_vec();
             rules = self.allow_keys(is_open, keys, &place.path)?;
         }
-        let declared = declared.iter().map(|(key, by)| (*key, &by[..])).collect_map();
+        let positions = declared.iter().enumerate().map(|(at, (key, _))| (*key, at)).collect_map();
         for step in only.map_or_else(|| self.steps(given), |step| Some(vec![step.clone()]))? {
             let holders = match step {
                 Step::Member(key) => {
-                    [declared.get(key).copied().unwrap_or_default(), &openers].concat()
+                    [positions.get(key).map_or(&[][..], |&at| &declared[at].1), &openers].concat()
                 }
                 Step::OtherMembers { .. } => openers.clone(),
                 Step::Item(_) | Step::ItemsFrom(_) => applied.clone(),
@@ -189,9 +192,11 @@ impl<'g> Closer<'g> {
         let names = keys.iter().map(|(key, _)| *key).collect_vec();
         let others = Step::OtherMembers { keys: names, patterns: Vec::new() };
         let mut limits = vec![(is_open, others.wrap(false.into())?)];
-        for (guard, keys) in grouped(keys.into_iter().map(|(key, guard)| (guard, key))) {
+        for (guard, keys) in
+            grouped(keys.into_iter().map(|(key, guard)| (guard, key)).collect_vec())
+        {
             let absent = Json::object([("properties", each(&keys, false)?)]);
-            limits.push((self.guards.any([is_open, guard]), absent));
+            limits.push((self.guards.any(vec![is_open, guard]), absent));
         }
         let rules = limits.into_iter().map(|(unless, limit)| {
             let rule = |_: &mut Self, holds: &[Guard]| {
@@ -199,7 +204,7 @@ impl<'g> Closer<'g> {
             };
             self.cases(&[unless], path, 0, 0, &rule)
         });
-        rules.collect()
+        rules.try_collect_vec()
     }
 
     /// The rules for what lies one `step` within `place`, on which `holders` may have a say.
@@ -227,11 +232,11 @@ impl<'g> Closer<'g> {
         if !place.path.is_empty() && self.has_few_cases(&origins)? {
             return self.refer(&origins, &place.path, Some(step));
         }
-        let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)));
-        let mut children: Vec<Guarded> =
+        let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)).collect_vec());
+        let mut children =
             merged.into_iter().map(|(id, guards)| (self.guards.any(guards), id)).collect_vec();
         slim::sort_by_key(&mut children, |(_, id)| self.order[id]);
-        let nodes: Vec<NodeId> = children.iter().map(|(_, id)| *id).collect_vec();
+        let nodes = children.iter().map(|(_, id)| *id).collect_vec();
         let is_endless = place.outer.contains(&nodes) || inner.path.len() == MAX_DEPTH;
         if is_endless || self.has_few_cases(&children)? {
             return self.refer(&children, &inner.path, None);
@@ -244,7 +249,7 @@ impl<'g> Closer<'g> {
     fn has_few_cases(&mut self, nodes: &[Guarded]) -> Option<bool> {
         let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
         let most = if is_recursive { FEW_CASES.1 } else { FEW_CASES.0 };
-        let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect_vec();
+        let guards = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);
         while !questions.is_empty() && cases + questions.len() <= most {
             cases *= 1 + self.guards.take_exclusive(&mut questions).len();
@@ -259,7 +264,7 @@ impl<'g> Closer<'g> {
         path: &[Step<'g>],
         only: Option<Step<'g>>,
     ) -> Option<Vec<Json>> {
-        let guards: Vec<Guard> = nodes.iter().map(|(guard, _)| *guard).collect_vec();
+        let guards = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let rule = |closer: &mut Self, holds: &[Guard]| {
             let applying = nodes.iter().zip(holds).filter(|(_, holds)| **holds == ALWAYS);
             closer.reference((applying.map(|((_, id), _)| *id).collect_vec(), only.clone()))
@@ -285,12 +290,12 @@ impl<'g> Closer<'g> {
         };
         let given = |closer: &mut Self, holding| {
             let left = guards.iter().map(|&guard| closer.guards.assume(guard, &options, holding));
-            let left: Vec<Guard> = left.collect::<Option<_>>()?;
+            let left = left.try_collect_vec()?;
             closer.cases(&left, path, scope, asked + 1, rule)
         };
         let (mut rules, mut otherwise) = (Vec::new(), given(self, None)?);
         if options.len() > 1 {
-            let some = self.guards.any(options.iter().copied());
+            let some = self.guards.any(options.clone());
             rules.push(self.conditional(some, true.into(), otherwise));
             otherwise = true.into();
         }
@@ -307,9 +312,9 @@ impl<'g> Closer<'g> {
         }
         let (test, holds) = self.guards.print(guard, &mut self.printer);
         let (then, otherwise) = if holds { (then, otherwise) } else { (otherwise, then) };
-        let outcomes = [("then", then), ("else", otherwise)].into_iter();
-        let outcomes = outcomes.filter(|(_, schema)| *schema != true.into());
-        Json::object([("if", test)].into_iter().chain(outcomes))
+        let mut keywords = vec![("if", test), ("then", then), ("else", otherwise)];
+        keywords.retain(|(keyword, schema)| *keyword == "if" || *schema != true.into());
+        Json::object(keywords)
     }
 
     /// A schema that puts `schema` on the values at `path`.
@@ -381,32 +386,41 @@ impl<'g> Closer<'g> {
     /// The members and items that the nodes which `given` may bring in tell apart.
     fn steps(&mut self, given: &[Guarded]) -> Option<Vec<Step<'g>>> {
         let graph = self.graph;
-        let given: Vec<NodeId> = given.iter().map(|(_, id)| *id).collect_vec();
-        let nodes: Vec<&Node> =
-            graph.reach(&given, Node::evaluators).into_iter().map(|id| &graph[id]).collect_vec();
-        let named =
-            nodes.iter().flat_map(|node| &node.properties).map(|(key, _)| (key.as_str(), ()));
-        let keys: Vec<&str> = grouped(named).into_iter().map(|(key, _)| key).collect_vec();
-        let listed = nodes.iter().map(|node| node.prefix_items.len()).max().unwrap_or(0);
-        let mut steps: Vec<Step<'g>> = keys.iter().map(|key| Step::Member(key)).collect_vec();
-        steps.extend((0..listed).map(Step::Item).chain([Step::ItemsFrom(listed)]));
-        let rests = nodes
-            .iter()
-            .flat_map(|it| it.additional_properties.iter().chain(&it.unevaluated_properties));
-        let patterned = nodes.iter().flat_map(|node| &node.pattern_properties);
-        let mut others = rests.clone().chain(patterned.clone().map(|(_, id)| id));
-        if !others.any(|id| self.closers.contains(id)) {
+        let given = given.iter().map(|(_, id)| *id).collect_vec();
+        let (mut keys, mut listed, mut rests, mut patterned) =
+            (Vec::new(), 0, Vec::new(), Vec::new());
+        for id in graph.reach(&given, Node::evaluators) {
+            let node = &graph[id];
+            keys.push_all(node.properties.iter().map(|(key, _)| key.as_str()));
+            listed = listed.max(node.prefix_items.len());
+            rests.extend(node.additional_properties);
+            rests.extend(node.unevaluated_properties);
+            patterned.push_all(&node.pattern_properties);
+        }
+        let mut seen = HashSet::new();
+        keys.retain(|key| seen.insert(*key));
+        let mut steps = keys.iter().map(|key| Step::Member(key)).collect_vec();
+        steps.push_all((0..listed).map(Step::Item));
+        steps.push(Step::ItemsFrom(listed));
+
+        let closes = |id: &NodeId| self.closers.contains(id);
+        if !rests.iter().any(closes) && !patterned.iter().any(|(_, id)| closes(id)) {
             return Some(steps);
         }
         // Any pattern keeps a member from the schema for the rest.
-        let has_rest = rests.clone().any(|id| self.relevant.contains(id));
-        let patterns = patterned.filter(|(_, id)| has_rest || self.relevant.contains(id));
-        let patterns = grouped(patterns.map(|(pattern, _)| (pattern.source(), ())));
+        let has_rest = rests.iter().any(|id| self.relevant.contains(id));
+        let mut seen = HashSet::new();
+        let patterns = patterned
+            .iter()
+            .filter(|(it, id)| (has_rest || self.relevant.contains(id)) && seen.insert(it.source()))
+            .collect_vec();
         let combinations = 2_usize.saturating_pow(patterns.len() as u32);
         self.guards.budget.spend(combinations.saturating_mul(1 + keys.len() + patterns.len()))?;
         steps.push_all((0..combinations).map(|chosen| {
-            let marked =
-                patterns.iter().enumerate().map(|(at, (it, _))| (*it, chosen >> at & 1 == 1));
+            let marked = patterns
+                .iter()
+                .enumerate()
+                .map(|(at, (it, _))| (it.source(), chosen >> at & 1 == 1));
             Step::OtherMembers { keys: keys.clone(), patterns: marked.collect_vec() }
         }));
         Some(steps)
@@ -450,7 +464,7 @@ impl<'g> Closer<'g> {
 }
 
 /// The values of each key, in the order in which the keys first come.
-fn grouped<K: Copy + Eq + Hash, V>(entries: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+fn grouped<K: Copy + Eq + Hash, V>(entries: Vec<(K, V)>) -> Vec<(K, Vec<V>)> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::new());
     for (key, value) in entries {
         let position = *positions.entry(key).or_insert_with(|| {

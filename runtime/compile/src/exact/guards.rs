@@ -61,7 +61,7 @@ impl Guards {
         }
     }
 
-    pub fn any(&mut self, parts: impl IntoIterator<Item = Guard>) -> Guard {
+    pub fn any(&mut self, parts: Vec<Guard>) -> Guard {
         let negated = parts.into_iter().map(|part| self.not(part)).collect_vec();
         let none = self.all(negated);
         self.not(none)
@@ -166,7 +166,7 @@ impl Guards {
             Formula::Not(inner) => self.assume(*inner, questions, holding).map(|it| self.not(it)),
             Formula::All(None, parts) => {
                 let parts = parts.iter().map(|&part| self.assume(part, questions, holding));
-                parts.collect::<Option<_>>().map(|parts| self.all(parts))
+                parts.try_collect_vec().map(|parts| self.all(parts))
             }
             Formula::All(Some(_), _) | Formula::Test(..) => Some(guard),
         }

@@ -23,8 +23,10 @@ pub fn print(schema: &Annotated) -> Json {
 pub fn if_longer(graph: &Graph, root: NodeId) -> Option<Json> {
     let marked_as_looser = || {
         let plain = print_plain(graph, root);
-        let others = plain.as_object().into_iter().flatten().filter(|(key, _)| key != "$comment");
-        Json::object([("$comment".to_owned(), LOOSER.into())].into_iter().chain(others.cloned()))
+        let mut members = plain.as_object().unwrap_or_default().to_vec();
+        members.retain(|(key, _)| key != "$comment");
+        members.insert(0, ("$comment".to_owned(), LOOSER.into()));
+        Json::Object(members)
     };
     let closing = Closing::new(graph, root);
     (!closing.is_exact()).then(|| {

@@ -40,7 +40,7 @@ impl Step<'_> {
             }
         };
         let matching = graph[id].pattern_properties.iter().filter(|(pattern, _)| finds(pattern));
-        let found: Vec<NodeId> = matching.map(|(_, inner)| *inner).chain(named).collect_vec();
+        let found = matching.map(|(_, inner)| *inner).chain(named).collect_vec();
         if found.is_empty() { graph[id].additional_properties.collect_vec() } else { found }
     }
 

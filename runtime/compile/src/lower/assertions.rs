@@ -95,7 +95,7 @@ impl<'a> Lowerer<'a> {
 }
 
 pub(super) fn names(json: &Json) -> Option<Vec<String>> {
-    json.as_array()?.iter().map(|name| name.as_str().map(str::to_owned)).collect()
+    json.as_array()?.iter().map(|name| name.as_str().map(str::to_owned)).try_collect_vec()
 }
 
 pub(super) fn require(node: &mut Node, names: Vec<String>) {

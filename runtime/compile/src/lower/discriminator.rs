@@ -77,9 +77,13 @@ impl<'a> Lowerer<'a> {
             return Err(too_costly(&site.location));
         }
         let own_tags = |&branch: &NodeId| self.graph.tag_values(branch, key);
-        let own: Vec<Option<Vec<&Json>>> = branches.iter().map(own_tags).collect_vec();
+        let own = branches.iter().map(own_tags).collect_vec();
         let mut holders: HashMap<&Json, usize> = HashMap::new();
-        own.iter().flatten().flatten().for_each(|&tag| *holders.entry(tag).or_default() += 1);
+        for tags in &own {
+            for &tag in tags.as_deref().unwrap_or_default() {
+                *holders.entry(tag).or_default() += 1;
+            }
+        }
         // Branches that inherit one list of tags from a base have none of their own.
         let is_own = |tags: &Vec<&Json>| tags.iter().all(|tag| holders[tag] == 1);
         let (mut given, mut kept) = (Vec::new(), HashSet::new());
@@ -87,7 +91,11 @@ impl<'a> Lowerer<'a> {
             let keeps = own.as_ref().is_some_and(is_own);
             match (!keeps).then(|| self.tags_for(branch, key, &mut mapping)).flatten() {
                 Some(tags) => given.push((branch, tags)),
-                None => kept.extend(own.iter().flatten().filter_map(|tag| tag.as_str())),
+                None => {
+                    for tag in own.as_deref().unwrap_or_default() {
+                        kept.insert(*tag);
+                    }
+                }
             }
         }
         for notes in within.iter().map(|&id| self.graph.notes(id)) {
@@ -95,8 +103,12 @@ impl<'a> Lowerer<'a> {
             mapping.by_name.remove(notes.name.as_deref().unwrap_or_default());
         }
         // Where references were inlined, an entry leads nowhere but a branch still has its tag.
-        let unused = mapping.by_location.values().chain(mapping.by_name.values()).flatten();
-        if let Some(tag) = unused.filter(|tag| !kept.contains(**tag)).min() {
+        let mut unused = Vec::new();
+        for tags in mapping.by_location.values().chain(mapping.by_name.values()) {
+            unused.extend_from_slice(tags);
+        }
+        unused.retain(|&tag| !kept.contains(&Json::from(tag)));
+        if let Some(tag) = unused.iter().min() {
             let message = format!(
                 "the mapping leads from {} to what is no branch of this union",
                 Quoted(tag)
@@ -117,11 +129,18 @@ impl<'a> Lowerer<'a> {
             (original, self.graph.add(self.graph[original].clone(), notes))
         };
         let copies = between.into_iter().map(copy).collect_vec();
-        moved.extend(copies.iter().copied());
-        for holder in copies.iter().map(|(_, copy)| *copy).chain([id]) {
+        let mut holders = vec![id];
+        for &(original, copy) in &copies {
+            moved.insert(original, copy);
+            holders.push(copy);
+        }
+        for holder in holders {
             self.graph.change(holder, |node| {
-                let lists = [&mut node.one_of, &mut node.any_of, &mut node.all_of];
-                for link in lists.into_iter().find(|list| !list.is_empty()).into_iter().flatten() {
+                let links = match (&mut node.one_of[..], &mut node.any_of[..]) {
+                    ([], []) => &mut node.all_of[..],
+                    ([], links) | (links, _) => links,
+                };
+                for link in links {
                     *link = *moved.get(link).unwrap_or(link);
                 }
             });
@@ -141,7 +160,7 @@ impl<'a> Lowerer<'a> {
         let is_alone = self.graph.each(&pending).filter(|it| it.kinds != Kinds::NULL).count() == 1;
         let (mut leaves, mut between, mut seen) = (Vec::new(), Vec::new(), HashSet::from([id]));
         while let Some(branch) = pending.pop().filter(|_| !self.is_over_budget()) {
-            let chain: Vec<NodeId> = self.chain(branch).collect_vec();
+            let chain = self.chain(branch).collect_vec();
             let last = chain[chain.len() - 1];
             self.spend(16 * (chain.len() + branches_of(&self.graph[last]).len()));
             let (inner, notes) =

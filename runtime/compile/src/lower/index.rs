@@ -69,7 +69,7 @@ pub(super) struct Index<'a> {
     pub size: usize,
     /// The values that are the root of a resource, or that a document stands in for.
     by_address: HashMap<*const Json, ResourceId>,
-    members: RefCell<HashMap<*const Json, HashMap<&'a str, &'a Json>>>,
+    members: RefCell<HashMap<*const Json, HashMap<&'a str, usize>>>,
 }
 
 impl<'a> Index<'a> {
@@ -113,9 +113,15 @@ impl<'a> Index<'a> {
         match json {
             Json::Array(items) => items.get(step.parse::<usize>().ok()?),
             Json::Object(members) if members.len() > 16 => {
-                let by_key =
-                    || members.iter().map(|(key, value)| (key.as_str(), value)).collect_map();
-                self.members.borrow_mut().entry(json).or_insert_with(by_key).get(step).copied()
+                let by_key = || {
+                    members
+                        .iter()
+                        .enumerate()
+                        .map(|(at, (key, _))| (key.as_str(), at))
+                        .collect_map()
+                };
+                let at = *self.members.borrow_mut().entry(json).or_insert_with(by_key).get(step)?;
+                Some(&members[at].1)
             }
             other => other.get(step),
         }
@@ -188,7 +194,9 @@ impl<'a> Index<'a> {
             anchors.push(Some(fragment).filter(|name| !name.is_empty()));
         }
         let resource = &mut self.resources[site.resource];
-        resource.anchors.extend(anchors.into_iter().flatten().map(|name| (name, site.clone())));
+        for name in anchors.into_iter().flatten() {
+            resource.anchors.insert(name, site.clone());
+        }
         let recursive = json.get("$recursiveAnchor") == Some(&Json::Bool(true))
             && ptr::eq(resource.root.json, json);
         if let Some(name) = text("$dynamicAnchor").or(recursive.then_some("")) {

@@ -1,7 +1,5 @@
 //! Reports what JSON Schema would silently ignore: misspelt and misplaced keywords.
 
-use std::collections::HashMap;
-
 use super::assertions::kinds_named;
 use super::index::Located;
 use super::keyword::{Keyword, SchemaObject};
@@ -85,7 +83,7 @@ impl<'a> Lowerer<'a> {
             "required" if it.site.json.as_bool().is_some() => false,
             _ => it.info.kinds().is_some() && !is_vacuous(*it),
         };
-        let keywords: Vec<TypedKeyword> = schema
+        let keywords = schema
             .each()
             .filter(counts)
             .map(|it| (it.info, it.site.location.clone()))
@@ -100,10 +98,10 @@ impl<'a> Lowerer<'a> {
     /// For schemas that take their type from references and branches, or from the schema that they
     /// are written in. No chain may loop.
     pub(super) fn report_other_inherited_types(&mut self) {
-        let mut around = HashMap::new();
+        let mut around = vec![None; self.graph.ids().len()];
         // A schema has a lower id than the parts that are written in it.
         for id in self.graph.ids() {
-            let (node, outer) = (&self.graph[id], around.remove(&id));
+            let (node, outer) = (&self.graph[id], around[id as usize]);
             // A part that takes only objects loses nothing: no value of another type passes it.
             let outer = outer.filter(|_| !node.implies_object);
             if outer.is_none() && !node.applies_in_place() {
@@ -112,7 +110,9 @@ impl<'a> Lowerer<'a> {
             let (kinds, format) =
                 (self.graph.kinds(&[id]) & outer.unwrap_or(Kinds::ALL), node.format);
             let written = node.appliers().into_iter().skip(self.graph.notes(id).references);
-            around.extend(written.filter(|_| kinds != Kinds::ALL).map(|part| (part, kinds)));
+            for part in written.filter(|_| kinds != Kinds::ALL) {
+                around[part as usize] = Some(kinds);
+            }
             let keywords = self.untyped.remove(&id).unwrap_or_default();
             self.report_wrong_types(id, kinds, format, &keywords);
         }

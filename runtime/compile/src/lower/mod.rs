@@ -50,7 +50,7 @@ pub struct Lowered {
 /// Lowers `roots`, and all that they refer to among `documents`.
 pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lowered {
     let mut lowerer = Lowerer::new(Index::new(documents), reading);
-    let ids: Vec<NodeId> = roots.iter().map(|&root| lowerer.lower_root(root)).collect_vec();
+    let ids = roots.iter().map(|&root| lowerer.lower_root(root)).collect_vec();
     let copies = lowerer.apply_discriminators();
     lowerer.cut_chains();
     lowerer.unquote_moved_enums();
@@ -63,7 +63,10 @@ pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lo
         }
     }
     let unusable = graph.leading_to(&nodes, Node::subschemas, &|id| failed.contains(&id));
-    let referred: HashSet<NodeId> = graph.ids().flat_map(|id| graph[id].conjuncts()).collect_set();
+    let mut referred = HashSet::new();
+    for id in graph.ids() {
+        referred.extend(graph[id].conjuncts());
+    }
     let finish = |(root, id): (&Root, NodeId)| match root {
         _ if unusable.contains(&id) => None,
         Root::Arguments(_) if reading == Reading::Strict => {

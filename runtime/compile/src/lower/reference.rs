@@ -134,7 +134,7 @@ impl<'a> Lowerer<'a> {
                 || "several different schemas have this `$id`; give each its own".to_owned();
             return is_one.then_some(*first).ok_or_else(ambiguous);
         }
-        let mut files: Vec<&str> =
+        let mut files =
             index.by_file.keys().filter_map(|file| file.strip_prefix(DIRECTORY)).collect_vec();
         if files == [""] {
             return Err("a schema that comes at run time can refer only to itself; put the other under `$defs`".into());

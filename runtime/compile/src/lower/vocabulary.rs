@@ -145,12 +145,14 @@ impl KeywordInfo {
 
     /// The keyword that `name` spells in snake case.
     pub fn in_snake_case(name: &str) -> Option<&'static Self> {
-        let snake = |letter: u8| {
-            let gap = letter.is_ascii_uppercase().then_some(b'_');
-            gap.into_iter().chain([letter.to_ascii_lowercase()])
-        };
-        let spells = |known: &&Self| known.name.bytes().flat_map(snake).eq(name.bytes());
-        name.contains('_').then(|| KEYWORDS.iter().find(spells))?
+        let (first, rest) = name.split_once('_').filter(|_| !name.contains(char::is_uppercase))?;
+        let mut camel = first.to_owned();
+        for word in rest.split('_') {
+            let (initial, rest) =
+                word.split_at_checked(1).filter(|(it, _)| it.starts_with(char::is_lowercase))?;
+            camel += &(initial.to_ascii_uppercase() + rest);
+        }
+        Self::named(&camel)
     }
 
     pub fn is_in(&self, draft: Draft) -> bool {

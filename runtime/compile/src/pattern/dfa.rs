@@ -21,9 +21,12 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
     });
     let kind = |character| CharKind(CharKind::of(character).0 & asked);
 
-    let ranges = program.sets.iter().flat_map(|set| set.ranges.iter());
-    let edges = ranges.flat_map(|&[first, last]| [first, last + 1]);
-    let mut edges: Vec<u32> = edges.chain(CharKind::CHANGES.chars().map(u32::from)).collect_vec();
+    let mut edges = CharKind::CHANGES.chars().map(u32::from).collect_vec();
+    for set in &program.sets {
+        for &[first, last] in &set.ranges {
+            edges.extend_from_slice(&[first, last + 1]);
+        }
+    }
     slim::sort(&mut edges);
     edges.dedup();
     budget.spend(edges.len() * program.sets.len())?;
@@ -34,7 +37,7 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
     for &edge in &edges {
         // What starts among the surrogates has its first character after them.
         let first = char::from_u32(edge).unwrap_or('\u{E000}');
-        let sets: Vec<bool> = program.sets.iter().map(|set| set.contains(first)).collect_vec();
+        let sets = program.sets.iter().map(|set| set.contains(first)).collect_vec();
         let class = 1 + classes.add((sets, kind(Some(first))));
         samples.extend((class == samples.len()).then_some(Some(first)));
         class_of_edge.push(class);
@@ -61,17 +64,19 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
 
     // Classes with equal columns share one, and neighbouring ranges then merge.
     let mut distinct = Interner::default();
-    let column_of: Vec<u32> =
-        next.into_iter().map(|column| distinct.add(column) as u32).collect_vec();
-    let mut ranges =
-        edges.into_iter().zip(class_of_edge.iter().map(|&it| column_of[it])).collect_vec();
-    ranges.dedup_by_key(|(_, column)| *column);
-    let (starts, columns) = ranges.into_iter().unzip();
-    Some(Dfa::new(
-        starts,
-        columns,
-        distinct.values().iter().flat_map(|it| it.iter().copied()).collect_vec(),
-    ))
+    let column_of = next.into_iter().map(|column| distinct.add(column) as u32).collect_vec();
+    let (mut starts, mut columns, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, &edge) in edges.iter().enumerate() {
+        let column = column_of[class_of_edge[at]];
+        if columns.last() != Some(&column) {
+            starts.push(edge);
+            columns.push(column);
+        }
+    }
+    for column in distinct.values() {
+        cells.extend_from_slice(column);
+    }
+    Some(Dfa::new(starts, columns, cells))
 }
 
 /// Whether it is like `^[^<>]{1,500}$`, whose long texts the backtracker scans faster than a DFA.

@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
         Some(first)
     }
 
-    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+    pub fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
         let taken;
         let end = self.rest.find(|next| !wanted(next)).unwrap_or(self.rest.len());
         (taken, self.rest) = self.rest.split_at(end);

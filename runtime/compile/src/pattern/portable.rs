@@ -6,6 +6,7 @@ use std::fmt::Write;
 use super::set::{self, Set};
 use super::tree::Expr;
 use crate::schema::pattern::assertion::{Assertion, CharKind};
+use crate::slim::Collect;
 
 /// Grammar compilers unroll counts, and give up on large ones.
 const MAX_COUNT: u32 = 1000;
@@ -17,7 +18,7 @@ pub fn write(root: &Expr) -> Option<String> {
         Expr::Choice(branches) => branches.as_slice(),
         only => std::slice::from_ref(only),
     };
-    let branches: Option<Vec<String>> = branches.iter().map(between_anchors).collect();
+    let branches = branches.iter().map(between_anchors).try_collect_vec();
     Some(match branches?.as_slice() {
         [only] => format!("^{only}$"),
         several => format!("^({})$", several.join("|")),
@@ -34,12 +35,12 @@ fn between_anchors(node: &Expr) -> Option<String> {
     else {
         return None;
     };
-    inner.iter().map(|term| text(term, 1)).collect()
+    Some(inner.iter().map(|term| text(term, 1)).try_collect_vec()?.concat())
 }
 
 /// `rounds` is the product of the counts around `node`.
 fn text(node: &Expr, rounds: u32) -> Option<String> {
-    let each = |nodes: &[Expr]| nodes.iter().map(|it| text(it, rounds)).collect::<Option<Vec<_>>>();
+    let each = |nodes: &[Expr]| nodes.iter().map(|it| text(it, rounds)).try_collect_vec();
     match node {
         Expr::Char(set) => class(set),
         Expr::Sequence(terms) => Some(each(terms)?.concat()),

@@ -99,12 +99,18 @@ impl<'b> Automaton<'b> {
 
     /// One character for each way in which the automaton can tell characters apart.
     pub fn alphabet(&mut self) -> Option<Vec<char>> {
-        let mut letters: Vec<char> =
-            PLAIN.chars().chain('!'..='~').chain([' ', '\n']).collect_vec();
-        let ranges = self.sets.values().iter().flat_map(|set| set.iter());
-        let edges = ranges.flat_map(|&(first, last)| [Some(first), (last..=char::MAX).nth(1)]);
-        letters.push_all(['é'].into_iter().chain(edges.flatten().filter(|it| !it.is_ascii())));
-        letters.extend(('\0'..' ').chain(['\x7f']).chain(SPECIAL.chars()));
+        let mut letters = PLAIN.chars().collect_vec();
+        letters.push_all('!'..='~');
+        letters.push_all(" \né".chars());
+        for set in self.sets.values() {
+            for &(first, last) in set.iter() {
+                letters.push_all(Some(first).filter(|it| !it.is_ascii()));
+                letters.push_all((last..=char::MAX).nth(1).filter(|it| !it.is_ascii()));
+            }
+        }
+        letters.push_all('\0'..='\x1f');
+        letters.push('\x7f');
+        letters.push_all(SPECIAL.chars());
         self.budget.spend(letters.len() * (1 + self.sets.values().len()) / 8)?;
         let mut seen = HashSet::new();
         letters.retain(|&letter| {
@@ -158,7 +164,7 @@ impl<'b> Automaton<'b> {
                 }
                 Condition::Every(parts) => {
                     let parts = parts.iter().map(|&part| self.advance(part, last, next));
-                    end = Some(parts.collect::<Option<_>>()?).map(|parts| self.every(parts));
+                    end = Some(parts.try_collect_vec()?).map(|parts| self.every(parts));
                 }
                 &Condition::Not(inner) => {
                     let inner = self.advance(inner, last, next)?;
@@ -206,7 +212,7 @@ impl<'b> Automaton<'b> {
                 .try_rfold(rest, |rest, node| self.compile(node, rest, approximation))?,
             Expr::Choice(nodes) => {
                 let options = nodes.iter().map(|node| self.compile(node, rest, approximation));
-                let options = options.collect::<Option<_>>()?;
+                let options = options.try_collect_vec()?;
                 self.any(options)
             }
             Expr::Repeat(repeat) => self.repeat(repeat, rest, approximation)?,

@@ -10,6 +10,7 @@ pub use self::shortest::MAX_LENGTH;
 use self::shortest::Texts;
 use crate::json::Json;
 use crate::schema::{Budget, Format, Pattern, Span};
+use crate::slim::Collect;
 
 pub enum Test<'a> {
     Pattern(&'a Pattern),
@@ -37,7 +38,7 @@ pub fn find(
             Test::Among(values) => {
                 let words =
                     values.iter().filter_map(Json::as_str).map(|word| automaton.exactly(word));
-                let words = words.collect::<Option<_>>()?;
+                let words = words.try_collect_vec()?;
                 automaton.any(words)
             }
         };

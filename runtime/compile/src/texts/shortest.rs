@@ -3,11 +3,11 @@
 //! The states that texts of one length reach are a layer. Layers soon repeat, so a text of a million
 //! characters takes no more searching than a short one.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::automaton::{ANYTHING, Automaton, NOTHING, State};
 use crate::schema::Span;
-use crate::slim::Collect;
+use crate::slim::{self, Collect};
 
 /// The longest text that is written out.
 pub const MAX_LENGTH: u64 = 1 << 22;
@@ -15,8 +15,8 @@ pub const MAX_LENGTH: u64 = 1 << 22;
 /// A state, and the character before it.
 type Point = (State, Option<char>);
 
-/// Each point, with the point and the character that lead to it from the layer before.
-type Layer = BTreeMap<Point, (Point, char)>;
+/// Each point, with the point and the character that lead to it from the layer before. Sorted.
+type Layer = Vec<(Point, (Point, char))>;
 
 pub struct Texts<'a, 'b> {
     automaton: &'a mut Automaton<'b>,
@@ -43,7 +43,7 @@ impl<'a, 'b> Texts<'a, 'b> {
             alphabet: automaton.alphabet()?,
             automaton,
             moves: HashMap::new(),
-            layers: vec![Layer::from([(start, (start, '\0'))])],
+            layers: vec![vec![(start, (start, '\0'))]],
             frontier: vec![start],
             seen: HashMap::new(),
             repeated: None,
@@ -65,7 +65,7 @@ impl<'a, 'b> Texts<'a, 'b> {
                 break;
             }
             let is_last = index + 1 == self.layers.len();
-            let all = || self.layers[index].keys().copied().collect_vec();
+            let all = || points(&self.layers[index]);
             for point in if is_last { self.frontier.clone() } else { all() } {
                 if self.automaton.advance(point.0, point.1, None)? == ANYTHING {
                     found.push(self.spell(point, length)?);
@@ -91,7 +91,7 @@ impl<'a, 'b> Texts<'a, 'b> {
     }
 
     fn grow(&mut self) -> Option<()> {
-        let mut layer = Layer::new();
+        let (mut layer, mut reached) = (Layer::new(), HashSet::new());
         for point in std::mem::take(&mut self.frontier) {
             if !self.moves.contains_key(&point) {
                 let moves = self.moves_from(point)?;
@@ -99,13 +99,14 @@ impl<'a, 'b> Texts<'a, 'b> {
             }
             self.automaton.budget.spend(1 + self.moves[&point].len() / 2)?;
             for &(letter, next) in &self.moves[&point] {
-                layer.entry(next).or_insert_with(|| {
+                if reached.insert(next) {
                     self.frontier.push(next);
-                    (point, letter)
-                });
+                    layer.push((next, (point, letter)));
+                }
             }
         }
-        self.repeated = self.seen.insert(layer.keys().copied().collect_vec(), self.layers.len());
+        slim::sort(&mut layer);
+        self.repeated = self.seen.insert(points(&layer), self.layers.len());
         self.layers.push(layer);
         Some(())
     }
@@ -124,10 +125,15 @@ impl<'a, 'b> Texts<'a, 'b> {
         self.automaton.budget.spend((length <= MAX_LENGTH).then_some(length as usize / 16)?)?;
         let mut backwards = Vec::new();
         for at in (1..=length).rev() {
+            let layer = &self.layers[self.index(at)];
             let letter;
-            (point, letter) = *self.layers[self.index(at)].get(&point)?;
+            (point, letter) = layer[layer.binary_search_by_key(&point, |it| it.0).ok()?].1;
             backwards.push(letter);
         }
         Some(backwards.into_iter().rev().collect())
     }
+}
+
+fn points(layer: &Layer) -> Vec<Point> {
+    layer.iter().map(|(point, _)| *point).collect_vec()
 }

@@ -299,14 +299,21 @@ pub(crate) fn missing_keys<'n>(
     node: &'n Node,
     object: Instance<'_>,
 ) -> Vec<(&'n str, Option<&'n str>)> {
-    if node.dependent_required.is_empty() && node.required.len() <= 8 {
-        let absent = node.required.iter().filter(|key| !object.has(key));
-        return absent.map(|key| (key.as_str(), None)).collect();
+    let is_short = node.dependent_required.is_empty() && node.required.len() <= 8;
+    let (members, mut missing) = ((!is_short).then(|| object.index_members()), Vec::new());
+    let has = |key: &str| members.as_ref().map_or_else(|| object.has(key), |it| it.has(key));
+    let mut add = |keys: &'n [String], cause| {
+        for key in keys {
+            if !has(key) {
+                missing.push((key.as_str(), cause));
+            }
+        }
+    };
+    add(&node.required, None);
+    for (cause, keys) in &node.dependent_required {
+        if has(cause) {
+            add(keys, Some(cause.as_str()));
+        }
     }
-    let members = object.index_members();
-    let triggered = node.dependent_required.iter().filter(|(cause, _)| members.has(cause));
-    let dependent = triggered
-        .flat_map(|(cause, keys)| keys.iter().map(move |key| (key.as_str(), Some(cause.as_str()))));
-    let required = node.required.iter().map(|key| (key.as_str(), None)).chain(dependent);
-    required.filter(|(key, _)| !members.has(key)).collect()
+    missing
 }

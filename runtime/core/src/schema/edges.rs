@@ -47,8 +47,8 @@ impl Node {
     #[inline]
     pub fn edges_among<'n>(
         &'n self,
-        any_of: &'n [NodeId],
-        one_of: &'n [NodeId],
+        mut any_of: &'n [NodeId],
+        mut one_of: &'n [NodeId],
     ) -> impl Iterator<Item = Edge<'n>> + Clone {
         let Self {
             all_of,
@@ -92,23 +92,33 @@ impl Node {
             dependent_required: _,
             unevaluated_properties: _,
         } = self;
-        let each = |targets: &'n [NodeId], condition| {
-            targets.iter().map(move |&target| Edge { target, condition })
-        };
-        let outcome = |target: Option<NodeId>, condition: fn(NodeId) -> Condition<'n>| {
-            Some(Edge { target: target?, condition: condition((*test)?) })
-        };
-        let dependent = dependent_schemas
-            .iter()
-            .map(|(key, target)| Edge { target: *target, condition: Condition::Has(key) });
-        each(all_of, Condition::Always)
-            .chain(each(any_of, Condition::AnyOf))
-            .chain(each(one_of, Condition::OneOf))
-            .chain(outcome(*then, Condition::Then))
-            .chain(outcome(*otherwise, Condition::Else))
-            .chain(dependent)
-            .chain(each(test.as_slice(), Condition::If))
-            .chain(each(not.as_slice(), Condition::Not))
+        let (mut all_of, mut dependent) = (&all_of[..], &dependent_schemas[..]);
+        let mut last = [
+            then.zip(*test).map(|(target, test)| Edge { target, condition: Condition::Then(test) }),
+            otherwise
+                .zip(*test)
+                .map(|(target, test)| Edge { target, condition: Condition::Else(test) }),
+            test.map(|target| Edge { target, condition: Condition::If }),
+            not.map(|target| Edge { target, condition: Condition::Not }),
+        ];
+        // A chain of eight iterators would be compiled again for each of its users.
+        std::iter::from_fn(move || {
+            let [then, otherwise, test, not] = &mut last;
+            let (&target, condition) = if let Some(target) = all_of.split_off_first() {
+                (target, Condition::Always)
+            } else if let Some(target) = any_of.split_off_first() {
+                (target, Condition::AnyOf)
+            } else if let Some(target) = one_of.split_off_first() {
+                (target, Condition::OneOf)
+            } else if then.is_some() || otherwise.is_some() {
+                return then.take().or_else(|| otherwise.take());
+            } else if let Some((key, target)) = dependent.split_off_first() {
+                (target, Condition::Has(key))
+            } else {
+                return test.take().or_else(|| not.take());
+            };
+            Some(Edge { target, condition })
+        })
     }
 
     /// The subschemas that apply to a value whenever this node does.
@@ -135,14 +145,12 @@ impl Node {
     pub fn subschemas(&self) -> Vec<NodeId> {
         let mut all = self.children();
         all.extend(self.in_place());
-        all.extend(self.contains.iter().chain(&self.property_names));
+        all.extend(self.contains);
+        all.extend(self.property_names);
         all
     }
 
     fn targets_without(&self, skipped: &[Condition<'_>]) -> Vec<NodeId> {
-        if !self.applies_in_place() {
-            return Vec::new();
-        }
         let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
         kept.map(|edge| edge.target).collect_vec()
     }

@@ -2,6 +2,7 @@
 
 use super::{Format, Node, NodeId, Pattern};
 use crate::json::{Json, Kinds, Number};
+use crate::slim::PushAll;
 
 /// A field of a node, by what it holds.
 pub enum Field<'n> {
@@ -96,10 +97,10 @@ impl Node {
         let mut links = Vec::new();
         for (_, field) in self.fields_mut() {
             match field {
-                Field::Schema(id) => links.extend(id),
-                Field::Schemas(ids) => links.extend(ids),
-                Field::SchemaByKey(ids) => links.extend(ids.iter_mut().map(|(_, id)| id)),
-                Field::SchemaByPattern(ids) => links.extend(ids.iter_mut().map(|(_, id)| id)),
+                Field::Schema(id) => links.push_all(id),
+                Field::Schemas(ids) => links.push_all(ids),
+                Field::SchemaByKey(ids) => links.push_all(ids.iter_mut().map(|(_, id)| id)),
+                Field::SchemaByPattern(ids) => links.push_all(ids.iter_mut().map(|(_, id)| id)),
                 _ => {}
             }
         }

@@ -59,7 +59,7 @@ impl Graph {
         edges: fn(&Node) -> Vec<NodeId>,
         is_target: &dyn Fn(NodeId) -> bool,
     ) -> HashSet<NodeId> {
-        let targets: Vec<NodeId> = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
+        let targets = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
         let users = if targets.is_empty() { HashMap::new() } else { self.users(nodes, edges) };
         reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect_set()
     }
@@ -73,8 +73,7 @@ impl Graph {
         let users = self.users(nodes, edges);
         let mut left: HashMap<NodeId, usize> =
             nodes.iter().map(|&id| (id, edges(&self[id]).len())).collect_map();
-        let mut finite: Vec<NodeId> =
-            nodes.iter().copied().filter(|id| left[id] == 0).collect_vec();
+        let mut finite = nodes.iter().copied().filter(|id| left[id] == 0).collect_vec();
         while let Some(id) = finite.pop() {
             for &user in users.get(&id).into_iter().flatten() {
                 left.entry(user).and_modify(|count| *count -= 1);

@@ -3,7 +3,7 @@
 use crate::json::{Json, Kinds, Number};
 use crate::schema::Format;
 use crate::schema::Pattern;
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 /// A node's index in its graph.
 pub type NodeId = u32;
@@ -102,15 +102,17 @@ impl Node {
 
     /// The subschemas that describe members and items.
     pub fn children(&self) -> Vec<NodeId> {
-        let named = self.properties.iter().map(|(_, id)| id);
-        let patterned = self.pattern_properties.iter().map(|(_, id)| id);
-        let rest = [
-            &self.additional_properties,
-            &self.unevaluated_properties,
-            &self.items,
-            &self.unevaluated_items,
-        ];
-        let listed = named.chain(patterned).chain(&self.prefix_items);
-        listed.chain(rest.into_iter().flatten()).copied().collect_vec()
+        let mut all = self.properties.iter().map(|(_, id)| *id).collect_vec();
+        all.push_all(self.pattern_properties.iter().map(|(_, id)| *id));
+        all.extend_from_slice(&self.prefix_items);
+        for rest in [
+            self.additional_properties,
+            self.unevaluated_properties,
+            self.items,
+            self.unevaluated_items,
+        ] {
+            all.extend(rest);
+        }
+        all
     }
 }

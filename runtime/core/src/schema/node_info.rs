@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Constraint, Mode, Node, NodeId};
 use crate::json::{Json, Kinds, Number, NumberKey};
+use crate::slim::Collect;
 
 #[derive(Debug, Clone, Default)]
 pub struct NodeInfo {
@@ -103,9 +104,9 @@ impl Union {
 
 impl NodeInfo {
     pub(super) fn of(node: &Node) -> Self {
-        let required: HashSet<&String> = node.required.iter().collect();
+        let required = node.required.iter().map(String::as_str).collect_set();
         let mut is_required: Box<[bool]> =
-            node.properties.iter().map(|(key, _)| required.contains(key)).collect();
+            node.properties.iter().map(|(key, _)| required.contains(&**key)).collect_vec().into();
         let declares_required = is_required.iter().filter(|&&is| is).count() == node.required.len();
         let route = route(node, declares_required);
         if route != Route::Plain {
@@ -166,24 +167,29 @@ fn safe_range(node: &Node) -> (f64, f64) {
     // Up to here no two integers share a float.
     let exact = 2_f64.powi(53) - 1.0;
     let float = |bound: &Option<Number>| bound.as_ref().map(|bound| bound.numeral().to_f64());
-    let lows =
-        float(&node.minimum).into_iter().chain(float(&node.exclusive_minimum).map(f64::next_up));
-    let highs =
-        float(&node.maximum).into_iter().chain(float(&node.exclusive_maximum).map(f64::next_down));
-    (lows.fold(-exact, f64::max), highs.fold(exact, f64::min))
+    let lows = [float(&node.minimum), float(&node.exclusive_minimum).map(f64::next_up)];
+    let highs = [float(&node.maximum), float(&node.exclusive_maximum).map(f64::next_down)];
+    (
+        lows.into_iter().flatten().fold(-exact, f64::max),
+        highs.into_iter().flatten().fold(exact, f64::min),
+    )
 }
 
 impl Names {
     pub(super) fn of(node: &Node) -> Self {
-        let values = || node.values.iter().flatten();
+        let values = || node.values.as_deref().unwrap_or_default().iter();
         Self {
-            properties: node.properties.iter().map(|(key, _)| key.clone()).zip(0..).collect(),
-            required: node.required.iter().cloned().collect(),
-            strings: values().filter_map(Json::as_str).map(str::to_owned).collect(),
+            properties: node
+                .properties
+                .iter()
+                .enumerate()
+                .map(|(at, (key, _))| (key.clone(), at))
+                .collect_map(),
+            required: node.required.iter().cloned().collect_set(),
+            strings: values().filter_map(|it| Some(it.as_str()?.to_owned())).collect_set(),
             numbers: values()
-                .filter_map(Json::as_number)
-                .map(|it| it.numeral().hash_key())
-                .collect(),
+                .filter_map(|it| Some(it.as_number()?.numeral().hash_key()))
+                .collect_set(),
         }
     }
 }

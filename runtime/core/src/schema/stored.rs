@@ -2,9 +2,10 @@
 //! Schema's keywords, with ids for subschemas. Only the version that wrote a text reads it.
 
 use super::fields::Field;
+use super::print::keywords::type_names;
 use super::{Constraint, Format, Graph, Node, NodeId, Notes, Pattern, Regex};
 use crate::json::{Json, Kinds};
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 const DESCRIPTION: &str = "description";
 /// JSON Schema has no name for the numbers that are not whole.
@@ -13,8 +14,9 @@ const FRACTION: (&str, Kinds) = ("fraction", Kinds::FRACTION);
 pub(super) fn write(graph: &Graph) -> String {
     let descriptions = graph.pattern_descriptions(&graph.ids().collect_vec());
     let node = |id: NodeId| {
-        let description = descriptions.get(&id).map(|text| (DESCRIPTION, text.as_str().into()));
-        Json::object(members(graph[id].clone()).into_iter().chain(description))
+        let mut members = members(graph[id].clone());
+        members.push_all(descriptions.get(&id).map(|text| (DESCRIPTION, text.as_str().into())));
+        Json::object(members)
     };
     Json::Array(graph.ids().map(node).collect_vec()).to_string()
 }
@@ -44,8 +46,7 @@ fn write_field(field: Field<'_>) -> Option<Json> {
     match field {
         Field::Kinds(&mut kinds) if kinds != Kinds::ALL => {
             let fraction = (kinds & Kinds::NUMBER == Kinds::FRACTION).then_some(FRACTION.0);
-            let mut names = kinds.names().chain(fraction).map(Json::from).collect_vec();
-            Some(if names.len() == 1 { names.remove(0) } else { Json::Array(names) })
+            Some(type_names(&[&kinds.names().collect_vec(), fraction.as_slice()].concat()))
         }
         Field::Kinds(_) => None,
         Field::Flag(flag) => flag.then_some(Json::Bool(true)),
@@ -77,8 +78,9 @@ pub(super) fn read(text: &str, patterns: &'static [Regex]) -> Option<Graph> {
         }
         graph.add(node, notes);
     }
-    let mut links = graph.ids().flat_map(|id| graph[id].subschemas());
-    links.all(|link| graph.ids().contains(&link)).then_some(graph)
+    let is_whole =
+        graph.ids().all(|id| graph[id].subschemas().iter().all(|link| graph.ids().contains(link)));
+    is_whole.then_some(graph)
 }
 
 pub(super) fn read_names(text: &str) -> Option<Vec<(String, Vec<NodeId>)>> {
@@ -95,8 +97,8 @@ fn read_field(field: Field<'_>, json: &Json, patterns: &'static [Regex]) -> Opti
         Field::Kinds(kinds) => {
             let names = json.as_array().unwrap_or(std::slice::from_ref(json));
             *kinds = names.iter().try_fold(Kinds::NONE, |kinds, name| {
-                let mut known = Kinds::NAMED.into_iter().chain([FRACTION]);
-                Some(kinds | known.find(|(known, _)| Some(*known) == name.as_str())?.1)
+                let known = Kinds::NAMED.iter().find(|(known, _)| Some(*known) == name.as_str());
+                Some(kinds | known.or((name.as_str()? == FRACTION.0).then_some(&FRACTION))?.1)
             })?;
         }
         Field::Flag(flag) => *flag = json.as_bool()?,
@@ -124,9 +126,9 @@ fn id(json: &Json) -> Option<NodeId> {
 }
 
 fn list<T>(json: &Json, item: fn(&Json) -> Option<T>) -> Option<Vec<T>> {
-    json.as_array()?.iter().map(item).collect()
+    json.as_array()?.iter().map(item).try_collect_vec()
 }
 
 fn map<T>(json: &Json, value: fn(&Json) -> Option<T>) -> Option<Vec<(String, T)>> {
-    json.as_object()?.iter().map(|(key, json)| Some((key.clone(), value(json)?))).collect()
+    json.as_object()?.iter().map(|(key, json)| Some((key.clone(), value(json)?))).try_collect_vec()
 }

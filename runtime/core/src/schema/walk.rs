@@ -9,7 +9,7 @@ use crate::slim::Collect;
 pub fn reach<Id: Copy + Eq + Hash>(roots: &[Id], edges: &dyn Fn(Id) -> Vec<Id>) -> Vec<Id> {
     let (mut found, mut seen) =
         (Vec::new(), HashSet::<Id, BuildHasherDefault<IdHasher>>::default());
-    let mut pending: Vec<Id> = roots.iter().rev().copied().collect_vec();
+    let mut pending = roots.iter().rev().copied().collect_vec();
     while let Some(id) = pending.pop() {
         if seen.insert(id) {
             found.push(id);

@@ -232,7 +232,7 @@ fn by_name(
 fn describe_members(members: &BTreeMap<String, ParameterInfo>, schema: &mut Map<String, Value>) {
     let properties = members.iter().map(|(name, info)| (name.as_str(), info.to_json_schema()));
     schema.insert("properties".into(), properties.collect());
-    let required: Vec<&str> = members
+    let required = members
         .iter()
         .filter(|(_, info)| info.required)
         .map(|(name, _)| name.as_str())

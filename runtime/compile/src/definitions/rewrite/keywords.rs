@@ -1,6 +1,7 @@
 //! A schema while it is being written.
 
 use crate::json::{Json, Kinds};
+use crate::schema::print::keywords::type_names;
 use crate::slim::{self, Collect};
 
 /// Keywords in the order in which they are sent.
@@ -19,8 +20,7 @@ impl Keywords {
         if kinds == Kinds::ALL {
             return Self::default();
         }
-        let mut names = kinds.names().map(Json::from).collect_vec();
-        Self::one("type", if names.len() == 1 { names.remove(0) } else { Json::Array(names) })
+        Self::one("type", type_names(&kinds.names().collect_vec()))
     }
 
     /// One flat `anyOf` with each of `schemas` once, or the only one of them.

@@ -54,7 +54,7 @@ impl<'g> Rewriter<'g> {
         object.has_rivals = is_unknown
             || rivals.iter().any(|&id| self.takes_others(id))
             || graph.declared(&rivals).any(|key| !graph.declares(&own.nodes, key));
-        let optional: Vec<NodeId> =
+        let optional =
             cases.iter().flat_map(|case| &case.nodes).chain(&rivals).copied().collect_vec();
         let unevaluated = self.unevaluated(own, &optional, is_unknown)?;
         self.other_members(value, &optional, &unevaluated, &mut object);

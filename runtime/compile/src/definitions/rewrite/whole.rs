@@ -193,7 +193,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         let mut print = |nodes: &[NodeId]| {
             all_of(nodes.iter().map(|&id| printer.schema(id, Mode::Strict)).collect_vec())
         };
-        let any: Vec<Json> = schemas.any.iter().map(|choice| print(choice)).collect_vec();
+        let any = schemas.any.iter().map(|choice| print(choice)).collect_vec();
         let any = (!any.is_empty()).then(|| Json::object([("anyOf", Json::Array(any))]));
         let schema = all_of(any.into_iter().chain([print(&schemas.all)]).collect_vec());
         self.rewriter.spend(schema.size() / 2).map(|()| schema)

@@ -64,7 +64,7 @@ impl Rewriter<'_> {
         let required: HashSet<&String> = node.required.iter().collect_set();
         let free = node.properties.iter().filter(|(key, it)| self.goes_unsaid(key, *it, scope));
         let free = free.map(|(key, _)| key).chain(closed.iter().flat_map(|it| &it.undeclared));
-        let free: Vec<String> = free.filter(|key| !required.contains(key)).cloned().collect_vec();
+        let free = free.filter(|key| !required.contains(key)).cloned().collect_vec();
         let names = || Constraint::Required(&free).phrase(str::to_owned).rest;
         if !free.is_empty() && scope.mode == Mode::Strict {
             phrases.push(format!("optionally have {}", names()));

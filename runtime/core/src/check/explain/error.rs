@@ -113,7 +113,7 @@ impl CallError {
         tool: Option<&str>,
         keep: impl FnMut(Fault) -> Option<Fault>,
     ) -> Option<Self> {
-        let faults: Vec<Fault> = self.0.faults.into_iter().filter_map(keep).collect_vec();
+        let faults = self.0.faults.into_iter().filter_map(keep).collect_vec();
         (!faults.is_empty()).then(|| Self::new(tool, faults, false))
     }
 

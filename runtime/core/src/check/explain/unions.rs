@@ -191,11 +191,15 @@ impl<'e> Walk<'e> {
     /// The values in the `enum`s under `nodes`.
     fn listed(&self, nodes: &[NodeId]) -> Vec<Literal<'e>> {
         let (graph, mut seen, mut steps) = (self.graph, HashSet::new(), Steps::new());
-        let each = |id| graph[id].values.iter().flatten().map(move |value| (id, value));
-        let values = graph.beneath(nodes).into_iter().flat_map(each);
-        let kept = values
-            .filter(|&(id, it)| !breaks_bounds(graph, &[id], it, &mut steps) && seen.insert(it));
-        kept.map(|(_, value)| Literal(value)).collect_vec()
+        let mut listed = Vec::new();
+        for id in graph.beneath(nodes) {
+            for value in graph[id].values.as_deref().unwrap_or_default() {
+                if !breaks_bounds(graph, &[id], value, &mut steps) && seen.insert(value) {
+                    listed.push(Literal(value));
+                }
+            }
+        }
+        listed
     }
 
     fn nearest_listed(&self, nodes: &[NodeId], value: Instance<'e>) -> Option<&'e str> {

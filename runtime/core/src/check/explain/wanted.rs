@@ -2,14 +2,14 @@
 //! fixing one does not break the next.
 
 use std::cell::Cell;
-use std::collections::HashSet;
+
 use std::fmt::{self, Display, Formatter};
 
 use crate::check::breaks_bounds;
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Identity, Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId, Phrase, Span, Steps, Summary};
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 /// What is said of nodes that have no constraint to put in words.
 pub(super) const ANY_VALUE: &str = "any value";
@@ -21,6 +21,8 @@ const MAX_UNIONS: u8 = 48;
 const ANOTHER_FORM: &str = "another form";
 /// The most schemas on one value that are put into words.
 const MAX_PARTS: usize = 256;
+/// The most tags and required keys that are named.
+const MAX_KEYS: usize = 24;
 
 /// A value that passes all of `nodes`.
 #[derive(Clone, Copy)]
@@ -85,8 +87,7 @@ impl<'a> Wanted<'a> {
     fn values(&self, kinds: Kinds) -> Option<String> {
         let mut lists = self.parts().filter_map(|node| node.values.as_ref());
         let first = lists.next()?.iter().filter(|value| kinds.overlaps(Kinds::of(value)));
-        let others: Vec<HashSet<_>> =
-            lists.map(|list| list.iter().map(Identity::of).collect()).collect_vec();
+        let others = lists.map(|list| list.iter().map(Identity::of).collect_set()).collect_vec();
         let mut steps = Steps::new();
         let passes = |value: &&Json| {
             others.iter().all(|list| list.contains(&Identity::of(value)))
@@ -167,10 +168,17 @@ impl<'a> Wanted<'a> {
             let mut lists = children.filter_map(|child| self.graph[child].values.as_deref());
             lists.find(|values| values.len() == 1)?.first()
         };
-        let tags = self.graph.declared(self.nodes).filter(|key| tag(key).is_some());
-        let required = self.parts().flat_map(|node| &node.required).map(String::as_str);
+        let mut named = self
+            .graph
+            .declared(self.nodes)
+            .filter(|key| tag(key).is_some())
+            .take(MAX_KEYS)
+            .collect_vec();
+        for node in self.parts() {
+            named.push_all(node.required.iter().map(String::as_str).take(MAX_KEYS - named.len()));
+        }
         let mut keys = Vec::new();
-        for key in tags.chain(required).take(24) {
+        for key in named {
             if !keys.contains(&key) {
                 text += &format!("{}{}", if keys.is_empty() { " with " } else { ", " }, Name(key));
                 text.extend(tag(key).map(|value| format!(" = {}", Literal(value))));
@@ -213,10 +221,14 @@ fn string(summary: &Summary<'_>) -> String {
 /// The types that the keywords speak of.
 fn constrained_kinds(summary: &Summary<'_>, constraints: &[Constraint<'_>]) -> Kinds {
     let Summary { arrays, objects, .. } = summary;
-    let array = (arrays.prefix > 0 || !arrays.rest.is_empty()).then_some(Kinds::ARRAY);
-    let object = (objects.required.len() + objects.properties.len() > 0).then_some(Kinds::OBJECT);
-    let each = constraints.iter().map(|it| it.kinds()).chain(array).chain(object);
-    each.fold(Kinds::NONE, |all, kinds| all | kinds)
+    let mut kinds = constraints.iter().fold(Kinds::NONE, |all, it| all | it.kinds());
+    if arrays.prefix > 0 || !arrays.rest.is_empty() {
+        kinds = kinds | Kinds::ARRAY;
+    }
+    if objects.required.len() + objects.properties.len() > 0 {
+        kinds = kinds | Kinds::OBJECT;
+    }
+    kinds
 }
 
 impl Display for Wanted<'_> {

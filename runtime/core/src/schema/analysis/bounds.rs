@@ -21,7 +21,7 @@ impl Span {
     }
 
     pub(super) fn within(self, min: Option<u64>, max: Option<u64>) -> Self {
-        Self { min: self.min.max(min.unwrap_or(0)), max: self.max.into_iter().chain(max).min() }
+        Self { min: self.min.max(min.unwrap_or(0)), max: self.max.min(max).or(self.max).or(max) }
     }
 }
 
@@ -34,19 +34,28 @@ pub struct Bound<'g> {
 
 impl<'g> Bound<'g> {
     pub(super) fn highest(known: Option<Self>, more: [&'g Option<Number>; 2]) -> Option<Self> {
-        Self::each(known, more).max_by(|a, b| a.compare(*b).then(a.exclusive.cmp(&b.exclusive)))
+        Self::tightest(known, more, |new, old| {
+            new.compare(old).then(new.exclusive.cmp(&old.exclusive)).is_ge()
+        })
     }
 
     pub(super) fn lowest(known: Option<Self>, more: [&'g Option<Number>; 2]) -> Option<Self> {
-        Self::each(known, more).min_by(|a, b| a.compare(*b).then(b.exclusive.cmp(&a.exclusive)))
+        Self::tightest(known, more, |new, old| {
+            new.compare(old).then(old.exclusive.cmp(&new.exclusive)).is_lt()
+        })
     }
 
     /// `more` is an inclusive bound and an exclusive one.
-    fn each(known: Option<Self>, more: [&'g Option<Number>; 2]) -> impl Iterator<Item = Self> {
-        let bound = |(value, exclusive): (&'g Option<Number>, bool)| {
-            Some(Self { value: value.as_ref()?, exclusive })
-        };
-        known.into_iter().chain(more.into_iter().zip([false, true]).filter_map(bound))
+    fn tightest(
+        mut known: Option<Self>,
+        more: [&'g Option<Number>; 2],
+        replaces: fn(Self, Self) -> bool,
+    ) -> Option<Self> {
+        for (value, exclusive) in [(more[0], false), (more[1], true)] {
+            let new = value.as_ref().map(|value| Self { value, exclusive });
+            known = new.filter(|&new| known.is_none_or(|old| replaces(new, old))).or(known);
+        }
+        known
     }
 
     /// Compares the values alone.

@@ -91,7 +91,7 @@ impl Graph {
         budget: &mut Budget,
     ) -> bool {
         Kinds::EACH.into_iter().filter(|kind| kind.overlaps(kinds)).all(|kind| {
-            let rivals: Vec<NodeId> = branches
+            let rivals = branches
                 .iter()
                 .copied()
                 .filter(|&id| self.kinds(&[id]).overlaps(kind))

@@ -77,10 +77,12 @@ impl Graph {
     fn values_of(&self, id: NodeId) -> Option<Arc<[Json]>> {
         let node = &self[id];
         let either = |branches: Vec<NodeId>| {
-            let lists: Option<Vec<_>> = branches.iter().map(|&id| self.values_of(id)).collect();
-            let (lists, mut seen) = (lists?, HashSet::new());
-            let values = lists.iter().flat_map(|list| list.iter());
-            Some(values.filter(|value| seen.insert(Identity::of(value))).cloned().collect())
+            let lists = branches.iter().map(|&id| self.values_of(id)).try_collect_vec()?;
+            let (mut values, mut seen) = (Vec::new(), HashSet::new());
+            for list in &lists {
+                values.push_all(list.iter().filter(|it| seen.insert(Identity::of(it))).cloned());
+            }
+            Some(values.into())
         };
         let find = || {
             let mut lists = self.lists_of(&node.all_of);
@@ -99,7 +101,7 @@ impl Graph {
             let objects = branches.iter().filter(|&&id| self.kinds(&[id]).overlaps(Kinds::OBJECT));
             let shared = objects.map(|&id| self.required_of(id)).reduce(|all, one| {
                 let one: HashSet<&str> = one.iter().map(String::as_str).collect_set();
-                all.iter().filter(|key| one.contains(key.as_str())).cloned().collect()
+                all.iter().filter(|key| one.contains(key.as_str())).cloned().collect_vec().into()
             });
             shared.unwrap_or_default()
         };
@@ -122,7 +124,7 @@ fn choices(node: &Node) -> impl Iterator<Item = Vec<NodeId>> {
 fn common(lists: Vec<Arc<[Json]>>) -> Option<Arc<[Json]>> {
     lists.into_iter().reduce(|all, one| {
         let one: HashSet<Identity<'_>> = one.iter().map(Identity::of).collect_set();
-        all.iter().filter(|value| one.contains(&Identity::of(value))).cloned().collect()
+        all.iter().filter(|value| one.contains(&Identity::of(value))).cloned().collect_vec().into()
     })
 }
 
@@ -131,6 +133,9 @@ fn joined(mut lists: Vec<Arc<[String]>>) -> Arc<[String]> {
     if lists.len() < 2 {
         return lists.pop().unwrap_or_default();
     }
-    let (keys, mut seen) = (lists.iter().flat_map(|list| list.iter()), HashSet::new());
-    keys.filter(|key| seen.insert(key.as_str())).cloned().collect()
+    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+    for list in &lists {
+        keys.push_all(list.iter().filter(|key| seen.insert(key.as_str())).cloned());
+    }
+    keys.into()
 }

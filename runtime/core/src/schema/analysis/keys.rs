@@ -35,7 +35,9 @@ impl KeyIndex {
     /// In their order, the nodes that may constrain `key`, or with `None` on an undeclared key.
     pub fn nodes_for(&self, key: Option<&str>) -> Vec<NodeId> {
         let mut found = self.open.clone();
-        found.extend(key.and_then(|key| self.declaring.get(key)).into_iter().flatten());
+        found.extend_from_slice(
+            key.and_then(|key| self.declaring.get(key)).map_or(&[], Vec::as_slice),
+        );
         slim::sort(&mut found);
         found.dedup();
         found.into_iter().map(|(_, id)| id).collect_vec()

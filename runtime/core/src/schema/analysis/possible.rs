@@ -49,12 +49,22 @@ impl Graph {
     }
 
     /// The keys in the `properties` and `required` of `nodes`, perhaps more than once.
-    pub fn declared(&self, nodes: &[NodeId]) -> impl Iterator<Item = &str> + Clone {
-        nodes.iter().flat_map(move |&id| {
-            let node = &self[id];
-            let only_required =
-                node.required.iter().filter(move |key| self.property(id, key).is_none());
-            node.properties.iter().map(|(key, _)| key).chain(only_required).map(String::as_str)
+    pub fn declared(&self, mut nodes: &[NodeId]) -> impl Iterator<Item = &str> + Clone {
+        let (mut id, mut properties, mut required) = (0, &[][..], &[][..]);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some((key, _)) = properties.split_off_first() {
+                    return Some(String::as_str(key));
+                }
+                match required.split_off_first().map(String::as_str) {
+                    Some(key) if self.property(id, key).is_none() => return Some(key),
+                    Some(_) => {}
+                    None => {
+                        id = *nodes.split_off_first()?;
+                        (properties, required) = (&self[id].properties[..], &self[id].required[..]);
+                    }
+                }
+            }
         })
     }
 

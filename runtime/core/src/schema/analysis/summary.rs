@@ -8,7 +8,7 @@ use super::bounds::{Bound, Span};
 use super::keys::KeyIndex;
 use crate::json::{Json, Kinds, Number};
 use crate::schema::{Format, Graph, Node, NodeId, Pattern};
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 /// What some nodes say of one value, with all that they bring in through `$ref` and `allOf`.
 /// Each list is in the order of [`Summary::nodes`].
@@ -154,32 +154,33 @@ impl<'g> Summary<'g> {
 
         numbers.minimum = Bound::highest(numbers.minimum, [minimum, exclusive_minimum]);
         numbers.maximum = Bound::lowest(numbers.maximum, [maximum, exclusive_maximum]);
-        numbers.multiples.extend(multiple_of);
+        numbers.multiples.push_all(multiple_of);
 
         strings.length = strings.length.within(*min_length, *max_length);
-        strings.patterns.extend(pattern);
-        strings.formats.extend(format);
+        strings.patterns.push_all(pattern);
+        strings.formats.push_all(*format);
 
         let matching = Span { min: min_contains.unwrap_or(1), max: *max_contains };
         arrays.count = arrays.count.within(*min_items, *max_items);
         arrays.unique |= unique_items;
         arrays.prefix = arrays.prefix.max(prefix_items.len());
-        arrays.rest.extend(items);
-        arrays.contains.extend(contains.map(|id| (id, matching)));
-        arrays.unevaluated.extend(unevaluated_items);
+        arrays.rest.extend(*items);
+        arrays.contains.push_all(contains.map(|id| (id, matching)));
+        arrays.unevaluated.extend(*unevaluated_items);
 
         objects.count = objects.count.within(*min_properties, *max_properties);
         objects.closes |= closes;
-        objects.properties.extend(properties);
-        objects.required.extend(required);
-        objects.dependent_required.extend(dependent_required);
-        objects.patterns.extend(pattern_properties);
-        objects.additional.extend(additional_properties);
-        objects.names.extend(property_names);
-        objects.unevaluated.extend(unevaluated_properties);
+        objects.properties.push_all(properties);
+        objects.required.push_all(required);
+        objects.dependent_required.push_all(dependent_required);
+        objects.patterns.push_all(pattern_properties);
+        objects.additional.extend(*additional_properties);
+        objects.names.extend(*property_names);
+        objects.unevaluated.extend(*unevaluated_properties);
 
         for (branches, exclusive) in [(any_of, false), (one_of, true)] {
-            self.unions.extend((!branches.is_empty()).then_some(Branches { branches, exclusive }));
+            self.unions
+                .push_all((!branches.is_empty()).then_some(Branches { branches, exclusive }));
         }
         if condition.or(*not).is_some() || !dependent_schemas.is_empty() {
             self.conditionals.push(id);

@@ -140,7 +140,12 @@ impl Graph {
                     }
                 }
                 None if open.len() == max_open => return None,
-                None => groups.values_mut().chain([&mut open]).for_each(|it| it.push(branch)),
+                None => {
+                    open.push(branch);
+                    for group in groups.values_mut() {
+                        group.push(branch);
+                    }
+                }
             }
         }
         Some(ByValue { groups, open })
@@ -149,7 +154,7 @@ impl Graph {
     fn gather_keys<'g>(&'g self, id: NodeId, keys: &mut Vec<&'g str>, room: &mut usize) {
         let node = &self[id];
         let own = node.properties.iter().take(*room).map(|(key, _)| key.as_str());
-        keys.extend(own);
+        keys.push_all(own);
         *room = room.saturating_sub(node.properties.len() + 1);
         for &part in node.all_of.iter().chain(node.any_of.first()).chain(node.one_of.first()) {
             if *room == 0 {
@@ -178,11 +183,11 @@ impl Graph {
                 Some(values.iter().collect_vec())
             }),
         };
-        let mut lists: Vec<Vec<&Json>> = own.into_iter().collect_vec();
+        let mut lists = own.into_iter().collect_vec();
         lists.push_all(node.all_of.iter().filter_map(|&id| self.listed_within(id, key, visits)));
         for branches in [&node.any_of, &node.one_of].into_iter().filter(|it| !it.is_empty()) {
             let each = branches.iter().map(|&id| self.listed_within(id, key, visits));
-            lists.extend(each.collect::<Option<Vec<_>>>().map(|each| each.concat()));
+            lists.extend(each.try_collect_vec().map(|each| each.concat()));
         }
         lists.into_iter().min_by_key(Vec::len)
     }

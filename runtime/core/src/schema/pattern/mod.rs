@@ -36,9 +36,14 @@ impl Pattern {
 
     /// A pattern's source that matches `text` itself.
     pub fn escape(text: &str) -> String {
-        let escaped =
-            |it: char| r"\^$.*+?()[]{}|".contains(it).then_some('\\').into_iter().chain([it]);
-        text.chars().flat_map(escaped).collect()
+        let mut source = String::new();
+        for letter in text.chars() {
+            if r"\^$.*+?()[]{}|".contains(letter) {
+                source.push('\\');
+            }
+            source.push(letter);
+        }
+        source
     }
 }
 

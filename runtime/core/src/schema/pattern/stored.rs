@@ -4,6 +4,7 @@
 use super::assertion::{Assertion, CharKind};
 use super::dfa::Dfa;
 use super::program::{CharSet, Instruction, Program};
+use crate::slim::{Collect, PushAll};
 
 pub fn write_dfa(dfa: &Dfa) -> String {
     [write(&gaps(&dfa.starts)), write(&dfa.columns), write(&dfa.next)].join("; ")
@@ -17,19 +18,20 @@ pub fn read_dfa(text: &str) -> Option<Dfa> {
 pub fn write_program(program: &Program) -> String {
     let Program { instructions, sets, anchored, is_regular, slots } = program;
     let header = write(&[u32::from(*anchored), u32::from(*is_regular), *slots as u32]);
-    let numbers: Vec<u32> = instructions.iter().flat_map(|&it| encode(it)).collect();
-    let set = |set: &CharSet| write(&gaps(set.ranges.as_flattened()));
-    Vec::from_iter([header, write(&numbers)].into_iter().chain(sets.iter().map(set))).join("; ")
+    let numbers = instructions.iter().map(|&it| encode(it)).collect_vec();
+    let mut lists = vec![header, write(numbers.as_flattened())];
+    lists.push_all(sets.iter().map(|set| write(&gaps(set.ranges.as_flattened()))));
+    lists.join("; ")
 }
 
 pub fn read_program(text: &str) -> Option<Program> {
     let mut lists = text.split(';').map(read);
     let [anchored, is_regular, slots] = lists.next()??.try_into().ok()?;
-    let instructions = lists.next()??.as_chunks().0.iter().map(decode).collect::<Option<_>>()?;
+    let instructions = lists.next()??.as_chunks().0.iter().map(decode).try_collect_vec()?;
     let sets = lists.map(|list| Some(CharSet::new(sums(list?).as_chunks().0.into())));
     Some(Program {
         instructions,
-        sets: sets.collect::<Option<_>>()?,
+        sets: sets.try_collect_vec()?,
         anchored: anchored == 1,
         is_regular: is_regular == 1,
         slots: slots as usize,
@@ -111,11 +113,8 @@ pub fn read(text: &str) -> Option<Vec<u32>> {
 
 /// Sorted code points are shorter as the distance of each from the one before.
 pub fn gaps(points: &[u32]) -> Vec<u32> {
-    points
-        .iter()
-        .zip([&0].into_iter().chain(points))
-        .map(|(point, before)| point - before)
-        .collect()
+    let mut before = 0;
+    points.iter().map(|&point| point - std::mem::replace(&mut before, point)).collect_vec()
 }
 
 pub fn sums(mut gaps: Vec<u32>) -> Vec<u32> {

@@ -4,11 +4,11 @@
 //! others must not be closed on its own. Where no keyword fits, the object is left open.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::json::Kinds;
 use crate::schema::{Budget, Condition, Graph, Node, NodeId};
-use crate::slim::{Collect, PushAll};
+use crate::slim::{self, Collect, PushAll};
 
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
 const STEPS: (usize, usize) = (1 << 20, 64);
@@ -29,7 +29,7 @@ pub struct Closing<'g> {
 /// The keyword to set to `false` on a node, and the required keys that then need a property.
 pub struct Closed {
     pub keyword: &'static str,
-    pub undeclared: BTreeSet<String>,
+    pub undeclared: Vec<String>,
 }
 
 #[derive(PartialEq)]
@@ -60,7 +60,7 @@ impl<'g> Closing<'g> {
             nodes,
         };
         if closing.nodes.iter().any(|&id| graph[id].closes) {
-            let roles: Vec<Role> = closing.nodes.iter().map(|&id| closing.role(id)).collect_vec();
+            let roles = closing.nodes.iter().map(|&id| closing.role(id)).collect_vec();
             closing.find_shared(&roles);
             closing.close(root, &roles);
         }
@@ -102,7 +102,8 @@ impl<'g> Closing<'g> {
             let node = &graph[id];
             let tests =
                 node.edges().filter(|it| matches!(it.condition, Condition::If | Condition::Not));
-            entangled.push_all(tests.map(|it| it.target).chain(node.contains));
+            entangled.push_all(tests.map(|it| it.target));
+            entangled.extend(node.contains);
             if *role == Role::Combines {
                 combined.extend(node.appliers());
             }
@@ -112,12 +113,14 @@ impl<'g> Closing<'g> {
             // A branch with closed members could stop matching, which `oneOf` and `anyOf` would notice.
             for branches in [&node.one_of, &node.any_of] {
                 if *role == Role::Combines && !self.are_apart(branches) {
-                    let applying =
-                        branches.iter().map(|&branch| self.applying(branch).ok_or(branch));
-                    entangled.push_all(applying.flat_map(|found| match found {
-                        Ok(all) => graph.each(&all).flat_map(Node::children).collect_vec(),
-                        Err(branch) => vec![branch],
-                    }));
+                    for &branch in branches {
+                        match self.applying(branch) {
+                            Some(all) => {
+                                all.iter().for_each(|&id| entangled.extend(graph[id].children()))
+                            }
+                            None => entangled.push(branch),
+                        }
+                    }
                 }
             }
         }
@@ -130,9 +133,9 @@ impl<'g> Closing<'g> {
         let described = |node: &Node| [node.appliers(), node.children()].concat();
         let applied = graph.reach(&[root], described);
         let closers = graph.leading_to(&applied, Node::appliers, &|id| graph[id].closes);
-        let places = applied.iter().flat_map(|&id| graph[id].children()).chain([root]);
-        self.is_exact =
-            !places.into_iter().any(|id| self.shared.contains(&id) && closers.contains(&id));
+        let is_left_open = |id: &NodeId| self.shared.contains(id) && closers.contains(id);
+        self.is_exact = !is_left_open(&root)
+            && !applied.iter().any(|&id| graph[id].children().iter().any(is_left_open));
         for (&id, role) in self.nodes.iter().zip(roles) {
             if self.shared.contains(&id) || !closers.contains(&id) {
                 continue;
@@ -142,7 +145,9 @@ impl<'g> Closing<'g> {
             if !is_delegated {
                 let (closed, is_exact) = self.keyword(id, role).unwrap_or((None, false));
                 self.is_exact &= is_exact;
-                self.closed.extend(closed.map(|closed| (id, closed)));
+                if let Some(closed) = closed {
+                    self.closed.insert(id, closed);
+                }
             }
         }
     }
@@ -154,12 +159,12 @@ impl<'g> Closing<'g> {
         if graph.each(&applying).any(Node::opens) || !graph.covers_keys(&[id]) {
             return Some((None, graph.each(&conjuncts).any(Node::opens)));
         }
-        let (mut undeclared, sure) = (BTreeSet::new(), conjuncts.collect_set());
+        let (mut undeclared, sure) = (Vec::new(), conjuncts.collect_set());
         let mut is_exact = true;
         for &owner in &applying {
             for key in &graph[owner].required {
                 if !self.declares(owner, key)? && !self.declares(id, key)? {
-                    undeclared.insert(key.clone());
+                    undeclared.push(key.clone());
                     is_exact &= sure.contains(&owner);
                 }
             }
@@ -176,6 +181,8 @@ impl<'g> Closing<'g> {
                 }
             }
         }
+        slim::sort(&mut undeclared);
+        undeclared.dedup();
         let keyword =
             if *role == Role::Alone { "additionalProperties" } else { "unevaluatedProperties" };
         Some((Some(Closed { keyword, undeclared }), is_exact))
@@ -231,13 +238,11 @@ impl<'g> Closing<'g> {
         let mut clashing = Vec::new();
         for owner in self.applying(id)? {
             let node = &graph[owner];
-            let keys = node
-                .properties
-                .iter()
-                .map(|(key, _)| Some(key.as_str()))
-                .chain(std::iter::repeat(None));
-            for (key, child) in keys.zip(node.children()).filter(|(_, it)| self.keyed.contains(it))
-            {
+            for (at, child) in node.children().into_iter().enumerate() {
+                if !self.keyed.contains(&child) {
+                    continue;
+                }
+                let key = node.properties.get(at).map(|(key, _)| key.as_str());
                 let rivals: Vec<_> = match key {
                     Some(_) => [key, None].iter().filter_map(|key| seen.get(key)).collect_vec(),
                     None => seen.values().collect_vec(),

@@ -2,6 +2,7 @@
 
 use crate::json::Json;
 use crate::schema::Notes;
+use crate::slim::Collect;
 
 pub type Entries = Vec<(String, Json)>;
 
@@ -39,6 +40,14 @@ pub fn array(items: Vec<Json>) -> Option<Json> {
 
 pub fn object(members: Entries) -> Option<Json> {
     (!members.is_empty()).then_some(Json::Object(members))
+}
+
+/// The value of `type`: one name, or a list of any other number.
+pub fn type_names(names: &[&str]) -> Json {
+    match names {
+        [only] => Json::from(*only),
+        _ => Json::Array(names.iter().map(|&name| name.into()).collect_vec()),
+    }
 }
 
 /// The value of a `$ref` to the definition `name`.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::closing::Closing;
-use super::keywords::{Entries, array, definition, object, put};
+use super::keywords::{Entries, array, definition, object, put, type_names};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
 use crate::slim::{Collect, PushAll};
@@ -29,13 +29,14 @@ pub struct Printer<'g> {
 impl<'g> Printer<'g> {
     pub fn new(graph: &'g Graph, root: NodeId, closing: Option<&'g Closing<'g>>) -> Self {
         let nodes = graph.reach(&[root], Node::subschemas);
-        let referred =
-            |&id: &NodeId| graph[id].all_of.iter().take(graph.notes(id).references).copied();
-        let mut shared: HashSet<NodeId> = nodes.iter().flat_map(referred).collect_set();
-        let mut used = HashSet::new();
-        shared.extend(
-            nodes.iter().flat_map(|&id| graph[id].subschemas()).filter(|&id| !used.insert(id)),
-        );
+        let (mut shared, mut used) = (HashSet::new(), HashSet::new());
+        for &id in &nodes {
+            let referred = graph[id].all_of.iter().take(graph.notes(id).references);
+            shared.extend(referred.copied().collect_vec());
+            shared.extend(
+                graph[id].subschemas().into_iter().filter(|&id| !used.insert(id)).collect_vec(),
+            );
+        }
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
         let (names, taken, queue) = Default::default();
         let (is_at_root, adjust) = (closing.is_some(), &|_, keywords| Json::Object(keywords));
@@ -122,10 +123,9 @@ impl<'g> Printer<'g> {
         let mut members = Entries::new();
         let referred = node.all_of.first().filter(|_| notes.references > 0);
         put(&mut members, "$ref", referred.map(|&target| self.reference(target, mode)));
-        let mut names: Vec<Json> = kinds.names().map(Json::from).collect_vec();
-        let names = if names.len() == 1 { names.remove(0) } else { Json::Array(names) };
+        let names = type_names(&kinds.names().collect_vec());
         put(&mut members, "type", (kinds != Kinds::ALL).then_some(names));
-        members.extend(notes.printable());
+        members.push_all(notes.printable());
         match node.values.as_deref() {
             Some([only]) => put(&mut members, "const", Some(only.clone())),
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
@@ -166,7 +166,7 @@ impl<'g> Printer<'g> {
         let node = &self.graph[id];
         let closed = self.closing.and_then(|closing| closing.of(id));
         let mut properties = self.named(&node.properties, mode);
-        let undeclared = closed.iter().flat_map(|closed| &closed.undeclared);
+        let undeclared = closed.map_or(&[][..], |closed| &closed.undeclared).iter();
         properties.push_all(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
         let is_alone = closed.is_some_and(|closed| closed.keyword == "additionalProperties");
         let is_shown = is_alone || !properties.is_empty();
