@@ -92,7 +92,7 @@ fn capitalised(mut name: String, word: &str) -> String {
 /// Lower-case ASCII words joined by `_`; never empty.
 pub(crate) fn words(text: &str, spell_symbols: bool) -> String {
     let ascii = whole_acronyms(&deunicode::deunicode_with_tofu(text, " "));
-    let letters: Vec<char> = ascii.chars().collect_vec();
+    let letters = ascii.chars().collect_vec();
     let only_symbols = !letters.iter().any(char::is_ascii_alphanumeric);
     let mut spelt = String::new();
     for (at, &letter) in letters.iter().enumerate() {

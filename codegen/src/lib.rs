@@ -22,6 +22,7 @@ mod ident;
 mod lowering;
 mod mapping;
 mod name;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod revision;
 mod rules;
@@ -38,6 +39,7 @@ pub use fallback::Fallback;
 pub use generate::Generated;
 #[doc(hidden)]
 pub use rules::Table;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use shape::ranges;
 pub use toolcast_compile::definitions::Provider;

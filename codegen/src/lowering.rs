@@ -1,7 +1,5 @@
 //! Hands the loaded files to lowering, and finds its locations in their text.
 
-use std::collections::HashSet;
-
 use toolcast_compile::lower::{Document, Root};
 use toolcast_core::schema::{self, Graph, NodeId, Reading};
 use toolcast_core::slim::{Collect, PushAll};
@@ -18,7 +16,7 @@ pub(crate) struct Roots {
 
 impl Roots {
     pub fn all(self) -> Vec<NodeId> {
-        [self.input].into_iter().chain(self.output).collect_vec()
+        [&[self.input], self.output.as_slice()].concat()
     }
 }
 
@@ -45,15 +43,16 @@ pub(crate) fn lower(
     let (mut schemas, mut roots) = (Vec::new(), Vec::new());
     for tool in &loaded.tools {
         roots.push(Root::Arguments(schemas.len()));
-        roots.extend(tool.output.as_ref().map(|_| Root::Output(schemas.len() + 1)));
-        schemas.extend([&tool.input].into_iter().chain(&tool.output));
+        roots.push_all(tool.output.as_ref().map(|_| Root::Output(schemas.len() + 1)));
+        schemas.push(&tool.input);
+        schemas.push_all(&tool.output);
     }
     // A bare schema is both a file and a tool.
     let bare = schemas.iter().filter(|it| it.place.pointer().is_empty());
-    let bare: HashSet<&String> = bare.map(|it| &it.place.file.relative).collect_set();
-    schemas.extend(loaded.files.iter().filter(|it| !bare.contains(&it.place.file.relative)));
-    let pointers: Vec<String> = schemas.iter().map(|it| it.place.pointer()).collect_vec();
-    let documents: Vec<Document<'_>> = (schemas.iter().zip(&pointers))
+    let bare = bare.map(|it| it.place.file.relative.as_str()).collect_set();
+    schemas.push_all(loaded.files.iter().filter(|it| !bare.contains(&*it.place.file.relative)));
+    let pointers = schemas.iter().map(|it| it.place.pointer()).collect_vec();
+    let documents = (schemas.iter().zip(&pointers))
         .map(|(it, pointer)| Document { json: &it.json, file: &it.place.file.relative, pointer })
         .collect_vec();
     let lowered = toolcast_compile::lower::lower(&documents, &roots, reading);

@@ -3,13 +3,13 @@
 //! A tool that shares no type has its nodes to itself. The others' lie in one table, with those of
 //! the shared types.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use proc_macro2::Ident;
 use toolcast_core::json::write::list;
 use toolcast_core::schema::{Graph, NodeId, Pattern, Rules};
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use crate::compile::CompiledTool;
 use crate::name::TypeNames;
@@ -36,33 +36,39 @@ pub(crate) fn variant_rule(union: &Ident, variant: &Ident) -> String {
 
 /// The table of each tool, and last that of the shared types.
 pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> Vec<Table> {
-    let of_tool = |(at, tool): (usize, &CompiledTool)| -> Entries {
+    let (mut of_tools, mut of_shared) = (Vec::new(), Entries::new());
+    for uses in &shared.types {
+        let (at, id) = uses[0];
+        of_shared.append(&mut entries(&tools[at], &shared.names[at], id));
+    }
+    let mut common = of_shared.clone();
+    for (tool, shared_names) in tools.iter().zip(&shared.names) {
         // Faults are found from the roots as they were lowered, as a `Validator` finds them.
-        let roots =
-            [(Rules::ARGUMENTS, Some(tool.roots.input)), (Rules::OUTPUT, tool.roots.output)];
-        let roots = roots.into_iter().filter_map(|(name, id)| Some((name.to_owned(), vec![id?])));
-        let own = tool.shapes.order.iter().filter(|id| !shared.names[at].contains_key(id));
-        roots.chain(own.flat_map(|&id| entries(tool, &tool.type_names, id))).collect_vec()
+        let mut own = vec![(Rules::ARGUMENTS.to_owned(), vec![tool.roots.input])];
+        own.push_all(tool.roots.output.map(|id| (Rules::OUTPUT.to_owned(), vec![id])));
+        for &id in tool.shapes.order.iter().filter(|id| !shared_names.contains_key(id)) {
+            own.append(&mut entries(tool, &tool.type_names, id));
+        }
+        if !shared_names.is_empty() {
+            common.extend_from_slice(&own);
+        }
+        of_tools.push((own, !shared_names.is_empty()));
+    }
+    let common = Nodes::new(graph, &common);
+    of_tools.push((of_shared, true));
+    let table = |(entries, shares): &(Entries, bool)| {
+        if *shares { common.table(entries) } else { Nodes::new(graph, entries).table(entries) }
     };
-    let of_tools: Vec<Entries> = tools.iter().enumerate().map(of_tool).collect_vec();
-    let firsts = shared.types.iter().map(|uses| uses[0]);
-    let of_shared: Entries =
-        firsts.flat_map(|(at, id)| entries(&tools[at], &shared.names[at], id)).collect_vec();
-    let shares = |at: &usize| !shared.names[*at].is_empty();
-    let sharers = (0..tools.len()).filter(shares).flat_map(|at| &of_tools[at]);
-    let common = Nodes::new(graph, of_shared.iter().chain(sharers));
-    let table = |(at, entries): (usize, &Entries)| {
-        if shares(&at) { common.table(entries) } else { Nodes::new(graph, entries).table(entries) }
-    };
-    of_tools.iter().enumerate().map(table).chain([common.table(&of_shared)]).collect_vec()
+    of_tools.iter().map(table).collect_vec()
 }
 
 fn entries(tool: &CompiledTool, names: &TypeNames, id: TypeId) -> Entries {
     let (named, name) = (&tool.shapes.types[id], &names[&id]);
-    let asked = named.tries().iter().filter(|one| one.asks_checker);
-    let asked =
-        asked.map(|one| (variant_rule(&name.ident, &name.members[one.variant]), one.nodes.clone()));
-    [(name.ident.to_string(), named.nodes.clone())].into_iter().chain(asked).collect_vec()
+    let mut entries = vec![(name.ident.to_string(), named.nodes.clone())];
+    for one in named.tries().iter().filter(|one| one.asks_checker) {
+        entries.push((variant_rule(&name.ident, &name.members[one.variant]), one.nodes.clone()));
+    }
+    entries
 }
 
 /// A part of the graph as text.
@@ -74,18 +80,17 @@ struct Nodes {
 }
 
 impl Nodes {
-    fn new<'e>(
-        graph: &Graph,
-        entries: impl IntoIterator<Item = &'e (String, Vec<NodeId>)>,
-    ) -> Self {
-        let roots: Vec<NodeId> =
-            entries.into_iter().flat_map(|(_, nodes)| nodes).copied().collect_vec();
+    fn new(graph: &Graph, entries: &Entries) -> Self {
+        let (mut roots, mut patterns) = (Vec::new(), Vec::new());
+        entries.iter().for_each(|(_, nodes)| roots.extend_from_slice(nodes));
         let (part, moved) = graph.extract(&roots);
-        let of_keys = part.ids().flat_map(|id| &part[id].pattern_properties).map(|(it, _)| it);
-        let of_values = part.ids().flat_map(|id| &part[id].pattern);
-        let patterns: BTreeMap<_, _> =
-            of_keys.chain(of_values).map(|it| (it.source(), it.clone())).collect();
-        Self { text: Rules::write(&part).into(), patterns: patterns.into_values().collect(), moved }
+        for id in part.ids() {
+            patterns.push_all(part[id].pattern_properties.iter().map(|(it, _)| it.clone()));
+            patterns.push_all(part[id].pattern.clone());
+        }
+        slim::sort_by(&mut patterns, |a, b| a.source().cmp(b.source()));
+        patterns.dedup();
+        Self { text: Rules::write(&part).into(), patterns: patterns.into(), moved }
     }
 
     fn table(&self, entries: &Entries) -> Table {
@@ -93,8 +98,10 @@ impl Nodes {
             format!("\"{name}\":{}", list(nodes.iter().map(|id| self.moved[id].to_string())))
         };
         // A quote sorts before all that a name may hold, so these are in the order of their names.
-        let entries: BTreeSet<String> = entries.iter().map(entry).collect();
-        let names = format!("{{{}}}", entries.collect_vec().join(","));
+        let mut entries = entries.iter().map(entry).collect_vec();
+        slim::sort(&mut entries);
+        entries.dedup();
+        let names = format!("{{{}}}", entries.join(","));
         Table { names, nodes: self.text.clone(), patterns: self.patterns.clone() }
     }
 }

@@ -6,7 +6,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use toolcast_compile::definitions::{DefinitionsError, Provider, Request};
 use toolcast_core::schema::Reading;
-use toolcast_core::slim::{self, Collect};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use crate::diagnostic::{Problem, misspelt};
 use crate::mapping::{EVERY_TOOL, Mapping, Outcomes, Subject};
@@ -67,16 +67,17 @@ impl Settings {
 
     /// Reports options that name no tool among `found`, or that are not Rust.
     pub fn check(&self, found: &[String], problems: &mut Vec<Problem>) {
-        let by_type =
-            self.type_renames.iter().chain(&self.type_attributes).map(|option| &option.tool);
-        let renamed = self.tool_renames.iter().map(|(tool, _)| tool);
-        let mapped = self.mappings.iter().filter_map(|mapping| match &mapping.subject {
-            Subject::Place { tool, .. } if tool != EVERY_TOOL => Some(tool),
+        let mut named =
+            [&self.included[..], &self.excluded, &self.keep_optional, &self.partial].concat();
+        named.push_all(self.tool_renames.iter().map(|(tool, _)| tool.clone()));
+        named.push_all(self.mappings.iter().filter_map(|mapping| match &mapping.subject {
+            Subject::Place { tool, .. } if tool != EVERY_TOOL => Some(tool.clone()),
             _ => None,
-        });
-        let listed = [&self.included, &self.excluded, &self.keep_optional, &self.partial];
-        let named = listed.into_iter().flatten().chain(renamed).chain(mapped).chain(by_type);
-        for name in named.filter(|name| !found.contains(name)) {
+        }));
+        named.push_all(
+            self.type_renames.iter().chain(&self.type_attributes).map(|it| it.tool.clone()),
+        );
+        for name in named.iter().filter(|name| !found.contains(name)) {
             let help = match misspelt(name, found.iter().map(String::as_str)) {
                 Some(meant) => format!("did you mean {meant:?}?"),
                 None => "use the name that the model calls".to_owned(),
@@ -84,7 +85,7 @@ impl Settings {
             let message = format!("an option names the tool {name:?}, which no file defines");
             problems.push(Problem::general(message).help(help));
         }
-        problems.extend(self.mappings.iter().filter_map(Mapping::problem));
+        problems.push_all(self.mappings.iter().filter_map(Mapping::problem));
         for derive in
             self.derives.iter().filter(|derive| syn::parse_str::<syn::Path>(derive).is_err())
         {
@@ -93,9 +94,9 @@ impl Settings {
                     .help("give one path, such as `Eq` or `::arbitrary::Arbitrary`"),
             );
         }
-        let attributes =
-            self.attributes.iter().chain(self.type_attributes.iter().map(|option| &option.value));
-        for text in attributes.filter(|text| attribute(text).is_none()) {
+        for text in
+            self.attribute_texts(&|_| true).into_iter().filter(|text| attribute(text).is_none())
+        {
             problems.push(
                 Problem::general(format!("{text:?} is not an attribute"))
                     .help("write it whole, such as `#[derive(Eq)]`"),
@@ -119,13 +120,21 @@ impl Settings {
 
     /// For one of the types of `tool`, with any repeats.
     pub fn extras(&self, tool: &str, name: &syn::Ident) -> Vec<Extra> {
-        let own = self.type_attributes.iter().filter(|it| it.tool == tool && name == &it.name);
-        let attributes = self.attributes.iter().chain(own.map(|option| &option.value));
         let derives = self.derives.iter().filter_map(|it| syn::parse_str(it).ok());
-        derives
-            .map(Extra::Derive)
-            .chain(attributes.filter_map(|it| attribute(it)).flatten())
-            .collect_vec()
+        let mut extras = derives.map(Extra::Derive).collect_vec();
+        for text in self.attribute_texts(&|it| it.tool == tool && name == &it.name) {
+            extras.append(&mut attribute(text).unwrap_or_default());
+        }
+        extras
+    }
+
+    /// The attributes for every type, and then those for one type that are `wanted`.
+    fn attribute_texts(&self, wanted: &dyn Fn(&ForType) -> bool) -> Vec<&str> {
+        let mut texts = self.attributes.iter().map(String::as_str).collect_vec();
+        texts.push_all(
+            self.type_attributes.iter().filter(|it| wanted(it)).map(|it| it.value.as_str()),
+        );
+        texts
     }
 
     /// Reports the attributes for a type that is not among `known`, which names those of `tool`.
@@ -151,12 +160,13 @@ fn attribute(text: &str) -> Option<Vec<Extra>> {
         .parse_str(text)
         .ok()
         .filter(|attributes| !attributes.is_empty())?;
-    let extras = |attribute: &syn::Attribute| {
+    let mut extras = Vec::new();
+    for attribute in &attributes {
         let paths = attribute.parse_args_with(Punctuated::<_, syn::Token![,]>::parse_terminated);
         match paths.ok().filter(|_| attribute.path().is_ident("derive")) {
-            Some(paths) => paths.into_iter().map(Extra::Derive).collect_vec(),
-            None => vec![Extra::Attribute(attribute.to_token_stream())],
+            Some(paths) => extras.push_all(paths.iter().cloned().map(Extra::Derive)),
+            None => extras.push(Extra::Attribute(attribute.to_token_stream())),
         }
-    };
-    Some(attributes.iter().flat_map(extras).collect_vec())
+    }
+    Some(extras)
 }

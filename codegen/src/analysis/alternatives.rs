@@ -4,11 +4,9 @@
 //! passes the whole passes at least one alternative. A union that would pass the budget, or whose
 //! branches differ in no way that a type could show, stays in place for the checker.
 
-use std::collections::HashSet;
-
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{Node, NodeId};
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::schemas::{Alternative, Schemas, Split};
 
@@ -29,16 +27,15 @@ impl Split {
         if left * right > MAX_PRODUCT.max(left).max(right) {
             return None;
         }
-        let pairs = self
-            .alternatives
-            .iter()
-            .flat_map(|left| other.alternatives.iter().map(move |right| (left, right)));
-        let join = |(left, right): (&Alternative, &Alternative)| Alternative {
-            nodes: [&left.nodes[..], &right.nodes].concat(),
-            branches: [&left.branches[..], &right.branches].concat(),
-        };
+        let mut alternatives = Vec::new();
+        for left in &self.alternatives {
+            alternatives.push_all(other.alternatives.iter().map(|right| Alternative {
+                nodes: [&left.nodes[..], &right.nodes].concat(),
+                branches: [&left.branches[..], &right.branches].concat(),
+            }));
+        }
         Some(Self {
-            alternatives: pairs.map(join).collect_vec(),
+            alternatives,
             exclusive: self.exclusive || other.exclusive,
             inclusive: self.inclusive || other.inclusive,
         })
@@ -96,12 +93,13 @@ impl Schemas {
             .iter()
             .filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
         let inclusive = !exclusive && containers.count() > 1;
-        let mut inner: Vec<Option<Split>> =
-            branches.iter().map(|&branch| self.split_node(branch)).collect_vec();
-        let nested = || inner.iter().flatten().flat_map(|split| &split.alternatives);
-        let written: HashSet<&NodeId> =
-            nested().flat_map(|one| &one.branches).chain(branches).collect_set();
-        if nested().count() > MAX_PRODUCT.max(MAX_SHARING * written.len()) {
+        let mut inner = branches.iter().map(|&branch| self.split_node(branch)).collect_vec();
+        let (mut written, mut nested) = (branches.iter().copied().collect_set(), 0);
+        for split in inner.iter().flatten() {
+            nested += split.alternatives.len();
+            split.alternatives.iter().for_each(|one| written.extend(one.branches.clone()));
+        }
+        if nested > MAX_PRODUCT.max(MAX_SHARING * written.len()) {
             inner.fill(None);
         }
         let mut sum = Split { alternatives: Vec::new(), exclusive, inclusive };

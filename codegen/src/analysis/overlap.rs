@@ -46,7 +46,7 @@ impl Schemas {
             let fits = !values.is_empty() && values.iter().all(|it| Kinds::of(it).overlaps(kinds));
             (fits && self.required(&one.nodes).contains(&key)).then_some(values)
         };
-        let lists: Vec<Vec<Json>> = alternatives.iter().map(listed).collect::<Option<_>>()?;
+        let lists = alternatives.iter().map(listed).try_collect_vec()?;
         let mut groups: Vec<(Vec<Json>, Vec<Alternative>)> = Vec::new();
         let mut by_value: HashMap<Identity<'_>, usize> = HashMap::new();
         for (values, one) in lists.iter().zip(alternatives) {
@@ -54,7 +54,9 @@ impl Schemas {
                 Some(&at) if groups[at].0 == *values => groups[at].1.push(one.clone()),
                 Some(_) => return None,
                 None => {
-                    by_value.extend(values.iter().map(|value| (Identity::of(value), groups.len())));
+                    for value in values {
+                        by_value.insert(Identity::of(value), groups.len());
+                    }
                     groups.push((values.clone(), vec![one.clone()]));
                 }
             }

@@ -1,10 +1,8 @@
 //! Which schemas apply to the members and items of a value.
 
-use std::collections::HashSet;
-
 use toolcast_core::json::Kinds;
 use toolcast_core::schema::{KeyIndex, Node, NodeId};
-use toolcast_core::slim::{self, Collect};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use super::Schemas;
 
@@ -59,11 +57,14 @@ impl Schemas {
         let always = self.conjuncts(&position.must);
         let roots = [&position.must[..], &position.may].concat();
         let applying = self.reach(&roots, Node::appliers);
-        let testing = applying.iter().flat_map(|&id| [self[id].condition, self[id].not]).flatten();
-        let tests = self.reach(&testing.collect_vec(), Node::in_place);
-        let sure: HashSet<&NodeId> = always.iter().collect_set();
-        let sometimes: Vec<NodeId> =
-            applying.into_iter().filter(|id| !sure.contains(id)).collect_vec();
+        let mut tests = Vec::new();
+        for node in self.each(&applying) {
+            tests.extend(node.condition);
+            tests.extend(node.not);
+        }
+        let tests = self.reach(&tests, Node::in_place);
+        let sure = always.iter().copied().collect_set();
+        let sometimes = applying.into_iter().filter(|id| !sure.contains(id)).collect_vec();
         let by_key = [&always, &sometimes, &tests].map(|nodes| KeyIndex::of(self, nodes));
         FlatPosition {
             always,
@@ -147,7 +148,7 @@ impl Schemas {
 
     /// One node for any of `options` that some value can pass.
     fn any_possible(&mut self, options: &[NodeId]) -> Option<NodeId> {
-        let possible: Vec<NodeId> =
+        let possible =
             options.iter().copied().filter(|&id| self.kinds(&[id]) != Kinds::NONE).collect_vec();
         (!possible.is_empty()).then(|| self.any_of(&possible))
     }
@@ -168,10 +169,11 @@ impl Schemas {
                 || key.is_some_and(only_requires)
         };
         // What an `if` looks at counts as evaluated, though the `if` does not describe it.
-        let is_evaluated_by_a_test = always.iter().chain(sometimes).any(is_sealed)
+        let applying = [always, sometimes].concat();
+        let is_evaluated_by_a_test = applying.iter().any(is_sealed)
             && tests.iter().any(|id| is_sealed(id) || !self.options(*id, key).is_empty());
         !is_evaluated_by_a_test
-            && (always.iter().any(is_sealed) || !always.iter().chain(sometimes).any(leaves_it_free))
+            && (always.iter().any(is_sealed) || !applying.iter().any(leaves_it_free))
     }
 
     /// Adds the `unevaluated*` of `owner` to the position of a child, as far as it applies there.
@@ -204,7 +206,9 @@ impl Schemas {
         for node in flat.sometimes.iter().map(|&id| &self[id]) {
             let later =
                 node.prefix_items.iter().skip(index).take(if onwards { usize::MAX } else { 1 });
-            position.may.extend(later.chain(&node.items).chain(&node.unevaluated_items));
+            position.may.push_all(later.copied());
+            position.may.extend(node.items);
+            position.may.extend(node.unevaluated_items);
         }
         (self.passing_kinds(&position.must) != Kinds::NONE).then_some(position)
     }

@@ -63,6 +63,7 @@ impl Schemas {
         self.emptiness = Emptiness::default();
     }
 
+    #[cfg(feature = "cli")]
     pub fn into_graph(self) -> Graph {
         self.graph
     }
@@ -138,7 +139,7 @@ impl Schemas {
         if let Some(&known) = self.combined.get(&key) {
             return known;
         }
-        let like = all_of.iter().chain(any_of).copied().next().unwrap_or_default();
+        let like = all_of.first().or(any_of.first()).copied().unwrap_or_default();
         let id = self
             .add(Node { all_of: key.0.clone(), any_of: key.1.clone(), ..Node::default() }, like);
         self.combined.insert(key, id);

@@ -1,13 +1,12 @@
 //! Where a value stands in a source file. A place is cheap to clone and to extend.
 
-use std::collections::BTreeMap;
-use std::iter;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use toolcast_core::schema::Location;
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::PushAll;
 
 /// Byte offsets into a file's decoded text.
 pub(crate) type Span = Range<usize>;
@@ -25,7 +24,8 @@ pub(crate) struct File {
 impl File {
     pub fn new(path: &Path, relative: &str, text: String) -> Arc<Self> {
         let ends = text.match_indices('\n').map(|(end, _)| end + 1);
-        let line_starts = iter::once(0).chain(ends).collect_vec();
+        let mut line_starts = vec![0];
+        line_starts.push_all(ends);
         let (path, relative) = (path.display().to_string(), relative.to_owned());
         Arc::new(Self { path, relative, text, line_starts })
     }
@@ -45,7 +45,7 @@ pub(crate) struct SpanTree {
     /// The key, if the value is a member.
     pub key: Option<Span>,
     /// Members by key, or items by their index in decimal.
-    pub children: BTreeMap<String, Arc<Self>>,
+    pub children: HashMap<String, Arc<Self>>,
 }
 
 impl From<Span> for SpanTree {
@@ -60,7 +60,7 @@ pub(crate) struct Place {
     pub spans: Arc<SpanTree>,
     location: Location,
     /// In a converted schema, where the children came from.
-    origins: Option<Arc<BTreeMap<String, Place>>>,
+    origins: Option<Arc<HashMap<String, Place>>>,
 }
 
 impl Place {
@@ -89,7 +89,7 @@ impl Place {
     }
 
     /// The same position, for a converted value whose children stand at `origins`.
-    pub fn with_origins(&self, origins: BTreeMap<String, Self>) -> Self {
+    pub fn with_origins(&self, origins: HashMap<String, Self>) -> Self {
         Self { origins: Some(Arc::new(origins)), ..self.clone() }
     }
 

@@ -11,9 +11,10 @@ pub(super) fn render(problem: &Problem) -> String {
         Severity::Warning => "warning",
         Severity::Error => "error",
     };
-    let places = problem.place.iter().chain(problem.related.iter().map(|(place, _)| place));
-    let widest = places.map(|place| place.file.line(place.span().start).0.to_string().len()).max();
-    let margin = " ".repeat(widest.unwrap_or(0));
+    let digits = |place: &Place| place.file.line(place.span().start).0.to_string().len();
+    let own = problem.place.as_ref().map_or(0, digits);
+    let margin =
+        " ".repeat(problem.related.iter().fold(own, |widest, it| widest.max(digits(&it.0))));
 
     let mut lines = vec![format!("{level}: {}", printable(&problem.message))];
     lines.extend(problem.place.as_ref().map(|place| cite(place, problem.is_at_key, &margin)));

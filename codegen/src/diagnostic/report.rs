@@ -48,7 +48,9 @@ impl Diagnostics {
                 Severity::Warning => "cargo::warning=",
                 Severity::Error => "cargo::error=",
             };
-            directives.extend(text.lines().flat_map(|line| [prefix, line, "\n"]));
+            for line in text.lines() {
+                directives += &format!("{prefix}{line}\n");
+            }
         }
         directives
     }
@@ -61,7 +63,7 @@ impl Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let texts: Vec<&str> = self.entries.iter().map(|(_, text)| text.as_str()).collect_vec();
+        let texts = self.entries.iter().map(|(_, text)| text.as_str()).collect_vec();
         formatter.write_str(&texts.join("\n\n"))
     }
 }

@@ -40,11 +40,11 @@ pub(super) fn constructors(
     names: &[Ident],
 ) -> (TokenStream, TokenStream) {
     let defaults = record.fields.iter().zip(names).map(|(field, name)| default(scope, field, name));
-    let defaults: TokenStream = defaults.flatten().collect();
+    let defaults = quote!(#(#defaults)*);
     match required(record, names).as_slice() {
         [] if !derives_default(record) => {
             let (default, value) =
-                (scope.item(DEFAULT), literal(scope, record, names, |_| quote!()));
+                (scope.item(DEFAULT), literal(scope, record, names, &|_| quote!()));
             (defaults, quote!(impl #default for #ident { fn default() -> Self { #value } }))
         }
         [(field, name)] => {
@@ -54,7 +54,7 @@ pub(super) fn constructors(
             } else {
                 (scope.ty(&field.ty), quote!(#name))
             };
-            let value = literal(scope, record, names, |_| value.clone());
+            let value = literal(scope, record, names, &|_| value.clone());
             let new = quote! {
                 #[doc = " Takes the one required field. Any others are absent."]
                 #[inline]
@@ -64,7 +64,7 @@ pub(super) fn constructors(
         }
         _ if has_required_struct(record) => {
             let from = scope.item(FROM);
-            let value = literal(scope, record, names, |name| quote!(#name: required.#name));
+            let value = literal(scope, record, names, &|name| quote!(#name: required.#name));
             let from = quote! {
                 impl #from<required::#ident> for #ident {
                     #[inline]
@@ -107,7 +107,7 @@ fn literal(
     scope: &Scope<'_>,
     record: &Struct,
     names: &[Ident],
-    required: impl Fn(&Ident) -> TokenStream,
+    required: &dyn Fn(&Ident) -> TokenStream,
 ) -> TokenStream {
     let fields = record.fields.iter().zip(names).map(|(field, name)| match &field.presence {
         Presence::Required => required(name),
@@ -124,7 +124,8 @@ fn literal(
         let map = scope.map(extra);
         quote!(#name: #map::new())
     });
-    let fields = fields.chain(extra);
+    let mut fields = fields.collect_vec();
+    fields.extend(extra);
     quote!(Self { #(#fields),* })
 }
 

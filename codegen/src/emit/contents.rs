@@ -66,7 +66,7 @@ impl<'t> Entry<'t> {
 impl<'t> Contents<'t> {
     fn new(declared: Vec<Entry<'t>>, borrowed: Vec<Entry<'t>>, table: &'t Table) -> Self {
         let names = declared.iter().chain(&borrowed).map(|entry| entry.name().ident.to_string());
-        Self { imports: Imports::new(names.collect()), declared, borrowed, table }
+        Self { imports: Imports::new(names.collect_set()), declared, borrowed, table }
     }
 
     pub fn scope<'c>(&'c self, entry: &Entry<'c>) -> Scope<'c> {
@@ -77,20 +77,25 @@ impl<'t> Contents<'t> {
 impl<'t> Toolset<'t> {
     /// The contents of each tool's module, and last those of the shared one.
     pub(super) fn contents(&self) -> Vec<Contents<'t>> {
-        let viewed = self.tools.iter().enumerate().filter(|(_, tool)| tool.has_partial);
-        let partials = viewed.flat_map(|(at, tool)| {
-            tool.shapes.partial_structs().into_iter().map(move |id| (at, id))
-        });
-        let partials: HashSet<Use> = partials.collect_set();
-        let of_tool = |(at, tool): (usize, &CompiledTool)| {
-            let entries = tool.shapes.order.iter().map(|&id| self.entry((at, id), &partials));
-            let (borrowed, declared) = entries.partition(Entry::is_shared);
-            Contents::new(declared, borrowed, &self.tables[at])
-        };
+        let (mut partials, mut contents) = (HashSet::new(), Vec::new());
+        for (at, tool) in self.tools.iter().enumerate() {
+            for id in if tool.has_partial { tool.shapes.partial_structs() } else { Vec::new() } {
+                partials.insert((at, id));
+            }
+            let (mut declared, mut borrowed) = (Vec::new(), Vec::new());
+            for &id in &tool.shapes.order {
+                let entry = self.entry((at, id), &partials);
+                if entry.is_shared() { &mut borrowed } else { &mut declared }.push(entry);
+            }
+            contents.push(Contents::new(declared, borrowed, &self.tables[at]));
+        }
         let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &partials));
-        let shared =
-            Contents::new(shared.collect_vec(), Vec::new(), &self.tables[self.tools.len()]);
-        self.tools.iter().enumerate().map(of_tool).chain([shared]).collect_vec()
+        contents.push(Contents::new(
+            shared.collect_vec(),
+            Vec::new(),
+            &self.tables[self.tools.len()],
+        ));
+        contents
     }
 
     fn entry(&self, (at, id): Use, partials: &HashSet<Use>) -> Entry<'t> {
@@ -113,7 +118,7 @@ impl<'t> Toolset<'t> {
 
     /// It has whatever any of its uses asks for.
     fn shared_entry(&self, uses: &[Use], partials: &HashSet<Use>) -> Entry<'t> {
-        let entries: Vec<Entry<'t>> = uses.iter().map(|&it| self.entry(it, partials)).collect_vec();
+        let entries = uses.iter().map(|&it| self.entry(it, partials)).collect_vec();
         Entry {
             names: entries[0].shared_names,
             role: None,

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use toolcast_core::slim::{self, Collect};
+use toolcast_core::slim::{self, Collect, PushAll};
 
 use super::construct::derives_default;
 use super::contents::Entry;
@@ -50,7 +50,7 @@ pub(super) fn declare(entry: &Entry<'_>, written: Declared) -> (TokenStream, Tok
 }
 
 fn sort<T, P: Default>(list: &mut Punctuated<T, P>, position: impl Fn(&T) -> Option<usize>) {
-    let mut items: Vec<T> = std::mem::take(list).into_iter().collect_vec();
+    let mut items = std::mem::take(list).into_iter().collect_vec();
     slim::sort_by_key(&mut items, position);
     list.extend(items);
 }
@@ -96,8 +96,7 @@ fn may_repeat_a_type(entry: &Entry<'_>) -> bool {
         .into_iter()
         .filter(|id| entry.shared_names.contains_key(id))
         .collect_set();
-    let distinct: HashSet<&Ident> =
-        shared.iter().map(|id| &entry.shared_names[id].ident).collect_set();
+    let distinct = shared.iter().map(|id| entry.shared_names[id].ident.to_string()).collect_set();
     held.iter().any(|ty| ty.has_mapped()) || (!entry.is_shared() && distinct.len() < shared.len())
 }
 
@@ -133,12 +132,14 @@ fn derives(named: &Named, extras: &[Extra]) -> Vec<TokenStream> {
         Extra::Attribute(_) => None,
     });
     let standard = own.iter().map(|name| quote::format_ident!("{name}").into_token_stream());
-    standard.chain(added).collect_vec()
+    let mut derives = standard.collect_vec();
+    derives.push_all(added);
+    derives
 }
 
 /// The standard traits and serde's go by their last word. Two other crates may share one.
 fn derive_name(path: &syn::Path) -> String {
-    let words: Vec<String> = path.segments.iter().map(|it| it.ident.to_string()).collect_vec();
+    let words = path.segments.iter().map(|it| it.ident.to_string()).collect_vec();
     match words.as_slice() {
         [first, .., last] if ["std", "core", "serde"].contains(&first.as_str()) => last.clone(),
         _ => words.join("::"),

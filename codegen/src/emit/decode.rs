@@ -67,22 +67,21 @@ pub(super) fn word(variant: &Variant) -> Option<&str> {
 }
 
 fn word_table<'w>(words: impl Iterator<Item = &'w str>) -> TokenStream {
-    let words: Vec<&str> = words.collect_vec();
+    let words = words.collect_vec();
     let count = Literal::usize_unsuffixed(words.len());
     quote!(static WORDS: [rt::Word; #count] = rt::words([#(#words),*]);)
 }
 
 fn key_table<'k>(name: &str, keys: impl Iterator<Item = &'k str>) -> TokenStream {
-    let keys: Vec<&str> = keys.collect_vec();
+    let keys = keys.collect_vec();
     let (name, count) = (format_ident!("{name}"), Literal::usize_unsuffixed(keys.len()));
     quote!(static #name: [rt::Word; #count] = rt::keys([#(#keys),*]);)
 }
 
 /// A `match` on an index, whose last arm takes the rest.
 fn by_index(index: TokenStream, arms: Vec<TokenStream>) -> TokenStream {
-    let last = arms.len().saturating_sub(1);
-    let patterns =
-        (0..last).map(Literal::usize_unsuffixed).map(|at| quote!(#at)).chain([quote!(_)]);
+    let pattern = |at| if at + 1 == arms.len() { quote!(_) } else { integer(at as i128) };
+    let patterns = (0..arms.len()).map(pattern);
     quote!(match #index { #(#patterns => #arms,)* })
 }
 
@@ -92,7 +91,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
         let is_taken = ["reader", "members"].iter().any(|own| name == own);
         if is_taken { format_ident!("{name}_") } else { name.clone() }
     };
-    let slots: Vec<Ident> = names.iter().map(local).collect_vec();
+    let slots = names.iter().map(local).collect_vec();
     let fields = || record.fields.iter().zip(names).zip(&slots);
     let (none, some, ok) = (scope.item(NONE), scope.item(SOME), scope.item(OK));
     let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
@@ -105,7 +104,7 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
             before.extend(quote!(let mut #slot = #none;));
         }
     }
-    let mut values: Vec<TokenStream> =
+    let mut values =
         fields().map(|((field, name), slot)| field_value(field, name, slot)).collect_vec();
     if !record.constants.is_empty() {
         let count = Literal::usize_unsuffixed(record.constants.len());
@@ -217,7 +216,7 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, contents: &Contents<'_>)
             quote!([#(#values),*].contains(&value))
         }
     };
-    let tests: Vec<TokenStream> = newtype.requirements.iter().map(test).collect_vec();
+    let tests = newtype.requirements.iter().map(test).collect_vec();
     let needs_text = newtype.requirements.iter().any(|it| matches!(it, Requirement::MultipleOf(_)));
     let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
     let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));

@@ -53,7 +53,7 @@ fn default_description(entry: &Entry<'_>) -> String {
 fn constants(named: &Named) -> Option<String> {
     let Form::Struct(record) = &named.form else { return None };
     let phrase = |it: &Constant| format!("{} is {}", code(&it.key), code(&it.value.to_string()));
-    let phrases: Vec<String> = record.constants.iter().map(phrase).collect_vec();
+    let phrases = record.constants.iter().map(phrase).collect_vec();
     (!phrases.is_empty()).then(|| format!("In JSON, its {}.", phrases.join(" and its ")))
 }
 

@@ -28,7 +28,8 @@ pub(super) fn modules(toolset: &Toolset<'_>) -> Result<TokenStream, String> {
             None => (!types.is_empty()).then(|| shared_module(contents, &types)),
         }
     };
-    Ok(contents.iter().enumerate().filter_map(module).collect())
+    let modules = contents.iter().enumerate().map(module);
+    Ok(quote!(#(#modules)*))
 }
 
 /// Each type that the module declares, with its impls beside it.
@@ -43,7 +44,8 @@ fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Declared>) 
         });
         quote!(#declaration #methods rt::described_by!(#ident, RULES); #decoder #conversions #arguments)
     };
-    contents.declared.iter().zip(written).map(one).collect()
+    let types = contents.declared.iter().zip(written).map(one);
+    quote!(#(#types)*)
 }
 
 fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream) -> TokenStream {
@@ -68,7 +70,7 @@ fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream
     let scope = Scope { shapes: &tool.shapes, names: &tool.type_names, imports };
     let companions =
         companion_modules(contents, tool.has_partial.then(|| root_alias(&scope)).flatten());
-    let borrowed = re_exports(contents, &quote!(super), None, |_| true);
+    let borrowed = re_exports(contents, &quote!(super), None, &|_| true);
     let (module, imports) = (&tool.name.module, imports.declarations());
     quote! {
         #docs
@@ -96,21 +98,23 @@ fn shared_module(contents: &Contents<'_>, types: &TokenStream) -> TokenStream {
 /// The modules `required` and `partial`, where they have anything in them.
 fn companion_modules(contents: &Contents<'_>, root_alias: Option<TokenStream>) -> TokenStream {
     let structs = |of: fn(&Scope<'_>, &Entry<'_>) -> Option<TokenStream>| -> TokenStream {
-        contents.declared.iter().filter_map(|entry| of(&contents.scope(entry), entry)).collect()
+        let structs = contents.declared.iter().map(|entry| of(&contents.scope(entry), entry));
+        quote!(#(#structs)*)
     };
     let outside = quote!(super::super);
     let is_made_in_two_steps = |entry: &Entry<'_>| matches!(&entry.named().form, Form::Struct(record) if has_required_struct(record));
-    let mut required = re_exports(contents, &outside, Some("required"), is_made_in_two_steps);
-    required.extend(structs(required_struct));
+    let mut required = re_exports(contents, &outside, Some("required"), &is_made_in_two_steps);
+    structs(required_struct).to_tokens(&mut required);
     let required = (!required.is_empty()).then(|| {
         quote! {
             #[doc = " Each struct here converts `into` its namesake, whose other members are then absent."]
             pub mod required { #required }
         }
     });
-    let views: TokenStream = root_alias.into_iter().chain([structs(partial_struct)]).collect();
+    let mut views = root_alias.unwrap_or_default();
+    structs(partial_struct).to_tokens(&mut views);
     let partial = (!views.is_empty()).then(|| {
-        let borrowed = re_exports(contents, &outside, Some("partial"), |entry| entry.has_partial);
+        let borrowed = re_exports(contents, &outside, Some("partial"), &|entry| entry.has_partial);
         quote! {
             #[doc = " The arguments while they are being written. Each struct has its namesake's members, as far as they have come."]
             pub mod partial { use super::rt::partial as fill; #borrowed #views }
@@ -124,14 +128,18 @@ fn re_exports(
     contents: &Contents<'_>,
     toolset: &TokenStream,
     module: Option<&str>,
-    wanted: impl Fn(&Entry<'_>) -> bool,
+    wanted: &dyn Fn(&Entry<'_>) -> bool,
 ) -> TokenStream {
-    let path = [SHARED_MODULE].into_iter().chain(module).map(|name| format_ident!("{name}"));
+    let shared = format_ident!("{SHARED_MODULE}");
+    let module = module.map(|name| format_ident!("{name}")).map(|name| quote!(::#name));
     let renamed = |entry: &Entry<'_>| {
         let (shared, own) = (&entry.shared_names[&entry.id].ident, &entry.name().ident);
         if shared == own { own.to_token_stream() } else { quote!(#shared as #own) }
     };
-    let names: Vec<TokenStream> =
-        contents.borrowed.iter().filter(|entry| wanted(entry)).map(renamed).collect_vec();
-    if names.is_empty() { quote!() } else { quote!(pub use #toolset #(::#path)*::{#(#names),*};) }
+    let names = contents.borrowed.iter().filter(|entry| wanted(entry)).map(renamed).collect_vec();
+    if names.is_empty() {
+        quote!()
+    } else {
+        quote!(pub use #toolset::#shared #module::{#(#names),*};)
+    }
 }

@@ -101,7 +101,7 @@ fn view(scope: &Scope<'_>, shape: &PartialShape) -> (TokenStream, TokenStream) {
 
 /// The enum `Partial` if any tool has a view, and the items of `Toolset` that lead to it.
 pub(super) fn partial_enum(tools: &[CompiledTool]) -> (Option<TokenStream>, TokenStream) {
-    let chosen: Vec<&CompiledTool> = tools.iter().filter(|tool| tool.has_partial).collect_vec();
+    let chosen = tools.iter().filter(|tool| tool.has_partial).collect_vec();
     if chosen.is_empty() {
         return (
             None,

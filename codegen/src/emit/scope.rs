@@ -1,7 +1,7 @@
 //! How types and values are spelt inside one module.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -38,8 +38,9 @@ pub(super) const BOX: Item = Item::Prelude("boxed", "Box");
 /// The items that one module has named so far.
 pub(super) struct Imports {
     /// The names of the module's own types.
-    declared: BTreeSet<String>,
-    used: RefCell<BTreeSet<Item>>,
+    declared: HashSet<String>,
+    /// Sorted.
+    used: RefCell<Vec<Item>>,
     is_inner: Cell<bool>,
 }
 
@@ -52,7 +53,7 @@ pub(super) struct Scope<'t> {
 }
 
 impl Imports {
-    pub fn new(declared: BTreeSet<String>) -> Self {
+    pub fn new(declared: HashSet<String>) -> Self {
         Self { declared, used: RefCell::default(), is_inner: Cell::new(false) }
     }
 
@@ -65,7 +66,10 @@ impl Imports {
         if self.declared.contains(name) {
             return tokens(&format!("{root}{module}::{name}"));
         }
-        self.used.borrow_mut().insert(item);
+        let mut used = self.used.borrow_mut();
+        if let Err(at) = used.binary_search(&item) {
+            used.insert(at, item);
+        }
         let is_outside = self.is_inner.get() && !matches!(item, Item::Prelude(..));
         let name = Ident::new(name, proc_macro2::Span::call_site());
         if is_outside { quote!(super::#name) } else { quote!(#name) }
@@ -225,12 +229,12 @@ impl Scope<'_> {
 }
 
 pub(super) fn integer(value: i128) -> TokenStream {
-    let digits = value.unsigned_abs().to_string();
-    let grouped = |(at, digit): (usize, char)| {
-        let starts_group = digits.len() > 5 && at > 0 && (digits.len() - at).is_multiple_of(3);
-        starts_group.then_some('_').into_iter().chain([digit])
-    };
-    let text: String = digits.chars().enumerate().flat_map(grouped).collect();
+    let mut text = value.unsigned_abs().to_string();
+    let mut at = text.len();
+    while text.len() > 5 && at > 3 {
+        at -= 3;
+        text.insert(at, '_');
+    }
     tokens(&if value < 0 { format!("-{text}") } else { text })
 }
 
@@ -248,13 +252,11 @@ pub(super) fn tokens(text: &str) -> TokenStream {
 fn signed_bounds(min: Option<i64>, max: Option<i64>) -> TokenStream {
     let min = min.filter(|&min| min != i64::MIN).map(|min| integer(min.into()));
     let max = max.filter(|&max| max != i64::MAX).map(|max| integer(max.into()));
-    let bounds = [min.unwrap_or(quote!({ i64::MIN }))].into_iter().chain(max);
-    quote!(#(#bounds),*)
+    let min = min.unwrap_or(quote!({ i64::MIN }));
+    if let Some(max) = max { quote!(#min, #max) } else { min }
 }
 
 fn unsigned_bounds(span: Span) -> TokenStream {
-    let bounds = std::iter::once(span.min)
-        .chain(span.max.filter(|&max| max != u64::MAX))
-        .map(|bound| integer(bound.into()));
-    quote!(#(#bounds),*)
+    let (min, max) = (integer(span.min.into()), span.max.filter(|&max| max != u64::MAX));
+    if let Some(max) = max.map(|max| integer(max.into())) { quote!(#min, #max) } else { min }
 }

@@ -64,7 +64,7 @@ fn escaped(line: &str) -> String {
         if is_hidden(letter) { letter.escape_unicode().to_string() } else { letter.to_string() }
     };
     let line: String = line.chars().map(visible).collect();
-    let pieces: Vec<&str> = line.split('`').collect_vec();
+    let pieces = line.split('`').collect_vec();
     let inner = pieces.get(1..pieces.len() - 1).unwrap_or_default();
     if pieces.len().is_multiple_of(2) || inner.iter().any(|piece| piece.is_empty()) {
         return prose(&line);
@@ -86,7 +86,8 @@ fn prose(mut text: &str) -> String {
             prose.extend(["<", url, ">"]);
             text = &text[url.len()..];
         } else {
-            prose.extend("\\`[]<>~".contains(letter).then_some('\\').into_iter().chain([letter]));
+            prose.extend("\\`[]<>~".contains(letter).then_some('\\'));
+            prose.push(letter);
             text = &text[letter.len_utf8()..];
         }
     }

@@ -68,7 +68,7 @@ fn identifiers(tools: &[CompiledTool]) -> (Vec<&Ident>, Vec<&Ident>) {
 
 fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
     let (modules, variants) = identifiers(tools);
-    let names: Vec<&str> = tools.iter().map(|tool| tool.spec.name.as_str()).collect_vec();
+    let names = tools.iter().map(|tool| tool.spec.name.as_str()).collect_vec();
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
     let from_name = from_name(&names, &variants);
     quote! {

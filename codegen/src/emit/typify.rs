@@ -3,7 +3,7 @@
 //! It is given each type's name, docs and members, and no constraint, since it reads those inexactly.
 //! Whatever is not one of the module's own types is a leaf, which it is told how to spell.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::HashMap;
 
 use heck::{ToPascalCase, ToSnakeCase};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
@@ -22,7 +22,7 @@ use crate::shape::types::{Form, Presence, Struct, Type, Variant};
 pub(super) struct Declared {
     pub declaration: syn::Item,
     /// `Deref` and `From`. Its other impls would go around the decoder.
-    pub conversions: VecDeque<syn::ItemImpl>,
+    pub conversions: Vec<syn::ItemImpl>,
 }
 
 /// Each type that `modules` declare, in their order.
@@ -35,9 +35,9 @@ pub(super) fn typify(modules: &[Contents<'_>]) -> Result<Vec<Declared>, String> 
         schemas
             .push_all(contents.declared.iter().map(|it| input.definition(&contents.scope(it), it)));
     }
-    let leaves = input.leaves.values().map(|key| (key.clone(), Schema::Bool(true)));
+    schemas.push_all((0..input.leaves.len()).map(|at| (leaf_key(at), Schema::Bool(true))));
     let mut space = TypeSpace::new(&input.settings);
-    space.add_ref_types(schemas.into_iter().chain(leaves)).map_err(|error| error.to_string())?;
+    space.add_ref_types(schemas).map_err(|error| error.to_string())?;
     let file: syn::File =
         syn::parse2(input.restore(space.to_stream())).map_err(|error| error.to_string())?;
     let (mut by_name, mut all) = (by_name(file.items), Vec::new());
@@ -62,7 +62,7 @@ struct Input {
     /// so a definition has a number until it is patched.
     own: HashMap<Ident, String>,
     /// The definition that stands for each spelling.
-    leaves: BTreeMap<String, String>,
+    leaves: HashMap<String, String>,
     stand_ins: HashMap<String, TokenStream>,
 }
 
@@ -127,7 +127,7 @@ impl Input {
     fn leaf(&mut self, ty: &TokenStream) -> SchemaObject {
         let text = ty.to_string();
         if !self.leaves.contains_key(&text) {
-            let key = format!("L{}", self.leaves.len());
+            let key = leaf_key(self.leaves.len());
             // It takes only paths, and a tuple is none.
             let stand_in = text.starts_with('(').then(|| self.stand_in(ty, str::to_pascal_case));
             self.settings.with_replacement(
@@ -167,7 +167,8 @@ impl Input {
             }
             _ => token.into(),
         };
-        tokens.into_iter().map(restored).collect()
+        let tokens = tokens.into_iter().map(restored);
+        quote!(#(#tokens)*)
     }
 }
 
@@ -195,6 +196,10 @@ fn shorten_paths(written: &mut Declared, imports: &Imports) {
     }
 }
 
+fn leaf_key(number: usize) -> String {
+    format!("L{number}")
+}
+
 fn reference(key: &str) -> SchemaObject {
     SchemaObject::new_ref(format!("#/definitions/{key}"))
 }
@@ -204,7 +209,9 @@ fn of_type(kind: InstanceType) -> SchemaObject {
 }
 
 fn add_member(object: &mut SchemaObject, key: String, member: Schema, is_required: bool) {
-    object.object().required.extend(is_required.then(|| key.clone()));
+    if is_required {
+        object.object().required.insert(key.clone());
+    }
     object.object().properties.insert(key, member);
 }
 
@@ -217,16 +224,17 @@ fn described(mut schema: SchemaObject, docs: &str) -> Schema {
 
 /// Each declaration with the conversions that follow it. Namesakes come with the last definition first.
 fn by_name(items: Vec<syn::Item>) -> HashMap<Ident, Vec<Declared>> {
-    let (mut by_name, mut following) = (HashMap::<_, Vec<_>>::new(), VecDeque::new());
+    let (mut by_name, mut following) = (HashMap::<_, Vec<_>>::new(), Vec::new());
     for item in items.into_iter().rev() {
         match item {
             syn::Item::Struct(syn::ItemStruct { ref ident, .. })
             | syn::Item::Enum(syn::ItemEnum { ref ident, .. }) => {
-                let (name, conversions) = (ident.clone(), std::mem::take(&mut following));
+                let (name, mut conversions) = (ident.clone(), std::mem::take(&mut following));
+                conversions.reverse();
                 by_name.entry(name).or_default().push(Declared { declaration: item, conversions });
             }
             syn::Item::Impl(block) if implements(&block, "From") || implements(&block, "Deref") => {
-                following.push_front(block);
+                following.push(block);
             }
             _ => {}
         }

@@ -4,21 +4,34 @@
 //! also asked for, so a newcomer can take a name away, which fails to compile, but never takes it over.
 
 use std::collections::HashMap;
-use std::iter;
 
 use toolcast_core::slim::Collect;
 
 use crate::ident::Case;
 
 /// The names that one thing asks for, the best first.
-pub(super) type Candidates<'l> = Box<dyn Iterator<Item = String> + 'l>;
+pub(super) struct Candidates<'l> {
+    /// Those that have been made and not yet asked for, the best last.
+    made: Vec<String>,
+    others: Option<Box<dyn FnOnce() -> Vec<String> + 'l>>,
+}
 
 /// Few names clash, so the `others` are made on demand.
 pub(super) fn candidates<'l>(
     best: String,
     others: impl FnOnce() -> Vec<String> + 'l,
 ) -> Candidates<'l> {
-    Box::new(iter::once(best).chain(iter::once_with(others).flatten()))
+    Candidates { made: vec![best], others: Some(Box::new(others)) }
+}
+
+impl Candidates<'_> {
+    fn pop(&mut self) -> Option<String> {
+        if self.made.is_empty() {
+            self.made = self.others.take()?();
+            self.made.reverse();
+        }
+        self.made.pop()
+    }
 }
 
 /// One name from each list of candidates, none of them `reserved`.
@@ -27,12 +40,13 @@ pub(super) fn assign_names(mut lists: Vec<Candidates<'_>>, reserved: &[&str]) ->
     let mut holders: HashMap<String, Option<usize>> =
         reserved.iter().map(|&name| (name.to_owned(), None)).collect_map();
     let mut names = vec![String::new(); lists.len()];
-    let mut waiting: Vec<usize> = (0..lists.len()).collect_vec();
+    let mut waiting = (0..lists.len()).collect_vec();
     while let Some(asker) = waiting.pop() {
-        let Some(name) = lists[asker].next() else { continue };
+        let Some(name) = lists[asker].pop() else { continue };
         let holder = holders.entry(name.clone()).or_insert(Some(asker));
         if *holder != Some(asker) {
-            waiting.extend(holder.take().into_iter().chain([asker]));
+            waiting.extend(holder.take());
+            waiting.push(asker);
         }
         names[asker] = name;
     }

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use proc_macro2::Ident;
 use toolcast_core::json::Json;
 use toolcast_core::schema::{Graph, NodeId};
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::{Collect, PushAll};
 
 use self::clash::{assign_names, candidates, hash, hash_suffix, respellings, spellings};
 use self::type_hash::{TypeHashes, canonical};
@@ -75,8 +75,8 @@ struct Namer<'n> {
 /// A hash of the tool's schemas and of all that they refer to, which depends on the order of
 /// their branches.
 fn schema_hash(tool: &ToolSource, graph: &Graph, roots: &[NodeId]) -> u32 {
-    let schemas = std::iter::once(&tool.input).chain(&tool.output);
-    let mut text = String::from_iter(schemas.map(|it| canonical(&it.json)));
+    let mut text = canonical(&tool.input.json);
+    text.extend(tool.output.as_ref().map(|it| canonical(&it.json)));
     let own = roots.iter().map(|&id| graph.notes(id).location.document()).collect_vec();
     // An extract's ids depend on no other tool.
     let (part, _) = graph.extract(roots);
@@ -103,7 +103,7 @@ pub(crate) fn name_tools(
         let is_reserved = RESERVED_MODULES.contains(&case.apply(text, false).as_str());
         if is_reserved { format!("{text}_tool") } else { text.to_owned() }
     };
-    let texts: Vec<String> = tools.iter().map(text).collect_vec();
+    let texts = tools.iter().map(text).collect_vec();
     let modules = unique(&texts, case, &RESERVED_MODULES);
     for (tool, module) in tools.iter().zip(&modules) {
         if let Some(wanted) = renamed(tool).filter(|wanted| case.apply(wanted, false) != *module) {
@@ -258,16 +258,22 @@ fn unqualified(shapes: &Shapes) -> HashMap<TypeId, String> {
         }
     }
     let word = |id: &TypeId| &shapes.types[*id].origin.word;
-    by_ending.retain(|_, ids| ids.iter().all(|id| word(id) == word(&ids[0])));
-    by_ending.iter().flat_map(|(name, ids)| ids.iter().map(|&id| (id, name.clone()))).collect_map()
+    let mut names = HashMap::new();
+    for (name, ids) in &by_ending {
+        if ids.iter().all(|id| word(id) == word(&ids[0])) {
+            for &id in ids {
+                names.insert(id, name.clone());
+            }
+        }
+    }
+    names
 }
 
 fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, String> {
     let paths = paths(namer);
-    let mut names = HashMap::from([(shapes.input, "Args".to_owned())]);
-    names.extend(shapes.output.map(|id| (id, "Output".to_owned())));
-    let nested: Vec<TypeId> =
-        shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect_vec();
+    let mut names = shapes.output.map(|id| (id, "Output".to_owned())).collect_map();
+    names.entry(shapes.input).or_insert_with(|| "Args".to_owned());
+    let nested = shapes.order.iter().copied().filter(|id| !names.contains_key(id)).collect_vec();
     let others = &|id: TypeId| {
         let (origin, stem) = (&shapes.types[id].origin, paths[id].trim_end_matches('_'));
         let role = match origin.parent {
@@ -286,7 +292,9 @@ fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, St
     let reserved = [RESERVED_TYPES, PRELUDE].concat();
     let list = |&id: &TypeId| candidates(paths[id].clone(), move || others(id));
     let assigned = assign_names(nested.iter().map(list).collect_vec(), &reserved);
-    names.extend(nested.into_iter().zip(assigned));
+    for (at, name) in assigned.into_iter().enumerate() {
+        names.insert(nested[at], name);
+    }
     names
 }
 
@@ -295,7 +303,9 @@ fn members(namer @ Namer { shapes, .. }: &Namer<'_>, id: TypeId) -> Vec<Ident> {
         Form::Struct(record) => {
             let fields = record.fields.iter().map(|it| spellings(&it.key, Case::Snake("field")));
             let extra = |_| candidates("extra".into(), || vec!["extra_members".into()]);
-            fields.chain(record.extra.as_ref().map(extra)).collect_vec()
+            let mut lists = fields.collect_vec();
+            lists.push_all(record.extra.as_ref().map(extra));
+            lists
         }
         Form::StringEnum(variants) | Form::Union(Union { variants, .. }) => {
             let others = |variant: &Variant| {

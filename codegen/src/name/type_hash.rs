@@ -23,7 +23,7 @@ struct Clause {
 
 impl TypeHashes {
     pub fn new(types: &[Named]) -> Self {
-        let clauses: Vec<Vec<Clause>> = types.iter().map(clauses).collect_vec();
+        let clauses = types.iter().map(clauses).collect_vec();
         (0..DEPTH).fold(Self(vec![0; types.len()]), |inner, _| {
             // A sum has no order.
             let sum = |clauses: &Vec<Clause>| {
@@ -140,7 +140,7 @@ pub(super) fn canonical(json: &Json) -> String {
 }
 
 fn sorted(texts: impl Iterator<Item = String>) -> String {
-    let mut texts: Vec<String> = texts.collect_vec();
+    let mut texts = texts.collect_vec();
     slim::sort(&mut texts);
     texts.join(",")
 }

@@ -20,7 +20,7 @@ impl Shaper<'_> {
         // One position for each item of the prefix, then one for the rest, as far as an array can get.
         let reachable =
             (0..=prefix).take_while(|&index| span.max.is_none_or(|max| (index as u64) < max));
-        let items: Vec<Position> = reachable
+        let items = reachable
             .map_while(|index| self.schemas.item_at(&flat, index, index == prefix))
             .collect_vec();
         if items.len() <= prefix {
@@ -45,12 +45,17 @@ impl Shaper<'_> {
 
     /// The last of `items` stands for any that follow it.
     fn tuple(&mut self, items: &[Position], length: usize, origin: &Origin) -> Type {
-        let positions = items.iter().chain(items.last().into_iter().cycle()).take(length);
-        let types = positions.enumerate().map(|(index, item)| {
-            let (word, path) =
-                (format!("{} {index}", origin.word), format!("{}/{index}", origin.path));
-            self.required_type_at(item, &Origin { word, path, ..origin.clone() }, Cause::AnyValue)
-        });
+        let types = (0..length)
+            .filter_map(|index| Some((index, items.get(index).or(items.last())?)))
+            .map(|(index, item)| {
+                let (word, path) =
+                    (format!("{} {index}", origin.word), format!("{}/{index}", origin.path));
+                self.required_type_at(
+                    item,
+                    &Origin { word, path, ..origin.clone() },
+                    Cause::AnyValue,
+                )
+            });
         Type::Tuple(types.collect_vec())
     }
 

@@ -36,7 +36,7 @@ struct Keys {
 
 impl Keys {
     fn may_have(&self, key: &str) -> impl Iterator<Item = usize> {
-        self.declaring.get(key).into_iter().flatten().chain(&self.open).copied()
+        self.declaring.get(key).map_or(&[][..], Vec::as_slice).iter().chain(&self.open).copied()
     }
 }
 
@@ -158,7 +158,7 @@ impl Chooser<'_, '_> {
                 })
             })
         };
-        alternatives.iter().enumerate().map(own_key).collect()
+        alternatives.iter().enumerate().map(own_key).try_collect_vec()
     }
 
     fn check_the_union(&mut self) {

@@ -18,7 +18,7 @@ pub(super) fn finish(shaper: Shaper<'_>, input: TypeId, output: Option<TypeId>) 
     check_nested_trials(&mut types);
     box_cycles(&mut types);
     box_large(&mut types);
-    let roots: Vec<TypeId> = std::iter::once(input).chain(output).collect_vec();
+    let roots = [&[input], output.as_slice()].concat();
     let order = reach(&types, &roots);
     let held = held(&types, &roots).into_iter().collect_set();
     count_frames(&mut types, &order);

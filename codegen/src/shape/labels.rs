@@ -41,15 +41,15 @@ impl Shaper<'_> {
 
     /// For each object or array, its title, or else what sets it apart from the others.
     pub(super) fn labels(&self, alternatives: &[Alternative], kind: Kinds) -> Vec<String> {
-        let names = distinguish(alternatives, |one| self.branch_name(one).collect_vec(), 0);
+        let names = distinguish(alternatives, &|one| self.branch_name(one).collect_vec(), 0);
         let summary = |one: &Alternative| Summary::of(self.schemas, &one.nodes);
         let declared = |one: &Alternative| {
             summary(one).objects.properties.iter().map(|(key, _)| key.clone()).collect_vec()
         };
         let hints = [
-            distinguish(alternatives, |one| self.schemas.required(&one.nodes), 2),
-            distinguish(alternatives, |one| constants(&summary(one)), 2),
-            distinguish(alternatives, declared, 2),
+            distinguish(alternatives, &|one| self.schemas.required(&one.nodes), 2),
+            distinguish(alternatives, &|one| constants(&summary(one)), 2),
+            distinguish(alternatives, &declared, 2),
         ];
         let label = |(at, one): (usize, &Alternative)| {
             names[at].clone().unwrap_or_else(|| match hints.iter().find_map(|it| it[at].clone()) {
@@ -65,18 +65,25 @@ impl Shaper<'_> {
 /// For each alternative, the first of its `words` that no other has, or else up to `most` that some lack.
 fn distinguish(
     alternatives: &[Alternative],
-    words: impl Fn(&Alternative) -> Vec<String>,
+    words: &dyn Fn(&Alternative) -> Vec<String>,
     most: usize,
 ) -> Vec<Option<String>> {
-    let lists: Vec<Vec<String>> = alternatives.iter().map(words).collect_vec();
-    let mut uses: HashMap<&String, usize> = HashMap::new();
-    for word in lists.iter().flat_map(HashSet::<&String>::from_iter) {
-        *uses.entry(word).or_default() += 1;
+    let lists = alternatives.iter().map(words).collect_vec();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for list in &lists {
+        let mut seen = HashSet::new();
+        for word in list.iter().filter(|word| seen.insert(word.as_str())) {
+            *uses.entry(word).or_default() += 1;
+        }
     }
     let pick = |list: &Vec<String>| {
-        let rare =
-            list.iter().filter(|it| uses[it] < lists.len()).take(most).cloned().collect_vec();
-        let own = list.iter().find(|it| uses[it] == 1).cloned();
+        let rare = list
+            .iter()
+            .filter(|it| uses[it.as_str()] < lists.len())
+            .take(most)
+            .cloned()
+            .collect_vec();
+        let own = list.iter().find(|it| uses[it.as_str()] == 1).cloned();
         own.or((!rare.is_empty()).then(|| rare.join(" and ")))
     };
     lists.iter().map(pick).collect_vec()
@@ -97,7 +104,7 @@ fn array_label(Summary { graph, arrays, .. }: &Summary<'_>) -> String {
         return "tuple".to_owned();
     }
     let named = graph.unwrapped(&arrays.rest).first().and_then(|&id| graph.notes(id).name.clone());
-    let kinds: Vec<&str> = graph.passing_kinds(&arrays.rest).names().collect_vec();
+    let kinds = graph.passing_kinds(&arrays.rest).names().collect_vec();
     let item = named.or_else(|| (kinds.len() == 1).then(|| kinds[0].to_owned()));
     format!("{} list", item.unwrap_or_default())
 }

@@ -20,9 +20,9 @@ pub(super) fn held(types: &[Named], roots: &[TypeId]) -> Vec<TypeId> {
 }
 
 /// The types that are a target or use one, in any number of steps.
-pub(super) fn leading_to(types: &[Named], is_target: impl Fn(&Named) -> bool) -> HashSet<TypeId> {
+pub(super) fn leading_to(types: &[Named], is_target: fn(&Named) -> bool) -> HashSet<TypeId> {
     let users = reversed(&types.iter().map(Named::uses).collect_vec());
-    let targets: Vec<TypeId> = (0..types.len()).filter(|&id| is_target(&types[id])).collect_vec();
+    let targets = (0..types.len()).filter(|&id| is_target(&types[id])).collect_vec();
     toolcast_core::schema::reach(&targets, &|id| users[id].clone()).into_iter().collect_set()
 }
 

@@ -127,7 +127,7 @@ impl Shaper<'_> {
             return;
         }
         let kinds = self.types.iter().map(|named| self.schemas.passing_kinds(&named.nodes));
-        let kinds: Vec<Kinds> = kinds.collect_vec();
+        let kinds = kinds.collect_vec();
         for wanted in [EVERY_TOOL, self.settings.tool] {
             for (at, mapping) in self.settings.mappings.iter().enumerate() {
                 let Subject::Place { tool, pointer } = &mapping.subject else { continue };

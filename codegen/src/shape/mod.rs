@@ -17,6 +17,7 @@ mod nested_defaults;
 mod object;
 pub(crate) mod partial;
 mod parts;
+#[cfg(feature = "cli")]
 #[allow(missing_docs)]
 pub mod ranges;
 mod recursion_limit;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toolcast_core::json::{Kinds, push_key};
 use toolcast_core::schema::{Node, NodeId, Problem};
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::shaper::{Key, Shaper};
 use super::types::{Field, Form, Origin, Presence, Struct, Type, TypeId};
@@ -59,10 +59,14 @@ impl Shaper<'_> {
         let sealed = nodes().any(|node| node.unevaluated_properties.is_some());
         let conditions = nodes().filter_map(|node| node.condition).filter(|_| sealed).collect_vec();
         let tests = schemas.reach(&conditions, Node::evaluators);
-        let properties = nodes().chain(schemas.each(&tests)).flat_map(|node| &node.properties);
-        let keys = properties.map(|(key, _)| key).chain(nodes().flat_map(|node| &node.required));
-        let mut seen = HashSet::new();
-        keys.filter(|key| seen.insert(*key)).cloned().collect_vec()
+        let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+        for node in schemas.each(&[&ordered[..], &tests].concat()) {
+            keys.push_all(node.properties.iter().map(|(key, _)| key));
+        }
+        for node in nodes() {
+            keys.push_all(&node.required);
+        }
+        keys.into_iter().filter(|key| seen.insert(key.as_str())).cloned().collect_vec()
     }
 
     fn inherited_first(&self, id: NodeId, ordered: &mut Vec<NodeId>, seen: &mut HashSet<NodeId>) {

@@ -58,7 +58,7 @@ impl Part {
 impl Shaper<'_> {
     pub(super) fn assemble(&mut self, position: &Position, origin: &Origin) -> Option<Type> {
         let split = self.schemas.split(&position.must);
-        let mut parts: Vec<Part> = Kinds::JSON_TYPES
+        let mut parts = Kinds::JSON_TYPES
             .into_iter()
             .filter_map(|kind| self.part(position, &split, kind))
             .collect_vec();
@@ -151,9 +151,9 @@ impl Shaper<'_> {
         lists: &[(&Alternative, Vec<Json>)],
         has_rivals: bool,
     ) -> Vec<Variant> {
-        let mut mentions = HashMap::new();
-        for value in lists.iter().flat_map(|(_, values)| values) {
-            *mentions.entry(Identity::of(value)).or_insert(0) += 1;
+        let mut mentions: HashMap<Identity<'_>, usize> = HashMap::new();
+        for (_, values) in lists {
+            values.iter().for_each(|it| *mentions.entry(Identity::of(it)).or_default() += 1);
         }
         let mut constants = Vec::new();
         for (alternative, values) in lists {
@@ -288,9 +288,10 @@ impl Shaper<'_> {
                 // These never apply to an array, but the positions of its items count on a check.
                 ("dependentSchemas", (object || array) && !node.dependent_schemas.is_empty()),
             ];
-            let own = node.constraints().filter(|it| it.kinds().overlaps(kind) && !has_a_type(*it));
-            let mut all = first.into_iter().chain(own.map(|it| (it.keyword(), true))).chain(last);
-            all.find_map(|(keyword, is_present)| is_present.then_some(keyword))
+            let present = |list: &[(&'static str, bool)]| Some(list.iter().find(|it| it.1)?.0);
+            let own =
+                || node.constraints().find(|it| it.kinds().overlaps(kind) && !has_a_type(*it));
+            present(&first).or_else(|| own().map(Constraint::keyword)).or(present(&last))
         })
     }
 

@@ -74,13 +74,14 @@ impl Shaper<'_> {
         if part.kind == Kinds::STRING {
             return Type::STRING;
         }
-        let constants = part.values().into_iter().filter_map(|value| value.as_number().cloned());
-        let constants =
-            constants.map(|number| number.numeral().to_integer().map(|value| value..=value));
         let unlisted = part.unlisted.iter().map(|one| Summary::of(self.schemas, &one.nodes));
-        let unlisted = unlisted.map(|it| is_whole(&it).then(|| it.numbers.integers()));
-        let has_whole = unlisted.clone().any(|range| range.is_some());
-        match unlisted.chain(constants).collect::<Option<Vec<_>>>() {
+        let mut ranges =
+            unlisted.map(|it| is_whole(&it).then(|| it.numbers.integers())).collect_vec();
+        let has_whole = ranges.iter().any(Option::is_some);
+        for number in part.values().iter().filter_map(Json::as_number) {
+            ranges.push(number.numeral().to_integer().map(|value| value..=value));
+        }
+        match ranges.try_collect_vec() {
             Some(ranges)
                 if ranges.iter().all(|range| *range.start() >= 0)
                     && ranges.iter().any(needs_u64) =>
@@ -184,8 +185,7 @@ fn float(numbers: &NumberRules<'_>, wrapped: bool) -> Scalar {
 
 fn one_of(values: Vec<Json>) -> Scalar {
     let numbers = || values.iter().filter_map(Json::as_number);
-    let integers: Option<Vec<i128>> =
-        numbers().map(|number| number.numeral().to_integer()).collect();
+    let integers = numbers().map(|number| number.numeral().to_integer()).try_collect_vec();
     let inner = match integers {
         _ if numbers().next().is_none() => Type::Bool,
         Some(all) if all.iter().all(|&value| i64::try_from(value).is_ok()) => Type::I64,

@@ -54,7 +54,7 @@ pub(crate) fn singular(plural: &str) -> String {
 }
 
 fn one(phrase: &str) -> Option<String> {
-    let mut words: Vec<&str> = phrase.split('_').collect_vec();
+    let mut words = phrase.split('_').collect_vec();
     let before_preposition = words.iter().skip(1).position(|word| PREPOSITIONS.contains(word));
     let mut nouns = before_preposition.into_iter().chain([words.len() - 1]);
     let (at, noun) = nouns.find_map(|at| Some((at, noun(words[at])?)))?;

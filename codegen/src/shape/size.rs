@@ -72,8 +72,8 @@ fn frame(named: &Named, types: &[Named]) -> usize {
 
 /// Gives each type in `order` its frame, unless no value of them could pass the limit.
 pub(super) fn count_frames(types: &mut [Named], order: &[TypeId]) {
-    let frames: Vec<usize> = types.iter().map(|named| frame(named, types)).collect_vec();
-    let uses: Vec<Vec<TypeId>> = types.iter().map(Named::uses).collect_vec();
+    let frames = types.iter().map(|named| frame(named, types)).collect_vec();
+    let uses = types.iter().map(Named::uses).collect_vec();
     // The most stack that any value of a type needs, which has no bound if it holds itself.
     let mut deepest = vec![usize::MAX; types.len()];
     for id in innermost_first(&uses) {

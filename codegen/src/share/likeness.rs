@@ -1,10 +1,10 @@
 //! Finds the types of different tools that would be the same code.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use toolcast_compile::classes;
 use toolcast_core::schema::{Budget, Graph, Node, NodeId};
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::{Collect, PushAll};
 
 use crate::compile::CompiledTool;
 use crate::shape::links::reach;
@@ -17,18 +17,18 @@ pub(crate) type Use = (usize, TypeId);
 pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Vec<Use>> {
     let candidates = candidates(tools);
     let named = |&(tool, id): &Use| &tools[tool].shapes.types[id];
-    let asked: Vec<NodeId> = candidates.iter().map(named).flat_map(asked_nodes).collect_vec();
+    let asked = candidates.iter().map(named).flat_map(asked_nodes).collect_vec();
     let node_classes = node_classes(graph, &asked);
     let label = |&(tool, id): &Use| {
         let (named, members) = (named(&(tool, id)), &tools[tool].type_names[&id].members);
         // `Args` also says which tool it is for.
         let owner = (id == tools[tool].shapes.input).then_some(tool);
-        let nodes: Vec<usize> = asked_nodes(named).iter().map(|id| node_classes[id]).collect_vec();
+        let nodes = asked_nodes(named).iter().map(|id| node_classes[id]).collect_vec();
         (owner, named.origin.identity(), named.checked, nodes, members, skeleton(&named.form))
     };
     let index: HashMap<Use, usize> = candidates.iter().copied().zip(0..).collect_map();
     let links = |it: &Use| named(it).uses().into_iter().map(|id| index[&(it.0, id)]).collect_vec();
-    let links: Vec<Vec<usize>> = candidates.iter().map(links).collect_vec();
+    let links = candidates.iter().map(links).collect_vec();
     let mut groups = vec![Vec::new(); candidates.len()];
     let labels = candidates.iter().map(label).collect_vec();
     for (it, class) in candidates.iter().zip(classes(labels, &links, Budget(usize::MAX))) {
@@ -40,33 +40,41 @@ pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Ve
 
 /// The types whose name or title another tool has too, and all that they use.
 fn candidates(tools: &[CompiledTool]) -> Vec<Use> {
-    let mut users: HashMap<&str, HashSet<usize>> = HashMap::new();
+    // The last tool that has each identity, and whether an earlier one has it too.
+    let mut users: HashMap<&str, (usize, bool)> = HashMap::new();
     for (at, tool) in tools.iter().enumerate() {
-        let identities =
-            tool.shapes.order.iter().map(|&id| tool.shapes.types[id].origin.identity());
-        identities.flatten().for_each(|identity| _ = users.entry(identity).or_default().insert(at));
+        for identity in
+            tool.shapes.order.iter().filter_map(|&id| tool.shapes.types[id].origin.identity())
+        {
+            let is_common =
+                users.get(identity).is_some_and(|&(last, is_common)| is_common || last != at);
+            users.insert(identity, (at, is_common));
+        }
     }
-    let of_tool = |(at, tool): (usize, &CompiledTool)| {
+    let mut found = Vec::new();
+    for (at, tool) in tools.iter().enumerate() {
         let types = &tool.shapes.types;
-        let is_common =
-            |&id: &TypeId| types[id].origin.identity().is_some_and(|it| users[it].len() > 1);
-        let roots: Vec<TypeId> = tool.shapes.order.iter().copied().filter(is_common).collect_vec();
-        reach(types, &roots).into_iter().map(move |id| (at, id))
-    };
-    tools.iter().enumerate().flat_map(of_tool).collect_vec()
+        let is_common = |&id: &TypeId| types[id].origin.identity().is_some_and(|it| users[it].1);
+        let roots = tool.shapes.order.iter().copied().filter(is_common).collect_vec();
+        found.push_all(reach(types, &roots).into_iter().map(|id| (at, id)));
+    }
+    found
 }
 
 /// The nodes that its decoder hands to the checker.
 fn asked_nodes(named: &Named) -> Vec<NodeId> {
-    let tries = named.tries().iter().filter(|one| one.asks_checker).map(|one| &one.nodes);
-    named.checked.map(|_| &named.nodes).into_iter().chain(tries).flatten().copied().collect_vec()
+    let mut nodes = if named.checked.is_some() { named.nodes.clone() } else { Vec::new() };
+    for one in named.tries().iter().filter(|one| one.asks_checker) {
+        nodes.extend_from_slice(&one.nodes);
+    }
+    nodes
 }
 
 fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
     let nodes = graph.reach(roots, Node::subschemas);
     let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect_map();
     let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect_vec();
-    let links: Vec<Vec<usize>> = graph.each(&nodes).map(links).collect_vec();
+    let links = graph.each(&nodes).map(links).collect_vec();
     let classes = classes(
         graph.each(&nodes).map(Node::without_links).collect_vec(),
         &links,

@@ -5,7 +5,7 @@
 
 mod likeness;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use toolcast_core::schema::Graph;
 use toolcast_core::slim::{self, Collect, PushAll};
@@ -47,8 +47,10 @@ pub(crate) fn share(tools: &mut [CompiledTool], graph: &Graph) -> Shared {
 
 /// Joins the uses of each definition, and then the types that stand at the same place within them.
 fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
-    let pairs = definitions.iter().flat_map(|uses| uses.iter().map(|&other| (uses[0], other)));
-    let (mut pending, mut groups) = (pairs.collect_vec(), Groups::default());
+    let (mut pending, mut groups) = (Vec::new(), Groups::default());
+    for uses in definitions {
+        pending.push_all(uses.iter().map(|&other| (uses[0], other)));
+    }
     while let Some((one, other)) = pending.pop() {
         if groups.join(one, other) {
             let within = |(tool, id): Use| {
@@ -57,11 +59,13 @@ fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
             pending.push_all(within(one).zip(within(other)));
         }
     }
-    let mut members: Vec<Use> = groups.0.keys().copied().collect_vec();
+    let members = groups.0.keys().copied().collect_vec();
+    let mut members = members.into_iter().map(|it| (groups.first(it), it)).collect_vec();
     slim::sort(&mut members);
-    let mut types: BTreeMap<Use, Vec<Use>> = BTreeMap::new();
-    members.into_iter().for_each(|it| types.entry(groups.first(it)).or_default().push(it));
-    types.into_values().collect_vec()
+    members
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|uses| uses.iter().map(|it| it.1).collect_vec())
+        .collect_vec()
 }
 
 /// Disjoint sets. Each use points to an earlier one in its set, and the first to itself.

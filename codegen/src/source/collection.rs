@@ -339,10 +339,10 @@ fn no_tool(root: &Value<'_>) -> Problem {
 }
 
 fn misspelt_key(members: &[Member<'_>], message: &str) -> Option<Problem> {
-    let known = || ["name"].into_iter().chain(ENVELOPES).chain(WRAPPERS);
-    let mut unknown = members.iter().filter(|member| known().all(|key| key != member.key));
+    let known = [&["name"][..], &ENVELOPES, &WRAPPERS].concat();
+    let mut unknown = members.iter().filter(|member| !known.contains(&member.key));
     unknown.find_map(|member| {
-        let meant = misspelt(member.key, known())?;
+        let meant = misspelt(member.key, known.clone())?;
         Some(member.error(message).help(format!("did you mean `{meant}`?")))
     })
 }

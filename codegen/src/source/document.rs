@@ -62,16 +62,23 @@ impl Node {
     }
 
     pub fn array(items: Vec<Self>, value: Span) -> Self {
-        let item = |(at, it): (usize, Self)| (it.json, (at.to_string(), Arc::new(it.spans)));
-        let (values, children) = items.into_iter().enumerate().map(item).unzip();
-        Self { json: Json::Array(values), spans: SpanTree { value, key: None, children } }
+        let (mut values, mut spans) = (Vec::new(), SpanTree::from(value));
+        for item in items {
+            spans.children.insert(values.len().to_string(), Arc::new(item.spans));
+            values.push(item.json);
+        }
+        Self { json: Json::Array(values), spans }
     }
 
     /// An array's items, or any other value alone.
     pub fn into_items(self) -> Vec<Self> {
         let Json::Array(values) = self.json else { return vec![self] };
-        let spans = (0..).map(|at: usize| SpanTree::clone(&self.spans.children[&at.to_string()]));
-        values.into_iter().zip(spans).map(|(json, spans)| Self { json, spans }).collect_vec()
+        let spans = |at: usize| SpanTree::clone(&self.spans.children[&at.to_string()]);
+        values
+            .into_iter()
+            .enumerate()
+            .map(|(at, json)| Self { json, spans: spans(at) })
+            .collect_vec()
     }
 
     /// Adds a member to an object, unless its key is taken.

@@ -1,7 +1,7 @@
 //! Other systems' tool files. A list of named parameters is read, and anything more is refused by name.
 
 use toolcast_core::json::Json;
-use toolcast_core::slim::Collect;
+use toolcast_core::slim::{Collect, PushAll};
 
 use super::SchemaSource;
 use super::value::{Converted, Member, Value, fold};
@@ -111,10 +111,9 @@ impl System {
             .any(|it| super::keys::is_schema_key(it.key) && super::keys::is_schema(it.value.json));
         let listed = get("parameters").and_then(Json::as_array).unwrap_or_default();
         let any_has = |field: &str| {
-            listed
-                .iter()
-                .flat_map(|it| it.as_object().unwrap_or_default())
-                .any(|(key, _)| fold(key) == field)
+            listed.iter().any(|it| {
+                it.as_object().unwrap_or_default().iter().any(|(key, _)| fold(key) == field)
+            })
         };
         Some(match () {
             () if has_a_schema => return None,
@@ -147,10 +146,11 @@ impl System {
             return None;
         }
         let (mut properties, mut required) = (Converted::default(), Vec::new());
-        let entries = lists.iter().flat_map(|list| {
-            let named = list.value.items().map(|item| (item.text("name"), item));
-            named.chain(list.value.members().map(|it| (Some(it.key), it.value)))
-        });
+        let mut entries = Vec::new();
+        for list in lists {
+            entries.push_all(list.value.items().map(|item| (item.text("name"), item)));
+            entries.push_all(list.value.members().map(|it| (Some(it.key), it.value)));
+        }
         for (key, entry) in entries {
             let is_own = |key: &&str| properties.origin(key).is_none();
             let Some(key) = key.filter(is_own).filter(|_| entry.json.as_object().is_some()) else {
@@ -176,7 +176,7 @@ impl System {
 
     /// Its schema and whether it is required, unless the model is not the one who gives it.
     fn parameter(&self, entry: &Value<'_>) -> Result<Option<(SchemaSource, bool)>, Problem> {
-        let fields: Vec<(String, Member<'_>)> = entry
+        let fields = entry
             .members()
             .filter(|it| !it.value.is_null())
             .map(|it| (fold(it.key), it))

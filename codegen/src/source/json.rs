@@ -102,8 +102,11 @@ fn node(
             None => return Err(SyntaxError::new(span, "this is not a JSON number", NUMBER_HELP)),
         },
         ast::Value::Array(array) => {
-            let items = array.elements.into_iter().map(|item| node(item, base, duplicates));
-            return Ok(Node::array(items.collect::<Result<_, _>>()?, span));
+            let mut items = Vec::new();
+            for item in array.elements {
+                items.push(node(item, base, duplicates)?);
+            }
+            return Ok(Node::array(items, span));
         }
         ast::Value::Object(object) => {
             let mut members = Node::new(Json::Object(Vec::new()), span);

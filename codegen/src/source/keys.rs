@@ -15,7 +15,10 @@ pub(super) fn is_name(key: &str) -> bool {
 }
 
 pub(super) fn has_name(json: &Json) -> bool {
-    json.as_object().into_iter().flatten().any(|(key, it)| is_name(key) && it.as_str().is_some())
+    json.as_object()
+        .unwrap_or_default()
+        .iter()
+        .any(|(key, it)| is_name(key) && it.as_str().is_some())
 }
 
 pub(super) fn is_parameters_key(key: &str) -> bool {

@@ -1,9 +1,9 @@
 //! Reads each file of a directory, and gathers the tools that they declare.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::Path;
 
-use toolcast_core::slim::{self, Collect, PushAll};
+use toolcast_core::slim::{self, PushAll};
 
 use super::document::{Duplicate, SyntaxError};
 use super::loaded::{Loaded, SchemaSource};
@@ -24,6 +24,7 @@ pub(crate) fn load(
 }
 
 /// [`load`] for one file, which can refer to no other.
+#[cfg(feature = "cli")]
 pub(crate) fn load_file(
     path: &Path,
     wanted: &dyn Fn(&str) -> bool,
@@ -38,7 +39,7 @@ fn read_files(
     problems: &mut Vec<Problem>,
 ) -> Loaded {
     // `names` has where each name was first seen.
-    let (mut loaded, mut names) = (Loaded::default(), BTreeMap::<String, Place>::new());
+    let (mut loaded, mut names) = (Loaded::default(), HashMap::<String, Place>::new());
     for file in files {
         let Ok((root, mut duplicates)) = parse(&file).map_err(|it| problems.push(it)) else {
             continue;
@@ -46,7 +47,10 @@ fn read_files(
         let whole = Value { json: &root.json, place: root.place.clone() };
         for declared in collection::read(whole, file.stem(), wanted, problems) {
             let first = names.get(declared.name).cloned();
-            names.entry(declared.name.to_owned()).or_insert(declared.place.clone());
+            if first.is_none() {
+                names.insert(declared.name.to_owned(), declared.place.clone());
+                loaded.found.push(declared.name.to_owned());
+            }
             if !wanted(declared.name) {
                 duplicates.retain(|it| !declared.whole.place.span().contains(&it.second.start));
                 continue;
@@ -66,7 +70,8 @@ fn read_files(
         loaded.files.push(root);
     }
     slim::sort_by(&mut loaded.tools, |a, b| a.name.cmp(&b.name));
-    Loaded { found: names.into_keys().collect_vec(), ..loaded }
+    slim::sort(&mut loaded.found);
+    loaded
 }
 
 fn parse(found: &FoundFile) -> Result<(SchemaSource, Vec<Duplicate>), Problem> {

@@ -51,7 +51,7 @@ pub(super) fn stray_parameters(member: &Member<'_>) -> Option<Problem> {
     if is_about_output || !matches!(value.json, Json::Object(_) | Json::Array(_)) {
         return None;
     }
-    let known = SCHEMA_KEYS.into_iter().chain(["params", "json_schema", "arguments"]);
+    let known = [&SCHEMA_KEYS[..], &["params", "json_schema", "arguments"]].concat();
     let is_foreign = FOREIGN_KEYS.contains(&folded.as_str()) && !value.is_empty();
     let help = match misspelt(key, known) {
         Some(meant) => format!("did you mean `{meant}`?"),
@@ -113,8 +113,8 @@ fn first_list_within<'a>(value: &Value<'a>) -> Option<Member<'a>> {
 /// Whether it is an array with a named entry, or a map from names to tools.
 fn lists_tools(value: &Value<'_>) -> bool {
     let is_named = |entry: &Value<'_>| {
-        let wrapped = WRAPPERS.iter().filter_map(|key| entry.json.get(key));
-        wrapped.chain([entry.json]).any(|json| json.get("name").is_some())
+        let has_name = |json: &Json| json.get("name").is_some();
+        has_name(entry.json) || WRAPPERS.iter().any(|key| entry.json.get(key).is_some_and(has_name))
     };
     let is_tool = |entry: &Value<'_>| {
         is_named(entry)
@@ -140,7 +140,8 @@ fn first_tool<'a>(value: &Value<'a>) -> Option<Value<'a>> {
     if has_name(value.json) && has_schema(value.json) {
         return Some(value.clone());
     }
-    value.members().map(|it| it.value).chain(value.items()).find_map(|it| first_tool(&it))
+    let in_members = value.members().find_map(|member| first_tool(&member.value));
+    in_members.or_else(|| value.items().find_map(|item| first_tool(&item)))
 }
 
 /// The error for a keyword that a misplaced brace has left outside the schema under `key`.

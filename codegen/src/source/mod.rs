@@ -24,5 +24,7 @@ mod yaml;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use load::{load, load_file};
+pub(crate) use load::load;
+#[cfg(feature = "cli")]
+pub(crate) use load::load_file;
 pub(crate) use loaded::{Loaded, SchemaSource, ToolSource};

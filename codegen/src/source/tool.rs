@@ -35,7 +35,7 @@ pub(super) fn read(declared: Declared<'_>, problems: &mut Vec<Problem>) -> Optio
         Form::BareParams => ("", parameter_info::convert(&whole, problems), None, Vec::new()),
         Form::Members(members) => {
             let mut reader = Reader { members, problems };
-            reader.take(is_name);
+            reader.take(&is_name);
             let (description, output) = (reader.description(), reader.output());
             (description, reader.input(&place)?, output, reader.extra())
         }
@@ -52,14 +52,14 @@ struct Reader<'a, 'b> {
 
 impl<'a> Reader<'a, '_> {
     /// Removes the members with such keys, and gives those that are not null.
-    fn take(&mut self, is_key: impl Fn(&str) -> bool) -> Vec<Member<'a>> {
+    fn take(&mut self, is_key: &dyn Fn(&str) -> bool) -> Vec<Member<'a>> {
         let taken = self.members.extract_if(.., |member| is_key(member.key));
         taken.filter(|member| !member.value.is_null()).collect_vec()
     }
 
     fn description(&mut self) -> &'a str {
         for key in ["description", "Description", "desc", "Desc"] {
-            let Some(member) = self.take(|other| other == key).pop() else { continue };
+            let Some(member) = self.take(&|other| other == key).pop() else { continue };
             // Dify has one text for the model and one for people, each perhaps by language.
             let pick = |json: &'a Json, keys: &[&str]| {
                 keys.iter()
@@ -81,7 +81,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn output(&mut self) -> Option<SchemaSource> {
-        let mut schemas = self.take(|key| OUTPUT_KEYS.contains(&key));
+        let mut schemas = self.take(&|key| OUTPUT_KEYS.contains(&key));
         schemas.retain(|member| !member.value.is_empty());
         // Gemini's `response` and UTCP's `outputs` are schemas; elsewhere the words may mean an example or a note.
         let is_response = |member: &mut Member<'_>| {
@@ -95,12 +95,12 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn input(&mut self, name: &Place) -> Option<SchemaSource> {
-        self.take(|key| fold(key) == "hasparamsoneof");
+        self.take(&|key| fold(key) == "hasparamsoneof");
         if let Some(system) = foreign::System::of(&self.members) {
-            let lists = self.take(|key| system.lists.contains(&key));
+            let lists = self.take(&|key| system.lists.contains(&key));
             return system.convert(&lists, &self.members, name, self.problems);
         }
-        let mut given = self.take(|key| is_schema_key(key) || fold(key) == "params");
+        let mut given = self.take(&|key| is_schema_key(key) || fold(key) == "params");
         // Some serialisers write an empty map as an empty list.
         given.retain(|member| *member.value.json != Json::Array(Vec::new()));
         if given.is_empty() {
@@ -110,7 +110,7 @@ impl<'a> Reader<'a, '_> {
                 let inputs = self.members.remove(at);
                 return self.schema(&inputs);
             }
-            given = self.take(|key| key == "arguments");
+            given = self.take(&|key| key == "arguments");
             given.retain(|member| !member.value.is_empty());
         }
         if given.is_empty() {

@@ -1,6 +1,6 @@
 //! JSON that knows its place: read from a file, or put together as a converted schema.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use toolcast_core::json::Json;
 
@@ -102,7 +102,7 @@ pub(super) fn fold(name: &str) -> String {
 #[derive(Default)]
 pub(super) struct Converted {
     members: Vec<(String, Json)>,
-    origins: BTreeMap<String, Place>,
+    origins: HashMap<String, Place>,
 }
 
 impl Converted {

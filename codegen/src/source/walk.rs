@@ -42,6 +42,7 @@ pub(super) struct FoundFile {
 
 impl FoundFile {
     /// A file that the user named. It may be a pipe, and is JSON unless its name says otherwise.
+    #[cfg(feature = "cli")]
     pub fn alone(path: &Path) -> Self {
         let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let syntax = Syntax::of(&relative).unwrap_or(Syntax::Json);

@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str, duplicates: &mut Vec<Duplicate>) -> Result<Node,
 /// The events that make values, with their spans in bytes.
 fn read_events(text: &str) -> Result<Vec<(Event<'_>, Span)>, SyntaxError> {
     // The parser counts characters.
-    let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).collect_vec();
+    let offsets = text.char_indices().map(|(offset, _)| offset).collect_vec();
     let offset = |marker: &Marker| offsets.get(marker.index()).copied().unwrap_or(text.len());
     let mut events = Vec::new();
     for event in Parser::new_from_str(text) {
