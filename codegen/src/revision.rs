@@ -1,6 +1,6 @@
 //! One side of `toolcast-codegen diff`: tools that are loaded and lowered, and taken no further.
 //!
-//! The comparison itself is part of the command, so that build scripts do not compile it.
+//! It is here, and not in the command, because the loader is private.
 
 use std::path::Path;
 

@@ -97,7 +97,9 @@ impl Schemas {
         let (mut written, mut nested) = (branches.iter().copied().collect_set(), 0);
         for split in inner.iter().flatten() {
             nested += split.alternatives.len();
-            split.alternatives.iter().for_each(|one| written.extend(one.branches.clone()));
+            for one in &split.alternatives {
+                written.extend(&one.branches);
+            }
         }
         if nested > MAX_PRODUCT.max(MAX_SHARING * written.len()) {
             inner.fill(None);

@@ -79,13 +79,15 @@ impl<'t> Toolset<'t> {
     pub(super) fn contents(&self) -> Vec<Contents<'t>> {
         let (mut partials, mut contents) = (HashSet::new(), Vec::new());
         for (at, tool) in self.tools.iter().enumerate() {
-            for id in if tool.has_partial { tool.shapes.partial_structs() } else { Vec::new() } {
-                partials.insert((at, id));
+            if tool.has_partial {
+                for id in tool.shapes.partial_structs() {
+                    partials.insert((at, id));
+                }
             }
             let (mut declared, mut borrowed) = (Vec::new(), Vec::new());
             for &id in &tool.shapes.order {
                 let entry = self.entry((at, id), &partials);
-                if entry.is_shared() { &mut borrowed } else { &mut declared }.push(entry);
+                if entry.is_shared() { borrowed.push(entry) } else { declared.push(entry) }
             }
             contents.push(Contents::new(declared, borrowed, &self.tables[at]));
         }

@@ -27,7 +27,8 @@ pub(super) fn candidates<'l>(
 impl Candidates<'_> {
     fn pop(&mut self) -> Option<String> {
         if self.made.is_empty() {
-            self.made = self.others.take()?();
+            let others = self.others.take()?;
+            self.made = others();
             self.made.reverse();
         }
         self.made.pop()

@@ -45,17 +45,12 @@ impl Shaper<'_> {
 
     /// The last of `items` stands for any that follow it.
     fn tuple(&mut self, items: &[Position], length: usize, origin: &Origin) -> Type {
-        let types = (0..length)
-            .filter_map(|index| Some((index, items.get(index).or(items.last())?)))
-            .map(|(index, item)| {
-                let (word, path) =
-                    (format!("{} {index}", origin.word), format!("{}/{index}", origin.path));
-                self.required_type_at(
-                    item,
-                    &Origin { word, path, ..origin.clone() },
-                    Cause::AnyValue,
-                )
-            });
+        let item = |index: usize| items.get(index).or(items.last());
+        let types = (0..length).map_while(item).enumerate().map(|(index, item)| {
+            let (word, path) =
+                (format!("{} {index}", origin.word), format!("{}/{index}", origin.path));
+            self.required_type_at(item, &Origin { word, path, ..origin.clone() }, Cause::AnyValue)
+        });
         Type::Tuple(types.collect_vec())
     }
 

@@ -59,7 +59,9 @@ fn merge(tools: &[CompiledTool], definitions: &[Vec<Use>]) -> Vec<Vec<Use>> {
             pending.push_all(within(one).zip(within(other)));
         }
     }
-    let members = groups.0.keys().copied().collect_vec();
+    let mut members = groups.0.keys().copied().collect_vec();
+    // In this order, each finds its first in one step.
+    slim::sort(&mut members);
     let mut members = members.into_iter().map(|it| (groups.first(it), it)).collect_vec();
     slim::sort(&mut members);
     members

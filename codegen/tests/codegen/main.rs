@@ -1,5 +1,6 @@
 //! The generator as its users meet it: through `Builder`, and through the command line.
 
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostics;
 mod folder;

@@ -15,7 +15,7 @@ pub trait Collect: IntoIterator + Sized {
         items
     }
 
-    /// `None` at the first item that is.
+    /// Stops with `None` at the first item that is `None`.
     fn try_collect_vec<T>(self) -> Option<Vec<T>>
     where
         Self: IntoIterator<Item = Option<T>>,

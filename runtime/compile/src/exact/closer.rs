@@ -158,10 +158,9 @@ impl<'g> Closer<'g> {
                 }
             });
             let closes = self.guards.any(closers.collect_vec());
-            let stays_open = self.guards.not(closes);
-            let is_open = self
-                .guards
-                .any([openers.iter().map(|it| it.0.0).collect_vec(), vec![stays_open]].concat());
+            let mut opens = openers.iter().map(|it| it.0.0).collect_vec();
+            opens.push(self.guards.not(closes));
+            let is_open = self.guards.any(opens);
             let keys = declared
                 .iter()
                 .map(|(key, by)| (*key, self.guards.any(by.iter().map(|it| it.0.0).collect_vec())));
@@ -387,8 +386,8 @@ impl<'g> Closer<'g> {
     fn steps(&mut self, given: &[Guarded]) -> Option<Vec<Step<'g>>> {
         let graph = self.graph;
         let given = given.iter().map(|(_, id)| *id).collect_vec();
-        let (mut keys, mut listed, mut rests, mut patterned) =
-            (Vec::new(), 0, Vec::new(), Vec::new());
+        let (mut keys, mut rests, mut patterned) = (Vec::new(), Vec::new(), Vec::new());
+        let mut listed = 0;
         for id in graph.reach(&given, Node::evaluators) {
             let node = &graph[id];
             keys.push_all(node.properties.iter().map(|(key, _)| key.as_str()));

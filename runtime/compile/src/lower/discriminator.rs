@@ -93,7 +93,7 @@ impl<'a> Lowerer<'a> {
                 Some(tags) => given.push((branch, tags)),
                 None => {
                     for tag in own.as_deref().unwrap_or_default() {
-                        kept.insert(*tag);
+                        kept.extend(tag.as_str());
                     }
                 }
             }
@@ -107,7 +107,7 @@ impl<'a> Lowerer<'a> {
         for tags in mapping.by_location.values().chain(mapping.by_name.values()) {
             unused.extend_from_slice(tags);
         }
-        unused.retain(|&tag| !kept.contains(&Json::from(tag)));
+        unused.retain(|tag| !kept.contains(tag));
         if let Some(tag) = unused.iter().min() {
             let message = format!(
                 "the mapping leads from {} to what is no branch of this union",
@@ -136,9 +136,12 @@ impl<'a> Lowerer<'a> {
         }
         for holder in holders {
             self.graph.change(holder, |node| {
-                let links = match (&mut node.one_of[..], &mut node.any_of[..]) {
-                    ([], []) => &mut node.all_of[..],
-                    ([], links) | (links, _) => links,
+                let links = if !node.one_of.is_empty() {
+                    &mut node.one_of
+                } else if !node.any_of.is_empty() {
+                    &mut node.any_of
+                } else {
+                    &mut node.all_of
                 };
                 for link in links {
                     *link = *moved.get(link).unwrap_or(link);

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::pointer::{push_key, push_position};
 use super::tape::{Entry, Tape};
 use super::{Kinds, Numeral};
-use crate::slim::Collect;
 
 impl Tape<'_> {
     /// The value that was scanned.
@@ -155,7 +154,7 @@ impl<'t> Instance<'t> {
     /// For looking up many keys in time that is linear in their number.
     pub fn index_members(self) -> MemberIndex<'t> {
         let is_wide = self.is_object() && self.len() > 16;
-        let hashed = || self.members().map(|(key, value)| (key.text(), value)).collect_map();
+        let hashed = || self.members().map(|(key, value)| (key.text(), value)).collect();
         MemberIndex { object: self, hashed: is_wide.then(hashed) }
     }
 

@@ -97,8 +97,11 @@ fn read_field(field: Field<'_>, json: &Json, patterns: &'static [Regex]) -> Opti
         Field::Kinds(kinds) => {
             let names = json.as_array().unwrap_or(std::slice::from_ref(json));
             *kinds = names.iter().try_fold(Kinds::NONE, |kinds, name| {
-                let known = Kinds::NAMED.iter().find(|(known, _)| Some(*known) == name.as_str());
-                Some(kinds | known.or((name.as_str()? == FRACTION.0).then_some(&FRACTION))?.1)
+                let (_, kind) = match name.as_str()? {
+                    name if name == FRACTION.0 => &FRACTION,
+                    name => Kinds::NAMED.iter().find(|(known, _)| *known == name)?,
+                };
+                Some(kinds | *kind)
             })?;
         }
         Field::Flag(flag) => *flag = json.as_bool()?,

@@ -2,7 +2,6 @@
 //! fixing one does not break the next.
 
 use std::cell::Cell;
-
 use std::fmt::{self, Display, Formatter};
 
 use crate::check::breaks_bounds;

@@ -21,7 +21,11 @@ impl Span {
     }
 
     pub(super) fn within(self, min: Option<u64>, max: Option<u64>) -> Self {
-        Self { min: self.min.max(min.unwrap_or(0)), max: self.max.min(max).or(self.max).or(max) }
+        let max = match (self.max, max) {
+            (Some(old), Some(new)) => Some(old.min(new)),
+            (old, new) => old.or(new),
+        };
+        Self { min: self.min.max(min.unwrap_or(0)), max }
     }
 }
 

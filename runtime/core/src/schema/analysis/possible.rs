@@ -50,6 +50,7 @@ impl Graph {
 
     /// The keys in the `properties` and `required` of `nodes`, perhaps more than once.
     pub fn declared(&self, mut nodes: &[NodeId]) -> impl Iterator<Item = &str> + Clone {
+        // A `flat_map` over a `chain` would be compiled again for each of its many users.
         let (mut id, mut properties, mut required) = (0, &[][..], &[][..]);
         std::iter::from_fn(move || {
             loop {

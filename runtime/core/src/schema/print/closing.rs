@@ -29,6 +29,7 @@ pub struct Closing<'g> {
 /// The keyword to set to `false` on a node, and the required keys that then need a property.
 pub struct Closed {
     pub keyword: &'static str,
+    /// Sorted, and once each.
     pub undeclared: Vec<String>,
 }
 

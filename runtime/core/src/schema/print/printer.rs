@@ -31,11 +31,12 @@ impl<'g> Printer<'g> {
         let nodes = graph.reach(&[root], Node::subschemas);
         let (mut shared, mut used) = (HashSet::new(), HashSet::new());
         for &id in &nodes {
-            let referred = graph[id].all_of.iter().take(graph.notes(id).references);
-            shared.extend(referred.copied().collect_vec());
-            shared.extend(
-                graph[id].subschemas().into_iter().filter(|&id| !used.insert(id)).collect_vec(),
-            );
+            shared.extend(graph[id].all_of.iter().take(graph.notes(id).references));
+            for inner in graph[id].subschemas() {
+                if !used.insert(inner) {
+                    shared.insert(inner);
+                }
+            }
         }
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
         let (names, taken, queue) = Default::default();
