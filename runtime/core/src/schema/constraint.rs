@@ -108,25 +108,22 @@ impl<'g> Summary<'g> {
         let bound = |bound: Option<Bound<'g>>, closed: Variant<'g, _>, open: Variant<'g, _>| {
             bound.map(|it| if it.exclusive { open(it.value) } else { closed(it.value) })
         };
-        let span = |span: Span, min: Variant<'g, u64>, max: Variant<'g, u64>| {
-            [(span.min > 0).then(|| min(span.min)), span.max.map(max)]
+        let span = |all: &mut Vec<_>, span: Span, min: Variant<'g, u64>, max: Variant<'g, u64>| {
+            all.extend((span.min > 0).then(|| min(span.min)));
+            all.extend(span.max.map(max));
         };
-        let mut all = vec![
-            bound(numbers.minimum, Constraint::Minimum, Constraint::ExclusiveMinimum),
-            bound(numbers.maximum, Constraint::Maximum, Constraint::ExclusiveMaximum),
-        ];
-        all.push_all(numbers.multiples.iter().map(|it| Some(Constraint::MultipleOf(it))));
-        all.push_all(span(strings.length, Constraint::MinLength, Constraint::MaxLength));
-        all.push_all(strings.formats.iter().map(|&it| Some(Constraint::Format(it))));
-        all.push_all(strings.patterns.iter().map(|it| Some(Constraint::Pattern(it))));
-        all.push_all(span(arrays.count, Constraint::MinItems, Constraint::MaxItems));
-        all.push(arrays.unique.then_some(Constraint::UniqueItems));
-        all.push_all(span(objects.count, Constraint::MinProperties, Constraint::MaxProperties));
-        for node in self.graph.each(&self.nodes) {
-            let rules = &node.dependent_required;
-            all.push((!rules.is_empty()).then_some(Constraint::DependentRequired(rules)));
-        }
-        let mut all = all.into_iter().flatten().collect_vec();
+        let mut all = Vec::new();
+        all.extend(bound(numbers.minimum, Constraint::Minimum, Constraint::ExclusiveMinimum));
+        all.extend(bound(numbers.maximum, Constraint::Maximum, Constraint::ExclusiveMaximum));
+        all.push_all(numbers.multiples.iter().map(|it| Constraint::MultipleOf(it)));
+        span(&mut all, strings.length, Constraint::MinLength, Constraint::MaxLength);
+        all.push_all(strings.formats.iter().map(|&it| Constraint::Format(it)));
+        all.push_all(strings.patterns.iter().map(|it| Constraint::Pattern(it)));
+        span(&mut all, arrays.count, Constraint::MinItems, Constraint::MaxItems);
+        all.extend(arrays.unique.then_some(Constraint::UniqueItems));
+        span(&mut all, objects.count, Constraint::MinProperties, Constraint::MaxProperties);
+        let dependencies = self.nodes.iter().map(|&id| &self.graph[id].dependent_required[..]);
+        all.push_all(dependencies.filter(|it| !it.is_empty()).map(Constraint::DependentRequired));
         all.dedup();
         all
     }

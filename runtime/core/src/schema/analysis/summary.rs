@@ -170,8 +170,8 @@ impl<'g> Summary<'g> {
 
         objects.count = objects.count.within(*min_properties, *max_properties);
         objects.closes |= closes;
-        objects.properties.push_all(properties);
-        objects.required.push_all(required);
+        objects.properties.extend(properties);
+        objects.required.extend(required);
         objects.dependent_required.push_all(dependent_required);
         objects.patterns.push_all(pattern_properties);
         objects.additional.extend(*additional_properties);
