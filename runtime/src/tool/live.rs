@@ -2,7 +2,7 @@
 
 use super::Toolset;
 use super::toolset::{find, parse_for};
-use crate::check::{CallError, Options};
+use crate::check::{CallError, Options, Schema};
 use crate::decode::partial::Viewer;
 use crate::live::{Added, IncrementalChecker};
 use crate::repair::Repair;
@@ -27,6 +27,8 @@ use crate::repair::Repair;
 #[derive(Debug)]
 pub struct Live<T: Toolset> {
     tool: T,
+    /// Kept, since looking it up takes longer than reading a fragment.
+    schema: Schema<'static>,
     pub(crate) checker: IncrementalChecker,
     viewer: Viewer<T::Partial>,
 }
@@ -58,7 +60,8 @@ impl<T: Toolset> Live<T> {
     pub fn with_options(name: &str, options: &Options) -> Result<Self, CallError> {
         let tool = find::<T>(name)?;
         let viewer = Viewer::new(tool.empty_view(), options);
-        Ok(Self { tool, checker: IncrementalChecker::new(options), viewer })
+        let checker = IncrementalChecker::new(options);
+        Ok(Self { tool, schema: tool.spec().input(), checker, viewer })
     }
 
     /// The tool that is called.
@@ -74,7 +77,7 @@ impl<T: Toolset> Live<T> {
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.checker.push(fragment, || self.tool.spec().input(), &mut self.viewer)
+        self.checker.push(fragment, || self.schema, &mut self.viewer)
     }
 
     /// The error that [`push`](Self::push) has given, if any.
@@ -109,7 +112,7 @@ impl<T: Toolset> Live<T> {
 
     /// Whether the value at the JSON pointer has come to its end. `""` is the whole call.
     pub fn is_finished(&self, pointer: &str) -> bool {
-        self.checker.is_finished(self.tool.spec().rules, pointer)
+        self.checker.is_finished(self.schema.rules, pointer)
     }
 
     /// Decodes all that was pushed, exactly as `Call::parse_with` does.
@@ -125,7 +128,7 @@ impl<T: Toolset> Live<T> {
     /// # Errors
     /// The arguments break the schema or a limit, or stop before their end.
     pub fn finish_with_repairs(self) -> Result<(T::Call, Vec<Repair>), CallError> {
-        let Self { tool, checker, viewer } = self;
+        let Self { tool, checker, viewer, .. } = self;
         // The call holds all that the view does, so the two are never in memory together.
         drop(viewer);
         checker.finish(Some(tool.name()), |text, options| parse_for(tool, text, options))

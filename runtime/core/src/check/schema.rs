@@ -1,5 +1,7 @@
 //! What a text is checked against.
 
+use std::fmt;
+
 use super::{CallError, Checker};
 use crate::json::{Limit, Limits};
 use crate::schema::{Graph, NodeId, Steps};
@@ -17,6 +19,12 @@ impl Schema<'_> {
     #[inline(never)]
     pub fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
         CallError::explain(self.tool, self.rules, self.nodes, text, limits, limit)
+    }
+}
+
+impl fmt::Debug for Schema<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Schema").field("tool", &self.tool).finish_non_exhaustive()
     }
 }
 
