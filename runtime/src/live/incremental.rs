@@ -67,10 +67,10 @@ impl IncrementalChecker {
     }
 
     #[inline]
-    pub fn push<'s>(
+    pub fn push(
         &mut self,
         fragment: &str,
-        schema: impl FnOnce() -> Schema<'s>,
+        schema: Schema<'_>,
         watcher: &mut impl Watcher,
     ) -> Result<(), CallError> {
         self.fragment.reset(self.snapshot.end);
@@ -83,7 +83,7 @@ impl IncrementalChecker {
             && end <= self.options.limits.bytes
             && !fragment.bytes().any(is_special);
         if !is_plain {
-            return self.read(fragment, schema(), watcher);
+            return self.read(fragment, schema, watcher);
         }
         append(&mut self.text, fragment);
         (self.cursor.piece, self.cursor.at) = (from, end);

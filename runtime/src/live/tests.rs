@@ -7,7 +7,7 @@ use crate::schema::Rules;
 #[test]
 fn values_in_closed_containers_are_found_without_reading_again() {
     let graph = Rules::new("[{}]");
-    let schema = || Schema { tool: None, rules: &graph, nodes: &[0] };
+    let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
     let mut checker = IncrementalChecker::new(&Options::new());
     checker.push(r#"{"a":{"\u0062":[1]},"list":["#, schema, &mut ()).unwrap();
     // Reading the text again for each question would take minutes.

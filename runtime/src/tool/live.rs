@@ -77,7 +77,7 @@ impl<T: Toolset> Live<T> {
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.checker.push(fragment, || self.schema, &mut self.viewer)
+        self.checker.push(fragment, self.schema, &mut self.viewer)
     }
 
     /// The error that [`push`](Self::push) has given, if any.

@@ -40,7 +40,7 @@ impl LiveValue {
     /// # Errors
     /// No valid call starts with the text so far. Every later push gives the same error.
     pub fn push(&mut self, fragment: &str) -> Result<(), CallError> {
-        self.checker.push(fragment, || self.validator.described(), &mut ())
+        self.checker.push(fragment, self.validator.described(), &mut ())
     }
 
     /// The error that [`push`](Self::push) has given, if any.

@@ -18,7 +18,7 @@ pub fn verdict(graph: &Graph, text: &str) -> Result<bool, Limit> {
 
 /// Whether a call to `tool` is refused before `finish`.
 pub fn is_refused_early(graph: &Graph, text: &str, options: &Options) -> bool {
-    let schema = || Schema { tool: Some("tool"), rules: graph, nodes: &[0] };
+    let schema = Schema { tool: Some("tool"), rules: graph, nodes: &[0] };
     IncrementalChecker::new(options).push(text, schema, &mut ()).is_err()
 }
 
