@@ -113,8 +113,9 @@ fn first_list_within<'a>(value: &Value<'a>) -> Option<Member<'a>> {
 /// Whether it is an array with a named entry, or a map from names to tools.
 fn lists_tools(value: &Value<'_>) -> bool {
     let is_named = |entry: &Value<'_>| {
-        let has_name = |json: &Json| json.get("name").is_some();
-        has_name(entry.json) || WRAPPERS.iter().any(|key| entry.json.get(key).is_some_and(has_name))
+        let has_name_key = |json: &Json| json.get("name").is_some();
+        has_name_key(entry.json)
+            || WRAPPERS.iter().any(|key| entry.json.get(key).is_some_and(has_name_key))
     };
     let is_tool = |entry: &Value<'_>| {
         is_named(entry)

@@ -13,7 +13,7 @@ use super::super::phrases::show;
 use super::branches::tag;
 use super::patch::NodePairs;
 
-/// The bytes past which a place grows no longer.
+/// A place of this many bytes gets no further step.
 const MAX_PLACE: usize = 1024;
 
 /// Two nodes that stand at the same place.
