@@ -8,11 +8,11 @@
 //! has no shorter way to say.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 
-use super::guards::{ALWAYS, Branch, Guard, Guards, NEVER};
+use super::grouped;
+use super::guards::{ALWAYS, Guard, Guards};
 use super::path::{Step, each};
-use crate::json::Json;
+use crate::json::{Identity, Json};
 use crate::schema::print::closing::Closing;
 use crate::schema::print::keywords::{Entries, array, definition, put};
 use crate::schema::print::printer::Printer;
@@ -28,7 +28,7 @@ const MAX_DEPTH: usize = 24;
 const FEW_CASES: (usize, usize) = (4, 256);
 
 /// A node, and when it applies.
-type Guarded = (Guard, NodeId);
+pub(super) type Guarded = (Guard, NodeId);
 
 /// What one definition closes: a value that these nodes are put on, or only one step into it.
 type Part<'g> = (Vec<NodeId>, Option<Step<'g>>);
@@ -41,14 +41,16 @@ struct Place<'g> {
     outer: Vec<Vec<NodeId>>,
 }
 
-struct Closer<'g> {
-    graph: &'g Graph,
-    closing: &'g Closing<'g>,
-    printer: Printer<'g>,
-    guards: Guards,
+pub(super) struct Closer<'g> {
+    pub graph: &'g Graph,
+    pub closing: &'g Closing<'g>,
+    pub printer: Printer<'g>,
+    pub guards: Guards,
     /// The nodes that lead to one that closes, and those that lead to one with any say on closing.
-    closers: HashSet<NodeId>,
-    relevant: HashSet<NodeId>,
+    pub closers: HashSet<NodeId>,
+    pub relevant: HashSet<NodeId>,
+    /// One spelling for each value of a tag.
+    pub spellings: HashMap<Identity<'g>, &'g Json>,
     recursive: HashSet<NodeId>,
     /// Each node's place in the schema. Its id depends on what else its graph holds.
     order: HashMap<NodeId, usize>,
@@ -86,6 +88,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
         recursive: graph.leading_to_cycles(&nodes, described),
         order: nodes.iter().copied().zip(0..).collect_map(),
+        spellings: HashMap::new(),
         names: HashMap::new(),
         queue: Vec::new(),
     };
@@ -157,15 +160,22 @@ impl<'g> Closer<'g> {
                     graph[id].closes.then_some(guard)
                 }
             });
-            let closes = self.guards.any(closers.collect_vec());
-            let mut opens = openers.iter().map(|it| it.0.0).collect_vec();
-            opens.push(self.guards.not(closes));
-            let is_open = self.guards.any(opens);
+            let mut closers = closers.collect_vec();
+            let closes = self.guards.any(closers.clone());
+            // Where asking whether any closes would multiply, each states the rules for itself.
+            if self.guards.questions(&[closes])?.len() <= FEW_CASES.0 {
+                closers = vec![closes];
+            }
             let keys = declared
                 .iter()
                 .map(|(key, by)| (*key, self.guards.any(by.iter().map(|it| it.0.0).collect_vec())));
             let keys = keys.collect_vec();
-            rules = self.allow_keys(is_open, keys, &place.path)?;
+            for (closes, _) in grouped(closers.into_iter().map(|it| (it, ())).collect_vec()) {
+                let mut opens = openers.iter().map(|it| it.0.0).collect_vec();
+                opens.push(self.guards.not(closes));
+                let is_open = self.guards.any(opens);
+                rules.extend(self.allow_keys(is_open, &keys, &place.path)?);
+            }
         }
         let positions = declared.iter().enumerate().map(|(at, (key, _))| (*key, at)).collect_map();
         for step in only.map_or_else(|| self.steps(given), |step| Some(vec![step.clone()]))? {
@@ -185,15 +195,13 @@ impl<'g> Closer<'g> {
     fn allow_keys(
         &mut self,
         is_open: Guard,
-        keys: Vec<(&str, Guard)>,
+        keys: &[(&str, Guard)],
         path: &[Step<'g>],
     ) -> Option<Vec<Json>> {
         let names = keys.iter().map(|(key, _)| *key).collect_vec();
         let others = Step::OtherMembers { keys: names, patterns: Vec::new() };
-        let mut limits = vec![(is_open, others.wrap(false.into())?)];
-        for (guard, keys) in
-            grouped(keys.into_iter().map(|(key, guard)| (guard, key)).collect_vec())
-        {
+        let mut limits = vec![(is_open, others.wrap(false.into(), &mut self.guards.budget)?)];
+        for (guard, keys) in grouped(keys.iter().map(|&(key, guard)| (guard, key)).collect_vec()) {
             let absent = Json::object([("properties", each(&keys, false)?)]);
             limits.push((self.guards.any(vec![is_open, guard]), absent));
         }
@@ -224,11 +232,16 @@ impl<'g> Closer<'g> {
         if !children.iter().any(|(_, id)| self.closers.contains(id)) {
             return Some(Vec::new());
         }
+        let recurs = |(_, id): &Guarded| self.recursive.contains(id);
+        let comes_back = origins.iter().any(recurs);
+        // A node that ends is cheaper to carry along than to split the cases by.
+        let is_recursive =
+            children.iter().any(recurs) && children.iter().all(|it| it.0 == ALWAYS || recurs(it));
         // A definition for each case is how a shared or recursive schema is printed only once.
-        if self.has_few_cases(&children)? {
+        if self.has_few_cases(&children, is_recursive)? {
             return self.refer(&children, &inner.path, None);
         }
-        if !place.path.is_empty() && self.has_few_cases(&origins)? {
+        if !place.path.is_empty() && self.has_few_cases(&origins, comes_back)? {
             return self.refer(&origins, &place.path, Some(step));
         }
         let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)).collect_vec());
@@ -237,7 +250,7 @@ impl<'g> Closer<'g> {
         slim::sort_by_key(&mut children, |(_, id)| self.order[id]);
         let nodes = children.iter().map(|(_, id)| *id).collect_vec();
         let is_endless = place.outer.contains(&nodes) || inner.path.len() == MAX_DEPTH;
-        if is_endless || self.has_few_cases(&children)? {
+        if is_endless || self.has_few_cases(&children, is_recursive)? {
             return self.refer(&children, &inner.path, None);
         }
         inner.outer.push(nodes);
@@ -245,13 +258,12 @@ impl<'g> Closer<'g> {
     }
 
     /// Whether there are few ways for some of `nodes` to apply and the others not.
-    fn has_few_cases(&mut self, nodes: &[Guarded]) -> Option<bool> {
-        let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
+    fn has_few_cases(&mut self, nodes: &[Guarded], is_recursive: bool) -> Option<bool> {
         let most = if is_recursive { FEW_CASES.1 } else { FEW_CASES.0 };
         let guards = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);
         while !questions.is_empty() && cases + questions.len() <= most {
-            cases *= 1 + self.guards.take_exclusive(&mut questions).len();
+            cases *= 1 + self.guards.take_options(&mut questions).len();
         }
         Some(questions.is_empty() && cases <= most)
     }
@@ -282,27 +294,39 @@ impl<'g> Closer<'g> {
         rule: &dyn Fn(&mut Self, &[Guard]) -> Json,
     ) -> Option<Json> {
         let mut questions = self.guards.questions(guards).filter(|_| asked <= MAX_DEPTH)?;
-        let options = self.guards.take_exclusive(&mut questions);
+        let options = self.guards.take_options(&mut questions);
         let Some(scope) = options.first().and_then(|&first| self.guards.scope(first)) else {
             let schema = rule(self, guards);
             return self.wrap(&path[from..], schema);
         };
-        let given = |closer: &mut Self, holding| {
+        let given = |closer: &mut Self, holding, path: &[Step<'g>]| {
             let left = guards.iter().map(|&guard| closer.guards.assume(guard, &options, holding));
             let left = left.try_collect_vec()?;
-            closer.cases(&left, path, scope, asked + 1, rule)
+            closer.cases(&left, path, scope.depth, asked + 1, rule)
         };
-        let (mut rules, mut otherwise) = (Vec::new(), given(self, None)?);
-        if options.len() > 1 {
-            let some = self.guards.any(options.clone());
-            rules.push(self.conditional(some, true.into(), otherwise));
-            otherwise = true.into();
+        let mut rules = Vec::new();
+        if scope.is_name {
+            let (pattern, holds) = self.guards.pattern(options[0])?;
+            for is_found in [true, false] {
+                let mut narrowed = path.to_vec();
+                if let Step::OtherMembers { patterns, .. } = &mut narrowed[scope.depth] {
+                    patterns.push((pattern.clone(), is_found));
+                }
+                rules.push(given(self, (is_found == holds).then_some(options[0]), &narrowed)?);
+            }
+        } else {
+            let mut otherwise = given(self, None, path)?;
+            if options.len() > 1 {
+                let some = self.guards.any(options.clone());
+                rules.push(self.conditional(some, true.into(), otherwise));
+                otherwise = true.into();
+            }
+            for &option in &options {
+                let then = given(self, Some(option), path)?;
+                rules.push(self.conditional(option, then, otherwise.clone()));
+            }
         }
-        for &option in &options {
-            let then = given(self, Some(option))?;
-            rules.push(self.conditional(option, then, otherwise.clone()));
-        }
-        self.wrap(&path[from..scope], all_of(rules))
+        self.wrap(&path[from..scope.depth], all_of(rules))
     }
 
     fn conditional(&mut self, guard: Guard, then: Json, otherwise: Json) -> Json {
@@ -317,162 +341,14 @@ impl<'g> Closer<'g> {
     }
 
     /// A schema that puts `schema` on the values at `path`.
-    fn wrap(&mut self, path: &[Step<'g>], schema: Json) -> Option<Json> {
+    pub fn wrap(&mut self, path: &[Step<'g>], schema: Json) -> Option<Json> {
         if schema == true.into() {
             return Some(schema);
         }
-        let wrapped = path.iter().rev().try_fold(schema, |inner, step| step.wrap(inner))?;
-        self.guards.budget.spend(1 + wrapped.size() / 32).map(|()| wrapped)
+        let budget = &mut self.guards.budget;
+        let wrapped = path.iter().rev().try_fold(schema, |inner, step| step.wrap(inner, budget))?;
+        budget.spend(1 + wrapped.size() / 32).map(|()| wrapped)
     }
-
-    /// The guard that a value at `path` matches `schema`.
-    fn test(&mut self, path: &[Step<'g>], schema: Json, branch: Option<Branch>) -> Option<Guard> {
-        let scope = path.iter().rposition(|step| !step.is_single()).map_or(0, |at| at + 1);
-        let schema = self.wrap(&path[scope..], schema)?;
-        Some(self.guards.test(scope, schema, branch))
-    }
-
-    /// `start` and all that it may apply to the same value. `with_tests` adds each `if`.
-    fn follow(
-        &mut self,
-        start: Guarded,
-        path: &[Step<'g>],
-        with_tests: bool,
-    ) -> Option<Vec<Guarded>> {
-        let (graph, mut seen) = (self.graph, HashSet::new());
-        let (mut found, mut next) = (vec![(start, Mode::Strict)], 0);
-        while let Some(&((guard, id), mode)) = found.get(next) {
-            let node = &graph[id];
-            next += 1;
-            self.guards
-                .budget
-                .spend(1 + node.properties.len() + node.required.len() + node.edges().count())?;
-            let is_exclusive = self.closing.are_apart(&node.any_of);
-            for Edge { target, condition } in node.edges() {
-                if !self.relevant.contains(&target) {
-                    continue;
-                }
-                let branch = |keyword| Branch { union: (path.len(), id, keyword), id: target };
-                let mut matches = |id, mode, branch| {
-                    let schema = self.printer.schema(id, mode);
-                    self.test(path, schema, branch)
-                };
-                let holds = match condition {
-                    Condition::Always => ALWAYS,
-                    Condition::AnyOf => {
-                        matches(target, mode, is_exclusive.then(|| branch(Condition::AnyOf)))?
-                    }
-                    Condition::OneOf => matches(target, mode, Some(branch(Condition::OneOf)))?,
-                    Condition::Then(test) => matches(test, Mode::Plain, None)?,
-                    Condition::Else(test) => {
-                        matches(test, Mode::Plain, None).map(|it| self.guards.not(it))?
-                    }
-                    Condition::If if with_tests => matches(target, Mode::Plain, None)?,
-                    Condition::If | Condition::Not => continue,
-                    Condition::Has(key) => {
-                        let required = ("required", Json::Array(vec![key.into()]));
-                        self.test(path, Json::object([("type", "object".into()), required]), None)?
-                    }
-                };
-                let mode = if condition == Condition::If { Mode::Plain } else { mode };
-                let entry = ((self.guards.both(guard, holds), target), mode);
-                found.extend(seen.insert(entry).then_some(entry));
-            }
-        }
-        Some(found.into_iter().map(|(guarded, _)| guarded).collect_vec())
-    }
-
-    /// The members and items that the nodes which `given` may bring in tell apart.
-    fn steps(&mut self, given: &[Guarded]) -> Option<Vec<Step<'g>>> {
-        let graph = self.graph;
-        let given = given.iter().map(|(_, id)| *id).collect_vec();
-        let (mut keys, mut rests, mut patterned) = (Vec::new(), Vec::new(), Vec::new());
-        let mut listed = 0;
-        for id in graph.reach(&given, Node::evaluators) {
-            let node = &graph[id];
-            keys.push_all(node.properties.iter().map(|(key, _)| key.as_str()));
-            listed = listed.max(node.prefix_items.len());
-            rests.extend(node.additional_properties);
-            rests.extend(node.unevaluated_properties);
-            patterned.push_all(&node.pattern_properties);
-        }
-        let mut seen = HashSet::new();
-        keys.retain(|key| seen.insert(*key));
-        let mut steps = keys.iter().map(|key| Step::Member(key)).collect_vec();
-        steps.push_all((0..listed).map(Step::Item));
-        steps.push(Step::ItemsFrom(listed));
-
-        let closes = |id: &NodeId| self.closers.contains(id);
-        if !rests.iter().any(closes) && !patterned.iter().any(|(_, id)| closes(id)) {
-            return Some(steps);
-        }
-        // Any pattern keeps a member from the schema for the rest.
-        let has_rest = rests.iter().any(|id| self.relevant.contains(id));
-        let mut seen = HashSet::new();
-        let patterns = patterned
-            .iter()
-            .filter(|(it, id)| (has_rest || self.relevant.contains(id)) && seen.insert(it.source()))
-            .collect_vec();
-        let combinations = 2_usize.saturating_pow(patterns.len() as u32);
-        self.guards.budget.spend(combinations.saturating_mul(1 + keys.len() + patterns.len()))?;
-        steps.push_all((0..combinations).map(|chosen| {
-            let marked = patterns
-                .iter()
-                .enumerate()
-                .map(|(at, (it, _))| (it.source(), chosen >> at & 1 == 1));
-            Step::OtherMembers { keys: keys.clone(), patterns: marked.collect_vec() }
-        }));
-        Some(steps)
-    }
-
-    /// The nodes that `holder`, which is on the values at `path`, puts one `step` within them.
-    fn children(
-        &mut self,
-        holder: Guarded,
-        path: &[Step<'g>],
-        step: &Step<'g>,
-    ) -> Option<Vec<Guarded>> {
-        let (graph, (mut guard, id)) = (self.graph, holder);
-        self.guards.budget.spend(1 + graph[id].pattern_properties.len())?;
-        let mut nodes = step.nodes(graph, id);
-        let rest = step.unevaluated(&graph[id]).filter(|rest| self.relevant.contains(rest));
-        if let Some(rest) = rest.filter(|_| nodes.is_empty()) {
-            let mut evaluated = Vec::new();
-            for (applies, source) in self.follow((guard, id), path, true)? {
-                let node = &graph[source];
-                if !step.nodes(graph, source).is_empty()
-                    || source != id && step.unevaluated(node).is_some()
-                {
-                    evaluated.push(applies);
-                } else if let Some(wanted) = node.contains.filter(|_| step.is_item()) {
-                    let schema = self.printer.schema(wanted, Mode::Plain);
-                    let is_wanted =
-                        self.test(&[path, std::slice::from_ref(step)].concat(), schema, None)?;
-                    evaluated.push(self.guards.both(applies, is_wanted));
-                }
-            }
-            let is_evaluated =
-                if evaluated.contains(&guard) { ALWAYS } else { self.guards.any(evaluated) };
-            let is_left = self.guards.not(is_evaluated);
-            guard = self.guards.both(guard, is_left);
-            nodes.extend((guard != NEVER).then_some(rest));
-        }
-        nodes.retain(|id| self.relevant.contains(id));
-        Some(graph.unwrapped(&nodes).into_iter().map(|id| (guard, id)).collect_vec())
-    }
-}
-
-/// The values of each key, in the order in which the keys first come.
-fn grouped<K: Copy + Eq + Hash, V>(entries: Vec<(K, V)>) -> Vec<(K, Vec<V>)> {
-    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
-    for (key, value) in entries {
-        let position = *positions.entry(key).or_insert_with(|| {
-            groups.push((key, Vec::new()));
-            groups.len() - 1
-        });
-        groups[position].1.push(value);
-    }
-    groups
 }
 
 fn all_of(mut rules: Vec<Json>) -> Json {

@@ -1,13 +1,15 @@
 //! The conditions under which a node applies, as boolean formulas over tests of values.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::grouped;
 use crate::Interner;
 use crate::json::Json;
+use crate::pattern::combine;
 use crate::schema::print::keywords::{Entries, definition};
 use crate::schema::print::printer::Printer;
-use crate::schema::{Budget, Condition, NodeId};
-use crate::slim::{self, Collect};
+use crate::schema::{Budget, Condition, Mode, NodeId};
+use crate::slim::{self, Collect, PushAll};
 
 /// A formula's index in [`Guards`]. Equal formulas have equal indices.
 pub(super) type Guard = usize;
@@ -15,21 +17,28 @@ pub(super) type Guard = usize;
 pub(super) const ALWAYS: Guard = 0;
 pub(super) const NEVER: Guard = 1;
 
-/// The depth of the value that a test starts from. It can reach a named member or a numbered item
-/// of that, but "each item" starts another scope.
-pub(super) type Scope = usize;
+/// Where a test is asked. Outer scopes sort first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Scope {
+    /// The depth of the value that the test starts from. It can reach a named member or a numbered
+    /// item of that, but "each item" starts another scope.
+    pub depth: usize,
+    /// Whether it is asked of the name of each member of that value. It is then a pattern.
+    pub is_name: bool,
+}
 
-/// A branch of a union in which no two match together.
+/// Some tests of the value at a depth, of which at most one holds.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Branch {
-    /// The depth of the value, the node, and which of its unions.
-    pub union: (usize, NodeId, Condition<'static>),
-    pub id: NodeId,
+pub(super) enum Choice {
+    /// The branches of one of a node's unions.
+    Union(usize, NodeId, Condition<'static>, Mode),
+    /// What the member with this key can be.
+    Tag(usize, String),
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Formula {
-    Test(Scope, Json, Option<Branch>),
+    Test(Scope, Json, Option<Choice>),
     Not(Guard),
     /// With its scope, if all the parts have the same.
     All(Option<Scope>, Vec<Guard>),
@@ -37,6 +46,8 @@ enum Formula {
 
 pub(super) struct Guards {
     formulas: Interner<Formula>,
+    /// For a test that only asks for a tag, the options of a [`Choice::Tag`] under which it holds.
+    pub tags: HashMap<Guard, Vec<Guard>>,
     names: HashMap<Guard, (String, bool)>,
     pub definitions: Entries,
     pub budget: Budget,
@@ -47,11 +58,12 @@ impl Guards {
         let mut formulas = Interner::default();
         formulas.add(Formula::All(None, Vec::new()));
         formulas.add(Formula::Not(ALWAYS));
-        Self { formulas, names: HashMap::new(), definitions: Entries::new(), budget }
+        let (tags, names, definitions) = Default::default();
+        Self { formulas, tags, names, definitions, budget }
     }
 
-    pub fn test(&mut self, scope: Scope, schema: Json, branch: Option<Branch>) -> Guard {
-        self.formulas.add(Formula::Test(scope, schema, branch))
+    pub fn test(&mut self, scope: Scope, schema: Json, choice: Option<Choice>) -> Guard {
+        self.formulas.add(Formula::Test(scope, schema, choice))
     }
 
     pub fn not(&mut self, guard: Guard) -> Guard {
@@ -61,8 +73,26 @@ impl Guards {
         }
     }
 
+    /// Parts that end in the same inner test become one, so that they ask one question further out.
     pub fn any(&mut self, parts: Vec<Guard>) -> Guard {
-        let negated = parts.into_iter().map(|part| self.not(part)).collect_vec();
+        let split = parts.into_iter().map(|part| match &*self.formulas[part] {
+            Formula::All(None, parts) if part != ALWAYS => {
+                (parts[parts.len() - 1], parts[..parts.len() - 1].to_vec())
+            }
+            _ => (part, Vec::new()),
+        });
+        let mut negated = Vec::new();
+        for (inner, mut outer) in grouped(split.collect_vec()) {
+            let mut parts = if outer.len() == 1 || outer.iter().all(Vec::is_empty) {
+                outer.swap_remove(0)
+            } else {
+                let outer = outer.into_iter().map(|parts| self.all(parts)).collect_vec();
+                vec![self.any(outer)]
+            };
+            parts.push(inner);
+            let part = self.all(parts);
+            negated.push(self.not(part));
+        }
         let none = self.all(negated);
         self.not(none)
     }
@@ -125,50 +155,133 @@ impl Guards {
         Some(found)
     }
 
-    /// Takes out of `questions` the first, and others in its scope, of which at most one can hold.
-    pub fn take_exclusive(&mut self, questions: &mut Vec<Guard>) -> Vec<Guard> {
-        let mut taken: Vec<Guard> = Vec::new();
-        questions.retain(|&question| {
-            let fits = taken.iter().all(|&other| {
-                self.budget.spend(1).is_some()
-                    && self.scope(other) == self.scope(question)
-                    && self.excludes(other, question)
-            });
-            taken.extend(fits.then_some(question));
-            !fits
-        });
-        taken
+    /// Sorted guards in the scope of the first of `questions`, of which at most one holds. Takes out
+    /// the questions that they answer.
+    pub fn take_options(&mut self, questions: &mut Vec<Guard>) -> Vec<Guard> {
+        let scope = questions.first().and_then(|&first| self.scope(first));
+        let count = questions.partition_point(|&question| self.scope(question) == scope);
+        let (mut options, mut left) = (Vec::new(), Vec::new());
+        for &question in &questions[..count] {
+            let fits = options
+                .iter()
+                .all(|&other| self.budget.spend(1).is_some() && self.excludes(other, question));
+            if fits { &mut options } else { &mut left }.push(question);
+        }
+        if let Some(better) = self.by_choice(&questions[..count], left.len()) {
+            (options, left) = better;
+        }
+        *questions = [&left, &questions[count..]].concat();
+        options
+    }
+
+    /// The options of the first choice that `questions` depend on, and what remains to be asked, if
+    /// that makes fewer cases than so many questions `left` would.
+    fn by_choice(&mut self, questions: &[Guard], left: usize) -> Option<(Vec<Guard>, Vec<Guard>)> {
+        let tests = |&question: &Guard| (question, self.tests(question));
+        let tests = (left > 1).then(|| questions.iter().map(tests).collect_vec())?;
+        self.budget.spend(tests.iter().map(|(_, tests)| tests.len()).sum())?;
+        let mut all = tests.iter().flat_map(|(_, tests)| tests);
+        let chosen = Some(all.find_map(|test| self.choice(self.options(test)[0]))?);
+        let is_chosen = |test: &Guard| self.choice(self.options(test)[0]) == chosen;
+        let (mut options, mut rest) = (Vec::new(), Vec::new());
+        for (question, tests) in &tests {
+            if !tests.iter().any(is_chosen) {
+                rest.push(*question);
+                continue;
+            }
+            for test in tests {
+                if is_chosen(test) {
+                    options.extend_from_slice(self.options(test));
+                } else {
+                    rest.push(*test);
+                }
+            }
+        }
+        for list in [&mut options, &mut rest] {
+            slim::sort(list);
+            list.dedup();
+        }
+        (options.len().ilog2() as usize + rest.len() < left).then_some((options, rest))
+    }
+
+    /// The tests that `guard` is made of.
+    fn tests(&self, guard: Guard) -> Vec<Guard> {
+        let parts = |guard: Guard| match &*self.formulas[guard] {
+            Formula::Test(..) => Vec::new(),
+            Formula::Not(inner) => vec![*inner],
+            Formula::All(_, parts) => parts.clone(),
+        };
+        let (mut found, mut seen, mut next) = (vec![guard], HashSet::new(), 0);
+        while let Some(&guard) = found.get(next) {
+            found.push_all(parts(guard).into_iter().filter(|&part| seen.insert(part)));
+            next += 1;
+        }
+        found.retain(|&guard| matches!(*self.formulas[guard], Formula::Test(..)));
+        found
+    }
+
+    /// The tests of which one holds just where `test` does.
+    fn options<'a>(&'a self, test: &'a Guard) -> &'a [Guard] {
+        self.tags.get(test).map_or(std::slice::from_ref(test), Vec::as_slice)
+    }
+
+    fn choice(&self, guard: Guard) -> Option<&Choice> {
+        match &*self.formulas[guard] {
+            Formula::Test(.., choice) => choice.as_ref(),
+            _ => None,
+        }
     }
 
     fn excludes(&self, one: Guard, other: Guard) -> bool {
-        let branches = |guard| {
-            self.conjuncts(guard).into_iter().filter_map(|part| match &*self.formulas[part] {
-                Formula::Test(.., branch) => branch.as_ref(),
-                _ => None,
-            })
-        };
-        branches(one).any(|a| branches(other).any(|b| a.union == b.union && a.id != b.id))
+        let others = self.conjuncts(other);
+        self.conjuncts(one).into_iter().any(|a| {
+            let choice = self.choice(a);
+            choice.is_some() && others.iter().any(|&b| a != b && self.choice(b) == choice)
+        })
     }
 
-    /// What is left of `guard` if, of the sorted `questions`, only `holding` holds.
+    /// What is left of `guard` if, of the sorted `options`, only `holding` holds.
     pub fn assume(
         &mut self,
         guard: Guard,
-        questions: &[Guard],
+        options: &[Guard],
         holding: Option<Guard>,
     ) -> Option<Guard> {
         self.budget.spend(1)?;
-        if questions.binary_search(&guard).is_ok() {
-            return Some(if holding == Some(guard) { ALWAYS } else { NEVER });
+        for own in [&[guard], self.options(&guard)] {
+            if options.binary_search(&own[0]).is_ok() {
+                return Some(if holding.is_some_and(|it| own.contains(&it)) {
+                    ALWAYS
+                } else {
+                    NEVER
+                });
+            }
         }
         let formula = self.formulas[guard].clone();
         match &*formula {
-            Formula::Not(inner) => self.assume(*inner, questions, holding).map(|it| self.not(it)),
-            Formula::All(None, parts) => {
-                let parts = parts.iter().map(|&part| self.assume(part, questions, holding));
+            Formula::Not(inner) => self.assume(*inner, options, holding).map(|it| self.not(it)),
+            Formula::All(scope, parts) if scope.is_none() || *scope == self.scope(options[0]) => {
+                let parts = parts.iter().map(|&part| self.assume(part, options, holding));
                 parts.try_collect_vec().map(|parts| self.all(parts))
             }
-            Formula::All(Some(_), _) | Formula::Test(..) => Some(guard),
+            Formula::All(..) | Formula::Test(..) => Some(guard),
+        }
+    }
+
+    /// A pattern for a guard on a name, and whether the guard holds where it is found or where not.
+    pub fn pattern(&mut self, guard: Guard) -> Option<(String, bool)> {
+        let formula = self.formulas[guard].clone();
+        match &*formula {
+            Formula::Test(_, source, _) => Some((source.as_str()?.to_owned(), true)),
+            Formula::Not(inner) => self.pattern(*inner).map(|(source, holds)| (source, !holds)),
+            Formula::All(_, parts) => {
+                let parts = parts.iter().map(|&part| self.pattern(part)).try_collect_vec()?;
+                if parts.iter().any(|(_, holds)| *holds) {
+                    return Some((combine::all(&parts, &mut self.budget)?, true));
+                }
+                let sources = parts.iter().map(|(source, _)| source.as_str()).collect_vec();
+                Some((combine::any(&sources, &mut self.budget)?, false))
+            }
         }
     }
 

@@ -1,10 +1,14 @@
 //! Prints a schema exactly as it is enforced, where its author's shape cannot show every closed object.
 
+mod applied;
 mod closer;
 mod guards;
 mod path;
 #[cfg(test)]
 mod tests;
+
+use std::collections::HashMap;
+use std::hash::Hash;
 
 use crate::json::Json;
 use crate::schema::{Annotated, Closing, Graph, NodeId, Printer, print_plain};
@@ -32,4 +36,17 @@ pub fn if_longer(graph: &Graph, root: NodeId) -> Option<Json> {
     (!closing.is_exact()).then(|| {
         closer::print(Printer::new(graph, root, None), &closing).unwrap_or_else(marked_as_looser)
     })
+}
+
+/// The values of each key, in the order in which the keys first come.
+fn grouped<K: Copy + Eq + Hash, V>(entries: Vec<(K, V)>) -> Vec<(K, Vec<V>)> {
+    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
+    for (key, value) in entries {
+        let position = *positions.entry(key).or_insert_with(|| {
+            groups.push((key, Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(value);
+    }
+    groups
 }

@@ -1,6 +1,6 @@
 //! The printed schema, under the standard reading, gives the verdicts of the strict one.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{LOOSER, if_longer};
 use crate::tests::fixture::{standard, strict, verdict};
@@ -126,17 +126,114 @@ fn the_branches_of_a_recursive_union() {
     assert_exact(&schema, calls(calls(leaves)));
 }
 
+fn list(items: Value) -> Value {
+    json!({"type": "array", "items": items})
+}
+
+fn patterned(count: usize, entry: impl Fn(usize) -> (String, Value)) -> Value {
+    json!({"type": "object", "patternProperties": Map::from_iter((0..count).map(entry))})
+}
+
+/// Each of `members` under each of `names`.
+fn entries(names: &[&str], members: impl Iterator<Item = Value>) -> Vec<Value> {
+    members.flat_map(|it| names.iter().map(move |&name| json!({name: it}))).collect()
+}
+
 #[test]
-fn patterns_with_flags_are_combined() {
-    let patterns = json!({"(?i)^x": field(0), "y$": field(1)});
-    let schema = json!({"type": "object", "patternProperties": patterns});
-    let values = ["X", "Xy", "y", "XY"].map(|key| members().map(move |it| json!({key: it})));
-    assert_exact(&schema, values.into_iter().flatten());
+fn patterns_that_share_no_name_are_printed_as_they_are() {
+    let schema = |count| patterned(count, |n| (format!("^p{n}_"), field(n)));
+    assert_exact(&schema(30), entries(&["p0_", "p1_x", "p11_", "p29_", "q"], members()));
+    assert_linear(schema);
+    assert!(!printed(&schema(30)).contains("(?"));
+}
+
+#[test]
+fn patterns_that_overlap() {
+    let names = ["<0>", "<0><1>", "x<11><29><0>", "<29>", "q", "<1>k"];
+    for rest in ["x-none", "additionalProperties", "unevaluatedProperties"] {
+        let mut schema = patterned(100, |n| (format!("<{n}>"), field(n)));
+        (schema[rest], schema["properties"]) = (object("a", json!({})), json!({"<1>k": field(0)}));
+        assert_exact(&schema, entries(&names, members()));
+    }
+}
+
+#[test]
+fn patterns_in_a_recursion() {
+    let tree = |n: usize| json!({"$ref": "#", "properties": {format!("f{n}"): {}}});
+    let entry = |n| (format!("^p{n}_"), json!({"type": "object", "properties": {"m": tree(n)}}));
+    let inner = entries(&["p0_", "p11_"], entries(&["m", "z"], members()).into_iter());
+    let outer = entries(&["p1_", "q"], entries(&["m"], inner.into_iter()).into_iter());
+    assert_exact(&patterned(30, entry), outer);
+}
+
+#[test]
+fn combined_patterns_keep_their_flags_and_groups() {
+    let patterns = ["(?i)^x", "y$", r"(.)\1", r"^(?<c>.).\k<c>", r"(?<c>[bc])(-)\k<c>\2"];
+    let schema = patterned(5, |n| (patterns[n].to_owned(), field(n)));
+    let names = ["X", "Xy", "y", "XY", "xxy", "xax", "xaX", "xb-b-", "xb-c-", "b-b-yy"];
+    assert_exact(&schema, entries(&names, (0..5).map(|n| json!({format!("f{n}"): 1}))));
+}
+
+#[test]
+fn one_pattern_under_many_conditions() {
+    let schema = |count| {
+        let entry = |n: usize| (["x", "y"][n].to_owned(), field(n));
+        let rule = |n| json!({"if": {"required": [format!("k{n}")]}, "then": patterned(2, entry)});
+        json!({"type": "object", "allOf": Vec::from_iter((0..count).map(rule))})
+    };
+    let mut values = entries(&["x", "xy", "z"], members());
+    values.iter_mut().step_by(2).for_each(|value| value["k11"] = 1.into());
+    assert_exact(&schema(30), values);
+    assert_linear(schema);
+}
+
+#[test]
+fn one_key_under_tags_outside_and_inside_a_list() {
+    let schema = conditionals(100, list(object("k", json!({}))), |n| list(when(n, field(0))));
+    let item = |k: Value| json!({"k": k, "f0": 1});
+    let items = [item(0.into()), item(1.0.into()), item(11.into()), json!({"f0": 1})];
+    assert_exact(&schema, calls(items.into_iter().map(|it| json!([{}, it]))));
+}
+
+#[test]
+fn a_document_whose_nodes_are_told_apart_by_conditionals() {
+    let kind = |n: usize| json!({"$ref": format!("#/$defs/n{}", n % 40)});
+    let child = |n: usize| list(if n % 3 == 2 { field(n) } else { kind(n) });
+    let node = |n: usize| {
+        let rule = |k| when(k, json!({"properties": {"m": child(k), format!("f{k}"): {}}}));
+        let rules = [n, n + 1, n + 10].map(rule);
+        (format!("n{n}"), json!({"type": "object", "properties": {"k": {}}, "allOf": rules}))
+    };
+    let mut schema = conditionals(40, json!({}), child);
+    schema["$defs"] = (0..40).map(node).collect();
+    let leaves = members().map(|it| json!([it]));
+    assert_exact(&schema, calls(calls(leaves).map(|it| json!([it]))));
+}
+
+/// Each conditional has a test of its own on the list's parent, and another on its items.
+fn independent_tests(count: usize, then: impl Fn(usize) -> Value) -> Value {
+    let rule = |n, then| json!({"if": {"required": [format!("k{n}")]}, "then": then});
+    let rules = (0..count).map(|n| rule(n, object("m", list(rule(n, then(n))))));
+    json!({"type": "object", "additionalProperties": true, "allOf": Vec::from_iter(rules)})
+}
+
+#[test]
+fn items_that_only_conditionals_outside_and_inside_close() {
+    let schema = independent_tests(
+        30,
+        |n| json!({"type": "object", "properties": {format!("k{n}"): {}, format!("f{n}"): {}}}),
+    );
+    let values = members().flat_map(|member| {
+        ["k0", "k11", "k99"].map(|key| {
+            let mut item = member.clone();
+            item[key] = 1.into();
+            json!({"k0": 1, "k11": 1, "m": [item]})
+        })
+    });
+    assert_exact(&schema, values);
 }
 
 #[test]
 fn a_schema_that_has_no_short_exact_form_says_so() {
-    let list = |items| json!({"type": "array", "items": items});
-    let schema = conditionals(40, list(object("k", json!({}))), |n| list(when(n, field(0))));
-    assert!(printed(&schema).contains(LOOSER));
+    assert!(printed(&independent_tests(40, |_| field(0))).contains(LOOSER));
 }

@@ -1,6 +1,7 @@
 //! Compiles a pattern: source to tree, tree to program, and program to DFA.
 
 mod class;
+pub(crate) mod combine;
 mod dfa;
 #[cfg(test)]
 mod oracle;

@@ -27,8 +27,9 @@ pub fn parse(source: &str) -> Parsed<Tree> {
     })?;
     let references = parser.references.iter().map(|name| parser.groups_called(name));
     let (references, work) = (references.collect::<Parsed<_>>()?, parser.work);
-    let source = parser.respelt + parser.uncopied;
-    Ok(Tree { root, groups: parser.groups.len(), references, work, source })
+    let labels = parser.labels.iter().map(|(from, to)| source.len() - from..source.len() - to);
+    let (labels, source) = (labels.collect_vec(), parser.respelt + parser.uncopied);
+    Ok(Tree { root, groups: parser.groups.len(), references, labels, work, source })
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,6 +51,8 @@ pub struct Parser<'a> {
     groups: Vec<Option<&'a str>>,
     /// The name or number in each backreference so far.
     references: Vec<&'a str>,
+    /// The length of `rest` before and after each name, and each number of a backreference.
+    labels: Vec<(usize, usize)>,
     /// The source in ECMA-262's syntax, up to the start of `uncopied`.
     respelt: String,
     uncopied: &'a str,
@@ -71,6 +74,12 @@ impl<'a> Parser<'a> {
         let end = self.rest.find(|next| !wanted(next)).unwrap_or(self.rest.len());
         (taken, self.rest) = self.rest.split_at(end);
         taken
+    }
+
+    fn label(&mut self, wanted: fn(char) -> bool) -> &'a str {
+        let (before, label) = (self.rest.len(), self.take_while(wanted));
+        self.labels.push((before, self.rest.len()));
+        label
     }
 
     /// Puts `text` in the place of what has been read since `start` was the rest.
@@ -289,7 +298,7 @@ impl<'a> Parser<'a> {
 
     fn group_name(&mut self, open: &str, close: &str) -> Parsed<&'a str> {
         let opened = self.eat(open);
-        let name = self.take_while(|next| next.is_alphanumeric() || "_$".contains(next));
+        let name = self.label(|next| next.is_alphanumeric() || "_$".contains(next));
         if opened && name.starts_with(|first: char| !first.is_numeric()) && self.eat(close) {
             Ok(name)
         } else {
@@ -302,7 +311,7 @@ impl<'a> Parser<'a> {
         let name = if self.eat("k") {
             self.group_name("<", ">")?
         } else if self.rest.starts_with(|next| matches!(next, '1'..='9')) {
-            self.take_while(|next| next.is_ascii_digit())
+            self.label(|next| next.is_ascii_digit())
         } else {
             return Ok(None);
         };

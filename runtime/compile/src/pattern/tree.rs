@@ -11,6 +11,8 @@ pub struct Tree {
     pub groups: usize,
     /// For each backreference, the groups it names: several, where they share a name.
     pub references: Vec<Vec<usize>>,
+    /// Where the parsed text has a group's name, or a backreference's name or number.
+    pub labels: Vec<Range<usize>>,
     /// About how many bytes parsing it went through.
     pub work: usize,
     /// The source, with ECMA-262's syntax in place of Python's.
