@@ -20,7 +20,7 @@ pub(super) fn drop_unbounded_defaults(types: &mut [Named]) {
         let Form::Struct(record) = &named.form else { continue };
         for (at, field) in record.fields.iter().enumerate() {
             if let Presence::Default(default) = &field.presence
-                && !(Expansion { types, added: 0, budget: Budget(MAX_VISITS) })
+                && !(Expansion { types, added: 0, budget: Budget::new(MAX_VISITS) })
                     .ends(&field.ty, default, 0)
             {
                 unbounded.push((owner, at));

@@ -31,7 +31,7 @@ pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Ve
     let links = candidates.iter().map(links).collect_vec();
     let mut groups = vec![Vec::new(); candidates.len()];
     let labels = candidates.iter().map(label).collect_vec();
-    for (it, class) in candidates.iter().zip(classes(labels, &links, Budget(usize::MAX))) {
+    for (it, class) in candidates.iter().zip(classes(labels, &links, Budget::new(usize::MAX))) {
         groups[class].extend(named(it).origin.identity().map(|_| *it));
     }
     groups.retain(|uses| uses.iter().any(|it| it.0 != uses[0].0));
@@ -78,7 +78,7 @@ fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
     let classes = classes(
         graph.each(&nodes).map(Node::without_links).collect_vec(),
         &links,
-        Budget(usize::MAX),
+        Budget::new(usize::MAX),
     );
     nodes.into_iter().zip(classes).collect_map()
 }

@@ -11,7 +11,7 @@ use crate::slim::Collect;
 pub fn classes<L: Hash + Eq>(labels: Vec<L>, links: &[Vec<usize>], budget: Budget) -> Vec<usize> {
     let round: usize = links.iter().map(|links| 1 + links.len()).sum();
     let mut classes = first_of_each(labels);
-    for _ in 0..(budget.0 / round.max(1)).max(8) {
+    for _ in 0..(budget.left() / round.max(1)).max(8) {
         let linked = |(own, links): (usize, &Vec<usize>)| {
             (classes[own], links.iter().map(|&at| classes[at]).collect_vec())
         };
@@ -38,6 +38,6 @@ mod tests {
     fn a_difference_counts_at_any_depth_and_a_cycle_is_none() {
         let labels = vec!["a", "a", "end", "a", "a", "other", "a", "a", "a"];
         let links = [vec![1], vec![2], vec![], vec![4], vec![5], vec![], vec![6], vec![8], vec![7]];
-        assert_eq!(classes(labels, &links, Budget(0)), [0, 1, 2, 3, 4, 5, 6, 6, 6]);
+        assert_eq!(classes(labels, &links, Budget::new(0)), [0, 1, 2, 3, 4, 5, 6, 6, 6]);
     }
 }

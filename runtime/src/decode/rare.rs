@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::type_error::TypeError;
 use crate::check::Checker;
+use crate::schema::Budget;
 
 #[derive(Default)]
 pub(super) struct RareState<'a> {
@@ -17,8 +18,8 @@ pub(super) struct RareState<'a> {
     pub failures: HashSet<(usize, TypeId)>,
     /// The offsets of the values that a user's type may have buffered.
     pub buffered: Vec<usize>,
-    /// How many bytes users' types have read and written again, to show that they lost nothing.
-    pub reread: usize,
+    /// The bytes that users' types may read and write again, to show that they lost nothing.
+    pub reread: Budget,
     /// About the last value that a type did not take. A later branch may have taken it.
     pub type_error: Option<TypeError>,
 }

@@ -6,7 +6,7 @@ use super::nodes::{Nodes, Sets};
 use super::repairable;
 use crate::check::{Evaluator, Workspace, bound_fault, takes};
 use crate::json::{Kinds, Limit, Limits, Numeral, Tape, Tolerated, View, unescaped};
-use crate::schema::{Child, Mode, NodeId, Route, Steps};
+use crate::schema::{Budget, Child, Mode, NodeId, Route, Steps};
 
 /// The bytes of containers that may be read again: so many for any call, and so many for each of
 /// its bytes. Without a bound, nested unions would be read once for each level.
@@ -16,7 +16,7 @@ const REREAD: (usize, usize) = (64 << 10, 4);
 #[derive(Debug, Default)]
 pub(super) struct ValueChecker {
     steps: Steps,
-    reread: usize,
+    reread: Budget,
 }
 
 impl ValueChecker {
@@ -75,11 +75,10 @@ impl ValueChecker {
             Nodes::One(_) => true,
             Nodes::Many(many) => many.given.is_exact(),
         };
-        let reread = self.reread + context.value().len();
-        if container.may_change || reread > REREAD.0 + REREAD.1 * context.cursor.at {
+        self.reread.limit = REREAD.0 + REREAD.1 * context.cursor.at;
+        if container.may_change || self.reread.try_spend(context.value().len()).is_none() {
             return Ok(true);
         }
-        self.reread = reread;
         self.passes(context, container.nodes.roots(), closes)
     }
 

@@ -60,7 +60,7 @@ impl<'m> Repairer<'m> {
             layers: 0,
             spellings: HashMap::new(),
             repairs: Vec::new(),
-            report_room: Budget(MAX_REPORT),
+            report_room: Budget::new(MAX_REPORT),
             steps: Steps::new(),
             scratch: Workspace::default(),
             tolerated: Tolerated::default(),

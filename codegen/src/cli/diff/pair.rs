@@ -76,6 +76,6 @@ fn canonical_nodes(graph: &Graph) -> Vec<NodeId> {
         (node.without_links(), links)
     };
     let (keywords, links): (_, Vec<_>) = graph.ids().map(keywords_and_links).unzip();
-    let classes = classes(keywords, &links, Budget(EQUIVALENCE_STEPS));
+    let classes = classes(keywords, &links, Budget::new(EQUIVALENCE_STEPS));
     targets.iter().map(|&id| classes[id] as NodeId).collect()
 }

@@ -20,21 +20,21 @@ pub struct WitnessSearch<'p> {
 
 impl<'p> WitnessSearch<'p> {
     pub fn new(pair: &'p Pair) -> Self {
-        Self { pair, solver: Solver::new(pair), budget: Budget(STEPS.1) }
+        Self { pair, solver: Solver::new(pair), budget: Budget::new(STEPS.1) }
     }
 
     /// Looks for a value that all of `accepting` accept, and all of `refusing` refuse.
     pub fn find(&mut self, accepting: &[NodeId], refusing: &[NodeId]) -> Finding {
         // One hard question leaves steps for the next.
-        let allowed = STEPS.0.min(self.budget.0 / 3);
-        self.solver.budget = Budget(allowed);
+        let allowed = STEPS.0.min(self.budget.left() / 3);
+        self.solver.budget = Budget::new(allowed);
         // A value that is made to break only the first has less in it, and mostly breaks the others too.
         let attempt = |count| match self.solver.find(accepting, &refusing[..count]) {
             Ok(it) => self.confirm(&it.json, accepting[0], refusing).map(Finding::Witness),
             Err(no) => (no == NoValue::Empty).then_some(Finding::Proof),
         };
         let finding = (refusing.len().min(1)..=refusing.len()).find_map(attempt);
-        self.budget.charge(allowed - self.solver.budget.0);
+        self.budget.charge(allowed - self.solver.budget.left());
         finding.unwrap_or(Finding::Unknown)
     }
 

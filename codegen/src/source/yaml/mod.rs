@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
 use toolcast_core::json::Json;
-use toolcast_core::schema::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
+use toolcast_core::schema::{Budget, MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH};
 use toolcast_core::slim::Collect;
 
 use super::document::{Duplicate, Node, SyntaxError, lower_first, root};
@@ -23,7 +23,7 @@ pub(super) fn parse(text: &str, duplicates: &mut Vec<Duplicate>) -> Result<Node,
         position: 0,
         anchors: HashMap::new(),
         alias: None,
-        budget: MAX_SCHEMA_BYTES,
+        budget: Budget::new(MAX_SCHEMA_BYTES),
         duplicates,
     };
     let mut values = Vec::new();
@@ -67,8 +67,8 @@ struct Composer<'a> {
     anchors: HashMap<usize, usize>,
     /// The outermost alias that is being expanded.
     alias: Option<&'a Span>,
-    /// How many more bytes aliases may add.
-    budget: usize,
+    /// The bytes that aliases may add.
+    budget: Budget,
     duplicates: &'a mut Vec<Duplicate>,
 }
 
@@ -179,7 +179,7 @@ impl<'a> Composer<'a> {
         self.position += 1;
         if let Some(alias) = self.alias {
             let text = if let Event::Scalar(text, ..) = &next.0 { text.len() } else { 0 };
-            self.budget = self.budget.checked_sub(BYTES_PER_VALUE + text).ok_or_else(|| {
+            self.budget.spend(BYTES_PER_VALUE + text).ok_or_else(|| {
                 let message =
                     format!("aliases expand past the limit of {} MiB", MAX_SCHEMA_BYTES >> 20);
                 SyntaxError::new(

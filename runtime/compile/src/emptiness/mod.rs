@@ -47,7 +47,7 @@ pub struct Emptiness {
 
 impl Default for Emptiness {
     fn default() -> Self {
-        Self { known: HashMap::new(), depth: 0, budget: Budget(STEPS.0), steps: Steps::new() }
+        Self { known: HashMap::new(), depth: 0, budget: Budget::new(STEPS.0), steps: Steps::new() }
     }
 }
 
@@ -218,10 +218,10 @@ impl Emptiness {
         if example.is_some_and(|text| self.may_match(graph, conjuncts, &text.into())) {
             return None;
         }
-        let allowed = STEPS.1.min(self.budget.0);
-        let mut budget = Budget(allowed);
+        let allowed = STEPS.1.min(self.budget.left());
+        let mut budget = Budget::new(allowed);
         let found = texts::find(&tests, lengths, Approximation::Over, 1, &mut budget);
-        self.budget.charge(allowed - budget.0);
+        self.budget.charge(allowed - budget.left());
         found.filter(Vec::is_empty)?;
         let example = example.map(|text| format!("; the format is as in {}", Quoted(text)));
         let help = format!("correct or remove one of them{}", example.unwrap_or_default());

@@ -224,7 +224,7 @@ fn finds(pattern: &Pattern, key: &str) -> bool {
 
 /// Whether it is proved that no name matches two of `sources`.
 fn are_apart(sources: &[&str]) -> bool {
-    let mut budget = Budget(20_000 + 2_000 * sources.len());
+    let mut budget = Budget::new(20_000 + 2_000 * sources.len());
     // Any two differ in some bit of their positions.
     (0..sources.len().next_power_of_two().ilog2()).all(|bit| {
         let [one, other] = [0, 1].map(|side| {

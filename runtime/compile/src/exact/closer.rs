@@ -83,7 +83,7 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         graph,
         closing,
         printer,
-        guards: Guards::new(Budget(STEPS.0 + STEPS.1 * size)),
+        guards: Guards::new(Budget::new(STEPS.0 + STEPS.1 * size)),
         closers: graph.leading_to(&nodes, described, &|id| graph[id].closes),
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
         recursive: graph.leading_to_cycles(&nodes, described),

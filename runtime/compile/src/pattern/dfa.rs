@@ -13,7 +13,7 @@ pub fn build(program: &Program, bytes: usize) -> Option<Dfa> {
     if !program.is_regular || counts_prose(program) {
         return None;
     }
-    let mut budget = Budget(16 * bytes);
+    let mut budget = Budget::new(16 * bytes);
     // Telling kinds apart that no assertion asks about would only multiply the states.
     let asked = program.instructions.iter().fold(0, |bits, instruction| match instruction {
         Instruction::Assert(assertion) => bits | assertion.kind().0,

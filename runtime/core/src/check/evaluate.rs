@@ -11,14 +11,12 @@ use crate::schema::{Condition, Edge, Graph, Mode, Node, NodeId, Pattern, Steps};
 /// Reached only where `unevaluated*` keywords nest several times at every level of a deep value.
 const MAX_RECURSION: usize = 4 * MAX_DEPTH;
 /// The steps that any call may take, and those for each of its bytes. A step is about one node on one value.
-const STEPS: (u64, u64) = (1 << 23, 128);
+const STEPS: (usize, usize) = (1 << 23, 128);
 
 pub struct Evaluator<'e> {
     pub graph: &'e Graph,
     pub scratch: &'e mut Workspace,
     steps: &'e mut Steps,
-    /// The most that `steps` may reach.
-    budget: u64,
     recursion: usize,
 }
 
@@ -33,7 +31,8 @@ impl<'e> Evaluator<'e> {
         // A limit may have left these half used.
         scratch.frames.clear();
         scratch.applied.clear();
-        Self { graph, scratch, steps, budget: STEPS.0 + STEPS.1 * bytes as u64, recursion: 0 }
+        steps.checks.limit = bytes.saturating_mul(STEPS.1).saturating_add(STEPS.0);
+        Self { graph, scratch, steps, recursion: 0 }
     }
 
     #[inline]
@@ -45,8 +44,7 @@ impl<'e> Evaluator<'e> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Limit> {
         self.scratch.work += steps as u64;
-        self.steps.checked += steps as u64;
-        if self.steps.checked > self.budget { Err(Limit::Work) } else { Ok(()) }
+        self.steps.checks.spend(steps).ok_or(Limit::Work)
     }
 
     pub fn finds(&mut self, pattern: &Pattern, text: &str) -> Result<bool, Limit> {

@@ -22,6 +22,7 @@ use crate::decode::type_error::TypeError;
 use crate::decode::{Envelope, Part, Reader};
 use crate::json::write::push_quoted;
 use crate::json::{Limit, Limits};
+use crate::schema::Budget;
 
 /// The bytes that may be read and written again for any call, and for each of its own.
 const BUDGET: (usize, usize) = (8 << 20, 32);
@@ -73,18 +74,18 @@ fn check(
     reread: Reread<'_>,
     call: &mut Reader<'_>,
 ) -> Result<(), TypeError> {
-    let budget = call.text().len().saturating_mul(BUDGET.1).saturating_add(BUDGET.0);
+    let limit = call.text().len().saturating_mul(BUDGET.1).saturating_add(BUDGET.0);
     let (sent, back) = (scan(text)?, scan(&written.json)?);
     let mut differences = Vec::new();
     compare(sent.root(), Some(back.root()), &written.buffered, &mut differences);
-    let mut prober = Prober { reread, spent: &mut call.rare.get_mut().reread, budget };
-    prober.verify(text, sent.root(), back.root(), &differences)
+    let budget = &mut call.rare.get_mut().reread;
+    budget.limit = limit;
+    Prober { reread, budget }.verify(text, sent.root(), back.root(), &differences)
 }
 
 struct Prober<'p> {
     reread: Reread<'p>,
-    spent: &'p mut usize,
-    budget: usize,
+    budget: &'p mut Budget,
 }
 
 impl Prober<'_> {
@@ -211,13 +212,10 @@ impl Prober<'_> {
             }
         }
 
-        *self.spent = self.spent.saturating_add(text.len());
-        if *self.spent > self.budget {
-            return Err(Limit::Work.into());
-        }
+        self.budget.spend(text.len()).ok_or(Limit::Work)?;
         IS_REREADING.set(true);
         let _reset = Reset;
-        Ok((self.reread)(text).inspect(|it| *self.spent = self.spent.saturating_add(it.json.len())))
+        Ok((self.reread)(text).inspect(|it| self.budget.charge(it.json.len())))
     }
 }
 

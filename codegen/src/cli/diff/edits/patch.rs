@@ -38,7 +38,7 @@ pub struct NodePairs {
 impl NodePairs {
     pub(super) fn new() -> Self {
         let (all, indices, patches) = Default::default();
-        Self { all, indices, patches, budget: Budget(COPY_STEPS) }
+        Self { all, indices, patches, budget: Budget::new(COPY_STEPS) }
     }
 
     /// The index of the pair, and whether it is new. Unless it is the first, `link` leads to it from `parent`.
@@ -62,7 +62,7 @@ impl NodePairs {
     }
 
     pub fn has_steps_left(&self) -> bool {
-        self.budget.0 > 0
+        self.budget.left() > 0
     }
 
     /// Adds a copy of the old schema with only the edits at these positions, and gives its root.

@@ -237,7 +237,7 @@ impl Solver<'_> {
             (Term::Pattern(pattern), Json::String(text)) => {
                 let verdict = pattern.is_match(text, &mut Steps::new());
                 // A pattern that has run out of steps once is likely to do so again.
-                verdict.inspect_err(|_| self.budget.0 /= 2).ok()?
+                verdict.inspect_err(|_| self.budget.charge(self.budget.left() / 2)).ok()?
             }
             (Term::Format(format), Json::String(text)) => format.matches(text),
             (Term::Above { bound, or_equal }, Json::Number(number)) => {

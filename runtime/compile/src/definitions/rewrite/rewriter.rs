@@ -33,8 +33,8 @@ impl<'g> Rewriter<'g> {
     #[inline]
     pub fn new(graph: &'g Graph, root: NodeId, closing: &'g OnceCell<Closing<'g>>) -> Self {
         let total: usize = graph.ids().map(|id| size(graph, id)).sum();
-        let budget = RefCell::new(Budget(ALLOWANCE + GROWTH * total));
-        let proofs = RefCell::new(Budget(PROOF_STEPS + total));
+        let budget = RefCell::new(Budget::new(ALLOWANCE + GROWTH * total));
+        let proofs = RefCell::new(Budget::new(PROOF_STEPS + total));
         let (quotes, scratch) = Default::default();
         Self { graph, root, closing, quotes, scratch, budget, proofs }
     }

@@ -69,7 +69,7 @@ impl Graph {
 
     /// Whether it is proved that no value of `kinds` matches both, under the standard reading.
     pub fn disjoint(&self, a: &[NodeId], b: &[NodeId], kinds: Kinds) -> bool {
-        self.disjoint_within(a, b, kinds, &mut Budget(1 << 20))
+        self.disjoint_within(a, b, kinds, &mut Budget::new(1 << 20))
     }
 
     /// The same, as far as `budget` goes.

@@ -12,7 +12,7 @@ const VISITS: usize = 2048;
 impl Graph {
     /// Whether some choice among the unions of node `id` leaves only nodes that pass `test`.
     pub fn could(&self, id: NodeId, test: &dyn Fn(NodeId, &Node) -> bool) -> bool {
-        self.could_within(id, test, &mut Budget(VISITS))
+        self.could_within(id, test, &mut Budget::new(VISITS))
     }
 
     fn could_within(
@@ -22,7 +22,7 @@ impl Graph {
         budget: &mut Budget,
     ) -> bool {
         let node = &self[id];
-        if node.all_of.len() >= budget.0 {
+        if node.all_of.len() >= budget.left() {
             return true;
         }
         budget.charge(1);

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use crate::json::{Identity, Instance, Json, Kinds, NumberKey, View};
 use crate::schema::node_info::{ByValue, Union};
-use crate::schema::{Graph, Node, NodeId};
+use crate::schema::{Budget, Graph, Node, NodeId};
 use crate::slim::{Collect, PushAll};
 
 /// The nodes and values that one branch is searched for its tag.
@@ -43,7 +43,7 @@ impl Graph {
 
     /// A short list that holds the member `key` of every object that has it and matches node `id`.
     pub fn tag_values(&self, id: NodeId, key: &str) -> Option<Vec<&Json>> {
-        self.listed_within(id, Some(key), &mut { VISITS })
+        self.listed_within(id, Some(key), &mut Budget::new(VISITS))
     }
 
     /// A key that each of `branches` limits to some strings, and the branches for each string.
@@ -69,7 +69,7 @@ impl Graph {
     fn likely_tags(&self, branches: &[NodeId]) -> impl Iterator<Item = &str> {
         let mut keys = Vec::new();
         if let [first, _, ..] = *branches {
-            self.gather_keys(first, &mut keys, &mut { KEYS.0 });
+            self.gather_keys(first, &mut keys, &mut Budget::new(KEYS.0));
         }
         keys.into_iter().filter(|key| self.tag_values(branches[0], key).is_some()).take(KEYS.1)
     }
@@ -130,7 +130,7 @@ impl Graph {
     ) -> Option<ByValue<K>> {
         let (mut groups, mut open) = (HashMap::<K, Vec<NodeId>>::new(), Vec::new());
         for &branch in branches {
-            match self.listed_within(branch, key, &mut { VISITS }) {
+            match self.listed_within(branch, key, &mut Budget::new(VISITS)) {
                 Some(values) => {
                     for value in values.into_iter().filter_map(identify) {
                         let group = groups.entry(value).or_insert_with(|| open.clone());
@@ -151,13 +151,13 @@ impl Graph {
         Some(ByValue { groups, open })
     }
 
-    fn gather_keys<'g>(&'g self, id: NodeId, keys: &mut Vec<&'g str>, room: &mut usize) {
+    fn gather_keys<'g>(&'g self, id: NodeId, keys: &mut Vec<&'g str>, room: &mut Budget) {
         let node = &self[id];
-        let own = node.properties.iter().take(*room).map(|(key, _)| key.as_str());
+        let own = node.properties.iter().take(room.left()).map(|(key, _)| key.as_str());
         keys.push_all(own);
-        *room = room.saturating_sub(node.properties.len() + 1);
+        room.charge(node.properties.len() + 1);
         for &part in node.all_of.iter().chain(node.any_of.first()).chain(node.one_of.first()) {
-            if *room == 0 {
+            if room.left() == 0 {
                 return;
             }
             self.gather_keys(part, keys, room);
@@ -169,17 +169,17 @@ impl Graph {
         &self,
         id: NodeId,
         key: Option<&str>,
-        visits: &mut usize,
+        visits: &mut Budget,
     ) -> Option<Vec<&Json>> {
         let node: &Node = &self[id];
-        *visits = visits.checked_sub(1 + node.all_of.len())?;
+        visits.try_spend(1 + node.all_of.len())?;
         let own = match key {
             Some(_) if !node.kinds.overlaps(Kinds::OBJECT) => return Some(Vec::new()),
             Some(key) => self.property(id, key).and_then(|id| self.listed_within(id, None, visits)),
             None => node.values.as_ref().and_then(|values| {
                 let size = |value: &Json| 1 + value.as_str().map_or(0, |text| text.len() / 64);
-                let spend = |left: usize, value| left.checked_sub(size(value));
-                *visits = values.iter().try_fold(*visits, spend)?;
+                // A list that is too long leaves the steps for a shorter one beside it.
+                visits.try_spend(values.iter().take(VISITS).map(size).sum())?;
                 Some(values.iter().collect_vec())
             }),
         };

@@ -20,16 +20,18 @@ pub fn is_match(program: &Program, text: &str, steps: &mut Steps) -> Result<bool
     }
     // Enough for a pattern of ordinary size to try each instruction twice at each position.
     let steps_per_byte = (2 * program.instructions.len()).clamp(16, 256);
-    let reserve = Steps::RESERVE - steps.drawn;
+    let reserve = steps.reserve.left();
     let mut backtracker = Backtracker {
         program,
         text,
-        budget: Budget((text.len() + 1).saturating_mul(steps_per_byte).saturating_add(reserve)),
+        budget: Budget::new(
+            (text.len() + 1).saturating_mul(steps_per_byte).saturating_add(reserve),
+        ),
         frames: Vec::new(),
         slots: vec![UNSET; program.slots],
     };
     let outcome = backtracker.search();
-    steps.drawn += reserve.saturating_sub(backtracker.budget.0);
+    steps.reserve.charge(reserve.saturating_sub(backtracker.budget.left()));
     outcome
 }
 

@@ -83,7 +83,7 @@ fn run(program: &Program, text: &str, steps: &mut Steps) -> Result<bool, OutOfSt
     }
     // Backtracking is usually the quicker way, so it is tried within the match's own allowance.
     let mut no_reserve = Steps::new();
-    no_reserve.drawn = Steps::RESERVE;
+    no_reserve.reserve.limit = 0;
     backtrack::is_match(program, text, &mut no_reserve)
         .or_else(|_| Ok(nfa::is_match(program, text)))
 }

@@ -1,25 +1,29 @@
 //! The work that one call may cause.
 
+use crate::schema::Budget;
+
 /// A match ran out of steps, so there is no verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct OutOfSteps;
 
-/// The steps that one call has taken, in all its matches and checks.
-///
-/// Each match has an allowance of its own, in proportion to its text, and draws on a reserve only
-/// past that. So a call's work is linear, and a cheap match always gets its verdict.
-#[derive(Debug, Default)]
+/// The budgets of one call, for all its matches and checks.
+#[derive(Debug)]
 pub struct Steps {
-    pub drawn: usize,
-    /// The checker's own steps.
-    pub checked: u64,
+    /// Each match has an allowance of its own, in proportion to its text, and draws on this only
+    /// past that. So a call's work is linear, and a cheap match always gets its verdict.
+    pub(super) reserve: Budget,
+    /// The evaluator sets its limit by the length of the call.
+    pub(crate) checks: Budget,
 }
 
 impl Steps {
-    pub(super) const RESERVE: usize = 2_000_000;
-
-    /// Free to create, since every call makes one.
     pub const fn new() -> Self {
-        Self { drawn: 0, checked: 0 }
+        Self { reserve: Budget::new(2_000_000), checks: Budget::new(0) }
+    }
+}
+
+impl Default for Steps {
+    fn default() -> Self {
+        Self::new()
     }
 }

@@ -54,7 +54,7 @@ impl<'g> Closing<'g> {
             graph,
             keyed: graph.leading_to(asked, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
             describing: graph.leading_to(asked, Node::appliers, &describes),
-            budget: RefCell::new(Budget(STEPS.0 + STEPS.1 * nodes.len())),
+            budget: RefCell::new(Budget::new(STEPS.0 + STEPS.1 * nodes.len())),
             shared: HashSet::new(),
             closed: HashMap::new(),
             is_exact: true,
