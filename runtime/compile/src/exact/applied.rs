@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::closer::{Closer, Guarded};
+use super::grouped::grouped;
 use super::guards::{ALWAYS, Choice, Guard, NEVER, Scope};
 use super::path::Step;
 use crate::json::{Identity, Json, Kinds};
@@ -48,12 +49,14 @@ impl<'g> Closer<'g> {
         Some(guard)
     }
 
-    /// `start` and all that it may apply to the same value. `with_tests` adds each `if`.
+    /// `start` and all that it may apply to the same value. `with_tests` adds each `if`. The parts of
+    /// `start` that are `hoisted` are left out.
     pub fn follow(
         &mut self,
         start: Guarded,
         path: &[Step<'g>],
         with_tests: bool,
+        hoisted: &HashSet<NodeId>,
     ) -> Option<Vec<Guarded>> {
         let (graph, mut seen) = (self.graph, HashSet::new());
         let (mut found, mut next) = (vec![(start, Mode::Strict)], 0);
@@ -65,7 +68,11 @@ impl<'g> Closer<'g> {
                 .spend(1 + node.properties.len() + node.required.len() + node.edges().count())?;
             let is_exclusive = self.closing.are_apart(&node.any_of);
             for Edge { target, condition } in node.edges() {
-                if !self.relevant.contains(&target) {
+                let is_hoisted = id == start.1
+                    && condition == Condition::Always
+                    && !hoisted.contains(&id)
+                    && only(graph, target).is_some_and(|part| hoisted.contains(&part));
+                if is_hoisted || !self.relevant.contains(&target) {
                     continue;
                 }
                 let mut branch = |union: Option<_>| {
@@ -93,6 +100,24 @@ impl<'g> Closer<'g> {
             }
         }
         Some(found.into_iter().map(|(guarded, _)| guarded).collect_vec())
+    }
+
+    /// Adds to `nodes` the parts that several of them have, and tells which those are. Each is then
+    /// followed once, under one guard.
+    pub fn hoist(&mut self, nodes: &mut Vec<Guarded>) -> HashSet<NodeId> {
+        let (graph, mut uses, mut hoisted) = (self.graph, Vec::new(), HashSet::new());
+        for user in std::mem::take(nodes) {
+            uses.push((user.1, user));
+            let parts = graph[user.1].all_of.iter().filter_map(|&part| only(graph, part));
+            uses.push_all(parts.map(|part| (part, user)));
+        }
+        for (id, users) in grouped(uses) {
+            hoisted.extend((users.len() > 1).then_some(id));
+            if users.len() > 1 || users[0].1 == id {
+                nodes.push((self.guards.any(users.iter().map(|it| it.0).collect_vec()), id));
+            }
+        }
+        hoisted
     }
 
     /// The members and items that the nodes which `given` may bring in tell apart.
@@ -125,9 +150,10 @@ impl<'g> Closer<'g> {
         patterned.retain(|(it, id)| {
             (has_rest || self.relevant.contains(id)) && seen.insert(it.source())
         });
+        let sources = patterned.iter().map(|(it, _)| it.source()).collect_vec();
         let mut unmatched = Vec::new();
         // Patterns that share no name need no lookahead to be told apart, and do not multiply.
-        if are_apart(&patterned.iter().map(|(it, _)| it.source()).collect_vec()) {
+        if are_apart(&sources, &mut self.proofs) {
             for (pattern, _) in patterned {
                 self.guards.budget.spend(1 + keys.len())?;
                 let keys = keys.iter().copied().filter(|key| finds(pattern, key)).collect_vec();
@@ -153,11 +179,12 @@ impl<'g> Closer<'g> {
                 (None, &node.pattern_properties[..], node.additional_properties)
             }
         };
-        self.guards.budget.charge(patterns.len());
+        self.guards.budget.charge(patterns.len() / 16);
         let mut found = Vec::new();
         for (pattern, inner) in patterns {
             let is_found = match step {
                 Step::Member(key) => finds(pattern, key),
+                // Such a step is for the names of one pattern, or of none.
                 Step::OtherMembers { patterns, .. } if !patterns.is_empty() => {
                     matches!(&patterns[..], [(only, true)] if only == pattern.source())
                 }
@@ -189,7 +216,7 @@ impl<'g> Closer<'g> {
         let rest = step.unevaluated(&graph[id]).filter(|rest| self.relevant.contains(rest));
         if let Some(rest) = rest.filter(|_| is_described != ALWAYS) {
             let mut evaluated = Vec::new();
-            for (applies, source) in self.follow((guard, id), path, true)? {
+            for (applies, source) in self.follow((guard, id), path, true, &HashSet::new())? {
                 let node = &graph[source];
                 let mut evaluates = match step.unevaluated(node) {
                     Some(_) if source != id => ALWAYS,
@@ -218,36 +245,35 @@ impl<'g> Closer<'g> {
     }
 }
 
+/// The one node that `id` is, or refers to.
+fn only(graph: &Graph, id: NodeId) -> Option<NodeId> {
+    if let [only] = graph.unwrapped(&[id])[..] { Some(only) } else { None }
+}
+
 fn finds(pattern: &Pattern, key: &str) -> bool {
     pattern.is_match(key, &mut Steps::new()) == Ok(true)
 }
 
 /// Whether it is proved that no name matches two of `sources`.
-fn are_apart(sources: &[&str]) -> bool {
-    let mut budget = Budget::new(20_000 + 2_000 * sources.len());
+fn are_apart(sources: &[&str], budget: &mut Budget) -> bool {
     // Any two differ in some bit of their positions.
     (0..sources.len().next_power_of_two().ilog2()).all(|bit| {
         let [one, other] = [0, 1].map(|side| {
             let half = sources.iter().enumerate().filter(|(at, _)| at >> bit & 1 == side);
-            combine::any(&half.map(|(_, it)| *it).collect_vec(), &mut budget).map(pattern::owned)
+            combine::any(&half.map(|(_, it)| *it).collect_vec(), budget).map(pattern::owned)
         });
         let (Some(one), Some(other)) = (one, other) else { return false };
         let tests = [(Test::Pattern(&one), true), (Test::Pattern(&other), true)];
-        texts::find(&tests, Span::default(), Approximation::Over, 1, &mut budget)
-            == Some(Vec::new())
+        texts::find(&tests, Span::default(), Approximation::Over, 1, budget) == Some(Vec::new())
     })
 }
 
 /// If node `id` asks only that one member of an object be among some values: the node that says so,
 /// the key and the values.
 fn only_tag(graph: &Graph, id: NodeId) -> Option<(&Node, &str, Vec<&Json>)> {
-    let only = |id| match graph.unwrapped(&[id])[..] {
-        [only] => Some(&graph[only]),
-        _ => None,
-    };
-    let node = only(id).filter(|node| node.kinds.overlaps(Kinds::OBJECT))?;
+    let node = Some(&graph[only(graph, id)?]).filter(|it| it.kinds.overlaps(Kinds::OBJECT))?;
     let [(key, tag)] = &node.properties[..] else { return None };
-    let member = only(*tag)?;
+    let member = &graph[only(graph, *tag)?];
     let values = member.values.iter().flatten().filter(|it| member.kinds.overlaps(Kinds::of(it)));
     let values = values.collect_vec();
     let bare = Node {

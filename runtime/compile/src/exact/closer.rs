@@ -1,20 +1,20 @@
 //! Says exactly which keys are allowed where several schemas describe one object between them.
 //!
 //! The schema is printed open, beside a second one that does nothing but close. For each object,
-//! that one states the condition under which each key is allowed, so it is linear in the schema.
+//! that one states the condition under which each key is allowed, and not the keys of each case.
 //!
-//! A test cannot look outwards, so one on a list's parent is asked before going into the items. That
-//! multiplies only for one key that depends on many tests both outside and inside, which JSON Schema
-//! has no shorter way to say.
+//! A test cannot look outwards, so one on a list's parent is asked before going into the items, and
+//! a recursion needs a definition for each set of nodes that can meet. Cases multiply where one key
+//! depends on many tests both outside and inside, unless those exclude each other, as tags do.
 
 use std::collections::{HashMap, HashSet};
 
-use super::grouped;
+use super::grouped::grouped;
 use super::guards::{ALWAYS, Guard, Guards};
 use super::path::{Step, each};
 use crate::json::{Identity, Json};
 use crate::schema::print::closing::Closing;
-use crate::schema::print::keywords::{Entries, array, definition, put};
+use crate::schema::print::keywords::{Entries, array, definition, evaluating_nothing, put};
 use crate::schema::print::printer::Printer;
 use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId};
 use crate::slim::{self, Collect, PushAll};
@@ -23,9 +23,22 @@ use crate::slim::{self, Collect, PushAll};
 const STEPS: (usize, usize) = (400_000, 256);
 /// The most questions in a row, and the longest path in one definition. Both take stack.
 const MAX_DEPTH: usize = 24;
-/// The most cases that are spelt out where they need not be: anywhere, and in a recursive schema,
-/// where conditions that are carried along grow with each level.
-const FEW_CASES: (usize, usize) = (4, 256);
+/// The most cases that are spelt out where their conditions could be carried inwards.
+const FEW_CASES: usize = 4;
+/// The same in a recursion, where conditions that are carried along grow with each level. Which way
+/// is short depends on the schema, so they are tried in turn.
+const RECURSIVE_CASES: [MaxCases; 3] = [
+    MaxCases { of_children: FEW_CASES, of_parents: FEW_CASES },
+    MaxCases { of_children: FEW_CASES, of_parents: 256 },
+    MaxCases { of_children: 256, of_parents: 256 },
+];
+
+/// For the nodes on a member or an item, and for those on its container that put them there.
+#[derive(Clone, Copy)]
+struct MaxCases {
+    of_children: usize,
+    of_parents: usize,
+}
 
 /// A node, and when it applies.
 pub(super) type Guarded = (Guard, NodeId);
@@ -49,9 +62,12 @@ pub(super) struct Closer<'g> {
     /// The nodes that lead to one that closes, and those that lead to one with any say on closing.
     pub closers: HashSet<NodeId>,
     pub relevant: HashSet<NodeId>,
+    /// For telling patterns apart. Without a proof the schema is longer, and still exact.
+    pub proofs: Budget,
     /// One spelling for each value of a tag.
     pub spellings: HashMap<Identity<'g>, &'g Json>,
-    recursive: HashSet<NodeId>,
+    recursive: &'g HashSet<NodeId>,
+    max_cases: MaxCases,
     /// Each node's place in the schema. Its id depends on what else its graph holds.
     order: HashMap<NodeId, usize>,
     names: HashMap<Part<'g>, String>,
@@ -59,8 +75,32 @@ pub(super) struct Closer<'g> {
 }
 
 /// `None` past the limits.
-pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> Option<Json> {
-    let (graph, root) = (printer.graph, printer.root);
+pub(super) fn print<'g>(graph: &'g Graph, root: NodeId, closing: &'g Closing<'g>) -> Option<Json> {
+    let nodes = graph.reach(&[root], Node::subschemas);
+    let recursive = graph.leading_to_cycles(&nodes, described);
+    let ways = if recursive.is_empty() { &RECURSIVE_CASES[..1] } else { &RECURSIVE_CASES };
+    let size: usize = graph.each(&nodes).map(|node| 1 + node.required.len()).sum();
+    let (mut steps, mut shortest) = (STEPS.0 + STEPS.1 * size, None);
+    for &way in ways {
+        shortest = attempt(graph, root, closing, &recursive, way, &mut steps).or(shortest);
+    }
+    shortest
+}
+
+fn described(node: &Node) -> Vec<NodeId> {
+    [node.appliers(), node.children()].concat()
+}
+
+/// If it succeeds, it lowers `steps` to those that it took, so that only a shorter one follows.
+fn attempt<'g>(
+    graph: &'g Graph,
+    root: NodeId,
+    closing: &'g Closing<'g>,
+    recursive: &'g HashSet<NodeId>,
+    max_cases: MaxCases,
+    steps: &mut usize,
+) -> Option<Json> {
+    let mut printer = Printer::new(graph, root, None);
     let nodes = graph.reach(&[root], Node::subschemas);
     for node in graph.each(&nodes) {
         let is_asked = |it: &Edge<'_>| {
@@ -70,7 +110,6 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
         asked.extend(node.contains);
         printer.shared.extend(asked);
     }
-    let described = |node: &Node| [node.appliers(), node.children()].concat();
     let has_a_say = |id: NodeId| {
         let node = &graph[id];
         node.closes
@@ -78,31 +117,32 @@ pub(super) fn print<'g>(mut printer: Printer<'g>, closing: &'g Closing<'g>) -> O
             || !node.children().is_empty()
             || node.contains.is_some()
     };
-    let size: usize = graph.each(&nodes).map(|node| 1 + node.required.len()).sum();
     let mut closer = Closer {
         graph,
         closing,
         printer,
-        guards: Guards::new(Budget::new(STEPS.0 + STEPS.1 * size)),
+        guards: Guards::new(Budget::new(*steps)),
+        proofs: Budget::new(*steps),
         closers: graph.leading_to(&nodes, described, &|id| graph[id].closes),
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
-        recursive: graph.leading_to_cycles(&nodes, described),
+        recursive,
         order: nodes.iter().copied().zip(0..).collect_map(),
         spellings: HashMap::new(),
+        max_cases,
         names: HashMap::new(),
         queue: Vec::new(),
     };
     let mut keys = closer.reference((vec![root], None));
-    // Under `not`, what it looks at does not count as evaluated.
     if graph[root].unevaluated_properties.or(graph[root].unevaluated_items).is_some() {
-        keys = Json::object([("not", Json::object([("not", keys)]))]);
+        keys = evaluating_nothing(keys);
     }
     let mut definitions = Entries::new();
     while let Some(part) = closer.queue.get(definitions.len()).cloned() {
         let given = part.0.iter().map(|&id| (ALWAYS, id)).collect_vec();
-        let rules = closer.close(&given, &Place::default(), part.1.as_ref())?;
+        let rules = closer.close(&given, &HashSet::new(), &Place::default(), part.1.as_ref())?;
         definitions.push((closer.names[&part].clone(), all_of(rules)));
     }
+    *steps -= closer.guards.budget.left();
     definitions.append(&mut closer.guards.definitions);
     let mut members = match closer.printer.body(root, Mode::Strict) {
         Json::Object(members) => members,
@@ -133,6 +173,7 @@ impl<'g> Closer<'g> {
     fn close(
         &mut self,
         given: &[Guarded],
+        hoisted: &HashSet<NodeId>,
         place: &Place<'g>,
         only: Option<&Step<'g>>,
     ) -> Option<Vec<Json>> {
@@ -141,7 +182,9 @@ impl<'g> Closer<'g> {
         let mut applied: Vec<(Guarded, Guarded)> = Vec::new();
         for &origin in given {
             applied.push_all(
-                self.follow(origin, &place.path, false)?.into_iter().map(|it| (it, origin)),
+                self.follow(origin, &place.path, false, hoisted)?
+                    .into_iter()
+                    .map(|it| (it, origin)),
             );
         }
         let mut declared = Vec::new();
@@ -163,7 +206,7 @@ impl<'g> Closer<'g> {
             let mut closers = closers.collect_vec();
             let closes = self.guards.any(closers.clone());
             // Where asking whether any closes would multiply, each states the rules for itself.
-            if self.guards.questions(&[closes])?.len() <= FEW_CASES.0 {
+            if self.guards.questions(&[closes])?.len() <= FEW_CASES {
                 closers = vec![closes];
             }
             let keys = declared
@@ -232,16 +275,11 @@ impl<'g> Closer<'g> {
         if !children.iter().any(|(_, id)| self.closers.contains(id)) {
             return Some(Vec::new());
         }
-        let recurs = |(_, id): &Guarded| self.recursive.contains(id);
-        let comes_back = origins.iter().any(recurs);
-        // A node that ends is cheaper to carry along than to split the cases by.
-        let is_recursive =
-            children.iter().any(recurs) && children.iter().all(|it| it.0 == ALWAYS || recurs(it));
         // A definition for each case is how a shared or recursive schema is printed only once.
-        if self.has_few_cases(&children, is_recursive)? {
+        if self.has_few_cases(&children, self.max_cases.of_children)? {
             return self.refer(&children, &inner.path, None);
         }
-        if !place.path.is_empty() && self.has_few_cases(&origins, comes_back)? {
+        if !place.path.is_empty() && self.has_few_cases(&origins, self.max_cases.of_parents)? {
             return self.refer(&origins, &place.path, Some(step));
         }
         let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)).collect_vec());
@@ -250,16 +288,19 @@ impl<'g> Closer<'g> {
         slim::sort_by_key(&mut children, |(_, id)| self.order[id]);
         let nodes = children.iter().map(|(_, id)| *id).collect_vec();
         let is_endless = place.outer.contains(&nodes) || inner.path.len() == MAX_DEPTH;
-        if is_endless || self.has_few_cases(&children, is_recursive)? {
+        if is_endless || self.has_few_cases(&children, self.max_cases.of_children)? {
             return self.refer(&children, &inner.path, None);
         }
         inner.outer.push(nodes);
-        self.close(&children, &inner, None)
+        let hoisted = self.hoist(&mut children);
+        self.close(&children, &hoisted, &inner, None)
     }
 
-    /// Whether there are few ways for some of `nodes` to apply and the others not.
-    fn has_few_cases(&mut self, nodes: &[Guarded], is_recursive: bool) -> Option<bool> {
-        let most = if is_recursive { FEW_CASES.1 } else { FEW_CASES.0 };
+    /// Whether there are few ways for some of `nodes` to apply and the others not. `most` is the
+    /// limit in a recursion.
+    fn has_few_cases(&mut self, nodes: &[Guarded], most: usize) -> Option<bool> {
+        let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
+        let most = if is_recursive { most } else { FEW_CASES };
         let guards = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);
         while !questions.is_empty() && cases + questions.len() <= most {
@@ -309,10 +350,9 @@ impl<'g> Closer<'g> {
             let (pattern, holds) = self.guards.pattern(options[0])?;
             for is_found in [true, false] {
                 let mut narrowed = path.to_vec();
-                if let Step::OtherMembers { patterns, .. } = &mut narrowed[scope.depth] {
-                    patterns.push((pattern.clone(), is_found));
+                if narrowed[scope.depth].narrow(&pattern, is_found) {
+                    rules.push(given(self, (is_found == holds).then_some(options[0]), &narrowed)?);
                 }
-                rules.push(given(self, (is_found == holds).then_some(options[0]), &narrowed)?);
             }
         } else {
             let mut otherwise = given(self, None, path)?;

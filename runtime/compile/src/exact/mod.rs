@@ -2,16 +2,15 @@
 
 mod applied;
 mod closer;
+mod grouped;
 mod guards;
 mod path;
+mod questions;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::hash::Hash;
-
 use crate::json::Json;
-use crate::schema::{Annotated, Closing, Graph, NodeId, Printer, print_plain};
+use crate::schema::{Annotated, Closing, Graph, NodeId, print_plain};
 
 /// The `$comment` of a schema whose exact form is past the limits.
 const LOOSER: &str = "This schema accepts some undeclared keys that the tool refuses. \
@@ -33,20 +32,11 @@ pub fn if_longer(graph: &Graph, root: NodeId) -> Option<Json> {
         Json::Object(members)
     };
     let closing = Closing::new(graph, root);
-    (!closing.is_exact()).then(|| {
-        closer::print(Printer::new(graph, root, None), &closing).unwrap_or_else(marked_as_looser)
-    })
+    (!closing.is_exact())
+        .then(|| closer::print(graph, root, &closing).unwrap_or_else(marked_as_looser))
 }
 
-/// The values of each key, in the order in which the keys first come.
-fn grouped<K: Copy + Eq + Hash, V>(entries: Vec<(K, V)>) -> Vec<(K, Vec<V>)> {
-    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
-    for (key, value) in entries {
-        let position = *positions.entry(key).or_insert_with(|| {
-            groups.push((key, Vec::new()));
-            groups.len() - 1
-        });
-        groups[position].1.push(value);
-    }
-    groups
+/// Whether [`if_longer`] gave up on the schema that it `printed`.
+pub fn is_looser(printed: &Json) -> bool {
+    printed.get("$comment").and_then(Json::as_str) == Some(LOOSER)
 }

@@ -29,6 +29,14 @@ impl Step<'_> {
         matches!(self, Self::Item(_) | Self::ItemsFrom(_))
     }
 
+    /// Keeps the members whose names give `pattern` this outcome, and tells whether there can be any.
+    pub fn narrow(&mut self, pattern: &str, is_found: bool) -> bool {
+        let Self::OtherMembers { patterns, .. } = self else { return false };
+        let known = patterns.iter().find(|it| it.0 == pattern).map(|it| it.1);
+        patterns.extend(known.is_none().then(|| (pattern.to_owned(), is_found)));
+        known != Some(!is_found)
+    }
+
     /// The `unevaluated*` of `node` that could apply here.
     pub fn unevaluated(&self, node: &Node) -> Option<NodeId> {
         if self.is_item() { node.unevaluated_items } else { node.unevaluated_properties }

@@ -116,14 +116,23 @@ fn conditional_keys_at_every_level_of_a_recursion() {
 }
 
 #[test]
+fn conditional_keys_of_the_items_of_a_recursion() {
+    let schema = |count| conditionals(count, list(json!({"$ref": "#"})), |n| list(field(n)));
+    let listed = |it| json!([it]);
+    assert_exact(&schema(100), calls(calls(members().map(listed)).map(listed)));
+    assert_linear(schema);
+}
+
+#[test]
 fn the_branches_of_a_recursive_union() {
     let branch = |n: usize| {
         let inner = json!({"$ref": "#", "properties": {format!("f{n}"): {}}});
         json!({"properties": {"k": {"const": n}, "m": inner}, "required": ["k"]})
     };
-    let schema = json!({"type": "object", "oneOf": Vec::from_iter((0..30).map(branch))});
+    let schema = |count| json!({"type": "object", "oneOf": Vec::from_iter((0..count).map(branch))});
     let leaves = ["f0", "f11", "z"].into_iter().map(|key| json!({"k": 2, key: 1}));
-    assert_exact(&schema, calls(calls(leaves)));
+    assert_exact(&schema(30), calls(calls(leaves)));
+    assert_linear(schema);
 }
 
 fn list(items: Value) -> Value {
@@ -236,4 +245,11 @@ fn items_that_only_conditionals_outside_and_inside_close() {
 #[test]
 fn a_schema_that_has_no_short_exact_form_says_so() {
     assert!(printed(&independent_tests(40, |_| field(0))).contains(LOOSER));
+}
+
+#[test]
+fn what_one_of_only_counts_is_not_evaluated() {
+    let rest = json!({"additionalProperties": {"properties": {"a": {}}}});
+    let schema = json!({"oneOf": [{"anyOf": [{}, rest]}], "unevaluatedProperties": false});
+    assert_exact(&schema, entries(&["x"], members().chain([0.into()])));
 }

@@ -169,7 +169,7 @@ fn without_lookaround_or_backreferences_a_near_miss_costs_no_steps() {
         let (pattern, mut steps) = (pattern::lazy(source), Steps::new());
         assert_eq!(pattern.is_match(&format!("{run}!"), &mut steps), Ok(false), "{source}");
         assert_eq!(pattern.is_match(&run, &mut steps), Ok(true), "{source}");
-        assert_eq!(steps.drawn, 0, "{source}");
+        assert_eq!(steps.reserve.left(), steps.reserve.limit, "{source}");
     }
 }
 
@@ -180,7 +180,7 @@ fn long_benign_text_needs_no_reserve() {
         let (pattern, mut steps) = (pattern::lazy(source), Steps::new());
         assert_eq!(pattern.is_match(&text, &mut steps), Ok(true), "{source}");
         assert_eq!(pattern.is_match(&format!("{text}__"), &mut steps), Ok(false), "{source}");
-        assert_eq!(steps.drawn, 0, "{source}");
+        assert_eq!(steps.reserve.left(), steps.reserve.limit, "{source}");
     }
 }
 

@@ -21,7 +21,7 @@ use crate::random::{self, Random};
 const VALUES_PER_SCHEMA: usize = 60;
 
 /// The seed whose closing is past the limits of the long form, which `schema()` must then say.
-const TOO_TANGLED_TO_PRINT: u64 = 13352;
+const TOO_TANGLED_TO_PRINT: u64 = 26567;
 
 /// Deserializes `Args`, and gives it as JSON with the outcome of `validate`.
 type Deserialize = fn(&str) -> Option<(String, bool)>;

@@ -11,7 +11,7 @@ pub struct OutOfSteps;
 pub struct Steps {
     /// Each match has an allowance of its own, in proportion to its text, and draws on this only
     /// past that. So a call's work is linear, and a cheap match always gets its verdict.
-    pub(super) reserve: Budget,
+    pub reserve: Budget,
     /// The evaluator sets its limit by the length of the call.
     pub(crate) checks: Budget,
 }

@@ -54,3 +54,8 @@ pub fn type_names(names: &[&str]) -> Json {
 pub fn definition(name: &str) -> Json {
     Json::String(format!("#/$defs/{name}"))
 }
+
+/// `schema`, but what it looks at is still left to `unevaluated*`.
+pub fn evaluating_nothing(schema: Json) -> Json {
+    Json::object([("not", Json::object([("not", schema)]))])
+}

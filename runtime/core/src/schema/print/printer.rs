@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::closing::Closing;
-use super::keywords::{Entries, array, definition, object, put, type_names};
+use super::keywords::{Entries, array, definition, evaluating_nothing, object, put, type_names};
 use crate::json::{Json, Kinds};
 use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
 use crate::slim::{Collect, PushAll};
@@ -17,6 +17,8 @@ pub struct Printer<'g> {
     pub shared: HashSet<NodeId>,
     /// The nodes that mean less where `properties` implies no type.
     modal: HashSet<NodeId>,
+    /// The nodes that leave less to an `unevaluated*` where `properties` implies no type.
+    overcounting: HashSet<NodeId>,
     names: HashMap<(NodeId, Mode), String>,
     taken: HashMap<String, usize>,
     queue: Vec<(NodeId, Mode)>,
@@ -39,9 +41,28 @@ impl<'g> Printer<'g> {
             }
         }
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
+        let has_rest = |id: &NodeId| {
+            graph[*id].unevaluated_properties.or(graph[*id].unevaluated_items).is_some()
+        };
+        let holders = nodes.iter().copied().filter(has_rest).collect_vec();
+        let has_modal_branch = |id: NodeId| graph[id].any_of.iter().any(|it| modal.contains(it));
+        let evaluating = graph.reach(&holders, Node::evaluators);
+        let overcounting = graph.leading_to(&evaluating, Node::evaluators, &has_modal_branch);
         let (names, taken, queue) = Default::default();
         let (is_at_root, adjust) = (closing.is_some(), &|_, keywords| Json::Object(keywords));
-        Self { graph, root, closing, shared, modal, names, taken, queue, is_at_root, adjust }
+        Self {
+            graph,
+            root,
+            closing,
+            shared,
+            modal,
+            overcounting,
+            names,
+            taken,
+            queue,
+            is_at_root,
+            adjust,
+        }
     }
 
     /// For schemas that go into a document with another root.
@@ -145,10 +166,17 @@ impl<'g> Printer<'g> {
         if counts_apart {
             all_of.push(Json::object([("anyOf", Json::Array(self.list(&node.one_of, mode)))]));
         }
+        let is_hidden = counts_apart && node.one_of.iter().any(|it| self.overcounting.contains(it));
+        if is_hidden {
+            let counted = Json::Array(self.list(&node.one_of, Mode::Plain));
+            all_of.push(evaluating_nothing(Json::object([("oneOf", counted)])));
+        }
         put(&mut members, "allOf", array(all_of));
         put(&mut members, "anyOf", array(self.list(&node.any_of, mode)));
-        let counting = if counts_apart { Mode::Plain } else { mode };
-        put(&mut members, "oneOf", array(self.list(&node.one_of, counting)));
+        if !is_hidden {
+            let counting = if counts_apart { Mode::Plain } else { mode };
+            put(&mut members, "oneOf", array(self.list(&node.one_of, counting)));
+        }
         put(&mut members, "not", self.one(node.not, Mode::Plain));
         put(&mut members, "if", self.one(node.condition, Mode::Plain));
         put(&mut members, "then", self.one(node.then, mode));
