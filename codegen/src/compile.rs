@@ -27,6 +27,8 @@ pub struct Spec {
 
 pub(crate) struct CompiledTool {
     pub spec: Spec,
+    /// The long form of `Tool::schema()`, where it needs one.
+    pub exact: Option<Json>,
     pub file: String,
     pub name: ToolName,
     pub shapes: Shapes,
@@ -76,5 +78,6 @@ pub(crate) fn compile(
     let known = type_names.values().map(|name| name.ident.to_string()).collect_vec();
     settings.check_types(tool, known, problems);
     let (file, has_partial) = (tool.place.file.relative.clone(), settings.has_partial(&tool.name));
-    Some(CompiledTool { spec, file, name, shapes, type_names, roots, has_partial })
+    let exact = toolcast_compile::exact::if_longer(&spec.schema.graph, spec.schema.root);
+    Some(CompiledTool { spec, exact, file, name, shapes, type_names, roots, has_partial })
 }

@@ -15,7 +15,7 @@ use crate::name::name_tools;
 use crate::rules::{Table, tables};
 use crate::settings::Settings;
 use crate::share::share;
-use crate::source::{Loaded, load};
+use crate::source::{Loaded, ToolSource, load};
 
 /// The code for a directory of tools.
 #[derive(Debug, Clone)]
@@ -93,6 +93,8 @@ fn run(
     }
     // Nothing here can see that a crate has taken this advice, so it is never an error.
     problems.extend(recursion_warning(&tools, loaded));
+    // Nor is this, since calls are checked exactly all the same.
+    problems.extend(tools.iter().zip(&loaded.tools).filter_map(looser_warning));
     let shared = share(&mut tools, &schemas);
     let tables = tables(&tools, &shared, &schemas);
     match emit(&Toolset { tools: &tools, shared: &shared, tables: &tables, settings }) {
@@ -152,6 +154,17 @@ fn recursion_warning(tools: &[CompiledTool], loaded: &Loaded) -> Option<Problem>
         "start the crate, and any that handles its calls, with #![recursion_limit = \"{limit}\"]"
     );
     Some(Problem::warning(&tool.place, message).help(help))
+}
+
+fn looser_warning((tool, source): (&CompiledTool, &ToolSource)) -> Option<Problem> {
+    tool.exact.as_ref().filter(|it| toolcast_compile::exact::is_looser(it))?;
+    let message = format!(
+        "`Tool::schema()` of {:?} accepts some undeclared keys that the tool refuses, \
+         since the exact conditions for them are too long to print",
+        source.name
+    );
+    let help = "declare each nested object's keys in one place, or set its `additionalProperties`";
+    Some(Problem::warning(&source.place, message).help(help))
 }
 
 /// Runs the rewriter that will make the definitions at run time, so that it cannot fail then.

@@ -53,9 +53,7 @@ fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream
     let (name, description) = (&spec.name, &spec.description);
     let (extra, notes, rules) =
         (string(&spec.extra), string(&spec.schema.notes()), rules(contents));
-    let schema = match toolcast_compile::exact::if_longer(&spec.schema.graph, spec.schema.root)
-        .map(|exact| string(&exact.to_string()))
-    {
+    let schema = match tool.exact.as_ref().map(|exact| string(&exact.to_string())) {
         Some(exact) => quote!(rt::StoredSchema::with_exact(#notes, #exact)),
         None => quote!(rt::StoredSchema::new(#notes)),
     };

@@ -95,3 +95,24 @@ fn deep_types_come_with_the_recursion_limit_that_they_need() {
     assert!(nested(30).warnings().contains(r#"#![recursion_limit = "512"]"#));
     assert!(nested(30).builder().deny_warnings().generate().is_ok());
 }
+
+#[test]
+fn a_schema_that_is_too_long_to_print_exactly_gets_a_warning() {
+    let tangled = |count: usize, items: &str| {
+        let rule = |n, then: &str| format!(r#"{{"if": {{"required": ["k{n}"]}}, "then": {then}}}"#);
+        let rows = |n| {
+            let item = rule(n, r#"{"properties": {"f": {}}}"#);
+            format!(r#"{{"properties": {{"rows": {{"type": "array", "items": {item}}}}}}}"#)
+        };
+        let rules: Vec<_> = (0..count).map(|n| rule(n, &rows(n))).collect();
+        let rows = format!(r#"{{"rows": {{"type": "array", "items": {items}}}}}"#);
+        let rules = rules.join(",");
+        Folder::with_properties(&format!(r#""a": {{"properties": {rows}, "allOf": [{rules}]}}"#))
+    };
+    assert_eq!(tangled(3, "{}").warnings(), "");
+    assert!(tangled(30, "{}").warnings().contains("too long to print"));
+    assert!(tangled(30, "{}").builder().deny_warnings().generate().is_ok());
+    for advised in [r#"{"properties": {"f": {}}}"#, r#"{"additionalProperties": true}"#] {
+        assert_eq!(tangled(30, advised).warnings(), "");
+    }
+}
