@@ -89,7 +89,10 @@ impl Builder {
         self
     }
 
-    /// Makes every warning an error. Cargo hides the warnings of git and registry dependencies.
+    /// Makes warnings errors. Cargo hides the warnings of git and registry dependencies.
+    ///
+    /// Two stay warnings: the advice to raise `recursion_limit`, and that `Tool::schema()` is too
+    /// long to be exact.
     pub fn deny_warnings(mut self) -> Self {
         self.settings.deny_warnings = true;
         self

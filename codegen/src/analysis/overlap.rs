@@ -83,8 +83,7 @@ impl Schemas {
     }
 
     fn closes_beneath(&self, nodes: &[NodeId]) -> bool {
-        let beneath =
-            self.reach(&self.children(nodes), |node| [node.appliers(), node.children()].concat());
+        let beneath = self.reach(&self.children(nodes), Node::describers);
         self.each(&beneath).any(|node| node.closes && !node.opens())
     }
 

@@ -9,9 +9,12 @@ use super::path::Step;
 use crate::json::{Identity, Json, Kinds};
 use crate::pattern::{self, combine};
 use crate::schema::print::keywords::array;
-use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, Pattern, Span, Steps};
+use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, Span};
 use crate::slim::{Collect, PushAll};
 use crate::texts::{self, Approximation, Test};
+
+/// A test of a longer list is asked as a whole.
+const MAX_TAGS: usize = 32;
 
 impl<'g> Closer<'g> {
     /// The guard that a value at `path` matches `schema`.
@@ -25,7 +28,8 @@ impl<'g> Closer<'g> {
     fn condition(&mut self, path: &[Step<'g>], id: NodeId) -> Option<Guard> {
         let schema = self.printer.schema(id, Mode::Plain);
         let guard = self.test(path, schema, None)?;
-        let Some((node, key, values)) = only_tag(self.graph, id) else { return Some(guard) };
+        let tag = only_tag(self.graph, id).filter(|_| !self.guards.tags.contains_key(&guard));
+        let Some((node, key, values)) = tag else { return Some(guard) };
         let object = |member: Json, required: Vec<Json>| {
             let mut keywords = vec![("type", "object".into())];
             keywords.push(("properties", Json::object([(key, member)])));
@@ -67,6 +71,13 @@ impl<'g> Closer<'g> {
                 .budget
                 .spend(1 + node.properties.len() + node.required.len() + node.edges().count())?;
             let is_exclusive = self.closing.are_apart(&node.any_of);
+            // No rule is on a scalar, so the one branch that takes anything else needs no test.
+            let takes_containers =
+                |id: &&NodeId| graph.kinds(&[**id]).overlaps(Kinds::OBJECT | Kinds::ARRAY);
+            let [sure_any, sure_one] = [&node.any_of, &node.one_of].map(|branches| {
+                let mut found = branches.iter().filter(takes_containers);
+                found.next().copied().filter(|_| found.next().is_none())
+            });
             for Edge { target, condition } in node.edges() {
                 let is_hoisted = id == start.1
                     && condition == Condition::Always
@@ -81,6 +92,8 @@ impl<'g> Closer<'g> {
                 };
                 let holds = match condition {
                     Condition::Always => ALWAYS,
+                    Condition::AnyOf if sure_any == Some(target) => ALWAYS,
+                    Condition::OneOf if sure_one == Some(target) => ALWAYS,
                     Condition::AnyOf => branch(is_exclusive.then_some(Condition::AnyOf))?,
                     Condition::OneOf => branch(Some(Condition::OneOf))?,
                     Condition::Then(test) => self.condition(path, test)?,
@@ -156,9 +169,13 @@ impl<'g> Closer<'g> {
         if are_apart(&sources, &mut self.proofs) {
             for (pattern, _) in patterned {
                 self.guards.budget.spend(1 + keys.len())?;
-                let keys = keys.iter().copied().filter(|key| finds(pattern, key)).collect_vec();
+                let mut matching = Vec::new();
+                for &key in &keys {
+                    matching.extend(pattern.is_match(key, &mut self.matches).ok()?.then_some(key));
+                }
                 let source = pattern.source().to_owned();
-                steps.push(Step::OtherMembers { keys, patterns: vec![(source.clone(), true)] });
+                let patterns = vec![(source.clone(), true)];
+                steps.push(Step::OtherMembers { keys: matching, patterns });
                 unmatched.push((source, false));
             }
         }
@@ -168,7 +185,12 @@ impl<'g> Closer<'g> {
 
     /// The nodes that node `id` puts one `step` within the value at `depth`, `unevaluated*` aside,
     /// and the guard that it puts any.
-    fn described(&mut self, id: NodeId, depth: usize, step: &Step<'g>) -> (Vec<Guarded>, Guard) {
+    fn described(
+        &mut self,
+        id: NodeId,
+        depth: usize,
+        step: &Step<'g>,
+    ) -> Option<(Vec<Guarded>, Guard)> {
         let (graph, node) = (self.graph, &self.graph[id]);
         let (own, patterns, rest) = match step {
             Step::Item(at) | Step::ItemsFrom(at) => (graph.item(id, *at), &[][..], None),
@@ -183,7 +205,7 @@ impl<'g> Closer<'g> {
         let mut found = Vec::new();
         for (pattern, inner) in patterns {
             let is_found = match step {
-                Step::Member(key) => finds(pattern, key),
+                Step::Member(key) => pattern.is_match(key, &mut self.matches).ok()?,
                 // Such a step is for the names of one pattern, or of none.
                 Step::OtherMembers { patterns, .. } if !patterns.is_empty() => {
                     matches!(&patterns[..], [(only, true)] if only == pattern.source())
@@ -198,9 +220,9 @@ impl<'g> Closer<'g> {
         }
         found.extend(own.map(|inner| (ALWAYS, inner)));
         let some = self.guards.any(found.iter().map(|(guard, _)| *guard).collect_vec());
-        let Some(rest) = rest.filter(|_| some != ALWAYS) else { return (found, some) };
+        let Some(rest) = rest.filter(|_| some != ALWAYS) else { return Some((found, some)) };
         found.push((self.guards.not(some), rest));
-        (found, ALWAYS)
+        Some((found, ALWAYS))
     }
 
     /// The nodes that `holder`, which is on the values at `path`, puts one `step` within them.
@@ -212,7 +234,7 @@ impl<'g> Closer<'g> {
     ) -> Option<Vec<Guarded>> {
         let graph = self.graph;
         self.guards.budget.spend(1)?;
-        let (mut nodes, is_described) = self.described(id, path.len(), step);
+        let (mut nodes, is_described) = self.described(id, path.len(), step)?;
         let rest = step.unevaluated(&graph[id]).filter(|rest| self.relevant.contains(rest));
         if let Some(rest) = rest.filter(|_| is_described != ALWAYS) {
             let mut evaluated = Vec::new();
@@ -220,7 +242,7 @@ impl<'g> Closer<'g> {
                 let node = &graph[source];
                 let mut evaluates = match step.unevaluated(node) {
                     Some(_) if source != id => ALWAYS,
-                    _ => self.described(source, path.len(), step).1,
+                    _ => self.described(source, path.len(), step)?.1,
                 };
                 if let Some(wanted) = node.contains.filter(|_| evaluates == NEVER && step.is_item())
                 {
@@ -250,10 +272,6 @@ fn only(graph: &Graph, id: NodeId) -> Option<NodeId> {
     if let [only] = graph.unwrapped(&[id])[..] { Some(only) } else { None }
 }
 
-fn finds(pattern: &Pattern, key: &str) -> bool {
-    pattern.is_match(key, &mut Steps::new()) == Ok(true)
-}
-
 /// Whether it is proved that no name matches two of `sources`.
 fn are_apart(sources: &[&str], budget: &mut Budget) -> bool {
     // Any two differ in some bit of their positions.
@@ -274,6 +292,7 @@ fn only_tag(graph: &Graph, id: NodeId) -> Option<(&Node, &str, Vec<&Json>)> {
     let node = Some(&graph[only(graph, id)?]).filter(|it| it.kinds.overlaps(Kinds::OBJECT))?;
     let [(key, tag)] = &node.properties[..] else { return None };
     let member = &graph[only(graph, *tag)?];
+    graph.tag_values(id, key).filter(|it| it.len() <= MAX_TAGS && node.required.len() < 2)?;
     let values = member.values.iter().flatten().filter(|it| member.kinds.overlaps(Kinds::of(it)));
     let values = values.collect_vec();
     let bare = Node {

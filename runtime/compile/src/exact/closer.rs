@@ -16,28 +16,33 @@ use crate::json::{Identity, Json};
 use crate::schema::print::closing::Closing;
 use crate::schema::print::keywords::{Entries, array, definition, evaluating_nothing, put};
 use crate::schema::print::printer::Printer;
-use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId};
+use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, Steps};
 use crate::slim::{self, Collect, PushAll};
 
-/// The steps allowed for any schema, and for each of its nodes and required keys.
+/// The steps allowed for an attempt at any schema, and for each of its nodes and required keys.
 const STEPS: (usize, usize) = (400_000, 256);
 /// The most questions in a row, and the longest path in one definition. Both take stack.
 const MAX_DEPTH: usize = 24;
 /// The most cases that are spelt out where their conditions could be carried inwards.
 const FEW_CASES: usize = 4;
-/// The same in a recursion, where conditions that are carried along grow with each level. Which way
-/// is short depends on the schema, so they are tried in turn.
-const RECURSIVE_CASES: [MaxCases; 3] = [
-    MaxCases { of_children: FEW_CASES, of_parents: FEW_CASES },
-    MaxCases { of_children: FEW_CASES, of_parents: 256 },
-    MaxCases { of_children: 256, of_parents: 256 },
+/// In a recursion, conditions that are carried along grow with each level. Which way is short depends
+/// on the schema, so each is tried.
+const WAYS: [MaxCases; 3] = [
+    MaxCases { of_children: FEW_CASES, of_parents: FEW_CASES, without_recursion: FEW_CASES },
+    MaxCases { of_children: FEW_CASES, of_parents: 256, without_recursion: FEW_CASES },
+    MaxCases { of_children: 256, of_parents: 256, without_recursion: FEW_CASES },
 ];
+/// Where cases multiply anyway, it is shorter to do so once for all the keys.
+const LAST_WAY: MaxCases =
+    MaxCases { of_children: 4096, of_parents: 4096, without_recursion: 4096 };
 
-/// For the nodes on a member or an item, and for those on its container that put them there.
 #[derive(Clone, Copy)]
 struct MaxCases {
+    /// For the nodes on a member or an item, in a recursion.
     of_children: usize,
+    /// For the nodes on the container that put them there.
     of_parents: usize,
+    without_recursion: usize,
 }
 
 /// A node, and when it applies.
@@ -64,6 +69,8 @@ pub(super) struct Closer<'g> {
     pub relevant: HashSet<NodeId>,
     /// For telling patterns apart. Without a proof the schema is longer, and still exact.
     pub proofs: Budget,
+    /// For matching declared keys against patterns.
+    pub matches: Steps,
     /// One spelling for each value of a tag.
     pub spellings: HashMap<Identity<'g>, &'g Json>,
     recursive: &'g HashSet<NodeId>,
@@ -77,21 +84,18 @@ pub(super) struct Closer<'g> {
 /// `None` past the limits.
 pub(super) fn print<'g>(graph: &'g Graph, root: NodeId, closing: &'g Closing<'g>) -> Option<Json> {
     let nodes = graph.reach(&[root], Node::subschemas);
-    let recursive = graph.leading_to_cycles(&nodes, described);
-    let ways = if recursive.is_empty() { &RECURSIVE_CASES[..1] } else { &RECURSIVE_CASES };
+    let recursive = graph.leading_to_cycles(&nodes, Node::describers);
+    let ways = if recursive.is_empty() { &WAYS[..1] } else { &WAYS };
     let size: usize = graph.each(&nodes).map(|node| 1 + node.required.len()).sum();
-    let (mut steps, mut shortest) = (STEPS.0 + STEPS.1 * size, None);
+    let (mut steps, mut best) = (STEPS.0 + STEPS.1 * size, None);
+    let mut attempt = |way| attempt(graph, root, closing, &recursive, way, &mut steps);
     for &way in ways {
-        shortest = attempt(graph, root, closing, &recursive, way, &mut steps).or(shortest);
+        best = attempt(way).or(best);
     }
-    shortest
+    best.or_else(|| attempt(LAST_WAY))
 }
 
-fn described(node: &Node) -> Vec<NodeId> {
-    [node.appliers(), node.children()].concat()
-}
-
-/// If it succeeds, it lowers `steps` to those that it took, so that only a shorter one follows.
+/// If it succeeds, it lowers `steps` to those that it took, so that only a cheaper one follows.
 fn attempt<'g>(
     graph: &'g Graph,
     root: NodeId,
@@ -123,10 +127,11 @@ fn attempt<'g>(
         printer,
         guards: Guards::new(Budget::new(*steps)),
         proofs: Budget::new(*steps),
-        closers: graph.leading_to(&nodes, described, &|id| graph[id].closes),
+        closers: graph.leading_to(&nodes, Node::describers, &|id| graph[id].closes),
         relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
         recursive,
         order: nodes.iter().copied().zip(0..).collect_map(),
+        matches: Steps::new(),
         spellings: HashMap::new(),
         max_cases,
         names: HashMap::new(),
@@ -300,7 +305,7 @@ impl<'g> Closer<'g> {
     /// limit in a recursion.
     fn has_few_cases(&mut self, nodes: &[Guarded], most: usize) -> Option<bool> {
         let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
-        let most = if is_recursive { most } else { FEW_CASES };
+        let most = if is_recursive { most } else { self.max_cases.without_recursion };
         let guards = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);
         while !questions.is_empty() && cases + questions.len() <= most {

@@ -244,6 +244,7 @@ fn items_that_only_conditionals_outside_and_inside_close() {
 
 #[test]
 fn a_schema_that_has_no_short_exact_form_says_so() {
+    assert!(!printed(&independent_tests(9, |_| field(0))).contains(LOOSER));
     assert!(printed(&independent_tests(40, |_| field(0))).contains(LOOSER));
 }
 
@@ -252,4 +253,35 @@ fn what_one_of_only_counts_is_not_evaluated() {
     let rest = json!({"additionalProperties": {"properties": {"a": {}}}});
     let schema = json!({"oneOf": [{"anyOf": [{}, rest]}], "unevaluatedProperties": false});
     assert_exact(&schema, entries(&["x"], members().chain([0.into()])));
+}
+
+#[test]
+fn one_of_counts_a_branch_that_only_an_implied_type_refuses() {
+    let implied = json!({"properties": {"a": {}}});
+    let branches =
+        [json!({"if": {}, "then": implied}), json!({"anyOf": [{"minLength": 3}, implied]})];
+    for mut branch in branches {
+        branch["additionalProperties"] = true.into();
+        let schema = object("p", json!({"oneOf": [{"type": "string"}, branch]}));
+        assert_exact(&schema, entries(&["p"], members().chain(["x".into()])));
+    }
+}
+
+#[test]
+fn nullable_objects_under_patterns_that_overlap() {
+    let nullable = |n| {
+        let properties = json!({"a": {}, format!("f{n}"): {}});
+        json!({"anyOf": [{"type": "object", "properties": properties}, {"type": "null"}]})
+    };
+    let schema = patterned(100, |n| (format!("<{n}>"), nullable(n)));
+    assert_exact(&schema, entries(&["<0>", "<1><11>", "q"], members().chain([Value::Null])));
+}
+
+#[test]
+fn a_long_list_of_values_is_not_spelt_out_for_each_test() {
+    let test = object("k", json!({"enum": Vec::from_iter(0..7_000)}));
+    let rule = |n| json!({"if": {"$ref": "#/$defs/test"}, "then": object("m", field(n))});
+    let mut schema = conditionals(0, object("a", json!({})), field);
+    (schema["allOf"], schema["$defs"]) = ((0..50).map(rule).collect(), json!({"test": test}));
+    assert_exact(&schema, calls(members()));
 }

@@ -17,7 +17,7 @@ impl Budget {
         self.limit.saturating_sub(self.spent)
     }
 
-    /// `None` once the steps have run out, and from then on.
+    /// `None` once the steps have run out.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.charge(steps);

@@ -131,6 +131,11 @@ impl Node {
         self.targets_without(&[Condition::If, Condition::Not])
     }
 
+    /// The appliers, and the subschemas that describe members and items.
+    pub fn describers(&self) -> Vec<NodeId> {
+        [self.appliers(), self.children()].concat()
+    }
+
     /// The subschemas whose members and items may count as evaluated by this node.
     pub fn evaluators(&self) -> Vec<NodeId> {
         self.targets_without(&[Condition::Not])

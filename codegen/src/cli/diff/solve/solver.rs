@@ -39,7 +39,6 @@ impl<'g> Solver<'g> {
         let leading_to = |edges: fn(&Node) -> Vec<NodeId>, test: fn(&Node) -> bool| {
             graph.leading_to(&nodes, edges, &|id| test(&graph[id]))
         };
-        let described = |node: &Node| [node.appliers(), node.children()].concat();
         Self {
             pair,
             graph,
@@ -47,8 +46,8 @@ impl<'g> Solver<'g> {
             implying: leading_to(Node::subschemas, |node| {
                 node.implies_object && node.kinds != Kinds::OBJECT
             }),
-            closing: leading_to(described, |node| node.closes && !node.opens()),
-            keyed: leading_to(described, |node| {
+            closing: leading_to(Node::describers, |node| node.closes && !node.opens()),
+            keyed: leading_to(Node::describers, |node| {
                 node.closes
                     || node.opens()
                     || !(node.properties.is_empty() && node.required.is_empty())

@@ -131,8 +131,7 @@ impl<'g> Closing<'g> {
 
     fn close(&mut self, root: NodeId, roles: &[Role]) {
         let graph = self.graph;
-        let described = |node: &Node| [node.appliers(), node.children()].concat();
-        let applied = graph.reach(&[root], described);
+        let applied = graph.reach(&[root], Node::describers);
         let closers = graph.leading_to(&applied, Node::appliers, &|id| graph[id].closes);
         let is_left_open = |id: &NodeId| self.shared.contains(id) && closers.contains(id);
         self.is_exact = !is_left_open(&root)
@@ -271,21 +270,21 @@ impl<'g> Closing<'g> {
     /// The nodes whose `oneOf` may count fewer matches as printed, with the types that `properties` implies.
     pub fn miscounted(&self) -> HashSet<NodeId> {
         let graph = self.graph;
-        let implying =
-            graph.leading_to(&self.nodes, Node::subschemas, &|id| graph[id].implies_object);
+        let counting = self.nodes.iter().copied().filter(|&id| !graph[id].one_of.is_empty());
+        let counting = counting.collect_vec();
+        let within = graph.reach(&counting, Node::subschemas);
+        let implies = |id: NodeId| graph[id].implies_object;
+        let implying = graph.leading_to(&within, Node::subschemas, &implies);
+        let takes_others = |&id: &NodeId| graph.kinds(&[id]).without(Kinds::OBJECT) != Kinds::NONE;
+        let untyped = within.into_iter().filter(takes_others).collect_vec();
+        let narrowed = graph.leading_to(&untyped, Node::appliers, &implies);
         let differs = |&id: &NodeId| {
             let branches = &graph[id].one_of;
-            let is_implied =
-                |branch: &NodeId| graph.kinds(&[*branch]) != graph.passing_kinds(&[*branch]);
-            branches.iter().any(is_implied) && graph.passing_kinds(&[id]) != Kinds::OBJECT
+            branches.iter().any(|branch| narrowed.contains(branch))
+                && graph.passing_kinds(&[id]) != Kinds::OBJECT
                 || !self.are_apart(branches) && self.has_children_in(branches, &implying)
         };
-        self.nodes
-            .iter()
-            .copied()
-            .filter(|&id| !graph[id].one_of.is_empty())
-            .filter(differs)
-            .collect_set()
+        counting.into_iter().filter(differs).collect_set()
     }
 
     fn has_children_in(&self, branches: &[NodeId], set: &HashSet<NodeId>) -> bool {
