@@ -108,7 +108,13 @@ impl Guards {
         if parts.contains(&NEVER) {
             return NEVER;
         }
-        parts.retain(|&part| part != ALWAYS);
+        // Short conjunctions are spliced in, so that references to them do not nest deeply.
+        for part in std::mem::take(&mut parts) {
+            match &*self.formulas[part] {
+                Formula::All(_, inner) if inner.len() <= 8 => parts.extend(inner),
+                _ => parts.push(part),
+            }
+        }
         slim::sort_by_key(&mut parts, |&part| (self.scope(part), part));
         parts.dedup();
         let scopes = parts.chunk_by(|&a, &b| self.scope(a) == self.scope(b)).collect_vec();
