@@ -66,9 +66,9 @@ impl Schemas {
 
     /// Whether a value can match `nodes` and still need another branch to allow some of its keys or items.
     pub fn needs_other_branches(&self, nodes: &[NodeId]) -> bool {
-        let is_sealed =
-            |node: &Node| node.unevaluated_properties.or(node.unevaluated_items).is_some();
-        self.closes_here(nodes) || self.closes_beneath(nodes) || self.applying(nodes).any(is_sealed)
+        self.closes_here(nodes)
+            || self.closes_beneath(nodes)
+            || self.applying(nodes).any(Node::has_unevaluated)
     }
 
     /// Whether `other`, when it matches too, may close an object that `nodes` alone leaves free-form.

@@ -62,7 +62,7 @@ impl Pair {
 
 /// The node that `id` only refers to, or else itself.
 pub fn target(graph: &Graph, id: NodeId) -> NodeId {
-    if let [only] = graph.unwrapped(&[id])[..] { only } else { id }
+    graph.only_part(id).unwrap_or(id)
 }
 
 fn canonical_nodes(graph: &Graph) -> Vec<NodeId> {

@@ -28,8 +28,10 @@ impl<'g> Closer<'g> {
     fn condition(&mut self, path: &[Step<'g>], id: NodeId) -> Option<Guard> {
         let schema = self.printer.schema(id, Mode::Plain);
         let guard = self.test(path, schema, None)?;
-        let tag = only_tag(self.graph, id).filter(|_| !self.guards.tags.contains_key(&guard));
-        let Some((node, key, values)) = tag else { return Some(guard) };
+        if self.guards.tags.contains_key(&guard) {
+            return Some(guard);
+        }
+        let Some((node, key, values)) = only_tag(self.graph, id) else { return Some(guard) };
         let object = |member: Json, required: Vec<Json>| {
             let mut keywords = vec![("type", "object".into())];
             keywords.push(("properties", Json::object([(key, member)])));
@@ -82,8 +84,8 @@ impl<'g> Closer<'g> {
                 let is_hoisted = id == start.1
                     && condition == Condition::Always
                     && !hoisted.contains(&id)
-                    && only(graph, target).is_some_and(|part| hoisted.contains(&part));
-                if is_hoisted || !self.relevant.contains(&target) {
+                    && graph.only_part(target).is_some_and(|part| hoisted.contains(&part));
+                if is_hoisted || !self.outline.relevant.contains(&target) {
                     continue;
                 }
                 let mut branch = |union: Option<_>| {
@@ -121,7 +123,7 @@ impl<'g> Closer<'g> {
         let (graph, mut uses, mut hoisted) = (self.graph, Vec::new(), HashSet::new());
         for user in std::mem::take(nodes) {
             uses.push((user.1, user));
-            let parts = graph[user.1].all_of.iter().filter_map(|&part| only(graph, part));
+            let parts = graph[user.1].all_of.iter().filter_map(|&part| graph.only_part(part));
             uses.push_all(parts.map(|part| (part, user)));
         }
         for (id, users) in grouped(uses) {
@@ -153,15 +155,15 @@ impl<'g> Closer<'g> {
         steps.push_all((0..listed).map(Step::Item));
         steps.push(Step::ItemsFrom(listed));
 
-        let closes = |id: &NodeId| self.closers.contains(id);
+        let closes = |id: &NodeId| self.outline.closers.contains(id);
         if !rests.iter().any(closes) && !patterned.iter().any(|(_, id)| closes(id)) {
             return Some(steps);
         }
         // Any pattern keeps a member from the schema for the rest.
-        let has_rest = rests.iter().any(|id| self.relevant.contains(id));
+        let has_rest = rests.iter().any(|id| self.outline.relevant.contains(id));
         let mut seen = HashSet::new();
         patterned.retain(|(it, id)| {
-            (has_rest || self.relevant.contains(id)) && seen.insert(it.source())
+            (has_rest || self.outline.relevant.contains(id)) && seen.insert(it.source())
         });
         let sources = patterned.iter().map(|(it, _)| it.source()).collect_vec();
         let mut unmatched = Vec::new();
@@ -235,7 +237,7 @@ impl<'g> Closer<'g> {
         let graph = self.graph;
         self.guards.budget.spend(1)?;
         let (mut nodes, is_described) = self.described(id, path.len(), step)?;
-        let rest = step.unevaluated(&graph[id]).filter(|rest| self.relevant.contains(rest));
+        let rest = step.unevaluated(&graph[id]).filter(|rest| self.outline.relevant.contains(rest));
         if let Some(rest) = rest.filter(|_| is_described != ALWAYS) {
             let mut evaluated = Vec::new();
             for (applies, source) in self.follow((guard, id), path, true, &HashSet::new())? {
@@ -258,18 +260,13 @@ impl<'g> Closer<'g> {
         }
         let mut children = Vec::new();
         for (holds, child) in nodes {
-            if holds != NEVER && self.relevant.contains(&child) {
+            if holds != NEVER && self.outline.relevant.contains(&child) {
                 let guard = if holds == ALWAYS { guard } else { self.guards.both(guard, holds) };
                 children.push_all(graph.unwrapped(&[child]).into_iter().map(|id| (guard, id)));
             }
         }
         Some(children)
     }
-}
-
-/// The one node that `id` is, or refers to.
-fn only(graph: &Graph, id: NodeId) -> Option<NodeId> {
-    if let [only] = graph.unwrapped(&[id])[..] { Some(only) } else { None }
 }
 
 /// Whether it is proved that no name matches two of `sources`.
@@ -289,9 +286,9 @@ fn are_apart(sources: &[&str], budget: &mut Budget) -> bool {
 /// If node `id` asks only that one member of an object be among some values: the node that says so,
 /// the key and the values.
 fn only_tag(graph: &Graph, id: NodeId) -> Option<(&Node, &str, Vec<&Json>)> {
-    let node = Some(&graph[only(graph, id)?]).filter(|it| it.kinds.overlaps(Kinds::OBJECT))?;
+    let node = Some(&graph[graph.only_part(id)?]).filter(|it| it.kinds.overlaps(Kinds::OBJECT))?;
     let [(key, tag)] = &node.properties[..] else { return None };
-    let member = &graph[only(graph, *tag)?];
+    let member = &graph[graph.only_part(*tag)?];
     graph.tag_values(id, key).filter(|it| it.len() <= MAX_TAGS && node.required.len() < 2)?;
     let values = member.values.iter().flatten().filter(|it| member.kinds.overlaps(Kinds::of(it)));
     let values = values.collect_vec();

@@ -11,12 +11,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::grouped::grouped;
 use super::guards::{ALWAYS, Guard, Guards};
+use super::outline::Outline;
 use super::path::{Step, each};
 use crate::json::{Identity, Json};
 use crate::schema::print::closing::Closing;
 use crate::schema::print::keywords::{Entries, array, definition, evaluating_nothing, put};
 use crate::schema::print::printer::Printer;
-use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, Steps};
+use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
 use crate::slim::{self, Collect, PushAll};
 
 /// The steps allowed for an attempt at any schema, and for each of its nodes and required keys.
@@ -62,33 +63,26 @@ struct Place<'g> {
 pub(super) struct Closer<'g> {
     pub graph: &'g Graph,
     pub closing: &'g Closing<'g>,
+    pub outline: &'g Outline,
     pub printer: Printer<'g>,
     pub guards: Guards,
-    /// The nodes that lead to one that closes, and those that lead to one with any say on closing.
-    pub closers: HashSet<NodeId>,
-    pub relevant: HashSet<NodeId>,
     /// For telling patterns apart. Without a proof the schema is longer, and still exact.
     pub proofs: Budget,
     /// For matching declared keys against patterns.
     pub matches: Steps,
     /// One spelling for each value of a tag.
     pub spellings: HashMap<Identity<'g>, &'g Json>,
-    recursive: &'g HashSet<NodeId>,
     max_cases: MaxCases,
-    /// Each node's place in the schema. Its id depends on what else its graph holds.
-    order: HashMap<NodeId, usize>,
     names: HashMap<Part<'g>, String>,
     queue: Vec<Part<'g>>,
 }
 
 /// `None` past the limits.
 pub(super) fn print<'g>(graph: &'g Graph, root: NodeId, closing: &'g Closing<'g>) -> Option<Json> {
-    let nodes = graph.reach(&[root], Node::subschemas);
-    let recursive = graph.leading_to_cycles(&nodes, Node::describers);
-    let ways = if recursive.is_empty() { &WAYS[..1] } else { &WAYS };
-    let size: usize = graph.each(&nodes).map(|node| 1 + node.required.len()).sum();
-    let (mut steps, mut best) = (STEPS.0 + STEPS.1 * size, None);
-    let mut attempt = |way| attempt(graph, root, closing, &recursive, way, &mut steps);
+    let outline = Outline::new(graph, root);
+    let ways = if outline.recursive.is_empty() { &WAYS[..1] } else { &WAYS };
+    let (mut steps, mut best) = (STEPS.0 + STEPS.1 * outline.size, None);
+    let mut attempt = |way| attempt(graph, root, closing, &outline, way, &mut steps);
     for &way in ways {
         best = attempt(way).or(best);
     }
@@ -100,37 +94,19 @@ fn attempt<'g>(
     graph: &'g Graph,
     root: NodeId,
     closing: &'g Closing<'g>,
-    recursive: &'g HashSet<NodeId>,
+    outline: &'g Outline,
     max_cases: MaxCases,
     steps: &mut usize,
 ) -> Option<Json> {
     let mut printer = Printer::new(graph, root, None);
-    let nodes = graph.reach(&[root], Node::subschemas);
-    for node in graph.each(&nodes) {
-        let is_asked = |it: &Edge<'_>| {
-            matches!(it.condition, Condition::AnyOf | Condition::OneOf | Condition::If)
-        };
-        let mut asked = node.edges().filter(is_asked).map(|it| it.target).collect_vec();
-        asked.extend(node.contains);
-        printer.shared.extend(asked);
-    }
-    let has_a_say = |id: NodeId| {
-        let node = &graph[id];
-        node.closes
-            || !node.required.is_empty()
-            || !node.children().is_empty()
-            || node.contains.is_some()
-    };
+    printer.shared.extend(&outline.asked);
     let mut closer = Closer {
         graph,
         closing,
+        outline,
         printer,
         guards: Guards::new(Budget::new(*steps)),
         proofs: Budget::new(*steps),
-        closers: graph.leading_to(&nodes, Node::describers, &|id| graph[id].closes),
-        relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
-        recursive,
-        order: nodes.iter().copied().zip(0..).collect_map(),
         matches: Steps::new(),
         spellings: HashMap::new(),
         max_cases,
@@ -138,7 +114,7 @@ fn attempt<'g>(
         queue: Vec::new(),
     };
     let mut keys = closer.reference((vec![root], None));
-    if graph[root].unevaluated_properties.or(graph[root].unevaluated_items).is_some() {
+    if graph[root].has_unevaluated() {
         keys = evaluating_nothing(keys);
     }
     let mut definitions = Entries::new();
@@ -162,10 +138,10 @@ fn attempt<'g>(
 
 impl<'g> Closer<'g> {
     fn reference(&mut self, mut part: Part<'g>) -> Json {
-        if !part.0.iter().any(|id| self.closers.contains(id)) {
+        if !part.0.iter().any(|id| self.outline.closers.contains(id)) {
             return true.into();
         }
-        slim::sort_by_key(&mut part.0, |id| self.order[id]);
+        slim::sort_by_key(&mut part.0, |id| self.outline.order[id]);
         part.0.dedup();
         let name = self.names.entry(part).or_insert_with_key(|part| {
             self.queue.push(part.clone());
@@ -218,7 +194,9 @@ impl<'g> Closer<'g> {
                 .iter()
                 .map(|(key, by)| (*key, self.guards.any(by.iter().map(|it| it.0.0).collect_vec())));
             let keys = keys.collect_vec();
-            for (closes, _) in grouped(closers.into_iter().map(|it| (it, ())).collect_vec()) {
+            let mut seen = HashSet::new();
+            closers.retain(|&closes| seen.insert(closes));
+            for closes in closers {
                 let mut opens = openers.iter().map(|it| it.0.0).collect_vec();
                 opens.push(self.guards.not(closes));
                 let is_open = self.guards.any(opens);
@@ -277,7 +255,7 @@ impl<'g> Closer<'g> {
             origins.extend((!found.is_empty()).then_some(origin));
             children.extend(found);
         }
-        if !children.iter().any(|(_, id)| self.closers.contains(id)) {
+        if !children.iter().any(|(_, id)| self.outline.closers.contains(id)) {
             return Some(Vec::new());
         }
         // A definition for each case is how a shared or recursive schema is printed only once.
@@ -290,7 +268,7 @@ impl<'g> Closer<'g> {
         let merged = grouped(children.into_iter().map(|(guard, id)| (id, guard)).collect_vec());
         let mut children =
             merged.into_iter().map(|(id, guards)| (self.guards.any(guards), id)).collect_vec();
-        slim::sort_by_key(&mut children, |(_, id)| self.order[id]);
+        slim::sort_by_key(&mut children, |(_, id)| self.outline.order[id]);
         let nodes = children.iter().map(|(_, id)| *id).collect_vec();
         let is_endless = place.outer.contains(&nodes) || inner.path.len() == MAX_DEPTH;
         if is_endless || self.has_few_cases(&children, self.max_cases.of_children)? {
@@ -304,7 +282,7 @@ impl<'g> Closer<'g> {
     /// Whether there are few ways for some of `nodes` to apply and the others not. `most` is the
     /// limit in a recursion.
     fn has_few_cases(&mut self, nodes: &[Guarded], most: usize) -> Option<bool> {
-        let is_recursive = nodes.iter().any(|(_, id)| self.recursive.contains(id));
+        let is_recursive = nodes.iter().any(|(_, id)| self.outline.recursive.contains(id));
         let most = if is_recursive { most } else { self.max_cases.without_recursion };
         let guards = nodes.iter().map(|(guard, _)| *guard).collect_vec();
         let (mut questions, mut cases) = (self.guards.questions(&guards)?, 1);

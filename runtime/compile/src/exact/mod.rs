@@ -4,6 +4,7 @@ mod applied;
 mod closer;
 mod grouped;
 mod guards;
+mod outline;
 mod path;
 mod questions;
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! What to ask next in order to decide some guards, and what is left of them after the answer.
 
-use std::collections::HashSet;
 use std::slice;
 
 use super::guards::{ALWAYS, Choice, Formula, Guard, Guards, NEVER};
-use crate::slim::{self, Collect, PushAll};
+use crate::schema::reach;
+use crate::slim::{self, Collect};
 
 impl Guards {
     /// The largest parts of `guards` that have one scope, outermost first.
@@ -74,16 +74,11 @@ impl Guards {
 
     /// The tests that `guard` is made of.
     fn tests(&self, guard: Guard) -> Vec<Guard> {
-        let (mut found, mut seen, mut next) = (vec![guard], HashSet::new(), 0);
-        while let Some(&guard) = found.get(next) {
-            let parts = match &*self.formulas[guard] {
-                Formula::Test(..) => &[],
-                Formula::Not(inner) => slice::from_ref(inner),
-                Formula::All(_, parts) => parts,
-            };
-            found.push_all(parts.iter().copied().filter(|&part| seen.insert(part)));
-            next += 1;
-        }
+        let mut found = reach(&[guard], &|guard| match &*self.formulas[guard] {
+            Formula::Test(..) => Vec::new(),
+            Formula::Not(inner) => vec![*inner],
+            Formula::All(_, parts) => parts.clone(),
+        });
         found.retain(|&guard| matches!(*self.formulas[guard], Formula::Test(..)));
         found
     }

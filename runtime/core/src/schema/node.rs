@@ -90,6 +90,10 @@ impl Node {
             || !self.pattern_properties.is_empty()
     }
 
+    pub fn has_unevaluated(&self) -> bool {
+        self.unevaluated_properties.or(self.unevaluated_items).is_some()
+    }
+
     /// Whether some subschema is evaluated on the same value.
     pub fn applies_in_place(&self) -> bool {
         !(self.all_of.is_empty()

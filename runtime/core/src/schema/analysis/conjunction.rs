@@ -45,6 +45,11 @@ impl Graph {
         reach(nodes, &wrapped).into_iter().filter(|&id| !is_wrapper(id)).collect_vec()
     }
 
+    /// The one node that `id` is, or wraps.
+    pub fn only_part(&self, id: NodeId) -> Option<NodeId> {
+        if let [only] = self.unwrapped(&[id])[..] { Some(only) } else { None }
+    }
+
     /// The nodes that the nodes' own keywords put on the member `key`.
     pub fn member_nodes(&self, conjuncts: &[NodeId], key: &str) -> Vec<NodeId> {
         self.member_by(conjuncts, key, &|pattern, key| {

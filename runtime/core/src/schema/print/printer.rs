@@ -41,10 +41,9 @@ impl<'g> Printer<'g> {
             }
         }
         let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
-        let has_rest = |id: &NodeId| {
-            graph[*id].unevaluated_properties.or(graph[*id].unevaluated_items).is_some()
-        };
-        let holders = nodes.iter().copied().filter(has_rest).collect_vec();
+        // Only a schema that is printed open has a `oneOf` that counts plainly.
+        let asked = if closing.is_none() { &nodes[..] } else { &[] };
+        let holders = asked.iter().copied().filter(|&id| graph[id].has_unevaluated()).collect_vec();
         let has_modal_branch = |id: NodeId| graph[id].any_of.iter().any(|it| modal.contains(it));
         let evaluating = graph.reach(&holders, Node::evaluators);
         let overcounting = graph.leading_to(&evaluating, Node::evaluators, &has_modal_branch);
