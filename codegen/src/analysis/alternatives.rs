@@ -73,7 +73,8 @@ impl Schemas {
             let split = self.split_node(conjunct).unwrap_or_else(|| Split::whole(vec![conjunct]));
             product = product.times(&split)?;
         }
-        for (branches, exclusive) in [(&mut node.any_of, false), (&mut node.one_of, true)] {
+        for exclusive in [false, true] {
+            let branches = if exclusive { &mut node.one_of } else { &mut node.any_of };
             if self.differ_in_shape(branches) {
                 product = product.times(&self.sum(&std::mem::take(branches), exclusive))?;
             }

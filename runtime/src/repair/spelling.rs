@@ -90,7 +90,7 @@ pub(super) fn could_mean(graph: &Graph, id: NodeId, sent: &str) -> bool {
         }
         spellings
     };
-    let spellings = graph.info(id).spellings.get_or_init(index);
+    let spellings = graph.info(id).cache().spellings.get_or_init(index);
     spellings.has_others
         || spellings.literals.contains(python_constant(sent.trim()).unwrap_or(sent.trim()))
         || sent.len() <= LONGEST && spellings.folded.contains(&folded(unquoted(trimmed(sent))))

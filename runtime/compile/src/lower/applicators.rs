@@ -10,7 +10,7 @@ use super::mistakes::is_vacuous;
 use super::state::Lowerer;
 use crate::json::Json;
 use crate::schema::Field;
-use crate::schema::{Node, NodeId, Notes, Problem};
+use crate::schema::{Node, NodeId, Notes, Problem, RareKeywords};
 use crate::slim::Collect;
 
 impl<'a> Lowerer<'a> {
@@ -122,10 +122,10 @@ impl<'a> Lowerer<'a> {
             .iter()
             .filter(|(_, site)| self.index.child(site.json, "required") == Some(&Json::Bool(true)));
         assertions::require(node, flagged.map(|(name, _)| (*name).to_owned()).collect_vec());
-        node.properties = properties
-            .into_iter()
-            .map(|(name, site)| (name.to_owned(), self.id(site, keyword.schema.scope)))
-            .collect_vec();
+        node.properties = Vec::with_capacity(properties.len());
+        for (name, site) in properties {
+            node.properties.push((name.to_owned(), self.id(site, keyword.schema.scope)));
+        }
         Ok(())
     }
 
@@ -155,7 +155,11 @@ impl<'a> Lowerer<'a> {
         }
         let dependent_required = repeats(&mut node.dependent_required);
         let dependent_schemas = repeats(&mut node.dependent_schemas);
-        let second = Node { dependent_required, dependent_schemas, ..Node::default() };
+        let second = Node::from(RareKeywords {
+            dependent_required,
+            dependent_schemas,
+            ..RareKeywords::NONE
+        });
         if second != Node::default() {
             node.all_of.push(self.graph.add(second, Notes::at(&notes.location)));
         }

@@ -99,6 +99,7 @@ pub(super) fn names(json: &Json) -> Option<Vec<String>> {
 }
 
 pub(super) fn require(node: &mut Node, names: Vec<String>) {
+    node.required.reserve_exact(names.len());
     let mut seen: HashSet<String> = node.required.iter().cloned().collect_set();
     node.required.push_all(names.into_iter().filter(|name| seen.insert(name.clone())));
 }

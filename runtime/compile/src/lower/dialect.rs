@@ -23,12 +23,12 @@ impl Lowerer<'_> {
 
     /// Corrects an `enum` that no value of the type beside it could satisfy.
     pub(super) fn move_enum(&mut self, node: &mut Node, notes: &Notes) {
+        let (kinds, is_tuple) = (node.kinds.without(Kinds::NULL), !node.prefix_items.is_empty());
         let Some(values) = &mut node.values else { return };
-        let kinds = node.kinds.without(Kinds::NULL);
         if are_numbers(kinds) {
             unquote(values);
         } else if kinds == Kinds::ARRAY
-            && node.prefix_items.is_empty()
+            && !is_tuple
             && values.iter().all(|value| !matches!(value, Json::Array(_) | Json::Object(_)))
             && values.iter().any(|value| *value != Json::Null)
         {

@@ -7,7 +7,7 @@ use super::keyword::SchemaObject;
 use super::state::{Lowerer, Scope};
 use super::vocabulary::{self, KeywordInfo};
 use crate::json::{Json, Kinds};
-use crate::schema::{Node, NodeId, Notes, Problem};
+use crate::schema::{Node, NodeId, Notes, Problem, RareKeywords};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn lower_schema(&mut self, id: NodeId, site: &Located<'a>, scope: Scope) {
@@ -40,6 +40,7 @@ impl<'a> Lowerer<'a> {
         }
         let has_union = !(node.any_of.is_empty() && node.one_of.is_empty());
         let mut discriminator = None;
+        notes.annotations.reserve_exact(unknown.len());
         for (name, site) in unknown {
             if name == "discriminator" && has_union && self.is_strict() {
                 discriminator = Some(site);
@@ -105,6 +106,9 @@ impl<'a> Lowerer<'a> {
         schema: &SchemaObject<'a>,
         notes: &Notes,
     ) {
+        if node.rare.get().is_none() {
+            return;
+        }
         if schema.get("if").is_none()
             && (node.then.take().is_some() | node.otherwise.take().is_some())
         {
@@ -126,10 +130,12 @@ impl<'a> Lowerer<'a> {
             // In this draft, `contains` does not count towards `unevaluatedItems`. Under `not`, nothing does.
             let (contains, min_contains, max_contains) =
                 (node.contains.take(), node.min_contains.take(), node.max_contains.take());
-            let mut add = |node: Node| self.graph.add(node, Notes::at(&notes.location));
-            let mut hidden = add(Node { contains, min_contains, max_contains, ..Node::default() });
+            let mut add =
+                |rare: RareKeywords| self.graph.add(rare.into(), Notes::at(&notes.location));
+            let mut hidden =
+                add(RareKeywords { contains, min_contains, max_contains, ..RareKeywords::NONE });
             for _ in 0..2 {
-                hidden = add(Node { not: Some(hidden), ..Node::default() });
+                hidden = add(RareKeywords { not: Some(hidden), ..RareKeywords::NONE });
             }
             node.all_of.push(hidden);
         }

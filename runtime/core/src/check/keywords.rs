@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::FaultKind;
 use super::evaluate::Evaluator;
 use crate::json::{Hashes, Instance, Json, Kinds, Limit, Number, View};
-use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern, Steps};
+use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern, RareKeywords, Steps};
 
 /// Whether a value is of one of `kinds`. A number's digits are read only if they matter.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -61,6 +61,24 @@ pub fn bound_fault(
     finds: impl FnOnce(&Pattern, &str) -> Result<bool, Limit>,
 ) -> Result<Option<FaultKind>, Limit> {
     let Node {
+        // In `keyword_fault`.
+        kinds: _,
+        implies_object: _,
+        values: _,
+        // In `items_match`.
+        items: _,
+        // In `members_match`.
+        properties: _,
+        required: _,
+        additional_properties: _,
+        // In `Frame::advance`.
+        all_of: _,
+        any_of: _,
+        // In `closes`.
+        closes: _,
+        rare: _,
+    } = &graph[id];
+    let RareKeywords {
         minimum,
         maximum,
         exclusive_minimum,
@@ -74,39 +92,27 @@ pub fn bound_fault(
         max_items,
         min_properties,
         max_properties,
-        // In `keyword_fault`.
-        kinds: _,
-        implies_object: _,
-        values: _,
         // In `items_match`.
         prefix_items: _,
-        items: _,
         unique_items: _,
         contains: _,
         min_contains: _,
         max_contains: _,
         // In `members_match`.
-        properties: _,
-        required: _,
         pattern_properties: _,
-        additional_properties: _,
         property_names: _,
         dependent_required: _,
         // In `unevaluated_match`.
         unevaluated_items: _,
         unevaluated_properties: _,
         // In `Frame::advance`.
-        all_of: _,
-        any_of: _,
         one_of: _,
         not: _,
         condition: _,
         then: _,
         otherwise: _,
         dependent_schemas: _,
-        // In `closes`.
-        closes: _,
-    } = &graph[id];
+    } = &*graph[id];
     let size = |min, max| (!within(count, min, max)).then_some(FaultKind::WrongLength);
     Ok(match view {
         View::Null | View::Bool(_) => None,

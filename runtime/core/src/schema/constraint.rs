@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Bound, Format, Node, Pattern, Span, Summary};
+use super::{Bound, Format, Node, Pattern, RareKeywords, Span, Summary};
 use crate::json::{Json, Kinds, Number};
 use crate::slim::{Collect, PushAll};
 
@@ -34,6 +34,19 @@ impl Node {
     /// Its own constraints, in the order of [`Constraint`]'s variants.
     pub fn constraints(&self) -> impl Iterator<Item = Constraint<'_>> + Clone {
         let Self {
+            required,
+            kinds: _,
+            implies_object: _,
+            closes: _,
+            values: _,
+            items: _,
+            properties: _,
+            additional_properties: _,
+            all_of: _,
+            any_of: _,
+            rare: _,
+        } = self;
+        let RareKeywords {
             format,
             pattern,
             minimum,
@@ -50,30 +63,20 @@ impl Node {
             min_properties,
             max_properties,
             unique_items,
-            required,
             dependent_required,
-            kinds: _,
-            implies_object: _,
-            closes: _,
-            values: _,
             prefix_items: _,
-            items: _,
             contains: _,
             unevaluated_items: _,
-            properties: _,
             pattern_properties: _,
-            additional_properties: _,
             property_names: _,
             dependent_schemas: _,
             unevaluated_properties: _,
-            all_of: _,
-            any_of: _,
             one_of: _,
             not: _,
             condition: _,
             then: _,
             otherwise: _,
-        } = self;
+        } = &**self;
         let each = [
             format.map(Constraint::Format),
             pattern.as_ref().map(Constraint::Pattern),

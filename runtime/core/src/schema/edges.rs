@@ -1,6 +1,6 @@
 //! The subschemas that apply to the same value as their node, and when each does.
 
-use super::{Node, NodeId};
+use super::{Node, NodeId, RareKeywords};
 use crate::slim::Collect;
 
 /// A subschema on the same value.
@@ -53,6 +53,18 @@ impl Node {
         let Self {
             all_of,
             any_of: _,
+            // These hold no subschema, or one for another value.
+            kinds: _,
+            implies_object: _,
+            closes: _,
+            values: _,
+            items: _,
+            properties: _,
+            required: _,
+            additional_properties: _,
+            rare: _,
+        } = self;
+        let RareKeywords {
             one_of: _,
             not,
             condition: test,
@@ -60,10 +72,6 @@ impl Node {
             otherwise,
             dependent_schemas,
             // These hold no subschema, or one for another value.
-            kinds: _,
-            implies_object: _,
-            closes: _,
-            values: _,
             minimum: _,
             maximum: _,
             exclusive_minimum: _,
@@ -74,7 +82,6 @@ impl Node {
             pattern: _,
             format: _,
             prefix_items: _,
-            items: _,
             min_items: _,
             max_items: _,
             unique_items: _,
@@ -82,16 +89,13 @@ impl Node {
             min_contains: _,
             max_contains: _,
             unevaluated_items: _,
-            properties: _,
-            required: _,
             pattern_properties: _,
-            additional_properties: _,
             property_names: _,
             min_properties: _,
             max_properties: _,
             dependent_required: _,
             unevaluated_properties: _,
-        } = self;
+        } = &**self;
         let (mut all_of, mut dependent) = (&all_of[..], &dependent_schemas[..]);
         let mut last = [
             then.zip(*test).map(|(target, test)| Edge { target, condition: Condition::Then(test) }),

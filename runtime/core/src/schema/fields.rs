@@ -1,6 +1,6 @@
 //! The fields of a node by keyword, for the code that fills nodes in.
 
-use super::{Format, Node, NodeId, Pattern};
+use super::{Format, Node, NodeId, Pattern, RareKeywords};
 use crate::json::{Json, Kinds, Number};
 use crate::slim::PushAll;
 
@@ -21,18 +21,20 @@ pub enum Field<'n> {
     SchemaByPattern(&'n mut Vec<(Pattern, NodeId)>),
 }
 
+/// A dot marks a field of [`RareKeywords`].
 macro_rules! fields {
-    ($($keyword:literal => $variant:ident($field:ident),)*) => {
+    ($($keyword:literal => $variant:ident($($field:ident)? $(.$rare:ident)?),)*) => {
         impl Node {
             pub(super) fn fields_mut(&mut self) -> impl Iterator<Item = (&'static str, Field<'_>)> {
                 // Naming every field makes a new one a compile error until it has a keyword.
-                let Self { $($field),* } = self;
-                [$(($keyword, Field::$variant($field))),*].into_iter()
+                let Self { $($($field,)?)* rare } = self;
+                let RareKeywords { $($($rare,)?)* } = rare.keywords_mut();
+                [$(($keyword, Field::$variant($($field)? $($rare)?))),*].into_iter()
             }
 
             pub fn field_mut(&mut self, keyword: &str) -> Option<Field<'_>> {
                 match keyword {
-                    $($keyword => Some(Field::$variant(&mut self.$field)),)*
+                    $($keyword => Some(Field::$variant(&mut self$(.$field)? $(.$rare)?)),)*
                     _ => None,
                 }
             }
@@ -41,7 +43,7 @@ macro_rules! fields {
             #[inline]
             pub fn copy_keyword(&mut self, from: &Self, keyword: &str) {
                 match keyword {
-                    $($keyword => self.$field.clone_from(&from.$field),)*
+                    $($keyword => self$(.$field)? $(.$rare)?.clone_from(&from$(.$field)? $(.$rare)?),)*
                     _ => {}
                 }
             }
@@ -54,41 +56,41 @@ fields! {
     "impliesObject" => Flag(implies_object),
     "closes" => Flag(closes),
     "enum" => Values(values),
-    "minimum" => Number(minimum),
-    "maximum" => Number(maximum),
-    "exclusiveMinimum" => Number(exclusive_minimum),
-    "exclusiveMaximum" => Number(exclusive_maximum),
-    "multipleOf" => Number(multiple_of),
-    "minLength" => Count(min_length),
-    "maxLength" => Count(max_length),
-    "pattern" => Pattern(pattern),
-    "format" => Format(format),
-    "prefixItems" => Schemas(prefix_items),
+    "minimum" => Number(.minimum),
+    "maximum" => Number(.maximum),
+    "exclusiveMinimum" => Number(.exclusive_minimum),
+    "exclusiveMaximum" => Number(.exclusive_maximum),
+    "multipleOf" => Number(.multiple_of),
+    "minLength" => Count(.min_length),
+    "maxLength" => Count(.max_length),
+    "pattern" => Pattern(.pattern),
+    "format" => Format(.format),
+    "prefixItems" => Schemas(.prefix_items),
     "items" => Schema(items),
-    "minItems" => Count(min_items),
-    "maxItems" => Count(max_items),
-    "uniqueItems" => Flag(unique_items),
-    "contains" => Schema(contains),
-    "minContains" => Count(min_contains),
-    "maxContains" => Count(max_contains),
-    "unevaluatedItems" => Schema(unevaluated_items),
+    "minItems" => Count(.min_items),
+    "maxItems" => Count(.max_items),
+    "uniqueItems" => Flag(.unique_items),
+    "contains" => Schema(.contains),
+    "minContains" => Count(.min_contains),
+    "maxContains" => Count(.max_contains),
+    "unevaluatedItems" => Schema(.unevaluated_items),
     "properties" => SchemaByKey(properties),
     "required" => Keys(required),
-    "patternProperties" => SchemaByPattern(pattern_properties),
+    "patternProperties" => SchemaByPattern(.pattern_properties),
     "additionalProperties" => Schema(additional_properties),
-    "propertyNames" => Schema(property_names),
-    "minProperties" => Count(min_properties),
-    "maxProperties" => Count(max_properties),
-    "dependentRequired" => KeysByKey(dependent_required),
-    "dependentSchemas" => SchemaByKey(dependent_schemas),
-    "unevaluatedProperties" => Schema(unevaluated_properties),
+    "propertyNames" => Schema(.property_names),
+    "minProperties" => Count(.min_properties),
+    "maxProperties" => Count(.max_properties),
+    "dependentRequired" => KeysByKey(.dependent_required),
+    "dependentSchemas" => SchemaByKey(.dependent_schemas),
+    "unevaluatedProperties" => Schema(.unevaluated_properties),
     "allOf" => Schemas(all_of),
     "anyOf" => Schemas(any_of),
-    "oneOf" => Schemas(one_of),
-    "not" => Schema(not),
-    "if" => Schema(condition),
-    "then" => Schema(then),
-    "else" => Schema(otherwise),
+    "oneOf" => Schemas(.one_of),
+    "not" => Schema(.not),
+    "if" => Schema(.condition),
+    "then" => Schema(.then),
+    "else" => Schema(.otherwise),
 }
 
 impl Node {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 
 use super::node_info::NodeInfo;
-use super::{Node, NodeId, Notes, reach};
+use super::{Location, Node, NodeId, Notes, reach};
 use crate::slim::Collect;
 
 /// Nodes, each with its notes and its `NodeInfo`. Once lowering is over, nodes are added but never changed.
@@ -37,7 +37,8 @@ impl Graph {
         nodes.iter().map(|&id| &self[id])
     }
 
-    pub fn add(&mut self, node: Node, notes: Notes) -> NodeId {
+    pub fn add(&mut self, mut node: Node, notes: Notes) -> NodeId {
+        node.rare.shrink();
         self.infos.push(NodeInfo::of(&node));
         self.nodes.push(node);
         self.notes.push(notes);
@@ -117,8 +118,20 @@ impl Graph {
     /// For lowering alone, which asks nothing that other nodes' infos would remember.
     pub fn change<T>(&mut self, id: NodeId, edit: impl FnOnce(&mut Node) -> T) -> T {
         let outcome = edit(&mut self.nodes[id as usize]);
+        self.nodes[id as usize].rare.shrink();
         self.infos[id as usize] = NodeInfo::of(&self[id]);
         outcome
+    }
+
+    /// Frees what only lowering needed: locations, cached answers and room to grow.
+    pub fn shrink(&mut self) {
+        for id in self.ids() {
+            self.notes[id as usize].location = Location::default();
+            self.infos[id as usize].forget();
+        }
+        self.nodes.shrink_to_fit();
+        self.notes.shrink_to_fit();
+        self.infos.shrink_to_fit();
     }
 
     pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {

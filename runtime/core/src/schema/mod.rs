@@ -33,7 +33,7 @@ pub use fields::Field;
 pub use format::Format;
 pub use graph::Graph;
 pub use location::Location;
-pub use node::{Mode, Node, NodeId};
+pub use node::{Mode, Node, NodeId, RareKeywords};
 pub use node_info::{EnumSpellings, Route};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};

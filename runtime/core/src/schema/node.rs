@@ -1,5 +1,7 @@
 //! One subschema, in the terms of draft 2020-12 with the reading already applied.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::json::{Json, Kinds, Number};
 use crate::schema::Format;
 use crate::schema::Pattern;
@@ -8,7 +10,8 @@ use crate::slim::{Collect, PushAll};
 /// A node's index in its graph.
 pub type NodeId = u32;
 
-/// The default node accepts anything.
+/// The default node accepts anything. It dereferences to its [`RareKeywords`], so every keyword reads
+/// as a field.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Node {
     /// `type`. The schema `false` has none.
@@ -21,7 +24,19 @@ pub struct Node {
     pub closes: bool,
     /// `enum` and `const`.
     pub values: Option<Vec<Json>>,
+    pub items: Option<NodeId>,
+    pub properties: Vec<(String, NodeId)>,
+    pub required: Vec<String>,
+    pub additional_properties: Option<NodeId>,
+    /// `allOf`, and the target of `$ref`.
+    pub all_of: Vec<NodeId>,
+    pub any_of: Vec<NodeId>,
+    pub rare: Rare,
+}
 
+/// The keywords that most nodes lack.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RareKeywords {
     pub minimum: Option<Number>,
     pub maximum: Option<Number>,
     pub exclusive_minimum: Option<Number>,
@@ -35,7 +50,6 @@ pub struct Node {
     pub format: Option<Format>,
 
     pub prefix_items: Vec<NodeId>,
-    pub items: Option<NodeId>,
     pub min_items: Option<u64>,
     pub max_items: Option<u64>,
     pub unique_items: bool,
@@ -44,10 +58,7 @@ pub struct Node {
     pub max_contains: Option<u64>,
     pub unevaluated_items: Option<NodeId>,
 
-    pub properties: Vec<(String, NodeId)>,
-    pub required: Vec<String>,
     pub pattern_properties: Vec<(Pattern, NodeId)>,
-    pub additional_properties: Option<NodeId>,
     pub property_names: Option<NodeId>,
     pub min_properties: Option<u64>,
     pub max_properties: Option<u64>,
@@ -55,9 +66,6 @@ pub struct Node {
     pub dependent_schemas: Vec<(String, NodeId)>,
     pub unevaluated_properties: Option<NodeId>,
 
-    /// `allOf`, and the target of `$ref`.
-    pub all_of: Vec<NodeId>,
-    pub any_of: Vec<NodeId>,
     pub one_of: Vec<NodeId>,
     pub not: Option<NodeId>,
     /// `if`.
@@ -65,6 +73,96 @@ pub struct Node {
     pub then: Option<NodeId>,
     /// `else`.
     pub otherwise: Option<NodeId>,
+}
+
+impl RareKeywords {
+    pub const NONE: Self = Self {
+        minimum: None,
+        maximum: None,
+        exclusive_minimum: None,
+        exclusive_maximum: None,
+        multiple_of: None,
+        min_length: None,
+        max_length: None,
+        pattern: None,
+        format: None,
+        prefix_items: Vec::new(),
+        min_items: None,
+        max_items: None,
+        unique_items: false,
+        contains: None,
+        min_contains: None,
+        max_contains: None,
+        unevaluated_items: None,
+        pattern_properties: Vec::new(),
+        property_names: None,
+        min_properties: None,
+        max_properties: None,
+        dependent_required: Vec::new(),
+        dependent_schemas: Vec::new(),
+        unevaluated_properties: None,
+        one_of: Vec::new(),
+        not: None,
+        condition: None,
+        then: None,
+        otherwise: None,
+    };
+}
+
+/// [`RareKeywords`] that take no room until one of them is borrowed mutably.
+#[derive(Debug, Clone, Default)]
+pub struct Rare(Option<Box<RareKeywords>>);
+
+impl Rare {
+    /// `None` only if no keyword is set.
+    #[inline]
+    pub fn get(&self) -> Option<&RareKeywords> {
+        self.0.as_deref()
+    }
+
+    #[inline]
+    fn keywords(&self) -> &RareKeywords {
+        static NONE: RareKeywords = RareKeywords::NONE;
+        if let Some(keywords) = &self.0 { keywords } else { &NONE }
+    }
+
+    pub(super) fn keywords_mut(&mut self) -> &mut RareKeywords {
+        self.0.get_or_insert_with(|| Box::new(RareKeywords::NONE))
+    }
+
+    /// Gives the room back if no keyword is set.
+    pub(super) fn shrink(&mut self) {
+        if *self == Self(None) {
+            self.0 = None;
+        }
+    }
+}
+
+impl PartialEq for Rare {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is_none() && other.0.is_none() || self.keywords() == other.keywords()
+    }
+}
+
+impl Deref for Node {
+    type Target = RareKeywords;
+
+    #[inline]
+    fn deref(&self) -> &RareKeywords {
+        self.rare.keywords()
+    }
+}
+
+impl DerefMut for Node {
+    fn deref_mut(&mut self) -> &mut RareKeywords {
+        self.rare.keywords_mut()
+    }
+}
+
+impl From<RareKeywords> for Node {
+    fn from(keywords: RareKeywords) -> Self {
+        Self { rare: Rare(Some(Box::new(keywords))), ..Self::default() }
+    }
 }
 
 /// Whether strict rule 1 ([`Node::implies_object`]) is on.

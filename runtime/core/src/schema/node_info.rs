@@ -18,13 +18,19 @@ pub struct NodeInfo {
     pub safe: (f64, f64),
     /// For each property, whether it is required. Empty unless the route is plain.
     pub is_required: Box<[bool]>,
+    pub(super) inferred: OnceLock<Inferred>,
+    cache: OnceLock<Box<Cache>>,
+}
+
+/// Answers that most nodes are never asked for.
+#[derive(Debug, Clone, Default)]
+pub struct Cache {
     /// What the node accepts, in the words of a message.
     pub wording: OnceLock<String>,
     /// Its `enum`, as repairs look it up.
     pub spellings: OnceLock<Box<EnumSpellings>>,
     pub(super) names: OnceLock<Box<Names>>,
     pub(super) union: OnceLock<Box<Union>>,
-    pub(super) inferred: OnceLock<Inferred>,
     pub(super) values: OnceLock<Option<Arc<[Json]>>>,
     pub(super) required: OnceLock<Arc<[String]>>,
 }
@@ -103,6 +109,15 @@ impl Union {
 }
 
 impl NodeInfo {
+    #[inline]
+    pub fn cache(&self) -> &Cache {
+        self.cache.get_or_init(Box::default)
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.cache.take();
+    }
+
     pub(super) fn of(node: &Node) -> Self {
         let required = node.required.iter().map(String::as_str).collect_set();
         let mut is_required: Box<[bool]> =

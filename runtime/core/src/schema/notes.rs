@@ -5,7 +5,7 @@ use crate::json::Json;
 
 #[derive(Debug, Clone, Default)]
 pub struct Notes {
-    /// A graph that was read from a table has no documents, and so only default locations.
+    /// A graph that was read from a table, or shrunk, has only default locations.
     pub location: Location,
     /// The name that references call it by.
     pub name: Option<String>,

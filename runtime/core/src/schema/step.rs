@@ -101,6 +101,6 @@ impl Graph {
     }
 
     fn names(&self, id: NodeId) -> &Names {
-        self.info(id).names.get_or_init(|| Box::new(Names::of(&self[id])))
+        self.info(id).cache().names.get_or_init(|| Box::new(Names::of(&self[id])))
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::plan::Plan;
+use super::plan::{Lists, Plan};
+use crate::check::{size_bounds, within};
 use crate::decode::string::settles;
 use crate::decode::{Decoded, Kind, Reader, Stop, require};
 use crate::json::simd::unlikely;
@@ -14,6 +15,7 @@ use crate::schema::{Graph, Node, NodeId, Notes, Route};
 pub(super) struct Interpreter {
     pub graph: Arc<Graph>,
     plans: Box<[Plan]>,
+    lists: Lists,
     /// A node that takes any value.
     anything: NodeId,
 }
@@ -28,8 +30,11 @@ struct OtherKeys {
 impl Interpreter {
     pub fn new(mut graph: Graph) -> Self {
         let anything = graph.add(Node::default(), Notes::default());
-        let plans = graph.ids().map(|id| Plan::of(&graph, id)).collect();
-        Self { plans, graph: Arc::new(graph), anything }
+        graph.shrink();
+        let mut lists = Lists::default();
+        let plans = graph.ids().map(|id| Plan::of(&graph, id, &mut lists)).collect();
+        lists.shrink();
+        Self { plans, lists, graph: Arc::new(graph), anything }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -56,7 +61,7 @@ impl Interpreter {
             _ => Kinds::starting_with(reader.peek()),
         };
         while self.graph.info(id).free.overlaps(kind) {
-            id = match self.plans[id as usize].route {
+            id = match self.graph.info(id).route {
                 Route::Forward(next) => next,
                 Route::Union => match *self.branches(reader, id, kind)? {
                     [] => return Err(Stop),
@@ -109,7 +114,7 @@ impl Interpreter {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
         if plan.inspects_text {
-            if let Some((_, end)) = reader.input.any_literal(reader.at, &plan.words) {
+            if let Some((_, end)) = reader.input.any_literal(reader.at, self.lists.words(plan)) {
                 reader.at = end;
                 return Ok(());
             }
@@ -169,43 +174,47 @@ impl Interpreter {
             count += 1;
             has_more = reader.more(b']')?;
         }
-        require(plan.items.contains(count))
+        require(!plan.is_counted || self.allows(id, Kinds::ARRAY, count))
+    }
+
+    /// Whether node `id` allows `count` items or members.
+    fn allows(&self, id: NodeId, kind: Kinds, count: usize) -> bool {
+        let (min, max) = size_bounds(&self.graph[id], kind);
+        within(count, min, max)
     }
 
     fn object(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
-        let mut members = reader.object()?;
+        let (mut members, (keys, properties)) = (reader.object()?, self.lists.properties(plan));
         let (mut count, mut required, mut expected) = (0, 0, 0);
         let (mut seen, mut others) = (0_u64, None::<Box<OtherKeys>>);
         while members.advance(reader)? {
             count += 1;
-            let position = match plan
-                .keys
-                .get(expected)
-                .and_then(|key| reader.input.literal(reader.at, key))
-            {
-                Some(end) => {
-                    reader.advance_to(end);
-                    expected
-                }
-                None => {
-                    unlikely();
-                    match self.any_member(reader, id, &mut others)? {
-                        Some(position) => position,
-                        None => continue,
+            let position =
+                match keys.get(expected).and_then(|key| reader.input.literal(reader.at, key)) {
+                    Some(end) => {
+                        reader.advance_to(end);
+                        expected
                     }
-                }
-            };
+                    None => {
+                        unlikely();
+                        match self.any_member(reader, id, &mut others)? {
+                            Some(position) => position,
+                            None => continue,
+                        }
+                    }
+                };
             if position < 64 {
                 require(seen >> position & 1 == 0)?;
                 seen |= 1 << position;
             } else {
                 require(others.get_or_insert_default().positions.insert(position))?;
             }
-            let (property, is_required) = plan.properties[position];
-            (required, expected) = (required + usize::from(is_required), position + 1);
+            let (property, is_required) = properties[position];
+            (required, expected) = (required + u32::from(is_required), position + 1);
             self.value(reader, property)?;
         }
-        require(required == plan.required && plan.members.contains(count))
+        require(required == plan.required)?;
+        require(!plan.is_counted || self.allows(id, Kinds::OBJECT, count))
     }
 
     /// Reads a key, and gives its property's position. An undeclared member is read whole.
@@ -216,9 +225,8 @@ impl Interpreter {
         id: NodeId,
         others: &mut Option<Box<OtherKeys>>,
     ) -> Decoded<Option<usize>> {
-        if let Some((position, end)) =
-            reader.input.any_literal(reader.at, &self.plans[id as usize].keys)
-        {
+        let (keys, _) = self.lists.properties(&self.plans[id as usize]);
+        if let Some((position, end)) = reader.input.any_literal(reader.at, keys) {
             reader.advance_to(end);
             return Ok(Some(position));
         }

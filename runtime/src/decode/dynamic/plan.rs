@@ -1,28 +1,55 @@
 //! A node's constraints, laid out for the reader.
 
+use std::ops::Range;
+
 use crate::decode::Word;
 use crate::decode::word::{FEW, Suffix};
 use crate::json::{Json, Kinds};
-use crate::schema::{Graph, Node, NodeId, Route};
+use crate::schema::{Graph, Node, NodeId, RareKeywords, Route};
 
 #[derive(Debug)]
 pub(super) struct Plan {
-    /// The types that are read here, with no other node involved. The rest follow `route`.
+    /// The types that are read here, with no other node involved. The rest follow the node's route.
     pub direct: Kinds,
-    pub route: Route,
     /// Every number from one to the other passes. The checker decides the rest.
     pub safe: (f64, f64),
     pub length: Bounds,
     /// Whether a string has more to pass than its length.
     pub inspects_text: bool,
+    /// Whether the node bounds the number of items or members.
+    pub is_counted: bool,
+    words: Range<u32>,
+    properties: Range<u32>,
+    pub required: u32,
+}
+
+/// The lists of all a graph's plans, end to end.
+#[derive(Debug, Default)]
+pub(super) struct Lists {
+    words: Vec<Word>,
+    keys: Vec<Word>,
+    properties: Vec<(NodeId, bool)>,
+}
+
+impl Lists {
     /// Some strings that surely pass.
-    pub words: Box<[Word]>,
-    pub items: Bounds,
-    pub members: Bounds,
-    /// The properties, each as its key's literal, its node, and whether it is required.
-    pub keys: Box<[Word]>,
-    pub properties: Box<[(NodeId, bool)]>,
-    pub required: usize,
+    #[inline]
+    pub fn words(&self, plan: &Plan) -> &[Word] {
+        &self.words[plan.words.start as usize..plan.words.end as usize]
+    }
+
+    /// The literal of each property's key, and its node with whether it is required.
+    #[inline]
+    pub fn properties(&self, plan: &Plan) -> (&[Word], &[(NodeId, bool)]) {
+        let range = plan.properties.start as usize..plan.properties.end as usize;
+        (&self.keys[range.clone()], &self.properties[range])
+    }
+
+    pub fn shrink(&mut self) {
+        self.words.shrink_to_fit();
+        self.keys.shrink_to_fit();
+        self.properties.shrink_to_fit();
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,10 +67,25 @@ impl Bounds {
 }
 
 impl Plan {
-    pub fn of(graph: &Graph, id: NodeId) -> Self {
+    pub fn of(graph: &Graph, id: NodeId, lists: &mut Lists) -> Self {
         let info = graph.info(id);
         let Node {
             values,
+            properties,
+            required,
+            // The info's `kinds` and `safe` cover these.
+            kinds: _,
+            implies_object: _,
+            // The interpreter looks these up in the graph.
+            items: _,
+            additional_properties: _,
+            closes: _,
+            // With any of these the route is not plain, so no type is read directly.
+            all_of: _,
+            any_of: _,
+            rare: _,
+        } = &graph[id];
+        let RareKeywords {
             min_length,
             max_length,
             pattern,
@@ -51,13 +93,9 @@ impl Plan {
             min_items,
             max_items,
             unique_items,
-            properties,
-            required,
             min_properties,
             max_properties,
             // The info's `kinds` and `safe` cover these.
-            kinds: _,
-            implies_object: _,
             minimum: _,
             maximum: _,
             exclusive_minimum: _,
@@ -65,9 +103,6 @@ impl Plan {
             multiple_of: _,
             // The interpreter looks these up in the graph.
             prefix_items: _,
-            items: _,
-            additional_properties: _,
-            closes: _,
             // With any of these the route is not plain, so no type is read directly.
             contains: _,
             min_contains: _,
@@ -78,14 +113,12 @@ impl Plan {
             dependent_required: _,
             dependent_schemas: _,
             unevaluated_properties: _,
-            all_of: _,
-            any_of: _,
             one_of: _,
             not: _,
             condition: _,
             then: _,
             otherwise: _,
-        } = &graph[id];
+        } = &*graph[id];
         let length = Bounds::new(*min_length, *max_length);
         let has_shape = pattern.is_some() || format.is_some();
         let direct = match info.route {
@@ -97,19 +130,20 @@ impl Plan {
         let listed = values.iter().filter(|values| values.len() <= FEW && !has_shape).flatten();
         let words =
             listed.filter_map(Json::as_str).filter(|text| length.contains(text.chars().count()));
+        let (first_word, first_key) = (lists.words.len() as u32, lists.keys.len() as u32);
+        lists.words.extend(words.map(|text| Word::literal(text, Suffix::VALUE)));
         let properties = || properties.iter().zip(&info.is_required);
+        lists.keys.extend(properties().map(|((key, _), _)| Word::literal(key, Suffix::KEY)));
+        lists.properties.extend(properties().map(|((_, id), is_required)| (*id, *is_required)));
         Self {
             direct,
-            route: info.route,
             safe: info.safe,
             length,
             inspects_text: has_shape || values.is_some(),
-            words: words.map(|text| Word::literal(text, Suffix::VALUE)).collect(),
-            items: Bounds::new(*min_items, *max_items),
-            members: Bounds::new(*min_properties, *max_properties),
-            keys: properties().map(|((key, _), _)| Word::literal(key, Suffix::KEY)).collect(),
-            properties: properties().map(|((_, id), is_required)| (*id, *is_required)).collect(),
-            required: required.len(),
+            is_counted: min_items.or(*max_items).or(*min_properties).or(*max_properties).is_some(),
+            words: first_word..lists.words.len() as u32,
+            properties: first_key..lists.keys.len() as u32,
+            required: required.len() as u32,
         }
     }
 }

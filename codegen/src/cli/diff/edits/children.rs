@@ -73,8 +73,9 @@ impl Walk<'_> {
         if before != after {
             let message = format!("the length of `prefixItems` went from {before} to {after}");
             self.edit(site, message, |node, new| {
-                node.prefix_items.truncate(new.prefix_items.len());
-                node.prefix_items.extend(new.prefix_items.iter().skip(node.prefix_items.len()));
+                let items = &mut node.prefix_items;
+                items.truncate(new.prefix_items.len());
+                items.extend(new.prefix_items.iter().skip(items.len()));
             });
         }
     }

@@ -1,6 +1,6 @@
 //! Changes to `anyOf`, `oneOf` and `allOf`.
 
-use std::mem::swap;
+use std::mem::{replace, swap, take};
 
 use toolcast_core::json::Kinds;
 use toolcast_core::json::quote::Name;
@@ -30,7 +30,10 @@ impl Walk<'_> {
         {
             let message =
                 if one_of.is_empty() { "`oneOf` became `anyOf`" } else { "`anyOf` became `oneOf`" };
-            self.edit(site, message.to_owned(), |node, _| swap(&mut node.any_of, &mut node.one_of));
+            self.edit(site, message.to_owned(), |node, _| {
+                let any_of = take(&mut node.any_of);
+                node.any_of = replace(&mut node.one_of, any_of);
+            });
             swap(&mut any_of, &mut one_of);
         }
         self.union(site, "anyOf", [&old.any_of, any_of], |node| &mut node.any_of);
@@ -76,7 +79,8 @@ impl Walk<'_> {
             self.edit(site, format!("may now be {}", self.describe(branch)), move |node, new| {
                 node.any_of.push(branch);
                 if !new.one_of.is_empty() {
-                    node.one_of.append(&mut node.any_of);
+                    let any_of = take(&mut node.any_of);
+                    node.one_of.extend(any_of);
                 }
             });
         }
@@ -102,12 +106,11 @@ impl Walk<'_> {
 
     fn branch_removed(&mut self, site: &Site, branch: NodeId) {
         self.edit(site, format!("may no longer be {}", self.describe(branch)), move |node, _| {
-            for union in [&mut node.any_of, &mut node.one_of] {
-                if *union == [branch] {
-                    node.kinds = Kinds::NONE;
-                }
-                union.retain(|&id| id != branch);
+            if node.any_of == [branch] || node.one_of == [branch] {
+                node.kinds = Kinds::NONE;
             }
+            node.any_of.retain(|&id| id != branch);
+            node.one_of.retain(|&id| id != branch);
         });
     }
 }

@@ -8,7 +8,7 @@ use super::rewriter::Rewriter;
 use super::value::{Merged, Schemas};
 use super::words::{Shown, only};
 use crate::json::Kinds;
-use crate::schema::{Node, NodeId, Pattern, Summary, reach};
+use crate::schema::{Node, NodeId, Pattern, RareKeywords, Summary, reach};
 use crate::slim::Collect;
 
 const OF_ITS_CASE: &str = "have only the members that its case allows";
@@ -251,7 +251,8 @@ impl<'g> Rewriter<'g> {
             if is_nothing && is_open {
                 depends_on_case = true;
             } else if !is_plain || !is_nothing && !rest.keys.is_empty() {
-                say(Node { unevaluated_properties: Some(rest.schema), ..Node::default() });
+                let unevaluated_properties = Some(rest.schema);
+                say(RareKeywords { unevaluated_properties, ..RareKeywords::NONE }.into());
             }
         }
         let some_case_opens = optional.iter().any(|&id| self.takes_others(id));

@@ -147,15 +147,15 @@ impl<'g> Rewriter<'g> {
         let has_rules = |node: &&Node| {
             node.applies_in_place() || node.contains.or(node.property_names).is_some()
         };
-        let rules = |node: &Node| Node {
-            any_of: value.schemas.open(&node.any_of).to_vec(),
-            one_of: value.schemas.open(&node.one_of).to_vec(),
-            contains: node.contains.filter(|_| kinds.overlaps(Kinds::ARRAY)),
-            property_names: node.property_names.filter(|_| kinds.overlaps(Kinds::OBJECT)),
-            ..only(
-                node,
-                &["minContains", "maxContains", "dependentSchemas", "not", "if", "then", "else"],
-            )
+        let rules = |node: &Node| {
+            let whole =
+                ["minContains", "maxContains", "dependentSchemas", "not", "if", "then", "else"];
+            let mut rules = only(node, &whole);
+            rules.any_of = value.schemas.open(&node.any_of).to_vec();
+            rules.one_of = value.schemas.open(&node.one_of).to_vec();
+            rules.contains = node.contains.filter(|_| kinds.overlaps(Kinds::ARRAY));
+            rules.property_names = node.property_names.filter(|_| kinds.overlaps(Kinds::OBJECT));
+            rules
         };
         let nodes = self.graph.each(&value.summary.nodes).filter(has_rules);
         nodes.flat_map(|node| self.keyword_phrases(&rules(node), scope)).collect_vec()

@@ -19,8 +19,9 @@ impl Node {
         else {
             return None;
         };
-        let (any_of, one_of) = (self.any_of.clone(), self.one_of.clone());
-        (*self == Self { any_of, one_of, ..Self::default() }).then_some(branches)
+        let mut bare = Self { any_of: self.any_of.clone(), ..Self::default() };
+        bare.copy_keyword(self, "oneOf");
+        (*self == bare).then_some(branches)
     }
 }
 

@@ -92,7 +92,7 @@ impl Graph {
             lists.push_all(choices(node).filter_map(either));
             common(lists)
         };
-        self.info(id).values.get_or_init(find).clone()
+        self.info(id).cache().values.get_or_init(find).clone()
     }
 
     pub(super) fn required_of(&self, id: NodeId) -> Arc<[String]> {
@@ -111,7 +111,7 @@ impl Graph {
             lists.push_all(choices(node).map(either));
             joined(lists)
         };
-        Arc::clone(self.info(id).required.get_or_init(find))
+        Arc::clone(self.info(id).cache().required.get_or_init(find))
     }
 }
 

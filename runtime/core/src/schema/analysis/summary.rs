@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::bounds::{Bound, Span};
 use super::keys::KeyIndex;
 use crate::json::{Json, Kinds, Number};
-use crate::schema::{Format, Graph, Node, NodeId, Pattern};
+use crate::schema::{Format, Graph, Node, NodeId, Pattern, RareKeywords};
 use crate::slim::{Collect, PushAll};
 
 /// What some nodes say of one value, with all that they bring in through `$ref` and `allOf`.
@@ -114,6 +114,14 @@ impl<'g> Summary<'g> {
             values: _,
             all_of: _,
             closes,
+            items,
+            properties,
+            required,
+            additional_properties,
+            any_of,
+            rare: _,
+        } = &self.graph[id];
+        let RareKeywords {
             minimum,
             maximum,
             exclusive_minimum,
@@ -124,7 +132,6 @@ impl<'g> Summary<'g> {
             pattern,
             format,
             prefix_items,
-            items,
             min_items,
             max_items,
             unique_items,
@@ -132,24 +139,20 @@ impl<'g> Summary<'g> {
             min_contains,
             max_contains,
             unevaluated_items,
-            properties,
-            required,
             pattern_properties,
-            additional_properties,
             property_names,
             min_properties,
             max_properties,
             dependent_required,
             dependent_schemas,
             unevaluated_properties,
-            any_of,
             one_of,
             not,
             condition,
             // These go with `condition`.
             then: _,
             otherwise: _,
-        } = &self.graph[id];
+        } = &*self.graph[id];
         let Self { numbers, strings, arrays, objects, .. } = self;
 
         numbers.minimum = Bound::highest(numbers.minimum, [minimum, exclusive_minimum]);

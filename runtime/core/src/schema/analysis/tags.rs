@@ -38,7 +38,7 @@ fn indexed(node: &Node) -> &[NodeId] {
 impl Graph {
     /// The index of the one union of node `id`.
     pub fn union(&self, id: NodeId) -> &Union {
-        self.info(id).union.get_or_init(|| Box::new(self.index(indexed(&self[id]))))
+        self.info(id).cache().union.get_or_init(|| Box::new(self.index(indexed(&self[id]))))
     }
 
     /// A short list that holds the member `key` of every object that has it and matches node `id`.
