@@ -1,7 +1,7 @@
 //! Takes one tool through shaping, naming and printing, to all that the emitter needs.
 
 use toolcast_core::json::Json;
-use toolcast_core::schema::Annotated;
+use toolcast_core::schema::{Annotated, NodeId};
 use toolcast_core::slim::{Collect, PushAll};
 
 use crate::analysis::Schemas;
@@ -23,6 +23,8 @@ pub struct Spec {
     pub schema: Annotated,
     pub output_schema: Option<Annotated>,
     pub extra: String,
+    /// The nodes of the two schemas in the toolset's graph.
+    pub roots: (NodeId, Option<NodeId>),
 }
 
 pub(crate) struct CompiledTool {
@@ -74,6 +76,7 @@ pub(crate) fn compile(
         schema: Annotated::part_of(schemas, roots.input, fill_defaults),
         output_schema: roots.output.map(|output| Annotated::part_of(schemas, output, true)),
         extra: Json::Object(tool.extra.clone()).to_string(),
+        roots: (roots.input, roots.output),
     };
     let known = type_names.values().map(|name| name.ident.to_string()).collect_vec();
     settings.check_types(tool, known, problems);

@@ -8,10 +8,10 @@ use toolcast_core::slim::Collect;
 
 use super::construct::default_path;
 use super::contents::{Contents, Entry};
-use super::rules::pattern;
+use super::rules::{nodes, pattern};
 use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer, tokens};
 use super::text;
-use crate::rules::variant_rule;
+use crate::rules::Table;
 use crate::shape::types::{
     Arm, Choice, Constant, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type,
     Union, Variant,
@@ -26,7 +26,7 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
             quote!(#table reader.word_of(&WORDS, Self::ALL))
         }
         Form::Union(union) => {
-            UnionDecoder { scope, ident: &name.ident, union, names: &name.members }.decode()
+            UnionDecoder { scope, table: contents.table, union, names: &name.members }.decode()
         }
         Form::Newtype(newtype) => decode_newtype(scope, newtype, contents),
     };
@@ -230,7 +230,7 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, contents: &Contents<'_>)
 
 struct UnionDecoder<'u> {
     scope: &'u Scope<'u>,
-    ident: &'u Ident,
+    table: &'u Table,
     union: &'u Union,
     names: &'u [Ident],
 }
@@ -328,8 +328,8 @@ impl UnionDecoder<'_> {
                     let (name, decode) = (&self.names[one.variant], self.variant(one.variant));
                     match self.union.variants[one.variant].held() {
                         _ if one.asks_checker => {
-                            let rule = variant_rule(self.ident, name);
-                            quote!(if reader.fits(&RULES, RULES.nodes(#rule))? { return #decode; })
+                            let nodes = nodes(self.table, &one.nodes);
+                            quote!(if reader.fits(&RULES, &#nodes)? { return #decode; })
                         }
                         Some(ty) if ty.has_mapped() => {
                             let (via, value) = (self.scope.decoded_as(ty), quote!(rt::DecodeVia::into_output(value)));

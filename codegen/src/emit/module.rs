@@ -10,7 +10,7 @@ use super::declare::declare;
 use super::decode::decoder;
 use super::methods::methods;
 use super::partial::{partial_struct, root_alias};
-use super::rules::rules;
+use super::rules::{at_root, nodes, rules};
 use super::scope::{Item, NONE, SOME, Scope};
 use super::text::{code, docs, string};
 use super::typify::{Declared, typify};
@@ -42,7 +42,8 @@ fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Declared>) 
             let arguments = scope.item(Item::Runtime("Arguments"));
             quote!(impl #arguments for #ident { #[inline] fn spec() -> &'static rt::ToolSpec { &SPEC } })
         });
-        quote!(#declaration #methods rt::described_by!(#ident, RULES); #decoder #conversions #arguments)
+        let nodes = nodes(contents.table, &entry.named().nodes);
+        quote!(#declaration #methods rt::described_by!(#ident, RULES, #nodes); #decoder #conversions #arguments)
     };
     let types = contents.declared.iter().zip(written).map(one);
     quote!(#(#types)*)
@@ -53,14 +54,16 @@ fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream
     let (name, description) = (&spec.name, &spec.description);
     let (extra, notes, rules) =
         (string(&spec.extra), string(&spec.schema.notes()), rules(contents));
+    let at = at_root(contents.table, tool.roots.input);
     let schema = match tool.exact.as_ref().map(|exact| string(&exact.to_string())) {
-        Some(exact) => quote!(rt::StoredSchema::with_exact(#notes, #exact)),
-        None => quote!(rt::StoredSchema::new(#notes)),
+        Some(exact) => quote!(rt::StoredSchema::with_exact(#notes, #exact)#at),
+        None => quote!(rt::StoredSchema::new(#notes)#at),
     };
-    let output_schema = match &spec.output_schema {
-        Some(schema) => {
+    let output_schema = match spec.output_schema.as_ref().zip(tool.roots.output) {
+        Some((schema, root)) => {
+            let at = at_root(contents.table, root);
             let (some, notes) = (imports.item(SOME), string(&schema.notes()));
-            quote!(#some(rt::StoredSchema::new(#notes)))
+            quote!(#some(rt::StoredSchema::new(#notes)#at))
         }
         None => imports.item(NONE),
     };

@@ -2,19 +2,21 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
+use toolcast_core::schema::NodeId;
 
 use super::contents::Contents;
 use super::text::string;
 use crate::name::SHARED_MODULE;
+use crate::rules::Table;
 
 /// The statics `RULES` and `PATTERNS`. A module that re-exports types finds both in the shared one.
 pub(super) fn rules(Contents { table, borrowed, .. }: &Contents<'_>) -> TokenStream {
-    let (names, shared) = (string(&table.names), format_ident!("{SHARED_MODULE}"));
+    let shared = format_ident!("{SHARED_MODULE}");
     if !borrowed.is_empty() {
-        return quote!(static RULES: rt::Rules = rt::Rules::within(&super::#shared::RULES, #names););
+        return quote!(use super::#shared::RULES;);
     }
     let nodes = string(&table.nodes);
-    let rules = quote!(static RULES: rt::Rules = rt::Rules::named(#names, #nodes));
+    let rules = quote!(static RULES: rt::Rules = rt::Rules::new(#nodes));
     if table.patterns.is_empty() {
         return quote!(#rules;);
     }
@@ -28,6 +30,18 @@ pub(super) fn rules(Contents { table, borrowed, .. }: &Contents<'_>) -> TokenStr
         #rules.with_patterns(&PATTERNS);
         pub(super) static PATTERNS: [rt::Regex; #count] = [#(#each),*];
     }
+}
+
+/// Some nodes of the toolset's graph, as an array of their ids in the rules.
+pub(super) fn nodes(table: &Table, nodes: &[NodeId]) -> TokenStream {
+    let ids = nodes.iter().map(|id| Literal::u32_unsuffixed(table.ids[id]));
+    quote!([#(#ids),*])
+}
+
+/// The call that tells a stored schema its root, unless that is the first node.
+pub(super) fn at_root(table: &Table, root: NodeId) -> Option<TokenStream> {
+    let id = Literal::u32_unsuffixed(table.ids[&root]);
+    (table.ids[&root] > 0).then(|| quote!(.at(#id)))
 }
 
 /// The pattern with this source, as an expression.

@@ -24,16 +24,16 @@ macro_rules! include_tools {
     };
 }
 
-/// Ties a type to the nodes that have its name in `$rules`.
+/// Ties a type to its nodes in `$rules`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __described_by {
-    ($name:ident, $rules:ident) => {
+    ($name:ident, $rules:ident, $nodes:expr) => {
         impl $crate::__private::Described for $name {
             #[inline]
             fn nodes() -> (&'static $crate::__private::Rules, &'static [$crate::__private::NodeId])
             {
-                (&$rules, $rules.nodes(::core::stringify!($name)))
+                (&$rules, &$nodes)
             }
         }
 

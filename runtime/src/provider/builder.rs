@@ -6,7 +6,7 @@ use super::Definitions;
 use crate::decode::Validator;
 use crate::definitions::{DefinitionsError, Provider, Request, Source};
 use crate::json::Json;
-use crate::schema::{Reading, Rules, SchemaError};
+use crate::schema::{Reading, SchemaError};
 use crate::tool::ToolSpec;
 use crate::tool::{ToolInfo, Toolset};
 
@@ -56,7 +56,7 @@ impl DefinitionsBuilder {
 
     pub(crate) fn spec(mut self, spec: &ToolSpec) -> Self {
         let ToolSpec { name, description, output_schema, extra, rules, .. } = spec;
-        let output = output_schema.as_ref().map(|it| it.annotated(rules, Rules::OUTPUT).clone());
+        let output = output_schema.as_ref().map(|it| it.annotated(rules).clone());
         self.0.sources.push(Source::new(
             name,
             description,

@@ -20,18 +20,18 @@ pub struct ToolSpec {
 
 impl ToolSpec {
     /// The nodes of `rules` that the arguments must pass.
-    pub fn root(&self) -> &'static [NodeId] {
-        self.rules.nodes(Rules::ARGUMENTS)
+    pub fn root(&self) -> &[NodeId] {
+        std::slice::from_ref(self.schema.root())
     }
 
     /// The node that an output must pass.
     pub(crate) fn output(&self) -> Option<NodeId> {
-        self.output_schema.as_ref().and_then(|_| self.rules.nodes(Rules::OUTPUT).first().copied())
+        self.output_schema.as_ref().map(|schema| *schema.root())
     }
 
     /// The schema of the arguments, with its annotations.
     pub fn annotated(&self) -> &Annotated {
-        self.schema.annotated(self.rules, Rules::ARGUMENTS)
+        self.schema.annotated(self.rules)
     }
 
     /// The schema of the arguments, for the checker.

@@ -18,7 +18,6 @@ use crate::decode::{Decode, Reader, Stop};
 use crate::json::Limits;
 #[cfg(feature = "repair")]
 use crate::repair::Repair;
-use crate::schema::Rules;
 use crate::slim::Collect;
 
 /// A generated `Tool` enum. Only generated code implements this.
@@ -55,13 +54,13 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
 
     /// The JSON Schema of the arguments, as it is enforced.
     fn schema(self) -> &'static str {
-        self.spec().schema.text(self.spec().rules, Rules::ARGUMENTS)
+        self.spec().schema.text(self.spec().rules)
     }
 
     /// The JSON Schema of the result, if the tool declares one.
     fn output_schema(self) -> Option<&'static str> {
         let ToolSpec { output_schema, rules, .. } = self.spec();
-        Some(output_schema.as_ref()?.text(rules, Rules::OUTPUT))
+        Some(output_schema.as_ref()?.text(rules))
     }
 
     /// The tool's name, description and parameters.

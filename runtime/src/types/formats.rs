@@ -43,7 +43,7 @@ macro_rules! formats {
             static RULES: Rules = Rules::new(concat!(r#"[{"type":"string","format":""#, $format, r#""}]"#));
             crate::__print_as!([] $name, Debug, this => &this.0);
             crate::__format_traits!($name, $name $(, $order)?);
-            crate::__described_by!($name, RULES);
+            crate::__described_by!($name, RULES, [0]);
         };
     )*};
 }

@@ -64,6 +64,7 @@ impl PartialEq for Annotated {
 /// A schema of generated code: its notes, and what has been made of them so far.
 #[derive(Debug)]
 pub struct StoredSchema {
+    root: NodeId,
     notes: &'static str,
     exact: Option<&'static str>,
     loaded: OnceLock<Box<(Annotated, OnceLock<String>)>>,
@@ -72,30 +73,41 @@ pub struct StoredSchema {
 impl StoredSchema {
     /// `notes` is what [`Annotated::notes`] gave.
     pub const fn new(notes: &'static str) -> Self {
-        Self { notes, exact: None, loaded: OnceLock::new() }
+        Self { root: 0, notes, exact: None, loaded: OnceLock::new() }
     }
 
     /// For the few schemas whose exact form is longer than the plain one. The generator works it out.
     pub const fn with_exact(notes: &'static str, exact: &'static str) -> Self {
-        Self { notes, exact: Some(exact), loaded: OnceLock::new() }
+        Self { root: 0, notes, exact: Some(exact), loaded: OnceLock::new() }
     }
 
-    /// The nodes that `rules` has under `name`, with these notes.
-    pub fn annotated(&self, rules: &Rules, name: &str) -> &Annotated {
-        &self.load(rules, name).0
+    /// For a schema that does not start at the first node of its rules.
+    pub const fn at(mut self, root: NodeId) -> Self {
+        self.root = root;
+        self
+    }
+
+    /// Its node in the rules.
+    pub fn root(&self) -> &NodeId {
+        &self.root
+    }
+
+    /// Its nodes in `rules`, with these notes.
+    pub fn annotated(&self, rules: &Rules) -> &Annotated {
+        &self.load(rules).0
     }
 
     /// The schema as JSON Schema.
-    pub fn text(&self, rules: &Rules, name: &str) -> &str {
+    pub fn text(&self, rules: &Rules) -> &str {
         self.exact.unwrap_or_else(|| {
-            let (schema, text) = self.load(rules, name);
+            let (schema, text) = self.load(rules);
             text.get_or_init(|| schema.plain().to_string())
         })
     }
 
-    fn load(&self, rules: &Rules, name: &str) -> &(Annotated, OnceLock<String>) {
+    fn load(&self, rules: &Rules) -> &(Annotated, OnceLock<String>) {
         self.loaded.get_or_init(|| {
-            let mut graph = rules.part(name);
+            let mut graph = rules.part(self.root);
             let Ok(Json::Array(entries)) = Json::parse(self.notes) else {
                 panic!("the notes in the generated code are damaged; generate it again")
             };

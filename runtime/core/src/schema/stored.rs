@@ -83,10 +83,6 @@ pub(super) fn read(text: &str, patterns: &'static [Regex]) -> Option<Graph> {
     is_whole.then_some(graph)
 }
 
-pub(super) fn read_names(text: &str) -> Option<Vec<(String, Vec<NodeId>)>> {
-    map(&Json::parse(text).ok()?, |ids| list(ids, id))
-}
-
 fn read_field(field: Field<'_>, json: &Json, patterns: &'static [Regex]) -> Option<()> {
     let keys = |json: &Json| list(json, |key| key.as_str().map(str::to_owned));
     let pattern = |source: &str| {

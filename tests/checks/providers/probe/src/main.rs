@@ -68,11 +68,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let specs = generated.specs().cloned().map(|(spec, rules)| ToolSpec {
         name: spec.name.leak(),
         description: spec.description.leak(),
-        schema: StoredSchema::new(spec.schema.notes().leak()),
-        output_schema: spec.output_schema.map(|schema| StoredSchema::new(schema.notes().leak())),
+        schema: StoredSchema::new(spec.schema.notes().leak()).at(rules.ids[&spec.roots.0]),
+        output_schema: spec
+            .output_schema
+            .zip(spec.roots.1)
+            .map(|(schema, root)| StoredSchema::new(schema.notes().leak()).at(rules.ids[&root])),
         extra: spec.extra.leak(),
         rules: Box::leak(Box::new(
-            Rules::named(rules.names.leak(), rules.nodes.to_string().leak()).with_patterns(
+            Rules::new(rules.nodes.to_string().leak()).with_patterns(
                 Vec::from_iter(
                     rules.patterns.iter().map(|it| pattern::lazy(it.source().to_owned().leak())),
                 )
