@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::schema::{Graph, NodeId, Reading};
 
 use crate::diagnostic::{Diagnostics, Problem};
@@ -28,7 +28,7 @@ pub struct Tool {
     pub description: String,
     pub input: NodeId,
     pub output: Option<NodeId>,
-    pub extra: Vec<(String, Json)>,
+    pub extra: Vec<(Text, Json)>,
 }
 
 impl Revision {

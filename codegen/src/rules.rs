@@ -3,10 +3,9 @@
 //! A tool that shares no type has its nodes to itself. The others' lie in one table, with those of
 //! the shared types.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use toolcast_core::schema::{Graph, NodeId, Pattern, Rules};
+use toolcast_core::schema::{Graph, IdMap, NodeId, Pattern, Rules};
 use toolcast_core::slim::{self, Collect, PushAll};
 
 use crate::compile::CompiledTool;
@@ -21,7 +20,7 @@ pub struct Table {
     /// The nodes' patterns, sorted by source.
     pub patterns: Arc<[Pattern]>,
     /// The id here of each node of the toolset's graph.
-    pub ids: Arc<HashMap<NodeId, NodeId>>,
+    pub ids: Arc<IdMap<NodeId, NodeId>>,
 }
 
 /// The table of each tool, and last that of the shared types.

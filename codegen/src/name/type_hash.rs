@@ -1,7 +1,7 @@
 //! What tells a type from a namesake: all that it demands of a value, in whatever order that is said.
 
-use toolcast_core::json::Json;
 use toolcast_core::json::write::list;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::schema::Span;
 use toolcast_core::slim::{self, Collect, PushAll};
 
@@ -130,7 +130,7 @@ pub(super) fn canonical(json: &Json) -> String {
     match json {
         Json::Array(items) => list(items.iter().map(canonical)),
         Json::Object(members) => {
-            let member = |(key, value): &(String, Json)| {
+            let member = |(key, value): &(Text, Json)| {
                 format!("{}:{}", Json::from(key.as_str()), canonical(value))
             };
             format!("{{{}}}", sorted(members.iter().map(member)))

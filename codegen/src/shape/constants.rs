@@ -52,7 +52,7 @@ fn lone_tags(union: &Union, types: &[Named]) -> Vec<(usize, Json)> {
         let [tag] = record.constants.as_slice() else { return None };
         let is_bare = record.fields.is_empty() && record.extra.is_none();
         (is_bare && tag.key == key && types[id].checked.is_none())
-            .then(|| (at, Json::object([(key, tag.value.clone())])))
+            .then(|| (at, Json::object([(key.to_owned(), tag.value.clone())])))
     };
     let mut pending = union.arms.iter().filter_map(|arm| arm.otherwise.as_ref()).collect_vec();
     let mut tags = Vec::new();

@@ -1,6 +1,6 @@
 //! Tells what a file holds, and finds its tools among arrays, envelopes and providers' built-ins.
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::slim::{Collect, PushAll};
 
 use super::keys::{self, WRAPPERS, is_name};
@@ -218,7 +218,7 @@ fn is_envelope(json: &Json) -> bool {
 /// Whether `json` is a map from names to tools, at least one of which has a schema.
 fn is_keyed_by_name(json: &Json) -> bool {
     let members = json.as_object().unwrap_or_default();
-    let is_tool = |(key, value): &(String, Json)| {
+    let is_tool = |(key, value): &(Text, Json)| {
         !WRAPPERS.contains(&key.as_str()) && (keys::has_schema(value) || foreign::is_toolbox(value))
     };
     members.iter().all(|(_, value)| value.as_object().is_some()) && members.iter().any(is_tool)
@@ -274,10 +274,10 @@ fn declares_parameters(root: &Value<'_>) -> bool {
 
 fn holds_only_definitions(json: &Json) -> bool {
     let members = json.as_object().unwrap_or_default();
-    let is_definitions = |(key, value): &(String, Json)| {
+    let is_definitions = |(key, value): &(Text, Json)| {
         matches!(key.as_str(), "$defs" | "definitions") && !parameter_info::resembles(value)
     };
-    let is_about_the_file = |(key, value): &(String, Json)| {
+    let is_about_the_file = |(key, value): &(Text, Json)| {
         matches!(key.as_str(), "$schema" | "$id" | "id" | "$comment" | "title" | "description")
             && value.as_str().is_some()
     };
@@ -288,7 +288,7 @@ fn holds_only_definitions(json: &Json) -> bool {
 /// A parameter may be named `type` or `properties`, so the values decide.
 fn bare_form(json: &Json) -> Option<Form<'static>> {
     let members = json.as_object()?;
-    let is_keyword = |(key, value): &(String, Json)| {
+    let is_keyword = |(key, value): &(Text, Json)| {
         SCHEMA_KEYWORDS.contains(&key.as_str()) && !parameter_info::resembles(value)
     };
     if members.iter().any(is_keyword) {

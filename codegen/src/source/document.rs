@@ -89,7 +89,7 @@ impl Node {
         }
         let spans = SpanTree { key: Some(key_span), ..node.spans };
         self.spans.children.insert(key.clone(), Arc::new(spans));
-        values.push((key, node.json));
+        values.push((key.into(), node.json));
         None
     }
 
@@ -97,8 +97,12 @@ impl Node {
     pub fn merge(&mut self, object: Self) -> bool {
         let Json::Object(values) = object.json else { return false };
         for (key, json) in values {
-            let spans = SpanTree::clone(&object.spans.children[&key]);
-            self.insert(key, spans.key.clone().unwrap_or_default(), Self { json, spans });
+            let spans = SpanTree::clone(&object.spans.children[key.as_str()]);
+            self.insert(
+                key.to_string(),
+                spans.key.clone().unwrap_or_default(),
+                Self { json, spans },
+            );
         }
         true
     }

@@ -1,6 +1,6 @@
 //! Other systems' tool files. A list of named parameters is read, and anything more is refused by name.
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::slim::{Collect, PushAll};
 
 use super::SchemaSource;
@@ -298,12 +298,12 @@ fn json_type(name: &str) -> Option<&'static str> {
 /// Whether `parameters` is a map of parameters. One may be called `type` or `title`, so the values decide.
 fn is_bedrocks(parameters: &Json) -> bool {
     let entries = parameters.as_object().unwrap_or_default();
-    let is_parameter = |(_, entry): &(String, Json)| {
+    let is_parameter = |(_, entry): &(Text, Json)| {
         let mut fields = entry.as_object().unwrap_or_default().iter();
         entry.get("type").and_then(Json::as_str).is_some()
             && fields.all(|(key, _)| ["type", "description", "required"].contains(&key.as_str()))
     };
-    let is_a_keyword = |(key, entry): &(String, Json)| {
+    let is_a_keyword = |(key, entry): &(Text, Json)| {
         ["additionalProperties", "items", "not", "propertyNames"].contains(&key.as_str())
             && entry.get("required").is_none()
     };

@@ -96,7 +96,7 @@ fn node(
     let json = match value {
         ast::Value::NullKeyword(_) => Json::Null,
         ast::Value::BooleanLit(flag) => Json::Bool(flag.value),
-        ast::Value::StringLit(text) => Json::String(text.value.into_owned()),
+        ast::Value::StringLit(text) => Json::from(&*text.value),
         ast::Value::NumberLit(digits) => match Number::parse(digits.value) {
             Some(number) => Json::Number(number),
             None => return Err(SyntaxError::new(span, "this is not a JSON number", NUMBER_HELP)),

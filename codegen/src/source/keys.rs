@@ -1,6 +1,6 @@
 //! The keys under which a tool has its parts, and what a schema looks like.
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 
 use super::value::fold;
 
@@ -47,7 +47,7 @@ pub(super) fn has_schema(json: &Json) -> bool {
 
 /// Bedrock writes `{"json": SCHEMA}` and the AI SDK `{"jsonSchema": SCHEMA}`, which as schemas
 /// would say nothing.
-pub(super) fn unwrapped(json: &Json) -> Option<&(String, Json)> {
+pub(super) fn unwrapped(json: &Json) -> Option<&(Text, Json)> {
     let [only] = json.as_object()? else { return None };
     matches!(only.0.as_str(), "json" | "jsonSchema").then_some(only)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 
 use crate::diagnostic::Place;
 
@@ -22,7 +22,7 @@ pub(crate) struct ToolSource {
     /// `{"type":"object","properties":{}}` for a tool with no parameters.
     pub input: SchemaSource,
     pub output: Option<SchemaSource>,
-    pub extra: Vec<(String, Json)>,
+    pub extra: Vec<(Text, Json)>,
 }
 
 #[derive(Debug, Default)]

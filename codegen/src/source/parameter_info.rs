@@ -141,7 +141,8 @@ fn malformed(name: &str, field: &Member<'_>) -> Option<Problem> {
     let (expected, help) = match (name, field.value.json) {
         ("Type", Json::String(text)) => {
             let is_known = text.is_empty() || TYPES.iter().any(|it| it.eq_ignore_ascii_case(text));
-            let meant = misspelt(text, TYPES).or(TYPES.into_iter().find(|it| it.starts_with(text)));
+            let meant = misspelt(text, TYPES)
+                .or(TYPES.into_iter().find(|it| it.starts_with(text.as_str())));
             let help = meant.map_or(types, |meant| format!("did you mean `{meant}`?"));
             let problem = Problem::error(&field.value.place, format!("unknown type `{text}`"));
             return (!is_known).then(|| problem.help(help));

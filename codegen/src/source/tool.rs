@@ -1,6 +1,6 @@
 //! Reads one tool: its description, its parameters in whichever form, its output and the rest.
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::slim::{Collect, PushAll};
 
 use super::keys::{OUTPUT_KEYS, is_name, is_schema, is_schema_key, unwrapped};
@@ -186,7 +186,7 @@ impl<'a> Reader<'a, '_> {
         Some(SchemaSource { json, place: name.clone() })
     }
 
-    fn extra(mut self) -> Vec<(String, Json)> {
+    fn extra(mut self) -> Vec<(Text, Json)> {
         // OpenAI's `"type": "function"` belongs to the shape and not to the tool.
         self.members.retain(|m| m.key != "type" || m.value.json.as_str() != Some("function"));
         let lists =
@@ -201,7 +201,7 @@ impl<'a> Reader<'a, '_> {
                 ("extra" | "Extra", Json::Object(own)) if own.iter().all(|(k, _)| !is_taken(k)) => {
                     extra.extend_from_slice(own);
                 }
-                _ => extra.push(((*key).to_owned(), value.json.clone())),
+                _ => extra.push((Text::new(key), value.json.clone())),
             }
         }
         extra

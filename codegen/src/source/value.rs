@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 
 use super::SchemaSource;
 use crate::diagnostic::{Place, Problem};
@@ -101,13 +101,13 @@ pub(super) fn fold(name: &str) -> String {
 /// An object of a converted schema, each of whose members remembers where it came from.
 #[derive(Default)]
 pub(super) struct Converted {
-    members: Vec<(String, Json)>,
+    members: Vec<(Text, Json)>,
     origins: HashMap<String, Place>,
 }
 
 impl Converted {
     pub fn insert(&mut self, key: &str, value: SchemaSource) {
-        self.members.push((key.to_owned(), value.json));
+        self.members.push((Text::new(key), value.json));
         self.origins.insert(key.to_owned(), value.place);
     }
 

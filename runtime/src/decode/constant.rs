@@ -63,7 +63,7 @@ impl Reader<'_> {
             Json::Null => self.read(),
             Json::Bool(expected) => require(self.boolean()? == *expected),
             Json::Number(expected) => require(self.number_among(&[expected.as_str()])?.is_some()),
-            Json::String(expected) => require(self.with_str(|text| text == *expected)?),
+            Json::String(expected) => require(self.with_str(|text| *expected == text)?),
             Json::Array(items) => {
                 self.open(b'[')?;
                 let mut has_more = !self.close(b']');

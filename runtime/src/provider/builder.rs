@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Definitions;
 use crate::decode::Validator;
 use crate::definitions::{DefinitionsError, Provider, Request, Source};
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::schema::{Reading, SchemaError};
 use crate::tool::ToolSpec;
 use crate::tool::{ToolInfo, Toolset};
@@ -57,13 +57,13 @@ impl DefinitionsBuilder {
     pub(crate) fn spec(mut self, spec: &ToolSpec) -> Self {
         let ToolSpec { name, description, output_schema, extra, rules, .. } = spec;
         let output = output_schema.as_ref().map(|it| it.annotated(rules).clone());
-        self.0.sources.push(Source::new(
-            name,
-            description,
-            spec.annotated().clone(),
-            output,
-            extra,
-        ));
+        self.0.sources.push(Source {
+            name: Text::Static(name),
+            description: Text::Static(description),
+            schema: Ok(spec.annotated().clone()),
+            output_schema: Ok(output),
+            extra: Json::parse_static(extra).map_err(|it| it.to_string()),
+        });
         self
     }
 
@@ -92,8 +92,8 @@ impl DefinitionsBuilder {
         output: Result<Option<Validator>, SchemaError>,
     ) -> Self {
         self.0.sources.push(Source {
-            name: tool.name().to_owned(),
-            description: tool.description().to_owned(),
+            name: Text::new(tool.name()),
+            description: Text::new(tool.description()),
             schema: input.map(|it| it.annotated()).map_err(|it| format!("in its schema, {it}")),
             output_schema: output
                 .map(|it| Some(it?.annotated()))
@@ -123,6 +123,6 @@ impl DefinitionsBuilder {
     /// A member has the wrong type, an input example is no valid call, or an `x-mcp-header` is misplaced.
     pub fn build(self) -> Result<Definitions, DefinitionsError> {
         let provider = self.0.provider;
-        self.0.build().map(|(tools, list)| Definitions::new(provider, tools, list))
+        self.0.build().map(|tools| Definitions::new(provider, tools))
     }
 }

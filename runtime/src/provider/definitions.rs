@@ -1,12 +1,13 @@
 //! The tools of a request, as they were written for one provider.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::definitions::{Definition, Output, Provider};
-use crate::json::Json;
+use crate::definitions::{Definition, Output, Provider, group_key};
+use crate::json::{Json, Portable};
 use crate::lookup::Fingerprint;
 
 /// The tools of a request, written as one provider accepts them.
@@ -23,24 +24,17 @@ struct Shared {
     /// The hash of each wire name and its place in `tools`, sorted.
     by_wire_name: Vec<(usize, usize)>,
     has_outputs: bool,
-    tree: Json,
     text: String,
 }
 
 impl Definitions {
-    pub(super) fn new(provider: Provider, tools: Vec<Definition>, tree: Json) -> Self {
+    pub(super) fn new(provider: Provider, tools: Vec<Definition>) -> Self {
         let mut by_wire_name: Vec<_> =
             tools.iter().map(|it| hash(it.wire_name())).zip(0..).collect();
         by_wire_name.sort_unstable();
         let has_outputs = tools.iter().any(|tool| tool.output().is_some());
-        Self(Arc::new(Shared {
-            provider,
-            tools,
-            by_wire_name,
-            has_outputs,
-            text: tree.to_string(),
-            tree,
-        }))
+        let text = write(provider, &tools);
+        Self(Arc::new(Shared { provider, tools, by_wire_name, has_outputs, text }))
     }
 
     /// The provider that these are written for.
@@ -90,6 +84,17 @@ impl Definitions {
     }
 }
 
+/// The request's `tools`.
+fn write(provider: Provider, tools: &[Definition]) -> String {
+    let group = group_key(provider, tools);
+    let mut text = group.map_or_else(|| "[".to_owned(), |key| format!(r#"[{{"{key}":["#));
+    for (at, tool) in tools.iter().enumerate() {
+        text.push_str(if at > 0 { "," } else { "" });
+        tool.entry().write(&mut text);
+    }
+    text + if group.is_some() { "]}]" } else { "]" }
+}
+
 #[inline]
 fn hash(name: &str) -> usize {
     Fingerprint::of(name).hash(0)
@@ -97,12 +102,19 @@ fn hash(name: &str) -> usize {
 
 impl fmt::Display for Definitions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.tree.fmt(formatter)
+        if formatter.alternate() {
+            return Json::parse(self.as_json()).map_err(|_| fmt::Error)?.fmt(formatter);
+        }
+        formatter.write_str(self.as_json())
     }
 }
 
 impl Serialize for Definitions {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        crate::json::Portable(&self.0.tree).serialize(serializer)
+        let entries: Vec<_> = self.tools().iter().map(|tool| Portable(tool.entry())).collect();
+        match group_key(self.provider(), self.tools()) {
+            Some(key) => serializer.collect_seq([BTreeMap::from([(key, entries)])]),
+            None => entries.serialize(serializer),
+        }
     }
 }

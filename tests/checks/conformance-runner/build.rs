@@ -149,7 +149,7 @@ fn save_remotes(folder: &Path, address: &str, draft: &Draft, directory: &Path) -
 fn with(schema: &Json, keyword: &str, value: &str) -> Json {
     let mut schema = schema.clone();
     if let (None, Json::Object(members)) = (schema.get(keyword).cloned(), &mut schema) {
-        members.push((keyword.to_owned(), value.into()));
+        members.push((keyword.to_owned().into(), value.into()));
     }
     schema
 }

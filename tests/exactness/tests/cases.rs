@@ -4,7 +4,7 @@
 //! unchanged, `refuses` invalid ones, and `limits` those that cannot be held. `says` pairs arguments
 //! with a part of their refusal.
 
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 use toolcast_runtime::__private as rt;
 use toolcast_runtime::{CallError, Fault, FaultKind, Toolset};
 
@@ -96,9 +96,8 @@ fn is_as_sent(sent: &Json, got: &Json) -> bool {
             sent.len() == got.len() && sent.iter().zip(got).all(|(sent, got)| is_as_sent(sent, got))
         }
         (Json::Object(sent), Json::Object(members)) => {
-            let is_kept = |(key, sent): &(String, Json)| {
-                got.get(key).is_some_and(|got| is_as_sent(sent, got))
-            };
+            let is_kept =
+                |(key, sent): &(Text, Json)| got.get(key).is_some_and(|got| is_as_sent(sent, got));
             sent.len() == members.len() && sent.iter().all(is_kept)
         }
         _ => sent.same_value(got),

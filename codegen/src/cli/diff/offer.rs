@@ -67,7 +67,7 @@ impl<'t> Offer<'t> {
     fn why_not_strict(&self, provider: Provider) -> Result<Option<String>, String> {
         let source = Source::new(self.name, self.description, self.schema.clone(), None, "{}");
         let request = Request { strict: true, sources: vec![source], ..Request::new(provider) };
-        let (tools, _) = request.build().map_err(|error| error.to_string())?;
+        let tools = request.build().map_err(|error| error.to_string())?;
         Ok(tools.first().and_then(|tool| tool.why_not_strict()).map(str::to_owned))
     }
 }

@@ -44,7 +44,8 @@ impl Overflow<'_> {
             Range::All(parts) => parts.iter().find_map(|part| self.within(part, value, pointer)),
             Range::Member(key, inner) => child(inner, key, value.get(key)?),
             Range::Others(keys, inner) => {
-                let mut others = value.as_object()?.iter().filter(|(key, _)| !keys.contains(key));
+                let mut others =
+                    value.as_object()?.iter().filter(|(key, _)| !keys.contains(&key.to_string()));
                 others.find_map(|(key, member)| child(inner, key, member))
             }
             Range::Item(at, inner) => child(inner, &at.to_string(), value.as_array()?.get(*at)?),

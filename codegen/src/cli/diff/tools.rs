@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use toolcast_codegen::revision::{Revision, Tool};
-use toolcast_core::json::Json;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::schema::Graph;
 
 use super::change::{Change, Finding, Subject};
@@ -67,9 +67,9 @@ fn kept(old: Side<'_>, new: Side<'_>) -> Vec<Change> {
     changes
 }
 
-fn annotations(tool: &Tool) -> Vec<(String, Json)> {
+fn annotations(tool: &Tool) -> Vec<(Text, Json)> {
     let description = Some(&*tool.description).filter(|text| !text.is_empty());
-    let description = description.map(|text| ("description".to_owned(), text.into()));
+    let description = description.map(|text| ("description".into(), text.into()));
     description.into_iter().chain(tool.extra.iter().cloned()).collect()
 }
 

@@ -1,20 +1,40 @@
 //! One tool, as it was written for a provider.
 
-use super::rewrite::{Output, Rewritten};
+use super::rewrite::Output;
 use super::rules::Strict;
-use crate::json::Json;
+use crate::json::{Json, Text};
 
 /// How one tool is offered.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Eq)]
 pub struct Definition {
-    pub(super) name: String,
+    pub(super) name: Text,
     pub(super) alias: Option<String>,
     pub(super) strict: Option<Strict>,
     pub(super) why_not_strict: Option<String>,
     pub(super) can_be_named: bool,
-    /// The schema and the description that are sent.
-    pub(super) rewritten: Rewritten,
+    /// The description that is sent.
+    pub(super) description: Text,
     pub(super) output: Option<Output>,
+    pub(super) entry: Entry,
+}
+
+/// A tool's entry in the request.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub(super) struct Entry {
+    pub json: Json,
+    /// The keys that lead to its schema.
+    pub path: &'static [&'static str],
+    /// The schema without MCP's headers, if it has any.
+    pub headless: Option<Json>,
+}
+
+/// The entries' other members do not count.
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.alias, self.strict, &self.why_not_strict, self.can_be_named)
+            == (&other.name, &other.alias, other.strict, &other.why_not_strict, other.can_be_named)
+            && (self.declaration(), &self.output) == (other.declaration(), &other.output)
+    }
 }
 
 impl Definition {
@@ -66,7 +86,16 @@ impl Definition {
     #[inline]
     #[doc(hidden)]
     pub fn schema(&self) -> &Json {
-        &self.rewritten.schema
+        let Entry { json, path, headless } = &self.entry;
+        let sent = || path.iter().try_fold(json, |json, key| json.get(key));
+        headless.as_ref().or_else(sent).unwrap_or(&Json::Null)
+    }
+
+    /// Its entry in the request's `tools`.
+    #[inline]
+    #[doc(hidden)]
+    pub fn entry(&self) -> &Json {
+        &self.entry.json
     }
 
     #[inline]
@@ -79,6 +108,6 @@ impl Definition {
     #[inline]
     #[doc(hidden)]
     pub fn declaration(&self) -> (&str, &Json) {
-        (&self.rewritten.description, &self.rewritten.schema)
+        (&self.description, self.schema())
     }
 }

@@ -1,24 +1,24 @@
 //! A tool's entry in each provider's request, and the list of them.
 
+use super::definition::Entry;
 use super::rewrite::{Keywords, References};
 use super::{Definition, Provider, headers, members};
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::schema::Annotated;
 
-/// One tool's entry, or why it cannot have one. `input` is its schema before it was rewritten.
+/// One tool's entry, or why it cannot have one. `input` is its `schema` before that was rewritten.
 #[inline]
 pub(super) fn entry(
     provider: Provider,
     tool: &Definition,
+    mut schema: Json,
     input: &Annotated,
     mut members: Keywords,
-) -> Result<Json, String> {
+) -> Result<Entry, String> {
     use Provider::*;
-    let (description, schema) = tool.declaration();
-    let (key, schema) = match provider {
-        OpenAiChat | OpenAiResponses | GeminiInteractions | Ollama => {
-            ("parameters", schema.clone())
-        }
+    let (key, path): (_, &[_]) = match provider {
+        OpenAiChat | Ollama => ("parameters", &["function", "parameters"]),
+        OpenAiResponses | GeminiInteractions => ("parameters", &["parameters"]),
         Anthropic
             if is_for_programs(&members) && !References::of(&input.graph).recursive.is_empty() =>
         {
@@ -26,18 +26,22 @@ pub(super) fn entry(
                         take it out of `allowed_callers`"
                 .into());
         }
-        Anthropic => ("input_schema", schema.clone()),
-        Bedrock => ("inputSchema", Json::object([("json", schema.clone())])),
-        Gemini => ("parametersJsonSchema", schema.clone()),
-        Mcp => ("inputSchema", headers::restore(input, schema.clone())?),
+        Anthropic => ("input_schema", &["input_schema"]),
+        Bedrock => {
+            schema = Keywords::one("json", schema).into();
+            ("inputSchema", &["toolSpec", "inputSchema", "json"])
+        }
+        Gemini => ("parametersJsonSchema", &["parametersJsonSchema"]),
+        Mcp => ("inputSchema", &["inputSchema"]),
     };
+    let headless = if provider == Mcp { headers::restore(input, &mut schema)? } else { None };
     let mut entry = Keywords::default();
     if matches!(provider, OpenAiResponses | GeminiInteractions) {
-        entry.set("type", "function".into());
+        entry.set("type", Text::from("function").into());
     }
-    entry.set("name", tool.wire_name().into());
-    if !description.trim().is_empty() {
-        entry.set("description", description.into());
+    entry.set("name", tool.alias().map_or_else(|| tool.name.clone(), Text::new).into());
+    if !tool.description.trim().is_empty() {
+        entry.set("description", tool.description.clone().into());
     } else if provider == Gemini {
         // It requires a description.
         entry.set("description", tool.name().into());
@@ -52,31 +56,33 @@ pub(super) fn entry(
         members.0.push(("outputSchema".into(), output.schema.clone()));
     }
     members::add(&mut entry, members, input)?;
-    Ok(match provider {
+    let json = match provider {
         OpenAiChat | Ollama => {
-            Json::object([("type", "function".into()), ("function", entry.into())])
+            Json::object([("type", Text::from("function").into()), ("function", entry.into())])
         }
-        Bedrock => Json::object([("toolSpec", entry.into())]),
+        Bedrock => Keywords::one("toolSpec", entry.into()).into(),
         _ => entry.into(),
-    })
+    };
+    Ok(Entry { json, path, headless })
 }
 
-/// The request's `tools`, or the limit that they break.
+/// Settles what the entries of `tools` share, or gives the limit that they break.
 #[inline]
-pub(super) fn list(provider: Provider, mut tools: Vec<Json>) -> Result<Json, String> {
-    match provider {
-        Provider::Anthropic => {
-            move_deferred_breakpoints(&mut tools);
-            match tools.iter().filter(|tool| tool.get("cache_control").is_some()).count() {
-                ..=4 => Ok(Json::Array(tools)),
-                count => Err(format!("at most 4 tools with `cache_control`, and {count} have it")),
-            }
-        }
-        Provider::Gemini if !tools.is_empty() => {
-            Ok(Json::Array(vec![Json::object([("functionDeclarations", Json::Array(tools))])]))
-        }
-        _ => Ok(Json::Array(tools)),
+pub(super) fn settle(provider: Provider, tools: &mut [Definition]) -> Result<(), String> {
+    if provider != Provider::Anthropic {
+        return Ok(());
     }
+    move_deferred_breakpoints(tools);
+    match tools.iter().filter(|tool| tool.entry().get("cache_control").is_some()).count() {
+        ..=4 => Ok(()),
+        count => Err(format!("at most 4 tools with `cache_control`, and {count} have it")),
+    }
+}
+
+/// The key of the one object in the request's `tools` that lists the entries, unless they stand there themselves.
+#[inline]
+pub fn group_key(provider: Provider, tools: &[Definition]) -> Option<&'static str> {
+    (provider == Provider::Gemini && !tools.is_empty()).then_some("functionDeclarations")
 }
 
 /// Whether a tool choice can name a tool with these members.
@@ -101,9 +107,9 @@ pub(super) fn is_for_programs(members: &Keywords) -> bool {
 /// A deferred tool is not in the prompt, and is refused as a cache breakpoint. The last tool before
 /// it that is in the prompt ends the same prefix.
 #[inline]
-fn move_deferred_breakpoints(tools: &mut [Json]) {
+fn move_deferred_breakpoints(tools: &mut [Definition]) {
     let mut breakpoint = None;
-    for tool in tools.iter_mut().rev() {
+    for tool in tools.iter_mut().rev().map(|tool| &mut tool.entry.json) {
         let is_deferred = tool.get("defer_loading") == Some(&Json::Bool(true));
         let Json::Object(members) = tool else { continue };
         let own = members.iter().position(|(key, _)| key == "cache_control");

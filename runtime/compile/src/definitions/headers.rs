@@ -15,12 +15,14 @@ struct Header<'s> {
     kind: &'s str,
 }
 
-/// `rewritten`, which has no headers, with those of `original` where they were.
+/// Puts the headers of `original` back in `rewritten`. If there are any, gives it as it was before.
 #[inline]
-pub(super) fn restore(original: &Annotated, mut rewritten: Json) -> Result<Json, String> {
-    for Header { path, name, kind } in find(original)? {
+pub(super) fn restore(original: &Annotated, rewritten: &mut Json) -> Result<Option<Json>, String> {
+    let headers = find(original)?;
+    let before = (!headers.is_empty()).then(|| rewritten.clone());
+    for Header { path, name, kind } in headers {
         let property =
-            path.iter().try_fold(&mut rewritten, |it, key| member(member(it, "properties")?, key));
+            path.iter().try_fold(&mut *rewritten, |it, key| member(member(it, "properties")?, key));
         let Some(Json::Object(members)) = property else {
             return Err(format!(
                 "the header {} is on a member that no call can have",
@@ -31,7 +33,7 @@ pub(super) fn restore(original: &Annotated, mut rewritten: Json) -> Result<Json,
         members.insert(0, ("type".into(), kind.into()));
         members.push((HEADER.into(), name.into()));
     }
-    Ok(rewritten)
+    Ok(before)
 }
 
 #[inline]

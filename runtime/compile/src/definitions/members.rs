@@ -40,7 +40,7 @@ pub(super) fn add(
         if entry.has(key) {
             return Err(format!("its {key:?} is not for a program to set"));
         }
-        if let Some((_, wanted, _)) = MEMBERS.iter().find(|(it, _, fits)| it == key && !fits(value))
+        if let Some((_, wanted, _)) = MEMBERS.iter().find(|(it, _, fits)| key == it && !fits(value))
         {
             return Err(format!("its `{key}` must be {wanted}"));
         }

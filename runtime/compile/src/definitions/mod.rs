@@ -18,6 +18,7 @@ mod rewrite;
 mod rules;
 
 pub use definition::Definition;
+pub use entries::group_key;
 pub use error::{DefinitionProblem, DefinitionsError};
 pub use names::Names;
 pub use provider::{ParseProviderError, Provider};

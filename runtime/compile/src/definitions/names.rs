@@ -32,6 +32,9 @@ impl Names {
     /// One distinct wire name for each of `names`, which are distinct.
     #[inline]
     pub fn aliases(self, names: &[&str]) -> Vec<String> {
+        if names.iter().all(|name| self.made_legal(name).is_none()) {
+            return names.iter().map(|&name| name.to_owned()).collect_vec();
+        }
         let respelt = names.iter().map(|name| self.respell(name)).collect_vec();
         let mut claims = HashMap::<&str, usize>::new();
         for spelling in &respelt {

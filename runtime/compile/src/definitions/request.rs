@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::definition::Entry;
 use super::members::is_optional_member;
 use super::rewrite::{self, ClaudeAllowance, Keywords, Subset, check_openai};
 use super::rules::{Strict, Takes};
 use super::{Definition, DefinitionProblem, DefinitionsError, Provider, entries};
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::schema::Annotated;
 use crate::slim::{self, Collect, PushAll};
 
@@ -23,8 +24,8 @@ pub struct Request {
 /// A tool with its schemas, or what is wrong with them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Source {
-    pub name: String,
-    pub description: String,
+    pub name: Text,
+    pub description: Text,
     pub schema: Result<Annotated, String>,
     pub output_schema: Result<Option<Annotated>, String>,
     pub extra: Result<Json, String>,
@@ -41,8 +42,8 @@ impl Source {
         extra: &str,
     ) -> Self {
         Self {
-            name: name.to_owned(),
-            description: description.to_owned(),
+            name: Text::new(name),
+            description: Text::new(description),
             schema: Ok(schema),
             output_schema: Ok(output_schema),
             extra: read(extra),
@@ -56,9 +57,9 @@ impl Request {
         Self { provider, strict: false, sources: Vec::new(), members: Vec::new() }
     }
 
-    /// How each tool is offered, sorted by name, and the request's `tools`.
+    /// How each tool is offered, sorted by name.
     #[inline]
-    pub fn build(mut self) -> Result<(Vec<Definition>, Json), DefinitionsError> {
+    pub fn build(mut self) -> Result<Vec<Definition>, DefinitionsError> {
         slim::sort_by(&mut self.sources, |a, b| a.name.cmp(&b.name));
         self.sources.dedup();
         let Self { provider, ref sources, ref members, .. } = self;
@@ -75,25 +76,18 @@ impl Request {
             .push_all(strays.map(|(name, ..)| DefinitionProblem::of_tool(name, "is not offered")));
 
         let mut allowance = ClaudeAllowance::default();
-        let (mut tools, mut entries) = (Vec::new(), Vec::new());
+        let mut tools = Vec::with_capacity(sources.len());
         for (source, wire_name) in sources.iter().zip(provider.names().aliases(&names)) {
             match self.offer(source, wire_name, &mut allowance) {
-                Ok((tool, entry)) => {
-                    tools.push(tool);
-                    entries.push(entry);
-                }
+                Ok(tool) => tools.push(tool),
                 Err(reason) => {
                     let message = format!("cannot be offered to {provider}: {reason}");
                     problems.push(DefinitionProblem::of_tool(&source.name, message));
                 }
             }
         }
-        match entries::list(provider, entries) {
-            Ok(list) if problems.is_empty() => return Ok((tools, list)),
-            Ok(_) => {}
-            Err(limit) => problems.push(past(limit)),
-        }
-        Err(DefinitionsError { problems })
+        problems.push_all(entries::settle(provider, &mut tools).err().map(past));
+        if problems.is_empty() { Ok(tools) } else { Err(DefinitionsError { problems }) }
     }
 
     #[inline]
@@ -102,7 +96,7 @@ impl Request {
         source: &Source,
         wire_name: String,
         allowance: &mut ClaudeAllowance,
-    ) -> Result<(Definition, Json), String> {
+    ) -> Result<Definition, String> {
         let (provider, Source { name, description, .. }) = (self.provider, source);
         let (input, output) = (source.schema.as_ref()?, source.output_schema.as_ref()?.as_ref());
         let (rules, members) = (provider.rules(), self.members_of(source)?);
@@ -128,28 +122,30 @@ impl Request {
             Ok(Some(rewritten)) => (rules.strict, None, rewritten),
             plain => (None, plain.err(), write(rules.schemas)?),
         };
-        let tool = Definition {
+        let mut tool = Definition {
             name: name.clone(),
-            alias: (wire_name != *name).then_some(wire_name),
+            alias: (*name != wire_name).then_some(wire_name),
             strict,
             why_not_strict,
             can_be_named: entries::can_be_named(provider, &members),
-            rewritten,
+            description: rewritten.description,
             output: output.map(rewrite::output),
+            entry: Entry::default(),
         };
-        entries::entry(provider, &tool, input, members).map(|entry| (tool, entry))
+        tool.entry = entries::entry(provider, &tool, rewritten.schema, input, members)?;
+        Ok(tool)
     }
 
     /// The members of the tool's file that this provider takes, and then those that the program set.
     #[inline]
     fn members_of(&self, source: &Source) -> Result<Keywords, String> {
         let (taken, extra) = (self.provider.rules().optional_members, source.extra.as_ref()?);
-        let own = taken.iter().filter_map(|&key| Some((key.to_owned(), extra.get(key)?.clone())));
+        let own = taken.iter().filter_map(|&key| Some((key.into(), extra.get(key)?.clone())));
         let mut members = Keywords(own.collect_vec());
-        for (_, key, value) in self.members.iter().filter(|(name, ..)| *name == source.name) {
+        for (_, key, value) in self.members.iter().filter(|(name, ..)| source.name == name) {
             if taken.contains(&key.as_str()) || !is_optional_member(key) {
                 members.take(key);
-                members.set(key, read(&value.to_string())?);
+                members.set(Text::new(key), read(&value.to_string())?);
             }
         }
         members.0.retain(|(_, value)| *value != Json::Null);

@@ -6,7 +6,7 @@ use super::closer::{Closer, Guarded};
 use super::grouped::grouped;
 use super::guards::{ALWAYS, Choice, Guard, NEVER, Scope};
 use super::path::Step;
-use crate::json::{Identity, Json, Kinds};
+use crate::json::{Identity, Json, Kinds, Text};
 use crate::pattern::{self, combine};
 use crate::schema::print::keywords::array;
 use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, Span};
@@ -34,7 +34,7 @@ impl<'g> Closer<'g> {
         let Some((node, key, values)) = only_tag(self.graph, id) else { return Some(guard) };
         let object = |member: Json, required: Vec<Json>| {
             let mut keywords = vec![("type", "object".into())];
-            keywords.push(("properties", Json::object([(key, member)])));
+            keywords.push(("properties", Json::object([(Text::new(key), member)])));
             keywords.extend(array(required).map(|keys| ("required", keys)));
             Json::object(keywords)
         };

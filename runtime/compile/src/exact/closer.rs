@@ -99,7 +99,7 @@ fn attempt<'g>(
     steps: &mut usize,
 ) -> Option<Json> {
     let mut printer = Printer::new(graph, root, None);
-    printer.shared.extend(&outline.asked);
+    printer.shared.add_all(&outline.asked);
     let mut closer = Closer {
         graph,
         closing,
@@ -121,7 +121,7 @@ fn attempt<'g>(
     while let Some(part) = closer.queue.get(definitions.len()).cloned() {
         let given = part.0.iter().map(|&id| (ALWAYS, id)).collect_vec();
         let rules = closer.close(&given, &HashSet::new(), &Place::default(), part.1.as_ref())?;
-        definitions.push((closer.names[&part].clone(), all_of(rules)));
+        definitions.push((closer.names[&part].clone().into(), all_of(rules)));
     }
     *steps -= closer.guards.budget.left();
     definitions.append(&mut closer.guards.definitions);

@@ -187,7 +187,7 @@ impl Guards {
             let parts = Json::Array(parts.into_iter().map(signed).collect_vec());
             let name = printer.new_name(Some("When"));
             self.definitions.push((
-                name.clone(),
+                name.clone().into(),
                 Json::object([(if holds { "allOf" } else { "anyOf" }, parts)]),
             ));
             self.names.insert(guard, (name, holds));

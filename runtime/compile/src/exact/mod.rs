@@ -29,7 +29,7 @@ pub fn if_longer(graph: &Graph, root: NodeId) -> Option<Json> {
         let plain = print_plain(graph, root);
         let mut members = plain.as_object().unwrap_or_default().to_vec();
         members.retain(|(key, _)| key != "$comment");
-        members.insert(0, ("$comment".to_owned(), LOOSER.into()));
+        members.insert(0, ("$comment".into(), LOOSER.into()));
         Json::Object(members)
     };
     let closing = Closing::new(graph, root);

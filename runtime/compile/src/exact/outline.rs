@@ -1,17 +1,17 @@
 //! What every attempt at an exact schema needs to know of its nodes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use crate::schema::{Condition, Edge, Graph, Node, NodeId};
+use crate::schema::{Condition, Edge, Graph, Node, NodeId, NodeSet};
 use crate::slim::{Collect, PushAll};
 
 pub(super) struct Outline {
     /// The nodes that a value is tested against, which are printed as definitions.
     pub asked: Vec<NodeId>,
     /// The nodes that lead to one that closes, and those that lead to one with any say on closing.
-    pub closers: HashSet<NodeId>,
-    pub relevant: HashSet<NodeId>,
-    pub recursive: HashSet<NodeId>,
+    pub closers: NodeSet,
+    pub relevant: NodeSet,
+    pub recursive: NodeSet,
     /// Each node's place in the schema. Its id depends on what else its graph holds.
     pub order: HashMap<NodeId, usize>,
     /// The count of nodes and required keys.

@@ -1,6 +1,6 @@
 //! The way from a value to some of those inside it, and the schema that reaches them.
 
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::pattern::combine;
 use crate::schema::print::keywords::{array, object};
 use crate::schema::{Budget, Node, NodeId, Pattern};
@@ -46,7 +46,9 @@ impl Step<'_> {
     pub fn wrap(&self, inner: Json, budget: &mut Budget) -> Option<Json> {
         let skipped = |count| vec![Json::Bool(true); count];
         let keywords = match self {
-            Self::Member(key) => vec![("properties", Some(Json::object([(*key, inner)])))],
+            Self::Member(key) => {
+                vec![("properties", Some(Json::object([(Text::new(key), inner)])))]
+            }
             Self::Item(at) => vec![("prefixItems", array([skipped(*at), vec![inner]].concat()))],
             Self::ItemsFrom(at) => {
                 vec![("prefixItems", array(skipped(*at))), ("items", Some(inner))]
@@ -72,5 +74,5 @@ impl Step<'_> {
 
 /// An object that gives each of `keys` the schema `true` or `false`.
 pub(super) fn each(keys: &[&str], schema: bool) -> Option<Json> {
-    object(keys.iter().map(|&key| (key.to_owned(), schema.into())).collect_vec())
+    object(keys.iter().map(|&key| (Text::new(key), schema.into())).collect_vec())
 }

@@ -6,7 +6,7 @@ use super::keyword::{Keyword, SchemaObject};
 use super::state::{Lowerer, TypedKeyword};
 use super::vocabulary::{self, KEYWORDS, KeywordInfo, PYDANTIC, Role, Takes};
 use crate::json::quote::Quoted;
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::schema::{Format, Node, NodeId, Notes, Problem};
 use crate::slim::Collect;
 
@@ -63,7 +63,7 @@ impl<'a> Lowerer<'a> {
             return Ok(());
         }
         self.spend(name.len());
-        notes.annotations.push(("format".to_owned(), name.into()));
+        notes.annotations.push(("format".into(), name.into()));
         let is_respelt = |format: &Format| name.len() < 32 && fold(name) == fold(format.name());
         match Format::ALL.into_iter().find(is_respelt).filter(|_| self.is_strict()) {
             Some(meant) => {
@@ -173,7 +173,7 @@ impl<'a> Lowerer<'a> {
             || members.iter().filter_map(|(name, it)| Some((self.keyword_named(name, it)?, it)));
         let is_bare = keywords().all(|(it, _)| ["type", "required"].contains(&it.name));
         let names_a_type = |value: &Json| value.as_str().and_then(kinds_named).is_some();
-        let is_stray = |(name, value): &&(String, Json)| match name.as_str() {
+        let is_stray = |(name, value): &&(Text, Json)| match name.as_str() {
             _ if name.starts_with("x-")
                 || vocabulary::is_structural(name, self.reading)
                 || self.keyword_named(name, value).is_some() =>

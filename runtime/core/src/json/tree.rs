@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde::ser::{Error as _, Serialize, Serializer};
-use serde_json::value::RawValue;
+use serde::ser::{Serialize, Serializer};
 
-use super::Number;
+use super::write::push_quoted;
+use super::{Number, Text};
 use crate::slim::Collect;
 
 /// A JSON value. `==` compares spelling and order; [`Json::same_value`] compares as JSON Schema does.
@@ -15,13 +15,13 @@ pub enum Json {
     Null,
     Bool(bool),
     Number(Number),
-    String(String),
+    String(Text),
     Array(Vec<Json>),
-    Object(Vec<(String, Json)>),
+    Object(Vec<(Text, Json)>),
 }
 
 impl Json {
-    pub fn object<K: Into<String>>(members: impl IntoIterator<Item = (K, Json)>) -> Self {
+    pub fn object<K: Into<Text>>(members: impl IntoIterator<Item = (K, Json)>) -> Self {
         Self::Object(members.into_iter().map(|(key, value)| (key.into(), value)).collect_vec())
     }
 
@@ -46,7 +46,7 @@ impl Json {
         if let Self::Array(items) = self { Some(items) } else { None }
     }
 
-    pub fn as_object(&self) -> Option<&[(String, Self)]> {
+    pub fn as_object(&self) -> Option<&[(Text, Self)]> {
         if let Self::Object(members) = self { Some(members) } else { None }
     }
 
@@ -62,11 +62,77 @@ impl Json {
             }
         }
     }
+
+    /// Appends its compact text.
+    pub fn write(&self, out: &mut String) {
+        self.write_indented(out, None);
+    }
+
+    /// With a `depth`, each item and member gets a line of its own.
+    fn write_indented(&self, out: &mut String, depth: Option<usize>) {
+        let inner = depth.map(|depth| depth + 1);
+        let (count, closer) = match self {
+            Self::Null => return out.push_str("null"),
+            Self::Bool(value) => return out.push_str(if *value { "true" } else { "false" }),
+            Self::Number(number) => return out.push_str(number.as_str()),
+            Self::String(text) => return push_quoted(out, text),
+            Self::Array(items) => {
+                out.push('[');
+                for item in items {
+                    new_line(out, inner);
+                    item.write_indented(out, inner);
+                    out.push(',');
+                }
+                (items.len(), ']')
+            }
+            Self::Object(members) => {
+                out.push('{');
+                for (key, value) in members {
+                    new_line(out, inner);
+                    push_quoted(out, key);
+                    out.push(':');
+                    if depth.is_some() {
+                        out.push(' ');
+                    }
+                    value.write_indented(out, inner);
+                    out.push(',');
+                }
+                (members.len(), '}')
+            }
+        };
+        if count > 0 {
+            // The last comma.
+            out.pop();
+            new_line(out, depth);
+        }
+        out.push(closer);
+    }
+}
+
+#[inline]
+fn new_line(out: &mut String, depth: Option<usize>) {
+    if let Some(depth) = depth {
+        out.push('\n');
+        out.push_str(&"  ".repeat(depth));
+    }
+}
+
+impl From<Text> for Json {
+    #[inline]
+    fn from(text: Text) -> Self {
+        Self::String(text)
+    }
+}
+
+impl From<String> for Json {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
+    }
 }
 
 impl From<&str> for Json {
     fn from(text: &str) -> Self {
-        Self::String(text.to_owned())
+        Self::String(Text::new(text))
     }
 }
 
@@ -79,33 +145,13 @@ impl From<bool> for Json {
 /// Compact text, or indented with `{:#}`.
 impl fmt::Display for Json {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let write = if formatter.alternate() {
-            serde_json::to_string_pretty
-        } else {
-            serde_json::to_string
-        };
-        formatter.write_str(&write(self).map_err(|_| fmt::Error)?)
+        let mut text = String::with_capacity(self.size());
+        self.write_indented(&mut text, formatter.alternate().then_some(0));
+        formatter.write_str(&text)
     }
 }
 
-impl Serialize for Json {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Null => serializer.serialize_unit(),
-            Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Number(number) => serde_json::from_str::<&RawValue>(number.as_str())
-                .map_err(S::Error::custom)?
-                .serialize(serializer),
-            Self::String(text) => serializer.serialize_str(text),
-            Self::Array(items) => serializer.collect_seq(items),
-            Self::Object(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, value)))
-            }
-        }
-    }
-}
-
-/// Serialises numbers as numbers, where `Json` itself uses raw text that only serde_json reads.
+/// A tree for any serde format. Its numbers lose their spelling.
 pub struct Portable<'a>(pub &'a Json);
 
 impl Serialize for Portable<'_> {
@@ -117,10 +163,11 @@ impl Serialize for Portable<'_> {
                 _ => serializer.serialize_f64(number.numeral().to_f64().clamp(f64::MIN, f64::MAX)),
             },
             Json::Array(items) => serializer.collect_seq(items.iter().map(Portable)),
-            Json::Object(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, Portable(value))))
-            }
-            scalar => scalar.serialize(serializer),
+            Json::Object(members) => serializer
+                .collect_map(members.iter().map(|(key, value)| (key.as_str(), Portable(value)))),
+            Json::Null => serializer.serialize_unit(),
+            Json::Bool(value) => serializer.serialize_bool(*value),
+            Json::String(text) => serializer.serialize_str(text),
         }
     }
 }

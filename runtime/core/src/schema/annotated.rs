@@ -9,7 +9,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Graph, NodeId, Notes, Rules, print_plain};
-use crate::json::Json;
+use crate::json::{Instance, Json, Tape};
 use crate::slim::Collect;
 
 /// Clones share the graph, which has no other schema's nodes.
@@ -108,26 +108,26 @@ impl StoredSchema {
     fn load(&self, rules: &Rules) -> &(Annotated, OnceLock<String>) {
         self.loaded.get_or_init(|| {
             let mut graph = rules.part(self.root);
-            let Ok(Json::Array(entries)) = Json::parse(self.notes) else {
-                panic!("the notes in the generated code are damaged; generate it again")
-            };
-            for (id, entry) in graph.ids().zip(entries) {
-                *graph.notes_mut(id) = read(entry);
+            let notes = Tape::trusted(self.notes)
+                .expect("the notes in the generated code are damaged; generate it again");
+            for (id, entry) in graph.ids().zip(notes.root().items()) {
+                *graph.notes_mut(id) = Notes::default();
+                read(entry, self.notes, graph.notes_mut(id));
             }
             Box::new((Annotated { graph: Arc::new(graph), root: 0 }, OnceLock::new()))
         })
     }
 }
 
-fn read(entry: Json) -> Notes {
-    let mut notes = Notes::default();
-    for part in if let Json::Array(parts) = entry { parts } else { vec![entry] } {
-        match part {
-            Json::Object(annotations) => notes.annotations = annotations,
-            Json::Number(count) => notes.references = count.as_str().parse().unwrap_or(0),
-            Json::String(name) => notes.name = Some(name),
-            Json::Null | Json::Bool(_) | Json::Array(_) => {}
-        }
+/// Adds `entry`, which is in `text`, to `notes`.
+fn read(entry: Instance<'_>, text: &'static str, notes: &mut Notes) {
+    if entry.is_array() {
+        return entry.items().for_each(|part| read(part, text, notes));
     }
-    notes
+    match entry.to_json_within(text) {
+        Json::Object(annotations) => notes.annotations = annotations,
+        Json::Number(count) => notes.references = count.as_str().parse().unwrap_or(0),
+        Json::String(name) => notes.name = Some(name.to_string()),
+        Json::Null | Json::Bool(_) | Json::Array(_) => {}
+    }
 }

@@ -4,7 +4,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Bound, Format, Node, Pattern, RareKeywords, Span, Summary};
-use crate::json::{Json, Kinds, Number};
+use crate::json::{Json, Kinds, Number, Text};
 use crate::slim::{Collect, PushAll};
 
 /// One keyword with its value.
@@ -32,7 +32,7 @@ pub enum Constraint<'n> {
 
 impl Node {
     /// Its own constraints, in the order of [`Constraint`]'s variants.
-    pub fn constraints(&self) -> impl Iterator<Item = Constraint<'_>> + Clone {
+    pub fn constraints(&self) -> std::vec::IntoIter<Constraint<'_>> {
         let Self {
             required,
             kinds: _,
@@ -44,7 +44,7 @@ impl Node {
             additional_properties: _,
             all_of: _,
             any_of: _,
-            rare: _,
+            rare,
         } = self;
         let RareKeywords {
             format,
@@ -77,6 +77,10 @@ impl Node {
             then: _,
             otherwise: _,
         } = &**self;
+        let required = (!required.is_empty()).then_some(Constraint::Required(required));
+        if rare.get().is_none() {
+            return required.collect_vec().into_iter();
+        }
         let each = [
             format.map(Constraint::Format),
             pattern.as_ref().map(Constraint::Pattern),
@@ -94,11 +98,15 @@ impl Node {
             min_properties.map(Constraint::MinProperties),
             max_properties.map(Constraint::MaxProperties),
             unique_items.then_some(Constraint::UniqueItems),
-            (!required.is_empty()).then_some(Constraint::Required(required)),
+            required,
             (!dependent_required.is_empty())
                 .then_some(Constraint::DependentRequired(dependent_required)),
         ];
-        each.into_iter().flatten()
+        let mut all = Vec::new();
+        for constraint in &each {
+            all.push_all(*constraint);
+        }
+        all.into_iter()
     }
 }
 
@@ -168,9 +176,9 @@ impl Constraint<'_> {
     /// The keyword's value in JSON Schema.
     pub fn value(self) -> Json {
         let list =
-            |keys: &[String]| Json::Array(keys.iter().cloned().map(Json::String).collect_vec());
+            |keys: &[String]| Json::Array(keys.iter().map(|key| key.as_str().into()).collect_vec());
         match self {
-            Self::Format(format) => format.name().into(),
+            Self::Format(format) => Json::String(format.name().into()),
             Self::Pattern(pattern) => pattern.source().into(),
             Self::Minimum(number)
             | Self::ExclusiveMinimum(number)
@@ -188,7 +196,7 @@ impl Constraint<'_> {
             Self::UniqueItems => true.into(),
             Self::Required(keys) => list(keys),
             Self::DependentRequired(rules) => {
-                Json::object(rules.iter().map(|(key, keys)| (key, list(keys))))
+                Json::object(rules.iter().map(|(key, keys)| (Text::new(key), list(keys))))
             }
         }
     }

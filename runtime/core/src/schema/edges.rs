@@ -1,7 +1,7 @@
 //! The subschemas that apply to the same value as their node, and when each does.
 
 use super::{Node, NodeId, RareKeywords};
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 /// A subschema on the same value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -137,7 +137,11 @@ impl Node {
 
     /// The appliers, and the subschemas that describe members and items.
     pub fn describers(&self) -> Vec<NodeId> {
-        [self.appliers(), self.children()].concat()
+        let mut all = self.children();
+        if self.applies_in_place() {
+            all = [self.appliers(), all].concat();
+        }
+        all
     }
 
     /// The subschemas whose members and items may count as evaluated by this node.
@@ -153,13 +157,16 @@ impl Node {
     /// Every subschema, whichever value it is for.
     pub fn subschemas(&self) -> Vec<NodeId> {
         let mut all = self.children();
-        all.extend(self.in_place());
-        all.extend(self.contains);
-        all.extend(self.property_names);
+        all.append(&mut self.in_place());
+        all.push_all(self.contains);
+        all.push_all(self.property_names);
         all
     }
 
     fn targets_without(&self, skipped: &[Condition<'_>]) -> Vec<NodeId> {
+        if !self.applies_in_place() {
+            return Vec::new();
+        }
         let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
         kept.map(|edge| edge.target).collect_vec()
     }

@@ -1,10 +1,9 @@
 //! The lowered schemas of a toolset, or of one schema that came at run time.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 
 use super::node_info::NodeInfo;
-use super::{Location, Node, NodeId, Notes, reach};
+use super::{IdMap, Location, Node, NodeId, NodeSet, Notes, reach};
 use crate::slim::Collect;
 
 /// Nodes, each with its notes and its `NodeInfo`. Once lowering is over, nodes are added but never changed.
@@ -25,6 +24,11 @@ impl Index<NodeId> for Graph {
 }
 
 impl Graph {
+    pub fn with_capacity(count: usize) -> Self {
+        let (nodes, notes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        Self { nodes, notes, infos: Vec::with_capacity(count) }
+    }
+
     pub fn ids(&self) -> std::ops::Range<NodeId> {
         0..self.nodes.len() as NodeId
     }
@@ -59,21 +63,22 @@ impl Graph {
         nodes: &[NodeId],
         edges: fn(&Node) -> Vec<NodeId>,
         is_target: &dyn Fn(NodeId) -> bool,
-    ) -> HashSet<NodeId> {
+    ) -> NodeSet {
         let targets = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
-        let users = if targets.is_empty() { HashMap::new() } else { self.users(nodes, edges) };
-        reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()).into_iter().collect_set()
+        let users = if targets.is_empty() { IdMap::default() } else { self.users(nodes, edges) };
+        if users.is_empty() {
+            return NodeSet::of(&targets);
+        }
+        NodeSet::of(&reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()))
     }
 
     /// Those of `nodes` from which `edges` go on without end. `nodes` must hold all that they lead to.
-    pub fn leading_to_cycles(
-        &self,
-        nodes: &[NodeId],
-        edges: fn(&Node) -> Vec<NodeId>,
-    ) -> HashSet<NodeId> {
+    pub fn leading_to_cycles(&self, nodes: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> NodeSet {
         let users = self.users(nodes, edges);
-        let mut left: HashMap<NodeId, usize> =
-            nodes.iter().map(|&id| (id, edges(&self[id]).len())).collect_map();
+        let mut left: IdMap<NodeId, NodeId> = IdMap::default();
+        for &id in nodes {
+            left.insert(id, edges(&self[id]).len() as NodeId);
+        }
         let mut finite = nodes.iter().copied().filter(|id| left[id] == 0).collect_vec();
         while let Some(id) = finite.pop() {
             for &user in users.get(&id).into_iter().flatten() {
@@ -81,7 +86,7 @@ impl Graph {
                 finite.extend((left[&user] == 0).then_some(user));
             }
         }
-        nodes.iter().copied().filter(|id| left[id] > 0).collect_set()
+        NodeSet::of(&nodes.iter().copied().filter(|id| left[id] > 0).collect_vec())
     }
 
     /// `edges` the other way round.
@@ -89,8 +94,8 @@ impl Graph {
         &self,
         nodes: &[NodeId],
         edges: fn(&Node) -> Vec<NodeId>,
-    ) -> HashMap<NodeId, Vec<NodeId>> {
-        let mut users: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
+    ) -> IdMap<NodeId, Vec<NodeId>> {
+        let mut users: IdMap<NodeId, Vec<NodeId>> = IdMap::default();
         for &id in nodes {
             edges(&self[id]).into_iter().for_each(|used| users.entry(used).or_default().push(id));
         }
@@ -98,13 +103,18 @@ impl Graph {
     }
 
     /// A graph of only what `roots` need, and where each of its nodes went.
-    pub fn extract(&self, roots: &[NodeId]) -> (Self, HashMap<NodeId, NodeId>) {
+    pub fn extract(&self, roots: &[NodeId]) -> (Self, IdMap<NodeId, NodeId>) {
         let kept = self.reach(roots, Node::subschemas);
-        let moved: HashMap<NodeId, NodeId> = kept.iter().copied().zip(0..).collect_map();
-        let mut part = Self::default();
+        let (mut part, mut moved) = (Self::with_capacity(kept.len()), IdMap::default());
+        moved.reserve(kept.len());
+        for (at, &id) in kept.iter().enumerate() {
+            moved.insert(id, at as NodeId);
+        }
         for id in kept {
             let mut node = self[id].clone();
-            node.links_mut().for_each(|link| *link = moved[link]);
+            if !node.subschemas().is_empty() {
+                node.links_mut().for_each(|link| *link = moved[link]);
+            }
             part.add(node, self.notes(id).clone());
         }
         (part, moved)

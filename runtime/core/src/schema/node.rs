@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use crate::json::{Json, Kinds, Number};
 use crate::schema::Format;
 use crate::schema::Pattern;
-use crate::slim::{Collect, PushAll};
+use crate::slim::PushAll;
 
 /// A node's index in its graph.
 pub type NodeId = u32;
@@ -204,7 +204,8 @@ impl Node {
 
     /// The subschemas that describe members and items.
     pub fn children(&self) -> Vec<NodeId> {
-        let mut all = self.properties.iter().map(|(_, id)| *id).collect_vec();
+        let mut all = Vec::new();
+        all.extend(self.properties.iter().map(|(_, id)| *id));
         all.push_all(self.pattern_properties.iter().map(|(_, id)| *id));
         all.extend_from_slice(&self.prefix_items);
         for rest in [
@@ -213,7 +214,7 @@ impl Node {
             self.items,
             self.unevaluated_items,
         ] {
-            all.extend(rest);
+            all.push_all(rest);
         }
         all
     }

@@ -119,13 +119,20 @@ impl NodeInfo {
     }
 
     pub(super) fn of(node: &Node) -> Self {
-        let required = node.required.iter().map(String::as_str).collect_set();
-        let mut is_required: Box<[bool]> =
-            node.properties.iter().map(|(key, _)| required.contains(&**key)).collect_vec().into();
+        // A few keys are found sooner than they are hashed.
+        let many = node.required.len() > 16;
+        let hashed = many.then(|| node.required.iter().map(String::as_str).collect_set());
+        let mut is_required = Vec::with_capacity(node.properties.len());
+        for (key, _) in &node.properties {
+            is_required.push(match &hashed {
+                Some(required) => required.contains(key.as_str()),
+                None => node.required.contains(key),
+            });
+        }
         let declares_required = is_required.iter().filter(|&&is| is).count() == node.required.len();
         let route = route(node, declares_required);
         if route != Route::Plain {
-            is_required = Box::default();
+            is_required.clear();
         }
         let kinds = node.own_kinds(Mode::Strict);
         Self {
@@ -133,7 +140,7 @@ impl NodeInfo {
             kinds,
             free: if node.values.is_some() { Kinds::NONE } else { kinds.without(limited(node)) },
             safe: safe_range(node),
-            is_required,
+            is_required: is_required.into(),
             ..Self::default()
         }
     }
@@ -166,6 +173,9 @@ fn route(node: &Node, declares_required: bool) -> Route {
 /// The types that the node limits by value or size. What it says of keys and repeats is for [`Route`].
 fn limited(node: &Node) -> Kinds {
     use Constraint::{DependentRequired, MaxContains, MinContains, Required, UniqueItems};
+    if node.rare.get().is_none() {
+        return Kinds::NONE;
+    }
     let limits = node.constraints().filter(|it| {
         !matches!(
             it,

@@ -1,7 +1,7 @@
 //! What a node's source says besides its constraints.
 
 use super::Location;
-use crate::json::Json;
+use crate::json::{Json, Text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Notes {
@@ -10,7 +10,7 @@ pub struct Notes {
     /// The name that references call it by.
     pub name: Option<String>,
     /// `description`, `default` and every other annotation, in the author's order.
-    pub annotations: Vec<(String, Json)>,
+    pub annotations: Vec<(Text, Json)>,
     /// How many of the first entries of `all_of` were written as references.
     pub references: usize,
 }

@@ -4,7 +4,7 @@
 use super::fields::Field;
 use super::print::keywords::type_names;
 use super::{Constraint, Format, Graph, Node, NodeId, Notes, Pattern, Regex};
-use crate::json::{Json, Kinds};
+use crate::json::{Instance, Json, Kinds, Number, Tape, Text};
 use crate::slim::{Collect, PushAll};
 
 const DESCRIPTION: &str = "description";
@@ -55,79 +55,104 @@ fn write_field(field: Field<'_>) -> Option<Json> {
         Field::Schemas(ids) => {
             (!ids.is_empty()).then(|| Json::Array(ids.iter().map(link).collect_vec()))
         }
-        Field::SchemaByKey(map) => {
-            (!map.is_empty()).then(|| Json::object(map.iter().map(|(key, id)| (key, link(id)))))
-        }
+        Field::SchemaByKey(map) => (!map.is_empty())
+            .then(|| Json::object(map.iter().map(|(key, id)| (Text::new(key), link(id))))),
         Field::SchemaByPattern(map) => (!map.is_empty())
-            .then(|| Json::object(map.iter().map(|(it, id)| (it.source(), link(id))))),
+            .then(|| Json::object(map.iter().map(|(it, id)| (Text::new(it.source()), link(id))))),
         Field::Number(_) | Field::Count(_) | Field::Pattern(_) | Field::Format(_) => None,
         Field::Keys(_) | Field::KeysByKey(_) => None,
     }
 }
 
 /// `patterns` are sorted by source.
-pub(super) fn read(text: &str, patterns: &'static [Regex]) -> Option<Graph> {
-    let mut graph = Graph::default();
-    for json in Json::parse(text).ok()?.as_array()? {
+pub(super) fn read(text: &'static str, patterns: &'static [Regex]) -> Option<Graph> {
+    let tape = Tape::trusted(text).ok().filter(|tape| tape.root().is_array())?;
+    let count = tape.root().len();
+    let (mut graph, reader) = (Graph::with_capacity(count), Reader { text, patterns, count });
+    for json in tape.root().items() {
         let (mut node, mut notes) = (Node::default(), Notes::default());
-        for (keyword, value) in json.as_object()? {
-            match keyword.as_str() {
-                DESCRIPTION => notes.annotations.push((keyword.clone(), value.clone())),
-                _ => read_field(node.field_mut(keyword)?, value, patterns)?,
+        for (keyword, value) in json.is_object().then(|| json.members())? {
+            match keyword.text() {
+                DESCRIPTION => {
+                    notes.annotations = vec![(DESCRIPTION.into(), value.to_json_within(text))]
+                }
+                keyword => reader.field(node.field_mut(keyword)?, value)?,
             }
         }
         graph.add(node, notes);
     }
-    let is_whole =
-        graph.ids().all(|id| graph[id].subschemas().iter().all(|link| graph.ids().contains(link)));
-    is_whole.then_some(graph)
+    Some(graph)
 }
 
-fn read_field(field: Field<'_>, json: &Json, patterns: &'static [Regex]) -> Option<()> {
-    let keys = |json: &Json| list(json, |key| key.as_str().map(str::to_owned));
-    let pattern = |source: &str| {
-        let at = patterns.binary_search_by_key(&source, Regex::source).ok()?;
-        Some(Pattern::Static(&patterns[at]))
-    };
-    match field {
-        Field::Kinds(kinds) => {
-            let names = json.as_array().unwrap_or(std::slice::from_ref(json));
-            *kinds = names.iter().try_fold(Kinds::NONE, |kinds, name| {
-                let (_, kind) = match name.as_str()? {
-                    name if name == FRACTION.0 => &FRACTION,
-                    name => Kinds::NAMED.iter().find(|(known, _)| *known == name)?,
-                };
-                Some(kinds | *kind)
-            })?;
-        }
-        Field::Flag(flag) => *flag = json.as_bool()?,
-        Field::Values(values) => *values = Some(json.as_array()?.to_vec()),
-        Field::Number(number) => *number = Some(json.as_number()?.clone()),
-        Field::Count(count) => *count = Some(json.as_number()?.as_str().parse().ok()?),
-        Field::Pattern(slot) => *slot = Some(pattern(json.as_str()?)?),
-        Field::Format(format) => *format = Some(Format::from_name(json.as_str()?)?),
-        Field::Keys(slot) => *slot = keys(json)?,
-        Field::KeysByKey(slot) => *slot = map(json, keys)?,
-        Field::Schema(slot) => *slot = Some(id(json)?),
-        Field::Schemas(slot) => *slot = list(json, id)?,
-        Field::SchemaByKey(slot) => *slot = map(json, id)?,
-        Field::SchemaByPattern(slot) => {
-            for (source, value) in json.as_object()? {
-                slot.push((pattern(source)?, id(value)?));
+struct Reader {
+    text: &'static str,
+    patterns: &'static [Regex],
+    /// How many nodes there are.
+    count: usize,
+}
+
+impl Reader {
+    fn field(&self, field: Field<'_>, json: Instance<'_>) -> Option<()> {
+        let id = &|json: Instance<'_>| {
+            json.text().parse().ok().filter(|&id: &NodeId| (id as usize) < self.count)
+        };
+        let keys = &|json: Instance<'_>| list(json, &|key| Some(key.text().to_owned()));
+        match field {
+            Field::Kinds(kinds) if json.is_array() => {
+                *kinds = Kinds::NONE;
+                for name in json.items() {
+                    *kinds = *kinds | kind(name.text())?;
+                }
+            }
+            Field::Kinds(kinds) => *kinds = kind(json.text())?,
+            Field::Flag(flag) => *flag = json.text().parse().ok()?,
+            Field::Values(values) => {
+                let Json::Array(listed) = json.to_json_within(self.text) else { return None };
+                *values = Some(listed);
+            }
+            Field::Number(number) => *number = Some(Number::parse(json.text())?),
+            Field::Count(count) => *count = Some(json.text().parse().ok()?),
+            Field::Pattern(slot) => *slot = Some(self.pattern(json.text())?),
+            Field::Format(format) => *format = Some(Format::from_name(json.text())?),
+            Field::Keys(slot) => *slot = keys(json)?,
+            Field::KeysByKey(slot) => *slot = map(json, keys)?,
+            Field::Schema(slot) => *slot = Some(id(json)?),
+            Field::Schemas(slot) => *slot = list(json, id)?,
+            Field::SchemaByKey(slot) => *slot = map(json, id)?,
+            Field::SchemaByPattern(slot) => {
+                for (source, id) in map(json, id)? {
+                    slot.push((self.pattern(&source)?, id));
+                }
             }
         }
+        Some(())
     }
-    Some(())
+
+    fn pattern(&self, source: &str) -> Option<Pattern> {
+        let at = self.patterns.binary_search_by_key(&source, Regex::source).ok()?;
+        Some(Pattern::Static(&self.patterns[at]))
+    }
 }
 
-fn id(json: &Json) -> Option<NodeId> {
-    json.as_number()?.as_str().parse().ok()
+fn kind(name: &str) -> Option<Kinds> {
+    let named = Kinds::NAMED.iter().find(|(known, _)| *known == name);
+    named.or((name == FRACTION.0).then_some(&FRACTION)).map(|(_, kind)| *kind)
 }
 
-fn list<T>(json: &Json, item: fn(&Json) -> Option<T>) -> Option<Vec<T>> {
-    json.as_array()?.iter().map(item).try_collect_vec()
+type Read<'r, T> = &'r dyn Fn(Instance<'_>) -> Option<T>;
+
+fn list<T>(json: Instance<'_>, read: Read<'_, T>) -> Option<Vec<T>> {
+    let mut items = Vec::with_capacity(json.is_array().then(|| json.len())?);
+    for item in json.items() {
+        items.push(read(item)?);
+    }
+    Some(items)
 }
 
-fn map<T>(json: &Json, value: fn(&Json) -> Option<T>) -> Option<Vec<(String, T)>> {
-    json.as_object()?.iter().map(|(key, json)| Some((key.clone(), value(json)?))).try_collect_vec()
+fn map<T>(json: Instance<'_>, read: Read<'_, T>) -> Option<Vec<(String, T)>> {
+    let mut members = Vec::with_capacity(json.is_object().then(|| json.len())?);
+    for (key, value) in json.members() {
+        members.push((key.text().to_owned(), read(value)?));
+    }
+    Some(members)
 }

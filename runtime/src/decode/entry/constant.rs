@@ -6,8 +6,7 @@ use serde::ser::{Error as _, Serialize, Serializer};
 
 use super::decode_text;
 use crate::decode::Decode;
-use crate::json::Json;
-use crate::json::Limits;
+use crate::json::{Json, Limits, Portable};
 
 /// A default, which is decoded when it is first read and then shared by all calls.
 pub struct Lazy<T> {
@@ -43,7 +42,7 @@ pub fn serialize_constant<S: Serializer>(
     }
 }
 
-/// Serialises numbers by value, where `Json` keeps their spelling in a way only serde_json knows.
+/// Serialises numbers by value, so that `1.0` is an integer.
 struct Plain<'a>(&'a Json);
 
 impl Serialize for Plain<'_> {
@@ -59,10 +58,9 @@ impl Serialize for Plain<'_> {
                 }
             }
             Json::Array(items) => serializer.collect_seq(items.iter().map(Plain)),
-            Json::Object(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, Plain(value))))
-            }
-            scalar => scalar.serialize(serializer),
+            Json::Object(members) => serializer
+                .collect_map(members.iter().map(|(key, value)| (key.as_str(), Plain(value)))),
+            scalar => Portable(scalar).serialize(serializer),
         }
     }
 }

@@ -10,7 +10,7 @@ use memchr::{memchr2, memchr3};
 use super::text::after_thinking;
 use super::{Ending, Response, SentCall, WireFault};
 use crate::decode::Envelope;
-use crate::json::Json;
+use crate::json::{Json, Text};
 
 /// A tag is a marker if its letters hold one of these.
 const STEMS: [&str; 9] = [
@@ -113,7 +113,7 @@ fn refuse_leaks<'c>(
     }
     for call in calls.filter(|call| matches!(call.fault, None | Some(WireFault::Incomplete))) {
         let sent = Envelope::scan(&call.arguments).ok();
-        let is_lost = |(key, _): &(String, Json)| {
+        let is_lost = |(key, _): &(Text, Json)| {
             [None, Some(call.name())].iter().any(|&tool| keys.contains(&(key.as_str(), tool)))
                 && sent.as_ref().is_none_or(|sent| !sent.root().get(key).is_written())
         };

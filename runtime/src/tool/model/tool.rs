@@ -214,8 +214,10 @@ fn to_value(json: Json) -> Value {
             Ok(number) => Value::Number(number),
             Err(_) => number.numeral().to_f64().clamp(f64::MIN, f64::MAX).into(),
         },
-        Json::String(text) => text.into(),
+        Json::String(text) => text.as_str().into(),
         Json::Array(items) => items.into_iter().map(to_value).collect(),
-        Json::Object(members) => members.into_iter().map(|(key, it)| (key, to_value(it))).collect(),
+        Json::Object(members) => {
+            members.into_iter().map(|(key, it)| (key.to_string(), to_value(it))).collect()
+        }
     }
 }

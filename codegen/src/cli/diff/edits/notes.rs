@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::iter;
 
-use toolcast_core::json::Json;
 use toolcast_core::json::quote::Name;
+use toolcast_core::json::{Json, Text};
 use toolcast_core::schema::{Graph, NodeId};
 
 use super::super::change::{Change, Subject};
@@ -49,7 +49,7 @@ fn way_to_target(graph: &Graph, id: NodeId) -> Vec<NodeId> {
 }
 
 /// How some annotations changed. Of two with one name, the first counts.
-pub fn annotations(old: &[(String, Json)], new: &[(String, Json)]) -> Vec<Change> {
+pub fn annotations(old: &[(Text, Json)], new: &[(Text, Json)]) -> Vec<Change> {
     let [before, after] = [old, new]
         .map(|entries| entries.iter().rev().map(|(key, it)| (key, it)).collect::<HashMap<_, _>>());
     let mut seen = HashSet::new();

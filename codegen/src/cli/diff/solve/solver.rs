@@ -1,9 +1,9 @@
 //! The state that the questions about one pair of schemas share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::{Budget, Graph, Mode, Node, NodeId};
+use toolcast_core::schema::{Budget, Graph, Mode, Node, NodeId, NodeSet};
 
 use super::super::pair::Pair;
 use super::answer::Answer;
@@ -14,10 +14,10 @@ pub struct Solver<'g> {
     pub(super) pair: &'g Pair,
     pub(super) graph: &'g Graph,
     /// The nodes that lead to one for which the mode matters.
-    pub(super) implying: HashSet<NodeId>,
+    pub(super) implying: NodeSet,
     /// The nodes that lead to one that closes, and to one that has any say in closing.
-    pub(super) closing: HashSet<NodeId>,
-    pub(super) keyed: HashSet<NodeId>,
+    pub(super) closing: NodeSet,
+    pub(super) keyed: NodeSet,
 
     pub(super) claims: Claims,
     pub(super) meanings: HashMap<(NodeId, Mode, Kinds), Claim>,

@@ -1,7 +1,6 @@
 //! Finds a short string that has some patterns and formats, and lacks others.
 
 use toolcast_compile::texts::{self, Approximation, MAX_LENGTH, Test, implies};
-use toolcast_core::json::Json;
 use toolcast_core::schema::Format;
 
 use super::answer::NoValue::{Empty, Unknown};
@@ -55,7 +54,7 @@ impl Solver<'_> {
         let with_an_end =
             |text: String| [text.ends_with('\n').then(|| format!("{text}a")), Some(text)];
         let texts = texts.into_iter().flat_map(with_an_end).flatten();
-        first_of(texts, |text| self.try_value(claims, Json::String(text)))
+        first_of(texts, |text| self.try_value(claims, text.into()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sizes at which a provider refuses a strict schema.
 
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::slim::PushAll;
 
 /// What OpenAI and Claude count in a strict schema.
@@ -48,7 +48,7 @@ fn list(json: Option<&Json>) -> &[Json] {
 }
 
 #[inline]
-fn map(json: Option<&Json>) -> &[(String, Json)] {
+fn map(json: Option<&Json>) -> &[(Text, Json)] {
     json.and_then(Json::as_object).unwrap_or_default()
 }
 

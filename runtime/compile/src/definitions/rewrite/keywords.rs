@@ -1,26 +1,32 @@
 //! A schema while it is being written.
 
-use crate::json::{Json, Kinds};
-use crate::schema::print::keywords::type_names;
-use crate::slim::{self, Collect};
+use crate::json::{Json, Kinds, Text};
+use crate::schema::print::keywords::type_of;
+use crate::slim::Collect;
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Keywords(pub Vec<(String, Json)>);
+pub(crate) struct Keywords(pub Vec<(Text, Json)>);
 
 impl Keywords {
     #[inline]
-    pub fn one(key: &str, value: Json) -> Self {
-        Self(vec![(key.to_owned(), value)])
+    pub fn one(key: &'static str, value: Json) -> Self {
+        Self(vec![(key.into(), value)])
     }
 
-    /// With `type`, unless every type is allowed.
     #[inline]
     pub fn typed(kinds: Kinds) -> Self {
-        if kinds == Kinds::ALL {
-            return Self::default();
+        let mut keywords = Self::default();
+        keywords.start_with_type(kinds);
+        keywords
+    }
+
+    /// Adds `type`, unless every type is allowed.
+    #[inline]
+    pub fn start_with_type(&mut self, kinds: Kinds) {
+        if kinds != Kinds::ALL {
+            self.0.insert(0, ("type".into(), type_of(kinds)));
         }
-        Self::one("type", type_names(&kinds.names().collect_vec()))
     }
 
     /// One flat `anyOf` with each of `schemas` once, or the only one of them.
@@ -34,7 +40,9 @@ impl Keywords {
             }
         }
         let mut seen = std::collections::HashSet::new();
-        branches.retain(|branch| seen.insert(branch.clone()));
+        let mut is_new =
+            branches.iter().map(|branch| seen.insert(branch)).collect_vec().into_iter();
+        branches.retain(|_| is_new.next() == Some(true));
         match branches.len() {
             0 | 1 => branches.pop().map(Self::from),
             _ => Some(Self::one("anyOf", Json::Array(branches))),
@@ -58,10 +66,11 @@ impl Keywords {
 
     /// Replaces a keyword where it stands, or adds it at the end.
     #[inline]
-    pub fn set(&mut self, key: &str, value: Json) {
-        match self.get_mut(key) {
+    pub fn set(&mut self, key: impl Into<Text>, value: Json) {
+        let key = key.into();
+        match self.get_mut(&key) {
             Some(slot) => *slot = value,
-            None => self.0.push((key.to_owned(), value)),
+            None => self.0.push((key, value)),
         }
     }
 
@@ -78,7 +87,7 @@ impl Keywords {
 
     /// Adds `$defs`, unless there are no `definitions`.
     #[inline]
-    pub fn define(&mut self, definitions: Vec<(String, Json)>) {
+    pub fn define(&mut self, definitions: Vec<(Text, Json)>) {
         if !definitions.is_empty() {
             self.set("$defs", Json::Object(definitions));
         }
@@ -90,7 +99,7 @@ impl Keywords {
         if !sentences.is_empty() {
             let old = self.get("description").and_then(Json::as_str).unwrap_or_default();
             let description = extend(old, sentences);
-            self.set("description", Json::String(description));
+            self.set("description", description.into());
         }
     }
 }
@@ -129,7 +138,8 @@ impl Pending {
     #[inline]
     pub fn finish(self, mut annotations: Keywords) -> Keywords {
         let mut schema = self.keywords;
-        let text = |it| if let Some(Json::String(text)) = it { Some(text) } else { None };
+        let text =
+            |it| if let Some(Json::String(text)) = it { Some(text.to_string()) } else { None };
         let mut sentences = text(schema.take("description")).collect_vec();
         sentences.append(&mut must(&self.phrases));
         let default = annotations.take("default").filter(|value| *value != Json::Null);
@@ -146,15 +156,18 @@ impl Pending {
         annotations
             .0
             .retain(|(key, it)| key == "title" || key == "description" && it.as_str() != Some(""));
-        slim::sort_by_key(&mut annotations.0, |(key, _)| key != "title");
+        if annotations.0.last().is_some_and(|(key, _)| key == "title") {
+            annotations.0.reverse();
+        }
         annotations.describe(&sentences);
         schema.0.retain(|(key, _)| !annotations.has(key));
         // OpenAI takes nothing beside a reference.
         if schema.has("$ref") && !annotations.0.is_empty() {
             schema = Keywords::one("anyOf", Json::Array(vec![schema.into()]));
         }
-        let after_type = usize::from(schema.has("type"));
-        schema.0.splice(after_type..after_type, annotations.0);
+        for (at, annotation) in (usize::from(schema.has("type"))..).zip(annotations.0) {
+            schema.0.insert(at, annotation);
+        }
         schema
     }
 }
@@ -177,7 +190,7 @@ pub(super) fn must(phrases: &[String]) -> Vec<String> {
 
 /// Whether `schema` has a `type` that lists `name`.
 #[inline]
-pub(super) fn has_type(schema: &[(String, Json)], name: &str) -> bool {
+pub(super) fn has_type(schema: &[(Text, Json)], name: &str) -> bool {
     let types = schema.iter().filter(|(key, _)| key == "type");
     let mut names = types.flat_map(|(_, it)| it.as_array().unwrap_or(std::slice::from_ref(it)));
     names.any(|it| it.as_str() == Some(name))

@@ -34,14 +34,13 @@ use whole::Adjuster;
 pub(super) use whole::{HEADER, Quirks};
 use writer::Writer;
 
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::schema::Annotated;
 
 /// A tool's schema and description, as a provider gets them.
-#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Rewritten {
     pub schema: Json,
-    pub description: String,
+    pub description: Text,
 }
 
 /// A tool's output schema, which only MCP is sent.
@@ -64,7 +63,7 @@ pub(super) fn output(schema: &Annotated) -> Output {
 
 /// For a provider that takes any JSON Schema, so long as the root is a plain object.
 #[inline]
-pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Result<Rewritten> {
+pub(super) fn whole(schema: &Annotated, description: &Text, quirks: Quirks) -> Result<Rewritten> {
     if !schema.graph.passing_kinds(&[schema.root]).overlaps(Kinds::OBJECT) {
         return Err(RewriteError::NoObject);
     }
@@ -80,7 +79,7 @@ pub(super) fn whole(schema: &Annotated, description: &str, quirks: Quirks) -> Re
 #[inline]
 pub(super) fn in_subset(
     schema: &Annotated,
-    description: &str,
+    description: &Text,
     subset: &'static Subset,
 ) -> Result<Rewritten> {
     let closing = OnceCell::new();
@@ -91,8 +90,8 @@ pub(super) fn in_subset(
         // Not every subset has a description at the root.
         let own = rewriter.annotations(&root.summary.nodes).take("description");
         let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));
-        let description = extend(description, own.map(str::to_owned).as_slice());
-        let description = rewriter.describe(&description, &phrases)?;
+        let extended = own.map(|own| extend(description, &[own.to_owned()]).into());
+        let description = rewriter.describe(extended.as_ref().unwrap_or(description), &phrases)?;
         Ok(Rewritten { schema: keywords.into(), description })
     };
     match attempt(true) {

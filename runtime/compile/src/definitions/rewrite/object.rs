@@ -8,8 +8,8 @@ use super::rewriter::Rewriter;
 use super::value::{Merged, Schemas};
 use super::words::{Shown, only};
 use crate::json::Kinds;
-use crate::schema::{Node, NodeId, Pattern, RareKeywords, Summary, reach};
-use crate::slim::Collect;
+use crate::schema::{Node, NodeId, NodeSet, Pattern, RareKeywords, Summary, reach};
+use crate::slim::{Collect, PushAll};
 
 const OF_ITS_CASE: &str = "have only the members that its case allows";
 
@@ -73,13 +73,17 @@ impl<'g> Rewriter<'g> {
         let covered = self.covered(value, own)?;
         let own_keys: HashSet<&str> =
             keys[..own_count].iter().copied().filter(|_| !cases.is_empty()).collect_set();
-        let required: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
+        // Only the keys of cases are looked up.
+        let asked = if cases.is_empty() { &[][..] } else { &object.required };
+        let required: HashSet<&str> = asked.iter().map(String::as_str).collect_set();
         let are_exclusive = self.are_exclusive(value, &cases);
         let is_closed = object.is_closed || is_strict;
+        object.members.reserve_exact(keys.len());
         for key in keys {
             self.spend(wide.len() + unevaluated.iter().map(|it| it.sure.len()).sum::<usize>())?;
             let mut schemas = Schemas::of(own.member(key));
-            schemas.add_maybe(graph, inherited.clone().chain(graph.member_nodes(&wide, key)));
+            schemas.add_maybe(graph, inherited.clone());
+            schemas.add_maybe(graph, graph.member_nodes(&wide, key));
             for rest in unevaluated.iter().filter(|it| graph.member_nodes(&it.sure, key).is_empty())
             {
                 if rest.is_open || rest.keys.contains(key) {
@@ -133,7 +137,9 @@ impl<'g> Rewriter<'g> {
     ) -> Result<()> {
         // Cases that share a base give the very same nodes, which need not be printed to be compared.
         let mut known = HashSet::new();
-        choices.retain(|choice| known.insert(choice.clone()));
+        if choices.len() > 1 {
+            choices.retain(|choice| known.insert(choice.clone()));
+        }
         let (mut seen, is_alone) = (HashSet::new(), choices.len() == 1);
         for choice in choices {
             if is_alone || seen.insert(self.spelling(&choice)?) {
@@ -197,18 +203,18 @@ impl<'g> Rewriter<'g> {
         let (graph, mut found) = (self.graph, Vec::new());
         for &owner in &own.nodes {
             let Some(schema) = graph[owner].unevaluated_properties else { continue };
-            let applied: HashSet<NodeId> = own.nodes.iter().copied().collect_set();
+            let applied = NodeSet::of(&own.nodes);
             let sure = reach(&[owner], &|id| {
                 graph[id].evaluators().into_iter().filter(|it| applied.contains(it)).collect_vec()
             });
             let beneath = graph.reach(&[owner], Node::evaluators);
-            self.spend(applied.len() + beneath.len() + optional.len())?;
+            self.spend(own.nodes.len() + beneath.len() + optional.len())?;
             let leaves_none = |&id: &NodeId| {
                 graph[id].additional_properties.is_some()
                     || id != owner && graph[id].unevaluated_properties.is_some()
             };
             if !sure.iter().any(leaves_none) {
-                let beneath: HashSet<NodeId> = beneath.into_iter().collect_set();
+                let beneath = NodeSet::of(&beneath);
                 let cases = || optional.iter().copied().filter(|id| beneath.contains(id));
                 let keys =
                     cases().flat_map(|id| &graph[id].properties).map(|(key, _)| key.as_str());
@@ -288,6 +294,11 @@ fn add_other_keys<'g>(
             keys.push(key);
             by_case.entry(key).or_default().push(case.member(key));
         }
+    }
+    if let ([], &[only]) = (cases, &own.nodes[..]) {
+        // One node repeats no key.
+        keys.push_all(required(own).filter(|key| own.graph.position(only, key).is_none()));
+        return by_case;
     }
     keys.extend(required(own));
     let mut seen = HashSet::with_capacity(keys.len());

@@ -1,23 +1,21 @@
 //! Which references a schema has, and which of them lead back to themselves.
 
-use std::collections::HashSet;
-
-use crate::schema::{Graph, NodeId, reach};
+use crate::schema::{Graph, NodeId, NodeSet, reach};
 use crate::slim::Collect;
 
 pub(crate) struct References {
     /// The nodes that some reference leads to.
-    targets: HashSet<NodeId>,
+    targets: NodeSet,
     /// The nodes that lie on a cycle.
-    pub recursive: HashSet<NodeId>,
+    pub recursive: NodeSet,
 }
 
 impl References {
     #[inline]
     pub fn of(graph: &Graph) -> Self {
         let referred = |id: NodeId| graph[id].all_of.iter().take(graph.notes(id).references);
-        let targets: HashSet<NodeId> = graph.ids().flat_map(referred).copied().collect_set();
-        let recursive = if targets.is_empty() { HashSet::new() } else { cycles(graph) };
+        let targets = NodeSet::of(&graph.ids().flat_map(referred).copied().collect_vec());
+        let recursive = if targets.is_empty() { NodeSet::default() } else { cycles(graph) };
         Self { targets, recursive }
     }
 
@@ -31,7 +29,7 @@ impl References {
 
 /// By Kosaraju's two passes.
 #[inline]
-fn cycles(graph: &Graph) -> HashSet<NodeId> {
+fn cycles(graph: &Graph) -> NodeSet {
     let count = graph.ids().len();
     let (mut users, mut seen) = (vec![Vec::new(); count], vec![false; count]);
     let (mut finished, mut pending) = (Vec::new(), graph.ids().map(|id| (id, false)).collect_vec());
@@ -46,7 +44,7 @@ fn cycles(graph: &Graph) -> HashSet<NodeId> {
             }
         }
     }
-    let (mut is_left, mut found) = (vec![true; count], HashSet::new());
+    let (mut is_left, mut found) = (vec![true; count], NodeSet::default());
     for first in finished.into_iter().rev() {
         // `first` leads to each of its users that is left, so they lie on a cycle with it.
         let left = |id: NodeId| {
@@ -54,7 +52,7 @@ fn cycles(graph: &Graph) -> HashSet<NodeId> {
         };
         let cycle = reach(&left(first), &left);
         cycle.iter().chain([&first]).for_each(|&id| is_left[id as usize] = false);
-        found.extend(cycle);
+        found.add_all(&cycle);
     }
     found
 }

@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell, RefMut};
 use super::error::{Result, RewriteError};
 use super::keywords::{Keywords, extend};
 use crate::check::breaks_bounds;
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::schema::{Budget, Closing, Graph, Mode, Node, NodeId, Printer, Steps, Summary};
 use crate::slim::Collect;
 
@@ -21,9 +21,11 @@ pub(super) struct Rewriter<'g> {
     pub root: NodeId,
     closing: &'g OnceCell<Closing<'g>>,
     /// Prints the schemas that words quote. The tool's description spells out its definitions.
-    quotes: RefCell<Option<Printer<'g>>>,
+    quotes: RefCell<Option<Box<Printer<'g>>>>,
     /// Prints schemas only to compare or name them.
-    scratch: RefCell<Option<Printer<'g>>>,
+    scratch: RefCell<Option<Box<Printer<'g>>>>,
+    /// The [`size`] of each node.
+    sizes: Vec<usize>,
     budget: RefCell<Budget>,
     proofs: RefCell<Budget>,
 }
@@ -32,11 +34,12 @@ impl<'g> Rewriter<'g> {
     /// `closing` is filled on first use, since most passes for a subset never need it.
     #[inline]
     pub fn new(graph: &'g Graph, root: NodeId, closing: &'g OnceCell<Closing<'g>>) -> Self {
-        let total: usize = graph.ids().map(|id| size(graph, id)).sum();
+        let sizes: Vec<usize> = graph.ids().map(|id| size(graph, id)).collect();
+        let total: usize = sizes.iter().sum();
         let budget = RefCell::new(Budget::new(ALLOWANCE + GROWTH * total));
         let proofs = RefCell::new(Budget::new(PROOF_STEPS + total));
         let (quotes, scratch) = Default::default();
-        Self { graph, root, closing, quotes, scratch, budget, proofs }
+        Self { graph, root, closing, quotes, scratch, sizes, budget, proofs }
     }
 
     #[inline]
@@ -46,7 +49,7 @@ impl<'g> Rewriter<'g> {
 
     #[inline]
     pub fn spend_on(&self, nodes: &[NodeId]) -> Result<()> {
-        self.spend(nodes.iter().map(|&id| size(self.graph, id)).sum())
+        self.spend(nodes.iter().map(|&id| self.sizes[id as usize]).sum())
     }
 
     #[inline]
@@ -67,12 +70,16 @@ impl<'g> Rewriter<'g> {
 
     #[inline]
     pub fn quotes(&self) -> RefMut<'_, Printer<'g>> {
-        RefMut::map(self.quotes.borrow_mut(), |it| it.get_or_insert_with(|| self.printer()))
+        RefMut::map(self.quotes.borrow_mut(), |it| {
+            &mut **it.get_or_insert_with(|| Box::new(self.printer()))
+        })
     }
 
     #[inline]
     pub fn scratch(&self) -> RefMut<'_, Printer<'g>> {
-        RefMut::map(self.scratch.borrow_mut(), |it| it.get_or_insert_with(|| self.printer()))
+        RefMut::map(self.scratch.borrow_mut(), |it| {
+            &mut **it.get_or_insert_with(|| Box::new(self.printer()))
+        })
     }
 
     /// Equal for two conjunctions that are written alike.
@@ -106,7 +113,7 @@ impl<'g> Rewriter<'g> {
         let (nodes, mut steps) =
             (nodes.iter().copied().filter(has_bounds).collect_vec(), Steps::new());
         // `describe` reports a spent budget.
-        if self.spend(values.len() * nodes.len() / 8).is_ok() {
+        if self.spend(values.len() * nodes.len() / 8).is_ok() && !nodes.is_empty() {
             values.retain(|value| !breaks_bounds(self.graph, &nodes, value, &mut steps));
         }
     }
@@ -115,15 +122,17 @@ impl<'g> Rewriter<'g> {
     #[inline]
     pub fn annotations(&self, nodes: &[NodeId]) -> Keywords {
         let mut all = Keywords::default();
-        for (key, value) in nodes.iter().flat_map(|&id| self.graph.notes(id).printable()) {
-            match (all.get_mut(&key), value) {
-                (None, value) => all.0.push((key, value)),
-                (Some(Json::String(old)), Json::String(new))
-                    if key == "description" && *old != new =>
-                {
-                    *old = format!("{old}\n{new}");
+        for &id in nodes {
+            for (key, value) in self.graph.notes(id).printable() {
+                match (all.get_mut(&key), value) {
+                    (None, value) => all.0.push((key, value)),
+                    (Some(Json::String(old)), Json::String(new))
+                        if key == "description" && *old != new =>
+                    {
+                        *old = format!("{old}\n{new}").into();
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
         }
         all
@@ -131,15 +140,19 @@ impl<'g> Rewriter<'g> {
 
     /// `description`, with the root's `phrases` and every definition that words have named.
     #[inline]
-    pub fn describe(&self, description: &str, phrases: &[String]) -> Result<String> {
+    pub fn describe(&self, description: &Text, phrases: &[String]) -> Result<Text> {
         self.spend(0)?;
         let mut rules =
             phrases.iter().map(|phrase| format!("The arguments must {phrase}.")).collect_vec();
         if self.closing.get().is_some_and(|closing| !closing.closes_all()) {
             rules.push("Give an object only the members that are declared for it.".to_owned());
         }
-        let lines = [extend(description, &rules)].into_iter().chain(self.quoted_definitions());
-        Ok(lines.filter(|line| !line.is_empty()).collect_vec().join("\n"))
+        let definitions = self.quoted_definitions();
+        if rules.is_empty() && definitions.is_empty() {
+            return Ok(description.clone());
+        }
+        let lines = [extend(description, &rules)].into_iter().chain(definitions);
+        Ok(lines.filter(|line| !line.is_empty()).collect_vec().join("\n").into())
     }
 
     /// A sentence for each definition that words have named.
@@ -154,13 +167,17 @@ impl<'g> Rewriter<'g> {
 /// About how many bytes a node takes when it is written, its subschemas aside.
 #[inline]
 fn size(graph: &Graph, id: NodeId) -> usize {
-    let node = &graph[id];
-    let dependent = node.dependent_required.iter().flat_map(|(key, keys)| keys.iter().chain([key]));
-    let keys = node.properties.iter().chain(&node.dependent_schemas).map(|(key, _)| key);
-    let keys = keys.chain(&node.required).chain(dependent);
-    let patterns = node.pattern_properties.iter().map(|(pattern, _)| pattern).chain(&node.pattern);
-    let notes = graph.notes(id).annotations.iter().map(|(_, value)| value);
-    24 + keys.map(|key| key.len() + 3).sum::<usize>()
-        + notes.chain(node.values.iter().flatten()).map(Json::size).sum::<usize>()
-        + patterns.map(|pattern| pattern.source().len()).sum::<usize>()
+    let (node, mut size) = (&graph[id], 24);
+    let mut add_key = |key: &String| size += key.len() + 3;
+    node.properties.iter().for_each(|(key, _)| add_key(key));
+    node.dependent_schemas.iter().for_each(|(key, _)| add_key(key));
+    node.required.iter().for_each(&mut add_key);
+    for (key, keys) in &node.dependent_required {
+        add_key(key);
+        keys.iter().for_each(&mut add_key);
+    }
+    graph.notes(id).annotations.iter().for_each(|(_, value)| size += value.size());
+    node.values.as_deref().unwrap_or_default().iter().for_each(|value| size += value.size());
+    node.pattern_properties.iter().for_each(|(pattern, _)| size += pattern.source().len());
+    size + node.pattern.as_ref().map_or(0, |pattern| pattern.source().len())
 }

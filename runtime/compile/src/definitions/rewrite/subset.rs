@@ -127,7 +127,7 @@ impl Subset {
                 self.formats.contains(&format.name()).then(|| constraint.value())
             }
             _ if !self.has(constraint.keyword()) => None,
-            Constraint::Pattern(pattern) => pattern::portable(pattern.source()).map(Json::String),
+            Constraint::Pattern(pattern) => pattern::portable(pattern.source()).map(Json::from),
             Constraint::MinItems(count) if count > self.largest_min_items => None,
             _ => Some(constraint.value()),
         }

@@ -1,7 +1,7 @@
 //! Writes one value in a subset once its unions have gone into words: its types, bounds, items
 //! and members.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
 
 use super::error::{Result, unsupported};
 use super::keywords::{Keywords, Pending, has_type, whole_types};
@@ -9,7 +9,7 @@ use super::object::Object;
 use super::value::{Merged, Schemas};
 use super::words::{NO_OTHERS, constraint_phrases};
 use super::writer::{Path, Writer};
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::schema::{Node, NodeId, Phrase, Summary};
 use crate::slim::{Collect, PushAll};
 
@@ -21,7 +21,7 @@ struct TypedWriter<'v, 'g> {
     path: Path,
     kinds: Kinds,
     listed: Option<Vec<Json>>,
-    object: Option<Object<'g>>,
+    object: Option<Box<Object<'g>>>,
     /// Its unions, conditionals and the like, in words.
     rules: Vec<String>,
 }
@@ -42,14 +42,15 @@ impl<'g> Writer<'_, 'g> {
         if kinds == Kinds::ALL && subset.is_strict {
             return unsupported("takes a value of any type");
         }
-        let object =
-            kinds.overlaps(Kinds::OBJECT).then(|| rewriter.object(value, subset.is_strict));
-        let object = object.transpose()?;
+        let object = match kinds.overlaps(Kinds::OBJECT) {
+            true => Some(Box::new(rewriter.object(value, subset.is_strict)?)),
+            false => None,
+        };
         let rules = rewriter.rule_phrases(value, kinds, object.as_ref().map(|it| &it.shown));
         let splits = listed.is_some() && !subset.lists_mixed_types
             || subset.is_strict && kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
         let flat = TypedWriter { writer: self, value, path, kinds, listed, object, rules };
-        let pending = if splits && kinds.names().count() > 1 {
+        let mut pending = if splits && kinds.names().count() > 1 {
             let (mut each, names) = (Vec::new(), kinds.names().collect_vec());
             for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
                 each.extend(flat.typed(kind)?.map(|it| it.finish(Keywords::default())));
@@ -58,7 +59,10 @@ impl<'g> Writer<'_, 'g> {
         } else {
             flat.typed(kinds)?
         };
-        Ok(pending.map(|it| Pending { phrases: [flat.rules, it.phrases].concat(), ..it }))
+        if let Some(pending) = pending.as_mut().filter(|_| !flat.rules.is_empty()) {
+            pending.phrases.splice(0..0, flat.rules);
+        }
+        Ok(pending)
     }
 }
 
@@ -111,8 +115,10 @@ impl<'g> TypedWriter<'_, 'g> {
             }
             hint => phrases.extend(hint.map(|name| Phrase::format(name).to_string())),
         }
-        phrases.splice(0..0, constraint_phrases(unsaid));
-        keywords.0.splice(0..0, Keywords::typed(kinds).0);
+        if !unsaid.is_empty() {
+            phrases.splice(0..0, constraint_phrases(unsaid));
+        }
+        keywords.start_with_type(kinds);
         Ok((kinds != Kinds::NONE).then_some(pending))
     }
 
@@ -179,13 +185,19 @@ impl<'g> TypedWriter<'_, 'g> {
         }
         phrases.extend_from_slice(&object.phrases);
         let is_closed = object.is_closed || subset.is_strict;
-        let needed: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
+        let needed = OnceCell::new();
+        let is_needed = |key: &str| match &object.required[..] {
+            few if few.len() <= 16 => few.iter().any(|it| it == key),
+            many => {
+                needed.get_or_init(|| many.iter().map(String::as_str).collect_set()).contains(key)
+            }
+        };
         let mut properties = Vec::with_capacity(object.members.len());
         for &(key, ref schemas) in &object.members {
-            let is_forced = subset.requires_all && !needed.contains(key);
+            let is_forced = subset.requires_all && !is_needed(key);
             let refuse = |what| unsupported(what).map_err(|error| error.under("", key));
             match self.child(schemas.clone(), key)? {
-                None if needed.contains(key) => return Ok(false),
+                None if is_needed(key) => return Ok(false),
                 None => phrases.extend((!is_closed).then(|| format!("not have `{key}`"))),
                 Some(_) if is_forced && self.null_differs(schemas) => {
                     return refuse("may be null or absent, and the two differ");
@@ -195,12 +207,12 @@ impl<'g> TypedWriter<'_, 'g> {
                 }
                 Some(schema) => {
                     let schema = if is_forced { or_null(schema) } else { schema };
-                    properties.push((key.to_owned(), schema.into()));
+                    properties.push((Text::new(key), schema.into()));
                 }
             }
         }
         let required: Vec<Json> = match subset.requires_all {
-            true => properties.iter().map(|(key, _)| key.as_str().into()).collect_vec(),
+            true => properties.iter().map(|(key, _)| key.clone().into()).collect_vec(),
             false => object.required.iter().map(|key| key.as_str().into()).collect_vec(),
         };
         if !is_map || !object.others.all.is_empty() && self.kinds != Kinds::ALL {

@@ -6,7 +6,7 @@ use super::error::Result;
 use super::rewriter::Rewriter;
 use super::words::{Scope, Shown, only};
 use crate::json::{Json, Kinds};
-use crate::schema::{Branches, Condition, Graph, Node, NodeId, Summary};
+use crate::schema::{Branches, Condition, Graph, Node, NodeId, NodeSet, Summary};
 use crate::slim::{Collect, PushAll};
 
 /// With more nodes than this in [`Schemas::maybe`], they are taken to declare anything.
@@ -54,6 +54,9 @@ impl<'g> Schemas<'g> {
     /// The strings that `any` lists, if each of its choices is a tag and nothing more.
     #[inline]
     pub fn tags(&self, graph: &Graph) -> Option<Vec<Json>> {
+        if self.any.len() < 2 || !self.all.is_empty() {
+            return None;
+        }
         let (mut tags, mut seen) = (Vec::new(), HashSet::new());
         for choice in &self.any {
             let &[id] = choice.as_slice() else { return None };
@@ -66,7 +69,7 @@ impl<'g> Schemas<'g> {
             let values = values.as_ref().filter(|_| is_tag)?;
             tags.push_all(values.iter().filter(|tag| seen.insert(*tag)).cloned());
         }
-        (self.any.len() > 1 && self.all.is_empty()).then_some(tags)
+        Some(tags)
     }
 }
 
@@ -88,14 +91,20 @@ impl<'g> Merged<'g> {
 impl<'g> Rewriter<'g> {
     #[inline]
     pub fn merge(&self, schemas: Schemas<'g>) -> Result<Merged<'g>> {
-        let summary = self.summary(&[&schemas.common[..], &schemas.all].concat())?;
+        let summary = match schemas.common[..] {
+            [] => self.summary(&schemas.all)?,
+            _ => self.summary(&[&schemas.common[..], &schemas.all].concat())?,
+        };
         Ok(Merged { schemas, summary })
     }
 
     /// Each branch, outcome and dependent schema, at any depth, that could apply to a value of `kinds`.
     #[inline]
     pub fn cases(&self, value: &Merged<'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
-        let (mut cases, mut seen) = (Vec::new(), HashSet::new());
+        if !self.graph.each(&value.summary.nodes).any(Node::applies_in_place) {
+            return Ok(Vec::new());
+        }
+        let (mut cases, mut seen) = (Vec::new(), NodeSet::default());
         let (mut nodes, mut next) = (value.summary.nodes.clone(), 0);
         let mut counts_tests = false;
         while let Some(node) = nodes.get(next).map(|&id| &self.graph[id]) {
@@ -157,7 +166,10 @@ impl<'g> Rewriter<'g> {
             rules.property_names = node.property_names.filter(|_| kinds.overlaps(Kinds::OBJECT));
             rules
         };
-        let nodes = self.graph.each(&value.summary.nodes).filter(has_rules);
-        nodes.flat_map(|node| self.keyword_phrases(&rules(node), scope)).collect_vec()
+        let mut phrases = Vec::new();
+        for node in self.graph.each(&value.summary.nodes).filter(has_rules) {
+            phrases.append(&mut self.keyword_phrases(&rules(node), scope));
+        }
+        phrases
     }
 }

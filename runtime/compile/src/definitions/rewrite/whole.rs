@@ -9,10 +9,10 @@ use super::rewriter::Rewriter;
 use super::subset::is_claude_key;
 use super::value::Schemas;
 use super::words::{EXACTLY_ONE, Scope, constraint_phrases, only};
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::pattern;
-use crate::schema::{Constraint, Mode, Node, NodeId, Pattern, Phrase, Printer};
-use crate::slim::Collect;
+use crate::schema::{Constraint, Mode, Node, NodeId, NodeSet, Pattern, Phrase, Printer};
+use crate::slim::{Collect, PushAll};
 
 /// From this count on, llama.cpp's server gives up on the grammar of the whole request.
 const UNROLLED: u64 = 2000;
@@ -91,34 +91,38 @@ pub(super) struct Adjuster<'r, 'g> {
     rewriter: &'r Rewriter<'g>,
     quirks: Quirks,
     /// The nodes in or beneath a test, where to accept more can make the whole accept less.
-    tested: HashSet<NodeId>,
+    tested: NodeSet,
     /// Those that accept more once they are adjusted, since words replace a keyword in or beneath them.
-    loosened: HashSet<NodeId>,
+    loosened: NodeSet,
     /// The nodes that then evaluate other members or items than before.
-    evaluating_less: HashSet<NodeId>,
+    evaluating_less: NodeSet,
     /// The nodes whose `oneOf` counts matches that the types which `properties` implies would hide.
-    miscounted: HashSet<NodeId>,
+    miscounted: NodeSet,
 }
 
 impl<'r, 'g> Adjuster<'r, 'g> {
     #[inline]
     pub fn new(rewriter: &'r Rewriter<'g>, quirks: Quirks) -> Self {
-        let (graph, all) = (rewriter.graph, rewriter.graph.ids().collect_vec());
-        let tests = graph.each(&all).flat_map(|node| {
-            node.one_of.iter().chain(&node.not).chain(&node.condition).chain(&node.contains)
-        });
-        let tested = graph.reach(&tests.copied().collect_vec(), Node::subschemas);
+        let (graph, all) = (rewriter.graph, Vec::from_iter(rewriter.graph.ids()));
+        let mut tests = Vec::new();
+        for node in graph.each(&all).filter_map(|node| node.rare.get()) {
+            tests.extend_from_slice(&node.one_of);
+            tests.push_all([node.not, node.condition, node.contains].into_iter().flatten());
+        }
+        let tested = graph.reach(&tests, Node::subschemas);
         let loosened = graph.leading_to(&tested, Node::subschemas, &|id| {
             graph[id].constraints().any(|it| quirks.refuses(it))
                 || quirks.refuses_patterns(&graph[id])
                 || quirks.refuses_unevaluated_items(&graph[id])
         });
         let evaluating_less = graph.leading_to(&all, Node::evaluators, &|id| {
-            let mut tests = graph[id].condition.iter().chain(&graph[id].contains);
-            quirks.refuses_patterns(&graph[id]) || tests.any(|it| loosened.contains(it))
+            let is_loosened = |test: Option<NodeId>| test.is_some_and(|it| loosened.contains(&it));
+            let node = &graph[id];
+            quirks.refuses_patterns(node)
+                || is_loosened(node.condition)
+                || is_loosened(node.contains)
         });
-        let (tested, miscounted) =
-            (tested.into_iter().collect_set(), rewriter.closing().miscounted());
+        let (tested, miscounted) = (NodeSet::of(&tested), rewriter.closing().miscounted());
         Self { rewriter, quirks, tested, loosened, evaluating_less, miscounted }
     }
 
@@ -159,7 +163,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         let required: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
         for (key, schemas) in &object.members {
             if !rewriter.is_nothing(&schemas.all) || required.contains(key) {
-                properties.0.push(((*key).to_owned(), self.member(printer, schemas)?));
+                properties.0.push((Text::new(key), self.member(printer, schemas)?));
             } else if !object.is_closed {
                 phrases.push(format!("not have `{key}`"));
             }
@@ -225,9 +229,9 @@ impl<'r, 'g> Adjuster<'r, 'g> {
             phrases.append(&mut rewriter.keyword_phrases(&only(node, &["oneOf"]), Scope::PLAIN));
         }
         let refused = node.constraints().filter(|&constraint| match constraint {
-            Constraint::Pattern(it) => pattern::portable(it.source())
-                .map(|it| schema.set("pattern", Json::String(it)))
-                .is_none(),
+            Constraint::Pattern(it) => {
+                pattern::portable(it.source()).map(|it| schema.set("pattern", it.into())).is_none()
+            }
             _ => self.quirks.refuses(constraint),
         });
         let refused = refused.collect_vec();
@@ -300,7 +304,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         let Some(Json::Object(properties)) = schema.get_mut("properties") else {
             return Vec::new();
         };
-        let is_idle = |(key, it): &mut (String, Json)| {
+        let is_idle = |(key, it): &mut (Text, Json)| {
             *it == Json::Bool(false)
                 && !self.rewriter.graph.requires(id, key)
                 && (is_closed || !self.tested.contains(&id))
@@ -324,10 +328,11 @@ fn adjust_patterns(node: &Node, schema: &mut Keywords) {
         }
         return schema.set("additionalProperties", every);
     }
-    let mut taken: HashSet<String> =
-        patterns.iter().map(|(source, _)| source.clone()).collect_set();
+    let mut taken: HashSet<Text> = patterns.iter().map(|(source, _)| source.clone()).collect_set();
     for (source, _) in patterns {
-        if let Some(portable) = pattern::portable(source).filter(|it| taken.insert(it.clone())) {
+        if let Some(portable) =
+            pattern::portable(source).map(Text::from).filter(|it| taken.insert(it.clone()))
+        {
             *source = portable;
         }
     }
@@ -367,9 +372,9 @@ fn add_any_of(schema: &mut Keywords, branches: Json) {
 #[inline]
 pub(super) fn object_root(mut root: Keywords) -> Json {
     root.take("type");
-    root.0.insert(0, ("type".to_owned(), "object".into()));
+    root.0.insert(0, ("type".into(), "object".into()));
     if !root.has("properties") {
-        root.0.insert(1, ("properties".to_owned(), Keywords::default().into()));
+        root.0.insert(1, ("properties".into(), Keywords::default().into()));
     }
     if let Some(Json::Object(properties)) = root.get_mut("properties") {
         properties.iter_mut().for_each(|(_, schema)| *schema = as_object(std::mem::take(schema)));
@@ -408,12 +413,12 @@ fn drop_impossible_branches(schema: &mut Keywords) -> bool {
 
 /// Gives an array `items`, and a branch the type of its schema, which applies to the same value.
 #[inline]
-fn spell_out_types(schema: &mut Vec<(String, Json)>) {
+fn spell_out_types(schema: &mut Vec<(Text, Json)>) {
     let Some(kind) = schema.iter().find(|(key, _)| key == "type").map(|it| it.1.clone()) else {
         return;
     };
     if has_type(schema, "array") && !schema.iter().any(|(key, _)| key == "items") {
-        schema.push(("items".to_owned(), Keywords::default().into()));
+        schema.push(("items".into(), Keywords::default().into()));
     }
     for (key, branches) in schema {
         let ("anyOf" | "oneOf" | "allOf", Json::Array(branches)) = (key.as_str(), branches) else {
@@ -423,7 +428,7 @@ fn spell_out_types(schema: &mut Vec<(String, Json)>) {
             let is_typed =
                 ["type", "$ref", "enum", "const"].iter().any(|it| branch.get(it).is_some());
             if let (Json::Object(keywords), false) = (branch, is_typed) {
-                keywords.insert(0, ("type".to_owned(), kind.clone()));
+                keywords.insert(0, ("type".into(), kind.clone()));
                 spell_out_types(keywords);
             }
         }
@@ -457,7 +462,7 @@ fn names_to_patterns(schema: &mut Keywords) {
     for (name, property) in refused {
         let pattern = format!("^{}$", Pattern::escape(&name));
         let known = patterns.take(&pattern);
-        patterns.set(&pattern, all_of(known.into_iter().chain([property]).collect_vec()));
+        patterns.set(pattern, all_of(known.into_iter().chain([property]).collect_vec()));
         sentences.push(format!("Takes a member named `{name}`: see patternProperties."));
     }
     schema.set("patternProperties", patterns.into());

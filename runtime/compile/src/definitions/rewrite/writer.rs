@@ -12,7 +12,8 @@ use super::subset::{Recursion, Subset};
 use super::value::{Merged, Schemas};
 use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
-use crate::schema::{Branches, Mode, Node, NodeId, Phrase};
+use crate::schema::print::keywords::definition;
+use crate::schema::{Branches, Mode, Node, NodeId, NodeSet, Phrase};
 use crate::slim::Collect;
 
 /// Far deeper than any strict mode goes. Other providers get the rest in words.
@@ -66,7 +67,7 @@ impl<'r, 'g> Writer<'r, 'g> {
             let written =
                 written.and_then(|it| it.map_or_else(|| unsupported("accepts no value"), Ok));
             let written = written.map_err(|error| error.under("#/$defs", &name))?;
-            definitions.push((name, written.into()));
+            definitions.push((name.into(), written.into()));
         }
         root.keywords.define(definitions);
         Ok(root)
@@ -109,7 +110,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     fn unwrap(&self, nodes: &[NodeId]) -> (Vec<NodeId>, Vec<NodeId>) {
         let graph = self.rewriter.graph;
         let (inner, mut wrappers) = (graph.unwrapped(nodes), graph.conjuncts(nodes));
-        let kept: HashSet<NodeId> = graph.conjuncts(&inner).into_iter().collect_set();
+        let kept = NodeSet::of(&graph.conjuncts(&inner));
         wrappers.retain(|id| !kept.contains(id));
         (inner, wrappers)
     }
@@ -131,7 +132,7 @@ impl<'r, 'g> Writer<'r, 'g> {
             }
             definitions.push((name, schemas));
         }
-        let link = Json::String(format!("#/$defs/{}", definitions[index].0));
+        let link = definition(&definitions[index].0);
         Ok(self.finish(Keywords::one("$ref", link).into(), &wrappers))
     }
 

@@ -18,6 +18,7 @@ impl Graph {
             |node: &Node| [&node.appliers(), &node.prefix_items, node.items.as_slice()].concat();
         let nodes = self.reach(roots, edges);
         let patterned = self.leading_to(&nodes, edges, &|id| self[id].pattern.is_some());
+        let patterned = nodes.into_iter().filter(|id| patterned.contains(id)).collect_vec();
         // A description may stand in an `allOf`, beside the part that has the pattern.
         let beside = patterned.iter().flat_map(|&id| &self[id].all_of);
         let describe = |&id: &NodeId| {

@@ -27,11 +27,21 @@ impl Graph {
 
     /// A finite list that holds every value that passes, and perhaps more.
     pub fn values(&self, nodes: &[NodeId]) -> Option<Vec<Json>> {
+        if let [only] = *nodes
+            && !self[only].applies_in_place()
+        {
+            return self[only].values.clone();
+        }
         common(self.lists_of(nodes)).map(|values| values.to_vec())
     }
 
     /// The keys that every object that passes has.
     pub fn required(&self, nodes: &[NodeId]) -> Vec<String> {
+        if let [only] = *nodes
+            && !self[only].applies_in_place()
+        {
+            return self[only].required.clone();
+        }
         joined(self.required_by_each(nodes)).to_vec()
     }
 

@@ -102,7 +102,9 @@ impl<'g> Summary<'g> {
             conditionals,
             index,
         };
-        graph.conjuncts(roots).into_iter().for_each(|id| summary.add(id));
+        let nodes = graph.conjuncts(roots);
+        nodes.iter().for_each(|&id| summary.add(id));
+        summary.nodes = nodes;
         summary
     }
 
@@ -119,7 +121,7 @@ impl<'g> Summary<'g> {
             required,
             additional_properties,
             any_of,
-            rare: _,
+            rare,
         } = &self.graph[id];
         let RareKeywords {
             minimum,
@@ -155,6 +157,15 @@ impl<'g> Summary<'g> {
         } = &*self.graph[id];
         let Self { numbers, strings, arrays, objects, .. } = self;
 
+        arrays.rest.push_all(*items);
+        objects.closes |= closes;
+        objects.properties.extend(properties);
+        objects.required.extend(required);
+        objects.additional.push_all(*additional_properties);
+        if rare.get().is_none() && any_of.is_empty() {
+            return;
+        }
+
         numbers.minimum = Bound::highest(numbers.minimum, [minimum, exclusive_minimum]);
         numbers.maximum = Bound::lowest(numbers.maximum, [maximum, exclusive_maximum]);
         numbers.multiples.push_all(multiple_of);
@@ -167,17 +178,12 @@ impl<'g> Summary<'g> {
         arrays.count = arrays.count.within(*min_items, *max_items);
         arrays.unique |= unique_items;
         arrays.prefix = arrays.prefix.max(prefix_items.len());
-        arrays.rest.extend(*items);
         arrays.contains.push_all(contains.map(|id| (id, matching)));
         arrays.unevaluated.extend(*unevaluated_items);
 
         objects.count = objects.count.within(*min_properties, *max_properties);
-        objects.closes |= closes;
-        objects.properties.extend(properties);
-        objects.required.extend(required);
         objects.dependent_required.push_all(dependent_required);
         objects.patterns.push_all(pattern_properties);
-        objects.additional.extend(*additional_properties);
         objects.names.extend(*property_names);
         objects.unevaluated.extend(*unevaluated_properties);
 
@@ -188,7 +194,6 @@ impl<'g> Summary<'g> {
         if condition.or(*not).is_some() || !dependent_schemas.is_empty() {
             self.conditionals.push(id);
         }
-        self.nodes.push(id);
     }
 
     /// A finite list that holds every value that passes, and perhaps more.
@@ -198,8 +203,15 @@ impl<'g> Summary<'g> {
 
     /// The keys in `properties`, once each.
     pub fn keys(&self) -> Vec<&'g str> {
-        let (keys, mut seen) = (self.objects.properties.iter(), HashSet::new());
-        keys.map(|(key, _)| key.as_str()).filter(|key| seen.insert(*key)).collect_vec()
+        let (mut keys, mut seen) =
+            (Vec::with_capacity(self.objects.properties.len()), HashSet::new());
+        for (key, _) in &self.objects.properties {
+            // One node has no key twice.
+            if self.nodes.len() == 1 || seen.insert(key.as_str()) {
+                keys.push(key.as_str());
+            }
+        }
+        keys
     }
 
     /// The keys that every object has, once each, with those that all branches of a union require.
@@ -214,7 +226,10 @@ impl<'g> Summary<'g> {
 
     /// The conjunction on the member `key`, `unevaluatedProperties` aside.
     pub fn member(&self, key: &str) -> Vec<NodeId> {
-        self.graph.member_nodes(&self.nodes_for(key), key)
+        match self.nodes[..] {
+            [_] => self.graph.member_nodes(&self.nodes, key),
+            _ => self.graph.member_nodes(&self.nodes_for(key), key),
+        }
     }
 
     /// The conjunction on the item at `position`, `unevaluatedItems` aside.

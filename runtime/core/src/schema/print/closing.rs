@@ -4,10 +4,10 @@
 //! others must not be closed on its own. Where no keyword fits, the object is left open.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::json::Kinds;
-use crate::schema::{Budget, Condition, Graph, Node, NodeId};
+use crate::schema::{Budget, Condition, Graph, IdMap, Node, NodeId, NodeSet};
 use crate::slim::{self, Collect, PushAll};
 
 /// The steps allowed for any schema, and for each of its nodes. Past them nothing more is closed.
@@ -15,13 +15,14 @@ const STEPS: (usize, usize) = (1 << 20, 64);
 
 pub struct Closing<'g> {
     graph: &'g Graph,
-    nodes: Vec<NodeId>,
+    /// All that the root leads to.
+    pub(super) nodes: Vec<NodeId>,
     /// Nodes that somewhere share their value with another that speaks of keys.
-    shared: HashSet<NodeId>,
+    shared: NodeSet,
     /// Nodes with keys at any depth, and nodes that describe the members or items of their own value.
-    keyed: HashSet<NodeId>,
-    describing: HashSet<NodeId>,
-    closed: HashMap<NodeId, Closed>,
+    keyed: NodeSet,
+    describing: NodeSet,
+    closed: IdMap<NodeId, Closed>,
     is_exact: bool,
     budget: RefCell<Budget>,
 }
@@ -55,8 +56,8 @@ impl<'g> Closing<'g> {
             keyed: graph.leading_to(asked, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
             describing: graph.leading_to(asked, Node::appliers, &describes),
             budget: RefCell::new(Budget::new(STEPS.0 + STEPS.1 * nodes.len())),
-            shared: HashSet::new(),
-            closed: HashMap::new(),
+            shared: NodeSet::default(),
+            closed: IdMap::default(),
             is_exact: true,
             nodes,
         };
@@ -101,6 +102,9 @@ impl<'g> Closing<'g> {
         let (graph, mut combined, mut entangled) = (self.graph, Vec::new(), Vec::new());
         for (&id, role) in self.nodes.iter().zip(roles) {
             let node = &graph[id];
+            if *role == Role::Alone && node.rare.get().is_none() {
+                continue;
+            }
             let tests =
                 node.edges().filter(|it| matches!(it.condition, Condition::If | Condition::Not));
             entangled.push_all(tests.map(|it| it.target));
@@ -125,8 +129,8 @@ impl<'g> Closing<'g> {
                 }
             }
         }
-        self.shared.extend(graph.reach(&combined, Node::appliers));
-        self.shared.extend(graph.reach(&entangled, Node::subschemas));
+        self.shared.add_all(&graph.reach(&combined, Node::appliers));
+        self.shared.add_all(&graph.reach(&entangled, Node::subschemas));
     }
 
     fn close(&mut self, root: NodeId, roles: &[Role]) {
@@ -134,8 +138,9 @@ impl<'g> Closing<'g> {
         let applied = graph.reach(&[root], Node::describers);
         let closers = graph.leading_to(&applied, Node::appliers, &|id| graph[id].closes);
         let is_left_open = |id: &NodeId| self.shared.contains(id) && closers.contains(id);
-        self.is_exact = !is_left_open(&root)
-            && !applied.iter().any(|&id| graph[id].children().iter().any(is_left_open));
+        self.is_exact = self.shared.is_empty()
+            || !is_left_open(&root)
+                && !applied.iter().any(|&id| graph[id].children().iter().any(is_left_open));
         for (&id, role) in self.nodes.iter().zip(roles) {
             if self.shared.contains(&id) || !closers.contains(&id) {
                 continue;
@@ -159,7 +164,7 @@ impl<'g> Closing<'g> {
         if graph.each(&applying).any(Node::opens) || !graph.covers_keys(&[id]) {
             return Some((None, graph.each(&conjuncts).any(Node::opens)));
         }
-        let (mut undeclared, sure) = (Vec::new(), conjuncts.collect_set());
+        let (mut undeclared, sure) = (Vec::new(), NodeSet::of(&conjuncts));
         let mut is_exact = true;
         for &owner in &applying {
             for key in &graph[owner].required {
@@ -268,10 +273,13 @@ impl<'g> Closing<'g> {
     }
 
     /// The nodes whose `oneOf` may count fewer matches as printed, with the types that `properties` implies.
-    pub fn miscounted(&self) -> HashSet<NodeId> {
+    pub fn miscounted(&self) -> NodeSet {
         let graph = self.graph;
         let counting = self.nodes.iter().copied().filter(|&id| !graph[id].one_of.is_empty());
         let counting = counting.collect_vec();
+        if counting.is_empty() {
+            return NodeSet::default();
+        }
         let within = graph.reach(&counting, Node::subschemas);
         let implies = |id: NodeId| graph[id].implies_object;
         let implying = graph.leading_to(&within, Node::subschemas, &implies);
@@ -284,10 +292,10 @@ impl<'g> Closing<'g> {
                 && graph.passing_kinds(&[id]) != Kinds::OBJECT
                 || !self.are_apart(branches) && self.has_children_in(branches, &implying)
         };
-        counting.into_iter().filter(differs).collect_set()
+        NodeSet::of(&counting.into_iter().filter(differs).collect_vec())
     }
 
-    fn has_children_in(&self, branches: &[NodeId], set: &HashSet<NodeId>) -> bool {
+    fn has_children_in(&self, branches: &[NodeId], set: &NodeSet) -> bool {
         let has_child =
             |id: &NodeId| self.graph[*id].children().iter().any(|child| set.contains(child));
         branches

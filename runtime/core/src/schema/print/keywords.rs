@@ -1,20 +1,20 @@
 //! Pieces of a printed schema.
 
-use crate::json::Json;
+use crate::json::{Json, Kinds, Text};
 use crate::schema::Notes;
 use crate::slim::Collect;
 
-pub type Entries = Vec<(String, Json)>;
+pub type Entries = Vec<(Text, Json)>;
 
 impl Notes {
     /// The annotations as they are printed.
-    pub fn printable(&self) -> impl Iterator<Item = (String, Json)> {
+    pub fn printable(&self) -> impl Iterator<Item = (Text, Json)> {
         self.annotations.iter().filter_map(annotation)
     }
 }
 
 /// A validator that checks schemas against the metaschema refuses an annotation of the wrong type.
-fn annotation((keyword, value): &(String, Json)) -> Option<(String, Json)> {
+fn annotation((keyword, value): &(Text, Json)) -> Option<(Text, Json)> {
     let fits = match keyword.as_str() {
         "title" | "description" | "contentEncoding" | "contentMediaType" => {
             value.as_str().is_some()
@@ -30,8 +30,11 @@ fn annotation((keyword, value): &(String, Json)) -> Option<(String, Json)> {
     fits.then(|| (keyword.clone(), value.clone()))
 }
 
-pub fn put(members: &mut Entries, keyword: &str, value: Option<Json>) {
-    members.extend(value.map(|value| (keyword.to_owned(), value)));
+#[inline]
+pub fn put(members: &mut Entries, keyword: &'static str, value: Option<Json>) {
+    if let Some(value) = value {
+        members.push((keyword.into(), value));
+    }
 }
 
 pub fn array(items: Vec<Json>) -> Option<Json> {
@@ -50,9 +53,17 @@ pub fn type_names(names: &[&str]) -> Json {
     }
 }
 
+/// The value of `type` for `kinds`.
+pub fn type_of(kinds: Kinds) -> Json {
+    match Kinds::NAMED.iter().find(|(_, named)| *named == kinds) {
+        Some(&(name, _)) => Json::String(name.into()),
+        None => type_names(&kinds.names().collect_vec()),
+    }
+}
+
 /// The value of a `$ref` to the definition `name`.
 pub fn definition(name: &str) -> Json {
-    Json::String(format!("#/$defs/{name}"))
+    format!("#/$defs/{name}").into()
 }
 
 /// `schema`, but what it looks at is still left to `unevaluated*`.

@@ -1,11 +1,11 @@
 //! Prints nodes keyword by keyword, and gives a definition to each that is referred to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::closing::Closing;
-use super::keywords::{Entries, array, definition, evaluating_nothing, object, put, type_names};
-use crate::json::{Json, Kinds};
-use crate::schema::{Constraint, Graph, Mode, Node, NodeId};
+use super::keywords::{Entries, array, definition, evaluating_nothing, object, put, type_of};
+use crate::json::{Json, Kinds, Text};
+use crate::schema::{Constraint, Graph, Mode, Node, NodeId, NodeSet};
 use crate::slim::{Collect, PushAll};
 
 pub struct Printer<'g> {
@@ -14,33 +14,42 @@ pub struct Printer<'g> {
     /// Without it, every object is printed open.
     closing: Option<&'g Closing<'g>>,
     /// The nodes that are printed once, as definitions.
-    pub shared: HashSet<NodeId>,
+    pub shared: NodeSet,
     /// The nodes that mean less where `properties` implies no type.
-    modal: HashSet<NodeId>,
+    modal: NodeSet,
     /// The nodes that leave less to an `unevaluated*` where `properties` implies no type.
-    overcounting: HashSet<NodeId>,
+    overcounting: NodeSet,
     names: HashMap<(NodeId, Mode), String>,
     taken: HashMap<String, usize>,
     queue: Vec<(NodeId, Mode)>,
     /// Whether `#` is the root. If not, the root is a definition like any other.
     is_at_root: bool,
     /// Makes each node's schema from its keywords.
-    adjust: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json,
+    adjust: &'g dyn Fn(NodeId, Vec<(Text, Json)>) -> Json,
 }
 
 impl<'g> Printer<'g> {
+    /// A `closing` must be that of `root`.
     pub fn new(graph: &'g Graph, root: NodeId, closing: Option<&'g Closing<'g>>) -> Self {
-        let nodes = graph.reach(&[root], Node::subschemas);
-        let (mut shared, mut used) = (HashSet::new(), HashSet::new());
-        for &id in &nodes {
-            shared.extend(graph[id].all_of.iter().take(graph.notes(id).references));
+        let reached;
+        let nodes = if let Some(closing) = closing {
+            &closing.nodes
+        } else {
+            reached = graph.reach(&[root], Node::subschemas);
+            &reached
+        };
+        let (mut shared, mut used) = (NodeSet::default(), NodeSet::default());
+        for &id in nodes {
+            for &target in graph[id].all_of.iter().take(graph.notes(id).references) {
+                shared.insert(target);
+            }
             for inner in graph[id].subschemas() {
                 if !used.insert(inner) {
                     shared.insert(inner);
                 }
             }
         }
-        let modal = graph.leading_to(&nodes, Node::subschemas, &|id| graph[id].implies_object);
+        let modal = graph.leading_to(nodes, Node::subschemas, &|id| graph[id].implies_object);
         // Only a schema that is printed open has a `oneOf` that counts plainly.
         let asked = if closing.is_none() { &nodes[..] } else { &[] };
         let holders = asked.iter().copied().filter(|&id| graph[id].has_unevaluated()).collect_vec();
@@ -69,7 +78,7 @@ impl<'g> Printer<'g> {
         Self { is_at_root: false, ..Self::new(graph, root, Some(closing)) }
     }
 
-    pub fn adjusted_by(self, adjust: &'g dyn Fn(NodeId, Vec<(String, Json)>) -> Json) -> Self {
+    pub fn adjusted_by(self, adjust: &'g dyn Fn(NodeId, Vec<(Text, Json)>) -> Json) -> Self {
         Self { adjust, ..self }
     }
 
@@ -84,10 +93,10 @@ impl<'g> Printer<'g> {
     }
 
     /// The definitions that have been referred to.
-    pub fn definitions(&mut self) -> Vec<(String, Json)> {
+    pub fn definitions(&mut self) -> Vec<(Text, Json)> {
         let mut definitions = Vec::new();
         while let Some(&(id, mode)) = self.queue.get(definitions.len()) {
-            definitions.push((self.names[&(id, mode)].clone(), self.body(id, mode)));
+            definitions.push((Text::new(&self.names[&(id, mode)]), self.body(id, mode)));
         }
         definitions
     }
@@ -141,23 +150,34 @@ impl<'g> Printer<'g> {
         if kinds == Kinds::NONE {
             return Json::Bool(false);
         }
-        let mut members = Entries::new();
+        // Room for `type` and one more, and in an object for the three that go together.
+        let room = if node.properties.is_empty() { 2 } else { 4 };
+        let mut members = Entries::with_capacity(room + notes.annotations.len());
         let referred = node.all_of.first().filter(|_| notes.references > 0);
         put(&mut members, "$ref", referred.map(|&target| self.reference(target, mode)));
-        let names = type_names(&kinds.names().collect_vec());
-        put(&mut members, "type", (kinds != Kinds::ALL).then_some(names));
+        put(&mut members, "type", (kinds != Kinds::ALL).then(|| type_of(kinds)));
         members.push_all(notes.printable());
         match node.values.as_deref() {
             Some([only]) => put(&mut members, "const", Some(only.clone())),
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
         }
         // Those that name keys are printed beside the other keywords that do.
-        members.push_all(constraints(node, |it| {
-            !matches!(it, Constraint::Required(_) | Constraint::DependentRequired(_))
-        }));
+        for constraint in node.constraints() {
+            if !matches!(constraint, Constraint::Required(_) | Constraint::DependentRequired(_)) {
+                put(&mut members, constraint.keyword(), Some(constraint.value()));
+            }
+        }
         self.items(node, mode, &mut members);
         self.members(id, mode, &mut members);
-        let mut all_of = self.list(&node.all_of[usize::from(referred.is_some())..], mode);
+        if node.applies_in_place() {
+            self.in_place(node, usize::from(referred.is_some()), mode, &mut members);
+        }
+        (self.adjust)(id, members)
+    }
+
+    /// The first `skipped` of `all_of` have been printed.
+    fn in_place(&mut self, node: &Node, skipped: usize, mode: Mode, members: &mut Entries) {
+        let mut all_of = self.list(&node.all_of[skipped..], mode);
         // `oneOf` counts its matches plainly, and its one match must then pass strictly too.
         let counts_apart = self.closing.is_none()
             && mode == Mode::Strict
@@ -170,17 +190,16 @@ impl<'g> Printer<'g> {
             let counted = Json::Array(self.list(&node.one_of, Mode::Plain));
             all_of.push(evaluating_nothing(Json::object([("oneOf", counted)])));
         }
-        put(&mut members, "allOf", array(all_of));
-        put(&mut members, "anyOf", array(self.list(&node.any_of, mode)));
+        put(members, "allOf", array(all_of));
+        put(members, "anyOf", array(self.list(&node.any_of, mode)));
         if !is_hidden {
             let counting = if counts_apart { Mode::Plain } else { mode };
-            put(&mut members, "oneOf", array(self.list(&node.one_of, counting)));
+            put(members, "oneOf", array(self.list(&node.one_of, counting)));
         }
-        put(&mut members, "not", self.one(node.not, Mode::Plain));
-        put(&mut members, "if", self.one(node.condition, Mode::Plain));
-        put(&mut members, "then", self.one(node.then, mode));
-        put(&mut members, "else", self.one(node.otherwise, mode));
-        (self.adjust)(id, members)
+        put(members, "not", self.one(node.not, Mode::Plain));
+        put(members, "if", self.one(node.condition, Mode::Plain));
+        put(members, "then", self.one(node.then, mode));
+        put(members, "else", self.one(node.otherwise, mode));
     }
 
     fn items(&mut self, node: &Node, mode: Mode, members: &mut Entries) {
@@ -195,20 +214,26 @@ impl<'g> Printer<'g> {
         let closed = self.closing.and_then(|closing| closing.of(id));
         let mut properties = self.named(&node.properties, mode);
         let undeclared = closed.map_or(&[][..], |closed| &closed.undeclared).iter();
-        properties.push_all(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
+        properties.push_all(undeclared.map(|key| (Text::new(key), Json::Object(Vec::new()))));
         let is_alone = closed.is_some_and(|closed| closed.keyword == "additionalProperties");
         let is_shown = is_alone || !properties.is_empty();
         put(members, "properties", is_shown.then_some(Json::Object(properties)));
-        members.push_all(constraints(node, |it| matches!(it, Constraint::Required(_))));
+        let required = Constraint::Required(&node.required);
+        put(members, "required", (!node.required.is_empty()).then(|| required.value()));
         let patterns = node.pattern_properties.iter();
         let patterns = patterns
-            .map(|(pattern, inner)| (pattern.source().to_owned(), self.schema(*inner, mode)));
+            .map(|(pattern, inner)| (Text::new(pattern.source()), self.schema(*inner, mode)));
         put(members, "patternProperties", object(patterns.collect_vec()));
         put(members, "additionalProperties", self.rest(node.additional_properties, mode));
         put(members, "unevaluatedProperties", self.rest(node.unevaluated_properties, mode));
-        members.extend(closed.map(|closed| (closed.keyword.to_owned(), Json::Bool(false))));
+        members.push_all(closed.map(|closed| (closed.keyword.into(), Json::Bool(false))));
         put(members, "propertyNames", self.one(node.property_names, mode));
-        members.push_all(constraints(node, |it| matches!(it, Constraint::DependentRequired(_))));
+        let rules = &node.dependent_required;
+        put(
+            members,
+            "dependentRequired",
+            (!rules.is_empty()).then(|| Constraint::DependentRequired(rules).value()),
+        );
         put(members, "dependentSchemas", object(self.named(&node.dependent_schemas, mode)));
     }
 
@@ -226,13 +251,10 @@ impl<'g> Printer<'g> {
     }
 
     fn named(&mut self, entries: &[(String, NodeId)], mode: Mode) -> Entries {
-        entries.iter().map(|(key, id)| (key.clone(), self.schema(*id, mode))).collect_vec()
+        let mut printed = Entries::with_capacity(entries.len());
+        for (key, id) in entries {
+            printed.push((Text::new(key), self.schema(*id, mode)));
+        }
+        printed
     }
-}
-
-fn constraints(
-    node: &Node,
-    is_wanted: fn(&Constraint<'_>) -> bool,
-) -> impl Iterator<Item = (String, Json)> {
-    node.constraints().filter(is_wanted).map(|it| (it.keyword().to_owned(), it.value()))
 }
