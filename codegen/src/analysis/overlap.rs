@@ -33,7 +33,7 @@ impl Schemas {
     pub fn tag(&self, alternatives: &[Alternative], kinds: Kinds) -> Option<Tagged> {
         let [first, _, ..] = alternatives else { return None };
         let keys = self.required(&first.nodes).into_iter().rev();
-        let tags = keys.filter_map(|key| self.group_by(key, alternatives, kinds));
+        let tags = keys.filter_map(|key| self.group_by(key.to_string(), alternatives, kinds));
         tags.filter(|tagged| tagged.groups.len() > 1).max_by_key(|tagged| tagged.groups.len())
     }
 
@@ -44,7 +44,7 @@ impl Schemas {
             slim::sort_by(&mut values, |a, b| Identity::of(a).cmp(&Identity::of(b)));
             values.dedup();
             let fits = !values.is_empty() && values.iter().all(|it| Kinds::of(it).overlaps(kinds));
-            (fits && self.required(&one.nodes).contains(&key)).then_some(values)
+            (fits && self.required(&one.nodes).iter().any(|it| *it == key)).then_some(values)
         };
         let lists = alternatives.iter().map(listed).try_collect_vec()?;
         let mut groups: Vec<(Vec<Json>, Vec<Alternative>)> = Vec::new();

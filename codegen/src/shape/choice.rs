@@ -126,7 +126,7 @@ impl Chooser<'_, '_> {
     /// The keys that a value of the alternative surely has.
     fn required(&self, one: &Alternative) -> Vec<String> {
         if self.part.kind == Kinds::OBJECT {
-            self.shaper.schemas.required(&one.nodes)
+            self.shaper.schemas.required(&one.nodes).iter().map(|key| key.to_string()).collect_vec()
         } else {
             Vec::new()
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcast_core::json::{Json, Kinds};
+use toolcast_core::json::{Json, Kinds, Text};
 use toolcast_core::schema::Summary;
 use toolcast_core::slim::Collect;
 
@@ -44,10 +44,13 @@ impl Shaper<'_> {
         let names = distinguish(alternatives, &|one| self.branch_name(one).collect_vec(), 0);
         let summary = |one: &Alternative| Summary::of(self.schemas, &one.nodes);
         let declared = |one: &Alternative| {
-            summary(one).objects.properties.iter().map(|(key, _)| key.clone()).collect_vec()
+            summary(one).objects.properties.iter().map(|(key, _)| key.to_string()).collect_vec()
+        };
+        let required = |one: &Alternative| {
+            self.schemas.required(&one.nodes).iter().map(|key| key.to_string()).collect_vec()
         };
         let hints = [
-            distinguish(alternatives, &|one| self.schemas.required(&one.nodes), 2),
+            distinguish(alternatives, &required, 2),
             distinguish(alternatives, &|one| constants(&summary(one)), 2),
             distinguish(alternatives, &declared, 2),
         ];
@@ -91,12 +94,12 @@ fn distinguish(
 
 /// The required members that have one value. A number or a boolean can tag an object too.
 fn constants(summary: &Summary<'_>) -> Vec<String> {
-    let constant = |key: String| match summary.graph.values(&summary.member(&key))?.as_slice() {
+    let constant = |key: &Text| match summary.graph.values(&summary.member(key))?.as_slice() {
         [Json::String(only)] => Some(format!("{key} {only}")),
         [only] => Some(format!("{key} {only}")),
         _ => None,
     };
-    summary.required().into_iter().filter_map(constant).collect_vec()
+    summary.required().iter().filter_map(constant).collect_vec()
 }
 
 fn array_label(Summary { graph, arrays, .. }: &Summary<'_>) -> String {

@@ -29,11 +29,10 @@ impl Shaper<'_> {
             });
         }
         let id = self.declare_ahead(key, origin, checked);
-        let required: HashSet<String> =
-            self.schemas.required(&key.0.must).into_iter().collect_set();
+        let required = self.schemas.required(&key.0.must).into_iter().collect_set();
         let mut fields = Vec::new();
         for name in keys {
-            let is_required = required.contains(&name);
+            let is_required = required.contains(name.as_str());
             let field = self.field(&flat, id, name, is_required);
             // It would pass as an extra member, or not be missed, so the checker has to refuse it.
             if field.is_none() && (is_required || extra.is_some()) && !key.0.is_loose() {
@@ -66,7 +65,10 @@ impl Shaper<'_> {
         for node in nodes() {
             keys.push_all(&node.required);
         }
-        keys.into_iter().filter(|key| seen.insert(key.as_str())).cloned().collect_vec()
+        keys.into_iter()
+            .filter(|key| seen.insert(key.as_str()))
+            .map(|key| key.to_string())
+            .collect_vec()
     }
 
     fn inherited_first(&self, id: NodeId, ordered: &mut Vec<NodeId>, seen: &mut HashSet<NodeId>) {

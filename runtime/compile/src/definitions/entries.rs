@@ -35,7 +35,7 @@ pub(super) fn entry(
         Mcp => ("inputSchema", &["inputSchema"]),
     };
     let headless = if provider == Mcp { headers::restore(input, &mut schema)? } else { None };
-    let mut entry = Keywords::default();
+    let mut entry = Keywords(Vec::with_capacity(4 + members.0.len()));
     if matches!(provider, OpenAiResponses | GeminiInteractions) {
         entry.set("type", Text::from("function").into());
     }

@@ -8,7 +8,7 @@ use super::index::Located;
 use super::keyword::Keyword;
 use super::mistakes::is_vacuous;
 use super::state::Lowerer;
-use crate::json::Json;
+use crate::json::{Json, Text};
 use crate::schema::Field;
 use crate::schema::{Node, NodeId, Notes, Problem, RareKeywords};
 use crate::slim::Collect;
@@ -121,10 +121,10 @@ impl<'a> Lowerer<'a> {
         let flagged = properties
             .iter()
             .filter(|(_, site)| self.index.child(site.json, "required") == Some(&Json::Bool(true)));
-        assertions::require(node, flagged.map(|(name, _)| (*name).to_owned()).collect_vec());
+        assertions::require(node, flagged.map(|(name, _)| (*name).clone()).collect_vec());
         node.properties = Vec::with_capacity(properties.len());
         for (name, site) in properties {
-            node.properties.push((name.to_owned(), self.id(site, keyword.schema.scope)));
+            node.properties.push((name.clone(), self.id(site, keyword.schema.scope)));
         }
         Ok(())
     }
@@ -136,10 +136,10 @@ impl<'a> Lowerer<'a> {
                 other => other == "dependentRequired",
             };
             if !lists_names {
-                node.dependent_schemas.push((name.to_owned(), self.id(site, keyword.schema.scope)));
+                node.dependent_schemas.push((name.clone(), self.id(site, keyword.schema.scope)));
             } else if let Some(names) = assertions::names(site.json) {
                 self.spend(site.json.size());
-                node.dependent_required.push((name.to_owned(), names));
+                node.dependent_required.push((name.clone(), names));
             } else {
                 return Err(Problem::error(&site.location, "expected a list of property names"));
             }
@@ -149,7 +149,7 @@ impl<'a> Lowerer<'a> {
 
     /// `dependencies` and its successors may name one key each. A map cannot, so the second moves.
     fn separate_repeats(&mut self, node: &mut Node, notes: &Notes) {
-        fn repeats<T>(entries: &mut Vec<(String, T)>) -> Vec<(String, T)> {
+        fn repeats<T>(entries: &mut Vec<(Text, T)>) -> Vec<(Text, T)> {
             let mut seen = HashSet::new();
             entries.extract_if(.., |(key, _)| !seen.insert(key.clone())).collect_vec()
         }
@@ -185,7 +185,7 @@ impl<'a> Lowerer<'a> {
         Ok(items.iter().enumerate().map(id).collect_vec())
     }
 
-    fn map(&self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a str, Located<'a>)>, Problem> {
+    fn map(&self, keyword: Keyword<'a, '_>) -> Result<Vec<(&'a Text, Located<'a>)>, Problem> {
         let members = match keyword.site.json {
             Json::Object(members) => members.as_slice(),
             // PHP and Lua write an empty map as an empty list.
@@ -195,7 +195,7 @@ impl<'a> Lowerer<'a> {
         self.spend(members.iter().map(|(name, _)| name.len() + 16).sum());
         Ok(members
             .iter()
-            .map(|(name, json)| (name.as_str(), self.index.step(keyword.site, name, json)))
+            .map(|(name, json)| (name, self.index.step(keyword.site, name, json)))
             .collect_vec())
     }
 }

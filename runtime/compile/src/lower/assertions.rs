@@ -7,7 +7,7 @@ use super::keyword::Keyword;
 use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
 use crate::json::suggest::misspelt;
-use crate::json::{Identity, Json, Kinds, Number, Numeral};
+use crate::json::{Identity, Json, Kinds, Number, Numeral, Text};
 use crate::pattern;
 use crate::schema::Field;
 use crate::schema::{Location, Node, Notes, Pattern, Problem};
@@ -94,30 +94,39 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-pub(super) fn names(json: &Json) -> Option<Vec<String>> {
-    json.as_array()?.iter().map(|name| name.as_str().map(str::to_owned)).try_collect_vec()
+pub(super) fn names(json: &Json) -> Option<Vec<Text>> {
+    let name = |name: &Json| if let Json::String(name) = name { Some(name.clone()) } else { None };
+    json.as_array()?.iter().map(name).try_collect_vec()
 }
 
-pub(super) fn require(node: &mut Node, names: Vec<String>) {
+pub(super) fn require(node: &mut Node, names: Vec<Text>) {
     node.required.reserve_exact(names.len());
-    let mut seen: HashSet<String> = node.required.iter().cloned().collect_set();
-    node.required.push_all(names.into_iter().filter(|name| seen.insert(name.clone())));
+    // A few keys are found sooner than they are hashed.
+    let is_long = node.required.len() + names.len() > 16;
+    let mut hashed = is_long.then(|| node.required.iter().cloned().collect_set());
+    for name in names {
+        let is_new = match &mut hashed {
+            Some(seen) => seen.insert(name.clone()),
+            None => !node.required.contains(&name),
+        };
+        node.required.push_all(is_new.then_some(name));
+    }
 }
 
 /// A type's name in any case, or as Python spells it.
 pub(super) fn kinds_named(name: &str) -> Option<Kinds> {
-    let lower = name.to_ascii_lowercase();
-    let standard = match lower.as_str() {
-        "any" => return Some(Kinds::ALL),
-        "dict" => "object",
-        "list" | "tuple" => "array",
-        "str" => "string",
-        "int" => "integer",
-        "float" => "number",
-        "bool" => "boolean",
-        other => other,
-    };
-    Kinds::NAMED.into_iter().find(|(name, _)| *name == standard).map(|(_, kinds)| kinds)
+    const PYTHON: [(&str, Kinds); 8] = [
+        ("any", Kinds::ALL),
+        ("dict", Kinds::OBJECT),
+        ("list", Kinds::ARRAY),
+        ("tuple", Kinds::ARRAY),
+        ("str", Kinds::STRING),
+        ("int", Kinds::INTEGER),
+        ("float", Kinds::NUMBER),
+        ("bool", Kinds::BOOLEAN),
+    ];
+    let is_it = |(known, _): &&(&str, Kinds)| known.eq_ignore_ascii_case(name);
+    Kinds::NAMED.iter().find(is_it).or_else(|| PYTHON.iter().find(is_it)).map(|(_, kinds)| *kinds)
 }
 
 fn kinds(keyword: Keyword<'_, '_>) -> Result<Kinds, Problem> {

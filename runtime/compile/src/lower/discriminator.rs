@@ -6,7 +6,7 @@ use super::chains::MAX_CHAIN;
 use super::index::Located;
 use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::schema::{Location, Node, NodeId, Notes, Problem};
 use crate::slim::{Collect, PushAll};
 
@@ -248,7 +248,7 @@ impl<'a> Lowerer<'a> {
         };
         let tag = Node { kinds: Kinds::STRING, values: Some(tags), ..Node::default() };
         let tag = self.graph.add(tag, Notes::at(&notes.location));
-        let (properties, required) = (vec![(key.to_owned(), tag)], vec![key.to_owned()]);
+        let (properties, required) = (vec![(Text::new(key), tag)], vec![Text::new(key)]);
         self.graph.add(Node { all_of, properties, required, ..Node::default() }, notes)
     }
 }

@@ -7,8 +7,8 @@ use std::ptr;
 use super::draft::Draft;
 use super::uri;
 use super::vocabulary::{self, DEFINITIONS, Takes};
-use crate::json::{Json, pointer_steps};
-use crate::schema::Location;
+use crate::json::{Json, Text, pointer_steps};
+use crate::schema::{IdMap, Location};
 use crate::slim::{Collect, PushAll};
 
 /// A file, or a tool's schema within one.
@@ -68,7 +68,7 @@ pub(super) struct Index<'a> {
     /// About how many bytes the documents have.
     pub size: usize,
     /// The values that are the root of a resource, or that a document stands in for.
-    by_address: HashMap<*const Json, ResourceId>,
+    by_address: IdMap<*const Json, ResourceId>,
     members: RefCell<HashMap<*const Json, HashMap<&'a str, usize>>>,
 }
 
@@ -180,9 +180,13 @@ impl<'a> Index<'a> {
 
     fn add_names(&mut self, site: &mut Located<'a>) {
         let json = site.json;
+        let is_name = |(key, _): &(Text, Json)| key.starts_with('$') || key == "id";
+        if !json.as_object().unwrap_or_default().iter().any(is_name) {
+            return;
+        }
         let draft = self.resources[site.resource].draft;
         let text = |keyword: &str| json.get(keyword).and_then(Json::as_str);
-        let mut anchors = vec![text("$anchor"), text("$dynamicAnchor")];
+        let mut anchors = [text("$anchor"), text("$dynamicAnchor"), None];
         let id = text(draft.id_keyword()).or_else(|| text(Draft::named_by(json)?.id_keyword()));
         // Jackson writes draft 4's keyword, and names no draft.
         let id = id.or(text("id").filter(|id| id.starts_with("urn:jsonschema:")));
@@ -191,7 +195,7 @@ impl<'a> Index<'a> {
             if !address.is_empty() {
                 self.add_id(site, address);
             }
-            anchors.push(Some(fragment).filter(|name| !name.is_empty()));
+            anchors[2] = Some(fragment).filter(|name| !name.is_empty());
         }
         let resource = &mut self.resources[site.resource];
         for name in anchors.into_iter().flatten() {

@@ -126,6 +126,9 @@ impl<'a> Lowerer<'a> {
         keywords: &[TypedKeyword],
     ) {
         let kinds = kinds.without(Kinds::NULL);
+        if keywords.iter().all(|(it, _)| it.kinds().is_none_or(|of| of.overlaps(kinds))) {
+            return;
+        }
         let (own, instead) = match vocabulary::bounds_of(kinds) {
             Some([least, most]) => {
                 (subject(least), format!("write `{}` or `{}`", least.name, most.name))
@@ -248,19 +251,27 @@ fn near_miss(keyword: &str) -> Option<&'static KeywordInfo> {
         return None;
     }
     let written = fold(keyword);
+    let present = letters(&written);
     synonym(keyword).or_else(|| {
         let near = KEYWORDS.iter().filter_map(|known @ KeywordInfo { name, .. }| {
             // The dollar counts only where it was written, so `href` is not near `$ref`.
             let length =
                 name.len() - usize::from(name.starts_with('$') && !keyword.starts_with('$'));
             let typos = usize::from(length >= 4) + usize::from(length >= 12);
-            let is_worth_comparing = name.len().abs_diff(written.len()) <= typos + 1;
+            // A typo adds at most one letter, and loses at most one.
+            let is_worth_comparing = name.len().abs_diff(written.len()) <= typos + 1
+                && (present ^ letters(name)).count_ones() as usize <= 2 * typos;
             let distance =
                 is_worth_comparing.then(|| strsim::osa_distance(&written, &fold(name)))?;
             (distance <= typos).then_some((distance, known))
         });
         near.min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
     })
+}
+
+/// A bit for each ASCII letter in `word`, in either case.
+fn letters(word: &str) -> u32 {
+    word.bytes().filter(u8::is_ascii_alphabetic).fold(0, |bits, letter| bits | 1 << (letter % 32))
 }
 
 /// Whether `value` is of the kind that `keyword` takes.

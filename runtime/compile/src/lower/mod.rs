@@ -21,14 +21,12 @@ mod tests;
 mod uri;
 mod vocabulary;
 
-use std::collections::HashSet;
-
 pub use self::index::Document;
 use self::index::Index;
 use self::state::Lowerer;
 pub use self::state::{MAX_NODES, too_large};
 use crate::json::Kinds;
-use crate::schema::{Graph, Node, NodeId, Notes, Problem, Reading};
+use crate::schema::{Graph, Node, NodeId, NodeSet, Notes, Problem, Reading};
 use crate::slim::Collect;
 
 /// A document to lower, by its position.
@@ -56,16 +54,16 @@ pub fn lower(documents: &[Document<'_>], roots: &[Root], reading: Reading) -> Lo
     lowerer.unquote_moved_enums();
     lowerer.report_other_inherited_types();
     let Lowerer { mut graph, problems, failed, .. } = lowerer;
-    let (nodes, mut failed) = (graph.ids().collect_vec(), failed.collect_set());
+    let (nodes, mut failed) = (Vec::from_iter(graph.ids()), NodeSet::of(&failed));
     for (original, copy) in copies {
         if failed.contains(&original) {
             failed.insert(copy);
         }
     }
     let unusable = graph.leading_to(&nodes, Node::subschemas, &|id| failed.contains(&id));
-    let mut referred = HashSet::new();
+    let mut referred = NodeSet::default();
     for id in graph.ids() {
-        referred.extend(graph[id].conjuncts());
+        referred.add_all(&graph[id].all_of);
     }
     let finish = |(root, id): (&Root, NodeId)| match root {
         _ if unusable.contains(&id) => None,

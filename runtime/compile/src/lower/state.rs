@@ -6,7 +6,9 @@ use std::collections::{HashMap, VecDeque};
 use super::index::{Index, Located, ResourceId};
 use super::vocabulary::KeywordInfo;
 use crate::json::Json;
-use crate::schema::{Graph, Location, Node, NodeId, Notes, Pattern, Problem, Reading, Severity};
+use crate::schema::{
+    Graph, IdMap, Location, Node, NodeId, Notes, Pattern, Problem, Reading, Severity,
+};
 use crate::slim::PushAll;
 
 /// A keyword that applies to one type, and where it stands.
@@ -41,7 +43,7 @@ pub(super) struct Lowerer<'a> {
     pub scopes: Vec<HashMap<&'a str, ResourceId>>,
     pub patterns: HashMap<String, Pattern>,
     entered: HashMap<(Scope, ResourceId), Scope>,
-    ids: HashMap<(*const Json, Scope), NodeId>,
+    ids: IdMap<(*const Json, Scope), NodeId>,
     pending: VecDeque<(NodeId, Located<'a>, Scope)>,
     /// How many nodes and errors there were before the current root.
     before: (usize, usize),

@@ -11,6 +11,10 @@ pub(super) const DIRECTORY: &str = "file:///%20/";
 pub(super) const MAX_ADDRESS: usize = 2048;
 
 pub(super) fn of_file(path: &str) -> String {
+    // A schema that came at run time has no file.
+    if path.is_empty() {
+        return DIRECTORY.to_owned();
+    }
     let path = path.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
     join(DIRECTORY, &format!("./{path}")).unwrap_or(path)
 }

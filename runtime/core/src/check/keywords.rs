@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::FaultKind;
 use super::evaluate::Evaluator;
-use crate::json::{Hashes, Instance, Json, Kinds, Limit, Number, View};
+use crate::json::{Hashes, Instance, Json, Kinds, Limit, Number, Text, View};
 use crate::schema::{Child, Graph, Mode, Node, NodeId, Pattern, RareKeywords, Steps};
 
 /// Whether a value is of one of `kinds`. A number's digits are read only if they matter.
@@ -308,7 +308,7 @@ pub(crate) fn missing_keys<'n>(
     let is_short = node.dependent_required.is_empty() && node.required.len() <= 8;
     let (members, mut missing) = ((!is_short).then(|| object.index_members()), Vec::new());
     let has = |key: &str| members.as_ref().map_or_else(|| object.has(key), |it| it.has(key));
-    let mut add = |keys: &'n [String], cause| {
+    let mut add = |keys: &'n [Text], cause| {
         for key in keys {
             if !has(key) {
                 missing.push((key.as_str(), cause));

@@ -112,9 +112,14 @@ impl Json {
 #[inline]
 fn new_line(out: &mut String, depth: Option<usize>) {
     if let Some(depth) = depth {
-        out.push('\n');
-        out.push_str(&"  ".repeat(depth));
+        indent(out, depth);
     }
+}
+
+#[cold]
+fn indent(out: &mut String, depth: usize) {
+    out.push('\n');
+    (0..depth).for_each(|_| out.push_str("  "));
 }
 
 impl From<Text> for Json {

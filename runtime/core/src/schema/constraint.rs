@@ -26,8 +26,8 @@ pub enum Constraint<'n> {
     MinProperties(u64),
     MaxProperties(u64),
     UniqueItems,
-    Required(&'n [String]),
-    DependentRequired(&'n [(String, Vec<String>)]),
+    Required(&'n [Text]),
+    DependentRequired(&'n [(Text, Vec<Text>)]),
 }
 
 impl Node {
@@ -115,6 +115,9 @@ impl<'g> Summary<'g> {
     /// `contains` are left out, since they are said with the subschemas that they go with.
     pub fn constraints(&self) -> Vec<Constraint<'g>> {
         type Variant<'g, T> = fn(T) -> Constraint<'g>;
+        if self.graph.each(&self.nodes).all(|node| node.rare.get().is_none()) {
+            return Vec::new();
+        }
         let Self { numbers, strings, arrays, objects, .. } = self;
         let bound = |bound: Option<Bound<'g>>, closed: Variant<'g, _>, open: Variant<'g, _>| {
             bound.map(|it| if it.exclusive { open(it.value) } else { closed(it.value) })
@@ -176,7 +179,7 @@ impl Constraint<'_> {
     /// The keyword's value in JSON Schema.
     pub fn value(self) -> Json {
         let list =
-            |keys: &[String]| Json::Array(keys.iter().map(|key| key.as_str().into()).collect_vec());
+            |keys: &[Text]| Json::Array(keys.iter().cloned().map(Json::String).collect_vec());
         match self {
             Self::Format(format) => Json::String(format.name().into()),
             Self::Pattern(pattern) => pattern.source().into(),
@@ -196,7 +199,7 @@ impl Constraint<'_> {
             Self::UniqueItems => true.into(),
             Self::Required(keys) => list(keys),
             Self::DependentRequired(rules) => {
-                Json::object(rules.iter().map(|(key, keys)| (Text::new(key), list(keys))))
+                Json::object(rules.iter().map(|(key, keys)| (key.clone(), list(keys))))
             }
         }
     }
@@ -206,7 +209,7 @@ impl Constraint<'_> {
         let bound = |link, relation: &str, number: &Number| Phrase {
             verb: "be",
             link,
-            rest: format!("{relation} {}", number.as_str()),
+            rest: [relation, " ", number.as_str()].concat(),
         };
         let have = |rest| Phrase { verb: "have", link: "with ", rest };
         match self {
@@ -230,7 +233,7 @@ impl Constraint<'_> {
             Self::UniqueItems => have("no repeated items".to_owned()),
             Self::Required(keys) => have(key_list(keys)),
             Self::DependentRequired(rules) => {
-                let rule = |(key, keys): &(String, Vec<String>)| {
+                let rule = |(key, keys): &(Text, Vec<Text>)| {
                     format!("{} whenever `{key}` is given", key_list(keys))
                 };
                 have(rules.iter().map(rule).collect_vec().join(", and "))
@@ -243,7 +246,7 @@ impl Constraint<'_> {
         let count = |min, max, noun| Phrase::count(Some(min), Some(max), noun);
         Some(match (self, upper) {
             (Self::Minimum(low), Self::Maximum(high)) => {
-                let rest = format!("from {} to {}", low.as_str(), high.as_str());
+                let rest = ["from ", low.as_str(), " to ", high.as_str()].concat();
                 Phrase { verb: "be", link: "", rest }
             }
             (
@@ -316,6 +319,11 @@ impl Phrase {
         Self { verb: "have", link: "of ", rest }
     }
 
+    /// As it follows "must".
+    pub fn after_must(&self) -> String {
+        [self.verb, " ", &self.rest].concat()
+    }
+
     /// As it follows a noun such as "an array": "of 1 to 5 items".
     pub fn after_noun(&self) -> String {
         [self.link, &self.rest].concat()
@@ -324,12 +332,12 @@ impl Phrase {
 
 impl Display for Phrase {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}", self.verb, self.rest)
+        out.write_str(&self.after_must())
     }
 }
 
 /// "`a`, `b` and `c`".
-fn key_list(keys: &[String]) -> String {
+fn key_list(keys: &[Text]) -> String {
     let quoted = keys.iter().map(|key| format!("`{key}`")).collect_vec();
     match quoted.as_slice() {
         [] => "any keys".to_owned(),

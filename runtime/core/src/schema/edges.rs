@@ -156,6 +156,9 @@ impl Node {
 
     /// Every subschema, whichever value it is for.
     pub fn subschemas(&self) -> Vec<NodeId> {
+        if self.is_bare() {
+            return Vec::new();
+        }
         let mut all = self.children();
         all.append(&mut self.in_place());
         all.push_all(self.contains);

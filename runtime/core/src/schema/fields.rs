@@ -1,7 +1,7 @@
 //! The fields of a node by keyword, for the code that fills nodes in.
 
 use super::{Format, Node, NodeId, Pattern, RareKeywords};
-use crate::json::{Json, Kinds, Number};
+use crate::json::{Json, Kinds, Number, Text};
 use crate::slim::PushAll;
 
 /// A field of a node, by what it holds.
@@ -13,11 +13,11 @@ pub enum Field<'n> {
     Count(&'n mut Option<u64>),
     Pattern(&'n mut Option<Pattern>),
     Format(&'n mut Option<Format>),
-    Keys(&'n mut Vec<String>),
-    KeysByKey(&'n mut Vec<(String, Vec<String>)>),
+    Keys(&'n mut Vec<Text>),
+    KeysByKey(&'n mut Vec<(Text, Vec<Text>)>),
     Schema(&'n mut Option<NodeId>),
     Schemas(&'n mut Vec<NodeId>),
-    SchemaByKey(&'n mut Vec<(String, NodeId)>),
+    SchemaByKey(&'n mut Vec<(Text, NodeId)>),
     SchemaByPattern(&'n mut Vec<(Pattern, NodeId)>),
 }
 

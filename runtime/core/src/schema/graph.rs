@@ -52,7 +52,8 @@ impl Graph {
     /// `roots` and all that `edges` leads to from them, depth first and once each.
     pub fn reach(&self, roots: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> Vec<NodeId> {
         match *roots {
-            [only] if edges(&self[only]).is_empty() => vec![only],
+            [] => Vec::new(),
+            [only] if self[only].is_bare() => vec![only],
             _ => reach(roots, &|id| edges(&self[id])),
         }
     }
@@ -96,7 +97,7 @@ impl Graph {
         edges: fn(&Node) -> Vec<NodeId>,
     ) -> IdMap<NodeId, Vec<NodeId>> {
         let mut users: IdMap<NodeId, Vec<NodeId>> = IdMap::default();
-        for &id in nodes {
+        for &id in nodes.iter().filter(|&&id| !self[id].is_bare()) {
             edges(&self[id]).into_iter().for_each(|used| users.entry(used).or_default().push(id));
         }
         users
@@ -112,7 +113,7 @@ impl Graph {
         }
         for id in kept {
             let mut node = self[id].clone();
-            if !node.subschemas().is_empty() {
+            if !node.is_bare() {
                 node.links_mut().for_each(|link| *link = moved[link]);
             }
             part.add(node, self.notes(id).clone());

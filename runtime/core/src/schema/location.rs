@@ -3,7 +3,7 @@
 use std::iter;
 use std::sync::Arc;
 
-use crate::json::push_key;
+use crate::json::{Text, push_key};
 use crate::slim::Collect;
 
 /// A value in one of the documents that were lowered together. It need not exist.
@@ -16,7 +16,7 @@ pub struct Location {
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Step {
     before: Option<Arc<Step>>,
-    name: Box<str>,
+    name: Text,
 }
 
 impl Location {
@@ -26,7 +26,7 @@ impl Location {
 
     /// A member, or an item by its index in decimal.
     pub fn child(&self, name: &str) -> Self {
-        let step = Step { before: self.last.clone(), name: name.into() };
+        let step = Step { before: self.last.clone(), name: Text::new(name) };
         Self { document: self.document, last: Some(Arc::new(step)) }
     }
 

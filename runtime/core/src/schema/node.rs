@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::json::{Json, Kinds, Number};
+use crate::json::{Json, Kinds, Number, Text};
 use crate::schema::Format;
 use crate::schema::Pattern;
 use crate::slim::PushAll;
@@ -25,8 +25,8 @@ pub struct Node {
     /// `enum` and `const`.
     pub values: Option<Vec<Json>>,
     pub items: Option<NodeId>,
-    pub properties: Vec<(String, NodeId)>,
-    pub required: Vec<String>,
+    pub properties: Vec<(Text, NodeId)>,
+    pub required: Vec<Text>,
     pub additional_properties: Option<NodeId>,
     /// `allOf`, and the target of `$ref`.
     pub all_of: Vec<NodeId>,
@@ -62,8 +62,8 @@ pub struct RareKeywords {
     pub property_names: Option<NodeId>,
     pub min_properties: Option<u64>,
     pub max_properties: Option<u64>,
-    pub dependent_required: Vec<(String, Vec<String>)>,
-    pub dependent_schemas: Vec<(String, NodeId)>,
+    pub dependent_required: Vec<(Text, Vec<Text>)>,
+    pub dependent_schemas: Vec<(Text, NodeId)>,
     pub unevaluated_properties: Option<NodeId>,
 
     pub one_of: Vec<NodeId>,
@@ -202,9 +202,38 @@ impl Node {
             && self.condition.is_none())
     }
 
+    /// Whether it says no more than `type` and `enum`, as most nodes do. `false` decides nothing.
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        let Self {
+            kinds: _,
+            implies_object: _,
+            values: _,
+            closes,
+            items,
+            properties,
+            required,
+            additional_properties,
+            all_of,
+            any_of,
+            rare,
+        } = self;
+        !closes
+            && rare.get().is_none()
+            && items.is_none()
+            && additional_properties.is_none()
+            && properties.is_empty()
+            && required.is_empty()
+            && all_of.is_empty()
+            && any_of.is_empty()
+    }
+
     /// The subschemas that describe members and items.
     pub fn children(&self) -> Vec<NodeId> {
-        let mut all = Vec::new();
+        if self.is_bare() {
+            return Vec::new();
+        }
+        let mut all = Vec::with_capacity(self.properties.len() + 1);
         all.extend(self.properties.iter().map(|(_, id)| *id));
         all.push_all(self.pattern_properties.iter().map(|(_, id)| *id));
         all.extend_from_slice(&self.prefix_items);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::{Constraint, Mode, Node, NodeId};
-use crate::json::{Json, Kinds, Number, NumberKey};
+use crate::json::{Json, Kinds, Number, NumberKey, Text};
 use crate::slim::Collect;
 
 #[derive(Debug, Clone, Default)]
@@ -32,7 +32,7 @@ pub struct Cache {
     pub(super) names: OnceLock<Box<Names>>,
     pub(super) union: OnceLock<Box<Union>>,
     pub(super) values: OnceLock<Option<Arc<[Json]>>>,
-    pub(super) required: OnceLock<Arc<[String]>>,
+    pub(super) required: OnceLock<Arc<[Text]>>,
 }
 
 /// How a node that alone applies to a value leads on to others.
@@ -53,8 +53,8 @@ pub enum Route {
 #[derive(Debug, Clone)]
 pub(super) struct Names {
     /// Each property's position.
-    pub properties: HashMap<String, usize>,
-    pub required: HashSet<String>,
+    pub properties: HashMap<Text, usize>,
+    pub required: HashSet<Text>,
     pub strings: HashSet<String>,
     pub numbers: HashSet<NumberKey>,
 }
@@ -121,7 +121,7 @@ impl NodeInfo {
     pub(super) fn of(node: &Node) -> Self {
         // A few keys are found sooner than they are hashed.
         let many = node.required.len() > 16;
-        let hashed = many.then(|| node.required.iter().map(String::as_str).collect_set());
+        let hashed = many.then(|| node.required.iter().map(Text::as_str).collect_set());
         let mut is_required = Vec::with_capacity(node.properties.len());
         for (key, _) in &node.properties {
             is_required.push(match &hashed {
@@ -147,6 +147,9 @@ impl NodeInfo {
 }
 
 fn route(node: &Node, declares_required: bool) -> Route {
+    if node.is_bare() {
+        return Route::Plain;
+    }
     let others = [
         node.not,
         node.condition,

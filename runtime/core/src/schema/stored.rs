@@ -56,7 +56,7 @@ fn write_field(field: Field<'_>) -> Option<Json> {
             (!ids.is_empty()).then(|| Json::Array(ids.iter().map(link).collect_vec()))
         }
         Field::SchemaByKey(map) => (!map.is_empty())
-            .then(|| Json::object(map.iter().map(|(key, id)| (Text::new(key), link(id))))),
+            .then(|| Json::object(map.iter().map(|(key, id)| (key.clone(), link(id))))),
         Field::SchemaByPattern(map) => (!map.is_empty())
             .then(|| Json::object(map.iter().map(|(it, id)| (Text::new(it.source()), link(id))))),
         Field::Number(_) | Field::Count(_) | Field::Pattern(_) | Field::Format(_) => None,
@@ -96,7 +96,8 @@ impl Reader {
         let id = &|json: Instance<'_>| {
             json.text().parse().ok().filter(|&id: &NodeId| (id as usize) < self.count)
         };
-        let keys = &|json: Instance<'_>| list(json, &|key| Some(key.text().to_owned()));
+        let keys =
+            &|json: Instance<'_>| list(json, &|key| Some(Text::within(self.text, key.text())));
         match field {
             Field::Kinds(kinds) if json.is_array() => {
                 *kinds = Kinds::NONE;
@@ -115,17 +116,25 @@ impl Reader {
             Field::Pattern(slot) => *slot = Some(self.pattern(json.text())?),
             Field::Format(format) => *format = Some(Format::from_name(json.text())?),
             Field::Keys(slot) => *slot = keys(json)?,
-            Field::KeysByKey(slot) => *slot = map(json, keys)?,
+            Field::KeysByKey(slot) => *slot = self.map(json, keys)?,
             Field::Schema(slot) => *slot = Some(id(json)?),
             Field::Schemas(slot) => *slot = list(json, id)?,
-            Field::SchemaByKey(slot) => *slot = map(json, id)?,
+            Field::SchemaByKey(slot) => *slot = self.map(json, id)?,
             Field::SchemaByPattern(slot) => {
-                for (source, id) in map(json, id)? {
+                for (source, id) in self.map(json, id)? {
                     slot.push((self.pattern(&source)?, id));
                 }
             }
         }
         Some(())
+    }
+
+    fn map<T>(&self, json: Instance<'_>, read: Read<'_, T>) -> Option<Vec<(Text, T)>> {
+        let mut members = Vec::with_capacity(json.is_object().then(|| json.len())?);
+        for (key, value) in json.members() {
+            members.push((Text::within(self.text, key.text()), read(value)?));
+        }
+        Some(members)
     }
 
     fn pattern(&self, source: &str) -> Option<Pattern> {
@@ -147,12 +156,4 @@ fn list<T>(json: Instance<'_>, read: Read<'_, T>) -> Option<Vec<T>> {
         items.push(read(item)?);
     }
     Some(items)
-}
-
-fn map<T>(json: Instance<'_>, read: Read<'_, T>) -> Option<Vec<(String, T)>> {
-    let mut members = Vec::with_capacity(json.is_object().then(|| json.len())?);
-    for (key, value) in json.members() {
-        members.push((key.text().to_owned(), read(value)?));
-    }
-    Some(members)
 }

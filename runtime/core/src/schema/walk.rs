@@ -12,6 +12,7 @@ pub fn reach<Id: Copy + TryInto<NodeId>>(roots: &[Id], edges: &dyn Fn(Id) -> Vec
                 found.push(id);
                 let mut onward = edges(id);
                 onward.reverse();
+                found.reserve(onward.len());
                 if pending.is_empty() {
                     pending = onward;
                 } else {

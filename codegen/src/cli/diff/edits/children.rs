@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use toolcast_core::json::quote::Name;
-use toolcast_core::json::{Json, Kinds};
+use toolcast_core::json::{Json, Kinds, Text};
 use toolcast_core::schema::{Node, NodeId};
 
 use super::super::phrases::{added_or_removed, describe_change};
@@ -81,20 +81,23 @@ impl Walk<'_> {
     }
 
     pub(super) fn keyed_links(&mut self, site: &Site, old: &Node, new: &Node) {
-        let patterns = |node: &Node| -> Vec<(String, NodeId)> {
-            node.pattern_properties.iter().map(|(it, id)| (it.source().to_owned(), *id)).collect()
+        let patterns = |node: &Node| -> Vec<(Text, NodeId)> {
+            node.pattern_properties
+                .iter()
+                .map(|(it, id)| (it.source().to_owned().into(), *id))
+                .collect()
         };
         self.entries(site, "patternProperties", [&patterns(old), &patterns(new)]);
         self.entries(site, "dependentSchemas", [&old.dependent_schemas, &new.dependent_schemas]);
     }
 
-    fn entries(&mut self, site: &Site, keyword: &'static str, sides: [&[(String, NodeId)]; 2]) {
+    fn entries(&mut self, site: &Site, keyword: &'static str, sides: [&[(Text, NodeId)]; 2]) {
         let [old, new] = sides.map(|entries| {
             let mut entries = entries.to_vec();
             entries.sort();
             entries
         });
-        let keys = |entries: &[(String, NodeId)]| {
+        let keys = |entries: &[(Text, NodeId)]| {
             let keys = entries.iter().map(|(key, _)| key.as_str().into());
             (!entries.is_empty()).then(|| Json::Array(keys.collect()))
         };

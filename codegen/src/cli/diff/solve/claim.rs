@@ -5,7 +5,7 @@ use std::ops::Not;
 use std::rc::Rc;
 
 use toolcast_compile::Interner;
-use toolcast_core::json::{Identity, Json, Kinds, Number};
+use toolcast_core::json::{Identity, Json, Kinds, Number, Text};
 use toolcast_core::schema::{Format, Mode, NodeId, Pattern, Span};
 
 /// A term or its negation.
@@ -175,7 +175,7 @@ impl Claims {
         !self.member(key, Claim::FALSE)
     }
 
-    pub fn has_all(&mut self, keys: &[String]) -> Claim {
+    pub fn has_all(&mut self, keys: &[Text]) -> Claim {
         let each = Vec::from_iter(keys.iter().map(|key| self.has(key)));
         self.all(each)
     }

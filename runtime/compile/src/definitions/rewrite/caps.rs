@@ -1,7 +1,6 @@
 //! The sizes at which a provider refuses a strict schema.
 
 use crate::json::{Json, Text};
-use crate::slim::PushAll;
 
 /// What OpenAI and Claude count in a strict schema.
 #[derive(Debug, Default)]
@@ -20,36 +19,55 @@ impl Size {
     #[inline]
     fn of(root: &Json) -> Self {
         let mut size = Self::default();
-        let mut pending = vec![(root, 0)];
-        while let Some((schema, above)) = pending.pop() {
-            let (properties, values) = (map(schema.get("properties")), list(schema.get("enum")));
-            let nests = schema.get("properties").or(schema.get("items")).is_some();
-            let depth = above + usize::from(nests);
-            let named = properties.iter().chain(map(schema.get("$defs")));
-            let listed = values.iter().map(characters).sum();
-            size.properties += properties.len();
-            size.optional += properties.len().saturating_sub(list(schema.get("required")).len());
-            size.unions += usize::from(schema.get("anyOf").is_some())
-                + usize::from(list(schema.get("type")).len() > 1);
-            size.depth = size.depth.max(depth);
-            size.enum_values += values.len();
-            size.characters += listed + named.clone().map(|it| it.0.chars().count()).sum::<usize>();
-            size.long_enum = size.long_enum.max(if values.len() > 250 { listed } else { 0 });
-            let others = list(schema.get("anyOf")).iter().chain(schema.get("items"));
-            pending.push_all(named.map(|it| &it.1).chain(others).map(|inner| (inner, depth)));
-        }
+        size.add(root, 0);
         size
+    }
+
+    /// Counts a schema that has `above` levels of nesting around it.
+    #[inline]
+    fn add(&mut self, schema: &Json, above: usize) {
+        let nests = map(schema).iter().any(|(key, _)| key == "properties" || key == "items");
+        let (depth, mut properties, mut required) = (above + usize::from(nests), 0, 0);
+        for (key, value) in map(schema) {
+            match key.as_str() {
+                "properties" | "$defs" => {
+                    properties += if key == "properties" { map(value).len() } else { 0 };
+                    for (name, inner) in map(value) {
+                        self.characters += name.chars().count();
+                        self.add(inner, depth);
+                    }
+                }
+                "enum" => {
+                    let (count, listed) =
+                        (list(value).len(), list(value).iter().map(characters).sum());
+                    self.enum_values += count;
+                    self.characters += listed;
+                    self.long_enum = self.long_enum.max(if count > 250 { listed } else { 0 });
+                }
+                "anyOf" => {
+                    self.unions += 1;
+                    list(value).iter().for_each(|branch| self.add(branch, depth));
+                }
+                "items" => self.add(value, depth),
+                "required" => required = list(value).len(),
+                "type" => self.unions += usize::from(list(value).len() > 1),
+                _ => {}
+            }
+        }
+        self.properties += properties;
+        self.optional += properties.saturating_sub(required);
+        self.depth = self.depth.max(depth);
     }
 }
 
 #[inline]
-fn list(json: Option<&Json>) -> &[Json] {
-    json.and_then(Json::as_array).unwrap_or_default()
+fn list(json: &Json) -> &[Json] {
+    json.as_array().unwrap_or_default()
 }
 
 #[inline]
-fn map(json: Option<&Json>) -> &[(Text, Json)] {
-    json.and_then(Json::as_object).unwrap_or_default()
+fn map(json: &Json) -> &[(Text, Json)] {
+    json.as_object().unwrap_or_default()
 }
 
 #[inline]

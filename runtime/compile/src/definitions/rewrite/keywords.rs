@@ -2,7 +2,7 @@
 
 use crate::json::{Json, Kinds, Text};
 use crate::schema::print::keywords::type_of;
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -136,40 +136,63 @@ impl From<Keywords> for Pending {
 impl Pending {
     /// The schema with a title, and with its phrases and other `annotations` as the description.
     #[inline]
-    pub fn finish(self, mut annotations: Keywords) -> Keywords {
-        let mut schema = self.keywords;
-        let text =
-            |it| if let Some(Json::String(text)) = it { Some(text.to_string()) } else { None };
-        let mut sentences = text(schema.take("description")).collect_vec();
+    pub fn finish(self, annotations: Keywords) -> Keywords {
+        let (mut schema, mut sentences) = (self.keywords, Vec::new());
+        if let Some(Json::String(text)) = schema.take("description") {
+            sentences.push(text.to_string());
+        }
         sentences.append(&mut must(&self.phrases));
-        let default = annotations.take("default").filter(|value| *value != Json::Null);
-        sentences.extend(default.map(|value| format!("Default: {value}.")));
-        if let Some(Json::Array(examples)) = annotations.take("examples")
-            && !examples.is_empty()
-        {
-            let examples = examples.iter().map(Json::to_string).collect_vec();
-            sentences.push(format!("For example: {}.", examples.join(", ")));
+        let (mut title, mut description) = (None, None);
+        let (mut default, mut examples, mut deprecated) = (None, None, None);
+        for (key, value) in annotations.0 {
+            match (key.as_str(), value) {
+                ("title", value) => title = Some(value),
+                ("description", Json::String(text)) if !text.is_empty() => description = Some(text),
+                ("default", value) if value != Json::Null => {
+                    default = Some(quoting("Default:", &[value]))
+                }
+                ("examples", Json::Array(values)) if !values.is_empty() => {
+                    examples = Some(quoting("For example:", &values))
+                }
+                ("deprecated", Json::Bool(true)) => deprecated = Some("Deprecated.".to_owned()),
+                _ => {}
+            }
         }
-        if annotations.take("deprecated") == Some(Json::Bool(true)) {
-            sentences.push("Deprecated.".to_owned());
+        sentences.push_all(default);
+        sentences.push_all(examples);
+        sentences.push_all(deprecated);
+        if !sentences.is_empty() {
+            description =
+                Some(extend(description.as_deref().unwrap_or_default(), &sentences).into());
         }
-        annotations
-            .0
-            .retain(|(key, it)| key == "title" || key == "description" && it.as_str() != Some(""));
-        if annotations.0.last().is_some_and(|(key, _)| key == "title") {
-            annotations.0.reverse();
+        if title.is_some() {
+            schema.take("title");
         }
-        annotations.describe(&sentences);
-        schema.0.retain(|(key, _)| !annotations.has(key));
         // OpenAI takes nothing beside a reference.
-        if schema.has("$ref") && !annotations.0.is_empty() {
+        if (title.is_some() || description.is_some()) && schema.has("$ref") {
             schema = Keywords::one("anyOf", Json::Array(vec![schema.into()]));
         }
-        for (at, annotation) in (usize::from(schema.has("type"))..).zip(annotations.0) {
-            schema.0.insert(at, annotation);
+        let after_type = usize::from(schema.has("type"));
+        if let Some(description) = description {
+            schema.0.insert(after_type, ("description".into(), description.into()));
+        }
+        if let Some(title) = title {
+            schema.0.insert(after_type, ("title".into(), title));
         }
         schema
     }
+}
+
+/// A sentence that lists `values` after `words`.
+#[inline]
+fn quoting(words: &str, values: &[Json]) -> String {
+    let mut sentence = String::with_capacity(64);
+    sentence.push_str(words);
+    for (at, value) in values.iter().enumerate() {
+        sentence.push_str(if at == 0 { " " } else { ", " });
+        value.write(&mut sentence);
+    }
+    sentence + "."
 }
 
 /// `text`, and then `sentences` on a line of their own.
@@ -178,14 +201,14 @@ pub(super) fn extend(text: &str, sentences: &[String]) -> String {
     match (text.trim_end(), sentences) {
         (_, []) => text.to_owned(),
         ("", _) => sentences.join(" "),
-        (text, _) => format!("{text}\n{}", sentences.join(" ")),
+        (text, _) => [text, "\n", &sentences.join(" ")].concat(),
     }
 }
 
 /// A sentence for each phrase.
 #[inline]
 pub(super) fn must(phrases: &[String]) -> Vec<String> {
-    phrases.iter().map(|phrase| format!("Must {phrase}.")).collect_vec()
+    phrases.iter().map(|phrase| ["Must ", phrase, "."].concat()).collect_vec()
 }
 
 /// Whether `schema` has a `type` that lists `name`.

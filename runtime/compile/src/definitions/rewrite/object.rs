@@ -7,7 +7,7 @@ use super::error::Result;
 use super::rewriter::Rewriter;
 use super::value::{Merged, Schemas};
 use super::words::{Shown, only};
-use crate::json::Kinds;
+use crate::json::{Kinds, Text};
 use crate::schema::{Node, NodeId, NodeSet, Pattern, RareKeywords, Summary, reach};
 use crate::slim::{Collect, PushAll};
 
@@ -15,8 +15,8 @@ const OF_ITS_CASE: &str = "have only the members that its case allows";
 
 #[derive(Default)]
 pub(super) struct Object<'g> {
-    pub members: Vec<(&'g str, Schemas<'g>)>,
-    pub required: Vec<String>,
+    pub members: Vec<(&'g Text, Schemas<'g>)>,
+    pub required: Vec<Text>,
     /// The schemas on every member that is not listed.
     pub others: Schemas<'g>,
     /// No call has a member that is not listed.
@@ -67,19 +67,23 @@ impl<'g> Rewriter<'g> {
             .others
             .add_maybe(graph, inherited.clone().chain(graph.each(&wide).flat_map(Node::children)));
 
-        let mut keys = own.keys();
+        let mut keys = own.names();
         let own_count = keys.len();
         let mut by_case = add_other_keys(&mut keys, own, &cases);
         let covered = self.covered(value, own)?;
-        let own_keys: HashSet<&str> =
-            keys[..own_count].iter().copied().filter(|_| !cases.is_empty()).collect_set();
+        let own_keys: HashSet<&str> = keys[..own_count]
+            .iter()
+            .map(|key| key.as_str())
+            .filter(|_| !cases.is_empty())
+            .collect_set();
         // Only the keys of cases are looked up.
         let asked = if cases.is_empty() { &[][..] } else { &object.required };
-        let required: HashSet<&str> = asked.iter().map(String::as_str).collect_set();
+        let required: HashSet<&str> = asked.iter().map(Text::as_str).collect_set();
         let are_exclusive = self.are_exclusive(value, &cases);
         let is_closed = object.is_closed || is_strict;
         object.members.reserve_exact(keys.len());
-        for key in keys {
+        for name in keys {
+            let key = name.as_str();
             self.spend(wide.len() + unevaluated.iter().map(|it| it.sure.len()).sum::<usize>())?;
             let mut schemas = Schemas::of(own.member(key));
             schemas.add_maybe(graph, inherited.clone());
@@ -92,6 +96,10 @@ impl<'g> Rewriter<'g> {
                 } else {
                     schemas.all.push(rest.schema);
                 }
+            }
+            if cases.is_empty() {
+                object.members.push((name, schemas));
+                continue;
             }
             let mut choices = by_case.remove(key).unwrap_or_default();
             let is_blank =
@@ -116,10 +124,8 @@ impl<'g> Rewriter<'g> {
                 object.has_cases |= !is_own && !self.is_nothing(&schemas.all);
                 self.choose(&mut schemas, choices, are_exclusive)?;
             }
-            if !cases.is_empty() {
-                object.shown.insert(key, schemas.all.clone());
-            }
-            object.members.push((key, schemas));
+            object.shown.insert(key, schemas.all.clone());
+            object.members.push((name, schemas));
         }
         if object.has_cases && object.is_closed {
             object.phrases.push("leave out the members of cases that do not apply".to_owned());
@@ -282,17 +288,17 @@ impl<'g> Rewriter<'g> {
 /// each case which declares a key puts on it.
 #[inline]
 fn add_other_keys<'g>(
-    keys: &mut Vec<&'g str>,
+    keys: &mut Vec<&'g Text>,
     own: &Summary<'g>,
     cases: &[Summary<'g>],
 ) -> HashMap<&'g str, Vec<Vec<NodeId>>> {
-    let required = |of: &Summary<'g>| of.objects.required.clone().into_iter().map(String::as_str);
+    let required = |of: &Summary<'g>| of.objects.required.clone().into_iter();
     let mut by_case = HashMap::<_, Vec<_>>::new();
     for case in cases {
         let mut seen = HashSet::new();
-        for key in case.keys().into_iter().chain(required(case)).filter(|key| seen.insert(*key)) {
+        for key in case.names().into_iter().chain(required(case)).filter(|key| seen.insert(*key)) {
             keys.push(key);
-            by_case.entry(key).or_default().push(case.member(key));
+            by_case.entry(key.as_str()).or_default().push(case.member(key));
         }
     }
     if let ([], &[only]) = (cases, &own.nodes[..]) {

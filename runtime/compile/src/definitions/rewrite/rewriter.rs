@@ -168,7 +168,7 @@ impl<'g> Rewriter<'g> {
 #[inline]
 fn size(graph: &Graph, id: NodeId) -> usize {
     let (node, mut size) = (&graph[id], 24);
-    let mut add_key = |key: &String| size += key.len() + 3;
+    let mut add_key = |key: &Text| size += key.len() + 3;
     node.properties.iter().for_each(|(key, _)| add_key(key));
     node.dependent_schemas.iter().for_each(|(key, _)| add_key(key));
     node.required.iter().for_each(&mut add_key);

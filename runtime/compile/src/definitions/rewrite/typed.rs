@@ -49,7 +49,7 @@ impl<'g> Writer<'_, 'g> {
         let rules = rewriter.rule_phrases(value, kinds, object.as_ref().map(|it| &it.shown));
         let splits = listed.is_some() && !subset.lists_mixed_types
             || subset.is_strict && kinds.overlaps(Kinds::OBJECT | Kinds::ARRAY);
-        let flat = TypedWriter { writer: self, value, path, kinds, listed, object, rules };
+        let mut flat = TypedWriter { writer: self, value, path, kinds, listed, object, rules };
         let mut pending = if splits && kinds.names().count() > 1 {
             let (mut each, names) = (Vec::new(), kinds.names().collect_vec());
             for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
@@ -74,7 +74,7 @@ impl<'g> TypedWriter<'_, 'g> {
     }
 
     #[inline]
-    fn typed(&self, mut kinds: Kinds) -> Result<Option<Pending>> {
+    fn typed(&mut self, mut kinds: Kinds) -> Result<Option<Pending>> {
         let (subset, summary, mut pending) =
             (self.writer.subset, &self.value.summary, Pending::default());
         let mut constraints = summary.constraints();
@@ -85,19 +85,17 @@ impl<'g> TypedWriter<'_, 'g> {
             summary.arrays.count = summary.arrays.count.at_most(most);
             constraints = summary.constraints();
         }
-        match self.object.as_ref().filter(|_| kinds.overlaps(Kinds::OBJECT)) {
-            Some(object) if !self.members(object, &mut pending)? => match kinds {
+        if let Some(object) = self.object.take_if(|_| kinds.overlaps(Kinds::OBJECT))
+            && !self.members(*object, &mut pending)?
+        {
+            match kinds {
                 Kinds::ALL => pending.phrases.push("not be an object".to_owned()),
                 _ => kinds = kinds.without(Kinds::OBJECT),
-            },
-            _ => {}
+            }
         }
         if let Some(values) = self.listed.as_ref().filter(|_| kinds != Kinds::NULL) {
-            let values = values
-                .iter()
-                .filter(|value| kinds.overlaps(Kinds::of(value)))
-                .cloned()
-                .collect_vec();
+            let mut values = values.clone();
+            values.retain(|value| kinds.overlaps(Kinds::of(value)));
             subset.list(values, &mut pending);
         }
         let (Pending { keywords, phrases }, mut unsaid) = (&mut pending, Vec::new());
@@ -173,7 +171,7 @@ impl<'g> TypedWriter<'_, 'g> {
 
     /// Returns whether any object passes.
     #[inline]
-    fn members(&self, object: &Object<'g>, pending: &mut Pending) -> Result<bool> {
+    fn members(&self, object: Object<'g>, pending: &mut Pending) -> Result<bool> {
         let (subset, Pending { keywords, phrases }) = (self.writer.subset, pending);
         let is_map = object.members.is_empty() && !object.is_closed && self.path.depth > 0;
         if object.has_cases && subset.requires_all {
@@ -189,17 +187,18 @@ impl<'g> TypedWriter<'_, 'g> {
         let is_needed = |key: &str| match &object.required[..] {
             few if few.len() <= 16 => few.iter().any(|it| it == key),
             many => {
-                needed.get_or_init(|| many.iter().map(String::as_str).collect_set()).contains(key)
+                needed.get_or_init(|| many.iter().map(Text::as_str).collect_set()).contains(key)
             }
         };
         let mut properties = Vec::with_capacity(object.members.len());
-        for &(key, ref schemas) in &object.members {
+        for (key, schemas) in object.members {
             let is_forced = subset.requires_all && !is_needed(key);
             let refuse = |what| unsupported(what).map_err(|error| error.under("", key));
-            match self.child(schemas.clone(), key)? {
+            let null_differs = is_forced && self.null_differs(&schemas);
+            match self.child(schemas, key)? {
                 None if is_needed(key) => return Ok(false),
                 None => phrases.extend((!is_closed).then(|| format!("not have `{key}`"))),
-                Some(_) if is_forced && self.null_differs(schemas) => {
+                Some(_) if null_differs => {
                     return refuse("may be null or absent, and the two differ");
                 }
                 Some(_) if !(subset.takes_key)(key) => {
@@ -207,13 +206,13 @@ impl<'g> TypedWriter<'_, 'g> {
                 }
                 Some(schema) => {
                     let schema = if is_forced { or_null(schema) } else { schema };
-                    properties.push((Text::new(key), schema.into()));
+                    properties.push((key.clone(), schema.into()));
                 }
             }
         }
         let required: Vec<Json> = match subset.requires_all {
             true => properties.iter().map(|(key, _)| key.clone().into()).collect_vec(),
-            false => object.required.iter().map(|key| key.as_str().into()).collect_vec(),
+            false => object.required.iter().map(|key| key.clone().into()).collect_vec(),
         };
         if !is_map || !object.others.all.is_empty() && self.kinds != Kinds::ALL {
             keywords.set("properties", Json::Object(properties));
@@ -225,7 +224,7 @@ impl<'g> TypedWriter<'_, 'g> {
             (true, true) => keywords.set("additionalProperties", false.into()),
             (false, true) => phrases.push(NO_OTHERS.to_owned()),
             (true, false) if object.others.all.is_empty() => {}
-            (true, false) => match self.child(object.others.clone(), "*")? {
+            (true, false) => match self.child(object.others, "*")? {
                 Some(others) if !others.0.is_empty() => {
                     keywords.set("additionalProperties", others.into())
                 }

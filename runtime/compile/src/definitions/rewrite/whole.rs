@@ -160,10 +160,10 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         phrases.extend(root.summary.values().map(|values| Phrase::listed(&values).to_string()));
         let (mut schema, mut properties) =
             (rewriter.annotations(&root.summary.nodes), Keywords::default());
-        let required: HashSet<&str> = object.required.iter().map(String::as_str).collect_set();
+        let required: HashSet<&str> = object.required.iter().map(Text::as_str).collect_set();
         for (key, schemas) in &object.members {
-            if !rewriter.is_nothing(&schemas.all) || required.contains(key) {
-                properties.0.push((Text::new(key), self.member(printer, schemas)?));
+            if !rewriter.is_nothing(&schemas.all) || required.contains(key.as_str()) {
+                properties.0.push(((*key).clone(), self.member(printer, schemas)?));
             } else if !object.is_closed {
                 phrases.push(format!("not have `{key}`"));
             }
@@ -222,6 +222,10 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         }
         if rewriter.is_nothing(&[id]) {
             return false.into();
+        }
+        if node.is_bare() {
+            self.quirks.apply(&mut schema);
+            return schema.into();
         }
         let mut phrases = self.drop_impossible_properties(id, &mut schema);
         // Its branches, as they are sent, would not show how it counts.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::rewriter::Rewriter;
-use crate::json::{Json, Kinds};
+use crate::json::{Json, Kinds, Text};
 use crate::schema::{Condition, Constraint, Mode, Node, NodeId, Phrase};
 use crate::slim::Collect;
 
@@ -61,7 +61,7 @@ impl Rewriter<'_> {
         self.spend_on(&[id]).ok();
         let mut phrases = self.keyword_phrases(&self.graph[id], scope);
         let (node, closed) = (&self.graph[id], self.closing().of(id));
-        let required: HashSet<&String> = node.required.iter().collect_set();
+        let required: HashSet<&Text> = node.required.iter().collect_set();
         let free = node.properties.iter().filter(|(key, it)| self.goes_unsaid(key, *it, scope));
         let free = free.map(|(key, _)| key).chain(closed.iter().flat_map(|it| &it.undeclared));
         let free = free.filter(|key| !required.contains(key)).cloned().collect_vec();
@@ -141,7 +141,7 @@ impl Rewriter<'_> {
     #[inline]
     fn condition(&self, id: NodeId, scope: Scope<'_>) -> String {
         let (graph, node) = (self.graph, &self.graph[id]);
-        let test = |(key, id): &(String, NodeId)| {
+        let test = |(key, id): &(Text, NodeId)| {
             let test = format!("`{key}` is {}", Phrase::listed(graph[*id].values.as_ref()?).rest);
             let absent = if node.required.contains(key) { "" } else { " or absent" };
             (graph[*id] == only(&graph[*id], &["enum"])).then(|| test + absent)
@@ -192,7 +192,7 @@ impl Rewriter<'_> {
 
     #[inline]
     fn object_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
-        let mut unsaid: HashSet<&String> = node.required.iter().collect_set();
+        let mut unsaid: HashSet<&Text> = node.required.iter().collect_set();
         for (key, id) in
             node.properties.iter().filter(|(key, id)| !self.goes_unsaid(key, *id, scope))
         {
@@ -284,5 +284,5 @@ pub(super) fn constraint_phrases<'n>(
     constraints: impl IntoIterator<Item = Constraint<'n>>,
 ) -> Vec<String> {
     let phrases = Phrase::list(constraints, |source| format!("the regular expression /{source}/"));
-    phrases.iter().map(Phrase::to_string).collect_vec()
+    phrases.iter().map(Phrase::after_must).collect_vec()
 }

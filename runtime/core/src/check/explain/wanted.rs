@@ -174,7 +174,9 @@ impl<'a> Wanted<'a> {
             .take(MAX_KEYS)
             .collect_vec();
         for node in self.parts() {
-            named.push_all(node.required.iter().map(String::as_str).take(MAX_KEYS - named.len()));
+            named.push_all(
+                node.required.iter().map(|key| key.as_str()).take(MAX_KEYS - named.len()),
+            );
         }
         let mut keys = Vec::new();
         for key in named {

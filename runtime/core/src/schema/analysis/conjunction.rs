@@ -28,7 +28,10 @@ impl Node {
 impl Graph {
     /// The conjunction with everything that it brings in through `$ref` and `allOf`.
     pub fn conjuncts(&self, nodes: &[NodeId]) -> Vec<NodeId> {
-        self.reach(nodes, Node::conjuncts)
+        match *nodes {
+            [only] if self[only].all_of.is_empty() => vec![only],
+            _ => self.reach(nodes, Node::conjuncts),
+        }
     }
 
     /// The same conjunction without wrappers that add nothing, so that two references to one

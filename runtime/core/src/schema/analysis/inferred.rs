@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::json::{Identity, Json, Kinds};
+use crate::json::{Identity, Json, Kinds, Text};
 use crate::schema::node_info::Inferred;
 use crate::schema::{Graph, Mode, Node, NodeId};
 use crate::slim::{Collect, PushAll};
@@ -36,7 +36,7 @@ impl Graph {
     }
 
     /// The keys that every object that passes has.
-    pub fn required(&self, nodes: &[NodeId]) -> Vec<String> {
+    pub fn required(&self, nodes: &[NodeId]) -> Vec<Text> {
         if let [only] = *nodes
             && !self[only].applies_in_place()
         {
@@ -80,7 +80,7 @@ impl Graph {
         nodes.iter().filter_map(|&id| self.values_of(id)).collect_vec()
     }
 
-    fn required_by_each(&self, nodes: &[NodeId]) -> Vec<Arc<[String]>> {
+    fn required_by_each(&self, nodes: &[NodeId]) -> Vec<Arc<[Text]>> {
         nodes.iter().map(|&id| self.required_of(id)).collect_vec()
     }
 
@@ -105,12 +105,12 @@ impl Graph {
         self.info(id).cache().values.get_or_init(find).clone()
     }
 
-    pub(super) fn required_of(&self, id: NodeId) -> Arc<[String]> {
+    pub(super) fn required_of(&self, id: NodeId) -> Arc<[Text]> {
         let node = &self[id];
         let either = |branches: Vec<NodeId>| {
             let objects = branches.iter().filter(|&&id| self.kinds(&[id]).overlaps(Kinds::OBJECT));
             let shared = objects.map(|&id| self.required_of(id)).reduce(|all, one| {
-                let one: HashSet<&str> = one.iter().map(String::as_str).collect_set();
+                let one: HashSet<&str> = one.iter().map(Text::as_str).collect_set();
                 all.iter().filter(|key| one.contains(key.as_str())).cloned().collect_vec().into()
             });
             shared.unwrap_or_default()
@@ -138,7 +138,7 @@ fn common(lists: Vec<Arc<[Json]>>) -> Option<Arc<[Json]>> {
     })
 }
 
-fn joined(mut lists: Vec<Arc<[String]>>) -> Arc<[String]> {
+fn joined(mut lists: Vec<Arc<[Text]>>) -> Arc<[Text]> {
     lists.retain(|list| !list.is_empty());
     if lists.len() < 2 {
         return lists.pop().unwrap_or_default();

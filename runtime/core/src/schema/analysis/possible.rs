@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::json::Kinds;
+use crate::json::{Kinds, Text};
 use crate::schema::{Budget, Graph, Mode, Node, NodeId};
 use crate::slim::{Collect, PushAll};
 
@@ -55,9 +55,9 @@ impl Graph {
         std::iter::from_fn(move || {
             loop {
                 if let Some((key, _)) = properties.split_off_first() {
-                    return Some(String::as_str(key));
+                    return Some(Text::as_str(key));
                 }
-                match required.split_off_first().map(String::as_str) {
+                match required.split_off_first().map(Text::as_str) {
                     Some(key) if self.property(id, key).is_none() => return Some(key),
                     Some(_) => {}
                     None => {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::bounds::{Bound, Span};
 use super::keys::KeyIndex;
-use crate::json::{Json, Kinds, Number};
+use crate::json::{Json, Kinds, Number, Text};
 use crate::schema::{Format, Graph, Node, NodeId, Pattern, RareKeywords};
 use crate::slim::{Collect, PushAll};
 
@@ -67,9 +67,9 @@ pub struct ObjectRules<'g> {
     /// Whether the strict reading closes it, should nothing describe its other members.
     pub closes: bool,
     /// Keys may repeat in these two. See [`Summary::keys`] and [`Summary::required`].
-    pub properties: Vec<&'g (String, NodeId)>,
-    pub required: Vec<&'g String>,
-    pub dependent_required: Vec<&'g (String, Vec<String>)>,
+    pub properties: Vec<&'g (Text, NodeId)>,
+    pub required: Vec<&'g Text>,
+    pub dependent_required: Vec<&'g (Text, Vec<Text>)>,
     pub patterns: Vec<&'g (Pattern, NodeId)>,
     /// Each `additionalProperties`, which spares only the keys that its own node describes.
     pub additional: Vec<NodeId>,
@@ -88,22 +88,21 @@ pub struct Branches<'g> {
 
 impl<'g> Summary<'g> {
     pub fn of(graph: &'g Graph, roots: &[NodeId]) -> Self {
-        let (numbers, strings, arrays, objects, unions, conditionals, index) = Default::default();
         let mut summary = Self {
             graph,
             roots: roots.to_vec(),
             nodes: Vec::new(),
             kinds: graph.passing_kinds(roots),
-            numbers,
-            strings,
-            arrays,
-            objects,
-            unions,
-            conditionals,
-            index,
+            numbers: NumberRules::default(),
+            strings: StringRules::default(),
+            arrays: ArrayRules::default(),
+            objects: ObjectRules::default(),
+            unions: Vec::new(),
+            conditionals: Vec::new(),
+            index: OnceCell::new(),
         };
         let nodes = graph.conjuncts(roots);
-        nodes.iter().for_each(|&id| summary.add(id));
+        nodes.iter().filter(|&&id| !graph[id].is_bare()).for_each(|&id| summary.add(id));
         summary.nodes = nodes;
         summary
     }
@@ -121,7 +120,7 @@ impl<'g> Summary<'g> {
             required,
             additional_properties,
             any_of,
-            rare,
+            rare: _,
         } = &self.graph[id];
         let RareKeywords {
             minimum,
@@ -157,15 +156,6 @@ impl<'g> Summary<'g> {
         } = &*self.graph[id];
         let Self { numbers, strings, arrays, objects, .. } = self;
 
-        arrays.rest.push_all(*items);
-        objects.closes |= closes;
-        objects.properties.extend(properties);
-        objects.required.extend(required);
-        objects.additional.push_all(*additional_properties);
-        if rare.get().is_none() && any_of.is_empty() {
-            return;
-        }
-
         numbers.minimum = Bound::highest(numbers.minimum, [minimum, exclusive_minimum]);
         numbers.maximum = Bound::lowest(numbers.maximum, [maximum, exclusive_maximum]);
         numbers.multiples.push_all(multiple_of);
@@ -178,12 +168,17 @@ impl<'g> Summary<'g> {
         arrays.count = arrays.count.within(*min_items, *max_items);
         arrays.unique |= unique_items;
         arrays.prefix = arrays.prefix.max(prefix_items.len());
+        arrays.rest.extend(*items);
         arrays.contains.push_all(contains.map(|id| (id, matching)));
         arrays.unevaluated.extend(*unevaluated_items);
 
         objects.count = objects.count.within(*min_properties, *max_properties);
+        objects.closes |= closes;
+        objects.properties.extend(properties);
+        objects.required.extend(required);
         objects.dependent_required.push_all(dependent_required);
         objects.patterns.push_all(pattern_properties);
+        objects.additional.extend(*additional_properties);
         objects.names.extend(*property_names);
         objects.unevaluated.extend(*unevaluated_properties);
 
@@ -203,19 +198,24 @@ impl<'g> Summary<'g> {
 
     /// The keys in `properties`, once each.
     pub fn keys(&self) -> Vec<&'g str> {
+        self.names().into_iter().map(Text::as_str).collect_vec()
+    }
+
+    /// The same, to be cloned.
+    pub fn names(&self) -> Vec<&'g Text> {
         let (mut keys, mut seen) =
             (Vec::with_capacity(self.objects.properties.len()), HashSet::new());
         for (key, _) in &self.objects.properties {
             // One node has no key twice.
             if self.nodes.len() == 1 || seen.insert(key.as_str()) {
-                keys.push(key.as_str());
+                keys.push(key);
             }
         }
         keys
     }
 
     /// The keys that every object has, once each, with those that all branches of a union require.
-    pub fn required(&self) -> Vec<String> {
+    pub fn required(&self) -> Vec<Text> {
         self.graph.required(&self.roots)
     }
 

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use crate::json::Kinds;
+use crate::json::{Kinds, Text};
 use crate::schema::{Budget, Condition, Graph, IdMap, Node, NodeId, NodeSet};
 use crate::slim::{self, Collect, PushAll};
 
@@ -31,7 +31,7 @@ pub struct Closing<'g> {
 pub struct Closed {
     pub keyword: &'static str,
     /// Sorted, and once each.
-    pub undeclared: Vec<String>,
+    pub undeclared: Vec<Text>,
 }
 
 #[derive(PartialEq)]

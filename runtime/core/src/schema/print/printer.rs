@@ -161,6 +161,9 @@ impl<'g> Printer<'g> {
             Some([only]) => put(&mut members, "const", Some(only.clone())),
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
         }
+        if node.is_bare() {
+            return (self.adjust)(id, members);
+        }
         // Those that name keys are printed beside the other keywords that do.
         for constraint in node.constraints() {
             if !matches!(constraint, Constraint::Required(_) | Constraint::DependentRequired(_)) {
@@ -214,7 +217,7 @@ impl<'g> Printer<'g> {
         let closed = self.closing.and_then(|closing| closing.of(id));
         let mut properties = self.named(&node.properties, mode);
         let undeclared = closed.map_or(&[][..], |closed| &closed.undeclared).iter();
-        properties.push_all(undeclared.map(|key| (Text::new(key), Json::Object(Vec::new()))));
+        properties.push_all(undeclared.map(|key| (key.clone(), Json::Object(Vec::new()))));
         let is_alone = closed.is_some_and(|closed| closed.keyword == "additionalProperties");
         let is_shown = is_alone || !properties.is_empty();
         put(members, "properties", is_shown.then_some(Json::Object(properties)));
@@ -250,10 +253,10 @@ impl<'g> Printer<'g> {
         nodes.iter().map(|&id| self.schema(id, mode)).collect_vec()
     }
 
-    fn named(&mut self, entries: &[(String, NodeId)], mode: Mode) -> Entries {
+    fn named(&mut self, entries: &[(Text, NodeId)], mode: Mode) -> Entries {
         let mut printed = Entries::with_capacity(entries.len());
         for (key, id) in entries {
-            printed.push((Text::new(key), self.schema(*id, mode)));
+            printed.push((key.clone(), self.schema(*id, mode)));
         }
         printed
     }
