@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Definitions;
 use crate::decode::Validator;
 use crate::definitions::{DefinitionsError, Provider, Request, Source};
-use crate::json::{Json, Text};
+use crate::json::Text;
 use crate::schema::{Reading, SchemaError};
 use crate::tool::ToolSpec;
 use crate::tool::{ToolInfo, Toolset};
@@ -50,7 +50,8 @@ impl DefinitionsBuilder {
     }
 
     /// Adds generated tools: `Tool::ALL`, or any slice of them. A repeated tool counts once.
-    pub fn tools<T: Toolset>(self, tools: &[T]) -> Self {
+    pub fn tools<T: Toolset>(mut self, tools: &[T]) -> Self {
+        self.0.sources.reserve(tools.len());
         tools.iter().map(|tool| tool.spec()).fold(self, Self::spec)
     }
 
@@ -62,7 +63,7 @@ impl DefinitionsBuilder {
             description: Text::Static(description),
             schema: Ok(spec.annotated().clone()),
             output_schema: Ok(output),
-            extra: Json::parse_static(extra).map_err(|it| it.to_string()),
+            extra: Text::Static(extra),
         });
         self
     }
@@ -98,8 +99,7 @@ impl DefinitionsBuilder {
             output_schema: output
                 .map(|it| Some(it?.annotated()))
                 .map_err(|it| format!("in its output schema, {it}")),
-            extra: Json::parse(&Value::Object(tool.extra().clone()).to_string())
-                .map_err(|it| it.to_string()),
+            extra: Value::Object(tool.extra().clone()).to_string().into(),
         });
         self
     }

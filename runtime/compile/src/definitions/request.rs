@@ -28,11 +28,11 @@ pub struct Source {
     pub description: Text,
     pub schema: Result<Annotated, String>,
     pub output_schema: Result<Option<Annotated>, String>,
-    pub extra: Result<Json, String>,
+    /// The text of an object.
+    pub extra: Text,
 }
 
 impl Source {
-    /// `extra` is the text of an object.
     #[inline]
     pub fn new(
         name: &str,
@@ -46,7 +46,7 @@ impl Source {
             description: Text::new(description),
             schema: Ok(schema),
             output_schema: Ok(output_schema),
-            extra: read(extra),
+            extra: Text::new(extra),
         }
     }
 }
@@ -139,7 +139,13 @@ impl Request {
     /// The members of the tool's file that this provider takes, and then those that the program set.
     #[inline]
     fn members_of(&self, source: &Source) -> Result<Keywords, String> {
-        let (taken, extra) = (self.provider.rules().optional_members, source.extra.as_ref()?);
+        let taken = self.provider.rules().optional_members;
+        let extra = match source.extra {
+            // The generator escapes no letter of a key, and most of what it records is for MCP alone.
+            Text::Static(text) if !taken.iter().any(|key| text.contains(key)) => Json::Null,
+            Text::Static(text) => Json::parse_static(text).map_err(|error| error.to_string())?,
+            Text::Shared(ref text) => read(text)?,
+        };
         let own = taken.iter().filter_map(|&key| Some((key.into(), extra.get(key)?.clone())));
         let mut members = Keywords(own.collect_vec());
         for (_, key, value) in self.members.iter().filter(|(name, ..)| source.name == name) {

@@ -115,26 +115,26 @@ impl<'g> Summary<'g> {
     /// `contains` are left out, since they are said with the subschemas that they go with.
     pub fn constraints(&self) -> Vec<Constraint<'g>> {
         type Variant<'g, T> = fn(T) -> Constraint<'g>;
-        if self.graph.each(&self.nodes).all(|node| node.rare.get().is_none()) {
-            return Vec::new();
-        }
         let Self { numbers, strings, arrays, objects, .. } = self;
         let bound = |bound: Option<Bound<'g>>, closed: Variant<'g, _>, open: Variant<'g, _>| {
             bound.map(|it| if it.exclusive { open(it.value) } else { closed(it.value) })
         };
-        let span = |all: &mut Vec<_>, span: Span, min: Variant<'g, u64>, max: Variant<'g, u64>| {
-            all.extend((span.min > 0).then(|| min(span.min)));
-            all.extend(span.max.map(max));
+        let span = |all: &mut Vec<Constraint<'g>>,
+                    span: Span,
+                    min: Variant<'g, u64>,
+                    max: Variant<'g, u64>| {
+            all.push_all((span.min > 0).then(|| min(span.min)));
+            all.push_all(span.max.map(max));
         };
         let mut all = Vec::new();
-        all.extend(bound(numbers.minimum, Constraint::Minimum, Constraint::ExclusiveMinimum));
-        all.extend(bound(numbers.maximum, Constraint::Maximum, Constraint::ExclusiveMaximum));
+        all.push_all(bound(numbers.minimum, Constraint::Minimum, Constraint::ExclusiveMinimum));
+        all.push_all(bound(numbers.maximum, Constraint::Maximum, Constraint::ExclusiveMaximum));
         all.push_all(numbers.multiples.iter().map(|it| Constraint::MultipleOf(it)));
         span(&mut all, strings.length, Constraint::MinLength, Constraint::MaxLength);
         all.push_all(strings.formats.iter().map(|&it| Constraint::Format(it)));
         all.push_all(strings.patterns.iter().map(|it| Constraint::Pattern(it)));
         span(&mut all, arrays.count, Constraint::MinItems, Constraint::MaxItems);
-        all.extend(arrays.unique.then_some(Constraint::UniqueItems));
+        all.push_all(arrays.unique.then_some(Constraint::UniqueItems));
         span(&mut all, objects.count, Constraint::MinProperties, Constraint::MaxProperties);
         let dependencies = self.nodes.iter().map(|&id| &self.graph[id].dependent_required[..]);
         all.push_all(dependencies.filter(|it| !it.is_empty()).map(Constraint::DependentRequired));

@@ -136,23 +136,25 @@ impl From<Keywords> for Pending {
 impl Pending {
     /// The schema with a title, and with its phrases and other `annotations` as the description.
     #[inline]
-    pub fn finish(self, annotations: Keywords) -> Keywords {
+    pub fn finish(self, annotations: &[(Text, Json)], takes_titles: bool) -> Keywords {
         let (mut schema, mut sentences) = (self.keywords, Vec::new());
         if let Some(Json::String(text)) = schema.take("description") {
             sentences.push(text.to_string());
         }
-        sentences.append(&mut must(&self.phrases));
+        sentences.push_all(self.phrases.iter().map(|phrase| must(phrase)));
         let (mut title, mut description) = (None, None);
         let (mut default, mut examples, mut deprecated) = (None, None, None);
-        for (key, value) in annotations.0 {
+        for (key, value) in annotations {
             match (key.as_str(), value) {
-                ("title", value) => title = Some(value),
-                ("description", Json::String(text)) if !text.is_empty() => description = Some(text),
-                ("default", value) if value != Json::Null => {
-                    default = Some(quoting("Default:", &[value]))
+                ("title", value) if takes_titles => title = Some(value.clone()),
+                ("description", Json::String(text)) if !text.is_empty() => {
+                    description = Some(text.clone())
+                }
+                ("default", value) if *value != Json::Null => {
+                    default = Some(quoting("Default:", std::slice::from_ref(value)))
                 }
                 ("examples", Json::Array(values)) if !values.is_empty() => {
-                    examples = Some(quoting("For example:", &values))
+                    examples = Some(quoting("For example:", values))
                 }
                 ("deprecated", Json::Bool(true)) => deprecated = Some("Deprecated.".to_owned()),
                 _ => {}
@@ -205,10 +207,10 @@ pub(super) fn extend(text: &str, sentences: &[String]) -> String {
     }
 }
 
-/// A sentence for each phrase.
+/// A phrase as a sentence.
 #[inline]
-pub(super) fn must(phrases: &[String]) -> Vec<String> {
-    phrases.iter().map(|phrase| ["Must ", phrase, "."].concat()).collect_vec()
+pub(super) fn must(phrase: &str) -> String {
+    ["Must ", phrase, "."].concat()
 }
 
 /// Whether `schema` has a `type` that lists `name`.

@@ -29,7 +29,7 @@ use keywords::{Pending, extend};
 pub(super) use references::References;
 use rewriter::Rewriter;
 pub(super) use subset::Subset;
-use value::Schemas;
+use value::{Merged, Schemas};
 use whole::Adjuster;
 pub(super) use whole::{HEADER, Quirks};
 use writer::Writer;
@@ -85,10 +85,12 @@ pub(super) fn in_subset(
     let closing = OnceCell::new();
     let attempt = |expands| {
         let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
-        let root = rewriter.merge(Schemas::of(vec![schema.root]))?;
+        let (schemas, summary) =
+            (Schemas::of(vec![schema.root]), rewriter.summary(&[schema.root])?);
+        let root = Merged { schemas: &schemas, summary: &summary };
         let Pending { keywords, phrases } = Writer::new(&rewriter, subset, expands).root(&root)?;
         // Not every subset has a description at the root.
-        let own = rewriter.annotations(&root.summary.nodes).take("description");
+        let own = Keywords(rewriter.annotations(&root.summary.nodes).into()).take("description");
         let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));
         let extended = own.map(|own| extend(description, &[own.to_owned()]).into());
         let description = rewriter.describe(extended.as_ref().unwrap_or(description), &phrases)?;

@@ -45,8 +45,8 @@ struct Unevaluated<'g> {
 impl<'g> Rewriter<'g> {
     /// With `is_strict`, the provider closes the object whether or not the schema does.
     #[inline]
-    pub fn object(&self, value: &Merged<'g>, is_strict: bool) -> Result<Object<'g>> {
-        let (graph, own) = (self.graph, &value.summary);
+    pub fn object(&self, value: &Merged<'_, 'g>, is_strict: bool) -> Result<Object<'g>> {
+        let (graph, own) = (self.graph, value.summary);
         let cases = self.cases(value, Kinds::OBJECT)?;
         let (rivals, inherited) = (self.rivals(value)?, value.schemas.inherited());
         let mut object = Object { required: own.required(), ..Object::default() };
@@ -86,8 +86,9 @@ impl<'g> Rewriter<'g> {
             let key = name.as_str();
             self.spend(wide.len() + unevaluated.iter().map(|it| it.sure.len()).sum::<usize>())?;
             let mut schemas = Schemas::of(own.member(key));
-            schemas.add_maybe(graph, inherited.clone());
-            schemas.add_maybe(graph, graph.member_nodes(&wide, key));
+            if inherited.len() + wide.len() > 0 {
+                schemas.add_maybe(graph, inherited.clone().chain(graph.member_nodes(&wide, key)));
+            }
             for rest in unevaluated.iter().filter(|it| graph.member_nodes(&it.sure, key).is_empty())
             {
                 if rest.is_open || rest.keys.contains(key) {
@@ -162,7 +163,7 @@ impl<'g> Rewriter<'g> {
 
     /// The keys that are in the `properties` of some case of `summary` that applies, whichever do.
     #[inline]
-    fn covered(&self, value: &Merged<'g>, summary: &Summary<'g>) -> Result<HashSet<&'g str>> {
+    fn covered(&self, value: &Merged<'_, 'g>, summary: &Summary<'g>) -> Result<HashSet<&'g str>> {
         let mut keys = HashSet::new();
         let of_case = |&id: &NodeId| {
             let case = self.summary(&[id])?;
@@ -183,7 +184,7 @@ impl<'g> Rewriter<'g> {
 
     /// Whether no two of `cases` apply at once.
     #[inline]
-    fn are_exclusive(&self, value: &Merged<'g>, cases: &[Summary<'g>]) -> bool {
+    fn are_exclusive(&self, value: &Merged<'_, 'g>, cases: &[Summary<'g>]) -> bool {
         let [union] = value.unions()[..] else { return false };
         value.summary.conditionals.is_empty()
             && cases.iter().all(|case| case.unions.is_empty() && case.conditionals.is_empty())
@@ -235,12 +236,12 @@ impl<'g> Rewriter<'g> {
     #[inline]
     fn other_members(
         &self,
-        value: &Merged<'g>,
+        value: &Merged<'_, 'g>,
         optional: &[NodeId],
         unevaluated: &[Unevaluated<'g>],
         object: &mut Object<'g>,
     ) {
-        let (graph, own) = (self.graph, &value.summary);
+        let (graph, own) = (self.graph, value.summary);
         let Object { others, phrases, has_rivals, .. } = object;
         let mut say = |node: Node| phrases.append(&mut self.say(&node));
         for node in graph.each(&own.nodes) {

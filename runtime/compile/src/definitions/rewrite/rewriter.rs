@@ -1,5 +1,6 @@
 //! What one pass over a schema shares: its budget, its printers, and small questions about the graph.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell, RefMut};
 
 use super::error::{Result, RewriteError};
@@ -120,14 +121,17 @@ impl<'g> Rewriter<'g> {
 
     /// The annotations of `nodes` together. Descriptions add up, and of two others the first stands.
     #[inline]
-    pub fn annotations(&self, nodes: &[NodeId]) -> Keywords {
+    pub fn annotations(&self, nodes: &[NodeId]) -> Cow<'g, [(Text, Json)]> {
+        if let [only] = *nodes {
+            return self.graph.notes(only).printable();
+        }
         let mut all = Keywords::default();
         for &id in nodes {
-            for (key, value) in self.graph.notes(id).printable() {
-                match (all.get_mut(&key), value) {
-                    (None, value) => all.0.push((key, value)),
+            for (key, value) in self.graph.notes(id).printable().iter() {
+                match (all.get_mut(key), value) {
+                    (None, value) => all.0.push((key.clone(), value.clone())),
                     (Some(Json::String(old)), Json::String(new))
-                        if key == "description" && *old != new =>
+                        if key == "description" && old != new =>
                     {
                         *old = format!("{old}\n{new}").into();
                     }
@@ -135,7 +139,7 @@ impl<'g> Rewriter<'g> {
                 }
             }
         }
-        all
+        all.0.into()
     }
 
     /// `description`, with the root's `phrases` and every definition that words have named.

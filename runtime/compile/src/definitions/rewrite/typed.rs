@@ -17,7 +17,7 @@ const HAS_CASES: &str = "has members that belong to only some of its cases";
 
 struct TypedWriter<'v, 'g> {
     writer: &'v Writer<'v, 'g>,
-    value: &'v Merged<'g>,
+    value: &'v Merged<'v, 'g>,
     path: Path,
     kinds: Kinds,
     listed: Option<Vec<Json>>,
@@ -30,7 +30,12 @@ impl<'g> Writer<'_, 'g> {
     /// The values of `value` that are of `kinds`, with its unions in words: one schema, or one for
     /// each type where the provider wants no list of types.
     #[inline]
-    pub fn flat(&self, value: &Merged<'g>, kinds: Kinds, path: Path) -> Result<Option<Pending>> {
+    pub fn flat(
+        &self,
+        value: &Merged<'_, 'g>,
+        kinds: Kinds,
+        path: Path,
+    ) -> Result<Option<Pending>> {
         let Self { rewriter, subset, .. } = self;
         let (mut kinds, mut listed) = (kinds & value.summary.kinds, value.summary.values());
         if let Some(values) = &mut listed {
@@ -53,7 +58,7 @@ impl<'g> Writer<'_, 'g> {
         let mut pending = if splits && kinds.names().count() > 1 {
             let (mut each, names) = (Vec::new(), kinds.names().collect_vec());
             for (_, kind) in Kinds::NAMED.into_iter().filter(|(name, _)| names.contains(name)) {
-                each.extend(flat.typed(kind)?.map(|it| it.finish(Keywords::default())));
+                each.extend(flat.typed(kind)?.map(|it| it.finish(&[], false)));
             }
             Keywords::any_of(each).map(Pending::from)
         } else {
@@ -75,8 +80,11 @@ impl<'g> TypedWriter<'_, 'g> {
 
     #[inline]
     fn typed(&mut self, mut kinds: Kinds) -> Result<Option<Pending>> {
-        let (subset, summary, mut pending) =
-            (self.writer.subset, &self.value.summary, Pending::default());
+        let (subset, summary, mut pending) = (
+            self.writer.subset,
+            self.value.summary,
+            Pending::from(Keywords(Vec::with_capacity(4))),
+        );
         let mut constraints = summary.constraints();
         if kinds.overlaps(Kinds::ARRAY)
             && let Some(most) = self.items(&mut pending)?
@@ -124,7 +132,7 @@ impl<'g> TypedWriter<'_, 'g> {
     #[inline]
     fn items(&self, pending: &mut Pending) -> Result<Option<u64>> {
         let (rewriter, summary @ Summary { graph, .. }) =
-            (self.writer.rewriter, &self.value.summary);
+            (self.writer.rewriter, self.value.summary);
         // Where no subschema evaluates items, `unevaluatedItems` is `items`.
         let is_sole = |node: &Node| !node.applies_in_place() && node.contains.is_none();
         let rest = |node: &Node| node.items.or(node.unevaluated_items.filter(|_| is_sole(node)));
@@ -181,7 +189,7 @@ impl<'g> TypedWriter<'_, 'g> {
         } else if subset.is_strict && object.has_rivals && !object.is_closed {
             return unsupported(HAS_CASES);
         }
-        phrases.extend_from_slice(&object.phrases);
+        phrases.extend(object.phrases);
         let is_closed = object.is_closed || subset.is_strict;
         let needed = OnceCell::new();
         let is_needed = |key: &str| match &object.required[..] {

@@ -1,5 +1,6 @@
 //! The schemas on one value, some of which apply only in some cases.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::error::Result;
@@ -30,6 +31,15 @@ impl<'g> Schemas<'g> {
     #[inline]
     pub fn of(all: Vec<NodeId>) -> Self {
         Self { all, ..Self::default() }
+    }
+
+    /// The nodes that surely apply.
+    #[inline]
+    pub fn sure(&self) -> Cow<'_, [NodeId]> {
+        match self.common[..] {
+            [] => Cow::Borrowed(&self.all),
+            _ => Cow::Owned([&self.common[..], &self.all].concat()),
+        }
     }
 
     /// Adds to `maybe` those of `nodes` that could hold an object.
@@ -74,12 +84,12 @@ impl<'g> Schemas<'g> {
 }
 
 /// [`Schemas`] without `any`, with the keywords of those that surely apply merged.
-pub(super) struct Merged<'g> {
-    pub schemas: Schemas<'g>,
-    pub summary: Summary<'g>,
+pub(super) struct Merged<'v, 'g> {
+    pub schemas: &'v Schemas<'g>,
+    pub summary: &'v Summary<'g>,
 }
 
-impl<'g> Merged<'g> {
+impl<'g> Merged<'_, 'g> {
     /// The unions whose branch has not been chosen.
     #[inline]
     pub fn unions(&self) -> Vec<Branches<'g>> {
@@ -89,18 +99,9 @@ impl<'g> Merged<'g> {
 }
 
 impl<'g> Rewriter<'g> {
-    #[inline]
-    pub fn merge(&self, schemas: Schemas<'g>) -> Result<Merged<'g>> {
-        let summary = match schemas.common[..] {
-            [] => self.summary(&schemas.all)?,
-            _ => self.summary(&[&schemas.common[..], &schemas.all].concat())?,
-        };
-        Ok(Merged { schemas, summary })
-    }
-
     /// Each branch, outcome and dependent schema, at any depth, that could apply to a value of `kinds`.
     #[inline]
-    pub fn cases(&self, value: &Merged<'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
+    pub fn cases(&self, value: &Merged<'_, 'g>, kinds: Kinds) -> Result<Vec<Summary<'g>>> {
         if !self.graph.each(&value.summary.nodes).any(Node::applies_in_place) {
             return Ok(Vec::new());
         }
@@ -134,7 +135,7 @@ impl<'g> Rewriter<'g> {
 
     /// What may apply to `value` through [`Schemas::maybe`], and does not apply anyway.
     #[inline]
-    pub fn rivals(&self, value: &Merged<'g>) -> Result<Vec<NodeId>> {
+    pub fn rivals(&self, value: &Merged<'_, 'g>) -> Result<Vec<NodeId>> {
         if value.schemas.maybe.is_empty() || !value.schemas.inherited().is_empty() {
             return Ok(Vec::new());
         }
@@ -147,7 +148,7 @@ impl<'g> Rewriter<'g> {
     #[inline]
     pub fn rule_phrases(
         &self,
-        value: &Merged<'g>,
+        value: &Merged<'_, 'g>,
         kinds: Kinds,
         shown: Option<&Shown<'g>>,
     ) -> Vec<String> {

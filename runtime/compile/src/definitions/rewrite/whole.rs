@@ -7,7 +7,7 @@ use super::error::Result;
 use super::keywords::{Keywords, Pending, has_type, must};
 use super::rewriter::Rewriter;
 use super::subset::is_claude_key;
-use super::value::Schemas;
+use super::value::{Merged, Schemas};
 use super::words::{EXACTLY_ONE, Scope, constraint_phrases, only};
 use crate::json::{Json, Kinds, Text};
 use crate::pattern;
@@ -153,13 +153,15 @@ impl<'r, 'g> Adjuster<'r, 'g> {
     #[inline]
     fn flat_root(&self, printer: &mut Printer<'_>) -> Result<Pending> {
         let rewriter = self.rewriter;
-        let root = rewriter.merge(Schemas::of(vec![rewriter.root]))?;
+        let (schemas, summary) =
+            (Schemas::of(vec![rewriter.root]), rewriter.summary(&[rewriter.root])?);
+        let root = Merged { schemas: &schemas, summary: &summary };
         let mut object = rewriter.object(&root, false)?;
         let mut phrases = rewriter.rule_phrases(&root, Kinds::OBJECT, Some(&object.shown));
         phrases.append(&mut object.phrases);
         phrases.extend(root.summary.values().map(|values| Phrase::listed(&values).to_string()));
         let (mut schema, mut properties) =
-            (rewriter.annotations(&root.summary.nodes), Keywords::default());
+            (Keywords(rewriter.annotations(&root.summary.nodes).into()), Keywords::default());
         let required: HashSet<&str> = object.required.iter().map(Text::as_str).collect_set();
         for (key, schemas) in &object.members {
             if !rewriter.is_nothing(&schemas.all) || required.contains(key.as_str()) {
@@ -247,7 +249,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         {
             self.adjust_subschemas(id, &mut schema, &mut phrases);
         }
-        schema.describe(&must(&phrases));
+        schema.describe(&phrases.iter().map(|phrase| must(phrase)).collect_vec());
         if !drop_impossible_branches(&mut schema) {
             return false.into();
         }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::keywords::Keywords;
 use super::rewriter::Rewriter;
 use crate::json::{Json, Kinds, Text};
 use crate::schema::{Condition, Constraint, Mode, Node, NodeId, Phrase};
@@ -264,7 +265,8 @@ impl Rewriter<'_> {
     /// What a case of a flattened object is called, since the definition has no other place for that.
     #[inline]
     fn label(&self, id: NodeId, scope: Scope<'_>) -> String {
-        let notes = scope.shown.map(|_| self.annotations(&self.graph.conjuncts(&[id])));
+        let notes =
+            scope.shown.map(|_| Keywords(self.annotations(&self.graph.conjuncts(&[id])).into()));
         let label =
             notes.as_ref().and_then(|it| it.get("description").or(it.get("title"))?.as_str());
         label.map(|label| format!("[{}] ", label.trim())).unwrap_or_default()

@@ -13,7 +13,7 @@ use super::value::{Merged, Schemas};
 use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
 use crate::schema::print::keywords::definition;
-use crate::schema::{Branches, Mode, Node, NodeId, NodeSet, Phrase};
+use crate::schema::{Branches, Mode, Node, NodeId, NodeSet, Phrase, Summary};
 use crate::slim::Collect;
 
 /// Far deeper than any strict mode goes. Other providers get the rest in words.
@@ -24,6 +24,7 @@ pub(super) struct Writer<'r, 'g> {
     pub subset: &'static Subset,
     /// Whether references are inlined and unions multiplied out, which can be too much.
     expands: bool,
+    takes_titles: bool,
     references: References,
     /// The recursive schemas that go in `$defs`, by name.
     definitions: RefCell<Vec<(String, Schemas<'g>)>>,
@@ -50,11 +51,19 @@ impl<'r, 'g> Writer<'r, 'g> {
     #[inline]
     pub fn new(rewriter: &'r Rewriter<'g>, subset: &'static Subset, expands: bool) -> Self {
         let references = References::of(rewriter.graph);
-        Self { rewriter, subset, expands, references, definitions: RefCell::default() }
+        let takes_titles = subset.has("title");
+        Self {
+            rewriter,
+            subset,
+            expands,
+            takes_titles,
+            references,
+            definitions: RefCell::default(),
+        }
     }
 
     #[inline]
-    pub fn root(&self, root: &Merged<'g>) -> Result<Pending> {
+    pub fn root(&self, root: &Merged<'_, 'g>) -> Result<Pending> {
         let mut root = self.flat(root, Kinds::OBJECT, Path::ROOT)?.ok_or(RewriteError::NoObject)?;
         // No provider takes an `enum` there.
         if let Some(Json::Array(values)) = root.keywords.take("enum") {
@@ -153,8 +162,9 @@ impl<'r, 'g> Writer<'r, 'g> {
 
     #[inline]
     fn inline(&self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
-        let value = self.rewriter.merge(schemas)?;
-        let Merged { schemas, summary } = &value;
+        let summary = Summary::of(self.rewriter.graph, &schemas.sure());
+        let value = Merged { schemas: &schemas, summary: &summary };
+        self.rewriter.spend_on(&summary.nodes)?;
         let is_untyped_object =
             summary.kinds == Kinds::ALL && !summary.objects.properties.is_empty();
         let pending = match self.union_to_keep(&value)? {
@@ -173,8 +183,8 @@ impl<'r, 'g> Writer<'r, 'g> {
 
     /// The union that is better shown as `anyOf` than said in words.
     #[inline]
-    fn union_to_keep(&self, value: &Merged<'g>) -> Result<Option<Branches<'g>>> {
-        let (unions, summary) = (value.unions(), &value.summary);
+    fn union_to_keep(&self, value: &Merged<'_, 'g>) -> Result<Option<Branches<'g>>> {
+        let (unions, summary) = (value.unions(), value.summary);
         let is_simple =
             summary.objects.properties.is_empty() && unions.len() + summary.conditionals.len() == 1;
         if unions.is_empty() || !self.expands && !is_simple {
@@ -196,7 +206,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     #[inline]
     fn branches(
         &self,
-        value: &Merged<'g>,
+        value: &Merged<'_, 'g>,
         union: Branches<'g>,
         path: Path,
     ) -> Result<Option<Pending>> {
@@ -235,8 +245,6 @@ impl<'r, 'g> Writer<'r, 'g> {
     /// `pending` with the annotations of `nodes`.
     #[inline]
     fn finish(&self, pending: Pending, nodes: &[NodeId]) -> Keywords {
-        let mut annotations = self.rewriter.annotations(nodes);
-        annotations.0.retain(|(key, _)| key != "title" || self.subset.has("title"));
-        pending.finish(annotations)
+        pending.finish(&self.rewriter.annotations(nodes), self.takes_titles)
     }
 }

@@ -69,7 +69,7 @@ impl Graph {
         finds: &dyn Fn(&Pattern, &str) -> bool,
     ) -> Vec<NodeId> {
         let finds = |pattern: &Pattern, key: &str| Ok::<_, Infallible>(finds(pattern, key));
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(conjuncts.len().min(1));
         for &id in conjuncts {
             let Ok(_) = self.step(id, Child::Member(key), finds, |inner| found.push(inner));
         }

@@ -34,7 +34,7 @@ pub struct Closed {
     pub undeclared: Vec<Text>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Role {
     /// It alone speaks of the value's keys.
     Alone,
@@ -62,7 +62,12 @@ impl<'g> Closing<'g> {
             nodes,
         };
         if closing.nodes.iter().any(|&id| graph[id].closes) {
-            let roles = closing.nodes.iter().map(|&id| closing.role(id)).collect_vec();
+            let mut roles = vec![Role::Alone; closing.nodes.len()];
+            for (role, &id) in roles.iter_mut().zip(&closing.nodes) {
+                if graph[id].applies_in_place() {
+                    *role = closing.role(id);
+                }
+            }
             closing.find_shared(&roles);
             closing.close(root, &roles);
         }
@@ -135,8 +140,12 @@ impl<'g> Closing<'g> {
 
     fn close(&mut self, root: NodeId, roles: &[Role]) {
         let graph = self.graph;
-        let applied = graph.reach(&[root], Node::describers);
-        let closers = graph.leading_to(&applied, Node::appliers, &|id| graph[id].closes);
+        let tests =
+            |it: &Node| it.not.or(it.condition).or(it.contains).or(it.property_names).is_some();
+        let untested =
+            graph.each(&self.nodes).any(tests).then(|| graph.reach(&[root], Node::describers));
+        let applied = untested.as_ref().unwrap_or(&self.nodes);
+        let closers = graph.leading_to(applied, Node::appliers, &|id| graph[id].closes);
         let is_left_open = |id: &NodeId| self.shared.contains(id) && closers.contains(id);
         self.is_exact = self.shared.is_empty()
             || !is_left_open(&root)

@@ -1,5 +1,7 @@
 //! Pieces of a printed schema.
 
+use std::borrow::Cow;
+
 use crate::json::{Json, Kinds, Text};
 use crate::schema::Notes;
 use crate::slim::Collect;
@@ -8,26 +10,34 @@ pub type Entries = Vec<(Text, Json)>;
 
 impl Notes {
     /// The annotations as they are printed.
-    pub fn printable(&self) -> impl Iterator<Item = (Text, Json)> {
-        self.annotations.iter().filter_map(annotation)
+    pub fn printable(&self) -> Cow<'_, [(Text, Json)]> {
+        if self.annotations.iter().all(fits) {
+            return Cow::Borrowed(&self.annotations);
+        }
+        let mut printed = Entries::new();
+        for annotation @ (keyword, value) in &self.annotations {
+            if fits(annotation) {
+                printed.push(annotation.clone());
+            } else if keyword == "examples" {
+                printed.push((keyword.clone(), Json::Array(vec![value.clone()])));
+            }
+        }
+        Cow::Owned(printed)
     }
 }
 
 /// A validator that checks schemas against the metaschema refuses an annotation of the wrong type.
-fn annotation((keyword, value): &(Text, Json)) -> Option<(Text, Json)> {
-    let fits = match keyword.as_str() {
+fn fits((keyword, value): &(Text, Json)) -> bool {
+    match keyword.as_str() {
         "title" | "description" | "contentEncoding" | "contentMediaType" => {
             value.as_str().is_some()
         }
         "deprecated" | "readOnly" | "writeOnly" => value.as_bool().is_some(),
-        "examples" if value.as_array().is_none() => {
-            return Some((keyword.clone(), Json::Array(vec![value.clone()])));
-        }
+        "examples" => value.as_array().is_some(),
         // Its references have not been followed, and would lead nowhere.
         "contentSchema" => !value.to_string().contains("\"$ref\""),
         _ => true,
-    };
-    fits.then(|| (keyword.clone(), value.clone()))
+    }
 }
 
 #[inline]

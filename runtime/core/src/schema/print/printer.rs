@@ -156,7 +156,7 @@ impl<'g> Printer<'g> {
         let referred = node.all_of.first().filter(|_| notes.references > 0);
         put(&mut members, "$ref", referred.map(|&target| self.reference(target, mode)));
         put(&mut members, "type", (kinds != Kinds::ALL).then(|| type_of(kinds)));
-        members.push_all(notes.printable());
+        members.extend_from_slice(&notes.printable());
         match node.values.as_deref() {
             Some([only]) => put(&mut members, "const", Some(only.clone())),
             values => put(&mut members, "enum", values.map(|values| Json::Array(values.to_vec()))),
