@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 /// As `collect`, with no guess at the length.
 pub trait Collect: IntoIterator + Sized {
+    #[inline]
     fn collect_vec(self) -> Vec<Self::Item> {
         let mut items = Vec::new();
         for item in self {
@@ -58,10 +59,52 @@ pub trait PushAll<T> {
 }
 
 impl<T> PushAll<T> for Vec<T> {
+    #[inline]
     fn push_all(&mut self, items: impl IntoIterator<Item = T>) {
         for item in items {
             self.push(item);
         }
+    }
+}
+
+/// A set that hashes only once it is large. A few items are found sooner than they are hashed.
+pub struct SmallSet<T> {
+    first: Vec<T>,
+    others: Option<HashSet<T>>,
+}
+
+impl<T: Eq + Hash> SmallSet<T> {
+    const SCANNED: usize = 12;
+
+    pub fn of(items: impl IntoIterator<Item = T>) -> Self {
+        let mut set = Self::default();
+        for item in items {
+            set.insert(item);
+        }
+        set
+    }
+
+    /// Returns whether it is new.
+    pub fn insert(&mut self, item: T) -> bool {
+        if self.first.contains(&item) {
+            return false;
+        }
+        if self.first.len() == Self::SCANNED {
+            return self.others.get_or_insert_default().insert(item);
+        }
+        self.first.reserve_exact(Self::SCANNED - self.first.len());
+        self.first.push(item);
+        true
+    }
+
+    pub fn contains(&self, item: &T) -> bool {
+        self.first.contains(item) || self.others.as_ref().is_some_and(|set| set.contains(item))
+    }
+}
+
+impl<T> Default for SmallSet<T> {
+    fn default() -> Self {
+        Self { first: Vec::new(), others: None }
     }
 }
 
@@ -102,6 +145,15 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize
 #[cfg(test)]
 mod tests {
     proptest::proptest! {
+        #[test]
+        fn a_small_set_answers_as_a_hash_set_does(items: Vec<u8>) {
+            let (mut small, mut hashed) = (super::SmallSet::default(), super::HashSet::new());
+            for item in items.into_iter().map(|item| item % 32) {
+                assert_eq!(small.contains(&item), hashed.contains(&item));
+                assert_eq!(small.insert(item), hashed.insert(item));
+            }
+        }
+
         #[test]
         fn it_sorts_as_the_standard_stable_sort_does(mut items: Vec<(u8, u8)>) {
             let mut expected = items.clone();

@@ -129,7 +129,7 @@ impl Request {
             why_not_strict,
             can_be_named: entries::can_be_named(provider, &members),
             description: rewritten.description,
-            output: output.map(rewrite::output),
+            output: output.map(|output| rewrite::output(output, provider == Provider::Mcp)),
             entry: Entry::default(),
         };
         tool.entry = entries::entry(provider, &tool, rewritten.schema, input, members)?;

@@ -11,7 +11,7 @@ use crate::json::{Identity, Json, Kinds, Number, Numeral, Text};
 use crate::pattern;
 use crate::schema::Field;
 use crate::schema::{Location, Node, Notes, Pattern, Problem};
-use crate::slim::{Collect, PushAll};
+use crate::slim::{Collect, PushAll, SmallSet};
 
 impl<'a> Lowerer<'a> {
     /// A keyword that is not one of them is passed on to the applicators.
@@ -100,17 +100,10 @@ pub(super) fn names(json: &Json) -> Option<Vec<Text>> {
 }
 
 pub(super) fn require(node: &mut Node, names: Vec<Text>) {
-    node.required.reserve_exact(names.len());
-    // A few keys are found sooner than they are hashed.
-    let is_long = node.required.len() + names.len() > 16;
-    let mut hashed = is_long.then(|| node.required.iter().cloned().collect_set());
-    for name in names {
-        let is_new = match &mut hashed {
-            Some(seen) => seen.insert(name.clone()),
-            None => !node.required.contains(&name),
-        };
-        node.required.push_all(is_new.then_some(name));
-    }
+    let mut seen = SmallSet::of(node.required.iter().map(Text::as_str));
+    let new = names.iter().filter(|name| seen.insert(name.as_str())).cloned().collect_vec();
+    node.required.reserve_exact(new.len());
+    node.required.push_all(new);
 }
 
 /// A type's name in any case, or as Python spells it.

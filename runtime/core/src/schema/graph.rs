@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use super::node_info::NodeInfo;
 use super::{IdMap, Location, Node, NodeId, NodeSet, Notes, reach};
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll};
 
 /// Nodes, each with its notes and its `NodeInfo`. Once lowering is over, nodes are added but never changed.
 #[derive(Debug, Clone, Default)]
@@ -65,12 +65,13 @@ impl Graph {
         edges: fn(&Node) -> Vec<NodeId>,
         is_target: &dyn Fn(NodeId) -> bool,
     ) -> NodeSet {
-        let targets = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
-        let users = if targets.is_empty() { IdMap::default() } else { self.users(nodes, edges) };
-        if users.is_empty() {
-            return NodeSet::of(&targets);
+        let mut pending = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
+        let mut found = NodeSet::of(&pending);
+        let users = if pending.is_empty() { Users::default() } else { self.users(nodes, edges) };
+        while let Some(id) = pending.pop() {
+            pending.push_all(users.of(id).filter(|&user| found.insert(user)));
         }
-        NodeSet::of(&reach(&targets, &|id| users.get(&id).cloned().unwrap_or_default()))
+        found
     }
 
     /// Those of `nodes` from which `edges` go on without end. `nodes` must hold all that they lead to.
@@ -82,7 +83,7 @@ impl Graph {
         }
         let mut finite = nodes.iter().copied().filter(|id| left[id] == 0).collect_vec();
         while let Some(id) = finite.pop() {
-            for &user in users.get(&id).into_iter().flatten() {
+            for user in users.of(id) {
                 left.entry(user).and_modify(|count| *count -= 1);
                 finite.extend((left[&user] == 0).then_some(user));
             }
@@ -90,15 +91,16 @@ impl Graph {
         NodeSet::of(&nodes.iter().copied().filter(|id| left[id] > 0).collect_vec())
     }
 
-    /// `edges` the other way round.
-    fn users(
-        &self,
-        nodes: &[NodeId],
-        edges: fn(&Node) -> Vec<NodeId>,
-    ) -> IdMap<NodeId, Vec<NodeId>> {
-        let mut users: IdMap<NodeId, Vec<NodeId>> = IdMap::default();
+    fn users(&self, nodes: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> Users {
+        let mut users = Users::default();
         for &id in nodes.iter().filter(|&&id| !self[id].is_bare()) {
-            edges(&self[id]).into_iter().for_each(|used| users.entry(used).or_default().push(id));
+            let each = edges(&self[id]);
+            users.latest.reserve(each.len());
+            users.links.reserve(each.len());
+            for used in each {
+                let before = users.latest.insert(used, users.links.len() as u32);
+                users.links.push((id, before));
+            }
         }
         users
     }
@@ -147,5 +149,24 @@ impl Graph {
 
     pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
         &mut self.notes[id as usize]
+    }
+}
+
+/// Edges the other way round, as a linked list for each node.
+#[derive(Default)]
+struct Users {
+    latest: IdMap<NodeId, u32>,
+    /// A user, and the link before it.
+    links: Vec<(NodeId, Option<u32>)>,
+}
+
+impl Users {
+    fn of(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut next = self.latest.get(&id).copied();
+        std::iter::from_fn(move || {
+            let (user, before) = self.links[next? as usize];
+            next = before;
+            Some(user)
+        })
     }
 }

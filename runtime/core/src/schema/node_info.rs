@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Constraint, Mode, Node, NodeId};
 use crate::json::{Json, Kinds, Number, NumberKey, Text};
-use crate::slim::Collect;
+use crate::slim::{Collect, PushAll, SmallSet};
 
 #[derive(Debug, Clone, Default)]
 pub struct NodeInfo {
@@ -119,16 +119,10 @@ impl NodeInfo {
     }
 
     pub(super) fn of(node: &Node) -> Self {
-        // A few keys are found sooner than they are hashed.
-        let many = node.required.len() > 16;
-        let hashed = many.then(|| node.required.iter().map(Text::as_str).collect_set());
+        let required = SmallSet::of(node.required.iter().map(Text::as_str));
         let mut is_required = Vec::with_capacity(node.properties.len());
-        for (key, _) in &node.properties {
-            is_required.push(match &hashed {
-                Some(required) => required.contains(key.as_str()),
-                None => node.required.contains(key),
-            });
-        }
+        is_required
+            .push_all(node.properties.iter().map(|(key, _)| required.contains(&key.as_str())));
         let declares_required = is_required.iter().filter(|&&is| is).count() == node.required.len();
         let route = route(node, declares_required);
         if route != Route::Plain {

@@ -2,7 +2,7 @@
 
 use crate::json::{Json, Kinds, Text};
 use crate::schema::print::keywords::type_of;
-use crate::slim::{Collect, PushAll};
+use crate::slim::{Collect, PushAll, SmallSet};
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl Keywords {
                 _ => branches.push(schema.into()),
             }
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = SmallSet::default();
         let mut is_new =
             branches.iter().map(|branch| seen.insert(branch)).collect_vec().into_iter();
         branches.retain(|_| is_new.next() == Some(true));

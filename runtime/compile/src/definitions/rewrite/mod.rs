@@ -43,21 +43,25 @@ pub(super) struct Rewritten {
     pub description: Text,
 }
 
-/// A tool's output schema, which only MCP is sent.
+/// A tool's output.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Output {
+    /// Null for any provider but MCP, which alone is sent it.
     pub schema: Json,
     pub is_object: bool,
 }
 
 #[inline]
-pub(super) fn output(schema: &Annotated) -> Output {
+pub(super) fn output(schema: &Annotated, is_sent: bool) -> Output {
+    let is_object = schema.graph.passing_kinds(&[schema.root]) == Kinds::OBJECT;
+    if !is_sent {
+        return Output { schema: Json::Null, is_object };
+    }
     let closing = OnceCell::new();
     let rewriter = Rewriter::new(&schema.graph, schema.root, &closing);
     let adjuster = Adjuster::new(&rewriter, Quirks { is_mcp: true, ..Quirks::default() });
     let mut root = adjuster.write(false).unwrap_or_default().keywords;
     root.describe(&rewriter.quoted_definitions());
-    let is_object = schema.graph.passing_kinds(&[schema.root]) == Kinds::OBJECT;
     Output { schema: if is_object { whole::object_root(root) } else { root.into() }, is_object }
 }
 

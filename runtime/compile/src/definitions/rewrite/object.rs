@@ -143,13 +143,17 @@ impl<'g> Rewriter<'g> {
         are_exclusive: bool,
     ) -> Result<()> {
         // Cases that share a base give the very same nodes, which need not be printed to be compared.
-        let mut known = HashSet::new();
         if choices.len() > 1 {
+            let mut known = HashSet::new();
             choices.retain(|choice| known.insert(choice.clone()));
         }
-        let (mut seen, is_alone) = (HashSet::new(), choices.len() == 1);
+        if let [only] = &mut choices[..] {
+            schemas.all.append(only);
+            return Ok(());
+        }
+        let mut seen = HashSet::new();
         for choice in choices {
-            if is_alone || seen.insert(self.spelling(&choice)?) {
+            if seen.insert(self.spelling(&choice)?) {
                 schemas.any.push(choice);
             }
         }

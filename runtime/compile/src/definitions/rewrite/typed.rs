@@ -1,8 +1,6 @@
 //! Writes one value in a subset once its unions have gone into words: its types, bounds, items
 //! and members.
 
-use std::cell::OnceCell;
-
 use super::error::{Result, unsupported};
 use super::keywords::{Keywords, Pending, has_type, whole_types};
 use super::object::Object;
@@ -11,7 +9,7 @@ use super::words::{NO_OTHERS, constraint_phrases};
 use super::writer::{Path, Writer};
 use crate::json::{Json, Kinds, Text};
 use crate::schema::{Node, NodeId, Phrase, Summary};
-use crate::slim::{Collect, PushAll};
+use crate::slim::{Collect, PushAll, SmallSet};
 
 const HAS_CASES: &str = "has members that belong to only some of its cases";
 
@@ -191,20 +189,14 @@ impl<'g> TypedWriter<'_, 'g> {
         }
         phrases.extend(object.phrases);
         let is_closed = object.is_closed || subset.is_strict;
-        let needed = OnceCell::new();
-        let is_needed = |key: &str| match &object.required[..] {
-            few if few.len() <= 16 => few.iter().any(|it| it == key),
-            many => {
-                needed.get_or_init(|| many.iter().map(Text::as_str).collect_set()).contains(key)
-            }
-        };
+        let needed = SmallSet::of(object.required.iter().map(Text::as_str));
         let mut properties = Vec::with_capacity(object.members.len());
         for (key, schemas) in object.members {
-            let is_forced = subset.requires_all && !is_needed(key);
+            let is_forced = subset.requires_all && !needed.contains(&key.as_str());
             let refuse = |what| unsupported(what).map_err(|error| error.under("", key));
             let null_differs = is_forced && self.null_differs(&schemas);
             match self.child(schemas, key)? {
-                None if is_needed(key) => return Ok(false),
+                None if needed.contains(&key.as_str()) => return Ok(false),
                 None => phrases.extend((!is_closed).then(|| format!("not have `{key}`"))),
                 Some(_) if null_differs => {
                     return refuse("may be null or absent, and the two differ");

@@ -33,6 +33,12 @@ impl<'g> Schemas<'g> {
         Self { all, ..Self::default() }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        let Self { all, any, maybe, common, chosen: _ } = self;
+        all.is_empty() && any.is_empty() && maybe.is_empty() && common.is_empty()
+    }
+
     /// The nodes that surely apply.
     #[inline]
     pub fn sure(&self) -> Cow<'_, [NodeId]> {

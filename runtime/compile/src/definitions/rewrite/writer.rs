@@ -86,6 +86,10 @@ impl<'r, 'g> Writer<'r, 'g> {
     #[inline]
     pub fn write(&self, schemas: Schemas<'g>, path: Path) -> Result<Option<Keywords>> {
         let (graph, is_strict) = (self.rewriter.graph, self.subset.is_strict);
+        // Any value may be an array of any values, and so on without end.
+        if !is_strict && schemas.is_empty() {
+            return self.rewriter.spend(0).map(|()| Some(Keywords::default()));
+        }
         if let Some(tags) = schemas.tags(graph) {
             let mut pending = Pending::from(Keywords::typed(Kinds::STRING));
             self.subset.list(tags, &mut pending);

@@ -1,14 +1,13 @@
 //! The keywords of a conjunction, merged. Nothing is lost: what has no merged form is listed.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::bounds::{Bound, Span};
 use super::keys::KeyIndex;
 use crate::json::{Json, Kinds, Number, Text};
 use crate::schema::{Format, Graph, Node, NodeId, Pattern, RareKeywords};
-use crate::slim::{Collect, PushAll};
+use crate::slim::{Collect, PushAll, SmallSet};
 
 /// What some nodes say of one value, with all that they bring in through `$ref` and `allOf`.
 /// Each list is in the order of [`Summary::nodes`].
@@ -204,7 +203,7 @@ impl<'g> Summary<'g> {
     /// The same, to be cloned.
     pub fn names(&self) -> Vec<&'g Text> {
         let (mut keys, mut seen) =
-            (Vec::with_capacity(self.objects.properties.len()), HashSet::new());
+            (Vec::with_capacity(self.objects.properties.len()), SmallSet::default());
         for (key, _) in &self.objects.properties {
             // One node has no key twice.
             if self.nodes.len() == 1 || seen.insert(key.as_str()) {
