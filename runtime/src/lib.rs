@@ -104,16 +104,16 @@ pub mod __private {
     #[cfg(feature = "live")]
     pub use crate::decode::partial;
     pub use crate::decode::{
-        AsSent, Decode, DecodeVia, Decoded, Described, Direct, Extra, Fields, Kind, Lazy,
-        NumberWithin, Reader, Record, Sent, Stop, UserType, Word, constrain, deserialize, keys,
-        require, serialize_constant, serialize_record, to_json, validate, words,
+        AsSent, Constant, Decode, DecodeVia, Decoded, Described, Direct, Extra, Fields, Keys, Kind,
+        Lazy, NumberWithin, Reader, Record, Sent, Slot, Stop, UserType, Word, constrain,
+        deserialize, keys, require, serialize_constant, serialize_record, to_json, validate, words,
     };
     pub use crate::json::Numeral;
-    pub use crate::lookup::name_slot;
+    pub use crate::lookup::NameTable;
     pub use crate::schema::{Format, NodeId, Regex, Rules, StoredSchema};
     pub use crate::tool::{
-        ToolSpec, apart, call, checked_reply, deserialize_tool, find, from_value, handler_error,
-        json_reply, output_of, parse,
+        Decoder, ToolSpec, apart, call, checked_reply, deserialize_tool, find, from_value,
+        handler_error, json_reply, output_of, parse,
     };
     pub use crate::types::{defaulted, none};
     pub use crate::{

@@ -13,6 +13,9 @@ use crate::settings::{Extra, Settings};
 use crate::shape::types::{Named, TypeId};
 use crate::share::{Shared, Use};
 
+/// With up to so many members in all, a toolset's decoders stay in the instruction cache together.
+const FEW_MEMBERS: usize = 128;
+
 /// All that the code is made from.
 pub(crate) struct Toolset<'t> {
     pub tools: &'t [CompiledTool],
@@ -47,6 +50,8 @@ pub(super) struct Entry<'t> {
     pub is_held: bool,
     /// Whether a typed view has a partial struct for it.
     pub has_partial: bool,
+    /// Whether its decoder is likely to be in the caches, and so is worth code of its own.
+    pub is_hot: bool,
 }
 
 impl<'t> Entry<'t> {
@@ -77,30 +82,42 @@ impl<'t> Contents<'t> {
 impl<'t> Toolset<'t> {
     /// The contents of each tool's module, and last those of the shared one.
     pub(super) fn contents(&self) -> Vec<Contents<'t>> {
-        let (mut partials, mut contents) = (HashSet::new(), Vec::new());
+        let (mut partials, mut repeated, mut contents) =
+            (HashSet::new(), HashSet::new(), Vec::new());
         for (at, tool) in self.tools.iter().enumerate() {
             if tool.has_partial {
                 for id in tool.shapes.partial_structs() {
                     partials.insert((at, id));
                 }
             }
+            for id in tool.shapes.repeated() {
+                repeated.insert((at, id));
+            }
             let (mut declared, mut borrowed) = (Vec::new(), Vec::new());
             for &id in &tool.shapes.order {
-                let entry = self.entry((at, id), &partials);
+                let entry = self.entry((at, id), &partials, &repeated);
                 if entry.is_shared() { borrowed.push(entry) } else { declared.push(entry) }
             }
             contents.push(Contents::new(declared, borrowed, &self.tables[at]));
         }
-        let shared = self.shared.types.iter().map(|uses| self.shared_entry(uses, &partials));
+        let shared =
+            self.shared.types.iter().map(|uses| self.shared_entry(uses, &partials, &repeated));
         contents.push(Contents::new(
             shared.collect_vec(),
             Vec::new(),
             &self.tables[self.tools.len()],
         ));
+        let mut members = 0;
+        for entry in contents.iter().flat_map(|module| &module.declared) {
+            members += entry.named().members().len();
+        }
+        for module in &mut contents {
+            module.declared.iter_mut().for_each(|entry| entry.is_hot |= members <= FEW_MEMBERS);
+        }
         contents
     }
 
-    fn entry(&self, (at, id): Use, partials: &HashSet<Use>) -> Entry<'t> {
+    fn entry(&self, (at, id): Use, partials: &HashSet<Use>, repeated: &HashSet<Use>) -> Entry<'t> {
         let tool = &self.tools[at];
         let roles = [(Some(tool.shapes.input), "arguments"), (tool.shapes.output, "result")];
         let role = roles.into_iter().find(|(root, _)| *root == Some(id));
@@ -115,12 +132,18 @@ impl<'t> Toolset<'t> {
             is_root: role.is_some(),
             is_held,
             has_partial: partials.contains(&(at, id)),
+            is_hot: repeated.contains(&(at, id)),
         }
     }
 
     /// It has whatever any of its uses asks for.
-    fn shared_entry(&self, uses: &[Use], partials: &HashSet<Use>) -> Entry<'t> {
-        let entries = uses.iter().map(|&it| self.entry(it, partials)).collect_vec();
+    fn shared_entry(
+        &self,
+        uses: &[Use],
+        partials: &HashSet<Use>,
+        repeated: &HashSet<Use>,
+    ) -> Entry<'t> {
+        let entries = uses.iter().map(|&it| self.entry(it, partials, repeated)).collect_vec();
         Entry {
             names: entries[0].shared_names,
             role: None,
@@ -128,6 +151,7 @@ impl<'t> Toolset<'t> {
             is_root: entries.iter().any(|entry| entry.is_root),
             is_held: entries.iter().any(|entry| entry.is_held),
             has_partial: entries.iter().any(|entry| entry.has_partial),
+            is_hot: entries.iter().any(|entry| entry.is_hot),
             ..entries[0]
         }
     }

@@ -13,14 +13,13 @@ use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer, tokens};
 use super::text;
 use crate::rules::Table;
 use crate::shape::types::{
-    Arm, Choice, Constant, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type,
-    Union, Variant,
+    Arm, Choice, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type, Union, Variant,
 };
 
 pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream {
     let (scope, named, name) = (&contents.scope(entry), entry.named(), entry.name());
     let body = match &named.form {
-        Form::Struct(record) => decode_struct(scope, record, &name.members),
+        Form::Struct(record) => decode_struct(scope, record, &name.members, entry.is_hot),
         Form::StringEnum(words) => {
             let table = word_table(words.iter().filter_map(word));
             quote!(#table reader.word_of(&WORDS, Self::ALL))
@@ -38,27 +37,12 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
         }
         None => body,
     };
-    // A decoder with one caller is inlined anyway, which builds its value in place.
-    let inline = (entry.is_shared() && is_small(&named.form))
-        .then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     let ident = &name.ident;
     quote! {
         impl rt::Decode for #ident {
-            #inline
+            #[inline]
             fn decode(reader: &mut rt::Reader<'_>) -> rt::Decoded<Self> { #check #body }
         }
-    }
-}
-
-/// Whether its decoder is short, and calls no other generated one.
-fn is_small(form: &Form) -> bool {
-    const FEW: usize = 4;
-    match form {
-        Form::StringEnum(words) => words.len() <= FEW,
-        Form::Struct(Struct { fields, extra: None, .. }) => {
-            fields.len() <= FEW && fields.iter().all(|field| field.ty.is_text_or_number())
-        }
-        _ => false,
     }
 }
 
@@ -75,7 +59,7 @@ fn word_table<'w>(words: impl Iterator<Item = &'w str>) -> TokenStream {
 fn key_table<'k>(name: &str, keys: impl Iterator<Item = &'k str>) -> TokenStream {
     let keys = keys.collect_vec();
     let (name, count) = (format_ident!("{name}"), Literal::usize_unsuffixed(keys.len()));
-    quote!(static #name: [rt::Word; #count] = rt::keys([#(#keys),*]);)
+    quote!(static #name: rt::Keys<#count> = rt::keys([#(#keys),*]);)
 }
 
 /// A `match` on an index, whose last arm takes the rest.
@@ -85,12 +69,14 @@ fn by_index(index: TokenStream, arms: Vec<TokenStream>) -> TokenStream {
     quote!(match #index { #(#patterns => #arms,)* })
 }
 
-fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenStream {
+fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident], is_hot: bool) -> TokenStream {
     // No field's name ends in `_` unless it is a keyword, so these cannot clash.
     let local = |name: &Ident| {
         let is_taken = ["reader", "members"].iter().any(|own| name == own);
         if is_taken { format_ident!("{name}_") } else { name.clone() }
     };
+    let count = record.fields.len() + record.constants.len();
+    let is_unrolled = is_hot && record.extra.is_none() && (1..=MAX_OFFERED).contains(&count);
     let slots = names.iter().map(local).collect_vec();
     let fields = || record.fields.iter().zip(names).zip(&slots);
     let (none, some, ok) = (scope.item(NONE), scope.item(SOME), scope.item(OK));
@@ -106,12 +92,13 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
     }
     let mut values =
         fields().map(|((field, name), slot)| field_value(field, name, slot)).collect_vec();
-    if !record.constants.is_empty() {
-        let count = Literal::usize_unsuffixed(record.constants.len());
-        before.extend(quote!(let mut seen_ = [false; #count];));
-        after.extend(quote!(rt::require(seen_ == [true; #count])?;));
+    let constant_slot = |at: usize| format_ident!("constant_{at}_");
+    for (at, constant) in record.constants.iter().enumerate() {
+        let (slot, json) = (constant_slot(at), text::string(&constant.value.to_string()));
+        before.extend(quote!(let mut #slot = rt::Constant::new(#json);));
+        after.extend(quote!(rt::require(#slot.is_filled)?;));
     }
-    let next = match (&record.extra, names.last()) {
+    let extra = match (&record.extra, names.last()) {
         (Some(extra), Some(name)) => {
             let map = scope.map(extra);
             if extra.has_mapped() {
@@ -122,20 +109,31 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
                 before.extend(quote!(let mut #name = #map::new();));
                 values.push(quote!(#name));
             }
-            quote!(members.next_open(reader, &mut #name)?)
+            quote!(#some(&mut #name))
         }
-        _ => quote!(members.next(reader)?),
+        _ => none,
     };
-    let fills = fields().map(|(_, slot)| quote!(members.fill(reader, &mut #slot)));
-    let fills = record.interleave(fills.collect_vec(), fill_constant);
-    let read_members = match fills.len() {
-        0 => quote!(rt::require(!#next)?;),
+    let read_members = if is_unrolled {
+        let fills = fields().map(|(_, slot)| quote!(members.fill(reader, &mut #slot)));
+        let fills = record.interleave(fills.collect_vec(), |at, _| {
+            let slot = constant_slot(at);
+            quote!(members.fill_constant(reader, &mut #slot))
+        });
         // With `next` last, the optimiser leads each slot straight to what follows it.
-        1..=MAX_OFFERED => quote!(loop { #(#fills;)* if !#next { break; } }),
-        _ => {
-            let fill = by_index(quote!(members.jump()), fills);
-            quote!(while #next { #fill })
+        quote! {
+            let mut members = reader.slots(&KEYS)?;
+            loop { #(#fills;)* if !members.next(reader)? { break; } }
         }
+    } else {
+        let slot = |((field, _), slot): ((&Field, _), _)| match field.ty {
+            Type::STRING => quote!(rt::Slot::String(&mut #slot)),
+            _ => quote!(rt::Slot::Other(&mut #slot)),
+        };
+        let slots = record.interleave(fields().map(slot).collect_vec(), |at, _| {
+            let slot = constant_slot(at);
+            quote!(rt::Slot::Other(&mut #slot))
+        });
+        quote!(reader.members(&KEYS, &mut [#(#slots),*], #extra)?;)
     };
     // One pattern for all that is required compiles in linear time.
     let required = fields().filter(|((field, _), _)| field.presence == Presence::Required);
@@ -150,7 +148,6 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident]) -> TokenSt
     let keys = key_table("KEYS", keys.iter().map(String::as_str));
     quote! {
         #keys #before
-        let mut members = reader.slots(&KEYS)?;
         #read_members #after
         #ok(Self { #(#values),* })
     }
@@ -165,15 +162,6 @@ fn field_value(field: &Field, name: &Ident, slot: &Ident) -> TokenStream {
             quote!(#name: rt::defaulted(#slot, #default))
         }
     }
-}
-
-fn fill_constant(at: usize, constant: &Constant) -> TokenStream {
-    let at = Literal::usize_unsuffixed(at);
-    if let Some(word) = constant.value.as_str() {
-        return quote!(members.fill_tag(reader, const { &rt::words([#word]) }, &mut seen_[#at]));
-    }
-    let json = text::string(&constant.value.to_string());
-    quote!(members.fill_constant(reader, #json, &mut seen_[#at]))
 }
 
 /// Decodes a `ty`, and hands it to the constructor `wrap`.
@@ -272,7 +260,7 @@ impl UnionDecoder<'_> {
         }
         let constants = || arm.constants.iter().map(|&at| &self.union.variants[at]);
         let (table, found) = if arm.kind == Kinds::STRING {
-            (word_table(constants().filter_map(word)), quote!(reader.try_word(&WORDS)?))
+            (word_table(constants().filter_map(word)), quote!(reader.try_word(&WORDS)))
         } else {
             let texts =
                 constants().filter_map(|it| Some(text::string(&it.constant()?.to_string())));
@@ -312,12 +300,12 @@ impl UnionDecoder<'_> {
                     let body = self.choice(case);
                     quote!(#pattern => { #body })
                 });
-                quote!(#tag #table match reader.tag(&TAG[0], &WORDS)? { #(#arms)* })
+                quote!(#tag #table match reader.tag(&TAG.words[0], &WORDS)? { #(#arms)* })
             }
             Choice::Keys(keys) => {
                 let table = key_table("KEYS", keys.iter().map(|(key, _)| key.as_str()));
                 let choose = by_index(
-                    quote!(reader.first_key(&KEYS)?),
+                    quote!(reader.first_key(&KEYS.words)?),
                     keys.iter().map(|(_, at)| self.variant(*at)).collect_vec(),
                 );
                 quote!(#table #choose)

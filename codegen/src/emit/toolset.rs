@@ -2,7 +2,6 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use toolcast_core::lookup::{best_seed, name_slot};
 use toolcast_core::slim::Collect;
 
 use super::contents::Toolset;
@@ -107,10 +106,8 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
             fn from_name(name: &str) -> Option<Self> { Tool::from_name(name) }
             fn of(call: &Call) -> Self { call.tool() }
             fn spec(self) -> &'static rt::ToolSpec { match self { #(Self::#variants => &#modules::SPEC,)* } }
-            #[cfg_attr(debug_assertions, inline)]
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn decode(self, reader: &mut rt::Reader<'_>) -> Result<Call, CallError> {
-                match self { #(Self::#variants => rt::call(reader, Call::#variants, &#modules::SPEC),)* }
+            fn decoder(self) -> rt::Decoder<Call> {
+                match self { #(Self::#variants => |reader| rt::call(reader, Call::#variants, &#modules::SPEC),)* }
             }
         }
     }
@@ -123,14 +120,11 @@ fn from_name(names: &[&str], variants: &[&Ident]) -> TokenStream {
     if names.len() <= FEW_NAMES {
         return quote!(match name { #(#names => Some(Self::#variants),)* _ => None });
     }
-    let slots = (2 * names.len()).next_power_of_two();
-    let seed = best_seed(names, slots);
-    let taken = names.iter().map(|name| Literal::usize_unsuffixed(name_slot(name, seed, slots)));
-    let (seed, slots) = (Literal::u64_unsuffixed(seed), Literal::usize_unsuffixed(slots));
+    let [count, slots] =
+        [names.len(), (4 * names.len()).next_power_of_two()].map(Literal::usize_unsuffixed);
     quote! {
-        const SEED: u64 = #seed;
-        const SLOTS: usize = #slots;
-        match rt::name_slot(name, SEED, SLOTS) { #(#taken if name == #names => Some(Self::#variants),)* _ => None }
+        static NAMES: rt::NameTable<#count, #slots> = rt::NameTable::new([#(#names),*]);
+        NAMES.index_of(name).map(|index| Self::ALL[index])
     }
 }
 

@@ -21,6 +21,7 @@ mod parts;
 #[allow(missing_docs)]
 pub mod ranges;
 mod recursion_limit;
+mod repeated;
 mod scalar;
 mod shaper;
 mod singular;

@@ -1,28 +1,42 @@
 //! How generated code finds one name among many. The generator and the runtime hash alike.
 
-/// The most slots that a decoder offers in turn. With more it jumps to one, since each key
-/// that is out of order takes a pass.
+/// The most slots that a decoder offers in turn. Each key that is out of order takes a pass over them.
 pub const MAX_OFFERED: usize = 16;
 
-/// About how many insertions may be spent on looking for a seed with fewer collisions.
-const EFFORT: usize = 1 << 12;
-
-/// A number below `slots`, which is a power of two. It is the same on every machine.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn name_slot(name: &str, seed: u64, slots: usize) -> usize {
-    Fingerprint::of(name).hash(seed) % slots
+/// A hash table of `N` names, built at compile time. `SLOTS` is a power of two above `N`.
+///
+/// The slots lie apart from the names, so the index is known before a name has come from memory.
+#[derive(Debug)]
+pub struct NameTable<const N: usize, const SLOTS: usize> {
+    slots: [u32; SLOTS],
+    names: [&'static str; N],
 }
 
-/// A seed that spreads `names` well over `slots`. Any seed gives right answers.
-pub fn best_seed(names: &[&str], slots: usize) -> u64 {
-    let collisions = |&seed: &u64| {
-        let mut taken = vec![false; slots];
-        let takes =
-            |name: &&&str| std::mem::replace(&mut taken[name_slot(name, seed, slots)], true);
-        names.iter().filter(takes).count()
-    };
-    let seeds = 0..(EFFORT / names.len().max(16)) as u64;
-    seeds.min_by_key(collisions).unwrap_or(0)
+impl<const N: usize, const SLOTS: usize> NameTable<N, SLOTS> {
+    pub const fn new(names: [&'static str; N]) -> Self {
+        let (mut slots, mut index) = ([u32::MAX; SLOTS], 0);
+        while index < N {
+            let mut slot = Fingerprint::of(names[index]).hash(0);
+            while slots[slot % SLOTS] != u32::MAX {
+                slot += 1;
+            }
+            slots[slot % SLOTS] = index as u32;
+            index += 1;
+        }
+        Self { slots, names }
+    }
+
+    #[inline]
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        let mut slot = Fingerprint::of(name).hash(0) % SLOTS;
+        loop {
+            let index = self.slots[slot] as usize;
+            if *self.names.get(index)? == name {
+                return Some(index);
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+    }
 }
 
 /// A name's bytes as four words that may overlap. A long name's middle is folded into one.
@@ -92,14 +106,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_that_differ_in_one_byte_are_spread_over_the_slots() {
+    fn names_that_differ_in_one_byte_are_spread_over_the_slots_and_found() {
         let differing = |length: usize| {
             (0..length).map(move |at| format!("{}b{}", "a".repeat(at), "a".repeat(length - at - 1)))
         };
-        let names: Vec<String> = (1..46).flat_map(differing).collect();
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        let (seed, mut loads) = (best_seed(&names, 4096), [0; 4096]);
-        names.iter().for_each(|name| loads[name_slot(name, seed, 4096)] += 1);
-        assert!(loads.iter().all(|&load| load <= 5), "{:?}", loads.iter().max());
+        let names: Vec<&str> = (1..46).flat_map(differing).map(|name| &*name.leak()).collect();
+        let table = NameTable::<1035, 4096>::new(names.clone().try_into().unwrap());
+        let longest_run = table.slots.split(|&slot| slot == u32::MAX).map(<[_]>::len).max();
+        assert!(longest_run < Some(20), "{longest_run:?}");
+        for (index, name) in names.into_iter().enumerate() {
+            assert_eq!(table.index_of(name), Some(index));
+            assert_eq!(table.index_of(&name.replace('b', "c")), None);
+        }
+        assert_eq!(table.index_of(""), None);
     }
 }

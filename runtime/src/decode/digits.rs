@@ -1,7 +1,8 @@
 //! The numbers that calls usually hold, read eight digits at a time: no exponent, and at most 19
 //! digits. Each function gives the value and the offset past it. `None` decides nothing.
 
-use crate::decode::input::Input;
+use super::Reader;
+use super::input::Input;
 use crate::json::simd;
 
 const EACH: u64 = u64::from_le_bytes([1; 8]);
@@ -93,35 +94,6 @@ impl Input<'_> {
         (window[0] != b'0' && ends_number(window[count])).then_some((magnitude as i64, at + count))
     }
 
-    /// A number with at most seven digits before its point and eight after it, in at most 15 bytes.
-    #[inline]
-    pub(super) fn short_float(self, at: usize, is_signed: bool) -> Option<(f64, usize)> {
-        // The number starts at the window's ninth byte.
-        let window: &[u8; 25] = simd::chunk_at(self.bytes(), at.wrapping_sub(8))?;
-        let is_negative = is_signed && window[8] == b'-';
-        let others = simd::non_digits(simd::chunk_at(window, 8)?) ^ u32::from(is_negative);
-        let point = (others | 1 << 15).trailing_zeros() as usize;
-        let count @ ..8 = point.wrapping_sub(is_negative.into()) else { return None };
-        let (mut end, mut places) = (point, 0);
-        if window[8 + point] == b'.' {
-            end = (others & others.wrapping_sub(1) | 1 << 15).trailing_zeros() as usize;
-            places = end.wrapping_sub(point + 1);
-            if !(1..=8).contains(&places) {
-                return None;
-            }
-        }
-        let (whole, fraction) = simd::digit_values(
-            [simd::chunk_at(window, point)?, simd::chunk_at(window, point + 9)?],
-            [simd::chunk_at(&DIGIT_MASKS, 16 + count)?, simd::chunk_at(&DIGIT_MASKS, 48 - places)?],
-        );
-        if whole < LEAST[count] || !ends_number(window[8 + end]) {
-            return None;
-        }
-        // Both are exact as floats, so their quotient is rounded correctly.
-        let scale = [1e8, -1e8][usize::from(is_negative)];
-        Some(((whole * POWERS[8] + fraction) as i64 as f64 / scale, at + end))
-    }
-
     /// A number with at most seven digits before its point and 19 after it: a float printed in full.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn full_float(self, at: usize) -> Option<(f64, usize)> {
@@ -202,6 +174,37 @@ impl Input<'_> {
                 return Some((total, count));
             }
         }
+    }
+}
+
+impl Reader<'_> {
+    /// A number with at most seven digits before its point and eight after it, in at most 15 bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn short_float(&self, is_signed: bool) -> Option<(f64, usize)> {
+        // The number starts at the window's ninth byte.
+        let (at, window) = (self.at, self.padded.block(self.at.checked_sub(8)?));
+        let is_negative = is_signed && window[8] == b'-';
+        let others = simd::non_digits(simd::chunk_at(window, 8)?) ^ u32::from(is_negative);
+        let point = (others | 1 << 15).trailing_zeros() as usize;
+        let count @ ..8 = point.wrapping_sub(is_negative.into()) else { return None };
+        let (mut end, mut places) = (point, 0);
+        if window[8 + point] == b'.' {
+            end = (others & others.wrapping_sub(1) | 1 << 15).trailing_zeros() as usize;
+            places = end.wrapping_sub(point + 1);
+            if !(1..=8).contains(&places) {
+                return None;
+            }
+        }
+        let (whole, fraction) = simd::digit_values(
+            [simd::chunk_at(window, point)?, simd::chunk_at(window, point + 9)?],
+            [simd::chunk_at(&DIGIT_MASKS, 16 + count)?, simd::chunk_at(&DIGIT_MASKS, 48 - places)?],
+        );
+        if whole < LEAST[count] || !ends_number(window[8 + end]) {
+            return None;
+        }
+        // Both are exact as floats, so their quotient is rounded correctly.
+        let scale = [1e8, -1e8][usize::from(is_negative)];
+        Some(((whole * POWERS[8] + fraction) as i64 as f64 / scale, at + end))
     }
 }
 

@@ -40,29 +40,14 @@ impl<'a> Input<'a> {
             Some(last) if at < self.len() => {
                 u64::from_le_bytes(*last) >> (8 * (at + 8 - self.len()))
             }
-            _ => self.padded(at) as u64,
-        }
-    }
-
-    /// Sixteen bytes, the first in the lowest place.
-    #[inline]
-    pub fn sixteen(self, at: usize) -> u128 {
-        if let Some(chunk) = chunk_at(self.bytes(), at) {
-            return u128::from_le_bytes(*chunk);
-        }
-        unlikely();
-        match self.bytes().last_chunk() {
-            Some(last) if at < self.len() => {
-                u128::from_le_bytes(*last) >> (8 * (at + 16 - self.len()))
-            }
             _ => self.padded(at),
         }
     }
 
     /// The few bytes from `at` on, of a text too short for a wide read.
     #[cold]
-    fn padded(self, at: usize) -> u128 {
-        widened(self.bytes().get(at..).unwrap_or_default())
+    fn padded(self, at: usize) -> u64 {
+        widened(self.bytes().get(at..).unwrap_or_default()) as u64
     }
 
     /// The offset of the first byte from `at` on that is not white space.

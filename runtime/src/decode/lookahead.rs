@@ -1,6 +1,7 @@
 //! Looking into an object, without consuming it, for the member that selects a union's branch.
 //! What is skipped is not validated, since decoding follows.
 
+use super::word::find;
 use super::{Decoded, Reader, Stop, Word};
 use crate::json::{Limit, MAX_DEPTH, token};
 
@@ -10,12 +11,12 @@ const LARGE: usize = 256;
 impl Reader<'_> {
     /// At an object: the index in `words` of the value of its member `key`.
     pub fn tag(&mut self, key: &Word, words: &[Word]) -> Decoded<usize> {
-        let is_tag = |reader: &mut Self| match reader.input.literal(reader.at, key) {
-            Some(end) => {
-                reader.advance_to(end);
-                Ok(true)
+        let is_tag = |reader: &mut Self| {
+            if !reader.literal(&key.literal) {
+                return reader.is_key(key.text);
             }
-            None => reader.is_key(key.text),
+            reader.advance_to(reader.at);
+            Ok(true)
         };
         self.look_ahead(|reader| is_tag(reader)?.then(|| reader.word(words)).transpose())?
             .ok_or(Stop)
@@ -24,9 +25,8 @@ impl Reader<'_> {
     /// At an object: the index in `keys` of the first of its keys that is listed there.
     pub fn first_key(&mut self, keys: &[Word]) -> Decoded<usize> {
         let found = self.look_ahead(|reader| {
-            let (index, value) = reader.input.key(reader.at, keys).ok_or(Stop)?;
-            reader.at = value;
-            Ok(index)
+            let index = reader.with_str(|key| find(keys, &key))?;
+            reader.colon().map(|()| index)
         });
         found?.ok_or(Stop)
     }

@@ -12,8 +12,10 @@ mod dynamic;
 pub(crate) mod entry;
 mod envelope;
 mod input;
+mod keys;
 mod lookahead;
 mod macros;
+mod members;
 mod number;
 mod object;
 #[cfg(feature = "live")]
@@ -24,12 +26,12 @@ mod reader;
 #[cfg(feature = "agent")]
 pub(crate) mod rounding;
 mod size_limits;
-mod slots;
 mod stop;
 mod string;
 #[cfg(test)]
 mod tests;
 mod type_error;
+mod unrolled;
 mod user_type;
 mod word;
 
@@ -41,10 +43,12 @@ pub use entry::{
     serialize_record, to_json, validate,
 };
 pub(crate) use envelope::{Envelope, Part};
+pub use keys::{Keys, keys};
+pub use members::{Constant, Slot};
 pub use object::Extra;
 use object::OpenObject;
 pub use plain::{Decode, Described};
 pub use reader::{Kind, Reader};
 pub use stop::{Decoded, Stop, require};
 pub use user_type::{DecodeVia, Direct, NumberWithin, UserType};
-pub use word::{Word, keys, words};
+pub use word::{Word, words};

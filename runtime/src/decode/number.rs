@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
     /// Reads a number in `least..=most`, where `f64::MIN` and `f64::MAX` are the type's bounds.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn float(&mut self, least: f64, most: f64) -> Decoded<f64> {
-        let (value, end) = match self.input.short_float(self.at, least < 0.0) {
+        let (value, end) = match self.short_float(least < 0.0) {
             Some(found) => found,
             None => {
                 unlikely();
@@ -79,10 +79,8 @@ impl<'a> Reader<'a> {
     pub(super) fn any_number(&mut self) -> Decoded<Number> {
         let (number, end) = if let Some((integer, end)) = self.input.short_integer(self.at, true) {
             (integer.into(), end)
-        } else if let Some((float, end)) = self
-            .input
-            .short_float(self.at, true)
-            .filter(|_| !self.input.may_be_long_integer(self.at))
+        } else if let Some((float, end)) =
+            self.short_float(true).filter(|_| !self.input.may_be_long_integer(self.at))
         {
             (Number::from_f64(float).ok_or(Stop)?, end)
         } else {

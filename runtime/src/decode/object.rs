@@ -1,13 +1,11 @@
-//! Objects: their keys, and maps of the members that no struct names.
+//! Objects, and maps of the members that no struct names.
 
 use std::collections::{BTreeMap, btree_map};
 
 use serde_json::{Map, Value, map};
 
 use super::type_error::TypeError;
-use super::word::find;
-use super::{Decode, Decoded, Reader, Stop, Word, require};
-use crate::decode::input::Input;
+use super::{Decode, Decoded, Reader, Stop, require};
 use crate::json::Limit;
 
 /// The progress through one object.
@@ -18,7 +16,7 @@ pub(super) struct OpenObject {
 }
 
 /// A map that takes the members which a struct does not name.
-pub trait Extra: Default {
+pub trait Extra {
     /// Reads the value of `key` into the map, unless the key is a duplicate.
     fn read_member(&mut self, key: String, reader: &mut Reader<'_>) -> Decoded<()>;
 }
@@ -88,7 +86,7 @@ impl Reader<'_> {
         require(!self.more(b'}')?)
     }
 
-    pub(super) fn map<M: Extra>(&mut self) -> Decoded<M> {
+    pub(super) fn map<M: Extra + Default>(&mut self) -> Decoded<M> {
         let mut map = M::default();
         let mut members = self.object()?;
         while members.advance(self)? {
@@ -99,48 +97,11 @@ impl Reader<'_> {
         Ok(map)
     }
 
-    pub(super) fn colon(&mut self) -> Decoded<()> {
-        self.at = self.input.after_colon(self.at).ok_or(Stop)?;
-        Ok(())
-    }
-}
-
-// Each of these reads the key at `at`, and also gives the offset of its value.
-impl Input<'_> {
-    /// The key's index, if it is one of `keys`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn key(self, at: usize, keys: &[Word]) -> Option<(Option<usize>, usize)> {
-        match self.any_literal(at, keys) {
-            Some((index, end)) => Some((Some(index), self.token(end))),
-            None => self.spelt_key(at, keys),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn spelt_key(self, at: usize, keys: &[Word]) -> Option<(Option<usize>, usize)> {
-        let (index, end) = self.with_str(at, |key| find(keys, &key))?;
-        Some((index, self.after_colon(end)?))
-    }
-
-    /// The key's index, or its text if it is not one of `keys`.
-    #[inline(never)]
-    pub(super) fn open_key(
-        self,
-        at: usize,
-        keys: &[Word],
-    ) -> Option<(Result<usize, String>, usize)> {
-        if let Some((index, end)) = self.any_literal(at, keys) {
-            return Some((Ok(index), self.token(end)));
-        }
-        let (key, end) =
-            self.with_str(at, |key| find(keys, &key).ok_or_else(|| key.into_owned()))?;
-        Some((key, self.after_colon(end)?))
-    }
-
     #[inline]
-    fn after_colon(self, at: usize) -> Option<usize> {
-        let colon = self.token(at);
-        (self.byte(colon) == b':').then(|| self.token(colon + 1))
+    pub(super) fn colon(&mut self) -> Decoded<()> {
+        self.advance_to(self.at);
+        require(self.peek() == b':')?;
+        self.advance_to(self.at + 1);
+        Ok(())
     }
 }

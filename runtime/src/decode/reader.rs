@@ -6,14 +6,17 @@ use super::{Decoded, Stop, require};
 use crate::check::{CallError, FaultKind, Schema};
 use crate::decode::input::Input;
 use crate::json::cursor::{Cursor, CursorError};
-use crate::json::simd::unlikely;
+use crate::json::simd::{Padded, unlikely};
 use crate::json::{Limit, Limits, MAX_DEPTH};
 use crate::schema::Steps;
 
 /// A position in one JSON text.
 pub struct Reader<'a> {
     pub(super) input: Input<'a>,
+    pub(super) padded: Padded<'a>,
     pub(super) at: usize,
+    /// Only white space follows this offset.
+    end: usize,
     pub(super) depth: usize,
     /// The bytes of heap that the decoded values take, and of stack that the open ones need.
     pub(super) heap: usize,
@@ -43,7 +46,9 @@ impl<'a> Reader<'a> {
     pub(crate) fn new(text: &'a str, limits: Limits) -> Self {
         Self {
             input: Input(text),
+            padded: Padded::new(text),
             at: 0,
+            end: text.len(),
             depth: 0,
             heap: 0,
             stack: 0,
@@ -61,6 +66,10 @@ impl<'a> Reader<'a> {
         // Each value but the first takes two bytes or more, so short texts need no counting.
         if self.input.len() > self.limits.bytes || self.input.len() / 2 >= self.limits.values {
             self.measure()?;
+        }
+        if self.input.bytes().last() <= Some(&b' ') {
+            unlikely();
+            self.end = self.text().trim_end_matches([' ', '\t', '\r', '\n']).len();
         }
         self.advance_to(0);
         Ok(())
@@ -93,7 +102,7 @@ impl<'a> Reader<'a> {
     /// Whether only white space is left.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_finished(&self) -> bool {
-        self.at == self.input.len() || self.input.skip_space(self.at) == self.input.len()
+        self.at >= self.end
     }
 
     pub(crate) fn text(&self) -> &'a str {

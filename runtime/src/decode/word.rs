@@ -3,64 +3,111 @@
 //! A word is first compared with the input as a literal, quotes included. Only if that fails is
 //! the input read as a string, which may hold escapes, and looked up by its hash.
 
+use std::hint::select_unpredictable;
+
 use super::{Decoded, Reader, Stop};
-use crate::decode::input::Input;
-use crate::json::simd::unlikely;
+use crate::json::simd::equal_bytes;
 use crate::lookup::Fingerprint;
 
 /// Lists up to this long are tried literal by literal before they are searched by hash.
 pub(super) const FEW: usize = 16;
 const NONE: u32 = u32::MAX;
 
+/// A word as JSON usually spells it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Literal {
+    pub bytes: [u8; 32],
+    /// A bit for each of `bytes` that counts.
+    mask: u32,
+    length: u8,
+}
+
+/// What follows the text in a key's literal, and in a value's.
+pub(super) const KEY: &[u8] = b"\":";
+pub(super) const VALUE: &[u8] = b"\"";
+
+impl Literal {
+    /// No text has this byte.
+    const NO_MATCH: Self = Self { bytes: [u8::MAX; 32], mask: 1, length: 1 };
+
+    /// It matches nothing if `text` needs escapes or does not fit.
+    // The compiler interprets this for every word of a toolset, so it makes few calls.
+    pub const fn new(text: &str, suffix: &[u8]) -> Self {
+        let (mut bytes, mut at, mut rest) = ([b'"'; 32], 1, text.as_bytes());
+        let length = 1 + rest.len() + suffix.len();
+        if length > 32 {
+            return Self::NO_MATCH;
+        }
+        while let [byte, later @ ..] = rest {
+            if let b'"' | b'\\' | ..b' ' = *byte {
+                return Self::NO_MATCH;
+            }
+            (bytes[at], at, rest) = (*byte, at + 1, later);
+        }
+        if let [.., last] = *suffix {
+            bytes[length - 1] = last;
+        }
+        Self { bytes, mask: u32::MAX >> (32 - length), length: length as u8 }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn len(&self) -> usize {
+        self.length as usize
+    }
+
+    /// Where the value starts, if `bytes` start with this key, at most one space, and no more.
+    /// It is for a literal that the optimiser knows. `None` decides nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn value_in(&self, bytes: &[u8]) -> Option<usize> {
+        match bytes.strip_prefix(&self.bytes[..self.len()])? {
+            [b'!'..=u8::MAX, ..] => Some(self.len()),
+            [b' ', b'!'..=u8::MAX, ..] => Some(self.len() + 1),
+            _ => None,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn starts(&self, block: &[u8; 32]) -> bool {
+        equal_bytes(&self.bytes, block) & self.mask == self.mask
+    }
+}
+
+impl AsRef<Self> for Literal {
+    #[inline]
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 /// One entry of a list that [`keys`] or [`words`] made. The list is its own hash table, so it
 /// must be searched whole.
 #[derive(Debug, Clone, Copy)]
 pub struct Word {
-    /// The literal's first 16 bytes, and which of them it fills.
-    head: u128,
-    mask: u128,
-    /// Its last 16 bytes, if it is longer than that.
-    tail: u128,
-    pub(super) length: usize,
+    pub(super) literal: Literal,
     pub(super) text: &'static str,
     /// The first word whose hash leads to this entry, and the next that shares this word's hash.
     bucket: u32,
     chain: u32,
 }
 
-/// What follows the text in a literal.
-#[derive(Clone, Copy)]
-pub(super) struct Suffix {
-    /// The first is in the lowest place.
-    bytes: u128,
-    length: usize,
-}
-
-impl Suffix {
-    pub const KEY: Self = Self { bytes: u16::from_le_bytes(*b"\":") as u128, length: 2 };
-    pub const VALUE: Self = Self { bytes: QUOTE, length: 1 };
-}
-
-const QUOTE: u128 = b'"' as u128;
-
-/// The keys of an object, in the order in which they are expected.
-pub const fn keys<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
-    list(&texts, Suffix::KEY)
+impl AsRef<Literal> for Word {
+    #[inline]
+    fn as_ref(&self) -> &Literal {
+        &self.literal
+    }
 }
 
 /// The values of a string enum.
 pub const fn words<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
-    list(&texts, Suffix::VALUE)
+    list(&texts, VALUE)
 }
 
-// The compiler interprets this for every word of a toolset, so it makes few calls.
-const fn list<const N: usize>(texts: &[&'static str; N], suffix: Suffix) -> [Word; N] {
-    let mut list = [Word::NO_LITERAL; N];
+pub(super) const fn list<const N: usize>(texts: &[&'static str; N], suffix: &[u8]) -> [Word; N] {
+    let mut list = [Word { literal: Literal::NO_MATCH, text: "", bucket: NONE, chain: NONE }; N];
     let mut index = 0;
     while index < N {
         let (word, text) = (&mut list[index], texts[index]);
-        word.text = text;
-        word.spell(text.as_bytes(), suffix);
+        (word.text, word.literal) = (text, Literal::new(text, suffix));
         if N > FEW {
             let home = home(text, N);
             list[index].chain = list[home].bucket;
@@ -71,86 +118,9 @@ const fn list<const N: usize>(texts: &[&'static str; N], suffix: Suffix) -> [Wor
     list
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 const fn home(text: &str, count: usize) -> usize {
     ((Fingerprint::of(text).hash(0) as u64 * count as u64) >> 32) as usize
-}
-
-impl Word {
-    /// Its head matches no input.
-    const NO_LITERAL: Self =
-        Self { head: 1, mask: 0, tail: 0, length: 0, text: "", bucket: NONE, chain: NONE };
-
-    /// A word with no text of its own, for comparing as a literal alone.
-    pub(super) fn literal(text: &str, suffix: Suffix) -> Self {
-        let mut word = Self::NO_LITERAL;
-        word.spell(text.as_bytes(), suffix);
-        word
-    }
-
-    /// Sets the literal, unless that needs escapes or more than 32 bytes.
-    const fn spell(&mut self, text: &[u8], suffix: Suffix) {
-        let length = 1 + text.len() + suffix.length;
-        if length > 32 {
-            return;
-        }
-        let mut rest = text;
-        let mut head = suffix.bytes;
-        while let [earlier @ .., byte] = rest {
-            if let b'"' | b'\\' | ..b' ' = *byte {
-                return;
-            }
-            head = head << 8 | *byte as u128;
-            rest = earlier;
-        }
-        self.head = head << 8 | QUOTE;
-        self.mask = if length < 16 { (1 << (8 * length)) - 1 } else { u128::MAX };
-        self.length = length;
-        if length > 16 {
-            let (mut at, mut tail) = (text.len(), suffix.bytes);
-            while at + 16 > text.len() + suffix.length {
-                at -= 1;
-                tail = tail << 8 | text[at] as u128;
-            }
-            self.tail = tail;
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn starts(&self, window: u128) -> bool {
-        window & self.mask == self.head
-    }
-
-    /// Where the value starts, if `bytes` start with this key, at most one space, and no more.
-    /// `None` decides nothing.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn value_in(&self, bytes: &[u8]) -> Option<usize> {
-        match bytes.split_at_checked(self.length)? {
-            (literal, _) if !self.is(literal) => None,
-            (_, [b'!'..=u8::MAX, ..]) => Some(self.length),
-            (_, [b' ', b'!'..=u8::MAX, ..]) => Some(self.length + 1),
-            _ => None,
-        }
-    }
-
-    /// Compares by two reads that may overlap, so it needs no bytes beyond the literal. Fewer than
-    /// four bytes never match, which covers a word with no literal.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is(&self, literal: &[u8]) -> bool {
-        let from = |skipped: usize| self.head >> (8 * skipped);
-        if let (17.., Some(&first), Some(&last)) =
-            (literal.len(), literal.first_chunk(), literal.last_chunk())
-        {
-            u128::from_le_bytes(first) == self.head && u128::from_le_bytes(last) == self.tail
-        } else if let (Some(&first), Some(&last)) = (literal.first_chunk(), literal.last_chunk()) {
-            u64::from_le_bytes(first) == from(0) as u64
-                && u64::from_le_bytes(last) == from(literal.len() - 8) as u64
-        } else if let (Some(&first), Some(&last)) = (literal.first_chunk(), literal.last_chunk()) {
-            u32::from_le_bytes(first) == from(0) as u32
-                && u32::from_le_bytes(last) == from(literal.len() - 4) as u32
-        } else {
-            false
-        }
-    }
 }
 
 /// The index of the word whose text is `text`.
@@ -172,88 +142,79 @@ impl Reader<'_> {
     /// Reads one of `words`, and gives its index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn word(&mut self, words: &[Word]) -> Decoded<usize> {
-        self.try_word(words)?.ok_or(Stop)
+        self.try_word(words).ok_or(Stop)
     }
 
     /// Reads one of `words`, and gives the value at its index.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn word_of<T: Copy>(&mut self, words: &[Word], values: &[T]) -> Decoded<T> {
         match self.word(words) {
-            Ok(index) => Ok(values[index]),
-            Err(stop) => Err(stop),
+            Ok(index) if index < values.len() => Ok(values[index]),
+            _ => Err(Stop),
         }
     }
 
     /// Like [`Reader::word`], but any other value is `None` and is not consumed.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn try_word(&mut self, words: &[Word]) -> Decoded<Option<usize>> {
-        let found = self.input.any_literal(self.at, words).or_else(|| {
-            unlikely();
-            self.input.spelt_word(self.at, words)
-        });
-        Ok(found.map(|(index, end)| {
-            self.at = end;
-            index
-        }))
+    pub fn try_word(&mut self, words: &[Word]) -> Option<usize> {
+        self.any_literal(words).or_else(|| self.spelt_word(words))
     }
-}
 
-impl Input<'_> {
     #[inline(never)]
-    fn spelt_word(self, at: usize, words: &[Word]) -> Option<(usize, usize)> {
-        let (index, end) = self.with_str(at, |text| find(words, &text))?;
-        Some((index?, end))
+    fn spelt_word(&mut self, words: &[Word]) -> Option<usize> {
+        let (index, end) = self.string_from(self.at + 1, |text| find(words, &text))?;
+        index.inspect(|_| self.at = end)
     }
 
-    /// Where `word`'s literal ends, if it is at `at`.
+    /// Consumes `literal` if it is next.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn literal(self, at: usize, word: &Word) -> Option<usize> {
-        if word.starts(self.sixteen(at)) { self.rest_of_literal(at, word) } else { None }
+    pub(super) fn literal(&mut self, literal: &Literal) -> bool {
+        let is_next = literal.starts(self.padded.block(self.at));
+        if is_next {
+            self.at += literal.len();
+        }
+        is_next
     }
 
-    /// The index of the word whose literal is at `at`, and where it ends. `None` decides nothing.
+    /// Consumes the literal that is next, and gives its index. `None` decides nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn any_literal(self, at: usize, list: &[Word]) -> Option<(usize, usize)> {
+    pub(super) fn any_literal(&mut self, list: &[impl AsRef<Literal>]) -> Option<usize> {
         if list.len() > FEW {
             return None;
         }
         // Which word comes cannot be predicted, so the loop never ends early.
-        let window = self.sixteen(at);
-        let mut found = usize::MAX;
+        let (block, mut found) = (self.padded.block(self.at), usize::MAX);
         for (index, word) in list.iter().enumerate() {
-            found = std::hint::select_unpredictable(word.starts(window), index, found);
+            found = select_unpredictable(word.as_ref().starts(block), index, found);
         }
-        Some((found, self.rest_of_literal(at, list.get(found)?)?))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn rest_of_literal(self, at: usize, word: &Word) -> Option<usize> {
-        let end = at + word.length;
-        if word.length <= 16 {
-            return Some(end);
-        }
-        let tail = crate::json::simd::chunk_at(self.bytes(), end - 16)?;
-        (u128::from_le_bytes(*tail) == word.tail).then_some(end)
+        self.at += list.get(found)?.as_ref().len();
+        Some(found)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json::Limits;
+
+    fn end_of(literal: &Literal, input: &str) -> Option<usize> {
+        let mut reader = Reader::new(input, Limits::DEFAULT);
+        reader.literal(literal).then_some(reader.at)
+    }
 
     #[test]
     fn a_literal_of_any_length_matches_its_own_bytes_alone() {
-        for (suffix, end) in [(Suffix::KEY, "\":"), (Suffix::VALUE, "\"")] {
+        for (suffix, end) in [(KEY, "\":"), (VALUE, "\"")] {
             for length in 0..=34 {
                 let text = &"abcdefghijklmnopqrstuvwxyz0123456789"[..length];
-                let (word, literal) = (Word::literal(text, suffix), format!("\"{text}{end}"));
-                let found = |input: &str| Input(input).literal(0, &word);
-                let expected = Some(literal.len()).filter(|&length| length <= 32);
-                assert_eq!(found(&format!("{literal} and more")), expected, "{literal}");
-                for at in 0..literal.len() {
-                    let mut other = literal.clone();
+                let (literal, spelt) = (Literal::new(text, suffix), format!("\"{text}{end}"));
+                let expected = Some(spelt.len()).filter(|&length| length <= 32);
+                assert_eq!(end_of(&literal, &format!("{spelt} and more")), expected, "{spelt}");
+                for at in 0..spelt.len() {
+                    let mut other = spelt.clone();
                     other.replace_range(at..=at, "_");
-                    assert_eq!(found(&other), None, "{other}");
+                    assert_eq!(end_of(&literal, &other), None, "{other}");
+                    assert_eq!(end_of(&literal, &spelt[..at]), None, "{at} of {spelt}");
                 }
             }
         }
@@ -262,8 +223,8 @@ mod tests {
     #[test]
     fn a_word_that_needs_an_escape_has_no_literal() {
         for text in ["a\"b", "a\\b", "a\nb", "\u{1f}"] {
-            let word = Word::literal(text, Suffix::VALUE);
-            assert_eq!(Input(&format!("\"{text}\"")).literal(0, &word), None, "{text:?}");
+            let input = format!("\"{text}\"");
+            assert_eq!(end_of(&Literal::new(text, VALUE), &input), None, "{text:?}");
         }
     }
 }

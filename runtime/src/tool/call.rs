@@ -4,14 +4,17 @@ use super::ToolSpec;
 use crate::check::CallError;
 use crate::decode::{Decode, Reader};
 
-/// One arm of `Toolset::decode`: reads the rest of the text as one tool's arguments.
+/// One tool's decoder. A table of them takes less of the caches than a `match` that calls each.
+pub type Decoder<C> = fn(&mut Reader<'_>) -> Result<C, CallError>;
+
+/// One arm of `Toolset::decoder`: reads the rest of the text as one tool's arguments.
 ///
 /// Each arm gives the final result, because converting it later would copy a `Call` as large as
 /// the largest tool's.
 #[inline]
 pub fn call<A: Decode, C>(
     reader: &mut Reader<'_>,
-    variant: fn(A) -> C,
+    variant: impl FnOnce(A) -> C,
     spec: &ToolSpec,
 ) -> Result<C, CallError> {
     if let Ok(arguments) = A::decode(reader)

@@ -24,7 +24,7 @@ mod tool_error;
 mod toolset;
 mod version;
 
-pub use call::call;
+pub use call::{Decoder, call};
 pub use cancellation::Cancellation;
 pub use context::{Context, Progress};
 #[cfg(feature = "live")]

@@ -39,7 +39,7 @@ struct Note {
 
 impl Decode for Note {
     fn decode(reader: &mut Reader<'_>) -> Decoded<Self> {
-        static KEYS: [Word; 2] = keys(["weight", "body"]);
+        static KEYS: Keys<2> = keys(["weight", "body"]);
         let (mut weight, mut body) = (None, None);
         let mut members = reader.slots(&KEYS)?;
         while members.next(reader)? {

@@ -16,9 +16,10 @@ mod native;
 use portable as native;
 
 mod block;
-mod owned;
+mod padded;
 #[allow(dead_code, reason = "where there is a vector back end, most of this is only its oracle")]
 mod portable;
+mod search;
 mod small;
 mod specials;
 #[allow(dead_code, reason = "the portable back end has no shuffles")]
@@ -31,67 +32,10 @@ pub use block::chunk_at;
 pub use block::is_special;
 pub use block::{unlikely, widened};
 pub use native::{digit_values, non_digits};
-pub use owned::{medium_string, short_string};
+pub use padded::{Padded, equal_bytes};
 pub use portable::eight_digits;
+pub(crate) use search::find_special_in_fresh;
+pub use search::{find_special, find_special_soon};
 pub use small::SmallString;
 pub use specials::Specials;
 pub use unescape::{Scratch, escape, unescape};
-
-/// The offset of the first quote, backslash or control byte from `at` on, or else the length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn find_special(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(block) = chunk_at(bytes, at) {
-        let found = specials(block);
-        if found != 0 {
-            return at + found.trailing_zeros() as usize;
-        }
-        at += 32;
-    }
-    find_special_near_end(bytes, at)
-}
-
-/// As [`find_special`], for a text whose end has just been written. A wide load of a few fresh
-/// bytes would wait for their stores, so those are read one by one.
-#[inline]
-pub(crate) fn find_special_in_fresh(bytes: &[u8], mut at: usize) -> usize {
-    if at + 16 <= bytes.len() {
-        return find_special(bytes, at);
-    }
-    while bytes.get(at).is_some_and(|&byte| !is_special(byte)) {
-        at += 1;
-    }
-    at
-}
-
-/// As [`find_special`], where that byte is most likely among the first sixteen.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn find_special_soon(bytes: &[u8], at: usize) -> usize {
-    let Some(block) = chunk_at(bytes, at) else { return find_special_near_end(bytes, at) };
-    match native::specials(block) {
-        0 => find_special(bytes, at + 16),
-        found => at + found.trailing_zeros() as usize,
-    }
-}
-
-/// A bit for each special byte of `block`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn specials(block: &[u8; 32]) -> u32 {
-    block::specials(block, native::specials)
-}
-
-/// Covers the last bytes, fewer than 32, with two blocks that may overlap.
-#[inline(never)]
-fn find_special_near_end(bytes: &[u8], at: usize) -> usize {
-    let length = bytes.len();
-    let at = at.min(length);
-    let last_start = length.saturating_sub(16);
-    let start = at.min(last_start);
-    let (Some(first), Some(last)) = (chunk_at(bytes, start), bytes.last_chunk()) else {
-        // The zeros after the text are special.
-        return at
-            + (native::specials(&widened(bytes).to_le_bytes()) >> at).trailing_zeros() as usize;
-    };
-    let found =
-        native::specials(first) | (native::specials(last) | 1 << 16) << (last_start - start);
-    at + (found >> (at - start)).trailing_zeros() as usize
-}

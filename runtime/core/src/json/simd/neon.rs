@@ -17,6 +17,13 @@ pub(super) fn specials(block: &[u8; 16]) -> u32 {
     unsafe { bit_mask(vorrq_u8(quotes_and_controls(bytes), backslashes(bytes)), vdupq_n_u8(0)) }
 }
 
+/// A bit for each byte that two blocks have alike.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn equal_bytes(one: &[u8; 16], other: &[u8; 16]) -> u32 {
+    // SAFETY: this module is compiled only with NEON.
+    unsafe { bit_mask(vceqq_u8(load(one), load(other)), vdupq_n_u8(0)) }
+}
+
 /// A bit for each byte of `block` that is no digit.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn non_digits(block: &[u8; 16]) -> u32 {

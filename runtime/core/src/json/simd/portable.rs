@@ -16,6 +16,13 @@ pub(super) fn specials(block: &[u8; 16]) -> u32 {
     })
 }
 
+/// A bit for each byte that two blocks have alike.
+#[inline]
+pub(super) fn equal_bytes(one: &[u8; 16], other: &[u8; 16]) -> u32 {
+    let block = (u128::from_le_bytes(*one) ^ u128::from_le_bytes(*other)).to_le_bytes();
+    bit_mask(&block, |word| !(word | ((word & (EACH * 0x7f)) + EACH * 0x7f)))
+}
+
 /// A bit for each byte of `block` that is no digit.
 #[inline]
 pub fn non_digits(block: &[u8; 16]) -> u32 {

@@ -6,11 +6,8 @@
 
 use std::borrow::Cow;
 use std::num::NonZeroU64;
-use std::ops::Range;
 
-use super::block::unlikely;
-use super::block::{chunk_at, widened};
-use super::native;
+use super::padded::{Padded, widened_block};
 
 const INLINE: usize = 32;
 
@@ -20,29 +17,23 @@ pub struct SmallString(Repr);
 
 #[derive(Clone)]
 enum Repr {
-    /// The `span` of `bytes` is UTF-8. The rest is whatever surrounded it and is never shown: a
+    /// `bytes` start with UTF-8. The rest is whatever followed it, and is never shown: a
     /// copy of fixed size is much quicker than an exact one.
     Inline {
-        span: Span,
+        length: Length,
         bytes: Block,
     },
     Heap(String),
 }
 
-/// A start and an end in one word. Narrower fields would stall the wide reads that move the string.
+/// A whole word, since a narrower field would stall the wide reads that move the string.
 #[derive(Clone, Copy)]
-struct Span(NonZeroU64);
+struct Length(NonZeroU64);
 
-impl Span {
+impl Length {
     #[inline(always)]
-    const fn new(start: usize, end: usize) -> Self {
-        Self(NonZeroU64::new((1 << 16 | start << 8 | end) as u64).expect("a bit is set"))
-    }
-
-    #[inline(always)]
-    fn range(self) -> Range<usize> {
-        let [end, start, ..] = self.0.get().to_le_bytes();
-        start.into()..end.into()
+    const fn new(length: usize) -> Self {
+        Self(NonZeroU64::new(1 << 8 | length as u64).expect("a bit is set"))
     }
 }
 
@@ -52,50 +43,21 @@ struct Block([u8; INLINE]);
 
 impl SmallString {
     pub const INLINE: usize = INLINE;
-    pub const EMPTY: Self = Self(Repr::Inline { span: Span::new(0, 0), bytes: Block([0; INLINE]) });
+    pub const EMPTY: Self =
+        Self(Repr::Inline { length: Length::new(0), bytes: Block([0; INLINE]) });
 
-    /// The string at `open` and its length, if it is plain, fits inline, and is not near the end of
-    /// `text`. One block is both searched and copied. Its second half is searched only if
-    /// needed, where the string `is_likely_brief`.
+    /// The string at `open` and its length, if it is plain and fits inline.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn inline_at(text: &str, open: usize, is_likely_brief: bool) -> Option<(Self, usize)> {
-        let window: &[u8; INLINE + 2] = chunk_at(text.as_bytes(), open)?;
-        let [b'"', block @ .., _] = window else { return None };
-        let mut found = native::specials(chunk_at(block, 0)?);
-        if !is_likely_brief || found == 0 {
-            found |= native::specials(chunk_at(block, 16)?) << 16;
-        }
-        let length = found.trailing_zeros() as usize;
-        let inline = Repr::Inline { span: Span::new(0, length), bytes: Block(*block) };
-        (window[1 + length] == b'"').then_some((Self(inline), length))
-    }
-
-    /// A copy of what lies between the quotes at `open` and `close`, if quotes are there.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn between_quotes(text: &str, open: usize, close: usize) -> Option<Self> {
-        // The caller has seen both quotes, so this is free, where checking two boundaries is not.
-        let is_quote = |at| text.as_bytes().get(at) == Some(&b'"');
-        if !is_quote(open) || !is_quote(close) || close <= open {
-            return None;
-        }
-        let (start, length) = (open + 1, close - open - 1);
-        if length > INLINE {
-            return Some(Self(Repr::Heap(text.get(start..close)?.to_owned())));
-        }
-        if let Some(block) = chunk_at(text.as_bytes(), start) {
-            return Some(Self(Repr::Inline { span: Span::new(0, length), bytes: Block(*block) }));
-        }
-        unlikely();
-        let from = text.len().saturating_sub(INLINE);
-        let bytes = text.as_bytes().last_chunk().map_or_else(|| padded(text), |last| Block(*last));
-        Some(Self(Repr::Inline { span: Span::new(start - from, close - from), bytes }))
+    pub fn inline_at(text: &Padded<'_>, open: usize) -> Result<(Self, usize), usize> {
+        let (block, length) = text.short_content(open)?;
+        Ok((Self(Repr::Inline { length: Length::new(length), bytes: Block(*block) }), length))
     }
 
     #[inline]
     pub fn as_str(&self) -> &str {
         match &self.0 {
-            Repr::Inline { span, bytes } => {
-                let content = &bytes.0[span.range()];
+            Repr::Inline { length, bytes } => {
+                let content = &bytes.0[..usize::from(length.0.get() as u8)];
                 // SAFETY: these bytes are a whole `str`, or a part of one between two quotes, and
                 // nothing changes them.
                 unsafe { str::from_utf8_unchecked(content) }
@@ -112,24 +74,12 @@ impl SmallString {
     }
 }
 
-/// `text` must fit.
-fn padded(text: &str) -> Block {
-    let (low, high) = match text.as_bytes().split_first_chunk() {
-        Some((first, rest)) => (*first, widened(rest)),
-        None => (widened(text.as_bytes()).to_le_bytes(), 0),
-    };
-    let mut bytes = [0; INLINE];
-    bytes[..16].copy_from_slice(&low);
-    bytes[16..].copy_from_slice(&high.to_le_bytes());
-    Block(bytes)
-}
-
 impl From<Cow<'_, str>> for SmallString {
     #[inline]
     fn from(text: Cow<'_, str>) -> Self {
         Self(match text {
             Cow::Borrowed(text) if text.len() <= INLINE => {
-                Repr::Inline { span: Span::new(0, text.len()), bytes: padded(text) }
+                Repr::Inline { length: Length::new(text.len()), bytes: Block(widened_block(text)) }
             }
             text => Repr::Heap(text.into_owned()),
         })

@@ -14,6 +14,9 @@ fn agree(content: &str, after: usize) {
     assert_eq!(unescape(&text, &mut Scratch::default()).map(owned), expected, "{text:?}");
     let plain = unescape_with(portable::unescape_blocks, &text, &mut Scratch::default()).map(owned);
     assert_eq!(plain, expected, "{text:?}");
+    if let Some((short, end)) = Padded::new(&format!("\"{text}")).short_unescaped(0) {
+        assert_eq!(Some((short, end - 1)), expected, "{text:?}");
+    }
 }
 
 #[test]
@@ -27,6 +30,9 @@ fn every_byte_is_classified_in_every_lane() {
             assert_eq!(native::specials(&block), expected, "{block:?}");
             let expected =
                 (0..16).map(|at| u32::from(!block[at].is_ascii_digit()) << at).sum::<u32>();
+            let alike = 0xffff ^ u32::from(byte != filler) << lane;
+            assert_eq!(portable::equal_bytes(&block, &[filler; 16]), alike, "{block:?}");
+            assert_eq!(native::equal_bytes(&block, &[filler; 16]), alike, "{block:?}");
             assert_eq!(portable::non_digits(&block), expected, "{block:?}");
             assert_eq!(native::non_digits(&block), expected, "{block:?}");
         }
@@ -133,54 +139,39 @@ fn a_string_without_an_end_is_refused() {
 }
 
 #[test]
-fn small_strings_hold_exactly_their_slice() {
-    let source = "\"aé\"東🎁\"".repeat(4);
-    for text in (0..=source.len()).filter_map(|length| source.get(..length)).map(Box::<str>::from) {
-        for (start, end) in (0..52).flat_map(|start| (0..52).map(move |end| (start, end))) {
-            let small = SmallString::between_quotes(&text, start, end);
-            let content =
-                text.get(start..=end).and_then(|it| it.strip_prefix('"')?.strip_suffix('"'));
-            assert_eq!(small.as_ref().map(SmallString::as_str), content);
+fn a_padded_text_has_a_block_at_every_offset() {
+    for length in 0..100 {
+        let text: Box<str> = (0..length).map(|at| char::from(b'#' + at % 50)).collect();
+        let (padded, length) = (Padded::new(&text), usize::from(length));
+        for at in (0..length + 40).chain([usize::MAX]) {
+            let byte = |offset| text.as_bytes().get(at.saturating_add(offset)).map_or(0, |&it| it);
+            assert_eq!(*padded.block(at), std::array::from_fn(byte), "{at} in {text}");
         }
-        assert_eq!(SmallString::from(std::borrow::Cow::Borrowed(&*text)).into_string(), *text);
-    }
-}
-
-#[test]
-fn inline_strings_are_found_with_room_after_them() {
-    for (length, after, is_likely_brief) in
-        (0..36 * 36 * 2).map(|n| (n / 72, n / 2 % 36, n % 2 == 0))
-    {
-        let content = "é".repeat(length / 2) + &"x".repeat(length % 2);
-        for end in ["\"", "\\\"", "\n\""] {
-            let text: Box<str> = format!("é\"{content}{end}{}", "\"".repeat(after)).into();
-            let found = SmallString::inline_at(&text, 2, is_likely_brief);
-            let expected = end == "\"" && length <= 32 && length + after >= 32;
-            assert_eq!(
-                found.as_ref().map(|(text, length)| (text.as_str(), *length)),
-                expected.then_some((&*content, length)),
-                "{text:?}"
-            );
-            assert!(SmallString::inline_at(&text, 1, is_likely_brief).is_none());
-        }
+        assert!((0..=length).all(|at| padded.find_special(at) == length), "{text}");
+        assert_eq!(SmallString::from(&*text).into_string(), *text);
     }
 }
 
 #[test]
 fn short_strings_are_copied_from_every_offset() {
-    for (before, length, after) in (0..20 * 36 * 20).map(|n| (n / 720, n / 20 % 36, n % 20)) {
+    for (before, length, after) in (0..36 * 36 * 36).map(|n| (n / 1296, n / 36 % 36, n % 36)) {
         let content = "é".repeat(length / 2) + &"x".repeat(length % 2);
-        let text: Box<str> =
-            format!("{}\"{content}\"{}", "\"".repeat(before), "z".repeat(after)).into();
-        let medium = (16..32).contains(&length).then(|| content.clone());
-        assert_eq!(medium_string(&text, before), medium, "{text:?}");
-        let is_short = length < 16 && text.len() >= 16;
-        assert_eq!(short_string(&text, before), is_short.then_some(content), "{text:?}");
+        for end in ["\"", "\\\"", "\n\""] {
+            let (start, rest) = ("\"".repeat(before), "z".repeat(after));
+            let text: Box<str> = format!("{start}\"{content}{end}{rest}").into();
+            let fits = end == "\"" && length <= 32;
+            let expected =
+                if fits { Ok(content.clone()) } else { Err(before + 1 + length.min(32)) };
+            let padded = Padded::new(&text);
+            assert_eq!(padded.short_string(before), expected, "{text:?}");
+            let inline = SmallString::inline_at(&padded, before);
+            assert_eq!(inline.map(|(it, _)| it.into_string()), expected, "{text:?}");
+        }
     }
     for text in ["é\"and no end\\", "é\"and no end to this\\", "é, with nothing but a last \""] {
         for open in (0..text.len() + 2).chain([usize::MAX]) {
-            let copies = [short_string(text, open), medium_string(text, open)];
-            assert_eq!(copies, [None, None], "{open} in {text:?}");
+            assert!(Padded::new(text).short_string(open).is_err(), "{open} in {text:?}");
+            assert_eq!(Padded::new(text).short_unescaped(open), None, "{open} in {text:?}");
         }
     }
 }

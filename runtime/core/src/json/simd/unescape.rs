@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::mem::MaybeUninit;
 
-use super::block::{Output, Progress, chunk_at, is_special};
+use super::block::{Output, Progress, chunk_at};
 use super::native;
 
 const CAPACITY: usize = 8192;
@@ -38,36 +38,40 @@ pub(super) fn unescape_with<'s>(
     let input = text.as_bytes();
     let mut spilled = Vec::new();
     let (mut read, mut written) = (0, 0);
-    loop {
+    'string: loop {
         if written > CAPACITY - MARGIN {
             // SAFETY: `written` only ever advances over bytes that were just written.
             spill(&mut spilled, unsafe { filled(&buffer[..written]) }, input.len() - read);
             written = 0;
         }
-        match *input.get(read)? {
-            b'"' => break,
-            b'\\' => {
-                let (character, length) = escape(input, read)?;
-                let (encoded, size) = utf8(character);
-                buffer[written..written + 4]
-                    .copy_from_slice(&encoded.to_le_bytes().map(MaybeUninit::new));
-                read += length;
-                written += size;
-            }
-            ..b' ' => return None,
-            // In text that is mostly `\u` escapes, a lone byte between them is not worth a block.
-            byte if input.get(read + 1) == Some(&b'\\') => {
-                buffer[written].write(byte);
-                read += 1;
-                written += 1;
-            }
-            _ => {
-                let (rest, room) = (&input[read..], &mut buffer[written..]);
-                let progress =
-                    if rest.len() < MARGIN { copy_last(rest, room) } else { blocks(rest, room) };
-                read += progress.read;
-                written += progress.written;
-            }
+        let (rest, room) = (&input[read..], &mut buffer[written..]);
+        let progress = if rest.len() < MARGIN {
+            // The zeros stop the back end.
+            let mut padded = [0; MARGIN];
+            padded[..rest.len()].copy_from_slice(rest);
+            blocks(&padded, room)
+        } else {
+            blocks(rest, room)
+        };
+        read += progress.read;
+        written += progress.written;
+        while written <= CAPACITY - MARGIN {
+            let (encoded, size, length) = match *input.get(read)? {
+                b'"' => break 'string,
+                b'\\' => {
+                    let (character, length) = escape(input, read)?;
+                    let (encoded, size) = utf8(character);
+                    (encoded, size, length)
+                }
+                ..b' ' => return None,
+                // In text that is mostly `\u` escapes, a lone byte between them is not worth a block.
+                byte if input.get(read + 1) == Some(&b'\\') => (byte.into(), 1, 1),
+                _ => break,
+            };
+            buffer[written..written + 4]
+                .copy_from_slice(&encoded.to_le_bytes().map(MaybeUninit::new));
+            read += length;
+            written += size;
         }
     }
     // SAFETY: as above.
@@ -99,17 +103,6 @@ fn spill(heap: &mut Vec<u8>, bytes: &[u8], unread: usize) {
         heap.reserve_exact(bytes.len() + unread.min((heap.len() + bytes.len()) / 2));
     }
     heap.extend_from_slice(bytes);
-}
-
-/// Copies the input's last bytes, too few for a block, up to the first special one.
-#[inline]
-fn copy_last(input: &[u8], output: &mut Output) -> Progress {
-    let mut at = 0;
-    for (&byte, slot) in input.iter().take_while(|&&byte| !is_special(byte)).zip(output) {
-        slot.write(byte);
-        at += 1;
-    }
-    Progress { read: at, written: at }
 }
 
 /// The UTF-8 of `character`, first byte lowest, and its length. `char::encode_utf8` writes single

@@ -20,6 +20,16 @@ pub(super) fn specials(block: &[u8; 16]) -> u32 {
     }
 }
 
+/// A bit for each byte that two blocks have alike.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn equal_bytes(one: &[u8; 16], other: &[u8; 16]) -> u32 {
+    // SAFETY: this module is compiled only with SSE2, and the loads read exactly the blocks.
+    unsafe {
+        let load = |block: &[u8; 16]| _mm_loadu_si128(block.as_ptr().cast());
+        _mm_movemask_epi8(_mm_cmpeq_epi8(load(one), load(other))) as u32
+    }
+}
+
 /// A bit for each byte of `block` that is no digit.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn non_digits(block: &[u8; 16]) -> u32 {

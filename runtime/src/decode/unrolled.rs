@@ -1,10 +1,12 @@
-//! Reads an object into the slots of a struct.
+//! Reads an object by code of the struct's own, which is quickest while that code stays in the caches.
 //!
 //! A decoder offers each of its slots in turn, in the order of its keys, and the one whose key has
 //! just been read takes the value. Most calls have their keys in that order. So a slot also looks
 //! for the key after its own, which the optimiser knows, and then one pass reads the whole object.
 
-use super::object::{Extra, OpenObject};
+use super::keys::KeyList;
+use super::members::{Constant, Fill, fill};
+use super::object::OpenObject;
 use super::{Decode, Decoded, Reader, Stop, Word};
 use crate::lookup::MAX_OFFERED;
 
@@ -31,7 +33,7 @@ impl Position {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     const fn value_of(slot: usize) -> Self {
-        Self(Self::gap_before(slot).0 | 1 << (slot % MAX_OFFERED))
+        Self(Self::gap_before(slot).0 | 1 << slot)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -48,20 +50,20 @@ impl Position {
 /// The progress through an object with known keys.
 #[derive(Debug)]
 pub struct Slots<'k> {
-    keys: &'k [Word],
+    keys: &'k KeyList,
     position: Position,
     /// The slot that is offered next.
     turn: usize,
 }
 
 impl<'a> Reader<'a> {
-    /// Enters an object whose slots have these keys.
+    /// Enters an object whose slots have these keys, of which there are at most [`MAX_OFFERED`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn slots<'k>(&mut self, keys: &'k [Word]) -> Decoded<Slots<'k>> {
+    pub fn slots<'k>(&mut self, keys: &'k KeyList) -> Decoded<Slots<'k>> {
         self.open(b'{')?;
         let mut slots = Slots { keys, position: Position::gap_before(0), turn: 0 };
-        if let [first, ..] = keys
-            && let Some(window) = self.window(first.length + 2)
+        if let [first, ..] = &keys.words
+            && let Some(window) = self.window(first.literal.len() + 2)
         {
             slots.try_key(self, first, window, 0);
         }
@@ -87,129 +89,58 @@ impl Slots<'_> {
             Position::REFUSAL => return Err(Stop),
             Position::KEY => {}
             gap => {
-                let expected = gap.slot();
-                if !(OpenObject { started: expected > 0 }).advance(reader)? {
+                if !(OpenObject { started: gap.slot() > 0 }).advance(reader)? {
                     return Ok(false);
                 }
-                if self.finds(reader, expected) {
-                    return Ok(true);
-                }
             }
         }
-        let Some((Some(slot), value)) = reader.input.key(reader.at, self.keys) else {
-            return Err(Stop);
-        };
-        (reader.at, self.position) = (value, Position::value_of(slot));
+        let Some(slot) = reader.key(self.keys, None)? else { return Err(Stop) };
+        self.position = Position::value_of(slot);
         Ok(true)
-    }
-
-    /// Like [`Slots::next`], but reads the members with unknown keys into `extra`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next_open(&mut self, reader: &mut Reader<'_>, extra: &mut impl Extra) -> Decoded<bool> {
-        self.turn = 0;
-        let (mut is_at_key, expected) = match self.position {
-            position if position.is_value() => return Ok(true),
-            Position::END => return Ok(false),
-            Position::REFUSAL => return Err(Stop),
-            // No slot has this index, and it is not the first.
-            Position::KEY => (true, usize::MAX),
-            gap => (false, gap.slot()),
-        };
-        let mut members = OpenObject { started: expected > 0 };
-        while std::mem::take(&mut is_at_key) || members.advance(reader)? {
-            if self.finds(reader, expected) {
-                return Ok(true);
-            }
-            let (key, value) = reader.input.open_key(reader.at, self.keys).ok_or(Stop)?;
-            reader.at = value;
-            match key {
-                Ok(slot) => {
-                    self.position = Position::value_of(slot);
-                    return Ok(true);
-                }
-                Err(unknown) => extra.read_member(unknown, reader)?,
-            }
-        }
-        Ok(false)
-    }
-
-    /// The index of the slot that takes the value, which is then the only one to offer.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn jump(&mut self) -> usize {
-        self.turn = self.position.slot();
-        self.turn
     }
 
     /// Offers a member's slot. One that is already filled is a duplicate key. A refusal shows only
     /// in the following [`Slots::next`], so a decoder must go on until that gives `false`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fill<T: Decode>(&mut self, reader: &mut Reader<'_>, slot: &mut Option<T>) {
-        // A debug build compiles this for every type of member, so it calls little that is generic.
         if !self.takes_turn() {
             return;
         }
-        if let None = slot
-            && let Ok(value) = T::decode(reader)
-        {
-            if const { std::mem::needs_drop::<T>() } {
-                // The old value is `None`. Forgetting it spares the code that would drop a `T`.
-                std::mem::forget(slot.replace(value));
-            } else {
-                *slot = Some(value);
-            }
+        if fill(slot, reader).is_ok() {
             return self.go_on(reader);
         }
         keep_in_memory(&raw const *slot as *const ());
         self.position = Position::REFUSAL;
     }
 
-    /// Offers the slot of a member that must be the string `value`, and has no field.
+    /// Like [`Slots::fill`], for a member that has no field.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fill_tag(&mut self, reader: &mut Reader<'_>, value: &[Word; 1], seen: &mut bool) {
+    pub fn fill_constant(&mut self, reader: &mut Reader<'_>, slot: &mut Constant) {
         if self.takes_turn() {
-            let is_right = reader.word(value).is_ok();
-            self.end_constant(reader, is_right, seen);
-        }
-    }
-
-    /// Like [`Slots::fill_tag`], for a member that must equal the JSON text `constant`.
-    #[inline]
-    pub fn fill_constant(&mut self, reader: &mut Reader<'_>, constant: &str, seen: &mut bool) {
-        if self.takes_turn() {
-            let is_right = matches!(reader.constant(&[constant]), Ok(Some(_)));
-            self.end_constant(reader, is_right, seen);
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn end_constant(&mut self, reader: &mut Reader<'_>, is_right: bool, seen: &mut bool) {
-        if is_right && !std::mem::replace(seen, true) {
-            self.go_on(reader);
-        } else {
-            self.position = Position::REFUSAL;
+            match slot.fill(reader) {
+                Ok(()) => self.go_on(reader),
+                Err(Stop) => self.position = Position::REFUSAL,
+            }
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn takes_turn(&mut self) -> bool {
         self.turn += 1;
-        self.position.0 & 1 << ((self.turn - 1) % MAX_OFFERED) != 0
+        self.position.0 & 1 << (self.turn - 1) != 0
     }
 
     /// After a value: reads the next slot's key or the object's end, if it follows in a usual style.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn go_on(&mut self, reader: &mut Reader<'_>) {
         self.position = Position::gap_before(self.turn);
-        if self.keys.len() > MAX_OFFERED {
-            return;
-        }
-        let Some(next) = self.keys.get(self.turn) else {
+        let Some(next) = self.keys.words.get(self.turn) else {
             if reader.close(b'}') {
                 self.position = Position::END;
             }
             return;
         };
-        let (rest, skipped) = match reader.window(next.length + 4) {
+        let (rest, skipped) = match reader.window(next.literal.len() + 4) {
             Some([b',', b' ', rest @ ..]) => (rest, 2),
             Some([b',', rest @ ..]) => (rest, 1),
             _ => return,
@@ -220,22 +151,12 @@ impl Slots<'_> {
     /// Moves past `key` if `rest`, which is `skipped` bytes ahead, starts with it, or else to any key there.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_key(&mut self, reader: &mut Reader<'_>, key: &Word, rest: &[u8], skipped: usize) {
-        if let Some(value) = key.value_in(rest) {
+        if let Some(value) = key.literal.value_in(rest) {
             (reader.at, self.position) =
                 (reader.at + skipped + value, Position::value_of(self.turn));
         } else if let [b'"', ..] = rest {
             (reader.at, self.position) = (reader.at + skipped, Position::KEY);
         }
-    }
-
-    /// Reads the key of `slot`, if it is next and has no escapes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finds(&mut self, reader: &mut Reader<'_>, slot: usize) -> bool {
-        let Some(word) = self.keys.get(slot) else { return false };
-        let Some(end) = reader.input.literal(reader.at, word) else { return false };
-        reader.advance_to(end);
-        self.position = Position::value_of(slot);
-        true
     }
 }
 

@@ -1,0 +1,146 @@
+//! A text that can be read a whole block at a time, up to its very end.
+//!
+//! Half of a usual call lies within a block of its end, so a branch on that could not be predicted.
+
+use std::alloc::{Layout, alloc, handle_alloc_error};
+use std::hint::select_unpredictable;
+use std::mem::MaybeUninit;
+
+use super::block::{Progress, specials, unlikely, widened};
+use super::native;
+use super::search::find_special;
+
+const BLOCK: usize = 32;
+
+pub struct Padded<'a> {
+    text: &'a str,
+    /// The text from `end_start` on, and then zeros.
+    end: [[u8; BLOCK]; 3],
+    end_start: usize,
+}
+
+impl<'a> Padded<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(text: &'a str) -> Self {
+        let end_start = text.len().saturating_sub(BLOCK);
+        let last = text.as_bytes().last_chunk().copied().unwrap_or_else(|| widened_block(text));
+        let end = [last, [0; BLOCK], [0; BLOCK]];
+        Self { text, end, end_start }
+    }
+
+    /// The bytes from `at` on, with zeros for those past the end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn block(&self, at: usize) -> &[u8; BLOCK] {
+        let [block @ .., _] = self.window(at);
+        block
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn window(&self, at: usize) -> &[u8; BLOCK + 1] {
+        if at > self.text.len() {
+            unlikely();
+            return &[0; BLOCK + 1];
+        }
+        let copy = self.end.as_flattened().as_ptr().wrapping_sub(self.end_start);
+        let start = select_unpredictable(at < self.end_start, self.text.as_ptr(), copy);
+        // SAFETY: before `end_start` the text has more than a block left. From there to the text's
+        // length, `at - end_start` is at most one block, and `end` has three.
+        unsafe { &*start.wrapping_add(at).cast() }
+    }
+
+    /// The offset of the first quote, backslash or control byte from `at` on, or else the length.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn find_special(&self, at: usize) -> usize {
+        match specials(self.block(at), native::specials) {
+            0 => find_special(self.text.as_bytes(), at + BLOCK),
+            found => at + found.trailing_zeros() as usize,
+        }
+    }
+
+    /// The block after the quote at `open`, and how many of its bytes are the string, if that is
+    /// plain and fits. One block is both searched and copied, so nothing branches on the length.
+    /// Otherwise it gives an offset before which the string has no special byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn short_content(&self, open: usize) -> Result<(&[u8; BLOCK], usize), usize> {
+        if !self.is_quote(open) {
+            return Err(open);
+        }
+        let block = self.block(open + 1);
+        let length = specials(block, native::specials).trailing_zeros() as usize;
+        let end = open + 1 + length;
+        if self.is_quote(end) { Ok((block, length)) } else { Err(end) }
+    }
+
+    /// The content of the string at `open`, if it is plain and fits a block.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn short_string(&self, open: usize) -> Result<String, usize> {
+        let (block, length) = self.short_content(open)?;
+        // SAFETY: these are the bytes of `text` between two quotes.
+        Ok(unsafe { owned(block, length) })
+    }
+
+    /// The content of the string at `open` and the offset past it, if the back end unescapes it in one step.
+    #[inline]
+    pub fn short_unescaped(&self, open: usize) -> Option<(String, usize)> {
+        if !self.is_quote(open) {
+            return None;
+        }
+        let mut block = [MaybeUninit::new(0); BLOCK];
+        let Progress { read, written } = native::unescape_blocks(self.window(open + 1), &mut block);
+        let close = open + 1 + read;
+        // SAFETY: a back end writes no uninitialised byte. It has stopped between escapes, so it has
+        // written the text between two quotes, with ASCII in place of ASCII.
+        let content = || unsafe { owned(&block.map(|byte| byte.assume_init()), written) };
+        self.is_quote(close).then(|| (content(), close + 1))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_quote(&self, at: usize) -> bool {
+        self.text.as_bytes().get(at) == Some(&b'"')
+    }
+}
+
+/// A copy of either half the block or all of it, so nothing branches on the length.
+///
+/// # Safety
+/// The first `length` bytes of `block` are UTF-8.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn owned(block: &[u8; BLOCK], length: usize) -> String {
+    let capacity = if length > 16 { BLOCK } else { 16 };
+    // SAFETY: the layout is that of `capacity` bytes. Both copies end within those and within `block`,
+    // and between them cover `length` bytes.
+    unsafe {
+        // `Vec::with_capacity` is a call of its own, which takes as long as all the rest.
+        let layout = Layout::from_size_align_unchecked(capacity, 1);
+        let content = alloc(layout);
+        if content.is_null() {
+            handle_alloc_error(layout);
+        }
+        for at in [0, capacity - 16] {
+            content.add(at).copy_from_nonoverlapping(block.as_ptr().add(at), 16);
+        }
+        String::from_raw_parts(content, length, capacity)
+    }
+}
+
+/// `text`, which must fit, and then zeros.
+#[inline]
+pub(super) fn widened_block(text: &str) -> [u8; BLOCK] {
+    let (low, high) = match text.as_bytes().split_first_chunk() {
+        Some((first, rest)) => (*first, widened(rest)),
+        None => (widened(text.as_bytes()).to_le_bytes(), 0),
+    };
+    let mut bytes = [0; BLOCK];
+    bytes[..16].copy_from_slice(&low);
+    bytes[16..].copy_from_slice(&high.to_le_bytes());
+    bytes
+}
+
+/// A bit for each byte that two blocks have alike.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn equal_bytes(one: &[u8; BLOCK], other: &[u8; BLOCK]) -> u32 {
+    let (([a, b], _), ([c, d], _)) = (one.as_chunks(), other.as_chunks()) else {
+        unreachable!("32 is twice 16")
+    };
+    native::equal_bytes(a, c) | native::equal_bytes(b, d) << 16
+}
