@@ -106,8 +106,11 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
             fn from_name(name: &str) -> Option<Self> { Tool::from_name(name) }
             fn of(call: &Call) -> Self { call.tool() }
             fn spec(self) -> &'static rt::ToolSpec { match self { #(Self::#variants => &#modules::SPEC,)* } }
-            fn decoder(self) -> rt::Decoder<Call> {
-                match self { #(Self::#variants => |reader| rt::call(reader, Call::#variants, &#modules::SPEC),)* }
+            #[inline]
+            fn decode(self, reader: &mut rt::Reader<'_>) -> Result<Call, CallError> {
+                let decoder: rt::Decoder<Call> =
+                    match self { #(Self::#variants => |reader| rt::call(reader, Call::#variants, &#modules::SPEC),)* };
+                decoder(reader)
             }
         }
     }

@@ -63,6 +63,16 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// The offset from which there is only white space.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn end(self) -> usize {
+        if let [.., b'!'..=u8::MAX] = self.bytes() {
+            return self.len();
+        }
+        unlikely();
+        self.0.trim_end_matches([' ', '\t', '\r', '\n']).len()
+    }
+
     /// Like [`Input::token`], for any amount of white space.
     #[inline(never)]
     pub fn skip_space(self, at: usize) -> usize {

@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
             input: Input(text),
             padded: Padded::new(text),
             at: 0,
-            end: text.len(),
+            end: Input(text).end(),
             depth: 0,
             heap: 0,
             stack: 0,
@@ -66,10 +66,6 @@ impl<'a> Reader<'a> {
         // Each value but the first takes two bytes or more, so short texts need no counting.
         if self.input.len() > self.limits.bytes || self.input.len() / 2 >= self.limits.values {
             self.measure()?;
-        }
-        if self.input.bytes().last() <= Some(&b' ') {
-            unlikely();
-            self.end = self.text().trim_end_matches([' ', '\t', '\r', '\n']).len();
         }
         self.advance_to(0);
         Ok(())

@@ -7,7 +7,7 @@ use crate::decode::{Decode, Reader};
 /// One tool's decoder. A table of them takes less of the caches than a `match` that calls each.
 pub type Decoder<C> = fn(&mut Reader<'_>) -> Result<C, CallError>;
 
-/// One arm of `Toolset::decoder`: reads the rest of the text as one tool's arguments.
+/// One arm of `Toolset::decode`: reads the rest of the text as one tool's arguments.
 ///
 /// Each arm gives the final result, because converting it later would copy a `Call` as large as
 /// the largest tool's.

@@ -41,11 +41,7 @@ impl Decode for Note {
     fn decode(reader: &mut Reader<'_>) -> Decoded<Self> {
         static KEYS: Keys<2> = keys(["weight", "body"]);
         let (mut weight, mut body) = (None, None);
-        let mut members = reader.slots(&KEYS)?;
-        while members.next(reader)? {
-            members.fill(reader, &mut weight);
-            members.fill(reader, &mut body);
-        }
+        reader.members(&KEYS, &mut [Slot::Other(&mut weight), Slot::Other(&mut body)], None)?;
         Ok(Self { weight: weight.flatten(), body: body.ok_or(Stop)? })
     }
 }

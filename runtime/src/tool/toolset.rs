@@ -7,7 +7,7 @@ use serde_json::Value;
 
 #[cfg(feature = "validator")]
 use super::ToolInfo;
-use super::call::{Decoder, refusal};
+use super::call::refusal;
 use super::{Context, Reply, ToolError, ToolSpec};
 use crate::check::{CallError, Options};
 use crate::decode::entry::decode_text;
@@ -86,7 +86,7 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     fn spec(self) -> &'static ToolSpec;
 
     #[doc(hidden)]
-    fn decoder(self) -> Decoder<Self::Call>;
+    fn decode(self, reader: &mut Reader<'_>) -> Result<Self::Call, CallError>;
 
     /// The view of a call of which nothing has come, if the tool has one.
     #[doc(hidden)]
@@ -168,7 +168,7 @@ pub(crate) fn decode_call<T: Toolset>(
 ) -> Result<T::Call, CallError> {
     let mut reader = Reader::new(text, limits);
     match reader.begin() {
-        Ok(()) => tool.decoder()(&mut reader),
+        Ok(()) => tool.decode(&mut reader),
         Err(Stop) => Err(refusal(&reader, tool.spec())),
     }
 }

@@ -114,11 +114,10 @@ impl Interpreter {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
         if plan.inspects_text {
-            if let Some((_, end)) = reader.input.any_literal(reader.at, self.lists.words(plan)) {
-                reader.at = end;
+            if reader.any_literal(self.lists.words(plan)).is_some() {
                 return Ok(());
             }
-        } else if let Some(end) = reader.input.plain_end(reader.at)
+        } else if let Some(end) = reader.plain_end(reader.at + 1)
             && settles(end - reader.at - 1, plan.length.0, plan.length.1)
         {
             reader.at = end + 1;
@@ -129,28 +128,27 @@ impl Interpreter {
 
     #[inline(never)]
     fn any_string(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
-        let (node, input, start) = (&self.graph[id], reader.input, reader.at);
-        let (passes, end) = input
-            .with_str(start, |text| {
-                let fits = (settles(text.len(), plan.length.0, plan.length.1)
-                    || plan.length.contains(text.chars().count()))
-                    && (node.values.is_none() || self.graph.lists(id, &text))
-                    && node.format.is_none_or(|format| format.matches(&text));
-                match node.pattern.as_ref().filter(|_| fits) {
-                    Some(pattern) => pattern.is_match(&text, &mut reader.steps),
-                    None => Ok(fits),
-                }
-            })
-            .ok_or(Stop)?;
-        reader.at = end;
-        require(passes.map_err(|_| reader.hit(Limit::PatternSteps, start))?)
+        let (node, start, mut steps) =
+            (&self.graph[id], reader.at, std::mem::take(&mut reader.steps));
+        let passes = reader.with_str(|text| {
+            let fits = (settles(text.len(), plan.length.0, plan.length.1)
+                || plan.length.contains(text.chars().count()))
+                && (node.values.is_none() || self.graph.lists(id, &text))
+                && node.format.is_none_or(|format| format.matches(&text));
+            match node.pattern.as_ref().filter(|_| fits) {
+                Some(pattern) => pattern.is_match(&text, &mut steps),
+                None => Ok(fits),
+            }
+        });
+        reader.steps = steps;
+        require(passes?.map_err(|_| reader.hit(Limit::PatternSteps, start))?)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
         let (input, at) = (reader.input, reader.at);
         let found = if plan.direct.overlaps(Kinds::FRACTION) {
-            input.short_float(at, true).or_else(|| input.any_float(at))
+            reader.short_float(true).or_else(|| input.any_float(at))
         } else {
             let long = || input.plain_integer(at).map(|(whole, end)| (whole as f64, end));
             input.short_integer(at, true).map(|(whole, end)| (whole as f64, end)).or_else(long)
@@ -189,20 +187,19 @@ impl Interpreter {
         let (mut seen, mut others) = (0_u64, None::<Box<OtherKeys>>);
         while members.advance(reader)? {
             count += 1;
-            let position =
-                match keys.get(expected).and_then(|key| reader.input.literal(reader.at, key)) {
-                    Some(end) => {
-                        reader.advance_to(end);
-                        expected
+            let position = match keys.get(expected) {
+                Some(key) if reader.literal(key) => {
+                    reader.advance_to(reader.at);
+                    expected
+                }
+                _ => {
+                    unlikely();
+                    match self.any_member(reader, id, &mut others)? {
+                        Some(position) => position,
+                        None => continue,
                     }
-                    None => {
-                        unlikely();
-                        match self.any_member(reader, id, &mut others)? {
-                            Some(position) => position,
-                            None => continue,
-                        }
-                    }
-                };
+                }
+            };
             if position < 64 {
                 require(seen >> position & 1 == 0)?;
                 seen |= 1 << position;
@@ -226,8 +223,8 @@ impl Interpreter {
         others: &mut Option<Box<OtherKeys>>,
     ) -> Decoded<Option<usize>> {
         let (keys, _) = self.lists.properties(&self.plans[id as usize]);
-        if let Some((position, end)) = reader.input.any_literal(reader.at, keys) {
-            reader.advance_to(end);
+        if let Some(position) = reader.any_literal(keys) {
+            reader.advance_to(reader.at);
             return Ok(Some(position));
         }
         let key =

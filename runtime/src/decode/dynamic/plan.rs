@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::decode::Word;
-use crate::decode::word::{FEW, Suffix};
+use crate::decode::word::{FEW, KEY, Literal, VALUE};
 use crate::json::{Json, Kinds};
 use crate::schema::{Graph, Node, NodeId, RareKeywords, Route};
 
@@ -26,21 +25,21 @@ pub(super) struct Plan {
 /// The lists of all a graph's plans, end to end.
 #[derive(Debug, Default)]
 pub(super) struct Lists {
-    words: Vec<Word>,
-    keys: Vec<Word>,
+    words: Vec<Literal>,
+    keys: Vec<Literal>,
     properties: Vec<(NodeId, bool)>,
 }
 
 impl Lists {
     /// Some strings that surely pass.
     #[inline]
-    pub fn words(&self, plan: &Plan) -> &[Word] {
+    pub fn words(&self, plan: &Plan) -> &[Literal] {
         &self.words[plan.words.start as usize..plan.words.end as usize]
     }
 
     /// The literal of each property's key, and its node with whether it is required.
     #[inline]
-    pub fn properties(&self, plan: &Plan) -> (&[Word], &[(NodeId, bool)]) {
+    pub fn properties(&self, plan: &Plan) -> (&[Literal], &[(NodeId, bool)]) {
         let range = plan.properties.start as usize..plan.properties.end as usize;
         (&self.keys[range.clone()], &self.properties[range])
     }
@@ -131,9 +130,9 @@ impl Plan {
         let words =
             listed.filter_map(Json::as_str).filter(|text| length.contains(text.chars().count()));
         let (first_word, first_key) = (lists.words.len() as u32, lists.keys.len() as u32);
-        lists.words.extend(words.map(|text| Word::literal(text, Suffix::VALUE)));
+        lists.words.extend(words.map(|text| Literal::new(text, VALUE)));
         let properties = || properties.iter().zip(&info.is_required);
-        lists.keys.extend(properties().map(|((key, _), _)| Word::literal(key, Suffix::KEY)));
+        lists.keys.extend(properties().map(|((key, _), _)| Literal::new(key, KEY)));
         lists.properties.extend(properties().map(|((_, id), is_required)| (*id, *is_required)));
         Self {
             direct,

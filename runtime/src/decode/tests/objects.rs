@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Outcome, read, run};
-use crate::decode::{Word, keys, words};
+use crate::decode::{Keys, Slot, Word, keys, words};
 use crate::json::Limits;
 
 const NAMES: [&str; 12] = [
@@ -22,7 +22,7 @@ const NAMES: [&str; 12] = [
     "exactly_twenty_nine_bytes_lon",
     "a name that is far too long to be compared as a literal",
 ];
-static KEYS: [Word; 12] = keys(NAMES);
+static KEYS: Keys<12> = keys(NAMES);
 
 fn spellings(name: &str) -> [String; 2] {
     let escaped: String = name.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect();
@@ -32,19 +32,25 @@ fn spellings(name: &str) -> [String; 2] {
 /// The value of each known key, and the other members.
 type Record = ([Option<u64>; 12], BTreeMap<String, bool>);
 
+/// A closed object is read both by the shared loop and by a struct's own, which must agree.
 fn members(text: &str, is_open: bool) -> Outcome<Record> {
-    run(text, Limits::DEFAULT, |reader| {
-        let (mut slots, mut extra) = ([None; 12], BTreeMap::new());
-        let mut members = reader.slots(&KEYS)?;
+    let shared = run(text, Limits::DEFAULT, |reader| {
+        let (mut values, mut extra) = ([None; 12], BTreeMap::new());
+        let mut slots = values.each_mut().map(|slot| Slot::Other(slot));
+        reader.members(&KEYS, &mut slots, if is_open { Some(&mut extra) } else { None })?;
+        Ok((values, extra))
+    });
+    let unrolled = run(text, Limits::DEFAULT, |reader| {
+        let (mut values, mut members) = ([None; 12], reader.slots(&KEYS)?);
         loop {
-            slots.iter_mut().for_each(|slot| members.fill(reader, slot));
-            let more =
-                if is_open { members.next_open(reader, &mut extra) } else { members.next(reader) };
-            if !more? {
-                return Ok((slots, extra));
+            values.iter_mut().for_each(|slot| members.fill(reader, slot));
+            if !members.next(reader)? {
+                return Ok((values, BTreeMap::new()));
             }
         }
-    })
+    });
+    assert!(is_open || shared == unrolled, "{text}");
+    shared
 }
 
 #[test]
@@ -84,7 +90,7 @@ fn words_match_whole_or_not_at_all() {
     }
     assert_eq!(word("\"line\nfeed\0\""), Err(None));
     let missed =
-        run("\"b\"", Limits::DEFAULT, |reader| Ok((reader.try_word(&WORDS)?, reader.read()?)));
+        run("\"b\"", Limits::DEFAULT, |reader| Ok((reader.try_word(&WORDS), reader.read()?)));
     assert_eq!(missed, Ok((None, "b".to_owned())));
 }
 
@@ -151,24 +157,21 @@ fn no_edit_of_one_byte_misleads_the_search_for_the_next_key() {
 }
 
 #[test]
-fn a_wide_struct_jumps_to_each_slot() {
-    let names: [&str; 40] = std::array::from_fn(|index| &*format!("key{index}").leak());
+fn a_wide_struct_finds_each_slot() {
+    let names: [&str; 300] = std::array::from_fn(|index| &*format!("key{index}").leak());
     let list = keys(names);
     let decode = |order: &[usize]| {
         let listed: Vec<_> = order.iter().map(|key| format!("\"key{key}\":{key}")).collect();
         run(&format!("{{{}}}", listed.join(",")), Limits::DEFAULT, |reader| {
-            let (mut slots, mut members) = ([None::<u64>; 40], reader.slots(&list)?);
-            while members.next(reader)? {
-                let slot = &mut slots[members.jump()];
-                members.fill(reader, slot);
-            }
-            Ok(slots)
+            let mut values = [None::<u64>; 300];
+            reader.members(&list, &mut values.each_mut().map(|slot| Slot::Other(slot)), None)?;
+            Ok(values)
         })
     };
-    for step in [1, 7, 39] {
-        let order: Vec<usize> = (0..40).map(|place| place * step % 40).collect();
+    for step in [1, 7, 299] {
+        let order: Vec<usize> = (0..300).map(|place| place * step % 300).collect();
         assert_eq!(decode(&order), Ok(std::array::from_fn(|index| Some(index as u64))));
     }
     assert_eq!(decode(&[17, 1, 17]), Err(None));
-    assert_eq!(decode(&[0, 40]), Err(None));
+    assert_eq!(decode(&[0, 300]), Err(None));
 }

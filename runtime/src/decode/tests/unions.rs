@@ -6,11 +6,11 @@ use toolcast_compile::pattern;
 use serde_json::Value;
 
 use super::{Outcome, read, run};
-use crate::decode::{Decode, Decoded, Reader, Word, keys, words};
+use crate::decode::{Decode, Decoded, Keys, Reader, Word, keys, words};
 use crate::json::{Limit, Limits};
 use crate::schema::Rules;
 
-static TAG: [Word; 1] = keys(["type"]);
+static TAG: Keys<1> = keys(["type"]);
 static SHAPES: [Word; 2] = words(["dot", "group"]);
 
 /// Runs `look`, and then reads the whole value to show that nothing was consumed.
@@ -23,7 +23,7 @@ fn peek<T>(text: &str, look: impl FnOnce(&mut Reader<'_>) -> Decoded<T>) -> Outc
 
 #[test]
 fn a_tag_is_found_wherever_it_stands() {
-    let tag = |text| peek(text, |reader| reader.tag(&TAG[0], &SHAPES));
+    let tag = |text| peek(text, |reader| reader.tag(&TAG.words[0], &SHAPES));
     assert_eq!(tag(r#"{"type":"dot"}"#), Ok(0));
     assert_eq!(
         tag(r#"{"a":{"type":"dot"},"b":["]\"}\\"],"c":-1.5 , "t\u0079pe" : "gr\u006fup"}"#),
@@ -47,9 +47,9 @@ fn looking_ahead_remembers_where_large_containers_end() {
         r#","type":"group"}"#.repeat(60)
     );
     let remembered = peek(&text, |reader| {
-        assert_eq!(reader.tag(&TAG[0], &SHAPES)?, 1);
+        assert_eq!(reader.tag(&TAG.words[0], &SHAPES)?, 1);
         let remembered = reader.rare.get().map(|rare| rare.ends.len());
-        assert_eq!(reader.tag(&TAG[0], &SHAPES)?, 1);
+        assert_eq!(reader.tag(&TAG.words[0], &SHAPES)?, 1);
         Ok(remembered)
     });
     assert_eq!(remembered, Ok(Some(58)));
@@ -57,8 +57,8 @@ fn looking_ahead_remembers_where_large_containers_end() {
 
 #[test]
 fn the_first_listed_key_decides() {
-    static KEYS: [Word; 2] = keys(["id", "name"]);
-    let first = |text| peek(text, |reader| reader.first_key(&KEYS));
+    static KEYS: Keys<2> = keys(["id", "name"]);
+    let first = |text| peek(text, |reader| reader.first_key(&KEYS.words));
     assert_eq!(first(r#"{"x":{"id":1},"name":"n","id":2}"#), Ok(1));
     assert_eq!(first(r#"{"x":1}"#), Err(None));
 }
