@@ -10,11 +10,10 @@ use futures_util::future::Either;
 use super::gate::Gate;
 use super::methods::shared_methods;
 use super::pipeline::{Pipeline, Work};
-use super::round::Stage;
 use super::trace::Span;
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
 use crate::provider::Definitions;
-use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic, decode_call};
+use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic};
 
 /// Runs the calls of a provider's response, in order, on a generated `Handler`.
 ///
@@ -127,30 +126,19 @@ impl<T: Toolset> Turn<T> {
     {
         let gate = Gate::of(round);
         for call in round.unfinished() {
-            let tool =
-                self.pipeline.direct(call).filter(|_| gate.is_open() && !context.is_cancelled());
-            let Some(tool) = tool else {
+            let Some(tool) = self.pipeline.direct(call, context, &gate) else {
                 self.execute_in_full(call, handler, context, &gate);
                 continue;
             };
-            // A call is as large as the largest tool's, so each place that it is moved to shows in the time.
             let (span, context) = (Span::of(call), call.context(context));
-            let run = || match decode_call(tool, &call.sent.arguments, self.pipeline.options.limits)
-            {
-                Ok(decoded) => {
-                    call.is_object = call.sent.arguments.starts_with('{');
-                    call.substitute = None;
-                    T::dispatch(handler, decoded, &context)
-                }
-                Err(refusal) => Err(refusal.into()),
+            let run = || {
+                self.pipeline.start_direct(tool, call, |it| T::dispatch(handler, it, &context))?
             };
             call.result = span.in_scope(|| catch_panic(run)).and_then(|result| result);
             if !self.pipeline.hooks.after.is_empty() {
                 poll_once(pin!(self.pipeline.review(call, &context, &span)));
             }
-            call.stage = Stage::Finished;
-            gate.note(call);
-            span.close(call);
+            gate.finish(call, span);
         }
         round.was_cancelled = context.is_cancelled();
     }

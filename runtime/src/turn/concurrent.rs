@@ -1,19 +1,21 @@
 //! The turn for async handlers.
 
 use std::future::pending;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_timer::Delay;
 use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 
+use super::execute::guarded;
 use super::gate::Gate;
 use super::methods::shared_methods;
 use super::pipeline::{Pipeline, Work};
-use super::{Decision, FinishedCall, Outcome, PendingCall, Round, TurnError};
+use super::trace::Span;
+use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
 use crate::provider::Definitions;
 use crate::tool::{Cancellation, Context, DispatchAsync, OnDrop, Reply, ToolError, Toolset};
 
@@ -128,7 +130,9 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         T: DispatchAsync<H>,
     {
-        self.resume(self.pipeline.read(response)?, handler, context).await
+        let mut round = self.pipeline.read(response)?;
+        self.execute(&mut round, handler, context).await;
+        self.pipeline.answer(round)
     }
 
     /// [`execute`](Self::execute) and then [`answer`](Self::answer).
@@ -159,10 +163,9 @@ impl<T: Toolset> AsyncTurn<T> {
         T: DispatchAsync<H>,
     {
         let (gate, limit) = (Gate::of(round), self.concurrency.min(round.calls.len()));
-        let run = |work, context| self.dispatch(work, handler, context);
         if limit <= 1 {
             for call in round.unfinished() {
-                self.pipeline.execute(call, context, &gate, run).await;
+                self.execute_call(call, handler, context, &gate).await;
             }
         } else {
             let mut running = FuturesUnordered::new();
@@ -170,14 +173,46 @@ impl<T: Toolset> AsyncTurn<T> {
                 if running.len() == limit {
                     running.next().await;
                 }
-                running.push(self.pipeline.execute(call, context, &gate, run));
+                running.push(self.execute_call(call, handler, context, &gate));
             }
             while running.next().await.is_some() {}
         }
         round.was_cancelled = context.is_cancelled();
     }
 
-    /// Runs a handler until it finishes, is cancelled or times out.
+    /// Takes `call` as far as it can go.
+    async fn execute_call<H: Sync + ?Sized>(
+        &self,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+        gate: &Gate,
+    ) where
+        T: DispatchAsync<H>,
+    {
+        let Some(tool) = self.pipeline.direct(call, context, gate) else {
+            let run = |work, context| self.dispatch(work, handler, context);
+            return self.pipeline.execute(call, context, gate, run).await;
+        };
+        let span = Span::of(call);
+        let run = async {
+            let context = call.context(context).with_cancellation(Cancellation::new());
+            let work = async {
+                self.pipeline
+                    .start_direct(tool, call, |it| T::dispatch_async(handler, it, &context))?
+                    .await
+            };
+            self.supervise(pin!(work), &context).await
+        };
+        let result = guarded(&span, pin!(run)).await;
+        call.result = result;
+        if !self.pipeline.hooks.after.is_empty() {
+            self.pipeline.review(call, &call.context(context), &span).await;
+        }
+        gate.finish(call, span);
+    }
+
+    /// Runs the handler of a call that involves a hook before it runs, repairs, the registry or a pause.
     async fn dispatch<H: Sync + ?Sized>(
         &self,
         work: Work<T>,
@@ -187,33 +222,45 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         T: DispatchAsync<H>,
     {
-        let cancellation = Cancellation::new();
-        // So that work which the call has handed to a thread stops too.
-        let unfinished = OnDrop::new(|| cancellation.cancel());
-        let context = context.with_cancellation(cancellation.clone());
-        let work = pin!(async {
+        let context = context.with_cancellation(Cancellation::new());
+        let work = async {
             match work {
                 Work::Generated(call) => {
                     T::dispatch_async(handler, Arc::unwrap_or_clone(call), &context).await
                 }
                 Work::Registered(job) => job.run_async(&context).await,
             }
-        });
-        let timer = match self.timeout {
-            Some(limit) => {
-                Either::Left(Delay::new(limit.min(LONGEST_TIMEOUT)).map(move |()| limit))
-            }
-            None => Either::Right(pending()),
         };
-        match select(work, select(pin!(context.cancelled()), timer)).await {
+        self.supervise(pin!(work), &context).await
+    }
+
+    /// Runs a handler until it finishes, is cancelled or times out. The newest cancellation in `context` is its own.
+    async fn supervise(
+        &self,
+        work: Pin<&mut impl Future<Output = Result<Reply, ToolError>>>,
+        context: &Context,
+    ) -> Result<Reply, ToolError> {
+        // So that work which the call has handed to a thread stops too.
+        let unfinished = OnDrop::new(|| context.get().into_iter().for_each(Cancellation::cancel));
+        // Most handlers are done at once, so nothing is set up for a wait until one begins.
+        let clock = self.timeout.map(|limit| (limit, Instant::now()));
+        let timeout = async {
+            let Some((limit, start)) = clock else { return pending().await };
+            Delay::new(limit.min(LONGEST_TIMEOUT).saturating_sub(start.elapsed())).await;
+            limit
+        };
+        let stopped = async {
+            match select(pin!(context.cancelled()), pin!(timeout)).await {
+                Either::Left(_) => ToolError::new("cancelled; its work may be partly done"),
+                Either::Right((limit, _)) => ToolError::timed_out(limit),
+            }
+        };
+        match select(work, pin!(stopped)).await {
             Either::Left((result, _)) => {
                 unfinished.disarm();
                 result
             }
-            Either::Right((Either::Left(_), _)) => {
-                Err(ToolError::new("cancelled; its work may be partly done"))
-            }
-            Either::Right((Either::Right((limit, _)), _)) => Err(ToolError::timed_out(limit)),
+            Either::Right((error, _)) => Err(error),
         }
     }
 }

@@ -39,9 +39,7 @@ impl<T: Toolset> Pipeline<T> {
             }
         }
         self.review(call, &context, &span).await;
-        call.stage = Stage::Finished;
-        gate.note(call);
-        span.close(call);
+        gate.finish(call, span);
     }
 
     /// Passes the result of `call` through the hooks that come after.
@@ -105,7 +103,7 @@ impl<T: Toolset> Pipeline<T> {
 }
 
 /// Runs the user's code in the call's span, and makes an error of a panic.
-fn guarded<R>(
+pub(super) fn guarded<R>(
     span: &Span,
     mut work: Pin<&mut impl Future<Output = Result<R, ToolError>>>,
 ) -> impl Future<Output = Result<R, ToolError>> {

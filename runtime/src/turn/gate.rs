@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::round::Stage;
+use super::trace::Span;
 use super::{Round, RoundCall};
 use crate::tool::{Context, OnDrop};
 
@@ -43,6 +44,14 @@ impl Gate {
     pub fn pause(&self) -> OnDrop<impl FnOnce()> {
         self.waiting.fetch_add(1, Relaxed);
         OnDrop::new(|| _ = self.waiting.fetch_sub(1, Relaxed))
+    }
+
+    /// Ends a call that has its final result.
+    #[inline]
+    pub fn finish(&self, call: &mut RoundCall, span: Span) {
+        call.stage = Stage::Finished;
+        self.note(call);
+        span.close(call);
     }
 
     /// Takes note of a call that has gone as far as it can.

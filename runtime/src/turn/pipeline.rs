@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::mem::take;
 use std::sync::Arc;
 
+use super::gate::Gate;
 use super::hooks::{Hooks, PendingArguments};
 use super::registry::Job;
 use super::round::{INTERRUPTED, Stage};
@@ -12,7 +13,7 @@ use crate::check::{CallError, Options};
 use crate::json::quote::Name;
 use crate::provider::wire::{Response, SentCall, SizeLimit, WireFault};
 use crate::provider::{Definition, Definitions, Ending, MAX_RESPONSE, Restriction, WireFormat};
-use crate::tool::{Reply, ToolError, Toolset, catch_panic, decode_call};
+use crate::tool::{Context, Reply, ToolError, Toolset, catch_panic, decode_call};
 
 /// All of a turn that is the same whether handlers block or not.
 #[derive(Debug, Clone)]
@@ -174,12 +175,34 @@ impl<T: Toolset> Pipeline<T> {
             .filter(|_| call.sent.fault.is_none() && call.stage != Stage::Started)
     }
 
-    /// The generated tool of `call`, if nothing comes between its decoder and its handler.
+    /// The generated tool of `call`, if it may start and nothing comes between its decoder and its handler.
     #[inline]
-    pub fn direct(&self, call: &RoundCall) -> Option<T> {
-        let is_plain =
-            self.hooks.before.is_empty() && call.stage == Stage::Waiting && call.repairs.is_empty();
+    pub fn direct(&self, call: &RoundCall, context: &Context, gate: &Gate) -> Option<T> {
+        let is_plain = self.hooks.before.is_empty()
+            && call.stage == Stage::Waiting
+            && call.repairs.is_empty()
+            && gate.is_open()
+            && !context.is_cancelled();
         T::from_name(self.tool_of(call).filter(|tool| is_plain && !self.may_repair(tool))?.name())
+    }
+
+    /// Decodes a call whose [`direct`](Self::direct) tool is `tool`, and gives it to `run`. A call is as large as the
+    /// largest tool's, so each place that it is moved to shows in the time.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn start_direct<R>(
+        &self,
+        tool: T,
+        call: &mut RoundCall,
+        run: impl FnOnce(T::Call) -> R,
+    ) -> Result<R, ToolError> {
+        match decode_call(tool, &call.sent.arguments, self.options.limits) {
+            Ok(decoded) => {
+                call.is_object = call.sent.arguments.starts_with('{');
+                (call.substitute, call.stage) = (None, Stage::Started);
+                Ok(run(decoded))
+            }
+            Err(refusal) => Err(refusal.into()),
+        }
     }
 
     #[inline]

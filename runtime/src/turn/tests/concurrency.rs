@@ -40,6 +40,26 @@ fn a_timeout_or_panic_fails_its_own_call() {
 }
 
 #[test]
+fn a_handler_that_panics_as_it_is_dropped_fails_its_own_call() {
+    struct Hangs;
+    struct Panics;
+    impl Drop for Panics {
+        fn drop(&mut self) {
+            panic!("dropped");
+        }
+    }
+    impl DispatchAsync<Hangs> for Tool {
+        async fn dispatch_async(_: &Hangs, _: Call, _: &Context) -> Result<Reply, ToolError> {
+            let _panics = Panics;
+            std::future::pending().await
+        }
+    }
+    let turn = turn().timeout(Duration::ZERO);
+    let outcome = block_on(turn.run(&acts(&["a"]), &Hangs, &Context::new())).unwrap();
+    assert_eq!(contents(&outcome), ["Error: the tool failed unexpectedly"]);
+}
+
+#[test]
 fn extreme_settings_work() {
     let (outcome, _) = run(&turn().concurrency(0).timeout(Duration::MAX), &["z"]);
     assert_eq!(contents(&outcome.unwrap()), ["z"]);
