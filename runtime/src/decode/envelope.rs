@@ -11,7 +11,6 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use crate::json::quote::{Escaped, Name};
-use crate::json::simd::unlikely;
 use crate::json::{Entry, JsonError, Tape};
 
 #[derive(Debug)]
@@ -31,14 +30,26 @@ pub(crate) struct Part<'e> {
 impl<'a> Envelope<'a> {
     #[inline]
     pub fn scan(text: &'a str) -> Result<Self, JsonError> {
-        let mut tape = Tape::new(text);
-        tape.scan_leniently()?;
-        Ok(Self { tape, mismatch: Cell::new(None) })
+        let mut envelope = Self::new(text);
+        envelope.scan_past("").map(|()| envelope)
+    }
+
+    /// One that is not yet scanned. Scanning it where it stays saves moving it.
+    #[inline]
+    pub fn new(text: &'a str) -> Self {
+        Self { tape: Tape::new(text), mismatch: Cell::new(None) }
+    }
+
+    /// Scans a [`new`](Self::new) envelope. A child of the root may have the member `known`, which is the
+    /// [`outer_json`](Part::outer_json) of an array. That is then skipped, and shows no items.
+    #[inline]
+    pub fn scan_past(&mut self, known: &str) -> Result<(), JsonError> {
+        self.tape.scan_leniently(known)
     }
 
     /// Whether `text` is one JSON object.
     pub fn is_object(text: &str) -> bool {
-        text.trim_start().starts_with('{') && Envelope::scan(text).is_ok()
+        text.trim_start().starts_with('{') && Envelope::new(text).scan_past("").is_ok()
     }
 
     /// Whether exactly these bytes are one of its values.
@@ -119,6 +130,11 @@ impl<'e> Part<'e> {
         self.first() == b'['
     }
 
+    #[inline]
+    pub fn is_number(self) -> bool {
+        matches!(self.first(), b'-' | b'0'..=b'9')
+    }
+
     pub fn is_true(self) -> bool {
         self.first() == b't'
     }
@@ -153,6 +169,11 @@ impl<'e> Part<'e> {
     /// Where it starts in its container, with its key if it has one.
     pub fn outer_start(self) -> usize {
         (self.entry.key_start as usize).checked_sub(1).unwrap_or(self.span().start)
+    }
+
+    /// The value as it was sent, with its key if it has one.
+    pub fn outer_json(self) -> &'e str {
+        &self.envelope.tape.text[self.outer_start()..self.span().end]
     }
 
     /// The content of a string. `None` for any other value, and for a lone surrogate.
@@ -199,33 +220,49 @@ impl<'e> Part<'e> {
     }
 
     /// The member `key`. One that appears twice is a mismatch.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn get(self, key: &str) -> Self {
-        let tape = &self.envelope.tape;
-        if !self.is_object() || tape.has_escaped_keys() {
-            return self.get_slowly(key);
+        let (first, again) = self.find(key);
+        if let Some(entry) = again {
+            Self { entry, ..self }.note_mismatch("appears twice");
         }
-        let mut found = None;
-        for (_, entry) in tape.children(self.place(), self.entry.next) {
-            if entry.key_len as usize == key.len() {
-                unlikely();
-                let start = entry.key_start as usize;
-                if tape.text.as_bytes().get(start..start + key.len()) == Some(key.as_bytes())
-                    && found.replace(entry).is_some()
+        Self { entry: first, ..self }
+    }
+
+    /// The member `key`, if it appears just once. Unlike [`get`](Self::get), it leaves no mismatch.
+    pub fn sole(self, key: &str) -> Option<Self> {
+        let (entry, again) = self.is_object().then(|| self.find(key))?;
+        Some(Self { entry, ..self }).filter(|it| it.is_written() && again.is_none())
+    }
+
+    /// The first two members with this key. A response takes dozens of lookups, and one copy of this
+    /// stays in the processor's cache.
+    #[inline(never)]
+    fn find(self, key: &str) -> (&'e Entry, Option<&'e Entry>) {
+        let tape = &self.envelope.tape;
+        if self.is_present() && !self.is_object() || tape.has_escaped_keys() {
+            return self.find_slowly(key);
+        }
+        let mut first = None;
+        if self.entry.may_have(key) {
+            for (_, entry) in tape.children(self.place(), self.entry.next) {
+                let written = || &tape.text.as_bytes()[entry.key_start as usize..][..key.len()];
+                if entry.key_len as usize == key.len()
+                    && written().first() == key.as_bytes().first()
+                    && written() == key.as_bytes()
+                    && let Some(first) = first.replace(entry)
                 {
-                    return self.get_slowly(key);
+                    return (first, Some(entry));
                 }
             }
         }
-        Self { entry: found.unwrap_or(&Entry::ABSENT), ..self }
+        (first.unwrap_or(&Entry::ABSENT), None)
     }
 
-    #[inline(never)]
-    fn get_slowly(self, key: &str) -> Self {
-        let mut found = self.members().filter(|member| member.key() == key);
-        let first = found.next().unwrap_or(Self { entry: &Entry::ABSENT, ..self });
-        found.next().inspect(|again| again.note_mismatch("appears twice"));
-        first
+    #[cold]
+    fn find_slowly(self, key: &str) -> (&'e Entry, Option<&'e Entry>) {
+        let mut found = self.members().filter(|member| member.key() == key).map(|it| it.entry);
+        (found.next().unwrap_or(&Entry::ABSENT), found.next())
     }
 
     /// The member that has either key.
@@ -243,6 +280,16 @@ impl<'e> Part<'e> {
     #[inline]
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
         self.children(b'[', "is not an array")
+    }
+
+    /// The numbers that it is or holds, at any depth.
+    pub fn numbers(self) -> impl Iterator<Item = Self> {
+        let inside = self.envelope.tape.entries().get(self.place()..self.entry.next as usize);
+        inside
+            .into_iter()
+            .flatten()
+            .map(move |entry| Self { entry, ..self })
+            .filter(|it| it.is_number())
     }
 
     #[inline]
@@ -286,6 +333,18 @@ mod tests {
         let texts = ["a", "b", "c"].map(|key| envelope.root().get(key).as_str());
         assert_eq!(texts, [Some("x"), Some("\t"), None]);
         assert!(!envelope.has_value_at(28..29));
+    }
+
+    #[test]
+    fn a_key_is_found_whatever_is_around_it() {
+        let long = "k".repeat(33);
+        let text = format!(r#"{{"a":{{"bb":[{{"ccc":1}}]}},"":2,"{long}":3,"dd":{{}},"dd":4}}"#);
+        let envelope = Envelope::scan(&text).unwrap();
+        let found = ["", &long, "k", "bb", "ccc"].map(|key| envelope.root().get(key).json());
+        assert_eq!(found, ["2", "3", "", "", ""]);
+        assert!(envelope.root().get("a").get("bb").is_array());
+        assert!(envelope.root().sole("dd").is_none() && envelope.mismatch().is_none());
+        assert!(envelope.root().get("dd").is_object() && envelope.mismatch().is_some());
     }
 
     #[test]

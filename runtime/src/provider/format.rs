@@ -5,11 +5,14 @@ use super::wire::{
     WireResult, refuse_error, scan,
 };
 use super::{Message, Provider, api, plain};
-use crate::decode::Part;
-use crate::json::write::{list, object};
+use crate::decode::{Envelope, Part};
+use crate::json::write::{Object, list_after};
 
 /// The longest response, unless the limit on a call is raised past a quarter of this.
 pub(crate) const MAX_RESPONSE: usize = 64 << 20;
+
+/// Room for a message with a short result.
+const RESULT_BYTES: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct WireFormat {
@@ -35,7 +38,9 @@ impl WireFormat {
         if response.len() > limit {
             return Err(WireError::past_limit("it", limit >> 20, "MiB"));
         }
-        let envelope = scan(response.strip_prefix('\u{feff}').unwrap_or(response))?;
+        let response = response.strip_prefix('\u{feff}').unwrap_or(response);
+        let mut envelope = Envelope::new(response);
+        envelope.scan_past("").map_err(|error| WireError::not_json(response, error))?;
         let root = envelope.root();
         let format = Self { provider, is_plain: plain::is_plain(root) };
         let api = format.api();
@@ -50,7 +55,7 @@ impl WireFormat {
             _ => (api.read)(root, &mut builder),
         };
         // A value of the wrong type is the cause of whatever is then missing, but not of an error.
-        if !matches!(read, Err(WireError::Provider(_))) {
+        if !read.as_ref().is_err_and(WireError::is_from_provider) {
             WireError::check(&envelope)?;
         }
         read?;
@@ -76,17 +81,18 @@ impl WireFormat {
         out: &mut Vec<Message>,
     ) {
         let api = self.api();
-        let results = results.map(|(call, mut result)| {
+        let write = |json, (call, mut result): (&SentCall, ToolResult<'_>)| {
             let is_text = call.takes_only_text || result.is_error() && !api.images.in_errors;
             result.images = if is_text { Images::NONE } else { api.images };
-            (api.result)(call, &result)
-        });
-        match api.results_member.filter(|_| results.len() > 0) {
-            Some(key) => {
-                out.push(Message::new(object().text("role", "user").json(key, list(results)).end()))
-            }
-            None => out.extend(results.map(Message::new)),
-        }
+            (api.result)(Object::after(json), call, &result).end()
+        };
+        let room = || String::with_capacity(RESULT_BYTES);
+        let Some(key) = api.results_member.filter(|_| results.len() > 0) else {
+            return out.extend(results.map(|result| Message::new(write(room(), result))));
+        };
+        let message = Object::after(room()).json("role", "\"user\"");
+        let message = message.with(key, |json| list_after(json, results, write));
+        out.push(Message::new(message.end()));
     }
 }
 

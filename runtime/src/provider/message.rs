@@ -9,11 +9,11 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Provider;
+use super::wire::one_line;
 use crate::decode::Envelope;
 use crate::decode::entry::transcode;
 use crate::decode::entry::writer::RAW_VALUE_TOKEN;
 use crate::decode::rounding::first_rounded_integer;
-use crate::json::write::one_line;
 use crate::provider::api;
 
 /// One message of a conversation, in a provider's format, as one line of JSON.

@@ -2,6 +2,7 @@
 
 mod anthropic;
 mod apis;
+mod backlog;
 mod bedrock;
 mod builder;
 mod chat;

@@ -6,7 +6,7 @@ use super::wire::{
 };
 use crate::decode::Part;
 use crate::json::quote::Name;
-use crate::json::write::object;
+use crate::json::write::{Object, object};
 use crate::tool::ReplyPart;
 
 pub(super) static API: Api = Api {
@@ -61,11 +61,11 @@ fn read_call(sent: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     Ok(())
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
-    let message = object().members_of(call.result_members.as_deref()).text("tool", call.name());
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
+    let message = start.members_of(call.result_members.as_deref()).text("tool", call.name());
     let key = if result.is_error() { "error" } else { "result" };
     match result.reply.parts() {
-        [ReplyPart::Json { json, .. }] => message.json(key, json).end(),
-        _ => message.text(key, &result.reply.to_text()).end(),
+        [ReplyPart::Json { json, .. }] => message.json(key, json),
+        _ => message.text(key, &result.reply.to_text()),
     }
 }

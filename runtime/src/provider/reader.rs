@@ -1,16 +1,16 @@
 //! Finds the events in a stream's lines, and gives them to its provider, within the limits. They are
 //! server-sent events, or JSON on one line or several.
 
+use super::backlog::Backlog;
 use super::format::{MAX_RESPONSE, rejected_response};
-use super::template::Template;
+use super::template::{Match, Template};
 use super::wire::{
-    Channel, Nesting, Stream, StreamEnd, StreamState, Target, WireError, WireResult, refuse_error,
-    scan,
+    Channel, Nesting, Stream, StreamEnd, StreamState, Target, WireError, WireResult, is_short_line,
+    line_length, refuse_error, scan,
 };
 use super::{Provider, api};
 use crate::decode::{Envelope, Part};
 use crate::json::quote::Escaped;
-use crate::json::write::has_controls;
 
 /// Larger than a response, since an event wraps a few bytes of text in some hundreds.
 const MAX_STREAM: usize = 256 << 20;
@@ -24,6 +24,7 @@ pub(crate) struct StreamReader {
     /// The event is named `error`.
     is_error: bool,
     template: Template,
+    backlog: Backlog,
     bytes: usize,
 
     provider: Provider,
@@ -49,6 +50,7 @@ impl StreamReader {
             pending: Pending::default(),
             is_error: false,
             template: Template::default(),
+            backlog: Backlog::default(),
             bytes: 0,
 
             provider,
@@ -57,24 +59,29 @@ impl StreamReader {
     }
 
     /// Takes one event's JSON, or any number of whole lines.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, text: &str) -> WireResult {
         self.bytes += text.len();
-        // Between events, a line may be taken for a whole one without a look at its framing.
-        let is_idle = self.pending.lines.is_empty() && !self.is_error;
-        if let (Ok(stream), true) = (&mut self.stream, is_idle && self.bytes <= MAX_STREAM) {
-            if text.is_empty() {
-                return Ok(());
-            }
-            if let Some((fragment, target)) = self.template.matches(text) {
-                append(&mut **stream, &mut self.state, fragment, target);
-                return Ok(());
-            }
+        let says_nothing = text.is_empty() || is_ordinary_name(text);
+        if says_nothing && self.is_idle() && self.stream.is_ok() && self.bytes <= MAX_STREAM {
+            return Ok(());
         }
-        self.read(text).inspect_err(|error| self.stream = Err(error.clone()))
+        self.read(text).map_err(|error| self.spoil(error))
     }
 
-    fn read(&mut self, text: &str) -> WireResult {
+    #[cold]
+    fn spoil(&mut self, error: WireError) -> WireError {
+        self.stream = Err(error.clone());
+        error
+    }
+
+    /// Whether the next line starts afresh.
+    #[inline]
+    fn is_idle(&self) -> bool {
+        self.pending.lines.is_empty() && !self.is_error
+    }
+
+    fn read(&mut self, mut text: &str) -> WireResult {
         self.stream.as_ref().map_err(WireError::clone)?;
         if self.bytes > MAX_STREAM {
             return Err(WireError::past_limit("the stream", MAX_STREAM >> 20, "MiB"));
@@ -82,14 +89,42 @@ impl StreamReader {
         if text.len() + self.pending.lines.len() > MAX_RESPONSE {
             return Err(WireError::past_limit("an event", MAX_RESPONSE >> 20, "MiB"));
         }
-        if !has_controls(text) {
-            return self.line(text);
+        loop {
+            let length = self.repeat(text).map_or_else(|| self.first_line(text), Ok)?;
+            // The last line break ends a line, and starts no blank one.
+            text = match text.as_bytes()[length..] {
+                [] | [_] | [b'\r', b'\n'] => return Ok(()),
+                [b'\r', b'\n', ..] => &text[length + 2..],
+                _ => &text[length + 1..],
+            };
         }
-        // The last line break ends a line, and is no blank one.
-        let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
-        lines
-            .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
-            .try_for_each(|line| self.line(line))
+    }
+
+    /// Takes the first line of `text` if it is like the last event, and gives its length.
+    #[inline]
+    fn repeat(&mut self, text: &str) -> Option<usize> {
+        self.is_idle().then_some(())?;
+        let Match { length, fragment, latest, target } = self.template.matches(text)?;
+        let state = &mut self.state;
+        latest.inspect(|json| self.backlog.set_latest(json));
+        match target {
+            Target::Arguments { call } => state.change(call).arguments.push_json(fragment),
+            Target::Text { place, key, channel } => {
+                self.backlog.push_text(place, key, fragment);
+                match channel {
+                    Channel::Text => state.text.push_json(fragment),
+                    Channel::Thinking => state.thinking.push_json(fragment),
+                }
+            }
+        }
+        Some(length)
+    }
+
+    /// Reads the first line of `text` in full, and gives its length.
+    #[inline(never)]
+    fn first_line(&mut self, text: &str) -> WireResult<usize> {
+        let length = line_length(text);
+        self.line(&text[..length]).map(|()| length)
     }
 
     fn line(&mut self, whole: &str) -> WireResult {
@@ -123,8 +158,10 @@ impl StreamReader {
 
     /// Takes the `data` in `line` that starts an event, and is most often all of it.
     fn start(&mut self, line: &str, data: &str, is_bare: bool) -> WireResult {
-        match scan(data) {
-            Ok(envelope) => self.event(&envelope, Some(line)),
+        let known = self.stream.as_ref().map_or("", |stream| stream.known_member());
+        let mut envelope = Envelope::new(data);
+        match envelope.scan_past(known) {
+            Ok(()) => self.event(&envelope, Some(line)),
             Err(_) => self.hold(data, is_bare),
         }
     }
@@ -157,10 +194,13 @@ impl StreamReader {
             return self.fail(event, error);
         }
         let stream = self.stream.as_mut().map_err(|error| error.clone())?;
-        let repeat = stream.push(event, &mut self.state)?;
-        WireError::check(envelope)?;
-        self.template.remember(line.zip(repeat));
-        Ok(())
+        self.backlog.flush(&mut **stream);
+        match (&stream.push(event, &mut self.state), line) {
+            (Ok(Some(repeat)), Some(line)) => self.template.remember(line, repeat),
+            (Ok(_), _) => self.template.forget(),
+            (Err(error), _) => return Err(error.clone()),
+        }
+        WireError::check(envelope)
     }
 
     /// Fails with `error`, unless its `event` holds a call that the model can try again.
@@ -174,7 +214,8 @@ impl StreamReader {
     /// The whole response.
     pub fn finish(&mut self) -> WireResult<String> {
         let finished = Err(WireError::malformed("the stream has ended"));
-        let stream = std::mem::replace(&mut self.stream, finished)?;
+        let mut stream = std::mem::replace(&mut self.stream, finished)?;
+        self.backlog.flush(&mut *stream);
         if let Some(rejection) = self.rejection.take() {
             return Ok(rejection);
         }
@@ -190,28 +231,23 @@ impl StreamReader {
     }
 }
 
+/// Whether `text` is surely one line, which names an event as something other than an error.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_ordinary_name(text: &str) -> bool {
+    matches!(text.as_bytes().strip_prefix(b"event: "), Some(name @ [b'a'..=b'z', ..])
+        if !name.starts_with(b"error") && is_short_line(text))
+}
+
 /// The name and the value of a field of a server-sent event.
 fn field(line: &str) -> Option<(&str, &str)> {
     let is_name = |name: &str| {
         name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
     };
-    let data = line.strip_prefix("data:").map(|data| ("data", data));
-    let (name, value) = data.or_else(|| line.split_once(':').filter(|(name, _)| is_name(name)))?;
+    let (name, value) = match line.as_bytes() {
+        [b'd', b'a', b't', b'a', b':', ..] => ("data", &line[5..]),
+        [b'e', b'v', b'e', b'n', b't', b':', ..] => ("event", &line[6..]),
+        [b'{', ..] => return None,
+        _ => line.split_once(':').filter(|(name, _)| is_name(name))?,
+    };
     Some((name, value.trim_ascii_start()))
-}
-
-#[inline]
-fn append(stream: &mut dyn Stream, state: &mut StreamState, fragment: &str, target: Target) {
-    match target {
-        Target::Arguments { call } => state.change(call).arguments.push_json(fragment),
-        Target::Text { place, key, channel } => {
-            if let Some(block) = stream.block(place) {
-                block.append(key, fragment);
-            }
-            match channel {
-                Channel::Text => state.text.push_json(fragment),
-                Channel::Thinking => state.thinking.push_json(fragment),
-            }
-        }
-    }
 }

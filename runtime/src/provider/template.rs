@@ -5,57 +5,156 @@ use std::ops::Range;
 
 use super::wire::{Repeat, Target};
 use crate::decode::Part;
+use crate::json::simd::chunk_at;
 use crate::json::token;
 
 #[derive(Debug, Default)]
 pub(super) struct Template {
-    /// The whole line of the last event that was read.
-    text: String,
-    /// The strings and numbers in it that may differ, in order.
-    holes: Vec<Range<usize>>,
-    /// Where the hole that is the fragment starts.
-    fragment: usize,
+    /// The line of the last event that was read, with no space among its closing brackets.
+    text: Vec<u8>,
+    /// Where those brackets start.
+    brackets: usize,
+    /// In order.
+    holes: Vec<Hole>,
     target: Option<Target>,
 }
 
+/// A value that may differ.
+#[derive(Debug)]
+struct Hole {
+    span: Range<usize>,
+    role: Role,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Role {
+    Fragment,
+    Padding,
+    /// All of [`Repeat::latest`], which may be just as it was. If not, the holes in it follow.
+    AllLatest,
+    /// In [`Repeat::latest`], which has so many bytes before it and after it.
+    Latest {
+        before: usize,
+        after: usize,
+    },
+}
+
+/// A line that is like the last event. Its values are JSON.
+pub(super) struct Match<'l> {
+    pub length: usize,
+    pub fragment: &'l str,
+    pub latest: Option<&'l str>,
+    pub target: Target,
+}
+
 impl Template {
-    /// Takes a repeat, with the line that it was read from. Without one, the next event is read in full.
-    pub fn remember(&mut self, last: Option<(&str, Repeat<'_>)>) {
-        let last = last.filter(|(_, repeat)| repeat.fragment.is_string());
-        self.target = last.map(|(_, repeat)| repeat.target);
-        let Some((line, Repeat { fragment, padding, .. })) = last else { return };
-        let start = |json: &str| json.as_ptr().addr() - line.as_ptr().addr();
-        line.clone_into(&mut self.text);
-        self.fragment = start(fragment.json());
-        self.holes.clear();
-        for json in [fragment, padding[0], padding[1]].map(Part::json) {
-            if (json.starts_with('"') || token::number(json.as_bytes(), 0).is_ok())
-                && let Err(place) = self.holes.binary_search_by_key(&start(json), |it| it.start)
-            {
-                self.holes.insert(place, start(json)..start(json) + json.len());
-            }
-        }
+    /// Has the next event read in full.
+    pub fn forget(&mut self) {
+        self.target = None;
     }
 
-    /// The fragment of `line` as a JSON string, and where it goes, if `line` is like the last event.
-    #[inline]
-    pub fn matches<'l>(&self, line: &'l str) -> Option<(&'l str, Target)> {
-        let (target, known) = (self.target?, self.text.as_bytes());
-        let (mut from, mut at, mut fragment) = (0, 0, 0..0);
-        for hole in &self.holes {
-            let start = at + hole.start - from;
-            if line.as_bytes().get(at..start)? != &known[from..hole.start] {
-                return None;
+    /// Takes a repeat, with the line that it was read from.
+    pub fn remember(&mut self, line: &str, repeat: &Repeat<'_>) {
+        let Repeat { fragment, padding, latest, target } = *repeat;
+        if !fragment.is_string() {
+            return self.forget();
+        }
+        let span = |part: Part<'_>| {
+            let start = part.json().as_ptr().addr() - line.as_ptr().addr();
+            start..start + part.span().len()
+        };
+        let (hole, whole) =
+            (|part, role| Hole { span: span(part), role }, latest.map_or(0..0, span));
+        let in_latest = |part| {
+            let Range { start, end } = span(part);
+            hole(part, Role::Latest { before: start - whole.start, after: whole.end - end })
+        };
+        self.target = Some(target);
+        self.holes.clear();
+        self.holes.reserve(8);
+        self.holes.push(hole(fragment, Role::Fragment));
+        for part in padding.into_iter().flatten().filter(|it| it.is_string() || it.is_number()) {
+            self.holes.push(hole(part, Role::Padding));
+        }
+        match latest {
+            Some(latest) if latest.is_string() => self.holes.push(in_latest(latest)),
+            Some(latest) => {
+                self.holes.push(hole(latest, Role::AllLatest));
+                latest.numbers().for_each(|it| self.holes.push(in_latest(it)));
             }
-            at = match known[hole.start] {
-                b'"' => token::skip_string(line.as_bytes(), start),
-                _ => token::number(line.as_bytes(), start).ok(),
+            None => {}
+        }
+        self.holes.sort_by_key(|hole| hole.span.start);
+
+        let is_closing = |byte: &u8| matches!(byte, b' ' | b']' | b'}');
+        let closing = line.bytes().rev().take_while(is_closing).count();
+        // The value that is kept goes out with its spaces.
+        self.brackets = (line.len() - closing).max(whole.end);
+        self.text.clear();
+        self.text.extend_from_slice(line.as_bytes());
+        self.text.truncate(self.brackets);
+        self.text.extend(line[self.brackets..].bytes().filter(|&byte| byte != b' '));
+    }
+
+    /// Compares the first line of `text` with the last event.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn matches<'l>(&self, text: &'l str) -> Option<Match<'l>> {
+        let (target, bytes) = (self.target?, text.as_bytes());
+        let (known, brackets) = self.text.split_at(self.brackets);
+        let (mut from, mut at, mut fragment, mut latest) = (0, 0, 0..0, None);
+        let skip =
+            |same: &[u8], at: usize| bytes.get(at..)?.starts_with(same).then_some(at + same.len());
+        for Hole { span, role } in &self.holes {
+            if let Role::AllLatest = role {
+                if let Some(end) = skip(&known[from..span.end], at) {
+                    (latest, from, at) = (Some(end - span.len()..end), span.end, end);
+                }
+                continue;
+            } else if span.start < from {
+                continue;
+            }
+            let start = skip(&known[from..span.start], at)?;
+            at = match known[span.start] {
+                b'"' => token::skip_string(bytes, start),
+                _ => token::number(bytes, start).ok(),
             }?;
-            from = hole.end;
-            if hole.start == self.fragment {
-                fragment = start..at;
+            from = span.end;
+            match *role {
+                Role::Fragment => fragment = start..at,
+                Role::Padding | Role::AllLatest => {}
+                Role::Latest { before, after } => {
+                    latest.get_or_insert_with(|| start - before..0).end = at + after;
+                }
             }
         }
-        (line.as_bytes()[at..] == known[from..]).then(|| (&line[fragment], target))
+        if from < known.len() {
+            at = skip(&known[from..], at)?;
+        }
+        for bracket in brackets {
+            // Anthropic pads its events with spaces here.
+            while bytes.get(at)? != bracket {
+                at = skip_spaces(bytes, at)?;
+            }
+            at += 1;
+        }
+        while bytes.get(at) == Some(&b' ') {
+            at += 1;
+        }
+        matches!(bytes.get(at), None | Some(b'\n' | b'\r')).then(|| Match {
+            length: at,
+            fragment: &text[fragment],
+            latest: latest.map(|span| &text[span]),
+            target,
+        })
     }
+}
+
+/// The offset after up to eight spaces at `at`, if there is one. A loop over single bytes would be
+/// mispredicted, since their number is random.
+#[inline]
+fn skip_spaces(bytes: &[u8], at: usize) -> Option<usize> {
+    let start = at.min(bytes.len().checked_sub(8)?);
+    let others = u64::from_le_bytes(*chunk_at(bytes, start)?) ^ u64::from_le_bytes([b' '; 8]);
+    let spaces = ((others >> (8 * (at - start))).trailing_zeros() as usize / 8).min(start + 8 - at);
+    (spaces > 0).then_some(at + spaces)
 }

@@ -35,13 +35,13 @@ impl Assembler {
     /// # Errors
     /// The event is the provider's error, is not in its format, or is past a limit. The stream is
     /// then unusable.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, event: &str) -> Result<String, TurnError> {
         self.0.push(event).map_err(TurnError::wire)?;
         let state = &mut self.0.state;
         state.changed.clear();
         state.thinking.content.clear();
-        Ok(state.text.take())
+        Ok(if state.text.is_empty() { String::new() } else { state.text.take() })
     }
 
     /// The whole response, as JSON.

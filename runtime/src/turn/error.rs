@@ -43,9 +43,9 @@ pub enum TurnErrorKind {
 impl TurnError {
     /// What went wrong.
     pub fn kind(&self) -> TurnErrorKind {
-        match *self.0 {
-            Reason::Wire(WireError::Malformed(_)) => TurnErrorKind::Malformed,
-            Reason::Wire(WireError::Provider(_)) => TurnErrorKind::Provider,
+        match &*self.0 {
+            Reason::Wire(error) if error.is_from_provider() => TurnErrorKind::Provider,
+            Reason::Wire(_) => TurnErrorKind::Malformed,
             Reason::Unfinished(_) => TurnErrorKind::Unfinished,
             Reason::Deferred(_) => TurnErrorKind::Deferred,
             Reason::Fatal { .. } => TurnErrorKind::Fatal,
@@ -96,12 +96,7 @@ impl TurnError {
 impl fmt::Display for TurnError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
-            Reason::Wire(WireError::Malformed(problem)) => {
-                write!(formatter, "cannot read the response: {problem}")
-            }
-            Reason::Wire(WireError::Provider(error)) => {
-                write!(formatter, "the provider sent an error: {error}")
-            }
+            Reason::Wire(error) => error.fmt(formatter),
             Reason::Unfinished(outcome) => match outcome.ending() {
                 Ending::NoAnswer => {
                     formatter.write_str("the model stopped before it gave an answer")

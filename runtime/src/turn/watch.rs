@@ -104,18 +104,29 @@ impl<T: Toolset> Watch<T> {
     ///
     /// # Errors
     /// As `Assembler::push`. A call that is refused is an event, and no error.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, event: &str) -> Result<Vec<Event>, TurnError> {
         self.reader.push(event).map_err(TurnError::wire)?;
-        let state = &mut self.reader.state;
-        let (thinking, text) = (mem::take(&mut state.thinking.content), state.text.take());
-        let mut events = Vec::new();
-        events.extend((!thinking.is_empty()).then_some(Event::Thinking(thinking)));
-        events.extend((!text.is_empty()).then_some(Event::Text(text)));
-        self.progress.resize_with(state.calls.len(), Progress::default);
-        for number in mem::take(&mut state.changed) {
-            self.report(number, &mut events);
+        Ok(if self.reader.state.has_news() { self.news() } else { Vec::new() })
+    }
+
+    /// What has happened since this was last called.
+    fn news(&mut self) -> Vec<Event> {
+        let (state, mut events) = (&mut self.reader.state, Vec::with_capacity(2));
+        if !state.thinking.content.is_empty() {
+            events.push(Event::Thinking(mem::take(&mut state.thinking.content)));
         }
-        Ok(events)
+        if !state.text.is_empty() {
+            events.push(Event::Text(state.text.take()));
+        }
+        if self.progress.len() < state.calls.len() {
+            self.progress.resize_with(state.calls.len(), Progress::default);
+        }
+        for place in 0..state.changed.len() {
+            self.report(self.reader.state.changed[place], &mut events);
+        }
+        self.reader.state.changed.clear();
+        events
     }
 
     /// The calls that have started.
@@ -219,7 +230,9 @@ impl<T: Toolset> Watch<T> {
             events.push(Event::CallRefused { call, error: error.clone() });
         }
         progress.has_ended = streamed.has_ended;
-        events.extend(ends.then_some(Event::CallEnded { call }));
+        if ends {
+            events.push(Event::CallEnded { call });
+        }
     }
 }
 

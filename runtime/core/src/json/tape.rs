@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
-use std::mem::{replace, take};
+use std::mem::{replace, swap, take};
 use std::ops::Range;
 
 use super::error::{JsonError, Syntax};
@@ -18,9 +18,10 @@ const MAX_LENIENT_VALUES: usize = 4_000_000;
 /// Enough for a response with one call.
 const FIRST_ENTRIES: usize = 48;
 
-/// The most room for entries, and for unescaped text, that a thread keeps between tapes.
-const KEPT_ENTRIES: usize = 8 * FIRST_ENTRIES;
-const KEPT_BYTES: usize = 16 << 10;
+/// The most room for entries, and for unescaped text, that a thread keeps between tapes. It is enough
+/// for a response that repeats a request's hundred tools.
+const KEPT_ENTRIES: usize = 128 * FIRST_ENTRIES;
+const KEPT_BYTES: usize = 64 << 10;
 
 thread_local! {
     /// The last tape's buffers. Allocating them is a tenth of the time of a small response.
@@ -37,7 +38,8 @@ pub struct Entry {
     pub end: u32,
     /// The entry after this value. While a container is open, the container around it.
     pub next: u32,
-    /// Where in [`Escapes::content`] the content of a string with escapes starts.
+    /// Where in [`Escapes::content`] the content of a string with escapes starts. After a lenient
+    /// scan, an object has the [`length_bit`] of each key here, or while it is open, those around it.
     content: u32,
     /// The length of that content, or after a strict scan a container's number of items or members.
     pub(super) len: u32,
@@ -56,6 +58,12 @@ impl Entry {
     #[inline]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// Whether this object of a lenient scan may have `key`, written with no escapes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn may_have(&self, key: &str) -> bool {
+        self.content & length_bit(key.len()) != 0
     }
 
     #[inline]
@@ -149,7 +157,7 @@ impl<'a> Tape<'a> {
     }
 
     /// The content of a string, unless it has a lone surrogate.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn string(&self, entry: &Entry) -> Option<&str> {
         let content = entry.content as usize;
         match entry.len {
@@ -180,7 +188,7 @@ impl<'a> Tape<'a> {
         self.buffers.entries.truncate(limits.values);
         self.buffers.escapes.content.clear();
         self.buffers.escapes.keys.clear();
-        self.fill::<true>(offset, limits, tolerated)
+        self.fill::<true>(offset, limits, tolerated, "")
     }
 
     /// Scans the whole text as one value.
@@ -191,10 +199,13 @@ impl<'a> Tape<'a> {
 
     /// Scans the whole text into a new tape, for its grammar alone: any depth, repeated keys and
     /// lone surrogates pass. No `Instance` can be read from it.
+    ///
+    /// `known` is empty, or else a well-formed key and array. Where a child of the root has that member,
+    /// the array is not read again, and has no entries inside it.
     #[inline(never)]
-    pub fn scan_leniently(&mut self) -> Result<(), JsonError> {
+    pub fn scan_leniently(&mut self, known: &str) -> Result<(), JsonError> {
         let limits = Limits { values: MAX_LENIENT_VALUES, ..Limits::NONE };
-        let end = self.fill::<false>(0, limits, &mut Tolerated::default())?;
+        let end = self.fill::<false>(0, limits, &mut Tolerated::default(), known)?;
         self.expect_end(end)
     }
 
@@ -214,6 +225,7 @@ impl<'a> Tape<'a> {
         mut at: usize,
         limits: Limits,
         tolerated: &mut Tolerated,
+        known: &str,
     ) -> Result<usize, JsonError> {
         let (text, bytes) = (self.text, self.text.as_bytes());
         // Entries hold 32-bit offsets.
@@ -224,6 +236,7 @@ impl<'a> Tape<'a> {
         let (mut entries, mut count) = (room.as_mut_slice(), 0);
         let (mut scanner, mut specials) = (Scanner::BeforeValue, Specials::new(bytes));
         let (mut open, mut closer, mut depth) = (u32::MAX, b']', 0);
+        let mut key_lengths = 0;
         loop {
             let (key, first) = match scanner.next(text, &mut at, closer) {
                 Some(Next::Value(first)) => (0..0, first),
@@ -240,6 +253,7 @@ impl<'a> Tape<'a> {
                         };
                         key.end = at - 1;
                     }
+                    key_lengths |= length_bit(key.end - key.start);
                     (
                         key,
                         scanner
@@ -262,6 +276,8 @@ impl<'a> Tape<'a> {
                     if STRICT {
                         *len = count;
                         check_container(&mut entries[..count], index, text, escapes)?;
+                    } else {
+                        swap(&mut entries[index].content, &mut key_lengths);
                     }
                     let Some(outer) = entries.get(open as usize) else { break };
                     (closer, scanner) = (closer_of(outer.first), Scanner::AfterValue);
@@ -291,17 +307,27 @@ impl<'a> Tape<'a> {
                     (entry.content, entry.len) =
                         content.map_or((0, ILL_FORMED), |it| (it.start as u32, it.len() as u32));
                 }
-            } else if is_opener(first) {
+            } else if !is_opener(first) {
+                at = token::scalar(bytes, at, first)
+                    .ok_or_else(|| token::scalar_error(bytes, at))?;
+            } else if !STRICT
+                && !known.is_empty()
+                && depth == 2
+                && closer == b'}'
+                && text[key.start - 1..].starts_with(known)
+            {
+                at = key.start - 1 + known.len();
+            } else {
                 if STRICT && depth == self.max_depth {
                     return Err(JsonError::Limit(Limit::Depth));
                 }
                 entry.next = replace(&mut open, count as u32 - 1);
+                if !STRICT {
+                    entry.content = take(&mut key_lengths);
+                }
                 (at, depth) = (at + 1, depth + 1);
                 (closer, scanner) = (closer_of(first), Scanner::AfterBracket);
                 continue;
-            } else {
-                at = token::scalar(bytes, at, first)
-                    .ok_or_else(|| token::scalar_error(bytes, at))?;
             }
             entry.end = at as u32;
             if count == 1 {
@@ -362,6 +388,11 @@ fn grow(room: &mut Vec<Entry>, most: usize) -> Result<&mut [Entry], JsonError> {
     room.reserve_exact(length - room.len());
     room.resize(length, Entry::ABSENT);
     Ok(room)
+}
+
+#[inline]
+fn length_bit(length: usize) -> u32 {
+    1 << (length % 32)
 }
 
 /// In ASCII, `[` is `{` with one bit cleared. A `match` would compile to a slower jump table.

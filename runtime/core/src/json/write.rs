@@ -47,42 +47,25 @@ pub fn quote(text: &str) -> String {
 
 /// An array of values that are already JSON.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut json = String::new();
+    list_after(String::with_capacity(128), items, |json, item| json + item.as_ref())
+}
+
+/// Appends an array to `json`. `write` appends each item.
+#[inline]
+pub fn list_after<T>(
+    mut json: String,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(String, T) -> String,
+) -> String {
+    json.push('[');
     for item in items {
-        json.reserve(item.as_ref().len() + 2);
-        json.push(if json.is_empty() { '[' } else { ',' });
-        json.push_str(item.as_ref());
+        if !json.ends_with('[') {
+            json.push(',');
+        }
+        json = write(json, item);
     }
-    json.push_str(if json.is_empty() { "[]" } else { "]" });
+    json.push(']');
     json
-}
-
-/// Whether `text` has a line break, a tab or another control. It works on whole blocks, the last
-/// of which overlaps the one before.
-#[inline]
-pub fn has_controls(text: &str) -> bool {
-    let Some(last) = text.as_bytes().last_chunk::<16>() else {
-        return text.bytes().any(|byte| byte < b' ');
-    };
-    let lower =
-        |least: [u8; 16], block: &[u8; 16]| std::array::from_fn(|at| least[at].min(block[at]));
-    text.as_bytes()
-        .as_chunks()
-        .0
-        .iter()
-        .fold(*last, lower)
-        .iter()
-        .fold(false, |any, &byte| any | (byte < b' '))
-}
-
-/// `json` on one line. A line break can only be space between tokens.
-#[inline]
-pub fn one_line(json: String) -> String {
-    if has_controls(&json) { joined_lines(&json) } else { json }
-}
-
-fn joined_lines(json: &str) -> String {
-    json.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t'])).collect()
 }
 
 /// An object that is being written, member by member.
@@ -92,17 +75,36 @@ pub struct Object(String);
 
 #[inline]
 pub fn object() -> Object {
-    let mut json = String::with_capacity(128);
-    json.push('{');
-    Object(json)
+    Object::after(String::with_capacity(128))
 }
 
 impl Object {
+    /// Starts an object at the end of `json`, which [`end`](Self::end) gives back.
+    #[inline]
+    pub fn after(mut json: String) -> Self {
+        json.push('{');
+        Self(json)
+    }
+
+    /// Goes on with the object that `json` ends in, which lacks only its closing brace.
+    #[inline]
+    pub fn unclosed(json: String) -> Self {
+        Self(json)
+    }
+
+    #[inline]
+    fn separate(&mut self) {
+        if !self.0.ends_with('{') {
+            self.0.push(',');
+        }
+    }
+
     /// The keys that are written here need no escapes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn key(&mut self, key: &'static str, value_bytes: usize) {
         self.0.reserve(key.len() + value_bytes + 8);
-        self.0.push_str(if self.0.len() > 1 { ",\"" } else { "\"" });
+        self.separate();
+        self.0.push('"');
         self.0.push_str(key);
         self.0.push_str("\":");
     }
@@ -119,6 +121,13 @@ impl Object {
         self.key(key, text.len());
         push_quoted(&mut self.0, text);
         self
+    }
+
+    /// Adds a member whose value `write` appends to the text that it is given.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn with(mut self, key: &'static str, write: impl FnOnce(String) -> String) -> Self {
+        self.key(key, 0);
+        Self(write(self.0))
     }
 
     #[inline]
@@ -138,17 +147,20 @@ impl Object {
     }
 
     /// Adds the members of the JSON object `other`.
+    #[inline]
     pub fn members_of(mut self, other: Option<&str>) -> Self {
         let inside = other.and_then(|it| it.trim().strip_prefix('{')?.strip_suffix('}'));
         if let Some(members) = inside.filter(|members| !members.trim().is_empty()) {
-            self.0.extend([if self.0.len() > 1 { "," } else { "" }, members]);
+            self.separate();
+            self.0.push_str(members);
         }
         self
     }
 
     #[inline]
-    pub fn end(self) -> String {
-        self.0 + "}"
+    pub fn end(mut self) -> String {
+        self.0.push('}');
+        self.0
     }
 }
 
@@ -161,10 +173,5 @@ mod tests {
         let text: String = ('\0'..='\u{2100}').chain(['🌊']).collect();
         assert_eq!(serde_json::from_str::<String>(&quote(&text)).unwrap(), text);
         assert_eq!(quote(&text), serde_json::to_string(&text).unwrap());
-    }
-
-    #[test]
-    fn only_space_between_tokens_is_lost_on_one_line() {
-        assert_eq!(one_line("{\r\n\t\"a\": \" b\\n \" \n}".into()), r#"{"a": " b\n "}"#);
     }
 }

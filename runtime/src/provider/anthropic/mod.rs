@@ -8,7 +8,7 @@ use serde_json::json;
 use super::wire::{
     Api, CallFormat, Choice, ChoiceResult, Images, SentCall, ToolResult, text_message,
 };
-use crate::json::write::{list, object, quote};
+use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
@@ -35,18 +35,15 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
     })
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
-    let content = match result.has_images() {
-        true => list(result.blocks("text", image)),
-        false => quote(&result.reply.to_text()),
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
+    let block = start.json("type", "\"tool_result\"").optional_text("tool_use_id", call.id());
+    let block = match result.has_images() {
+        true => block.json("content", list(result.blocks("text", image))),
+        false => block.text("content", &result.reply.to_text()),
     };
-    object()
-        .text("type", "tool_result")
-        .optional_text("tool_use_id", call.id())
-        .json("content", content)
+    block
         .optional("is_error", result.is_error().then_some("true"))
         .members_of(call.result_members.as_deref())
-        .end()
 }
 
 fn image(media_type: &str, base64: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::response::ending;
 use crate::decode::Part;
-use crate::json::write::list;
+use crate::json::write::{list, list_after};
 use crate::provider::wire::{
     Block, Blocks, Channel, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError,
     WireResult, refuse_bare_error, required_index,
@@ -57,18 +57,19 @@ impl Stream for Events {
     }
 
     fn finish(self: Box<Self>, state: &StreamState) -> Option<String> {
-        let (mut message, mut blocks) = (self.message, self.blocks.in_order());
+        let (mut message, usage, mut blocks) = (self.message, self.usage, self.blocks.in_order());
         message.set("stop_reason", state.stop_reason("max_tokens")?);
-        let end = |block: Block| block.end("input", state).end();
+        let write = |json, block: Block| block.end("input", state).end_after(json);
         // Unless another model took over, the response stopped in the block that was withdrawn.
         let is_fallback = |block: &Block| block.members.get("type") == Some("\"fallback\"");
         let served = blocks.iter().rposition(is_fallback).unwrap_or(0);
         if let Some(cut) = blocks[served..].iter().position(|block| block.is_withdrawn) {
-            message.set("incomplete_content", list(blocks.drain(served + cut..).take(1).map(end)));
+            let cut = blocks.drain(served + cut..).take(1);
+            message.set_with("incomplete_content", |json| list_after(json, cut, write));
         }
         blocks.retain(|it| !it.is_withdrawn && !it.is_unfinished_server_call(state));
-        message.set("content", list(blocks.into_iter().map(end)));
-        message.set("usage", self.usage.end());
+        message.set_with("content", |json| list_after(json, blocks, write));
+        message.set_with("usage", |json| usage.end_after(json));
         Some(message.end())
     }
 }
@@ -101,9 +102,10 @@ impl Events {
 
     fn extend<'e>(&mut self, index: u64, event: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
         let (place, delta) = (self.blocks.started(index)?, event.get("delta"));
-        let (block, padding) = (&mut self.blocks.all[place], [event.get("obfuscation"); 2]);
+        let (block, padding) = (&mut self.blocks.all[place], event.get("obfuscation"));
         let is_single = delta.members().count() == 2;
-        let repeat = |fragment, target| is_single.then_some(Repeat { fragment, padding, target });
+        let repeat =
+            |fragment, target| is_single.then_some(Repeat::new(fragment, target).padded(padding));
         if let Some(call) = block.call {
             let fragment = state.push_delta(call, delta, "partial_json")?;
             return Ok(repeat(fragment, Target::Arguments { call }));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::anthropic;
 use super::wire::{Api, CallFormat, Choice, ChoiceResult, Content, SentCall, ToolResult};
-use crate::json::write::{list, object};
+use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
@@ -33,14 +33,16 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
     })
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
     let content = list(result.contents().map(block));
     // Only some models are documented to take a status, so success goes without.
-    let result = object()
-        .optional_text("toolUseId", call.id())
-        .json("content", if content == "[]" { text_content("(no output)") } else { content })
-        .optional("status", result.is_error().then_some("\"error\""));
-    object().json("toolResult", result.end()).end()
+    start.with("toolResult", |json| {
+        Object::after(json)
+            .optional_text("toolUseId", call.id())
+            .json("content", if content == "[]" { text_content("(no output)") } else { content })
+            .optional("status", result.is_error().then_some("\"error\""))
+            .end()
+    })
 }
 
 fn text_content(text: &str) -> String {

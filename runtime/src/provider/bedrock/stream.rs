@@ -6,7 +6,7 @@ use crate::json::quote::Name;
 use crate::json::write::{list, object};
 use crate::provider::anthropic::response::ending;
 use crate::provider::wire::{
-    Block, Blocks, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError,
+    Block, Blocks, Channel, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError,
     WireResult, refuse_bare_error, required_index,
 };
 
@@ -95,17 +95,16 @@ impl Events {
                     block.kind = "reasoningContent";
                     block.members.append_all(change, &[]);
                     state.thinking.push(change.get("text"));
+                    let target = Target::Text { place, key: "text", channel: Channel::Thinking };
+                    repeat =
+                        (change.members().count() == 1).then_some((change.get("text"), target));
                 }
                 ("toolResult", _) => block.members.append("content", change.json()),
                 (kind, _) => return Err(unsupported(kind)),
             }
         }
         let repeat = repeat.filter(|_| delta.members().count() == 1);
-        Ok(repeat.map(|(fragment, target)| Repeat {
-            fragment,
-            target,
-            padding: [body.get("p"); 2],
-        }))
+        Ok(repeat.map(|(fragment, target)| Repeat::new(fragment, target).padded(body.get("p"))))
     }
 }
 

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::wire::{
     Api, CallFormat, Choice, ChoiceResult, Images, RejectedCall, SentCall, ToolResult, text_message,
 };
-use crate::json::write::{list, object};
+use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
@@ -54,7 +54,7 @@ fn rejected_call(call: &RejectedCall) -> String {
     object().text("role", "assistant").json("tool_calls", list([call.end()])).end()
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
-    let message = object().json("role", "\"tool\"").optional_text("tool_call_id", call.id());
-    message.text("content", &result.with_error_prefix(result.reply.to_text())).end()
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
+    let message = start.json("role", "\"tool\"").optional_text("tool_call_id", call.id());
+    message.text("content", &result.with_error_prefix(result.reply.to_text()))
 }

@@ -81,7 +81,9 @@ impl Stream for Chunks {
             WireError::check(&envelope)?;
         }
         let Effect::Appended(fragment, target) = effect else { return Ok(None) };
-        Ok(Some(Repeat { fragment, target, padding: [chunk.get("obfuscation"), chunk.get("p")] }))
+        Ok(Some(
+            Repeat::new(fragment, target).padded(chunk.get("obfuscation")).padded(chunk.get("p")),
+        ))
     }
 
     fn block(&mut self, _: usize) -> Option<&mut ObjectBuilder> {

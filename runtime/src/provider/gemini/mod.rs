@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::wire::{Api, CallFormat, Choice, ChoiceResult, Images, SentCall, ToolResult};
 use crate::definitions::Provider;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{Object, list, object};
 use crate::tool::{Reply, ReplyPart, ToolChoice};
 
 pub(super) static API: Api = Api {
@@ -44,25 +44,33 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
     })
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
     let key = if result.is_error() { "error" } else { "output" };
     let images = result.images().map(|(media_type, base64)| {
         let blob = object().text("mimeType", media_type).text("data", &base64);
         object().json("inlineData", blob.end()).end()
     });
-    let function = object()
-        .optional_text("id", call.id())
-        .text("name", &Provider::Gemini.names().legal(call.name()))
-        .json("response", object().json(key, value(&result.without_images())).end())
-        .optional("parts", result.has_images().then(|| list(images)));
-    object().json("functionResponse", function.end()).end()
+    let response = |json| {
+        let (response, reply) = (Object::after(json), result.without_images());
+        match value(&reply) {
+            Some(json) => response.json(key, json).end(),
+            None => response.text(key, &reply.to_text()).end(),
+        }
+    };
+    start.with("functionResponse", |json| {
+        Object::after(json)
+            .optional_text("id", call.id())
+            .text("name", &Provider::Gemini.names().legal(call.name()))
+            .with("response", response)
+            .optional("parts", result.has_images().then(|| list(images)))
+            .end()
+    })
 }
 
-/// A reply as one JSON value. A `$ref` key would be taken for the name of an attachment, so JSON
-/// that may have one goes as text.
-pub(super) fn value(reply: &Reply) -> String {
+/// A reply that goes as JSON, and not as text. A `$ref` key would be taken for the name of an attachment.
+pub(super) fn value(reply: &Reply) -> Option<&str> {
     match reply.parts() {
-        [ReplyPart::Json { json, .. }] if !json.contains("\"$ref\"") => json.clone(),
-        _ => quote(&reply.to_text()),
+        [ReplyPart::Json { json, .. }] if !json.contains("\"$ref\"") => Some(json),
+        _ => None,
     }
 }

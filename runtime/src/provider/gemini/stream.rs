@@ -4,12 +4,13 @@
 use super::partial_args::PartialArgs;
 use super::response::{block_reason, call_of, ending, finish_reason, server_call_of};
 use crate::decode::Part;
-use crate::json::write::{list, object};
+use crate::json::write::{Object, list_after};
 use crate::provider::wire::{
-    Channel, Ending, ObjectBuilder, Pushed, Stream, StreamState, WireError, WireResult,
-    refuse_bare_error,
+    Channel, Ending, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError,
+    WireResult, refuse_bare_error,
 };
 
+const USAGE: &str = "usageMetadata";
 const PIECES: [&str; 5] = ["args", "partialArgs", "partial_args", "willContinue", "will_continue"];
 
 #[derive(Debug, Default)]
@@ -36,7 +37,8 @@ struct OpenCall {
 
 impl Stream for Chunks {
     fn push<'e>(&mut self, chunk: Part<'e>, state: &mut StreamState) -> Pushed<'e> {
-        if !chunk.get("candidates").is_present() {
+        let candidates = chunk.get("candidates");
+        if !candidates.is_present() {
             refuse_bare_error(chunk)?;
         }
         let id = chunk.either("responseId", "response_id").non_empty();
@@ -45,18 +47,31 @@ impl Stream for Chunks {
             return Err(WireError::restarted());
         }
         self.response.update(chunk, &["candidates"]);
-        block_reason(chunk).inspect(|reason| state.stop(reason, Ending::Blocked));
-        for candidate in chunk.get("candidates").items() {
+        let blocked = block_reason(chunk).inspect(|reason| state.stop(reason, Ending::Blocked));
+        let mut text = None;
+        for candidate in candidates.items() {
             if candidate.get("index").index().unwrap_or(0) == 0 {
                 self.candidate.update(candidate, &["content", "finishReason", "finish_reason"]);
-                for part in candidate.get("content").get("parts").items() {
-                    self.push_part(part, state)?;
+                let parts = candidate.get("content").get("parts");
+                for part in parts.items() {
+                    text = self.push_part(part, state)?;
                 }
                 let reason = finish_reason(candidate);
                 state.stop(reason, ending(reason));
+                text = text.filter(|_| reason.is_empty() && parts.items().count() == 1);
             }
         }
-        Ok(None)
+        let text = text.filter(|_| blocked.is_none() && candidates.items().count() == 1);
+        let target = Target::Text { place: 0, key: "text", channel: Channel::Text };
+        Ok(text.map(|text| Repeat { latest: chunk.sole(USAGE), ..Repeat::new(text, target) }))
+    }
+
+    fn block(&mut self, _: usize) -> Option<&mut ObjectBuilder> {
+        Some(&mut self.text)
+    }
+
+    fn set_latest(&mut self, json: &str) {
+        self.response.set(USAGE, json);
     }
 
     fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
@@ -64,28 +79,39 @@ impl Stream for Chunks {
         let Self { mut response, mut candidate, mut parts, open, .. } = *self;
         candidate.set("finishReason", state.stop_reason("MAX_TOKENS")?);
         open.into_iter().for_each(|call| call.write(&mut parts, false, state));
-        candidate.set("content", object().text("role", "model").json("parts", list(parts)).end());
-        response.set("candidates", list([candidate.end()]));
+        let content = |json| {
+            let parts = |json| list_after(json, &parts, |json, part| json + part);
+            Object::after(json).json("role", "\"model\"").with("parts", parts).end()
+        };
+        response.set_with("candidates", |mut json| {
+            json.reserve(parts.iter().map(String::len).sum::<usize>() + 256);
+            candidate.open_after(json + "[").with("content", content).end() + "]"
+        });
         Some(response.end())
     }
 }
 
 impl Chunks {
-    fn push_part(&mut self, part: Part<'_>, state: &mut StreamState) -> WireResult {
+    /// Gives the text of a part that has nothing else.
+    fn push_part<'e>(
+        &mut self,
+        part: Part<'e>,
+        state: &mut StreamState,
+    ) -> WireResult<Option<Part<'e>>> {
         let (text, is_thought) = (part.get("text"), part.get("thought").is_true());
         state.push_text(if is_thought { Channel::Thinking } else { Channel::Text }, text);
         if let Some(call) = call_of(part) {
             state.text.end_paragraph();
-            return self.push_call(part, call, state);
+            return self.push_call(part, call, state).map(|()| None);
         }
         if text.is_string() && part.members().filter(|member| member.is_present()).count() == 1 {
             self.text.append("text", text.json());
-        } else {
-            server_call_of(part).inspect(|_| state.text.end_paragraph());
-            self.end_text();
-            self.parts.push(part.json().into());
+            return Ok(Some(text));
         }
-        Ok(())
+        server_call_of(part).inspect(|_| state.text.end_paragraph());
+        self.end_text();
+        self.parts.push(part.json().into());
+        Ok(None)
     }
 
     fn push_call(&mut self, part: Part<'_>, sent: Part<'_>, state: &mut StreamState) -> WireResult {

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::gemini;
 use super::wire::{Api, CallFormat, Choice, ChoiceResult, SentCall, ToolResult, text_block};
 use crate::definitions::Provider;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
@@ -38,20 +38,18 @@ fn choose(choice: Choice<'_>) -> ChoiceResult {
     })
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
-    // An array would be read as a list of content, so only an object goes as JSON.
-    let content = match gemini::value(&result.reply) {
-        _ if result.has_images() => list(result.blocks("text", image)),
-        value if value.starts_with(['{', '"']) => value,
-        value => quote(&value),
-    };
-    object()
-        .text("type", "function_result")
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
+    let step = start
+        .json("type", "\"function_result\"")
         .optional_text("call_id", call.id())
-        .text("name", &Provider::GeminiInteractions.names().legal(call.name()))
-        .json("result", content)
-        .optional("is_error", result.is_error().then_some("true"))
-        .end()
+        .text("name", &Provider::GeminiInteractions.names().legal(call.name()));
+    // An array would be read as a list of content, so only an object goes as JSON.
+    let step = match gemini::value(&result.reply) {
+        _ if result.has_images() => step.json("result", list(result.blocks("text", image))),
+        Some(json) if json.starts_with(['{', '"']) => step.json("result", json),
+        _ => step.text("result", &result.reply.to_text()),
+    };
+    step.optional("is_error", result.is_error().then_some("true"))
 }
 
 fn image(media_type: &str, base64: &str) -> String {

@@ -2,10 +2,10 @@
 
 use super::response::{ending, is_running, own_steps};
 use crate::decode::Part;
-use crate::json::write::{list, object};
+use crate::json::write::{list, list_after, object};
 use crate::provider::wire::{
-    Blocks, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError, WireResult,
-    refuse_bare_error, required_index,
+    Block, Blocks, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target, WireError,
+    WireResult, refuse_bare_error, required_index,
 };
 
 #[derive(Debug, Default)]
@@ -44,12 +44,13 @@ impl Stream for Events {
 
     fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
         self.interaction.set("status", state.stop_reason("incomplete")?);
-        let steps = self.steps.in_order().into_iter().map(|step| {
+        let steps = std::mem::take(&mut self.steps).in_order();
+        let write = |json, step: Block| {
             let mut step = step.end("arguments", state);
             end_text(&mut step);
-            step.end()
-        });
-        self.interaction.set("steps", list(steps));
+            step.end_after(json)
+        };
+        self.interaction.set_with("steps", |json| list_after(json, steps, write));
         Some(self.interaction.end())
     }
 }
@@ -113,7 +114,7 @@ impl Events {
                 return Ok(None);
             }
         };
-        Ok(Some(Repeat { fragment, target, padding: [event.get("event_id"); 2] }))
+        Ok(Some(Repeat::new(fragment, target).padded(event.get("event_id"))))
     }
 }
 

@@ -4,17 +4,17 @@ mod listing;
 mod result;
 
 pub use listing::{ToolPage, ToolPageError};
-#[cfg(feature = "rmcp")]
-pub(crate) use result::takes_any_output;
 #[cfg(any(test, feature = "rmcp"))]
 pub(crate) use result::write as write_result;
+#[cfg(feature = "rmcp")]
+pub(crate) use result::takes_any_output;
 
 use super::wire::{
     Api, CallFormat, Images, ResponseBuilder, SentCall, Status, ToolResult, WireError, WireResult,
     required,
 };
 use crate::decode::{Envelope, Part};
-use crate::json::write::object;
+use crate::json::write::{Object, object};
 
 const INVALID_PARAMS: &str = "-32602";
 const INTERNAL_ERROR: &str = "-32603";
@@ -47,7 +47,7 @@ fn read(request: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     Ok(())
 }
 
-fn respond(call: &SentCall, result: &ToolResult<'_>) -> String {
+fn respond(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
     let request = call.result_members.as_deref().and_then(|json| Envelope::scan(json).ok());
     let member = |key| request.as_ref().and_then(|it| it.root().get(key).present());
     let error = |code| object().json("code", code).text("message", &result.reply.to_text()).end();
@@ -59,6 +59,6 @@ fn respond(call: &SentCall, result: &ToolResult<'_>) -> String {
             ("result", result::write(result, takes_any, |_| true))
         }
     };
-    let response = object().text("jsonrpc", "2.0").optional("id", member("id").map(Part::json));
-    response.json(key, json).end()
+    let response = start.text("jsonrpc", "2.0").optional("id", member("id").map(Part::json));
+    response.json(key, json)
 }

@@ -6,9 +6,9 @@ use base64::prelude::BASE64_STANDARD;
 use crate::decode::rounding::{first_long, first_rounded, numbers};
 use crate::decode::{Envelope, Part};
 use crate::json::quote::{Escaped, Name};
-use crate::json::write::{Object, list, object, one_line, quote};
+use crate::json::write::{Object, list, object, quote};
 use crate::json::{Json, MAX_DEPTH};
-use crate::provider::wire::{ToolResult, base64, text_block};
+use crate::provider::wire::{ToolResult, base64, one_line, text_block};
 use crate::tool::{Reply, ReplyPart, ToolError};
 
 /// Whether a client of this protocol version takes an output that is no object.

@@ -10,7 +10,7 @@ use super::wire::{
 };
 use crate::decode::Part;
 use crate::definitions::Provider;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{Object, list, quote};
 
 pub(super) static API: Api = Api {
     choose: |_| Err("tool choice"),
@@ -38,13 +38,12 @@ fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult {
     Ok(())
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
     let images = || list(result.images().map(|(_, base64)| quote(&base64)));
-    object()
-        .text("role", "tool")
+    start
+        .json("role", "\"tool\"")
         .text("tool_name", &Provider::Ollama.names().legal(call.name()))
         .optional_text("tool_call_id", call.id())
         .text("content", &result.with_error_prefix(result.without_images().to_text()))
         .optional("images", result.has_images().then(images))
-        .end()
 }

@@ -10,7 +10,7 @@ use super::wire::{
     Api, CallFormat, Choice, ChoiceResult, Images, RejectedCall, SentCall, ToolResult, text_block,
     text_message,
 };
-use crate::json::write::{list, object, quote};
+use crate::json::write::{Object, list, object};
 
 pub(super) static API: Api = Api {
     choose,
@@ -43,15 +43,15 @@ fn rejected_call(call: &RejectedCall) -> String {
     item.text("arguments", &call.arguments).end()
 }
 
-fn result(call: &SentCall, result: &ToolResult<'_>) -> String {
-    let output = if result.has_images() {
+fn result(start: Object, call: &SentCall, result: &ToolResult<'_>) -> Object {
+    let item = start.json("type", "\"function_call_output\"").optional_text("call_id", call.id());
+    let item = if result.has_images() {
         let prefix = result.is_error().then(|| text_block("input_text", "Error:"));
-        list(prefix.into_iter().chain(result.blocks("input_text", image)))
+        item.json("output", list(prefix.into_iter().chain(result.blocks("input_text", image))))
     } else {
-        quote(&result.with_error_prefix(result.reply.to_text()))
+        item.text("output", &result.with_error_prefix(result.reply.to_text()))
     };
-    let item = object().text("type", "function_call_output").optional_text("call_id", call.id());
-    item.json("output", output).members_of(call.result_members.as_deref()).end()
+    item.members_of(call.result_members.as_deref())
 }
 
 fn image(media_type: &str, base64: &str) -> String {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::response::{ending, is_foreign};
 use crate::decode::Part;
-use crate::json::write::{list, object, quote};
+use crate::json::write::{list, list_after, object, quote};
 use crate::provider::wire::{
     Block, Blocks, Channel, Ending, ObjectBuilder, Pushed, Repeat, Stream, StreamState, Target,
     WireError, WireResult, refuse_bare_error, refuse_error, required_index,
@@ -17,6 +17,8 @@ pub(super) struct Events {
     /// The place of the item with each `id`.
     ids: HashMap<String, usize>,
     response: ObjectBuilder,
+    /// The first event's `tools`, with its key. Two more events repeat it.
+    tools: String,
 }
 
 impl Stream for Events {
@@ -47,19 +49,30 @@ impl Stream for Events {
                 let index = required_index(event, "output_index")?;
                 self.merge(index, event.get("item"), kind.ends_with("done"), state)?;
             }
-            "response.created" => self.items.refuse_restart()?,
+            "response.created" => {
+                self.items.refuse_restart()?;
+                let response = event.sole("response");
+                let tools = response.and_then(|it| it.sole("tools")).filter(|it| it.is_array());
+                tools.map_or("", Part::outer_json).clone_into(&mut self.tools);
+            }
             "response.completed" | "response.incomplete" | "response.failed" => {
                 self.end(event.get("response"), &kind["response.".len()..], state)?;
             }
             "" | "error" => refuse_bare_error(event)?,
             _ => {}
         }
-        let padding = || [event.get("sequence_number"), event.get("obfuscation")];
-        Ok(target.map(|target| Repeat { fragment, padding: padding(), target }))
+        Ok(target.map(|target| {
+            let repeat = Repeat::new(fragment, target);
+            repeat.padded(event.get("sequence_number")).padded(event.get("obfuscation"))
+        }))
     }
 
     fn block(&mut self, place: usize) -> Option<&mut ObjectBuilder> {
         self.items.all[place].deltas.as_deref_mut()
+    }
+
+    fn known_member(&self) -> &str {
+        &self.tools
     }
 
     fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
@@ -67,7 +80,8 @@ impl Stream for Events {
             self.response.set("status", state.stop_reason("incomplete")?);
         }
         let items = self.items.in_order().into_iter().filter_map(|item| end_item(item, state));
-        self.response.set("output", list(items));
+        self.response
+            .set_with("output", |json| list_after(json, items, |json, it| it.end_after(json)));
         Some(self.response.end())
     }
 }
@@ -77,9 +91,10 @@ impl Events {
     fn place(&self, event: Part<'_>) -> WireResult<Option<usize>> {
         let (id, index) = (event.get("item_id"), event.get("output_index").index());
         let by_index = index.and_then(|index| self.items.find(index));
+        let word = id.word();
         // Several items may share an id.
         let agrees = by_index.filter(|&it| self.items.all[it].members.get("id") == Some(id.json()));
-        match agrees.or(self.ids.get(id.word()).copied()) {
+        match agrees.or_else(|| self.ids.get(word).copied()) {
             None if index.is_none() => Err(WireError::missing("output_index", event)),
             place => Ok(place.or(by_index)),
         }
@@ -203,7 +218,7 @@ fn set_status(item: &mut ObjectBuilder, status: &str) {
     }
 }
 
-fn end_item(item: Block, state: &StreamState) -> Option<String> {
+fn end_item(item: Block, state: &StreamState) -> Option<ObjectBuilder> {
     let (mut members, deltas) = (item.members, item.deltas);
     let text = deltas.as_ref().and_then(|deltas| deltas.get("text"));
     if let Some(call) = item.call {
@@ -215,5 +230,5 @@ fn end_item(item: Block, state: &StreamState) -> Option<String> {
         members.set("role", "\"assistant\"");
         members.set("content", list([part.end()]));
     }
-    (!members.is_empty()).then(|| members.end())
+    (!members.is_empty()).then_some(members)
 }

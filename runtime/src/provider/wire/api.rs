@@ -6,7 +6,7 @@ use super::{
     CallFormat, Images, RejectedCall, ResponseBuilder, SentCall, Stream, ToolResult, WireResult,
 };
 use crate::decode::Part;
-use crate::json::write::object;
+use crate::json::write::{Object, object};
 use crate::tool::ToolChoice;
 
 /// A tool choice, with the names that the provider knows the tools by.
@@ -35,8 +35,8 @@ pub(crate) struct Api {
     pub stream: Option<fn() -> Box<dyn Stream>>,
     /// The images that a result may hold.
     pub images: Images,
-    /// Writes one call's result.
-    pub result: fn(&SentCall, &ToolResult<'_>) -> String,
+    /// Adds the members of one call's result to an empty object.
+    pub result: fn(Object, &SentCall, &ToolResult<'_>) -> Object,
     /// The member of one user message that lists all results. Without one, each is a message.
     pub results_member: Option<&'static str>,
 }

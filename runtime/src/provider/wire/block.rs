@@ -13,6 +13,7 @@ const MAX_BLOCKS: usize = 16_384;
 #[derive(Debug, Default)]
 pub(crate) struct Blocks {
     pub all: Vec<Block>,
+    /// The place of each index, unless it is the index itself, as nearly all are.
     places: BTreeMap<u64, usize>,
 }
 
@@ -32,7 +33,12 @@ pub(crate) struct Block {
 
 impl Blocks {
     pub fn find(&self, index: u64) -> Option<usize> {
-        self.places.get(&index).copied()
+        let own = || {
+            usize::try_from(index)
+                .ok()
+                .filter(|&it| self.all.get(it).is_some_and(|it| it.index == index))
+        };
+        self.places.get(&index).copied().or_else(own)
     }
 
     /// The place of the block that a delta is for.
@@ -46,7 +52,10 @@ impl Blocks {
         if self.all.len() == MAX_BLOCKS {
             return Err(WireError::past_limit("it", MAX_BLOCKS, "blocks"));
         }
-        self.places.insert(index, self.all.len());
+        match index == self.all.len() as u64 {
+            true => self.places.remove(&index),
+            false => self.places.insert(index, self.all.len()),
+        };
         self.all.push(Block { index, ..Block::default() });
         Ok(self.all.len() - 1)
     }

@@ -1,6 +1,6 @@
 //! Why a response or an event is of no use. Whatever it quotes is short and escaped.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use crate::decode::{Envelope, Part};
 use crate::json::JsonError;
@@ -8,27 +8,46 @@ use crate::json::quote::Escaped;
 
 pub(crate) type WireResult<T = ()> = Result<T, WireError>;
 
+/// Boxed, so that a result fits in a register.
 #[derive(Debug, Clone)]
-pub(crate) enum WireError {
-    Malformed(String),
-    /// The provider sent this in place of a response.
-    Provider(String),
+pub(crate) struct WireError(Box<Details>);
+
+#[derive(Debug, Clone)]
+struct Details {
+    text: String,
+    /// The provider sent the text in place of a response.
+    is_from_provider: bool,
+}
+
+impl Display for WireError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            Details { text, is_from_provider: true } => {
+                write!(formatter, "the provider sent an error: {text}")
+            }
+            Details { text, .. } => write!(formatter, "cannot read the response: {text}"),
+        }
+    }
 }
 
 impl WireError {
     #[cold]
     pub fn malformed(problem: impl Display) -> Self {
-        Self::Malformed(problem.to_string())
+        Self(Box::new(Details { text: problem.to_string(), is_from_provider: false }))
     }
 
     #[cold]
     pub fn provider(error: &str) -> Self {
-        Self::Provider(Escaped(error, 1000).to_string())
+        Self(Box::new(Details { text: Escaped(error, 1000).to_string(), is_from_provider: true }))
+    }
+
+    pub fn is_from_provider(&self) -> bool {
+        self.0.is_from_provider
     }
 
     #[cold]
     pub fn past_limit(subject: &str, limit: usize, unit: &str) -> Self {
-        Self::Malformed(format!("{subject} is past the limit of {limit} {unit}"))
+        Self::malformed(format_args!("{subject} is past the limit of {limit} {unit}"))
     }
 
     #[cold]
@@ -36,17 +55,30 @@ impl WireError {
         Self::malformed("a second response starts in the stream")
     }
 
+    #[cold]
+    pub fn not_json(text: &str, error: JsonError) -> Self {
+        let (problem, at) = match error {
+            JsonError::Limit(_) => return Self::past_limit("it", 4, "million values"),
+            JsonError::Truncated => ("its JSON stops early", text.len()),
+            JsonError::Syntax(_, at) | JsonError::DuplicateKey(at) => ("it is not JSON", at),
+        };
+        let start = (0..=at.saturating_sub(40)).rfind(|&it| text.is_char_boundary(it));
+        let near = Escaped(&text[start.unwrap_or(0)..], 160);
+        Self::malformed(format_args!("{problem} at byte {at}, in `{near}`"))
+    }
+
     /// For a `body` that has no member `key`: the error that it holds instead, if it does.
     #[cold]
     pub fn missing(key: &str, body: Part<'_>) -> Self {
-        let missing = || Self::Malformed(format!("no `{key}` in {}", Escaped(body.json(), 200)));
+        let missing =
+            || Self::malformed(format_args!("no `{key}` in {}", Escaped(body.json(), 200)));
         refuse_bare_error(body).err().unwrap_or_else(missing)
     }
 
     /// Fails if a value of `envelope` was not what its format has there.
     #[inline]
     pub fn check(envelope: &Envelope<'_>) -> Result<(), Self> {
-        envelope.mismatch().map_or(Ok(()), |mismatch| Err(Self::Malformed(mismatch)))
+        envelope.mismatch().map_or(Ok(()), |mismatch| Err(Self::malformed(mismatch)))
     }
 }
 
@@ -83,14 +115,5 @@ pub(crate) fn required_index(event: Part<'_>, key: &str) -> WireResult<u64> {
 
 #[inline]
 pub(crate) fn scan(text: &str) -> WireResult<Envelope<'_>> {
-    Envelope::scan(text).map_err(|error| {
-        let (problem, at) = match error {
-            JsonError::Limit(_) => return WireError::past_limit("it", 4, "million values"),
-            JsonError::Truncated => ("its JSON stops early", text.len()),
-            JsonError::Syntax(_, at) | JsonError::DuplicateKey(at) => ("it is not JSON", at),
-        };
-        let start = (0..=at.saturating_sub(40)).rfind(|&it| text.is_char_boundary(it));
-        let near = Escaped(&text[start.unwrap_or(0)..], 160);
-        WireError::malformed(format_args!("{problem} at byte {at}, in `{near}`"))
-    })
+    Envelope::scan(text).map_err(|error| WireError::not_json(text, error))
 }

@@ -1,6 +1,8 @@
 //! A call's arguments, as a stream sends them. Fragments are joined plainly wherever that parses.
 //! Otherwise a later start counts only if all before it is a placeholder or the start of the same.
 
+use std::borrow::Cow;
+
 use super::nesting::Nesting;
 use super::text::Text;
 use super::{WireError, WireResult};
@@ -108,6 +110,9 @@ impl Fragments {
     pub fn confirm(&mut self, whole: Part<'_>) -> WireResult {
         let mut other = Self::default();
         other.push(whole);
+        if other.joined().is_empty() {
+            return Ok(());
+        }
         let (ours, theirs) = (self.settled(), other.joined());
         let adds_nothing =
             ours.starts_with(theirs.trim_ascii()) || other.is_void() && !self.is_blank();
@@ -170,9 +175,9 @@ impl Fragments {
     }
 
     /// The arguments as an object or, if they are none, as a string for the decoder to refuse.
-    pub fn as_value(&self) -> String {
+    pub fn as_value(&self) -> Cow<'_, str> {
         let text = self.settled();
         let is_sound = !self.text.is_ill_formed() && Envelope::is_object(text);
-        if is_sound { text.trim().into() } else { self.as_string() }
+        if is_sound { text.trim().into() } else { self.as_string().into() }
     }
 }

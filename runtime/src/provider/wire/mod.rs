@@ -9,6 +9,7 @@ mod ending;
 mod error;
 mod fragments;
 mod image;
+mod lines;
 mod markup;
 mod nesting;
 mod object;
@@ -28,6 +29,7 @@ pub(crate) use error::{
     WireError, WireResult, refuse_bare_error, refuse_error, required, required_index, scan,
 };
 pub(crate) use image::Images;
+pub(crate) use lines::{is_short_line, line_length, one_line};
 pub(crate) use nesting::Nesting;
 pub(crate) use object::ObjectBuilder;
 pub(crate) use pairing::{FirstCalls, ServerResults};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::decode::Part;
-use crate::json::write::{push_escaped, push_quoted, quote};
+use crate::json::write::{Object, push_escaped, push_quoted};
 
 /// Far more than any provider sends, and few enough to search one by one.
 const MAX_MEMBERS: usize = 256;
@@ -13,24 +13,30 @@ const MAX_MEMBERS: usize = 256;
 /// Room for a whole object of the usual size.
 const FIRST_BYTES: usize = 512;
 
+/// Room for a member to grow, which it would otherwise do through every small size.
+const REVISED_BYTES: usize = 128;
+
 /// The members' values are JSON text, and their keys are escaped.
 #[derive(Debug, Default)]
 pub(crate) struct ObjectBuilder {
-    /// Each member as it first came, in an object that lacks only its closing brace. Most members
-    /// never change, and so need no allocation of their own.
-    first: String,
+    /// The object without its closing brace. Most members never change, or do so only while they
+    /// are the last, and so need no allocation of their own.
+    text: String,
     members: Vec<Member>,
-    /// A member has been changed or taken.
-    is_revised: bool,
 }
 
 #[derive(Debug)]
 struct Member {
-    /// Where its key and its first value are in `first`.
+    tag: u32,
+    /// Where its key and its value are in `text`.
     key: Range<usize>,
     value: Range<usize>,
+    /// What stands in place of that value.
     revised: Option<String>,
 }
+
+/// What becomes of the member at a place when another value comes for it.
+type Change = fn(&mut ObjectBuilder, usize, &str);
 
 impl ObjectBuilder {
     /// The members of `object`, other than `except`.
@@ -40,44 +46,52 @@ impl ObjectBuilder {
         builder
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn find(&self, key: &str) -> Option<usize> {
-        let has_key = |member: &Member| {
-            member.key.len() == key.len()
-                && self.first.as_bytes()[member.key.clone()] == *key.as_bytes()
-        };
-        self.members.iter().position(has_key)
+        let (tag, text) = (tag(key), self.text.as_bytes());
+        self.members.iter().position(|it| it.tag == tag && text[it.key.clone()] == *key.as_bytes())
     }
 
     #[inline]
     fn value(&self, place: usize) -> &str {
         let Member { value, revised, .. } = &self.members[place];
-        revised.as_deref().unwrap_or_else(|| &self.first[value.clone()])
+        revised.as_deref().unwrap_or_else(|| &self.text[value.clone()])
     }
 
+    /// Keeps the first `kept` bytes of a member's value, and appends `rest`.
     #[inline]
-    fn revise(&mut self, place: usize) -> &mut String {
-        self.is_revised = true;
+    fn revise(&mut self, place: usize, kept: usize, rest: &[&str]) {
         let Member { value, revised, .. } = &mut self.members[place];
-        revised.get_or_insert_with(|| self.first[value.clone()].into())
+        let is_last = revised.is_none() && value.end == self.text.len();
+        let (text, start) = if is_last {
+            (&mut self.text, value.start)
+        } else {
+            let copy =
+                || String::with_capacity(kept + REVISED_BYTES) + &self.text[value.start..][..kept];
+            (revised.get_or_insert_with(copy), 0)
+        };
+        text.truncate(start + kept);
+        rest.iter().for_each(|piece| text.push_str(piece));
+        if is_last {
+            value.end = self.text.len();
+        }
     }
 
-    /// Adds a member that it lacks, whose value takes about `bytes`.
-    #[inline]
-    fn add(&mut self, key: &str, bytes: usize, write: impl FnOnce(&mut String)) {
-        let is_first = self.first.is_empty();
-        if is_first {
-            self.first = String::with_capacity(key.len() + bytes + FIRST_BYTES);
-            self.members = Vec::with_capacity(8);
+    /// Adds a member that it lacks. `write` appends its value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, key: &str, write: impl FnOnce(&mut String)) {
+        if self.members.capacity() == 0 {
+            (self.text, self.members) = (String::with_capacity(FIRST_BYTES), Vec::with_capacity(8));
         }
-        self.first.reserve(key.len() + bytes + 8);
-        self.first.push_str(if is_first { "{\"" } else { ",\"" });
-        let span = self.first.len()..self.first.len() + key.len();
-        self.first.push_str(key);
-        self.first.push_str("\":");
-        write(&mut self.first);
+        self.text.push(if self.text.is_empty() { '{' } else { ',' });
+        self.text.push('"');
+        let span = self.text.len()..self.text.len() + key.len();
+        self.text.push_str(key);
+        self.text.push_str("\":");
+        write(&mut self.text);
         self.members.push(Member {
-            value: span.end + 2..self.first.len(),
+            value: span.end + 2..self.text.len(),
+            tag: tag(key),
             key: span,
             revised: None,
         });
@@ -96,84 +110,110 @@ impl ObjectBuilder {
 
     pub fn take(&mut self, key: &str) -> Option<String> {
         let place = self.find(key)?;
-        let json = std::mem::take(self.revise(place));
-        self.members.remove(place);
-        Some(json).filter(|json| !is_void(json))
+        let json = Some(self.value(place)).filter(|json| !is_void(json)).map(String::from);
+        let Member { key, value, .. } = self.members.remove(place);
+        // The brace or comma before it stays for the next member, if there is one.
+        let cut = if value.end == self.text.len() {
+            key.start - 2..value.end
+        } else {
+            key.start - 1..value.end + 1
+        };
+        self.text.drain(cut.clone());
+        for span in self.members[place..].iter_mut().flat_map(|it| [&mut it.key, &mut it.value]) {
+            *span = span.start - cut.len()..span.end - cut.len();
+        }
+        json
     }
 
     /// Replaces a member, but never with `null` or with something empty.
-    pub fn set(&mut self, key: &str, json: impl AsRef<str> + Into<String>) {
-        let new = json.as_ref();
-        let Some(place) = self.find(key) else {
-            return self.add(key, new.len(), |out| out.push_str(new));
-        };
+    #[inline]
+    pub fn set(&mut self, key: &str, json: impl AsRef<str>) {
+        self.merge(key, json.as_ref(), Self::replace);
+    }
+
+    fn replace(&mut self, place: usize, json: &str) {
         let old = self.value(place);
-        if old != new && (old == "null" || !is_void(new)) {
-            (self.members[place].revised, self.is_revised) = (Some(json.into()), true);
+        if old != json && (old == "null" || !is_void(json)) {
+            self.revise(place, 0, &[json]);
+        }
+    }
+
+    /// As [`set`](Self::set), for the value that `write` appends to the text that it is given.
+    #[inline]
+    pub fn set_with(&mut self, key: &str, write: impl FnOnce(String) -> String) {
+        match self.find(key) {
+            Some(place) => self.replace(place, &write(String::new())),
+            None => self.add(key, |out| *out = write(std::mem::take(out))),
         }
     }
 
     /// As [`set`](Self::set), for the string that holds `text`.
     pub fn set_text(&mut self, key: &str, text: &str) {
-        match self.find(key) {
-            Some(_) => self.set(key, quote(text)),
-            None => self.add(key, text.len(), |out| push_quoted(out, text)),
-        }
+        self.set_with(key, |mut json| {
+            push_quoted(&mut json, text);
+            json
+        });
     }
 
     /// Joins a string to a string, or an array to an array. Any other value is set.
+    #[inline]
     pub fn append(&mut self, key: &str, json: &str) {
-        match self.find(key).map(|place| (place, self.value(place))) {
-            Some((place, old)) if old.starts_with('"') && json.starts_with('"') => {
-                let text = self.revise(place);
-                text.pop();
-                text.push_str(&json[1..]);
-            }
-            Some((place, old))
-                if old.starts_with('[') && json.starts_with('[') && !is_void(old) =>
-            {
-                if !is_void(json) {
-                    let items = self.revise(place);
-                    items.pop();
-                    items.extend([",", &json[1..]]);
-                }
-            }
-            _ => self.set(key, json),
+        self.merge(key, json, Self::join);
+    }
+
+    fn join(&mut self, place: usize, json: &str) {
+        let old = self.value(place);
+        if old.starts_with('"') && json.starts_with('"') {
+            self.revise(place, old.len() - 1, &[&json[1..]]);
+        } else if !(old.starts_with('[') && json.starts_with('[')) || is_void(old) {
+            self.replace(place, json);
+        } else if !is_void(json) {
+            self.revise(place, old.len() - 1, &[",", &json[1..]]);
         }
     }
 
     /// Sets the members of `object`, other than `except`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn update(&mut self, object: Part<'_>, except: &[&str]) {
-        self.each(object, except, |builder, key, json| builder.set(key, json));
+        self.each(object, except, Self::replace);
     }
 
     /// Sets those members of `object` that have no value yet, other than `except`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set_missing(&mut self, object: Part<'_>, except: &[&str]) {
-        self.each(object, except, |builder, key, json| {
-            if builder.get(key).is_none() {
-                builder.set(key, json);
+        self.each(object, except, |builder, place, json| {
+            if is_void(builder.value(place)) {
+                builder.replace(place, json);
             }
         });
     }
 
     /// Appends the members of `object`, other than `except`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn append_all(&mut self, object: Part<'_>, except: &[&str]) {
-        self.each(object, except, Self::append);
+        self.each(object, except, Self::join);
     }
 
+    /// It is inlined so that `except` is compared as constants.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn each(&mut self, object: Part<'_>, except: &[&str], add: impl Fn(&mut Self, &str, &str)) {
+    fn each(&mut self, object: Part<'_>, except: &[&str], change: Change) {
         for member in object.members() {
             if self.members.len() > MAX_MEMBERS {
                 return object.note_mismatch("is past the limit of 256 members");
             }
             match member.key() {
-                key if except.contains(&&*key) => {}
-                Cow::Borrowed(key) => add(self, key, member.json()),
-                Cow::Owned(key) => add(self, &escaped(&key), member.json()),
+                key if except.iter().any(|it| **it == *key) => {}
+                Cow::Borrowed(key) => self.merge(key, member.json(), change),
+                Cow::Owned(key) => self.merge(&escaped(&key), member.json(), change),
             }
+        }
+    }
+
+    /// Adds a member, or else has `change` take its new value.
+    fn merge(&mut self, key: &str, json: &str, change: Change) {
+        match self.find(key) {
+            Some(place) => change(self, place, json),
+            None => self.add(key, |out| out.push_str(json)),
         }
     }
 
@@ -190,19 +230,39 @@ impl ObjectBuilder {
     }
 
     pub fn end(self) -> String {
-        if !self.is_revised && !self.is_empty() {
-            return self.first + "}";
+        if !self.is_empty() && self.members.iter().all(|member| member.revised.is_none()) {
+            return self.text + "}";
         }
-        let members = self.members.iter().enumerate();
-        let members = members.map(|(place, it)| (&self.first[it.key.clone()], self.value(place)));
-        let size: usize = members.clone().map(|(key, json)| key.len() + json.len() + 4).sum();
-        let mut out = String::with_capacity(size + 2);
-        out.push('{');
-        for (key, json) in members {
-            out.extend([if out.len() > 1 { ",\"" } else { "\"" }, key, "\":", json]);
-        }
-        out + "}"
+        self.end_after(String::new())
     }
+
+    /// Appends the object to `out`.
+    #[inline]
+    pub fn end_after(&self, out: String) -> String {
+        self.open_after(out).end()
+    }
+
+    /// Appends the object to `out`, where it can be given members that it surely lacks.
+    pub fn open_after(&self, mut out: String) -> Object {
+        let revised = self.members.iter().filter_map(|it| Some((&it.value, it.revised.as_ref()?)));
+        out.reserve(
+            self.text.len() + revised.clone().map(|(_, json)| json.len()).sum::<usize>() + 2,
+        );
+        out.push('{');
+        let mut at = usize::from(!self.is_empty());
+        for (old, json) in revised {
+            out.push_str(&self.text[at..old.start]);
+            out.push_str(json);
+            at = old.end;
+        }
+        Object::unclosed(out + &self.text[at..])
+    }
+}
+
+/// A hash that tells nearly all keys apart, so that few are compared.
+#[inline]
+fn tag(key: &str) -> u32 {
+    (key.len() as u32) << 8 | u32::from(key.bytes().next().unwrap_or(0))
 }
 
 fn escaped(key: &str) -> String {
@@ -214,4 +274,35 @@ fn escaped(key: &str) -> String {
 fn is_void(json: &str) -> bool {
     let is_closed_at_once = || json[1..].trim_ascii_start().len() == 1;
     matches!(json, "null" | "\"\"") || json.starts_with(['[', '{']) && is_closed_at_once()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_member_can_grow_and_be_taken() {
+        for (taken, rest) in [
+            ("a", r#"{"b":[1,2],"c":"yz","a":0}"#),
+            ("b", r#"{"a":"wx","c":"yz","b":0}"#),
+            ("c", r#"{"a":"wx","b":[1,2],"c":0}"#),
+        ] {
+            let mut object = ObjectBuilder::default();
+            let pieces = [
+                ("a", "\"w\""),
+                ("b", "[1]"),
+                ("c", "\"y\""),
+                ("c", "\"z\""),
+                ("a", "\"x\""),
+                ("b", "[2]"),
+            ];
+            pieces.into_iter().for_each(|(key, json)| object.append(key, json));
+            let value = object.get(taken).map(String::from);
+            assert_eq!(object.take(taken), value);
+            object.set(taken, "0");
+            assert_eq!(object.end_after(String::new()), rest);
+            ["a", "b", "c"].into_iter().for_each(|key| _ = object.take(key));
+            assert_eq!(object.end(), "{}");
+        }
+    }
 }

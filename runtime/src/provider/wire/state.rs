@@ -4,6 +4,7 @@ use super::fragments::Fragments;
 use super::text::{Paragraphs, Text};
 use super::{Ending, MAX_CALLS, WireError, WireResult};
 use crate::decode::Part;
+use crate::json::SmallString;
 use crate::json::write::quote;
 
 #[derive(Debug, Default)]
@@ -17,7 +18,7 @@ pub(crate) struct StreamState {
     pub changed: Vec<usize>,
     pub end: StreamEnd,
     /// The worst reason to stop that has come.
-    stop: Option<(Ending, String)>,
+    stop: Option<(Ending, SmallString)>,
 }
 
 #[derive(Debug, Default)]
@@ -61,6 +62,12 @@ impl StreamState {
             Channel::Text => self.text.push(text),
             Channel::Thinking => self.thinking.push(text),
         }
+    }
+
+    /// Whether there is any text to hand out, or a call has changed.
+    #[inline]
+    pub fn has_news(&self) -> bool {
+        !(self.changed.is_empty() && self.text.is_empty() && self.thinking.content.is_empty())
     }
 
     /// Starts a call, and gives its number.

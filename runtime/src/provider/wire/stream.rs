@@ -16,6 +16,14 @@ pub(crate) trait Stream: Debug + Send + Sync {
         None
     }
 
+    /// Takes the [`Repeat::latest`] of an event that was not read in full.
+    fn set_latest(&mut self, _json: &str) {}
+
+    /// A large member that later events may hold again, for [`Envelope::scan_past`](crate::decode::Envelope::scan_past).
+    fn known_member(&self) -> &str {
+        ""
+    }
+
     /// The whole response, or `None` if the provider never said why it stopped.
     fn finish(self: Box<Self>, state: &StreamState) -> Option<String>;
 }
@@ -25,8 +33,22 @@ pub(crate) trait Stream: Debug + Send + Sync {
 pub(crate) struct Repeat<'e> {
     pub fragment: Part<'e>,
     /// Strings and numbers that differ in each event, and mean nothing.
-    pub padding: [Part<'e>; 2],
+    pub padding: [Option<Part<'e>>; 2],
+    /// A value that replaces the one before it: a string, or one whose numbers differ in each event.
+    pub latest: Option<Part<'e>>,
     pub target: Target,
+}
+
+impl<'e> Repeat<'e> {
+    #[inline]
+    pub fn new(fragment: Part<'e>, target: Target) -> Self {
+        Self { fragment, padding: [None; 2], latest: None, target }
+    }
+
+    #[inline]
+    pub fn padded(self, padding: Part<'e>) -> Self {
+        Self { padding: [Some(padding), self.padding[0]], ..self }
+    }
 }
 
 /// What a fragment is appended to.

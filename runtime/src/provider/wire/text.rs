@@ -139,6 +139,11 @@ impl Paragraphs {
         held.chars().next_back().map_or(self.ends_in_word, |last| !last.is_whitespace())
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.text.content.is_empty()
+    }
+
     /// What has come since this was last called.
     #[inline]
     pub fn take(&mut self) -> String {

@@ -9,6 +9,7 @@ mod history;
 mod images;
 mod mangled;
 mod markup;
+mod repeats;
 mod restarts;
 mod rounds;
 mod saved;
