@@ -55,8 +55,8 @@ where
             Box::pin(async move {
                 let (turn, handler, context) = &*shared;
                 let arguments =
-                    if arguments.is_null() { "{}".into() } else { arguments.to_string() };
-                let call = SingleCall { name, arguments, was_parsed: true };
+                    if arguments.is_null() { Value::Object(Default::default()) } else { arguments };
+                let call = SingleCall::parsed(name, &arguments);
                 let (outcome, result) = turn.run_single(call, handler, context).await;
                 // A model reads it, even under MCP's definitions.
                 let reply = result.reply.for_model();

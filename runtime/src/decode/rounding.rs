@@ -30,7 +30,21 @@ pub(crate) fn first_rounded(json: &str) -> Option<usize> {
     })
 }
 
-/// The same where a refusal is costly: only a number past 64 bits that looks like a rounded integer.
+/// Whether [`first_rounded`] could find anything in the text of `value`.
+#[cfg(any(feature = "rmcp", feature = "rig-core"))]
+pub(crate) fn has_large_number(value: &serde_json::Value) -> bool {
+    use serde_json::Value;
+    match value {
+        Value::Number(number) => {
+            number.as_f64().is_none_or(|it| it.abs() >= super::number::EXACT_FLOATS)
+        }
+        Value::Array(items) => items.iter().any(has_large_number),
+        Value::Object(members) => members.values().any(has_large_number),
+        _ => false,
+    }
+}
+
+/// As [`first_rounded`], where a refusal is costly: only a number past 64 bits that looks like a rounded integer.
 /// A constant such as `6.02214076e23` has too few digits for that, and `f64::MAX` is too large.
 pub(crate) fn first_rounded_integer(json: &str) -> Option<usize> {
     first_number(json, |number| {

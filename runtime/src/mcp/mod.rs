@@ -17,6 +17,7 @@
 mod headers;
 mod pipes;
 mod progress;
+mod result;
 mod served;
 mod server;
 #[cfg(feature = "rmcp-client")]

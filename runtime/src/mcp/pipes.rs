@@ -121,7 +121,7 @@ impl<R: AsyncRead + Unpin> AsyncRead for LineReader<R> {
         let Self { input, line } = self.get_mut();
         let bytes = ready!(Pin::new(&mut *input).poll_fill_buf(context))?;
         let bytes = &bytes[..bytes.len().min(out.remaining())];
-        let length = bytes.iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |at| at + 1);
+        let length = memchr::memchr(b'\n', bytes).map_or(bytes.len(), |at| at + 1);
         let mut line = line.lock().unwrap_or_else(PoisonError::into_inner);
         // rmcp has skipped the last line, or will refuse this one for its length.
         if line.ends_with(b"\n") || line.len() > DEFAULT_MAX_LINE_LENGTH {

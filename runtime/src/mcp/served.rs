@@ -49,16 +49,17 @@ impl ServedTools {
         takes_any_output: bool,
         is_offered: impl Fn(&Definition) -> bool,
     ) -> Vec<Tool> {
-        let offered =
-            self.tools.iter().zip(self.definitions.tools()).filter(|(_, it)| is_offered(it));
-        let listed = offered.map(|(tool, definition)| {
-            let mut tool = tool.clone();
-            tool.output_schema.take_if(|_| {
-                !takes_any_output && definition.output().is_some_and(|it| !it.is_object)
-            });
-            tool
-        });
-        listed.collect()
+        let mut listed = Vec::with_capacity(self.tools.len());
+        for (tool, definition) in self.tools.iter().zip(self.definitions.tools()) {
+            if is_offered(definition) {
+                let mut tool = tool.clone();
+                if !takes_any_output && definition.output().is_some_and(|it| !it.is_object) {
+                    tool.output_schema = None;
+                }
+                listed.push(tool);
+            }
+        }
+        listed
     }
 
     pub fn get(&self, wire_name: &str) -> Option<&Tool> {

@@ -1,31 +1,29 @@
 //! The server: a turn behind rmcp's `ServerHandler`.
 
-use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, io};
 
 use http::request::Parts;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
-    SubscriptionFilter, Tool,
+    CacheScope, CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+    PaginatedRequestParams, RequestId, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
 use tokio::runtime::Handle;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 
 use super::pipes::{RequestText, pipes};
+use super::result::result_of;
 use super::served::{ServedTools, ServerError};
 use super::{headers, progress};
 use crate::check::CallError;
 use crate::decode::Envelope;
-use crate::decode::rounding::first_long;
 use crate::provider::Definition;
-use crate::provider::mcp::{takes_any_output, write_result};
-use crate::provider::wire::{Status, ToolResult};
-use crate::tool::{Cancellation, Context, Dispatch, DispatchAsync, OnDrop, ReplyPart, catch_panic};
+use crate::provider::mcp::takes_any_output;
+use crate::provider::wire::Status;
+use crate::tool::{Cancellation, Context, Dispatch, DispatchAsync, OnDrop, catch_panic};
 use crate::turn::{AsyncTurn, Finished, SingleCall, Turn};
 
 type Filter = dyn Fn(&Context, &str) -> bool + Send + Sync;
@@ -179,9 +177,62 @@ impl Server {
             .all(|filter| catch_panic(|| filter(context, tool.name())).unwrap_or(false))
     }
 
-    fn context_of(&self, request: &RequestContext<RoleServer>) -> Context {
-        self.context.clone().with_call_id(request.id.to_string()).with(request.clone())
+    fn context_of(&self, request: RequestContext<RoleServer>) -> Context {
+        let id = match &request.id {
+            RequestId::Number(number) => itoa::Buffer::new().format(*number).into(),
+            RequestId::String(text) => (**text).into(),
+        };
+        self.context.clone().with_short_id(Some(id)).with(request)
     }
+
+    async fn call(
+        &self,
+        call: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (served, request) = (Arc::clone(&self.served.borrow()), request_in(&context));
+        let is_offered = |tool: &&Definition| self.is_offered(&context, tool);
+        if served.definitions.resolve(&call.name).filter(is_offered).is_none() {
+            let offered = served.definitions.tools().iter().filter(is_offered);
+            let names: Vec<_> = offered.map(Definition::wire_name).collect();
+            let error = CallError::unknown_tool(&call.name, &names);
+            return Err(ErrorData::invalid_params(error.to_string(), None));
+        }
+        if !self.filters.is_empty()
+            && let (Some(http), Some(tool)) =
+                (request.extensions.get::<Parts>(), served.get(&call.name))
+        {
+            headers::check(&http.headers, &tool.input_schema, call.arguments.as_ref())
+                .map_err(|mismatch| ErrorData::header_mismatch(mismatch, None))?;
+        }
+        let internal = |message: String| ErrorData::internal_error(message, None);
+        let finished = run_call(&served, call, context.clone(), request).await;
+        let (outcome, result) =
+            finished.ok_or_else(|| internal("the server is shutting down".into()))?;
+        // The client may not be told why, so the log is the only place for it.
+        match outcome.result() {
+            Err(error) if error.is_fatal() => {
+                tracing::error!(tool = outcome.name(), ?error, "fatal")
+            }
+            Err(error) if error.is_hidden() => {
+                tracing::warn!(tool = outcome.name(), ?error, "failed")
+            }
+            _ => {}
+        }
+        match result.status {
+            Status::UnknownTool => Err(ErrorData::invalid_params(result.reply.to_string(), None)),
+            Status::Fatal => Err(internal(result.reply.to_string())),
+            Status::Success | Status::Failure => {
+                let result = result_of(&result, takes_any(request));
+                result.map(Into::into).map_err(|error| internal(error.to_string()))
+            }
+        }
+    }
+}
+
+/// The request that a context was made of. It stays there, since a copy takes a dozen atomic steps.
+fn request_in(context: &Context) -> &RequestContext<RoleServer> {
+    context.get().expect("`context_of` has added it")
 }
 
 /// Runs a call, passing the client's cancellation in and the handler's progress out.
@@ -193,27 +244,29 @@ async fn run_call(
 ) -> Option<Finished> {
     let cancellation = Cancellation::new();
     let unfinished = OnDrop::new(|| cancellation.cancel());
-    let (reporter, reports) = watch::channel(None);
-    let context = context
-        .with_cancellation(cancellation.clone())
-        .with_progress(move |report| progress::offer(&reporter, report));
-    let sent = arguments_as_sent(request);
-    let parsed = || serde_json::Value::Object(call.arguments.unwrap_or_default()).to_string();
-    let was_parsed = sent.is_none();
-    let call =
-        SingleCall { arguments: sent.unwrap_or_else(parsed), name: call.name.into(), was_parsed };
+    let context = context.with_cancellation(cancellation.clone());
+    let call = match arguments_as_sent(request) {
+        Some(text) => SingleCall::as_sent(call.name.into(), text),
+        None => SingleCall::parsed(call.name.into(), &call.arguments.unwrap_or_default().into()),
+    };
 
-    let (finish, finished) = oneshot::channel::<()>();
-    let running = async {
-        let _finish = finish;
-        let mut running = (served.run)(call, context.clone());
+    let run = |context| async {
+        // A call that the client has given up on already does not start.
+        if request.ct.is_cancelled() {
+            cancellation.cancel();
+        }
+        let mut running = (served.run)(call, context);
         tokio::select! {
+            biased;
             outcome = &mut running => return outcome,
             () = request.ct.cancelled() => cancellation.cancel(),
         }
         running.await
     };
-    let (outcome, ()) = tokio::join!(running, progress::forward(reports, finished, request));
+    let outcome = match request.meta.get_progress_token() {
+        Some(token) => Box::pin(progress::with_reports(context, token, &request.peer, run)).await,
+        None => run(context.without_progress()).await,
+    };
     unfinished.disarm();
     outcome
 }
@@ -224,22 +277,6 @@ fn arguments_as_sent(request: &RequestContext<RoleServer>) -> Option<String> {
     let message = Envelope::scan(text).ok()?;
     let arguments = message.root().get("params").get("arguments");
     (arguments.is_object() && message.mismatch().is_none()).then(|| arguments.json().into())
-}
-
-/// rmcp would round a long number, so structured content with one goes only as text.
-fn result_of(result: &ToolResult<'_>, takes_any: bool) -> serde_json::Result<CallToolResult> {
-    let is_exact = |json: &str| first_long(json).is_none();
-    let write = |result: &ToolResult<'_>| write_result(result, takes_any, is_exact);
-    let json = write(result);
-    if !is_exact(&json) {
-        let why = "the tool ran, but its result has a number that is too long to be passed on";
-        return Ok(CallToolResult::error(vec![ContentBlock::text(why)]));
-    }
-    // rmcp may not take another server's annotations, and the tool has run by now.
-    serde_json::from_str(&json).or_else(|_| {
-        let reply = result.reply.parts().iter().map(ReplyPart::with_audience_only).collect();
-        serde_json::from_str(&write(&ToolResult { reply: Cow::Owned(reply), ..*result }))
-    })
 }
 
 fn takes_any(request: &RequestContext<RoleServer>) -> bool {
@@ -286,57 +323,23 @@ impl ServerHandler for Server {
         if page.is_some_and(|page| page.cursor.is_some()) {
             return Err(ErrorData::invalid_params("unknown cursor: this list has one page", None));
         }
-        let (served, context) = (Arc::clone(&self.served.borrow()), self.context_of(&request));
-        let tools = served.list(takes_any(&request), |tool| self.is_offered(&context, tool));
+        let (served, takes_any) = (Arc::clone(&self.served.borrow()), takes_any(&request));
+        let context = self.context_of(request);
+        let tools = served.list(takes_any, |tool| self.is_offered(&context, tool));
         let mut list = ListToolsResult::with_all_items(tools);
-        if !self.filters.is_empty() && takes_any(&request) {
+        if !self.filters.is_empty() && takes_any {
             list.cache_scope = Some(CacheScope::Private);
         }
         Ok(list)
     }
 
-    async fn call_tool(
+    fn call_tool(
         &self,
         call: CallToolRequestParams,
         request: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let (served, context) = (Arc::clone(&self.served.borrow()), self.context_of(&request));
-        let is_offered = |tool: &&Definition| self.is_offered(&context, tool);
-        if served.definitions.resolve(&call.name).filter(is_offered).is_none() {
-            let offered = served.definitions.tools().iter().filter(is_offered);
-            let names: Vec<_> = offered.map(Definition::wire_name).collect();
-            let error = CallError::unknown_tool(&call.name, &names);
-            return Err(ErrorData::invalid_params(error.to_string(), None));
-        }
-        if !self.filters.is_empty()
-            && let (Some(http), Some(tool)) =
-                (request.extensions.get::<Parts>(), served.get(&call.name))
-        {
-            headers::check(&http.headers, &tool.input_schema, call.arguments.as_ref())
-                .map_err(|mismatch| ErrorData::header_mismatch(mismatch, None))?;
-        }
-        let internal = |message: String| ErrorData::internal_error(message, None);
-        let finished = run_call(&served, call, context, &request).await;
-        let (outcome, result) =
-            finished.ok_or_else(|| internal("the server is shutting down".into()))?;
-        // The client may not be told why, so the log is the only place for it.
-        match outcome.result() {
-            Err(error) if error.is_fatal() => {
-                tracing::error!(tool = outcome.name(), ?error, "fatal")
-            }
-            Err(error) if error.is_hidden() => {
-                tracing::warn!(tool = outcome.name(), ?error, "failed")
-            }
-            _ => {}
-        }
-        match result.status {
-            Status::UnknownTool => Err(ErrorData::invalid_params(result.reply.to_string(), None)),
-            Status::Fatal => Err(internal(result.reply.to_string())),
-            Status::Success | Status::Failure => {
-                let result = result_of(&result, takes_any(&request));
-                result.map(Into::into).map_err(|error| internal(error.to_string()))
-            }
-        }
+    ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
+        // rmcp moves each request's future several times, and that is as large as the largest of these.
+        Box::pin(self.call(call, self.context_of(request)))
     }
 }
 

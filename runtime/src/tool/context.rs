@@ -103,6 +103,12 @@ impl Context {
         self.with(ProgressSink(Box::new(sink)))
     }
 
+    /// Has reports go nowhere.
+    #[cfg(feature = "rmcp")]
+    pub(crate) fn without_progress(self) -> Self {
+        if self.get::<ProgressSink>().is_some() { self.with_progress(drop) } else { self }
+    }
+
     /// Tells the caller how far the call has got, if the caller listens.
     pub fn report(&self, progress: Progress) {
         if let Some(ProgressSink(sink)) = self.get() {

@@ -2,29 +2,48 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::pipeline::Pipeline;
 use super::round::Stage;
 use super::{AsyncTurn, CallOutcome, Round};
 use crate::check::CallError;
-use crate::decode::rounding::first_rounded;
+use crate::decode::rounding::{first_rounded, has_large_number};
+use crate::decode::to_json;
 use crate::provider::WireFormat;
 use crate::provider::wire::{Response, SentCall, ToolResult};
 use crate::tool::{Context, DispatchAsync, ToolError, Toolset};
 
 pub(crate) struct SingleCall {
     /// The name that its tool is offered under.
-    pub name: String,
-    pub arguments: String,
-    /// The arguments were written from a `Value`, and are not the text that was sent.
-    pub was_parsed: bool,
+    name: String,
+    arguments: String,
+    /// The offset of a number that may not be the one that was sent.
+    rounded: Option<usize>,
+}
+
+impl SingleCall {
+    #[cfg(feature = "rmcp")]
+    pub fn as_sent(name: String, arguments: String) -> Self {
+        Self { name, arguments, rounded: None }
+    }
+
+    /// A call whose text is gone, and whose large numbers the parser may have rounded.
+    pub fn parsed(name: String, arguments: &Value) -> Self {
+        if !has_large_number(arguments) {
+            return Self { name, arguments: to_json(arguments), rounded: None };
+        }
+        // Unlike `to_json`, this writes every float as a float.
+        let arguments = arguments.to_string();
+        Self { name, rounded: first_rounded(&arguments), arguments }
+    }
 }
 
 /// A call that is over, and what the model is to see of it.
 pub(crate) type Finished = (CallOutcome, ToolResult<'static>);
 
 impl<T: Toolset> Pipeline<T> {
-    fn open_single(&self, SingleCall { name, arguments, was_parsed }: SingleCall) -> Round {
-        let rounded = was_parsed.then(|| first_rounded(&arguments)).flatten();
+    fn open_single(&self, SingleCall { name, arguments, rounded }: SingleCall) -> Round {
         let format = WireFormat { provider: self.definitions.provider(), is_plain: true };
         let calls = vec![SentCall::alone(&name, arguments)];
         let mut round = self.begin(format, &mut Response { calls, ..Response::default() });

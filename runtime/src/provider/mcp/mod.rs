@@ -7,7 +7,7 @@ pub use listing::{ToolPage, ToolPageError};
 #[cfg(any(test, feature = "rmcp"))]
 pub(crate) use result::write as write_result;
 #[cfg(feature = "rmcp")]
-pub(crate) use result::takes_any_output;
+pub(crate) use result::{Layout, takes_any_output};
 
 use super::wire::{
     Api, CallFormat, Images, ResponseBuilder, SentCall, Status, ToolResult, WireError, WireResult,

@@ -1,5 +1,7 @@
 //! A `CallToolResult`, written for a client and read from a server.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
@@ -16,27 +18,57 @@ pub(crate) fn takes_any_output(version: &str) -> bool {
     version >= "2026-07-28"
 }
 
-/// JSON that `can_send` refuses goes only as text. A success that this or the size limit has left without
-/// its structured content is an error only if the client was promised some.
+/// What a result is to hold.
+pub(crate) struct Layout<'r> {
+    result: &'r ToolResult<'r>,
+    pub structured: Option<Cow<'r, str>>,
+    /// The client was promised structured content, and gets none.
+    pub is_unmet: bool,
+}
+
+impl<'r> Layout<'r> {
+    /// JSON that `can_send` refuses goes only as text. A success that this or the size limit has left without
+    /// its structured content is an error only if the client was promised some.
+    pub fn of(
+        result: &'r ToolResult<'r>,
+        takes_any_output: bool,
+        can_send: impl Fn(&str) -> bool,
+    ) -> Self {
+        let is_promised =
+            result.output_is_object.is_some_and(|is_object| is_object || takes_any_output);
+        // The registry has checked text that stands for an output.
+        let text = || {
+            (is_promised && !result.is_error() && !result.is_cut).then(|| result.reply.to_text())
+        };
+        let json = result
+            .json()
+            .map(Cow::from)
+            .or_else(|| text().filter(|text| Envelope::scan(text).is_ok()));
+        let wanted = json.filter(|json| takes_any_output || json.trim_start().starts_with('{'));
+        let is_wanted = wanted.is_some();
+        let structured = wanted.filter(|json| can_send(json));
+        let is_unmet = is_promised && structured.is_none() && (result.is_cut || is_wanted);
+        Self { result, structured, is_unmet }
+    }
+
+    /// The parts that go as blocks of content.
+    pub fn parts(&self) -> impl Iterator<Item = &'r ReplyPart> {
+        self.result.reply.parts().iter().filter(|part| {
+            self.structured.is_none()
+                || !matches!(part, ReplyPart::Json { is_structured_only: true, .. })
+        })
+    }
+}
+
+/// The result as JSON. `can_send` is as in [`Layout::of`].
 pub(crate) fn write(
     result: &ToolResult<'_>,
     takes_any_output: bool,
     can_send: impl Fn(&str) -> bool,
 ) -> String {
-    let is_promised =
-        result.output_is_object.is_some_and(|is_object| is_object || takes_any_output);
-    // The registry has checked text that stands for an output.
-    let text =
-        (is_promised && !result.is_error() && !result.is_cut).then(|| result.reply.to_text());
-    let json = result.json().or(text.as_deref().filter(|text| Envelope::scan(text).is_ok()));
-    let wanted = json.filter(|json| takes_any_output || json.trim_start().starts_with('{'));
-    let structured = wanted.filter(|json| can_send(json));
-    let is_unmet = is_promised && structured.is_none() && (result.is_cut || wanted.is_some());
-
-    let has_block = |part: &&ReplyPart| {
-        structured.is_none() || !matches!(part, ReplyPart::Json { is_structured_only: true, .. })
-    };
-    let blocks = result.reply.parts().iter().filter(has_block).map(block);
+    let layout = Layout::of(result, takes_any_output, can_send);
+    let (blocks, structured, is_unmet) =
+        (layout.parts().map(block), layout.structured.as_deref(), layout.is_unmet);
     let note = (is_unmet && !result.is_cut).then(|| {
         let why = "[the tool ran, but a number in its output is too long for structured content]";
         text_block("text", why)
