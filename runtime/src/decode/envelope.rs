@@ -11,6 +11,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use crate::json::quote::{Escaped, Name};
+use crate::json::simd::unlikely;
 use crate::json::{Entry, JsonError, Tape};
 
 #[derive(Debug)]
@@ -183,7 +184,7 @@ impl<'e> Part<'e> {
     }
 
     /// A word of the format, such as a type or a reason; empty if it is absent.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn word(self) -> &'e str {
         self.as_str().unwrap_or_else(|| {
             self.present().inspect(|it| it.note_mismatch("is not text"));
@@ -220,49 +221,47 @@ impl<'e> Part<'e> {
     }
 
     /// The member `key`. One that appears twice is a mismatch.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get(self, key: &str) -> Self {
-        let (first, again) = self.find(key);
-        if let Some(entry) = again {
-            Self { entry, ..self }.note_mismatch("appears twice");
-        }
-        Self { entry: first, ..self }
+        self.find(key).unwrap_or_else(|| self.get_slowly(key))
     }
 
-    /// The member `key`, if it appears just once. Unlike [`get`](Self::get), it leaves no mismatch.
+    /// The member `key`, if it surely appears just once. Unlike [`get`](Self::get), it leaves no mismatch.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn sole(self, key: &str) -> Option<Self> {
-        let (entry, again) = self.is_object().then(|| self.find(key))?;
-        Some(Self { entry, ..self }).filter(|it| it.is_written() && again.is_none())
+        self.find(key).filter(|it| it.is_written())
     }
 
-    /// The first two members with this key. A response takes dozens of lookups, and one copy of this
-    /// stays in the processor's cache.
-    #[inline(never)]
-    fn find(self, key: &str) -> (&'e Entry, Option<&'e Entry>) {
-        let tape = &self.envelope.tape;
-        if self.is_present() && !self.is_object() || tape.has_escaped_keys() {
-            return self.find_slowly(key);
+    /// The member `key`, unless this is no object, the key appears twice or any key has escapes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find(self, key: &str) -> Option<Self> {
+        let (tape, mut found) = (&self.envelope.tape, None);
+        if !self.is_object() && self.is_present() || tape.has_escaped_keys() {
+            return None;
         }
-        let mut first = None;
         if self.entry.may_have(key) {
             for (_, entry) in tape.children(self.place(), self.entry.next) {
-                let written = || &tape.text.as_bytes()[entry.key_start as usize..][..key.len()];
-                if entry.key_len as usize == key.len()
-                    && written().first() == key.as_bytes().first()
-                    && written() == key.as_bytes()
-                    && let Some(first) = first.replace(entry)
-                {
-                    return (first, Some(entry));
+                if entry.key_len as usize == key.len() {
+                    unlikely();
+                    let start = entry.key_start as usize;
+                    if tape.text.as_bytes().get(start..start + key.len()) == Some(key.as_bytes())
+                        && found.replace(entry).is_some()
+                    {
+                        return None;
+                    }
                 }
             }
         }
-        (first.unwrap_or(&Entry::ABSENT), None)
+        Some(Self { entry: found.unwrap_or(&Entry::ABSENT), ..self })
     }
 
     #[cold]
-    fn find_slowly(self, key: &str) -> (&'e Entry, Option<&'e Entry>) {
-        let mut found = self.members().filter(|member| member.key() == key).map(|it| it.entry);
-        (found.next().unwrap_or(&Entry::ABSENT), found.next())
+    #[inline(never)]
+    fn get_slowly(self, key: &str) -> Self {
+        let mut found = self.members().filter(|member| member.key() == key);
+        let first = found.next().unwrap_or(Self { entry: &Entry::ABSENT, ..self });
+        found.next().inspect(|again| again.note_mismatch("appears twice"));
+        first
     }
 
     /// The member that has either key.
@@ -286,8 +285,8 @@ impl<'e> Part<'e> {
     pub fn numbers(self) -> impl Iterator<Item = Self> {
         let inside = self.envelope.tape.entries().get(self.place()..self.entry.next as usize);
         inside
-            .into_iter()
-            .flatten()
+            .unwrap_or_default()
+            .iter()
             .map(move |entry| Self { entry, ..self })
             .filter(|it| it.is_number())
     }

@@ -338,8 +338,7 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         request: RequestContext<RoleServer>,
     ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
-        // rmcp moves each request's future several times, and that is as large as the largest of these.
-        Box::pin(self.call(call, self.context_of(request)))
+        self.call(call, self.context_of(request))
     }
 }
 

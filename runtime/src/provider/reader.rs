@@ -123,8 +123,15 @@ impl StreamReader {
     /// Reads the first line of `text` in full, and gives its length.
     #[inline(never)]
     fn first_line(&mut self, text: &str) -> WireResult<usize> {
-        let length = line_length(text);
-        self.line(&text[..length]).map(|()| length)
+        let line = &text[..line_length(text)];
+        match line.strip_prefix("data: ") {
+            // Nearly all lines that come here are such.
+            Some(data) if data.starts_with('{') && data.ends_with('}') && self.is_idle() => {
+                self.start(line, data, false)?
+            }
+            _ => self.line(line)?,
+        }
+        Ok(line.len())
     }
 
     fn line(&mut self, whole: &str) -> WireResult {
@@ -197,7 +204,11 @@ impl StreamReader {
         self.backlog.flush(&mut **stream);
         match (&stream.push(event, &mut self.state), line) {
             (Ok(Some(repeat)), Some(line)) => self.template.remember(line, repeat),
-            (Ok(_), _) => self.template.forget(),
+            (Ok(None), Some(line)) => {
+                let field = &line[..event.json().as_ptr().addr() - line.as_ptr().addr()];
+                self.template.expect(field, &**stream);
+            }
+            (Ok(_), None) => self.template.forget(),
             (Err(error), _) => return Err(error.clone()),
         }
         WireError::check(envelope)

@@ -3,15 +3,18 @@
 
 use std::ops::Range;
 
-use super::wire::{Repeat, Target};
+use super::wire::{Repeat, Stream, Target};
 use crate::decode::Part;
 use crate::json::simd::chunk_at;
 use crate::json::token;
 
+/// Room for most events that repeat.
+const FIRST_BYTES: usize = 384;
+
 #[derive(Debug, Default)]
 pub(super) struct Template {
-    /// The line of the last event that was read, with no space among its closing brackets.
-    text: Vec<u8>,
+    /// The line of the last event that was read, or of the one that is expected, with no space among its closing brackets.
+    text: String,
     /// Where those brackets start.
     brackets: usize,
     /// In order.
@@ -70,8 +73,7 @@ impl Template {
             hole(part, Role::Latest { before: start - whole.start, after: whole.end - end })
         };
         self.target = Some(target);
-        self.holes.clear();
-        self.holes.reserve(8);
+        self.clear();
         self.holes.push(hole(fragment, Role::Fragment));
         for part in padding.into_iter().flatten().filter(|it| it.is_string() || it.is_number()) {
             self.holes.push(hole(part, Role::Padding));
@@ -86,21 +88,35 @@ impl Template {
         }
         self.holes.sort_by_key(|hole| hole.span.start);
 
-        let is_closing = |byte: &u8| matches!(byte, b' ' | b']' | b'}');
-        let closing = line.bytes().rev().take_while(is_closing).count();
         // The value that is kept goes out with its spaces.
-        self.brackets = (line.len() - closing).max(whole.end);
+        self.brackets = closing_start(line).max(whole.end);
+        line[..self.brackets].clone_into(&mut self.text);
+        line[self.brackets..].chars().filter(|&it| it != ' ').for_each(|it| self.text.push(it));
+    }
+
+    /// Takes the event that `stream` expects, if any, on a line that starts with `field`.
+    pub fn expect(&mut self, field: &str, stream: &dyn Stream) {
+        self.clear();
+        self.text.push_str(field);
+        self.target = stream.write_expected(&mut self.text);
+        if self.target.is_some() {
+            self.brackets = closing_start(&self.text);
+            self.holes.push(Hole { span: self.brackets - 2..self.brackets, role: Role::Fragment });
+        }
+    }
+
+    fn clear(&mut self) {
         self.text.clear();
-        self.text.extend_from_slice(line.as_bytes());
-        self.text.truncate(self.brackets);
-        self.text.extend(line[self.brackets..].bytes().filter(|&byte| byte != b' '));
+        self.text.reserve(FIRST_BYTES);
+        self.holes.clear();
+        self.holes.reserve(8);
     }
 
     /// Compares the first line of `text` with the last event.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches<'l>(&self, text: &'l str) -> Option<Match<'l>> {
         let (target, bytes) = (self.target?, text.as_bytes());
-        let (known, brackets) = self.text.split_at(self.brackets);
+        let (known, brackets) = self.text.as_bytes().split_at(self.brackets);
         let (mut from, mut at, mut fragment, mut latest) = (0, 0, 0..0, None);
         let skip =
             |same: &[u8], at: usize| bytes.get(at..)?.starts_with(same).then_some(at + same.len());
@@ -147,6 +163,11 @@ impl Template {
             target,
         })
     }
+}
+
+/// Where the brackets and spaces at the end of `line` start.
+fn closing_start(line: &str) -> usize {
+    line.bytes().rposition(|byte| !matches!(byte, b' ' | b']' | b'}')).map_or(0, |at| at + 1)
 }
 
 /// The offset after up to eight spaces at `at`, if there is one. A loop over single bytes would be

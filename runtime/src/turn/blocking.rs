@@ -13,7 +13,7 @@ use super::pipeline::{Pipeline, Work};
 use super::trace::Span;
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
 use crate::provider::Definitions;
-use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic};
+use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic, decode_call};
 
 /// Runs the calls of a provider's response, in order, on a generated `Handler`.
 ///
@@ -126,21 +126,39 @@ impl<T: Toolset> Turn<T> {
     {
         let gate = Gate::of(round);
         for call in round.unfinished() {
-            let Some(tool) = self.pipeline.direct(call, context, &gate) else {
-                self.execute_in_full(call, handler, context, &gate);
-                continue;
-            };
-            let (span, context) = (Span::of(call), call.context(context));
-            let run = || {
-                self.pipeline.start_direct(tool, call, |it| T::dispatch(handler, it, &context))?
-            };
-            call.result = span.in_scope(|| catch_panic(run)).and_then(|result| result);
-            if !self.pipeline.hooks.after.is_empty() {
-                poll_once(pin!(self.pipeline.review(call, &context, &span)));
-            }
-            gate.finish(call, span);
+            self.execute_call(call, handler, context, &gate);
         }
         round.was_cancelled = context.is_cancelled();
+    }
+
+    /// Takes `call` as far as it can go.
+    #[inline]
+    pub(super) fn execute_call<H: ?Sized>(
+        &self,
+        call: &mut RoundCall,
+        handler: &H,
+        context: &Context,
+        gate: &Gate,
+    ) where
+        T: Dispatch<H>,
+    {
+        let Some(tool) = self.pipeline.direct(call, context, gate) else {
+            return self.execute_in_full(call, handler, context, gate);
+        };
+        let (span, context) = (Span::of(call), call.context(context));
+        // A call is as large as the largest tool's, so each place that it is moved to shows in the time.
+        let run = || match decode_call(tool, &call.sent.arguments, self.pipeline.options.limits) {
+            Ok(decoded) => {
+                call.start_as_sent();
+                T::dispatch(handler, decoded, &context)
+            }
+            Err(refusal) => Err(refusal.into()),
+        };
+        call.result = span.in_scope(|| catch_panic(run)).and_then(|result| result);
+        if !self.pipeline.hooks.after.is_empty() {
+            poll_once(pin!(self.pipeline.review(call, &context, &span)));
+        }
+        gate.finish(call, span);
     }
 
     /// For a call that involves a hook before it runs, repairs, the registry or a pause.

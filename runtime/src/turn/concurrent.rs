@@ -17,7 +17,9 @@ use super::pipeline::{Pipeline, Work};
 use super::trace::Span;
 use super::{Decision, FinishedCall, Outcome, PendingCall, Round, RoundCall, TurnError};
 use crate::provider::Definitions;
-use crate::tool::{Cancellation, Context, DispatchAsync, OnDrop, Reply, ToolError, Toolset};
+use crate::tool::{
+    Cancellation, Context, DispatchAsync, OnDrop, Reply, ToolError, Toolset, decode_call,
+};
 
 /// The timer adds a limit to the clock, which `Duration::MAX` would overflow.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -181,7 +183,7 @@ impl<T: Toolset> AsyncTurn<T> {
     }
 
     /// Takes `call` as far as it can go.
-    async fn execute_call<H: Sync + ?Sized>(
+    pub(super) async fn execute_call<H: Sync + ?Sized>(
         &self,
         call: &mut RoundCall,
         handler: &H,
@@ -198,9 +200,14 @@ impl<T: Toolset> AsyncTurn<T> {
         let run = async {
             let context = call.context(context).with_cancellation(Cancellation::new());
             let work = async {
-                self.pipeline
-                    .start_direct(tool, call, |it| T::dispatch_async(handler, it, &context))?
-                    .await
+                match decode_call(tool, &call.sent.arguments, self.pipeline.options.limits) {
+                    Ok(decoded) => {
+                        call.start_as_sent();
+                        T::dispatch_async(handler, decoded, &context)
+                    }
+                    Err(refusal) => return Err(refusal.into()),
+                }
+                .await
             };
             self.supervise(pin!(work), &context).await
         };

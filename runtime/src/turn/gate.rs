@@ -8,6 +8,7 @@ use super::{Round, RoundCall};
 use crate::tool::{Context, OnDrop};
 
 /// Shared by the calls of one round, which may run at the same time.
+#[derive(Default)]
 pub(super) struct Gate {
     has_failed: AtomicBool,
     /// How many calls wait, which holds back all others.

@@ -81,7 +81,7 @@ impl<T: Toolset> Pipeline<T> {
     }
 
     #[inline]
-    pub fn begin(&self, format: WireFormat, response: &mut Response) -> Round {
+    fn begin(&self, format: WireFormat, response: &mut Response) -> Round {
         response.check_markup(&|name| self.definitions.resolve(name).map(Definition::schema));
         let mut calls = Vec::with_capacity(response.calls.len());
         calls.extend(take(&mut response.calls).into_iter().map(|sent| self.open(sent)));
@@ -116,7 +116,7 @@ impl<T: Toolset> Pipeline<T> {
     }
 
     #[inline]
-    fn open(&self, sent: SentCall) -> RoundCall {
+    pub fn open(&self, sent: SentCall) -> RoundCall {
         let place = self
             .definitions
             .place_of(sent.name())
@@ -184,25 +184,6 @@ impl<T: Toolset> Pipeline<T> {
             && gate.is_open()
             && !context.is_cancelled();
         T::from_name(self.tool_of(call).filter(|tool| is_plain && !self.may_repair(tool))?.name())
-    }
-
-    /// Decodes a call whose [`direct`](Self::direct) tool is `tool`, and gives it to `run`. A call is as large as the
-    /// largest tool's, so each place that it is moved to shows in the time.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn start_direct<R>(
-        &self,
-        tool: T,
-        call: &mut RoundCall,
-        run: impl FnOnce(T::Call) -> R,
-    ) -> Result<R, ToolError> {
-        match decode_call(tool, &call.sent.arguments, self.options.limits) {
-            Ok(decoded) => {
-                call.is_object = call.sent.arguments.starts_with('{');
-                (call.substitute, call.stage) = (None, Stage::Started);
-                Ok(run(decoded))
-            }
-            Err(refusal) => Err(refusal.into()),
-        }
     }
 
     #[inline]

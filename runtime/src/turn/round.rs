@@ -192,6 +192,13 @@ impl RoundCall {
         turn.clone().with_short_id(self.sent.id.clone())
     }
 
+    /// Notes that the arguments have passed as they were sent, and that the handler is being called.
+    #[inline]
+    pub(super) fn start_as_sent(&mut self) {
+        self.is_object = self.sent.arguments.starts_with('{');
+        (self.substitute, self.stage) = (None, Stage::Started);
+    }
+
     pub(super) fn finish(&mut self, result: Result<Reply, ToolError>) {
         (self.result, self.stage) = (result, Stage::Finished);
     }

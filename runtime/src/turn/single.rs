@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use super::gate::Gate;
 use super::pipeline::Pipeline;
 use super::round::Stage;
-use super::{AsyncTurn, CallOutcome, Round};
+use super::{AsyncTurn, CallOutcome, RoundCall};
 use crate::check::CallError;
 use crate::decode::rounding::{first_rounded, has_large_number};
 use crate::decode::to_json;
-use crate::provider::WireFormat;
-use crate::provider::wire::{Response, SentCall, ToolResult};
+use crate::provider::wire::{SentCall, ToolResult};
 use crate::tool::{Context, DispatchAsync, ToolError, Toolset};
 
 pub(crate) struct SingleCall {
@@ -43,19 +43,16 @@ impl SingleCall {
 pub(crate) type Finished = (CallOutcome, ToolResult<'static>);
 
 impl<T: Toolset> Pipeline<T> {
-    fn open_single(&self, SingleCall { name, arguments, rounded }: SingleCall) -> Round {
-        let format = WireFormat { provider: self.definitions.provider(), is_plain: true };
-        let calls = vec![SentCall::alone(&name, arguments)];
-        let mut round = self.begin(format, &mut Response { calls, ..Response::default() });
-        if let (Some(at), [call]) = (rounded, round.calls_mut()) {
+    fn open_single(&self, SingleCall { name, arguments, rounded }: SingleCall) -> RoundCall {
+        let mut call = self.open(SentCall::alone(&name, arguments));
+        if let Some(at) = rounded {
             let why = "this number is so large that it may have been rounded on its way, so the call was not run";
             call.resolve(Err(CallError::other_at(Some(&name), call.arguments(), at, why).into()));
         }
-        round
+        call
     }
 
-    fn close_single(&self, mut round: Round) -> Finished {
-        let mut call = round.calls.remove(0);
+    fn close_single(&self, mut call: RoundCall) -> Finished {
         match call.stage {
             Stage::Finished => {}
             Stage::Deferred => call.finish(Err(ToolError::new(
@@ -77,9 +74,9 @@ impl<T: Toolset> super::Turn<T> {
     where
         T: crate::tool::Dispatch<H>,
     {
-        let mut round = self.pipeline.open_single(call);
-        self.execute(&mut round, handler, context);
-        self.pipeline.close_single(round)
+        let mut call = self.pipeline.open_single(call);
+        self.execute_call(&mut call, handler, context, &Gate::default());
+        self.pipeline.close_single(call)
     }
 }
 
@@ -94,8 +91,8 @@ impl<T: Toolset> AsyncTurn<T> {
     where
         T: DispatchAsync<H>,
     {
-        let mut round = self.pipeline.open_single(call);
-        self.execute(&mut round, handler, context).await;
-        self.pipeline.close_single(round)
+        let mut call = self.pipeline.open_single(call);
+        self.execute_call(&mut call, handler, context, &Gate::default()).await;
+        self.pipeline.close_single(call)
     }
 }

@@ -56,6 +56,18 @@ impl Stream for Events {
         Some(&mut self.blocks.all[place].members)
     }
 
+    fn write_expected(&self, event: &mut String) -> Option<Target> {
+        let block = self.blocks.all.last().filter(|block| !block.has_stopped)?;
+        event.push_str(r#"{"type":"content_block_delta","index":"#);
+        event.push_str(itoa::Buffer::new().format(block.index));
+        if let Some(call) = block.call {
+            event.push_str(r#","delta":{"type":"input_json_delta","partial_json":""}}"#);
+            return Some(Target::Arguments { call });
+        }
+        event.push_str(r#","delta":{"type":"text_delta","text":""}}"#);
+        Some(Target::Text { place: self.blocks.all.len() - 1, key: "text", channel: Channel::Text })
+    }
+
     fn finish(self: Box<Self>, state: &StreamState) -> Option<String> {
         let (mut message, usage, mut blocks) = (self.message, self.usage, self.blocks.in_order());
         message.set("stop_reason", state.stop_reason("max_tokens")?);

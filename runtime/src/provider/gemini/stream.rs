@@ -42,8 +42,8 @@ impl Stream for Chunks {
             refuse_bare_error(chunk)?;
         }
         let id = chunk.either("responseId", "response_id").non_empty();
-        let known = self.response.get("responseId").or(self.response.get("response_id"));
-        if known.zip(id).is_some_and(|(old, new)| old != new.json()) && !state.calls.is_empty() {
+        let known = || self.response.get("responseId").or(self.response.get("response_id"));
+        if !state.calls.is_empty() && known().zip(id).is_some_and(|(old, new)| old != new.json()) {
             return Err(WireError::restarted());
         }
         self.response.update(chunk, &["candidates"]);

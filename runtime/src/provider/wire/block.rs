@@ -19,14 +19,14 @@ pub(crate) struct Blocks {
 
 #[derive(Debug, Default)]
 pub(crate) struct Block {
-    index: u64,
+    pub index: u64,
     pub members: ObjectBuilder,
     /// Its streamed text, for a provider that may also send that whole.
     pub deltas: Option<Box<ObjectBuilder>>,
     /// What it is, for a provider whose blocks do not say so themselves.
     pub kind: &'static str,
     pub call: Option<usize>,
-    has_stopped: bool,
+    pub has_stopped: bool,
     /// The provider has said that it is no part of the message.
     pub is_withdrawn: bool,
 }

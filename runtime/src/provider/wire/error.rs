@@ -108,7 +108,7 @@ pub(crate) fn required<'e>(body: Part<'e>, key: &str) -> WireResult<Part<'e>> {
     body.get(key).present().ok_or_else(|| WireError::missing(key, body))
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn required_index(event: Part<'_>, key: &str) -> WireResult<u64> {
     event.get(key).index().ok_or_else(|| WireError::missing(key, event))
 }

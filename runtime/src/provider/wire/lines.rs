@@ -7,7 +7,7 @@ pub(crate) fn line_length(text: &str) -> usize {
 }
 
 /// Whether `text` surely has no line break. On a few dozen bytes it is quicker than a search.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn is_short_line(text: &str) -> bool {
     let bytes = text.as_bytes();
     let (Some(first), Some(last), ..=48) =

@@ -83,8 +83,7 @@ impl ObjectBuilder {
         if self.members.capacity() == 0 {
             (self.text, self.members) = (String::with_capacity(FIRST_BYTES), Vec::with_capacity(8));
         }
-        self.text.push(if self.text.is_empty() { '{' } else { ',' });
-        self.text.push('"');
+        self.text.push_str(if self.text.is_empty() { "{\"" } else { ",\"" });
         let span = self.text.len()..self.text.len() + key.len();
         self.text.push_str(key);
         self.text.push_str("\":");

@@ -16,6 +16,12 @@ pub(crate) trait Stream: Debug + Send + Sync {
         None
     }
 
+    /// Writes the [`Repeat`] that is likely to come next, for a provider whose own server always spells it
+    /// alike. Its last value is its fragment, which is empty.
+    fn write_expected(&self, _event: &mut String) -> Option<Target> {
+        None
+    }
+
     /// Takes the [`Repeat::latest`] of an event that was not read in full.
     fn set_latest(&mut self, _json: &str) {}
 

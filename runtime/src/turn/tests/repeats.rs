@@ -12,7 +12,7 @@ use crate::provider::Provider::{
 
 /// A provider, its first events, two kinds of event that repeat, and its last one. `S` stands for a
 /// string, `N` for a number and `~` for space.
-const STREAMS: [(Provider, &[&str], [&str; 2], &str); 7] = [
+const STREAMS: [(Provider, &[&str], [&str; 2], &str); 8] = [
     (
         Anthropic,
         &[
@@ -21,9 +21,18 @@ const STREAMS: [(Provider, &[&str], [&str; 2], &str); 7] = [
         ],
         [
             r#"{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":S~}~}~"#,
-            r#"{"type":"content_block_delta","delta":{"type":"input_json_delta","partial_json":S},"index":1~}"#,
+            r#"{"type":"content_block_delta","index":1,"delta":{"type":"input_json_delta","partial_json":S}~}"#,
         ],
         r#"{"type":"message_delta","delta":{"stop_reason":"tool_use"}}"#,
+    ),
+    (
+        Anthropic,
+        &[r#"{"type":"content_block_start","index":10,"content_block":{"type":"thinking"}}"#],
+        [
+            r#"{"type":"content_block_delta","index":10,"delta":{"type":"text_delta","text":S}~}"#,
+            r#"{"delta":{"type":"thinking_delta","thinking":S},"type":"content_block_delta","index":10~}"#,
+        ],
+        r#"{"type":"message_delta","delta":{"stop_reason":"end_turn"}}"#,
     ),
     (
         Gemini,
