@@ -57,7 +57,7 @@ where
                 let arguments =
                     if arguments.is_null() { Value::Object(Default::default()) } else { arguments };
                 let call = SingleCall::parsed(name, &arguments);
-                let (outcome, result) = turn.run_single(call, handler, context).await;
+                let (outcome, result) = *turn.run_single(call, handler, context).await;
                 // A model reads it, even under MCP's definitions.
                 let reply = result.reply.for_model();
                 output(outcome.result().err(), &ToolResult { images, reply, ..result })

@@ -206,9 +206,10 @@ impl Server {
                 .map_err(|mismatch| ErrorData::header_mismatch(mismatch, None))?;
         }
         let internal = |message: String| ErrorData::internal_error(message, None);
-        let finished = run_call(&served, call, context.clone(), request).await;
+        let finished =
+            run_call(&served, single_call(call, request), context.clone(), request).await;
         let (outcome, result) =
-            finished.ok_or_else(|| internal("the server is shutting down".into()))?;
+            finished.as_deref().ok_or_else(|| internal("the server is shutting down".into()))?;
         // The client may not be told why, so the log is the only place for it.
         match outcome.result() {
             Err(error) if error.is_fatal() => {
@@ -223,7 +224,7 @@ impl Server {
             Status::UnknownTool => Err(ErrorData::invalid_params(result.reply.to_string(), None)),
             Status::Fatal => Err(internal(result.reply.to_string())),
             Status::Success | Status::Failure => {
-                let result = result_of(&result, takes_any(request));
+                let result = result_of(result, takes_any(request));
                 result.map(Into::into).map_err(|error| internal(error.to_string()))
             }
         }
@@ -238,18 +239,13 @@ fn request_in(context: &Context) -> &RequestContext<RoleServer> {
 /// Runs a call, passing the client's cancellation in and the handler's progress out.
 async fn run_call(
     served: &ServedTools,
-    call: CallToolRequestParams,
+    call: SingleCall,
     context: Context,
     request: &RequestContext<RoleServer>,
 ) -> Option<Finished> {
     let cancellation = Cancellation::new();
     let unfinished = OnDrop::new(|| cancellation.cancel());
     let context = context.with_cancellation(cancellation.clone());
-    let call = match arguments_as_sent(request) {
-        Some(text) => SingleCall::as_sent(call.name.into(), text),
-        None => SingleCall::parsed(call.name.into(), &call.arguments.unwrap_or_default().into()),
-    };
-
     let run = |context| async {
         // A call that the client has given up on already does not start.
         if request.ct.is_cancelled() {
@@ -269,6 +265,13 @@ async fn run_call(
     };
     unfinished.disarm();
     outcome
+}
+
+fn single_call(call: CallToolRequestParams, request: &RequestContext<RoleServer>) -> SingleCall {
+    match arguments_as_sent(request) {
+        Some(text) => SingleCall::as_sent(call.name.into(), text),
+        None => SingleCall::parsed(call.name.into(), &call.arguments.unwrap_or_default().into()),
+    }
 }
 
 fn arguments_as_sent(request: &RequestContext<RoleServer>) -> Option<String> {
@@ -304,15 +307,21 @@ impl ServerHandler for Server {
         Some(requested.clone())
     }
 
-    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = self.served.subscribe();
-        loop {
-            tokio::select! {
-                () = subscription.cancelled() => return Ok(()),
-                // It fails for a client that did not ask for this notice.
-                Ok(()) = changes.changed() => drop(subscription.sink().notify_tool_list_changed().await),
+    fn listen(
+        &self,
+        subscription: SubscriptionContext,
+    ) -> impl Future<Output = Result<(), ErrorData>> + Send + '_ {
+        // rmcp copies each request's future several times, and that is as large as the largest of these.
+        Box::pin(async move {
+            let mut changes = self.served.subscribe();
+            loop {
+                tokio::select! {
+                    () = subscription.cancelled() => return Ok(()),
+                    // It fails for a client that did not ask for this notice.
+                    Ok(()) = changes.changed() => drop(subscription.sink().notify_tool_list_changed().await),
+                }
             }
-        }
+        })
     }
 
     async fn list_tools(

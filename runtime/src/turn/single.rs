@@ -39,8 +39,8 @@ impl SingleCall {
     }
 }
 
-/// A call that is over, and what the model is to see of it.
-pub(crate) type Finished = (CallOutcome, ToolResult<'static>);
+/// A call that is over, and what the model is to see of it. It is boxed, since it passes through several futures.
+pub(crate) type Finished = Box<(CallOutcome, ToolResult<'static>)>;
 
 impl<T: Toolset> Pipeline<T> {
     fn open_single(&self, SingleCall { name, arguments, rounded }: SingleCall) -> RoundCall {
@@ -63,7 +63,10 @@ impl<T: Toolset> Pipeline<T> {
         let ToolResult { reply, status, is_cut, output_is_object, images } =
             self.result_for_model(&call);
         let reply = Cow::Owned(reply.into_owned());
-        (CallOutcome(call), ToolResult { reply, status, is_cut, output_is_object, images })
+        Box::new((
+            CallOutcome(call),
+            ToolResult { reply, status, is_cut, output_is_object, images },
+        ))
     }
 }
 
