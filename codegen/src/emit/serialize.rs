@@ -23,9 +23,11 @@ pub(super) fn serialize_struct(ident: &Ident, record: &Struct, names: &[Ident]) 
         }
     });
     let fields = if members.is_empty() && extra.is_none() { quote!(_) } else { quote!(fields) };
+    let is_open = extra.is_some().then(|| quote!(const IS_OPEN: bool = true;));
     quote! {
         impl rt::Record for #ident {
-            fn write_members<S: rt::Serializer>(&self, #fields: &mut rt::Fields<S>) { #(#members)* #extra }
+            #is_open
+            fn write_members(&self, #fields: &mut impl rt::Fields) { #(#members)* #extra }
         }
         rt::record_traits!(#ident);
     }

@@ -1,46 +1,17 @@
 //! Writes JSON around values that are already JSON text, which keep their bytes.
 
-use std::fmt::Write;
-
-use super::simd::{Specials, find_special_soon};
-
-/// Appends `text` as a JSON string.
-#[inline]
-pub fn push_quoted(out: &mut String, text: &str) {
-    out.reserve(text.len() + 2);
-    out.push('"');
-    push_escaped(out, text);
-    out.push('"');
-}
+pub use super::simd::push_quoted;
 
 /// Appends `text` as the inside of a JSON string.
 pub fn push_escaped(out: &mut String, text: &str) {
-    // Most strings, and nearly all keys, are short and plain.
-    if text.len() < 64 && find_special_soon(text.as_bytes(), 0) == text.len() {
-        return out.push_str(text);
-    }
-    let (mut specials, mut at) = (Specials::new(text.as_bytes()), 0);
-    loop {
-        let special = specials.find(at);
-        out.push_str(&text[at..special]);
-        match text.as_bytes().get(special) {
-            None => return,
-            Some(b'"') => out.push_str("\\\""),
-            Some(b'\\') => out.push_str("\\\\"),
-            Some(b'\n') => out.push_str("\\n"),
-            Some(b'\r') => out.push_str("\\r"),
-            Some(b'\t') => out.push_str("\\t"),
-            Some(0x08) => out.push_str("\\b"),
-            Some(0x0c) => out.push_str("\\f"),
-            // Writing to a `String` cannot fail.
-            Some(control) => _ = write!(out, "\\u{control:04x}"),
-        }
-        at = special + 1;
-    }
+    let start = out.len();
+    push_quoted(out, text);
+    out.pop();
+    out.remove(start);
 }
 
 pub fn quote(text: &str) -> String {
-    let mut json = String::with_capacity(text.len() + text.len() / 4 + 2);
+    let mut json = String::with_capacity(text.len() + text.len() / 4 + 34);
     push_quoted(&mut json, text);
     json
 }
@@ -173,5 +144,18 @@ mod tests {
         let text: String = ('\0'..='\u{2100}').chain(['🌊']).collect();
         assert_eq!(serde_json::from_str::<String>(&quote(&text)).unwrap(), text);
         assert_eq!(quote(&text), serde_json::to_string(&text).unwrap());
+    }
+
+    #[test]
+    fn an_escape_is_written_at_every_offset_of_every_length() {
+        for (before, after) in (0..70 * 70).map(|n| (n / 70, n % 70)) {
+            for piece in ["", "é", "\"", "\u{1}", "\\\n\u{1f}"] {
+                let text = format!("{}{piece}{}", &"abcdefg".repeat(10)[..before], "z".repeat(after));
+                let (expected, mut out) = (serde_json::to_string(&text).unwrap(), "é".to_owned());
+                push_quoted(&mut out, &text);
+                push_escaped(&mut out, &text);
+                assert_eq!(out, format!("é{expected}{}", &expected[1..expected.len() - 1]));
+            }
+        }
     }
 }

@@ -7,95 +7,109 @@ use super::serialize_constant;
 
 /// A generated struct.
 pub trait Record {
+    /// Whether it has members that the schema does not name. Only a map can have such keys.
+    const IS_OPEN: bool = false;
+
     /// Gives each member that is present, in the schema's order.
-    fn write_members<S: Serializer>(&self, fields: &mut Fields<S>);
+    fn write_members(&self, fields: &mut impl Fields);
 }
 
-/// Takes a struct's members twice: to count them, as many formats need, and then to write them.
-pub struct Fields<S: Serializer>(State<S>);
+/// Takes a struct's members: first to count them, as many formats need, and then to write them.
+pub trait Fields {
+    fn required(&mut self, key: &'static str, value: &impl Serialize);
 
-enum State<S: Serializer> {
-    Counting {
-        count: usize,
-        is_open: bool,
-    },
-    Closed(S::SerializeStruct),
-    /// Only a map can have keys that are not known at compile time.
-    Open(S::SerializeMap),
-    Failed(S::Error),
-}
-
-/// The `Serialize` of the struct called `name`.
-pub fn serialize_record<R: Record, S: Serializer>(
-    record: &R,
-    name: &'static str,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    write(serializer, name, &|fields| record.write_members(fields))
-}
-
-fn write<S: Serializer>(
-    serializer: S,
-    name: &'static str,
-    members: &dyn Fn(&mut Fields<S>),
-) -> Result<S::Ok, S::Error> {
-    let mut fields = Fields(State::Counting { count: 0, is_open: false });
-    members(&mut fields);
-    if let State::Counting { count, is_open } = fields.0 {
-        fields.0 = if is_open {
-            State::Open(serializer.serialize_map(Some(count))?)
-        } else {
-            State::Closed(serializer.serialize_struct(name, count)?)
-        };
-    }
-    members(&mut fields);
-    match fields.0 {
-        State::Closed(closed) => closed.end(),
-        State::Open(open) => open.end(),
-        State::Failed(error) => Err(error),
-        State::Counting { .. } => unreachable!("only the first pass counts"),
-    }
-}
-
-impl<S: Serializer> Fields<S> {
-    pub fn required(&mut self, key: &'static str, value: &impl Serialize) {
-        let written = match &mut self.0 {
-            State::Counting { count, .. } => return *count += 1,
-            State::Closed(closed) => closed.serialize_field(key, value),
-            State::Open(open) => open.serialize_entry(key, value),
-            State::Failed(_) => return,
-        };
-        self.keep_error(written);
-    }
-
-    pub fn optional(&mut self, key: &'static str, value: &Option<impl Serialize>) {
+    #[inline]
+    fn optional(&mut self, key: &'static str, value: &Option<impl Serialize>) {
         if let Some(value) = value {
             self.required(key, value);
         }
     }
 
     /// A member that always has the value of the text `json`.
-    pub fn constant(&mut self, key: &'static str, json: &'static str) {
+    #[inline]
+    fn constant(&mut self, key: &'static str, json: &'static str) {
         self.required(key, &Constant(json));
     }
 
-    /// The members that the schema does not name.
-    pub fn extra<'m>(&mut self, members: impl IntoIterator<Item = (&'m String, impl Serialize)>) {
-        let mut members = members.into_iter();
-        let written = match &mut self.0 {
-            State::Counting { count, is_open } => {
-                return (*count, *is_open) = (*count + members.count(), true);
-            }
-            State::Open(open) => members.try_for_each(|(key, it)| open.serialize_entry(key, &it)),
-            State::Closed(_) | State::Failed(_) => return,
-        };
-        self.keep_error(written);
+    /// The members that the schema does not name, which only an open struct has.
+    fn extra<'m>(&mut self, _: impl IntoIterator<Item = (&'m String, impl Serialize)>) {}
+}
+
+/// The `Serialize` of the struct called `name`.
+#[inline]
+pub fn serialize_record<R: Record, S: Serializer>(
+    record: &R,
+    name: &'static str,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut count = Count(0);
+    record.write_members(&mut count);
+    if R::IS_OPEN {
+        let mut fields = Open(serializer.serialize_map(Some(count.0))?, None);
+        record.write_members(&mut fields);
+        match fields {
+            Open(open, None) => open.end(),
+            Open(_, Some(error)) => Err(error),
+        }
+    } else {
+        let mut fields = Closed(serializer.serialize_struct(name, count.0)?, None);
+        record.write_members(&mut fields);
+        fields.end()
+    }
+}
+
+struct Count(usize);
+
+impl Fields for Count {
+    #[inline]
+    fn required(&mut self, _: &'static str, _: &impl Serialize) {
+        self.0 += 1;
     }
 
-    fn keep_error(&mut self, written: Result<(), S::Error>) {
-        if let Err(error) = written {
-            self.0 = State::Failed(error);
+    fn extra<'m>(&mut self, members: impl IntoIterator<Item = (&'m String, impl Serialize)>) {
+        self.0 += members.into_iter().count();
+    }
+}
+
+// These two keep the first error. They are not inlined, so that all structs share their code.
+
+struct Closed<S: SerializeStruct>(S, Option<S::Error>);
+
+impl<S: SerializeStruct> Closed<S> {
+    #[inline(never)]
+    fn end(self) -> Result<S::Ok, S::Error> {
+        self.1.map_or_else(|| self.0.end(), Err)
+    }
+}
+
+impl<S: SerializeStruct> Fields for Closed<S> {
+    #[inline(never)]
+    fn required(&mut self, key: &'static str, value: &impl Serialize) {
+        if self.1.is_none() && let Err(error) = self.0.serialize_field(key, value) {
+            self.1 = Some(error);
         }
+    }
+}
+
+struct Open<M: SerializeMap>(M, Option<M::Error>);
+
+impl<M: SerializeMap> Open<M> {
+    #[inline(never)]
+    fn entry(&mut self, key: &str, value: &impl Serialize) {
+        if self.1.is_none() && let Err(error) = self.0.serialize_entry(key, value) {
+            self.1 = Some(error);
+        }
+    }
+}
+
+impl<M: SerializeMap> Fields for Open<M> {
+    #[inline]
+    fn required(&mut self, key: &'static str, value: &impl Serialize) {
+        self.entry(key, value);
+    }
+
+    fn extra<'m>(&mut self, members: impl IntoIterator<Item = (&'m String, impl Serialize)>) {
+        members.into_iter().for_each(|(key, value)| self.entry(key, &value));
     }
 }
 

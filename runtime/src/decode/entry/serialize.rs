@@ -13,6 +13,7 @@ pub(crate) struct Container<'w> {
 }
 
 impl Writer {
+    #[inline]
     fn container(
         &mut self,
         opener: char,
@@ -29,6 +30,7 @@ impl Writer {
 }
 
 impl Container<'_> {
+    #[inline]
     fn begin_field(&mut self, key: &str) -> Written {
         if self.closers.is_empty() {
             self.writer.expects_raw = true;
@@ -42,6 +44,7 @@ impl Container<'_> {
         self.end_item(outcome)
     }
 
+    #[inline]
     fn end_item(&mut self, outcome: Written) -> Written {
         if outcome.is_ok() && !self.closers.is_empty() {
             self.writer.comma();
@@ -49,6 +52,7 @@ impl Container<'_> {
         outcome
     }
 
+    #[inline]
     fn close(self) -> Written {
         self.closers.iter().try_for_each(|&closer| self.writer.close(closer))
     }
@@ -78,6 +82,7 @@ impl<'w> Serializer for &'w mut Writer {
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64) serialize_u128(u128)
     }
 
+    #[inline]
     fn serialize_bool(self, value: bool) -> Written {
         self.boolean(value)
     }
@@ -98,6 +103,7 @@ impl<'w> Serializer for &'w mut Writer {
         self.float(value)
     }
 
+    #[inline]
     fn serialize_str(self, text: &str) -> Written {
         self.string(text)
     }
@@ -142,6 +148,7 @@ impl<'w> Serializer for &'w mut Writer {
         self.close('}')
     }
 
+    #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Container<'w>, WriteError> {
         self.container('[', &[']'])
     }
@@ -169,10 +176,12 @@ impl<'w> Serializer for &'w mut Writer {
         self.container('[', &[']', '}'])
     }
 
+    #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Container<'w>, WriteError> {
         self.container('{', &['}'])
     }
 
+    #[inline]
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Container<'w>, WriteError> {
         if name == NUMBER_TOKEN || name == RAW_VALUE_TOKEN {
             return Ok(Container { writer: self, closers: &[] });

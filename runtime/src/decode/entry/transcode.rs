@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
 use super::writer::{Mode, NUMBER_TOKEN, Writer};
 use crate::json::Number;
@@ -69,21 +69,49 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let mut next = members.next_key::<String>()?;
-        if next.as_deref() == Some(NUMBER_TOKEN) && has_arbitrary_precision() {
-            let digits: String = members.next_value()?;
-            let number =
-                Number::parse(&digits).ok_or_else(|| A::Error::custom("invalid number"))?;
-            return self.0.raw(number.as_str()).map_err(A::Error::custom);
-        }
+        let start = self.0.text.len();
         self.0.open('{').map_err(A::Error::custom)?;
-        while let Some(key) = next {
-            self.0.key(&key).map_err(A::Error::custom)?;
+        while members.next_key_seed(Key(self.0))?.is_some() {
+            if self.0.text.len() == start + NUMBER_TOKEN.len() + 4
+                && self.0.text[start + 2..].starts_with(NUMBER_TOKEN)
+                && has_arbitrary_precision()
+            {
+                let digits: String = members.next_value()?;
+                let number =
+                    Number::parse(&digits).ok_or_else(|| A::Error::custom("invalid number"))?;
+                self.0.take_back(start);
+                return self.0.raw(number.as_str()).map_err(A::Error::custom);
+            }
             members.next_value_seed(AnyValue(self.0))?;
             self.0.comma();
-            next = members.next_key()?;
         }
         self.0.close('}').map_err(A::Error::custom)
+    }
+}
+
+/// Takes what a `String` would, and allocates none.
+struct Key<'w>(&'w mut Writer);
+
+impl<'de> DeserializeSeed<'de> for Key<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_string(self)
+    }
+}
+
+impl Visitor<'_> for Key<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    scalars!(visit_str(&str) key);
+
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<(), E> {
+        let invalid = |_| E::invalid_value(Unexpected::Bytes(bytes), &"a string");
+        self.visit_str(str::from_utf8(bytes).map_err(invalid)?)
     }
 }
 

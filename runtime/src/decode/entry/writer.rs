@@ -19,6 +19,8 @@ pub(crate) const RAW_VALUE_TOKEN: &str = "$serde_json::private::RawValue";
 pub(crate) struct Writer {
     pub text: String,
     depth: usize,
+    /// The most bytes that may be written.
+    room: usize,
     pub(super) mode: Mode,
     /// Whether the next string is JSON text, to be written as it is.
     pub(super) expects_raw: bool,
@@ -33,8 +35,12 @@ pub(crate) enum Mode {
     Revealing,
 }
 
+/// It is boxed, so that every step's result fits a register.
 #[derive(Debug)]
-pub(crate) enum WriteError {
+pub(crate) struct WriteError(Box<Cause>);
+
+#[derive(Debug)]
+enum Cause {
     TooDeep,
     TooLong,
     Other(Box<str>),
@@ -55,27 +61,38 @@ pub(crate) fn write_checked<T: Serialize + ?Sized>(
 }
 
 impl Writer {
+    #[inline]
     pub fn new(mode: Mode) -> Self {
-        Self { text: String::with_capacity(128), depth: 0, mode, expects_raw: false }
+        let room = if mode == Mode::Checking { Limits::DEFAULT.bytes } else { usize::MAX };
+        Self { text: String::with_capacity(256), depth: 0, room, mode, expects_raw: false }
     }
 
+    #[inline]
     pub fn raw(&mut self, json: &str) -> Written {
         self.check_room(json.len())?;
         self.text.push_str(json);
         Ok(())
     }
 
+    #[inline]
     pub fn string(&mut self, text: &str) -> Written {
-        if std::mem::take(&mut self.expects_raw) {
+        if self.expects_raw {
+            self.expects_raw = false;
             return self.raw(text);
         }
+        self.quoted(text)
+    }
+
+    #[inline]
+    fn quoted(&mut self, text: &str) -> Written {
         self.check_room(text.len())?;
         push_quoted(&mut self.text, text);
         self.check_room(0)
     }
 
+    #[inline]
     pub fn key(&mut self, key: &str) -> Written {
-        self.string(key).map(|()| self.text.push(':'))
+        self.quoted(key).map(|()| self.text.push(':'))
     }
 
     /// Ends the key that was written from `start` on. It may need quotes, since a user's map may have integer keys.
@@ -87,6 +104,7 @@ impl Writer {
         self.key(&key)
     }
 
+    #[inline]
     pub fn boolean(&mut self, value: bool) -> Written {
         self.raw(if value { "true" } else { "false" })
     }
@@ -98,7 +116,7 @@ impl Writer {
     pub fn float(&mut self, value: impl Into<f64> + Serialize + Copy) -> Written {
         let wide: f64 = value.into();
         if self.mode == Mode::Checking && !wide.is_finite() {
-            return Err(WriteError::Other(format!("expected a finite number, got {wide}").into()));
+            return Err(serde::ser::Error::custom(format_args!("expected a finite number, got {wide}")));
         }
         // Plain digits beyond 64 bits are held as a float, even in a `Value`.
         let is_long = !(i64::MIN as f64..u64::MAX as f64).contains(&wide);
@@ -120,19 +138,28 @@ impl Writer {
         self.raw(str::from_utf8(&buffer[..length]).map_err(serde::ser::Error::custom)?)
     }
 
+    #[inline]
     pub fn open(&mut self, bracket: char) -> Written {
         self.text.push(bracket);
         self.depth += 1;
         let is_too_deep = self.mode == Mode::Checking && self.depth > MAX_DEPTH;
-        if is_too_deep { Err(WriteError::TooDeep) } else { Ok(()) }
+        if is_too_deep { Err(WriteError::new(Cause::TooDeep)) } else { Ok(()) }
+    }
+
+    /// Takes back the container that was opened at `start`.
+    pub fn take_back(&mut self, start: usize) {
+        self.text.truncate(start);
+        self.depth -= 1;
     }
 
     /// Ends an item or a member.
+    #[inline]
     pub fn comma(&mut self) {
         self.text.push(',');
     }
 
     /// Ends a container, in place of the comma after its last item.
+    #[inline]
     pub fn close(&mut self, bracket: char) -> Written {
         if self.text.ends_with(',') {
             self.text.pop();
@@ -142,23 +169,27 @@ impl Writer {
         self.check_room(0)
     }
 
+    #[inline]
     fn check_room(&self, bytes: usize) -> Written {
-        let is_full =
-            self.mode == Mode::Checking && self.text.len() + bytes > Limits::DEFAULT.bytes;
-        if is_full { Err(WriteError::TooLong) } else { Ok(()) }
+        if self.text.len() + bytes > self.room { Err(WriteError::new(Cause::TooLong)) } else { Ok(()) }
     }
 }
 
 impl WriteError {
+    #[cold]
+    fn new(cause: Cause) -> Self {
+        Self(Box::new(cause))
+    }
+
     /// The refusal of the value whose writing stopped after `text`.
     #[cold]
     fn explain(self, text: &str, schema: Schema<'_>) -> CallError {
-        match self {
-            Self::TooDeep => {
+        match *self.0 {
+            Cause::TooDeep => {
                 schema.explain(text, Limits::DEFAULT, Some((Limit::Depth, text.len() - 1)))
             }
-            Self::TooLong => CallError::too_long(schema.tool, Limits::DEFAULT),
-            Self::Other(message) => CallError::other(schema.tool, &message),
+            Cause::TooLong => CallError::too_long(schema.tool, Limits::DEFAULT),
+            Cause::Other(message) => CallError::other(schema.tool, &message),
         }
     }
 }
@@ -166,12 +197,12 @@ impl WriteError {
 impl fmt::Display for WriteError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bytes = Limits::DEFAULT.bytes;
-        match self {
-            Self::TooDeep => {
+        match &*self.0 {
+            Cause::TooDeep => {
                 write!(out, "the value is nested deeper than the limit of {MAX_DEPTH} levels")
             }
-            Self::TooLong => write!(out, "the value is larger than the limit of {bytes} bytes"),
-            Self::Other(message) => out.write_str(message),
+            Cause::TooLong => write!(out, "the value is larger than the limit of {bytes} bytes"),
+            Cause::Other(message) => out.write_str(message),
         }
     }
 }
@@ -180,6 +211,6 @@ impl std::error::Error for WriteError {}
 
 impl serde::ser::Error for WriteError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self::Other(message.to_string().into())
+        Self::new(Cause::Other(message.to_string().into()))
     }
 }

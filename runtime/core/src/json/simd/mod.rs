@@ -19,6 +19,7 @@ mod block;
 mod padded;
 #[allow(dead_code, reason = "where there is a vector back end, most of this is only its oracle")]
 mod portable;
+mod quote;
 mod search;
 mod small;
 mod specials;
@@ -34,6 +35,7 @@ pub use block::{unlikely, widened};
 pub use native::{digit_values, non_digits};
 pub use padded::{Padded, equal_bytes};
 pub use portable::eight_digits;
+pub use quote::push_quoted;
 pub(crate) use search::find_special_in_fresh;
 pub use search::{find_special, find_special_soon};
 pub use small::SmallString;
