@@ -23,7 +23,11 @@ pub(super) fn serialize_struct(ident: &Ident, record: &Struct, names: &[Ident]) 
         }
     });
     let fields = if members.is_empty() && extra.is_none() { quote!(_) } else { quote!(fields) };
-    let is_open = extra.is_some().then(|| quote!(const IS_OPEN: bool = true;));
+    let is_open = extra.is_some().then(|| {
+        quote!(
+            const IS_OPEN: bool = true;
+        )
+    });
     quote! {
         impl rt::Record for #ident {
             #is_open

@@ -155,10 +155,12 @@ impl Numeral<'_> {
 
 /// The plain digits that a whole `value` below 10<sup>38</sup> is written as. Within 64 bits they are
 /// its exact value, which a cast gives too; beyond, the fewest that identify it, and then zeros.
+#[inline]
 pub fn plain_digits(value: f64) -> Option<i128> {
     if (i64::MIN as f64..u64::MAX as f64).contains(&value) {
         let whole = if value < 0.0 { i128::from(value as i64) } else { i128::from(value as u64) };
-        return (value.fract() == 0.0).then_some(whole);
+        // From 2^52 on every float is whole. `fract` would be a call into the C library.
+        return (value.abs() >= 9e15 || value as i64 as f64 == value).then_some(whole);
     }
     (value.abs() < 1e38).then(|| value.to_string().parse().ok())?
 }

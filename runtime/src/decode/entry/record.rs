@@ -85,7 +85,9 @@ impl<S: SerializeStruct> Closed<S> {
 impl<S: SerializeStruct> Fields for Closed<S> {
     #[inline(never)]
     fn required(&mut self, key: &'static str, value: &impl Serialize) {
-        if self.1.is_none() && let Err(error) = self.0.serialize_field(key, value) {
+        if self.1.is_none()
+            && let Err(error) = self.0.serialize_field(key, value)
+        {
             self.1 = Some(error);
         }
     }
@@ -96,7 +98,9 @@ struct Open<M: SerializeMap>(M, Option<M::Error>);
 impl<M: SerializeMap> Open<M> {
     #[inline(never)]
     fn entry(&mut self, key: &str, value: &impl Serialize) {
-        if self.1.is_none() && let Err(error) = self.0.serialize_entry(key, value) {
+        if self.1.is_none()
+            && let Err(error) = self.0.serialize_entry(key, value)
+        {
             self.1 = Some(error);
         }
     }

@@ -9,22 +9,22 @@ use super::writer::{Mode, NUMBER_TOKEN, RAW_VALUE_TOKEN, WriteError, Writer, Wri
 pub(crate) struct Container<'w> {
     writer: &'w mut Writer,
     /// The brackets that end it. There are none around serde_json's wrappers for JSON text.
-    closers: &'static [char],
+    closers: &'static [u8],
 }
 
 impl Writer {
     #[inline]
     fn container(
         &mut self,
-        opener: char,
-        closers: &'static [char],
+        opener: u8,
+        closers: &'static [u8],
     ) -> Result<Container<'_>, WriteError> {
         self.open(opener)?;
         Ok(Container { writer: self, closers })
     }
 
     fn variant(&mut self, name: &str) -> Written {
-        self.open('{')?;
+        self.open(b'{')?;
         self.key(name)
     }
 }
@@ -54,7 +54,10 @@ impl Container<'_> {
 
     #[inline]
     fn close(self) -> Written {
-        self.closers.iter().try_for_each(|&closer| self.writer.close(closer))
+        for &closer in self.closers {
+            self.writer.close(closer)?;
+        }
+        Ok(())
     }
 }
 
@@ -145,12 +148,12 @@ impl<'w> Serializer for &'w mut Writer {
     ) -> Written {
         self.variant(variant)?;
         value.serialize(&mut *self)?;
-        self.close('}')
+        self.close(b'}')
     }
 
     #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Container<'w>, WriteError> {
-        self.container('[', &[']'])
+        self.container(b'[', b"]")
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Container<'w>, WriteError> {
@@ -173,12 +176,12 @@ impl<'w> Serializer for &'w mut Writer {
         _: usize,
     ) -> Result<Container<'w>, WriteError> {
         self.variant(variant)?;
-        self.container('[', &[']', '}'])
+        self.container(b'[', b"]}")
     }
 
     #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Container<'w>, WriteError> {
-        self.container('{', &['}'])
+        self.container(b'{', b"}")
     }
 
     #[inline]
@@ -197,7 +200,7 @@ impl<'w> Serializer for &'w mut Writer {
         _: usize,
     ) -> Result<Container<'w>, WriteError> {
         self.variant(variant)?;
-        self.container('{', &['}', '}'])
+        self.container(b'{', b"}}")
     }
 }
 

@@ -61,16 +61,16 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        self.0.open('[').map_err(A::Error::custom)?;
+        self.0.open(b'[').map_err(A::Error::custom)?;
         while items.next_element_seed(AnyValue(self.0))?.is_some() {
             self.0.comma();
         }
-        self.0.close(']').map_err(A::Error::custom)
+        self.0.close(b']').map_err(A::Error::custom)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let start = self.0.text.len();
-        self.0.open('{').map_err(A::Error::custom)?;
+        self.0.open(b'{').map_err(A::Error::custom)?;
         while members.next_key_seed(Key(self.0))?.is_some() {
             if self.0.text.len() == start + NUMBER_TOKEN.len() + 4
                 && self.0.text[start + 2..].starts_with(NUMBER_TOKEN)
@@ -85,7 +85,7 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
             members.next_value_seed(AnyValue(self.0))?;
             self.0.comma();
         }
-        self.0.close('}').map_err(A::Error::custom)
+        self.0.close(b'}').map_err(A::Error::custom)
     }
 }
 

@@ -116,7 +116,9 @@ impl Writer {
     pub fn float(&mut self, value: impl Into<f64> + Serialize + Copy) -> Written {
         let wide: f64 = value.into();
         if self.mode == Mode::Checking && !wide.is_finite() {
-            return Err(serde::ser::Error::custom(format_args!("expected a finite number, got {wide}")));
+            return Err(serde::ser::Error::custom(format_args!(
+                "expected a finite number, got {wide}"
+            )));
         }
         // Plain digits beyond 64 bits are held as a float, even in a `Value`.
         let is_long = !(i64::MIN as f64..u64::MAX as f64).contains(&wide);
@@ -139,8 +141,8 @@ impl Writer {
     }
 
     #[inline]
-    pub fn open(&mut self, bracket: char) -> Written {
-        self.text.push(bracket);
+    pub fn open(&mut self, bracket: u8) -> Written {
+        self.text.push(char::from(bracket & 0x7f));
         self.depth += 1;
         let is_too_deep = self.mode == Mode::Checking && self.depth > MAX_DEPTH;
         if is_too_deep { Err(WriteError::new(Cause::TooDeep)) } else { Ok(()) }
@@ -160,18 +162,22 @@ impl Writer {
 
     /// Ends a container, in place of the comma after its last item.
     #[inline]
-    pub fn close(&mut self, bracket: char) -> Written {
+    pub fn close(&mut self, bracket: u8) -> Written {
         if self.text.ends_with(',') {
             self.text.pop();
         }
         self.depth -= 1;
-        self.text.push(bracket);
+        self.text.push(char::from(bracket & 0x7f));
         self.check_room(0)
     }
 
     #[inline]
     fn check_room(&self, bytes: usize) -> Written {
-        if self.text.len() + bytes > self.room { Err(WriteError::new(Cause::TooLong)) } else { Ok(()) }
+        if self.text.len() + bytes > self.room {
+            Err(WriteError::new(Cause::TooLong))
+        } else {
+            Ok(())
+        }
     }
 }
 

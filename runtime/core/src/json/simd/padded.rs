@@ -10,7 +10,7 @@ use super::block::{Progress, specials, unlikely, widened};
 use super::native;
 use super::search::find_special;
 
-const BLOCK: usize = 32;
+pub(super) const BLOCK: usize = 32;
 
 pub struct Padded<'a> {
     text: &'a str,

@@ -1,9 +1,9 @@
 //! Writes a string with its escapes. Whole blocks are copied and then cut to size, so that few
 //! branches depend on a length.
 
-use super::block::{chunk_at, specials};
+use super::block::specials;
 use super::native;
-use super::padded::Padded;
+use super::padded::{BLOCK, Padded};
 
 /// The escape of each special byte, and last its length.
 static ESCAPES: [[u8; 8]; 0x60] = {
@@ -27,62 +27,88 @@ static ESCAPES: [[u8; 8]; 0x60] = {
 };
 
 /// Appends `text` as a JSON string.
+#[inline]
 pub fn push_quoted(out: &mut String, text: &str) {
-    let mut bytes = std::mem::take(out).into_bytes();
-    if !push_short(&mut bytes, text.as_bytes()) {
-        bytes = with_any(bytes, text);
+    if !push_short(out, text.as_bytes()) {
+        push_any(out, text);
     }
-    // SAFETY: what was appended is `text` in quotes, with ASCII in place of some ASCII.
-    std::mem::forget(std::mem::replace(out, unsafe { String::from_utf8_unchecked(bytes) }));
 }
 
 /// Most strings, and nearly all keys, are plain and have 4 to 16 bytes, which four words cover.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn push_short(out: &mut Vec<u8>, text: &[u8]) -> bool {
+fn push_short(out: &mut String, text: &[u8]) -> bool {
     let length @ 4..=16 = text.len() else { return false };
     let step = length / 8 * 4;
     let offsets = [0, step, length - 4 - step, length - 4];
-    let mut words = [[0; 4]; 4];
-    for (word, at) in words.iter_mut().zip(offsets) {
-        let Some(&bytes) = chunk_at(text, at) else { return false };
-        *word = bytes;
+    // SAFETY: each word lies within `text`, and between them they cover it. They are written only
+    // where `out` has room for them and for two quotes, so it gains the whole of a `str`.
+    unsafe {
+        let words = offsets.map(|at| text.as_ptr().add(at).cast::<[u8; 4]>().read());
+        let block = std::mem::transmute::<[[u8; 4]; 4], [u8; 16]>(words);
+        if native::specials(&block) != 0 || out.capacity() - out.len() < 18 {
+            return false;
+        }
+        let (start, bytes) = (out.len(), out.as_mut_vec());
+        let open = bytes.as_mut_ptr().add(start);
+        open.write(b'"');
+        for index in 0..4 {
+            open.add(1 + offsets[index]).cast::<[u8; 4]>().write(words[index]);
+        }
+        open.add(1 + length).write(b'"');
+        bytes.set_len(start + length + 2);
     }
-    if chunk_at(words.as_flattened(), 0).is_none_or(|block| native::specials(block) != 0) {
-        return false;
-    }
-    let start = out.len();
-    out.extend_from_slice(&[b'"'; 32]);
-    for (word, at) in words.iter().zip(offsets) {
-        out[start..][1 + at % 16..][..4].copy_from_slice(word);
-    }
-    out.truncate(start + length + 2);
     true
 }
 
 #[inline(never)]
-fn with_any(mut out: Vec<u8>, text: &str) -> Vec<u8> {
+fn push_any(out: &mut String, text: &str) {
     let (padded, length) = (Padded::new(text), text.len());
-    out.reserve(length + length / 8 + 34);
-    out.push(b'"');
-    for start in (0..length).step_by(32) {
-        let (mut at, end) = (start, length.min(start + 32));
-        let mut found = specials(padded.block(start), native::specials) & u32::MAX >> (start + 32 - end);
-        while found != 0 {
-            let special = start + found.trailing_zeros() as usize;
-            push_cut(&mut out, padded.block(at), special - at);
-            let escape = &ESCAPES[usize::from(text.as_bytes()[special])];
-            push_cut(&mut out, escape, escape[7].into());
-            (at, found) = (special + 1, found & (found - 1));
+    // If growing panics, `out` must not end in half a character.
+    let mut bytes = std::mem::take(out).into_bytes();
+    // There is always room for the rest of the text and the quotes, and for a block beyond those.
+    bytes.reserve(length + length / 8 + 2 + BLOCK);
+    let mut spare = bytes.capacity() - bytes.len() - (length + 2 + BLOCK);
+    // SAFETY: so no write passes the capacity, since an escape adds no more than is `spare`. The bytes
+    // before `end` are `text` in quotes, with ASCII in place of some ASCII.
+    unsafe {
+        let mut end = bytes.as_mut_ptr().add(bytes.len());
+        end = put(end, b"\"", 1);
+        let mut start = 0;
+        while start < length {
+            let (block, count) = (padded.block(start), BLOCK.min(length - start));
+            let mut found = specials(block, native::specials) & u32::MAX >> (BLOCK - count);
+            end = put(end, block, count);
+            while found != 0 {
+                let special = start + found.trailing_zeros() as usize;
+                let escape = &ESCAPES[usize::from(text.as_bytes()[special])];
+                let (added, after) = (usize::from(escape[7]) - 1, start + count - special - 1);
+                end = end.sub(after + 1);
+                if spare < added {
+                    bytes.set_len(end.offset_from_unsigned(bytes.as_ptr()));
+                    let needed = length - special + 1 + BLOCK;
+                    bytes.reserve(needed + added);
+                    spare = bytes.capacity() - bytes.len() - needed;
+                    end = bytes.as_mut_ptr().add(bytes.len());
+                }
+                end = put(put(end, escape, added + 1), padded.block(special + 1), after);
+                (spare, found) = (spare - added, found & (found - 1));
+            }
+            start += BLOCK;
         }
-        push_cut(&mut out, padded.block(at), end - at);
+        bytes.set_len(put(end, b"\"", 1).offset_from_unsigned(bytes.as_ptr()));
+        *out = String::from_utf8_unchecked(bytes);
     }
-    out.push(b'"');
-    out
 }
 
+/// Writes all of `block`, and gives the end of the part that counts.
+///
+/// # Safety
+/// There is room for `block` at `end`, and `count` is within it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn push_cut<const N: usize>(out: &mut Vec<u8>, block: &[u8; N], length: usize) {
-    let end = out.len() + length;
-    out.extend_from_slice(block);
-    out.truncate(end);
+unsafe fn put<const N: usize>(end: *mut u8, block: &[u8; N], count: usize) -> *mut u8 {
+    // SAFETY: the caller vouches for both.
+    unsafe {
+        end.cast::<[u8; N]>().write(*block);
+        end.add(count)
+    }
 }
