@@ -28,14 +28,21 @@ impl Dfa {
 
     #[inline]
     pub fn is_match(&self, text: &str) -> bool {
-        let mut state = START;
-        for (at, byte) in text.bytes().enumerate() {
-            let Some(&column) = self.ascii.get(usize::from(byte)) else {
-                return self.finish(state, &text[at..]);
-            };
-            state = self.next[(column + state) as usize];
+        let (bytes, mut at, mut state) = (text.as_bytes(), 0, START);
+        let column = |at: usize| self.ascii.get(usize::from(*bytes.get(at)?));
+        while at < bytes.len() {
+            let Some(first) = column(at) else { return self.finish(state, &text[at..]) };
+            let before = state;
+            state = self.next[(first + before) as usize];
             if state < START {
                 return state == MATCHED;
+            }
+            at += 1;
+            if state == before {
+                // While the state stays, no look-up has to wait for the one before it.
+                while column(at).is_some_and(|it| self.next[(it + state) as usize] == state) {
+                    at += 1;
+                }
             }
         }
         self.next[state as usize] == MATCHED
