@@ -1,12 +1,14 @@
-//! Reads a value under the plan of the one node that applies to it, and builds nothing.
+//! Reads a value under the plan of the one node that applies to it.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::plan::{Lists, Plan};
 use crate::check::{size_bounds, within};
 use crate::decode::string::settles;
-use crate::decode::{Decoded, Kind, Reader, Stop, require};
+use crate::decode::{Decode, Decoded, Kind, Reader, Stop, require};
 use crate::json::simd::unlikely;
 use crate::json::{Kinds, Limit};
 use crate::schema::{Graph, Node, NodeId, Notes, Route};
@@ -27,6 +29,55 @@ struct OtherKeys {
     undeclared: HashSet<String>,
 }
 
+enum Key {
+    /// With its property's position.
+    Declared(usize),
+    /// With the node for its value.
+    Other(NodeId),
+}
+
+/// What becomes of an object's members.
+trait Members {
+    /// Reads a value under node `id`. Its key starts at the offset `key`.
+    fn read(
+        &mut self,
+        with: &Interpreter,
+        reader: &mut Reader<'_>,
+        key: usize,
+        id: NodeId,
+    ) -> Decoded<()>;
+}
+
+impl Members for () {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(
+        &mut self,
+        with: &Interpreter,
+        reader: &mut Reader<'_>,
+        _: usize,
+        id: NodeId,
+    ) -> Decoded<()> {
+        with.value(reader, id)
+    }
+}
+
+impl Members for Map<String, Value> {
+    fn read(
+        &mut self,
+        with: &Interpreter,
+        reader: &mut Reader<'_>,
+        key: usize,
+        id: NodeId,
+    ) -> Decoded<()> {
+        reader.spend_on_entry::<Value>(self.len())?;
+        let value = std::mem::replace(&mut reader.at, key);
+        let key = reader.string()?;
+        reader.at = value;
+        self.insert(key, with.build(reader, id)?);
+        Ok(())
+    }
+}
+
 impl Interpreter {
     pub fn new(mut graph: Graph) -> Self {
         let anything = graph.add(Node::default(), Notes::default());
@@ -37,6 +88,22 @@ impl Interpreter {
         Self { plans, lists, graph: Arc::new(graph), anything }
     }
 
+    /// Checks a value and builds it. Objects and unconstrained strings are read once, and the rest twice.
+    pub fn build(&self, reader: &mut Reader<'_>, id: NodeId) -> Decoded<Value> {
+        let (plan, start) = (&self.plans[id as usize], reader.at);
+        match reader.peek() {
+            b'{' if plan.direct.overlaps(Kinds::OBJECT) => {
+                let mut map = Map::new();
+                return self.object(reader, id, plan, &mut map).map(|()| Value::Object(map));
+            }
+            b'"' if plan.takes_any_string() => return reader.read().map(Value::String),
+            _ => self.value(reader, id)?,
+        }
+        reader.at = start;
+        Value::decode(reader)
+    }
+
+    /// Checks a value, and builds nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn value(&self, reader: &mut Reader<'_>, id: NodeId) -> Decoded<()> {
         let plan = &self.plans[id as usize];
@@ -44,7 +111,7 @@ impl Interpreter {
         match reader.peek() {
             b'"' if takes(Kinds::STRING) => self.string(reader, id, plan),
             b'-' | b'0'..=b'9' if takes(Kinds::INTEGER) => self.number(reader, id, plan),
-            b'{' if takes(Kinds::OBJECT) => self.object(reader, id, plan),
+            b'{' if takes(Kinds::OBJECT) => self.object(reader, id, plan, &mut ()),
             b't' | b'f' if takes(Kinds::BOOLEAN) => reader.boolean().map(drop),
             b'[' if takes(Kinds::ARRAY) => self.array(reader, id, plan),
             b'n' if takes(Kinds::NULL) => require(reader.null()),
@@ -181,22 +248,32 @@ impl Interpreter {
         within(count, min, max)
     }
 
-    fn object(&self, reader: &mut Reader<'_>, id: NodeId, plan: &Plan) -> Decoded<()> {
+    fn object(
+        &self,
+        reader: &mut Reader<'_>,
+        id: NodeId,
+        plan: &Plan,
+        kept: &mut impl Members,
+    ) -> Decoded<()> {
         let (mut members, (keys, properties)) = (reader.object()?, self.lists.properties(plan));
         let (mut count, mut required, mut expected) = (0, 0, 0);
         let (mut seen, mut others) = (0_u64, None::<Box<OtherKeys>>);
         while members.advance(reader)? {
             count += 1;
+            let key = reader.at;
             let position = match keys.get(expected) {
-                Some(key) if reader.literal(key) => {
+                Some(word) if reader.literal(word) => {
                     reader.advance_to(reader.at);
                     expected
                 }
                 _ => {
                     unlikely();
-                    match self.any_member(reader, id, &mut others)? {
-                        Some(position) => position,
-                        None => continue,
+                    match self.any_key(reader, id, &mut others)? {
+                        Key::Declared(position) => position,
+                        Key::Other(rest) => {
+                            kept.read(self, reader, key, rest)?;
+                            continue;
+                        }
                     }
                 }
             };
@@ -208,35 +285,35 @@ impl Interpreter {
             }
             let (property, is_required) = properties[position];
             (required, expected) = (required + u32::from(is_required), position + 1);
-            self.value(reader, property)?;
+            kept.read(self, reader, key, property)?;
         }
         require(required == plan.required)?;
         require(!plan.is_counted || self.allows(id, Kinds::OBJECT, count))
     }
 
-    /// Reads a key, and gives its property's position. An undeclared member is read whole.
+    /// Reads a key that is out of order, has escapes or is undeclared.
     #[inline(never)]
-    fn any_member(
+    fn any_key(
         &self,
         reader: &mut Reader<'_>,
         id: NodeId,
         others: &mut Option<Box<OtherKeys>>,
-    ) -> Decoded<Option<usize>> {
+    ) -> Decoded<Key> {
         let (keys, _) = self.lists.properties(&self.plans[id as usize]);
         if let Some(position) = reader.any_literal(keys) {
             reader.advance_to(reader.at);
-            return Ok(Some(position));
+            return Ok(Key::Declared(position));
         }
         let key =
             reader.with_str(|key| self.graph.position(id, &key).ok_or_else(|| key.into_owned()))?;
         reader.colon()?;
         let undeclared = match key {
-            Ok(position) => return Ok(Some(position)),
+            Ok(position) => return Ok(Key::Declared(position)),
             Err(undeclared) => undeclared,
         };
         let node = &self.graph[id];
         let rest = node.additional_properties.or((!node.closes).then_some(self.anything));
         require(others.get_or_insert_default().undeclared.insert(undeclared))?;
-        self.value(reader, rest.ok_or(Stop)?).map(|()| None)
+        rest.map(Key::Other).ok_or(Stop)
     }
 }

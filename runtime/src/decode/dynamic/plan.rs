@@ -66,6 +66,12 @@ impl Bounds {
 }
 
 impl Plan {
+    pub fn takes_any_string(&self) -> bool {
+        self.direct.overlaps(Kinds::STRING)
+            && !self.inspects_text
+            && matches!(self.length, Bounds(0, usize::MAX))
+    }
+
     pub fn of(graph: &Graph, id: NodeId, lists: &mut Lists) -> Self {
         let info = graph.info(id);
         let Node {

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::interpret::Interpreter;
 use super::lossless::deserialize;
 use crate::check::{CallError, Options};
+use crate::decode::Reader;
 use crate::decode::entry::{Schema, decode_text};
-use crate::decode::{Decode, Reader};
 use crate::json::Limits;
 use crate::repair::{self, Repair};
 use crate::schema::{self, Annotated, Graph, NodeId, Reading, SchemaError};
@@ -94,8 +94,13 @@ impl Validator {
     ) -> Result<(Value, Vec<Repair>), CallError> {
         let limits = options.limits;
         self.with_repairs(arguments, options, |text| {
-            self.check_within(text, limits)?;
-            decode_text(text, limits, Value::decode, |reader| reader.explain(self.described()))
+            let build =
+                |reader: &mut Reader<'_>| self.shared.interpreter.build(reader, self.root());
+            decode_text(text, limits, build, |reader| {
+                // A fault comes before a limit that only the value's size hits.
+                let fault = reader.limit().and_then(|_| self.check_within(text, limits).err());
+                fault.unwrap_or_else(|| reader.explain(self.described()))
+            })
         })
     }
 

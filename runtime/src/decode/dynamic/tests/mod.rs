@@ -131,3 +131,29 @@ fn a_dozen_dependent_schemas_are_printed_exactly() {
     assert!(printed.check(r#"{"o":{"a":1}}"#).is_ok());
     assert!(printed.check(r#"{"o":{"zzz":1}}"#).is_err());
 }
+
+#[test]
+fn a_value_is_built_whatever_the_order_and_spelling_of_its_keys() {
+    let schema = r#"{"additionalProperties":{"type":"integer"},"properties":{
+        "a":{"type":"string"},"b":{"properties":{"c":{"maxLength":2},"d":{"items":{}}}}}}"#;
+    let validator = Validator::new(schema, Reading::Standard).unwrap();
+    let parse = |text| validator.parse_with(text, &Options::new()).map(|(value, _)| value);
+    let text = r#"{"b" : {"d":[{"e":1.5}],"c":"\n"}, "x\ty":3, "\u0061":"\""}"#;
+    assert_eq!(parse(text), Ok(serde_json::from_str(text).unwrap()));
+    for refused in [r#"{"a":"","\u0061":""}"#, r#"{"x":1,"x":1}"#, r#"{"b":{"c":"abc"}}"#] {
+        assert_eq!(parse(refused).unwrap_err(), validator.check(refused).unwrap_err());
+    }
+}
+
+#[test]
+fn a_fault_comes_before_a_value_that_is_too_large_to_build() {
+    let schema = r#"{"properties":{"rows":{},"count":{"type":"integer"}}}"#;
+    let validator = Validator::new(schema, Reading::Standard).unwrap();
+    let mut options = Options::new();
+    options.limits.heap = 1 << 10;
+    let kind = |count| {
+        let text = format!(r#"{{"rows":[{}0],"count":{count}}}"#, "0,".repeat(100));
+        validator.parse_with(&text, &options).unwrap_err().faults()[0].kind()
+    };
+    assert_eq!([kind("true"), kind("1")], [FaultKind::WrongType, FaultKind::Limit]);
+}
