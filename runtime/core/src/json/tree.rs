@@ -176,3 +176,17 @@ impl Serialize for Portable<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_written_as_serde_json_writes_it() {
+        let value =
+            serde_json::json!({"a": [1, [], {}, {"b\n": null}], "c": "\"\u{1}é", "d": true});
+        let json = Json::parse(&value.to_string()).unwrap();
+        assert_eq!(format!("{json} {json:#}"), format!("{value} {value:#}"));
+        assert_eq!(serde_json::to_value(Portable(&json)).unwrap(), value);
+    }
+}

@@ -161,7 +161,9 @@ impl<'g> Rewriter<'g> {
         let mut scope = Scope::TOP;
         (scope.kinds, scope.shown) = (kinds, shown.filter(|_| kinds == Kinds::OBJECT));
         let has_rules = |node: &&Node| {
-            node.applies_in_place() || node.contains.or(node.property_names).is_some()
+            node.rare.get().is_some()
+                && (node.applies_in_place() || node.contains.or(node.property_names).is_some())
+                || !value.schemas.open(&node.any_of).is_empty()
         };
         let rules = |node: &Node| {
             let whole =

@@ -299,7 +299,9 @@ impl<'r, 'g> Adjuster<'r, 'g> {
             phrases.push(EXACTLY_ONE.to_owned());
             add_any_of(schema, branches);
         }
-        phrases.append(&mut self.rewriter.say(&only(node, &unsaid)));
+        if !unsaid.is_empty() {
+            phrases.append(&mut self.rewriter.say(&only(node, &unsaid)));
+        }
     }
 
     /// A closed object refuses an undeclared member anyway. An open one says so in the phrases given.

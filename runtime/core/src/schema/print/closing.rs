@@ -3,7 +3,7 @@
 //! Closing is decided over all the schemas on a value, so a schema that shares its value with
 //! others must not be closed on its own. Where no keyword fits, the object is left open.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use crate::json::{Kinds, Text};
@@ -19,8 +19,9 @@ pub struct Closing<'g> {
     pub(super) nodes: Vec<NodeId>,
     /// Nodes that somewhere share their value with another that speaks of keys.
     shared: NodeSet,
-    /// Nodes with keys at any depth, and nodes that describe the members or items of their own value.
-    keyed: NodeSet,
+    /// Nodes with keys at any depth.
+    keyed: OnceCell<NodeSet>,
+    /// Nodes that describe the members or items of their own value.
     describing: NodeSet,
     closed: IdMap<NodeId, Closed>,
     is_exact: bool,
@@ -47,14 +48,15 @@ impl<'g> Closing<'g> {
     pub fn new(graph: &'g Graph, root: NodeId) -> Self {
         let nodes = graph.reach(&[root], Node::subschemas);
         let describes = |id: NodeId| speaks_of_keys(&graph[id]) || !graph[id].children().is_empty();
-        // Most schemas never put two nodes on one value, and then neither set is looked at.
-        let meet =
-            graph.each(&nodes).any(|it| it.applies_in_place() || !it.pattern_properties.is_empty());
-        let asked = if meet { &nodes[..] } else { &[] };
+        // Only the nodes that others apply are asked about.
+        let (mut appliers, mut seen) = (Vec::new(), NodeSet::default());
+        for node in graph.each(&nodes).filter(|node| node.applies_in_place()) {
+            appliers.push_all(node.appliers().into_iter().filter(|&id| seen.insert(id)));
+        }
         let mut closing = Self {
             graph,
-            keyed: graph.leading_to(asked, Node::subschemas, &|id| speaks_of_keys(&graph[id])),
-            describing: graph.leading_to(asked, Node::appliers, &describes),
+            keyed: OnceCell::new(),
+            describing: graph.leading_to(&appliers, Node::appliers, &describes),
             budget: RefCell::new(Budget::new(STEPS.0 + STEPS.1 * nodes.len())),
             shared: NodeSet::default(),
             closed: IdMap::default(),
@@ -247,13 +249,16 @@ impl<'g> Closing<'g> {
     /// The subschemas of members and items that can meet another on one value.
     fn clashing_children(&self, id: NodeId) -> Option<Vec<NodeId>> {
         let graph = self.graph;
+        let keyed = self.keyed.get_or_init(|| {
+            graph.leading_to(&self.nodes, Node::subschemas, &|id| speaks_of_keys(&graph[id]))
+        });
         // Each child with its owner, by its key if it has just one.
         let mut seen: HashMap<Option<&str>, Vec<(NodeId, NodeId)>> = HashMap::new();
         let mut clashing = Vec::new();
         for owner in self.applying(id)? {
             let node = &graph[owner];
             for (at, child) in node.children().into_iter().enumerate() {
-                if !self.keyed.contains(&child) {
+                if !keyed.contains(&child) {
                     continue;
                 }
                 let key = node.properties.get(at).map(|(key, _)| key.as_str());
