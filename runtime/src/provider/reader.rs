@@ -41,6 +41,13 @@ struct Pending {
     is_bare: bool,
 }
 
+impl Pending {
+    fn unfinished(&self) -> WireError {
+        let start = Escaped(&self.lines, 200);
+        WireError::malformed(format_args!("an event stops early: {start}"))
+    }
+}
+
 impl StreamReader {
     pub fn new(provider: Provider) -> Self {
         let unsupported = || WireError::malformed(format_args!("{provider} does not stream calls"));
@@ -62,8 +69,7 @@ impl StreamReader {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, text: &str) -> WireResult {
         self.bytes += text.len();
-        let says_nothing = text.is_empty() || is_ordinary_name(text);
-        if says_nothing && self.is_idle() && self.stream.is_ok() && self.bytes <= MAX_STREAM {
+        if says_nothing(text) && self.is_idle() && self.stream.is_ok() && self.bytes <= MAX_STREAM {
             return Ok(());
         }
         self.read(text).map_err(|error| self.spoil(error))
@@ -100,7 +106,7 @@ impl StreamReader {
         }
     }
 
-    /// Takes the first line of `text` if it is like the last event, and gives its length.
+    /// Takes the first line of `text` if it fits the template, and gives its length.
     #[inline]
     fn repeat(&mut self, text: &str) -> Option<usize> {
         self.is_idle().then_some(())?;
@@ -129,6 +135,7 @@ impl StreamReader {
             Some(data) if data.starts_with('{') && data.ends_with('}') && self.is_idle() => {
                 self.start(line, data, false)?
             }
+            _ if self.is_idle() && says_nothing(line) => {}
             _ => self.line(line)?,
         }
         Ok(line.len())
@@ -144,7 +151,7 @@ impl StreamReader {
         match field(line) {
             None if line == "[DONE]" => self.state.end = StreamEnd::Done,
             None if ["data", "event", "id", "retry"].contains(&line) => {}
-            None if is_pending => return Err(self.unfinished()),
+            None if is_pending => return Err(self.pending.unfinished()),
             None if !line.is_empty() => self.start(whole, line, true)?,
             None | Some(("data", "")) => {}
             Some(("data", data)) if is_pending => self.hold(data, false)?,
@@ -185,11 +192,6 @@ impl StreamReader {
         Ok(())
     }
 
-    fn unfinished(&self) -> WireError {
-        let start = Escaped(&self.pending.lines, 200);
-        WireError::malformed(format_args!("an event stops early: {start}"))
-    }
-
     /// `line` is the one line that the event is on.
     fn event(&mut self, envelope: &Envelope<'_>, line: Option<&str>) -> WireResult {
         let event = envelope.root();
@@ -222,31 +224,34 @@ impl StreamReader {
         Ok(())
     }
 
-    /// The whole response.
-    pub fn finish(&mut self) -> WireResult<String> {
-        let finished = Err(WireError::malformed("the stream has ended"));
-        let mut stream = std::mem::replace(&mut self.stream, finished)?;
-        self.backlog.flush(&mut *stream);
-        if let Some(rejection) = self.rejection.take() {
-            return Ok(rejection);
+    /// The whole response, and what it was made of.
+    #[inline]
+    pub fn finish(self) -> WireResult<(String, StreamState)> {
+        let Self { state, stream, pending, mut backlog, rejection, .. } = self;
+        let mut stream = stream?;
+        if let Some(rejection) = rejection {
+            return Ok((rejection, state));
         }
-        let is_abandoned = self.state.end == StreamEnd::Abandoned;
-        if !self.pending.lines.is_empty() && !is_abandoned {
-            return Err(self.unfinished());
+        let is_abandoned = state.end == StreamEnd::Abandoned;
+        if !pending.lines.is_empty() && !is_abandoned {
+            return Err(pending.unfinished());
         }
-        match stream.finish(&self.state) {
+        backlog.flush(&mut *stream);
+        match stream.finish(&state) {
             None => Err(WireError::malformed("the stream broke off before its last event")),
-            Some(response) if is_abandoned => Ok(response),
-            Some(response) => self.state.check().map(|()| response),
+            Some(response) if is_abandoned => Ok((response, state)),
+            Some(response) => state.check().map(|()| (response, state)),
         }
     }
 }
 
-/// Whether `text` is surely one line, which names an event as something other than an error.
+/// Whether `text` is surely one line, which is blank or names an event as something other than an error.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn is_ordinary_name(text: &str) -> bool {
-    matches!(text.as_bytes().strip_prefix(b"event: "), Some(name @ [b'a'..=b'z', ..])
-        if !name.starts_with(b"error") && is_short_line(text))
+fn says_nothing(text: &str) -> bool {
+    match text.as_bytes().strip_prefix(b"event: ") {
+        Some(name @ [b'a'..=b'z', ..]) => !name.starts_with(b"error") && is_short_line(text),
+        _ => text.is_empty(),
+    }
 }
 
 /// The name and the value of a field of a server-sent event.
@@ -254,11 +259,8 @@ fn field(line: &str) -> Option<(&str, &str)> {
     let is_name = |name: &str| {
         name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
     };
-    let (name, value) = match line.as_bytes() {
-        [b'd', b'a', b't', b'a', b':', ..] => ("data", &line[5..]),
-        [b'e', b'v', b'e', b'n', b't', b':', ..] => ("event", &line[6..]),
-        [b'{', ..] => return None,
-        _ => line.split_once(':').filter(|(name, _)| is_name(name))?,
-    };
+    let data = line.strip_prefix("data:").map(|data| ("data", data));
+    let split = || line.split_once(':').filter(|(name, _)| is_name(name));
+    let (name, value) = data.or_else(|| (!line.starts_with('{')).then(split)?)?;
     Some((name, value.trim_ascii_start()))
 }

@@ -13,7 +13,7 @@ const FIRST_BYTES: usize = 384;
 
 #[derive(Debug, Default)]
 pub(super) struct Template {
-    /// The line of the last event that was read, or of the one that is expected, with no space among its closing brackets.
+    /// The line of the last event, or of one that is expected, with no space among its closing brackets.
     text: String,
     /// Where those brackets start.
     brackets: usize,
@@ -42,7 +42,7 @@ enum Role {
     },
 }
 
-/// A line that is like the last event. Its values are JSON.
+/// A line that fits the template. Its values are JSON.
 pub(super) struct Match<'l> {
     pub length: usize,
     pub fragment: &'l str,
@@ -112,7 +112,7 @@ impl Template {
         self.holes.reserve(8);
     }
 
-    /// Compares the first line of `text` with the last event.
+    /// Compares the first line of `text` with that event.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches<'l>(&self, text: &'l str) -> Option<Match<'l>> {
         let (target, bytes) = (self.target?, text.as_bytes());

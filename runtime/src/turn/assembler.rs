@@ -55,7 +55,7 @@ impl Assembler {
     /// a fragment could belong to two calls or to none, a closing event contradicts the fragments, or a
     /// call's arguments never began and no stop reason followed. A second response is an error too, which
     /// Chat Completions and Gemini show only by a new id, and Ollama by a call after its end.
-    pub fn finish(mut self) -> Result<String, TurnError> {
-        self.0.finish().map_err(TurnError::wire)
+    pub fn finish(self) -> Result<String, TurnError> {
+        self.0.finish().map(|(response, _)| response).map_err(TurnError::wire)
     }
 }

@@ -68,7 +68,7 @@ impl<T: Toolset> AsyncTurn<T> {
 
     /// Stops a handler that takes longer than `limit`: its future is dropped, its context is cancelled, and
     /// the call's result is an error. Time spent in a hook does not count. Code that blocks cannot be
-    /// interrupted. Timeouts share one thread, which starts on first use.
+    /// interrupted. Timeouts share one thread, which starts when a handler first waits.
     pub fn timeout(mut self, limit: Duration) -> Self {
         self.timeout = Some(limit);
         self

@@ -138,8 +138,8 @@ impl<T: Toolset> Watch<T> {
     ///
     /// # Errors
     /// As [`Assembler::finish`](crate::Assembler::finish).
-    pub fn finish(mut self) -> Result<String, TurnError> {
-        self.reader.finish().map_err(TurnError::wire)
+    pub fn finish(self) -> Result<String, TurnError> {
+        self.reader.finish().map(|(response, _)| response).map_err(TurnError::wire)
     }
 
     /// Stops listening, and gives a round to [resume](crate::Turn::resume).
@@ -151,8 +151,9 @@ impl<T: Toolset> Watch<T> {
     /// An event was refused.
     pub fn stop(mut self) -> Result<Round, TurnError> {
         self.reader.state.end = StreamEnd::Abandoned;
-        let mut round = self.pipeline.read(&self.reader.finish().map_err(TurnError::wire)?)?;
-        let streamed = self.reader.state.calls.iter().zip(&self.progress);
+        let (response, state) = self.reader.finish().map_err(TurnError::wire)?;
+        let mut round = self.pipeline.read(&response)?;
+        let streamed = state.calls.iter().zip(&self.progress);
         let streamed = streamed.filter(|(call, _)| !call.is_withdrawn);
         let mut unclaimed: Vec<_> =
             streamed.map(|(call, progress)| (call, arguments_of(call), progress)).collect();
@@ -170,7 +171,7 @@ impl<T: Toolset> Watch<T> {
                 None => call.sent.fault = call.sent.fault.or(Some(WireFault::Incomplete)),
             }
         }
-        if self.reader.state.has_unnamed_arguments() {
+        if state.has_unnamed_arguments() {
             let empty = round.calls.iter_mut().filter(|call| call.arguments() == "{}");
             empty.for_each(|call| call.sent.fault = Some(WireFault::Incomplete));
         }
