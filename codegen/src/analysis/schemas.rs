@@ -105,8 +105,11 @@ impl Schemas {
 
     /// Why `value` does not pass, as a call would be told.
     pub fn first_fault(&self, nodes: &[NodeId], value: &Json) -> Option<String> {
-        let error =
-            CallError::explain(None, self, nodes, &value.to_string(), Limits::DEFAULT, None);
+        let error = toolcast_core::check::Schema { tool: None, rules: self, nodes }.explain(
+            &value.to_string(),
+            Limits::DEFAULT,
+            None,
+        );
         let fault = error.faults().first()?;
         let place =
             Some(fault.pointer()).filter(|it| !it.is_empty()).map(|it| format!("at {it:?}, "));

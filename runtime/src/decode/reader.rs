@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
     #[cold]
     #[inline(never)]
     pub(crate) fn explain(&self, schema: Schema<'_>) -> CallError {
-        let error = schema.explain(self.text(), self.limits, self.limit());
+        let error = schema.explain_stop(self.text(), self.limits, self.limit(), self.at);
         let passes = error.faults().iter().all(|fault| fault.kind() == FaultKind::Other);
         match self.type_error() {
             Some(why) if passes => why.explain(schema, self.text(), self.limits),

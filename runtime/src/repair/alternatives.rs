@@ -1,6 +1,8 @@
 //! The ways in which a value that does not match yet could. An alternative is a set of nodes that must
 //! all pass, with one branch of each union. A repair needs every alternative left to agree on it.
 
+use std::borrow::Cow;
+
 use super::spelling::{could_mean, is_respelling};
 use crate::check::Evaluator;
 use crate::check::mistakes::{is_scalar, only_scalar};
@@ -32,11 +34,16 @@ impl Pending {
 }
 
 /// `given` with their in-place applicators followed, less the branches that `value` rules out.
-pub(super) fn expand(
+pub(super) fn expand<'g>(
     evaluator: &mut Evaluator<'_>,
-    given: &[Alternative],
+    given: &'g [Alternative],
     value: Instance<'_>,
-) -> Result<Vec<Alternative>, Limit> {
+) -> Result<Cow<'g, [Alternative]>, Limit> {
+    let graph = evaluator.graph;
+    let is_whole = |&id: &NodeId| !graph[id].applies_in_place() && graph.could_be(id, value.kind());
+    if given.iter().flatten().all(is_whole) {
+        return Ok(given.into());
+    }
     let begin =
         |nodes: &Alternative| Pending { nodes: nodes.clone(), seen: 0, choices: Vec::new() };
     let mut open = given.iter().map(begin).collect_vec();
@@ -60,9 +67,17 @@ pub(super) fn expand(
             }
         }
     }
-    let graph = evaluator.graph;
     done.retain(|alternative| alternative.iter().all(|&id| graph.could_be(id, value.kind())));
-    Ok(done)
+    Ok(done.into())
+}
+
+/// Every node that could apply under `given`, whatever the value.
+pub(super) fn reach<'g>(graph: &Graph, given: &'g [Alternative]) -> Cow<'g, [NodeId]> {
+    match given {
+        [] => Cow::Borrowed(&[]),
+        [only] if !graph.each(only).any(Node::applies_in_place) => only.into(),
+        _ => graph.beneath(&given.concat()).into(),
+    }
 }
 
 fn follow(
@@ -193,13 +208,13 @@ pub(super) fn of_item(graph: &Graph, alternative: &Alternative, position: usize)
 
 /// Keeps the alternatives that the keys of `object` fit best: fewest refused keys that have a value,
 /// then fewest missing, then fewest refused that are null.
-pub(super) fn best_for_keys(
+pub(super) fn best_for_keys<'a>(
     evaluator: &mut Evaluator<'_>,
-    alternatives: &[Alternative],
+    alternatives: &'a [Alternative],
     object: Instance<'_>,
-) -> Result<Vec<Alternative>, Limit> {
+) -> Result<Cow<'a, [Alternative]>, Limit> {
     if alternatives.len() < 2 {
-        return Ok(alternatives.to_vec());
+        return Ok(alternatives.into());
     }
     let graph = evaluator.graph;
     let mut mismatches = Vec::new();
@@ -220,5 +235,5 @@ pub(super) fn best_for_keys(
     let least = mismatches.iter().min();
     let best =
         alternatives.iter().zip(&mismatches).filter(|(_, mismatch)| Some(*mismatch) == least);
-    Ok(best.map(|(alternative, _)| alternative.clone()).collect_vec())
+    Ok(best.map(|(alternative, _)| alternative.clone()).collect_vec().into())
 }

@@ -81,7 +81,7 @@ impl<'a> Document<'a> {
                 at = self.scan(at)?;
             }
         }
-        if options.allows(RepairKind::RepeatedCall) {
+        if options.allows(RepairKind::RepeatedCall) && text[at..].starts_with('{') {
             at = self.skip_copies(at)?;
         }
         if options.allows(RepairKind::ExtraBracket)
@@ -119,7 +119,10 @@ impl<'a> Document<'a> {
     /// The offset after the control tokens at `first`, if what was scanned shows its own end.
     fn skip_tokens(&mut self, first: usize) -> usize {
         let has_ended = self.tape.root().kind().overlaps(Kinds::OBJECT | Kinds::STRING);
-        if !has_ended || !self.options.allows(RepairKind::ControlToken) {
+        if !has_ended
+            || first == self.tape.text.len()
+            || !self.options.allows(RepairKind::ControlToken)
+        {
             return first;
         }
         let end = skip_control_tokens(self.tape.text, first);

@@ -5,27 +5,27 @@ use std::collections::HashMap;
 use super::RepairKind;
 use super::alternatives::{self, Alternative};
 use super::repairer::{Repairer, distinct};
-use super::spelling::Spellings;
+use super::spelling::{Spellings, may_respell};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Limit, push_key};
-use crate::schema::NodeId;
+use crate::schema::{NodeId, Route};
 
 /// The ways to read one object.
-struct ObjectAlternatives {
+struct ObjectAlternatives<'a> {
     /// All that its tags allow.
-    possible: Vec<Alternative>,
+    possible: &'a [Alternative],
     /// Those that its keys fit best.
-    best: Vec<Alternative>,
+    best: &'a [Alternative],
     /// Every node that could apply, whatever the object held.
-    reach: Vec<NodeId>,
+    reach: &'a [NodeId],
 }
 
 impl<'m> Repairer<'m> {
     pub fn object(&mut self, object: Instance<'_>, given: &[Alternative]) -> Result<(), Limit> {
         let possible = alternatives::expand(&mut self.evaluator(), given, object)?;
         let best = alternatives::best_for_keys(&mut self.evaluator(), &possible, object)?;
-        let ways =
-            ObjectAlternatives { possible, best, reach: self.graph.beneath(&given.concat()) };
+        let reach = alternatives::reach(self.graph, given);
+        let ways = ObjectAlternatives { possible: &possible, best: &best, reach: &reach };
         self.evaluator().spend_on_look_ups(ways.reach.len(), object)?;
         let outer = self.pointer.len();
         self.out.push('{');
@@ -33,7 +33,7 @@ impl<'m> Repairer<'m> {
         let respelt = self.respelt_keys(&ways, object)?;
         let empty = self.out.len();
         for (key, value) in object.members() {
-            let new_name = respelt.get(&key.index).copied();
+            let new_name = respelt.as_ref().and_then(|names| names.get(&key.index)).copied();
             let name = new_name.unwrap_or(key.text());
             push_key(&mut self.pointer, name);
             self.note_syntax(key)?;
@@ -50,10 +50,7 @@ impl<'m> Repairer<'m> {
                 }
                 push_quoted(&mut self.out, name);
                 self.out.push(':');
-                let alternatives = self.member_alternatives(&ways, name)?;
-                if !self.wrap_in_list(value, &alternatives)? {
-                    self.value(value, &alternatives)?;
-                }
+                self.member(&ways, name, value)?;
             }
             self.pointer.truncate(outer);
         }
@@ -62,14 +59,40 @@ impl<'m> Repairer<'m> {
         Ok(())
     }
 
+    fn member(
+        &mut self,
+        ways: &ObjectAlternatives<'_>,
+        key: &str,
+        value: Instance<'_>,
+    ) -> Result<(), Limit> {
+        // Most members are properties of a plain node, and pass as they are.
+        let mut is_refused = false;
+        if let [only] = ways.possible
+            && let [id] = only[..]
+            && self.graph.info(id).route == Route::Plain
+            && let Some(property) = self.graph.property(id, key)
+        {
+            if self.evaluator().accepts(&[property], value)? {
+                return self.value(value, &[]);
+            }
+            is_refused = true;
+        }
+        let alternatives = self.member_alternatives(ways, key)?;
+        match self.wrap_in_list(value, &alternatives)? {
+            true => Ok(()),
+            false if is_refused => self.refused(value, &alternatives),
+            false => self.value(value, &alternatives),
+        }
+    }
+
     /// Several branches of an `anyOf` can each declare some keys, so the others are asked next.
     fn member_alternatives(
         &mut self,
-        ways: &ObjectAlternatives,
+        ways: &ObjectAlternatives<'_>,
         key: &str,
     ) -> Result<Vec<Alternative>, Limit> {
         let mut found = Vec::new();
-        for outer in [&ways.best, &ways.possible] {
+        for outer in [ways.best, ways.possible] {
             if found.is_empty() {
                 for alternative in outer {
                     found.extend(alternatives::of_member(&mut self.evaluator(), alternative, key)?);
@@ -79,8 +102,8 @@ impl<'m> Repairer<'m> {
         Ok(distinct(found))
     }
 
-    fn is_dropped(&self, ways: &ObjectAlternatives, key: &str) -> bool {
-        self.depth == 1 && self.forced_nulls.is_empty() && self.drops(&ways.reach, key)
+    fn is_dropped(&self, ways: &ObjectAlternatives<'_>, key: &str) -> bool {
+        self.depth == 1 && self.forced_nulls.is_empty() && self.drops(ways.reach, key)
     }
 
     fn requires(&self, alternative: &Alternative, key: &str) -> bool {
@@ -89,20 +112,20 @@ impl<'m> Repairer<'m> {
 
     fn means_absent(
         &mut self,
-        ways: &ObjectAlternatives,
+        ways: &ObjectAlternatives<'_>,
         object: Instance<'_>,
         key: &str,
         value: Instance<'_>,
     ) -> Result<bool, Limit> {
         if !value.is_null()
             || !self.options.allows(RepairKind::NullAsAbsent)
-            || !self.graph.declares(&ways.reach, key)
+            || !self.graph.declares(ways.reach, key)
             || ways.best.iter().all(|alternative| self.requires(alternative, key))
         {
             return Ok(false);
         }
         // Null is a value wherever an alternative that could match takes it.
-        for alternative in &ways.possible {
+        for alternative in ways.possible {
             let required = self.graph.each(alternative).map(|node| node.required.len()).sum();
             self.evaluator().spend_on_look_ups(required, object)?;
             let could_match = self
@@ -123,20 +146,27 @@ impl<'m> Repairer<'m> {
     /// The right spelling of each key that needs one, by the key's place on the tape.
     fn respelt_keys(
         &mut self,
-        ways: &ObjectAlternatives,
+        ways: &ObjectAlternatives<'_>,
         object: Instance<'_>,
-    ) -> Result<HashMap<u32, &'m str>, Limit> {
+    ) -> Result<Option<HashMap<u32, &'m str>>, Limit> {
         let graph = self.graph;
-        let known = ways.best.concat();
-        if known.is_empty() || !self.options.allows(RepairKind::KeySpelling) {
-            return Ok(HashMap::new());
+        let is_doubtful = |(key, _): (Instance<'_>, _)| {
+            let near = |nodes: &Alternative| may_respell(key.text(), &mut graph.declared(nodes));
+            !graph.declares(ways.reach, key.text()) && ways.best.iter().any(near)
+        };
+        if ways.best.is_empty()
+            || !self.options.allows(RepairKind::KeySpelling)
+            || !object.members().any(is_doubtful)
+        {
+            return Ok(None);
         }
+        let known = ways.best.concat();
         // The one key that claims each name, or `None` if several do.
         let mut claims: HashMap<&str, Option<u32>> = HashMap::new();
         let mut spellings = None;
         for (key, _) in object.members() {
             let sent = key.text();
-            if graph.declares(&ways.reach, sent) || self.is_dropped(ways, sent) {
+            if graph.declares(ways.reach, sent) || self.is_dropped(ways, sent) {
                 continue;
             }
             if spellings.is_none() {
@@ -155,6 +185,6 @@ impl<'m> Repairer<'m> {
         let members = (!claims.is_empty()).then(|| object.index_members());
         let absent =
             claims.into_iter().filter(|(name, _)| members.as_ref().is_some_and(|it| !it.has(name)));
-        Ok(absent.filter_map(|(name, claim)| Some((claim?, name))).collect())
+        Ok(Some(absent.filter_map(|(name, claim)| Some((claim?, name))).collect()))
     }
 }

@@ -20,6 +20,7 @@ use document::Document;
 use repairer::Repairer;
 pub use report::Repair;
 
+use crate::check::FaultKind::{DuplicateKey, Limit, Other, Syntax, Truncated};
 use crate::check::{CallError, Options, RepairKind, Schema};
 use crate::json::Kinds;
 use crate::slim::Collect;
@@ -86,8 +87,13 @@ fn repair(
     if let Err(json_error) = document.read(Some(schema), &mut respelt) {
         return Err(error.with_json_error(&document.tape, text, json_error, options.limits));
     }
-    let repaired =
-        Repairer::new(schema, options, text.len()).run(document, &[schema.nodes.to_vec()]);
+    // Any other fault is in a text that was read as it stands, and that the schema refuses.
+    let is_refused = error
+        .faults()
+        .iter()
+        .any(|fault| !matches!(fault.kind(), Syntax | Truncated | DuplicateKey | Limit | Other));
+    let repairer = Repairer::new(schema, options, text.len());
+    let repaired = repairer.run(document, &[schema.nodes.to_vec()], is_refused);
     repaired.ok().flatten().ok_or(error)
 }
 

@@ -27,7 +27,7 @@ pub(super) fn drop_forced(
         return Ok(None);
     }
     repairer.forced_nulls = nulls;
-    repairer.run(document, &[])
+    repairer.run(document, &[], false)
 }
 
 /// Adds the place on the tape of each such null, in order. Pops the set `applied[start..]`.

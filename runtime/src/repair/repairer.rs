@@ -6,7 +6,7 @@ use std::mem::{replace, take};
 
 use super::alternatives::{self, Alternative, passes_any};
 use super::document::Document;
-use super::spelling::Spellings;
+use super::spelling::{Spellings, may_respell};
 use super::{Repair, RepairKind};
 use crate::check::{Evaluator, Options, Schema, Workspace};
 use crate::json::write::push_quoted;
@@ -35,6 +35,8 @@ pub(super) struct Repairer<'m> {
     pub steps: Steps,
     /// The places on the tape, in order, of nulls that are valid and still mean absent.
     pub forced_nulls: Vec<u32>,
+    /// The next document is known not to pass.
+    is_refused: bool,
     layers: usize,
     /// The strings that some nodes list, for respelling many values.
     spellings: HashMap<Vec<NodeId>, Spellings<'m>>,
@@ -57,6 +59,7 @@ impl<'m> Repairer<'m> {
             is_unwrapped: false,
             bytes,
             forced_nulls: Vec::new(),
+            is_refused: false,
             layers: 0,
             spellings: HashMap::new(),
             repairs: Vec::new(),
@@ -67,12 +70,17 @@ impl<'m> Repairer<'m> {
         }
     }
 
-    /// The repaired text and its repairs, unless there are none.
+    /// The repaired text and its repairs, unless there are none. It `is_refused` if it is known to
+    /// pass none of `alternatives`.
     pub fn run(
         mut self,
         document: Document<'_>,
         alternatives: &[Alternative],
+        is_refused: bool,
     ) -> Result<Option<(String, Vec<Repair>)>, Limit> {
+        (self.out, self.pointer) =
+            (String::with_capacity(self.bytes + 64), String::with_capacity(64));
+        self.is_refused = is_refused;
         self.document(document, alternatives)?;
         Ok((!self.repairs.is_empty()).then_some((self.out, self.repairs)))
     }
@@ -117,13 +125,15 @@ impl<'m> Repairer<'m> {
         document.tolerated.trailing_commas.iter_mut().for_each(|offsets| slim::sort(offsets));
         let outer = (take(&mut self.scratch), replace(&mut self.tolerated, document.tolerated));
         self.layers += 1;
-        self.value(document.tape.root(), alternatives)?;
+        let write = if take(&mut self.is_refused) { Self::refused } else { Self::value };
+        write(self, document.tape.root(), alternatives)?;
         self.layers -= 1;
         (self.scratch, self.tolerated) = outer;
         Ok(())
     }
 
     /// Reports the syntax error that the scan let pass in this value or key itself.
+    #[inline]
     pub fn note_syntax(&mut self, value: Instance<'_>) -> Result<(), Limit> {
         let (offsets, kind) = if value.is_container() {
             (&self.tolerated.trailing_commas, RepairKind::TrailingComma)
@@ -140,12 +150,18 @@ impl<'m> Repairer<'m> {
         value: Instance<'_>,
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
+        let passes =
+            !alternatives.is_empty() && passes_any(&mut self.evaluator(), alternatives, value)?;
+        self.refused(value, if passes { &[] } else { alternatives })
+    }
+
+    /// Writes a `value` that passes none of `alternatives`.
+    pub fn refused(
+        &mut self,
+        value: Instance<'_>,
+        alternatives: &[Alternative],
+    ) -> Result<(), Limit> {
         self.note_syntax(value)?;
-        let alternatives = if passes_any(&mut self.evaluator(), alternatives, value)? {
-            &[]
-        } else {
-            alternatives
-        };
         if !alternatives.is_empty()
             && (self.unwrap_call(value, alternatives)? || self.retype(value, alternatives)?)
         {
@@ -185,17 +201,22 @@ impl<'m> Repairer<'m> {
 
     fn string(&mut self, text: &str, alternatives: &[Alternative]) -> Result<(), Limit> {
         let graph = self.graph;
-        let reach = graph.beneath(&alternatives.concat());
+        let reach = alternatives::reach(graph, alternatives);
         self.evaluator().spend(reach.len())?;
-        if !self.spellings.contains_key(&reach) {
-            self.evaluator().spend(4 * graph.listed_strings(&reach).count())?;
-            self.spellings.insert(reach.clone(), Spellings::of(&mut graph.listed_strings(&reach)));
+        let mut respelt = None;
+        if may_respell(text, &mut graph.listed_strings(&reach)) {
+            if !self.spellings.contains_key(&*reach) {
+                self.evaluator().spend(4 * graph.listed_strings(&reach).count())?;
+                self.spellings
+                    .insert(reach.to_vec(), Spellings::of(&mut graph.listed_strings(&reach)));
+            }
+            respelt = self.spellings[&*reach].respell(text);
         }
-        let respelt = self.spellings[&reach].respell(text);
         let kind =
             if self.depth == 0 { RepairKind::DoubleEncoded } else { RepairKind::Stringified };
         let (mut as_json, mut held) = (String::new(), Document::new(text, self.options));
         let holds_json = self.layers <= MAX_LAYERS
+            && self.asks_for(Kinds::ALL.without(Kinds::STRING | Kinds::NULL), alternatives, &reach)
             && held.read((self.depth == 0).then_some(self.schema), &mut as_json).is_ok()
             && self.asks_for(held.tape.root().kind(), alternatives, &reach);
         match (respelt, holds_json) {

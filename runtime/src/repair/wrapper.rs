@@ -18,7 +18,10 @@ impl Repairer<'_> {
         if self.depth > 0 || self.is_unwrapped || !self.options.allows(RepairKind::WrappedCall) {
             return Ok(false);
         }
-        let reach = self.graph.beneath(&alternatives.concat());
+        if !outer.members().any(|(key, _)| WRAPPERS.contains(&key.text())) {
+            return Ok(false);
+        }
+        let reach = alternatives::reach(self.graph, alternatives);
         let (dropped, kept): (Vec<_>, Vec<_>) =
             outer.members().partition(|(key, _)| self.drops(&reach, key.text()));
         let Some((key, call)) = self.wrapped(&kept, &reach) else { return Ok(false) };
@@ -48,8 +51,8 @@ impl Repairer<'_> {
         key: &str,
         value: Instance<'_>,
     ) -> Result<bool, Limit> {
-        for alternative in alternatives::expand(&mut self.evaluator(), given, outer)? {
-            if let Some(nodes) = alternatives::of_member(&mut self.evaluator(), &alternative, key)?
+        for alternative in alternatives::expand(&mut self.evaluator(), given, outer)?.iter() {
+            if let Some(nodes) = alternatives::of_member(&mut self.evaluator(), alternative, key)?
                 && self.graph.passing_kinds(&nodes).overlaps(Kinds::OBJECT)
                 && !self.evaluator().accepts(&nodes, value)?
             {

@@ -27,7 +27,8 @@ const CONTACT: &str = r#"{"anyOf":[
     {"properties":{"desk":{"type":"integer"},"note":{"type":"string"}},"required":["desk"]}]}"#;
 
 fn explain(schema: &str, text: &str, limit: Option<(Limit, usize)>) -> CallError {
-    CallError::explain(Some("tool"), &strict(schema), &[0], text, Limits::DEFAULT, limit)
+    toolcast_core::check::Schema { tool: Some("tool"), rules: &strict(schema), nodes: &[0] }
+        .explain(text, Limits::DEFAULT, limit)
 }
 
 fn located(error: &CallError) -> Vec<(&str, FaultKind)> {
@@ -327,7 +328,14 @@ fn a_pattern_is_described_alike_at_run_time_and_in_generated_rules() {
     assert!(!stored.contains("Unneeded") && stored.len() < 1500, "{stored}");
     let patterns = Vec::from(["^A", "^B", "^C", "^D", "^E", "^F", "^G"].map(pattern::lazy));
     let rules = Rules::new(stored.leak()).with_patterns(patterns.leak());
-    assert_eq!(CallError::explain(Some("tool"), &rules, &[0], text, Limits::DEFAULT, None), error);
+    assert_eq!(
+        toolcast_core::check::Schema { tool: Some("tool"), rules: &rules, nodes: &[0] }.explain(
+            text,
+            Limits::DEFAULT,
+            None
+        ),
+        error
+    );
 }
 
 #[test]

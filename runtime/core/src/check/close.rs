@@ -29,6 +29,9 @@ impl Evaluator<'_> {
                 return Ok(false);
             }
         }
+        if !value.is_container() {
+            return self.spend(0).map(|()| true);
+        }
         let set = self.scratch.applied.len();
         nodes.iter().for_each(|&id| self.apply(Some(id), set));
         let passed = self.closes(set, value)?;

@@ -15,10 +15,21 @@ pub struct Schema<'a> {
 }
 
 impl Schema<'_> {
-    #[cold]
-    #[inline(never)]
+    /// Lists the faults of `text`. `limit` is one that was hit, with the offset of the value.
     pub fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
-        CallError::explain(self.tool, self.rules, self.nodes, text, limits, limit)
+        self.explain_stop(text, limits, limit, 0)
+    }
+
+    /// The same, where this schema's decoder has got as far as byte `stop`.
+    #[inline(never)]
+    pub fn explain_stop(
+        self,
+        text: &str,
+        limits: Limits,
+        limit: Option<(Limit, usize)>,
+        stop: usize,
+    ) -> CallError {
+        CallError::explain(self.tool, self.rules, self.nodes, text, limits, limit, stop)
     }
 }
 

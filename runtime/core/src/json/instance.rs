@@ -67,7 +67,7 @@ impl<'t> Instance<'t> {
     }
 
     /// A string's content or another scalar's spelling. A container has none.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn text(self) -> &'t str {
         let entry = self.entry();
         match entry.first {
@@ -86,25 +86,36 @@ impl<'t> Instance<'t> {
         }
     }
 
+    #[inline]
     pub fn is_null(self) -> bool {
         self.first() == b'n'
     }
 
+    #[inline]
     pub fn is_array(self) -> bool {
         self.first() == b'['
     }
 
+    #[inline]
     pub fn is_object(self) -> bool {
         self.first() == b'{'
     }
 
+    #[inline]
     pub fn is_container(self) -> bool {
         matches!(self.first(), b'[' | b'{')
     }
 
     /// Where it starts in the text.
+    #[inline]
     pub fn offset(self) -> usize {
         (if self.is_key() { self.entry().key_start - 1 } else { self.entry().start }) as usize
+    }
+
+    /// Where the value ends in the text.
+    #[inline]
+    pub fn end_offset(self) -> usize {
+        self.entry().end as usize
     }
 
     /// How many items or members a container has, or how many bytes a scalar has.
@@ -144,7 +155,9 @@ impl<'t> Instance<'t> {
     }
 
     pub fn get(self, name: &str) -> Option<Self> {
-        self.children(b'{').find(|value| self.tape.key(value.entry()) == name)
+        let may_be =
+            |entry: &Entry| entry.key_len as usize == name.len() || self.tape.has_escaped_keys();
+        self.children(b'{').find(|it| may_be(it.entry()) && self.tape.key(it.entry()) == name)
     }
 
     pub fn has(self, name: &str) -> bool {

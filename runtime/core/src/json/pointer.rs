@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::quote::all_bytes;
 use crate::slim::Collect;
 
 /// The keys or positions that a JSON pointer names, if it is one.
@@ -13,7 +14,7 @@ pub fn pointer_steps(pointer: &str) -> Option<Vec<String>> {
 /// Extends a JSON pointer to a member.
 pub fn push_key(pointer: &mut String, key: &str) {
     pointer.push('/');
-    if key.bytes().any(|byte| byte == b'~' || byte == b'/') {
+    if !all_bytes(key, |byte| (byte != b'~') & (byte != b'/')) {
         pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
     } else {
         pointer.push_str(key);

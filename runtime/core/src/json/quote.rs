@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 use super::instance::{Instance, View};
+use super::simd::widened;
 
 /// The most characters quoted from one input.
 pub const QUOTED: usize = 80;
@@ -35,10 +36,26 @@ pub fn is_hidden(character: char) -> bool {
         || matches!(character, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
+/// It tests sixteen bytes at a time, since a loop's end would be mispredicted.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn all_bytes(text: &str, test: impl Fn(u8) -> bool) -> bool {
+    let all = |block: &[u8; 16]| block.iter().fold(true, |all, &byte| all & test(byte));
+    match (text.as_bytes().last_chunk(), text.as_bytes()) {
+        (Some(last), bytes) => all(last) && bytes.as_chunks().0.iter().all(all),
+        (None, bytes) => {
+            // Letters, which pass every test, fill the block.
+            let filler = u128::from_le_bytes([b'a'; 16]) << (8 * bytes.len());
+            all(&(widened(bytes) | filler).to_le_bytes())
+        }
+    }
+}
+
 /// Writes about `room` characters of `text`, with a backslash before each of `special`.
 fn escape(out: &mut impl Write, text: &str, mut room: usize, special: [char; 2]) -> fmt::Result {
-    let plain = |byte: u8| matches!(byte, b' '..=b'~') & !special.contains(&char::from(byte));
-    if text.len() <= room && text.bytes().fold(true, |all, byte| all & plain(byte)) {
+    let plain = |byte: u8| {
+        matches!(byte, b' '..=b'~') & (byte != special[0] as u8) & (byte != special[1] as u8)
+    };
+    if text.len() <= room && all_bytes(text, plain) {
         return out.write_str(text);
     }
     for character in text.chars() {

@@ -14,9 +14,18 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
 /// How many letters a name has, and a bit for each. It rules out most pairs without allocating.
 fn sketch(name: &str) -> (usize, u64) {
     let add = |(len, bits): (usize, u64), letter: char| (len + 1, bits | 1 << (letter as u32 % 61));
+    const BITS: [u64; 128] = {
+        let (mut bits, mut byte) = ([0; 128], 0_u8);
+        while byte < 128 {
+            bits[byte as usize] =
+                (byte.is_ascii_alphanumeric() as u64) << (byte.to_ascii_lowercase() % 61);
+            byte += 1;
+        }
+        bits
+    };
     if name.is_ascii() {
-        let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
-        return letters.map(|letter| letter.to_ascii_lowercase().into()).fold((0, 0), add);
+        let each = name.bytes().map(|byte| BITS[usize::from(byte % 128)]);
+        return each.fold((0, 0), |(len, bits), bit| (len + usize::from(bit != 0), bits | bit));
     }
     letters(name).fold((0, 0), add)
 }
@@ -48,8 +57,11 @@ fn distance(sent: &str, (sent_len, sent_bits): (usize, u64), name: &str) -> Opti
         longer - shorter <= typos && (bits ^ sent_bits).count_ones() as usize <= 2 * typos;
     let nested = shorter >= 3 && (bits & !sent_bits == 0 || sent_bits & !bits == 0);
     // Another ending, as in `queries` for `query`.
-    let stem = letters(sent).zip(letters(name)).take_while(|(a, b)| a == b).count();
-    let inflected = stem >= 4 && stem + 1 >= shorter && stem + 3 >= longer;
+    let inflected =
+        shorter >= 4 && longer - shorter <= 3 && (bits ^ sent_bits).count_ones() <= 4 && {
+            let stem = letters(sent).zip(letters(name)).take_while(|(a, b)| a == b).count();
+            stem >= 4 && stem + 1 >= shorter && stem + 3 >= longer
+        };
     if !(mistyped || nested || inflected) {
         return None;
     }

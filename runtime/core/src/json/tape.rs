@@ -287,7 +287,7 @@ impl<'a> Tape<'a> {
             let entry = if let Some(entry) = entries.get_mut(count) {
                 entry
             } else {
-                entries = grow(room, limits.values)?;
+                entries = grow(room, limits.values, text.len())?;
                 &mut entries[count]
             };
             count += 1;
@@ -350,41 +350,49 @@ fn children(entries: &[Entry], index: usize) -> impl Iterator<Item = (usize, &En
 }
 
 /// Counts what is in the container at `index`, which has just ended, and looks for a repeated key.
+#[inline]
 fn check_container(
     entries: &mut [Entry],
     index: usize,
     text: &str,
     escapes: &Escapes,
 ) -> Result<(), JsonError> {
-    entries[index].len = children(entries, index).count() as u32;
+    // Keys that are written alike have the same bit.
+    let (mut count, mut bits, mut shared) = (0, 0_u64, 0);
+    for (_, child) in children(entries, index) {
+        let last = (child.key_start + child.key_len).wrapping_sub(1) as usize;
+        let last = text.as_bytes().get(last).map_or(0, |&byte| byte.into());
+        let bit = 1 << (child.key_len.wrapping_mul(7).wrapping_add(last) % 64);
+        (count, shared, bits) = (count + 1, shared | bits & bit, bits | bit);
+    }
+    entries[index].len = count;
+    let may_repeat = entries[index].first == b'{' && (shared != 0 || !escapes.keys.is_empty());
+    if may_repeat { refuse_repeated_key(entries, index, text, escapes) } else { Ok(()) }
+}
+
+fn refuse_repeated_key(
+    entries: &[Entry],
+    index: usize,
+    text: &str,
+    escapes: &Escapes,
+) -> Result<(), JsonError> {
     let mut members = children(entries, index).map(|(_, it)| (it.key_start, it.key(text, escapes)));
-    let repeated = match entries[index] {
-        Entry { first: b'[', .. } => None,
-        Entry { len: len @ 33.., .. } => {
-            let mut seen = HashSet::with_capacity(len as usize);
-            members.find(|(_, key)| !seen.insert(*key))
-        }
-        _ => {
-            // A key is compared with the earlier ones only if one of them had the same bit.
-            let mut bits = 0_u64;
-            members.clone().find(|&(start, key)| {
-                let bit =
-                    1 << ((key.len() * 7 + key.bytes().next_back().map_or(0, usize::from)) % 64);
-                let is_suspect = bits & bit != 0;
-                bits |= bit;
-                is_suspect && members.clone().take_while(|it| it.0 < start).any(|it| it.1 == key)
-            })
-        }
+    let repeated = if entries[index].len > 32 {
+        let mut seen = HashSet::with_capacity(entries[index].len as usize);
+        members.find(|(_, key)| !seen.insert(*key))
+    } else {
+        let earlier = |start| members.clone().take_while(move |it| it.0 < start);
+        members.clone().find(|&(start, key)| earlier(start).any(|it| it.1 == key))
     };
     repeated.map_or(Ok(()), |(start, _)| Err(JsonError::DuplicateKey(start as usize - 1)))
 }
 
 #[cold]
-fn grow(room: &mut Vec<Entry>, most: usize) -> Result<&mut [Entry], JsonError> {
+fn grow(room: &mut Vec<Entry>, most: usize, bytes: usize) -> Result<&mut [Entry], JsonError> {
     if room.len() >= most {
         return Err(JsonError::Limit(Limit::Values));
     }
-    let length = (2 * room.len()).max(FIRST_ENTRIES).min(most);
+    let length = (2 * room.len()).max(FIRST_ENTRIES.min(bytes / 2 + 1)).min(most);
     room.reserve_exact(length - room.len());
     room.resize(length, Entry::ABSENT);
     Ok(room)

@@ -96,10 +96,16 @@ impl Writer {
     }
 
     /// Ends the key that was written from `start` on. It may need quotes, since a user's map may have integer keys.
+    #[inline]
     pub fn end_key(&mut self, start: usize) -> Written {
-        if self.text[start..].starts_with('"') {
+        if self.text.as_bytes().get(start) == Some(&b'"') {
             return self.raw(":");
         }
+        self.quote_key(start)
+    }
+
+    #[cold]
+    fn quote_key(&mut self, start: usize) -> Written {
         let key = self.text.split_off(start);
         self.key(&key)
     }

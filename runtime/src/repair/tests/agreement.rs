@@ -82,7 +82,7 @@ proptest! {
         let graph = compiled.unwrap().graph;
         for text in &texts {
             let accepted = verdict(&graph, text).unwrap();
-            let error = CallError::explain(None, &graph, &[0], text, Limits::DEFAULT, None);
+            let error = toolcast_core::check::Schema { tool: None, rules: &graph, nodes: &[0] }.explain(text, Limits::DEFAULT, None);
             let is_generic = error.faults()[0].kind() == FaultKind::Other;
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);

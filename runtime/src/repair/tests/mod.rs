@@ -50,7 +50,8 @@ fn parse(schema: &str, text: &str, options: &Options) -> Result<(String, Vec<Rep
         if is_whole && verdict(&graph, text) == Ok(true) {
             return Ok(text.to_owned());
         }
-        Err(CallError::explain(Some("tool"), &graph, &[0], text, Limits::DEFAULT, None))
+        Err(toolcast_core::check::Schema { tool: Some("tool"), rules: &graph, nodes: &[0] }
+            .explain(text, Limits::DEFAULT, None))
     };
     let schema = Schema { tool: Some("tool"), rules: &graph, nodes: &[0] };
     retry(schema, text, options, Err(decode(text).unwrap_err()), decode)

@@ -52,15 +52,15 @@ impl CallError {
 
     /// Lists the faults of `text`, which the decoder refused. `limit` is the limit that it hit,
     /// if any, with the byte offset of the value. `tool` is `None` for a value that is not a call.
-    #[cold]
-    #[doc(hidden)]
-    pub fn explain(
+    /// The decoder has accepted each value that ends before byte `stop`.
+    pub(in crate::check) fn explain(
         tool: Option<&str>,
         graph: &Graph,
         nodes: &[NodeId],
         text: &str,
         limits: Limits,
         limit: Option<(Limit, usize)>,
+        stop: usize,
     ) -> Self {
         let mut tape = Tape::new(text);
         if let Err(json_error) = tape.scan_all(limits, &mut Tolerated::default()) {
@@ -71,7 +71,7 @@ impl CallError {
             Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
         // What has used up its steps once would only do so again.
         if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
-            walk.run(nodes, tape.root());
+            walk.run(nodes, tape.root(), stop);
         }
         if let Some((limit, offset)) = limit {
             let value = tape.find(crate::json::skip_space(text, offset));

@@ -26,15 +26,20 @@ impl<'e> Walk<'e> {
         let (mut next, mut required, mut misspelt) = (0, 0, Vec::new());
         for (key, value) in object.members() {
             let name = key.text();
-            // Most members are properties of a plain node, and not null.
+            // Most members are properties of a plain node.
             if let Some(id) = plain
-                && !value.is_null()
                 && let Some(position) = position_near(graph, id, name, next)
             {
-                next = position + 1;
-                required += usize::from(graph.info(id).is_required[position]);
-                let parent = Parent { unsure: parent.unsure, ..Parent::default() };
-                self.visit_under(graph[id].properties[position].1, value, parent)?;
+                let is_required = graph.info(id).is_required[position];
+                (next, required) = (position + 1, required + usize::from(is_required));
+                if !self.is_accepted(value) {
+                    let optional = value.is_null() && !is_required;
+                    let parent = Parent { optional, unsure: parent.unsure, lists: None };
+                    self.visit_under(graph[id].properties[position].1, value, parent)?;
+                }
+                continue;
+            }
+            if self.is_accepted(value) {
                 continue;
             }
             self.evaluator.push_set(set.clone(), Child::Member(name), value, &leftovers)?;
@@ -157,7 +162,8 @@ impl<'e> Walk<'e> {
         let wraps_it = |wrapper: &&str| {
             object.get(wrapper).is_some_and(|it| it.has(key)) && !graph.declares(nodes, wrapper)
         };
-        if object.index == 0 && WRAPPERS.iter().any(wraps_it) {
+        let is_nested = object.size() > 1 + object.len();
+        if object.index == 0 && is_nested && WRAPPERS.iter().any(wraps_it) {
             fault = fault.advising("Send it at the top level, not inside another key.");
         }
         self.evaluator.scratch.applied.truncate(set.end);

@@ -27,6 +27,9 @@ pub(super) struct Walk<'e> {
     /// Whether there are more faults than these.
     pub more: bool,
     limits: Limits,
+    /// The decoder has accepted each value that ends before this byte. It is 0 once the walk has
+    /// left the plain nodes, since under others the decoder may have tried another branch.
+    stop: usize,
 }
 
 /// Why a walk ends early.
@@ -75,12 +78,23 @@ impl<'e> Visit<'e> {
 impl<'e> Walk<'e> {
     pub fn new(evaluator: Evaluator<'e>, limits: Limits) -> Self {
         let graph = evaluator.graph;
-        Self { graph, evaluator, faults: Vec::new(), is_trial: false, limits, more: false }
+        Self { graph, evaluator, faults: Vec::new(), is_trial: false, limits, more: false, stop: 0 }
     }
 
-    pub fn run(&mut self, nodes: &[NodeId], root: Instance<'e>) {
-        nodes.iter().for_each(|&id| self.evaluator.apply(Some(id), 0));
-        self.more |= self.visit(0, root, Parent::default()).is_err() && self.is_full();
+    pub fn run(&mut self, nodes: &[NodeId], root: Instance<'e>, stop: usize) {
+        let walked = if let [only] = *nodes {
+            self.stop = stop;
+            self.visit_under(only, root, Parent::default())
+        } else {
+            nodes.iter().for_each(|&id| self.evaluator.apply(Some(id), 0));
+            self.visit(0, root, Parent::default())
+        };
+        self.more |= walked.is_err() && self.is_full();
+    }
+
+    #[inline]
+    pub fn is_accepted(&self, value: Instance<'e>) -> bool {
+        value.end_offset() < self.stop
     }
 
     /// Adds the fault for `limit` at `value`, unless that has one already.
@@ -205,6 +219,7 @@ impl<'e> Walk<'e> {
     }
 
     fn inspect(&mut self, start: usize, value: Instance<'e>, parent: Parent) -> Walked {
+        self.stop = 0;
         let given = start..self.top();
         let mut visit = Visit::new(value, parent, given.clone());
         self.gather(&mut visit)?;
@@ -334,6 +349,9 @@ impl<'e> Walk<'e> {
         };
         let plain = self.plain(set);
         for (position, item) in array.items().enumerate() {
+            if self.is_accepted(item) {
+                continue;
+            }
             if let Some(child) = plain.and_then(|id| self.graph.item(id, position)) {
                 self.visit_under(child, item, parent)?;
                 continue;
