@@ -1,5 +1,6 @@
 //! Collecting and sorting for code that is not hot. The standard versions are compiled anew for
 //! each iterator and each closure, which makes up over a tenth of the code in a first build.
+//! [`SmallSet`] is for sets that are usually tiny.
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
