@@ -187,7 +187,7 @@ pub(super) fn of_member(
     for &id in alternative {
         evaluated |= evaluator.step(id, Child::Member(key), 0)?;
     }
-    let mut nodes = std::mem::take(&mut evaluator.scratch.applied);
+    let mut nodes = evaluator.scratch.applied.clone();
     if !evaluated {
         nodes.extend(graph.each(alternative).filter_map(|node| node.unevaluated_properties));
     }

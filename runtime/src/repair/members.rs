@@ -6,7 +6,7 @@ use super::RepairKind;
 use super::alternatives::{self, Alternative};
 use super::repairer::{Repairer, distinct};
 use super::spelling::{Spellings, may_respell};
-use crate::json::write::push_quoted;
+use crate::check::position_near;
 use crate::json::{Instance, Limit, push_key};
 use crate::schema::{NodeId, Route};
 
@@ -30,10 +30,28 @@ impl<'m> Repairer<'m> {
         let outer = self.pointer.len();
         self.out.push('{');
         self.depth += 1;
-        let respelt = self.respelt_keys(&ways, object)?;
-        let empty = self.out.len();
+        let plain = match ways.possible {
+            [only] if only.len() == 1 && self.is_clean => Some(only[0]),
+            _ => None,
+        };
+        let plain = plain.filter(|&id| self.graph.info(id).route == Route::Plain);
+        let (empty, mut next, mut respelt) = (self.out.len(), 0, None);
         for (key, value) in object.members() {
-            let new_name = respelt.as_ref().and_then(|names| names.get(&key.index)).copied();
+            // Most members are properties of a plain node, and pass as they are.
+            let position = plain.and_then(|id| position_near(self.graph, id, key.text(), next));
+            if let Some((id, position)) = plain.zip(position) {
+                next = position + 1;
+                let property = self.graph[id].properties[position].1;
+                if self.evaluator().accepts(&[property], value)? {
+                    self.key(key.text(), empty);
+                    self.copy(value)?;
+                    continue;
+                }
+            } else if respelt.is_none() {
+                respelt = Some(self.respelt_keys(&ways, object)?);
+            }
+            let new_name =
+                respelt.as_ref().and_then(|names| names.as_ref()?.get(&key.index)).copied();
             let name = new_name.unwrap_or(key.text());
             push_key(&mut self.pointer, name);
             self.note_syntax(key)?;
@@ -45,44 +63,18 @@ impl<'m> Repairer<'m> {
             {
                 self.note(RepairKind::NullAsAbsent)?;
             } else {
-                if self.out.len() > empty {
-                    self.out.push(',');
+                self.key(name, empty);
+                let alternatives = self.member_alternatives(&ways, name)?;
+                if !self.wrap_in_list(value, &alternatives)? {
+                    let write = if position.is_some() { Self::refused } else { Self::value };
+                    write(self, value, &alternatives)?;
                 }
-                push_quoted(&mut self.out, name);
-                self.out.push(':');
-                self.member(&ways, name, value)?;
             }
             self.pointer.truncate(outer);
         }
         self.depth -= 1;
         self.out.push('}');
         Ok(())
-    }
-
-    fn member(
-        &mut self,
-        ways: &ObjectAlternatives<'_>,
-        key: &str,
-        value: Instance<'_>,
-    ) -> Result<(), Limit> {
-        // Most members are properties of a plain node, and pass as they are.
-        let mut is_refused = false;
-        if let [only] = ways.possible
-            && let [id] = only[..]
-            && self.graph.info(id).route == Route::Plain
-            && let Some(property) = self.graph.property(id, key)
-        {
-            if self.evaluator().accepts(&[property], value)? {
-                return self.value(value, &[]);
-            }
-            is_refused = true;
-        }
-        let alternatives = self.member_alternatives(ways, key)?;
-        match self.wrap_in_list(value, &alternatives)? {
-            true => Ok(()),
-            false if is_refused => self.refused(value, &alternatives),
-            false => self.value(value, &alternatives),
-        }
     }
 
     /// Several branches of an `anyOf` can each declare some keys, so the others are asked next.

@@ -8,10 +8,10 @@ use super::alternatives::{self, Alternative, passes_any};
 use super::document::Document;
 use super::spelling::{Spellings, may_respell};
 use super::{Repair, RepairKind};
-use crate::check::{Evaluator, Options, Schema, Workspace};
+use crate::check::{Evaluator, Options, Schema, Workspace, children};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, Tolerated, View, push_position};
-use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
+use crate::schema::{Budget, Child, Graph, Mode, NodeId, Steps};
 use crate::slim::{self, Collect};
 
 /// How deep strings that hold JSON may nest. Each level is read again, so this keeps time linear.
@@ -42,7 +42,9 @@ pub(super) struct Repairer<'m> {
     spellings: HashMap<Vec<NodeId>, Spellings<'m>>,
     repairs: Vec<Repair>,
     report_room: Budget,
-    /// These two are about the tape of the innermost document.
+    /// These three are about the innermost document. It is clean if it has no syntax to repair and
+    /// no null to take out.
+    pub is_clean: bool,
     scratch: Workspace,
     tolerated: Tolerated,
 }
@@ -65,6 +67,7 @@ impl<'m> Repairer<'m> {
             repairs: Vec::new(),
             report_room: Budget::new(MAX_REPORT),
             steps: Steps::new(),
+            is_clean: false,
             scratch: Workspace::default(),
             tolerated: Tolerated::default(),
         }
@@ -85,6 +88,7 @@ impl<'m> Repairer<'m> {
         Ok((!self.repairs.is_empty()).then_some((self.out, self.repairs)))
     }
 
+    #[inline]
     pub fn evaluator(&mut self) -> Evaluator<'_> {
         Evaluator::new(self.graph, &mut self.scratch, &mut self.steps, self.bytes)
     }
@@ -121,20 +125,34 @@ impl<'m> Repairer<'m> {
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
         document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
+        let Tolerated { trailing_commas, raw_whitespace } = &mut document.tolerated;
+        let is_clean = self.forced_nulls.is_empty()
+            && [&*trailing_commas, raw_whitespace]
+                .iter()
+                .all(|it| it.as_ref().is_none_or(Vec::is_empty));
         // Containers are noted as they close, so inner ones come first.
-        document.tolerated.trailing_commas.iter_mut().for_each(|offsets| slim::sort(offsets));
-        let outer = (take(&mut self.scratch), replace(&mut self.tolerated, document.tolerated));
+        if let Some(offsets) = trailing_commas.as_mut().filter(|_| !is_clean) {
+            slim::sort(offsets);
+        }
+        let outer = (
+            replace(&mut self.is_clean, is_clean),
+            take(&mut self.scratch),
+            replace(&mut self.tolerated, document.tolerated),
+        );
         self.layers += 1;
         let write = if take(&mut self.is_refused) { Self::refused } else { Self::value };
         write(self, document.tape.root(), alternatives)?;
         self.layers -= 1;
-        (self.scratch, self.tolerated) = outer;
+        (self.is_clean, self.scratch, self.tolerated) = outer;
         Ok(())
     }
 
     /// Reports the syntax error that the scan let pass in this value or key itself.
     #[inline]
     pub fn note_syntax(&mut self, value: Instance<'_>) -> Result<(), Limit> {
+        if self.is_clean {
+            return Ok(());
+        }
         let (offsets, kind) = if value.is_container() {
             (&self.tolerated.trailing_commas, RepairKind::TrailingComma)
         } else {
@@ -161,6 +179,9 @@ impl<'m> Repairer<'m> {
         value: Instance<'_>,
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
+        if alternatives.is_empty() && self.is_clean && self.depth > 0 {
+            return self.copy(value);
+        }
         self.note_syntax(value)?;
         if !alternatives.is_empty()
             && (self.unwrap_call(value, alternatives)? || self.retype(value, alternatives)?)
@@ -176,6 +197,44 @@ impl<'m> Repairer<'m> {
             _ => self.out.push_str(value.text()),
         }
         Ok(())
+    }
+
+    /// Writes a value in which there is nothing to repair or report.
+    pub fn copy(&mut self, value: Instance<'_>) -> Result<(), Limit> {
+        if !value.is_container() {
+            match value.view() {
+                View::String(text) => push_quoted(&mut self.out, text),
+                _ => self.out.push_str(value.text()),
+            }
+            return Ok(());
+        }
+        if self.depth == MAX_DEPTH {
+            return Err(Limit::Depth);
+        }
+        self.out.push(if value.is_array() { '[' } else { '{' });
+        self.depth += 1;
+        let empty = self.out.len();
+        for (child, inner) in children(value) {
+            match child {
+                Child::Member(key) => self.key(key, empty),
+                Child::Item(0) => {}
+                Child::Item(_) => self.out.push(','),
+            }
+            self.copy(inner)?;
+        }
+        self.depth -= 1;
+        self.out.push(if value.is_array() { ']' } else { '}' });
+        Ok(())
+    }
+
+    /// Starts a member of the object whose content starts at byte `empty`.
+    #[inline]
+    pub fn key(&mut self, key: &str, empty: usize) {
+        if self.out.len() > empty {
+            self.out.push(',');
+        }
+        push_quoted(&mut self.out, key);
+        self.out.push(':');
     }
 
     fn array(&mut self, array: Instance<'_>, given: &[Alternative]) -> Result<(), Limit> {
@@ -247,7 +306,9 @@ impl<'m> Repairer<'m> {
 }
 
 pub(super) fn distinct(mut alternatives: Vec<Alternative>) -> Vec<Alternative> {
-    slim::sort(&mut alternatives);
-    alternatives.dedup();
+    if alternatives.len() > 1 {
+        slim::sort(&mut alternatives);
+        alternatives.dedup();
+    }
     alternatives
 }

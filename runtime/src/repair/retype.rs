@@ -16,6 +16,9 @@ impl Repairer<'_> {
         value: Instance<'_>,
         alternatives: &[Alternative],
     ) -> Result<bool, Limit> {
+        if value.is_object() || value.is_null() {
+            return Ok(false);
+        }
         let kinds = self.kinds(alternatives);
         let (kind, text) = match value.view() {
             View::Number(number) if takes_only(kinds, Kinds::STRING) && is_digits(number.0) => {

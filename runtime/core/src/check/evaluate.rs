@@ -22,6 +22,7 @@ pub struct Evaluator<'e> {
 
 impl<'e> Evaluator<'e> {
     /// `bytes` is the length of the whole call.
+    #[inline]
     pub fn new(
         graph: &'e Graph,
         scratch: &'e mut Workspace,
@@ -55,6 +56,16 @@ impl<'e> Evaluator<'e> {
     pub fn matches(&mut self, id: NodeId, value: Instance<'_>, mode: Mode) -> Result<bool, Limit> {
         if self.recursion == MAX_RECURSION {
             return Err(Limit::Work);
+        }
+        // Most values are scalars whose verdict needs no other node, and is not worth keeping.
+        let node = self.node(id);
+        if !value.is_container()
+            && node.pattern.is_none()
+            && node.format.is_none()
+            && !node.applies_in_place()
+        {
+            self.spend(1 + value.len() / 32)?;
+            return Ok(self.keyword_fault(id, value, mode)?.is_none());
         }
         self.recursion += 1;
         let floor = self.scratch.frames.len();

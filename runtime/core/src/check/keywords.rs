@@ -33,13 +33,12 @@ pub fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
     }
 }
 
-/// Where `key` stands in the `properties` of node `id`. Keys tend to come in order, so `next` is tried first.
+/// Where `key` stands in the `properties` of node `id`. Keys tend to come in order, so those from `next` on are tried first.
 #[inline]
 pub fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
-    match graph[id].properties.get(next) {
-        Some((name, _)) if name == key => Some(next),
-        _ => graph.position(id, key),
-    }
+    let later = graph[id].properties.get(next..).unwrap_or_default();
+    let skipped = later.iter().take(8).position(|(name, _)| name == key);
+    skipped.map(|skipped| next + skipped).or_else(|| graph.position(id, key))
 }
 
 /// Whether `count` items are enough for `contains`, and not too many.

@@ -54,7 +54,7 @@ impl<'t> Instance<'t> {
         if self.is_key() { b'"' } else { self.entry().first }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn view(self) -> View<'t> {
         match self.first() {
             b'"' => View::String(self.text()),
@@ -120,8 +120,13 @@ impl<'t> Instance<'t> {
 
     /// How many items or members a container has, or how many bytes a scalar has.
     #[expect(clippy::len_without_is_empty, reason = "it is a count only for a container")]
+    #[inline]
     pub fn len(self) -> usize {
-        if self.is_container() { self.entry().len as usize } else { self.text().len() }
+        match self.entry() {
+            _ if self.is_key() => self.text().len(),
+            entry if entry.len > 0 || self.is_container() => entry.len as usize,
+            entry => entry.span().len() - 2 * usize::from(entry.first == b'"'),
+        }
     }
 
     /// An index past those of this value and all in it, and not past that of what follows.

@@ -1,8 +1,6 @@
 //! JSON pointers (RFC 6901).
 
-use std::fmt::Write;
-
-use super::quote::all_bytes;
+use super::simd::is_plain_ascii;
 use crate::slim::Collect;
 
 /// The keys or positions that a JSON pointer names, if it is one.
@@ -14,7 +12,7 @@ pub fn pointer_steps(pointer: &str) -> Option<Vec<String>> {
 /// Extends a JSON pointer to a member.
 pub fn push_key(pointer: &mut String, key: &str) {
     pointer.push('/');
-    if !all_bytes(key, |byte| (byte != b'~') & (byte != b'/')) {
+    if !is_plain_ascii(key, *b"~/") && key.contains(['~', '/']) {
         pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
     } else {
         pointer.push_str(key);
@@ -23,6 +21,6 @@ pub fn push_key(pointer: &mut String, key: &str) {
 
 /// Extends a JSON pointer to an item.
 pub fn push_position(pointer: &mut String, position: usize) {
-    // Writing to a `String` cannot fail.
-    let _ = write!(pointer, "/{position}");
+    pointer.push('/');
+    pointer.push_str(itoa::Buffer::new().format(position));
 }

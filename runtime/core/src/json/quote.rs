@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 use super::instance::{Instance, View};
-use super::simd::widened;
+use super::simd::is_plain_ascii;
 
 /// The most characters quoted from one input.
 pub const QUOTED: usize = 80;
@@ -36,48 +36,38 @@ pub fn is_hidden(character: char) -> bool {
         || matches!(character, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// It tests sixteen bytes at a time, since a loop's end would be mispredicted.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn all_bytes(text: &str, test: impl Fn(u8) -> bool) -> bool {
-    let all = |block: &[u8; 16]| block.iter().fold(true, |all, &byte| all & test(byte));
-    match (text.as_bytes().last_chunk(), text.as_bytes()) {
-        (Some(last), bytes) => all(last) && bytes.as_chunks().0.iter().all(all),
-        (None, bytes) => {
-            // Letters, which pass every test, fill the block.
-            let filler = u128::from_le_bytes([b'a'; 16]) << (8 * bytes.len());
-            all(&(widened(bytes) | filler).to_le_bytes())
-        }
-    }
-}
-
 /// Writes about `room` characters of `text`, with a backslash before each of `special`.
-fn escape(out: &mut impl Write, text: &str, mut room: usize, special: [char; 2]) -> fmt::Result {
-    let plain = |byte: u8| {
-        matches!(byte, b' '..=b'~') & (byte != special[0] as u8) & (byte != special[1] as u8)
-    };
-    if text.len() <= room && all_bytes(text, plain) {
+fn escape(out: &mut impl Write, text: &str, mut room: usize, special: [u8; 2]) -> fmt::Result {
+    if text.len() <= room && is_plain_ascii(text, special) {
         return out.write_str(text);
     }
-    for character in text.chars() {
+    // What lies between `written` and `at` stands for itself.
+    let mut written = 0;
+    for (at, character) in text.char_indices() {
         if room == 0 {
-            return out.write_char('…');
+            return out.write_str(&text[written..at]).and_then(|()| out.write_char('…'));
         }
         room -= 1;
+        let is_special = character == char::from(special[0]) || character == char::from(special[1]);
+        if !is_special && (matches!(character, ' '..='~') || !is_hidden(character)) {
+            continue;
+        }
+        out.write_str(&text[written..at])?;
+        written = at + character.len_utf8();
         match character {
             '\n' => out.write_str("\\n")?,
             '\r' => out.write_str("\\r")?,
             '\t' => out.write_str("\\t")?,
-            _ if special.contains(&character) => write!(out, "\\{character}")?,
-            _ if is_hidden(character) => {
+            _ if is_special => out.write_char('\\').and_then(|()| out.write_char(character))?,
+            _ => {
                 for unit in character.encode_utf16(&mut [0; 2]) {
                     write!(out, "\\u{unit:04x}")?;
                     room = room.saturating_sub(5);
                 }
             }
-            _ => out.write_char(character)?,
         }
     }
-    Ok(())
+    out.write_str(&text[written..])
 }
 
 /// Cuts `text` to about `bytes`, marking the cut.
@@ -109,14 +99,14 @@ pub(crate) fn write_list(
 
 impl Display for Escaped<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        escape(formatter, self.0, self.1, ['\n'; 2])
+        escape(formatter, self.0, self.1, [b'\n'; 2])
     }
 }
 
 impl Quoted<'_> {
     fn write(&self, out: &mut impl Write) -> fmt::Result {
         out.write_char('"')?;
-        escape(out, self.0, QUOTED, ['"', '\\'])?;
+        escape(out, self.0, QUOTED, [b'"', b'\\'])?;
         out.write_char('"')
     }
 }
@@ -124,7 +114,7 @@ impl Quoted<'_> {
 impl Name<'_> {
     pub fn write(&self, out: &mut impl Write) -> fmt::Result {
         out.write_char('`')?;
-        escape(out, self.0, 128, ['`'; 2])?;
+        escape(out, self.0, 128, [b'`'; 2])?;
         out.write_char('`')
     }
 }
@@ -132,7 +122,7 @@ impl Name<'_> {
 impl<'a> Place<'a> {
     pub fn write(&self, out: &mut impl Write) -> fmt::Result {
         let pointer = self.0;
-        let special = ['\\'; 2];
+        let special = [b'\\'; 2];
         if pointer.is_empty() {
             return out.write_str("the whole call");
         }
@@ -159,7 +149,7 @@ impl Found<'_> {
             View::String(text) => Quoted(text).write(out),
             View::Array => out.write_str("an array"),
             View::Object => out.write_str("an object"),
-            _ => escape(out, self.0.text(), QUOTED, ['\n'; 2]),
+            _ => escape(out, self.0.text(), QUOTED, [b'\n'; 2]),
         }
     }
 }

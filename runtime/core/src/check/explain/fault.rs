@@ -63,7 +63,7 @@ impl Fault {
     }
 
     pub(super) fn at_root(kind: FaultKind) -> Self {
-        let text = String::with_capacity(128);
+        let text = String::with_capacity(240);
         Self { kind, text, pointer: 0, expected: 0..0, found: 0..0, suggestion: None, advice: "" }
     }
 

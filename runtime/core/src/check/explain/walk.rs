@@ -78,7 +78,15 @@ impl<'e> Visit<'e> {
 impl<'e> Walk<'e> {
     pub fn new(evaluator: Evaluator<'e>, limits: Limits) -> Self {
         let graph = evaluator.graph;
-        Self { graph, evaluator, faults: Vec::new(), is_trial: false, limits, more: false, stop: 0 }
+        Self {
+            graph,
+            evaluator,
+            faults: Vec::with_capacity(2),
+            is_trial: false,
+            limits,
+            more: false,
+            stop: 0,
+        }
     }
 
     pub fn run(&mut self, nodes: &[NodeId], root: Instance<'e>, stop: usize) {

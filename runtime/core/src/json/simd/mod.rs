@@ -37,7 +37,7 @@ pub use padded::{Padded, equal_bytes};
 pub use portable::eight_digits;
 pub use quote::push_quoted;
 pub(crate) use search::find_special_in_fresh;
-pub use search::{find_special, find_special_soon};
+pub use search::{find_special, find_special_soon, is_plain_ascii};
 pub use small::SmallString;
 pub use specials::Specials;
 pub use unescape::{Scratch, escape, unescape};

@@ -61,3 +61,22 @@ fn find_special_near_end(bytes: &[u8], at: usize) -> usize {
         native::specials(first) | (native::specials(last) | 1 << 16) << (last_start - start);
     at + (found >> (at - start)).trailing_zeros() as usize
 }
+
+/// Whether `text` is printable ASCII, with no special byte and neither of `others`.
+pub fn is_plain_ascii(text: &str, others: [u8; 2]) -> bool {
+    let found = |block: &[u8; 16]| {
+        let is_ascii = u128::from_le_bytes(*block) & u128::from_le_bytes([0x80; 16]) == 0;
+        let each = |byte| native::equal_bytes(block, &[byte; 16]);
+        native::specials(block)
+            | each(0x7f)
+            | each(others[0])
+            | each(others[1])
+            | u32::from(!is_ascii)
+    };
+    let bytes = text.as_bytes();
+    match bytes.last_chunk() {
+        Some(last) => found(last) == 0 && bytes.as_chunks().0.iter().all(|block| found(block) == 0),
+        // The zeros after the text are special.
+        None => found(&widened(bytes).to_le_bytes()).trailing_zeros() as usize == bytes.len(),
+    }
+}

@@ -55,6 +55,16 @@ fn the_first_special_byte_is_found_from_every_offset() {
 }
 
 #[test]
+fn plain_ascii_is_told_from_any_other_text() {
+    for (before, after) in (0..35 * 35).map(|n| (n / 35, n % 35)) {
+        for piece in ["", "}", "`", "~", "\u{7f}", "\"", "\\", "\0", "\n", "é"] {
+            let text = format!("{}{piece}{}", "a".repeat(before), " ".repeat(after));
+            assert_eq!(is_plain_ascii(&text, *b"`~"), ["", "}"].contains(&piece), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn special_bytes_are_found_one_after_another() {
     for (length, gap, skip) in (0..200 * 70 * 2).map(|n| (n / 140, 1 + n / 2 % 70, 1 + n % 2 * 67))
     {
