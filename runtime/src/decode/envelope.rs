@@ -239,16 +239,14 @@ impl<'e> Part<'e> {
         if !self.is_object() && self.is_present() || tape.has_escaped_keys() {
             return None;
         }
-        if self.entry.may_have(key) {
-            for (_, entry) in tape.children(self.place(), self.entry.next) {
-                if entry.key_len as usize == key.len() {
-                    unlikely();
-                    let start = entry.key_start as usize;
-                    if tape.text.as_bytes().get(start..start + key.len()) == Some(key.as_bytes())
-                        && found.replace(entry).is_some()
-                    {
-                        return None;
-                    }
+        for (_, entry) in tape.children(self.place(), self.entry.next) {
+            if entry.key_len as usize == key.len() {
+                unlikely();
+                let start = entry.key_start as usize;
+                if tape.text.as_bytes().get(start..start + key.len()) == Some(key.as_bytes())
+                    && found.replace(entry).is_some()
+                {
+                    return None;
                 }
             }
         }
@@ -335,15 +333,11 @@ mod tests {
     }
 
     #[test]
-    fn a_key_is_found_whatever_is_around_it() {
-        let long = "k".repeat(33);
-        let text = format!(r#"{{"a":{{"bb":[{{"ccc":1}}]}},"":2,"{long}":3,"dd":{{}},"dd":4}}"#);
-        let envelope = Envelope::scan(&text).unwrap();
-        let found = ["", &long, "k", "bb", "ccc"].map(|key| envelope.root().get(key).json());
-        assert_eq!(found, ["2", "3", "", "", ""]);
-        assert!(envelope.root().get("a").get("bb").is_array());
-        assert!(envelope.root().sole("dd").is_none() && envelope.mismatch().is_none());
-        assert!(envelope.root().get("dd").is_object() && envelope.mismatch().is_some());
+    fn only_get_minds_a_repeated_key() {
+        let envelope = Envelope::scan(r#"{"a":1,"b":2,"a":3}"#).unwrap();
+        let found = ["a", "b", "c"].map(|key| envelope.root().sole(key).map(Part::json));
+        assert_eq!((found, envelope.mismatch()), ([None, Some("2"), None], None));
+        assert!(envelope.root().get("a").json() == "1" && envelope.mismatch().is_some());
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::backlog::Backlog;
 use super::format::{MAX_RESPONSE, rejected_response};
 use super::template::{Match, Template};
 use super::wire::{
-    Channel, Nesting, Stream, StreamEnd, StreamState, Target, WireError, WireResult, is_short_line,
+    Channel, Nesting, Stream, StreamEnd, StreamState, Target, WireError, WireResult, has_controls,
     line_length, refuse_error, scan,
 };
 use super::{Provider, api};
@@ -249,7 +249,7 @@ impl StreamReader {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn says_nothing(text: &str) -> bool {
     match text.as_bytes().strip_prefix(b"event: ") {
-        Some(name @ [b'a'..=b'z', ..]) => !name.starts_with(b"error") && is_short_line(text),
+        Some(name @ [b'a'..=b'z', ..]) => !name.starts_with(b"error") && !has_controls(text),
         _ => text.is_empty(),
     }
 }

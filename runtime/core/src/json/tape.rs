@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
-use std::mem::{replace, swap, take};
+use std::mem::{replace, take};
 use std::ops::Range;
 
 use super::error::{JsonError, Syntax};
@@ -38,8 +38,7 @@ pub struct Entry {
     pub end: u32,
     /// The entry after this value. While a container is open, the container around it.
     pub next: u32,
-    /// Where in [`Escapes::content`] the content of a string with escapes starts. After a lenient
-    /// scan, an object has the [`length_bit`] of each key here, or while it is open, those around it.
+    /// Where in [`Escapes::content`] the content of a string with escapes starts.
     content: u32,
     /// The length of that content, or after a strict scan a container's number of items or members.
     pub(super) len: u32,
@@ -58,12 +57,6 @@ impl Entry {
     #[inline]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
-    }
-
-    /// Whether this object of a lenient scan may have `key`, written with no escapes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn may_have(&self, key: &str) -> bool {
-        self.content & length_bit(key.len()) != 0
     }
 
     #[inline]
@@ -236,7 +229,6 @@ impl<'a> Tape<'a> {
         let (mut entries, mut count) = (room.as_mut_slice(), 0);
         let (mut scanner, mut specials) = (Scanner::BeforeValue, Specials::new(bytes));
         let (mut open, mut closer, mut depth) = (u32::MAX, b']', 0);
-        let mut key_lengths = 0;
         loop {
             let (key, first) = match scanner.next(text, &mut at, closer) {
                 Some(Next::Value(first)) => (0..0, first),
@@ -253,7 +245,6 @@ impl<'a> Tape<'a> {
                         };
                         key.end = at - 1;
                     }
-                    key_lengths |= length_bit(key.end - key.start);
                     (
                         key,
                         scanner
@@ -276,8 +267,6 @@ impl<'a> Tape<'a> {
                     if STRICT {
                         *len = count;
                         check_container(&mut entries[..count], index, text, escapes)?;
-                    } else {
-                        swap(&mut entries[index].content, &mut key_lengths);
                     }
                     let Some(outer) = entries.get(open as usize) else { break };
                     (closer, scanner) = (closer_of(outer.first), Scanner::AfterValue);
@@ -322,9 +311,6 @@ impl<'a> Tape<'a> {
                     return Err(JsonError::Limit(Limit::Depth));
                 }
                 entry.next = replace(&mut open, count as u32 - 1);
-                if !STRICT {
-                    entry.content = take(&mut key_lengths);
-                }
                 (at, depth) = (at + 1, depth + 1);
                 (closer, scanner) = (closer_of(first), Scanner::AfterBracket);
                 continue;
@@ -396,11 +382,6 @@ fn grow(room: &mut Vec<Entry>, most: usize, bytes: usize) -> Result<&mut [Entry]
     room.reserve_exact(length - room.len());
     room.resize(length, Entry::ABSENT);
     Ok(room)
-}
-
-#[inline]
-fn length_bit(length: usize) -> u32 {
-    1 << (length % 32)
 }
 
 /// In ASCII, `[` is `{` with one bit cleared. A `match` would compile to a slower jump table.

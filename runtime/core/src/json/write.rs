@@ -18,7 +18,10 @@ pub fn quote(text: &str) -> String {
 
 /// An array of values that are already JSON.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    list_after(String::with_capacity(128), items, |json, item| json + item.as_ref())
+    list_after(String::with_capacity(128), items, |mut json, item| {
+        json.reserve(item.as_ref().len() + 1);
+        json + item.as_ref()
+    })
 }
 
 /// Appends an array to `json`. `write` appends each item.

@@ -236,7 +236,7 @@ impl Call {
         }
         outer.set_text("id", &streamed.id);
         outer.set_text("type", kind);
-        outer.set(kind, inner.end());
+        outer.set_with(kind, |json| inner.end_after(json));
         outer.end()
     }
 }

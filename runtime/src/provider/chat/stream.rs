@@ -109,10 +109,10 @@ impl Stream for Chunks {
             message.set("tool_calls", calls);
         }
         choice.set("index", "0");
-        choice.set("message", message.end());
+        choice.set_with("message", |json| message.end_after(json));
         choice.set("finish_reason", reason);
         response.set("object", "\"chat.completion\"");
-        response.set("choices", list([choice.end()]));
+        response.set_with("choices", |json| choice.end_after(json + "[") + "]");
         Some(response.end())
     }
 }

@@ -6,23 +6,23 @@ pub(crate) fn line_length(text: &str) -> usize {
     memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
 }
 
-/// Whether `text` surely has no line break. On a few dozen bytes it is quicker than a search.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn is_short_line(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let (Some(first), Some(last), ..=48) =
-        (bytes.first_chunk::<16>(), bytes.last_chunk::<16>(), bytes.len())
-    else {
-        return false;
+/// Whether `text` has a line break, a tab or another control. On short text it is quicker than a search.
+/// It works on whole blocks, the last of which overlaps the one before.
+#[inline]
+pub(crate) fn has_controls(text: &str) -> bool {
+    let Some(last) = text.as_bytes().last_chunk::<16>() else {
+        return text.bytes().any(|byte| byte < b' ');
     };
-    let middle = &bytes[bytes.len() / 2 - 8..][..16];
-    (0..16).fold(true, |all, at| all & (first[at].min(middle[at]).min(last[at]) >= b' '))
+    let lower =
+        |least: [u8; 16], block: &[u8; 16]| std::array::from_fn(|at| least[at].min(block[at]));
+    let least = text.as_bytes().as_chunks().0.iter().fold(*last, lower);
+    least.iter().fold(false, |any, &byte| any | (byte < b' '))
 }
 
 /// `json` on one line. A line break can only be space between tokens.
 #[inline]
 pub(crate) fn one_line(json: String) -> String {
-    if line_length(&json) == json.len() { json } else { joined_lines(&json) }
+    if has_controls(&json) { joined_lines(&json) } else { json }
 }
 
 fn joined_lines(json: &str) -> String {
@@ -41,12 +41,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_break_is_seen_anywhere_in_a_short_line() {
+    fn a_break_is_seen_anywhere_in_a_line() {
         for (length, at) in (0..60).flat_map(|length| (0..length).map(move |at| (length, at))) {
             let mut line = "a".repeat(length);
-            assert_eq!(is_short_line(&line), (16..=48).contains(&length));
+            assert!(!has_controls(&line));
             line.replace_range(at..=at, "\n");
-            assert!(!is_short_line(&line), "{line:?}");
+            assert!(has_controls(&line), "{line:?}");
         }
     }
 

@@ -29,7 +29,7 @@ pub(crate) use error::{
     WireError, WireResult, refuse_bare_error, refuse_error, required, required_index, scan,
 };
 pub(crate) use image::Images;
-pub(crate) use lines::{is_short_line, line_length, one_line};
+pub(crate) use lines::{has_controls, line_length, one_line};
 pub(crate) use nesting::Nesting;
 pub(crate) use object::ObjectBuilder;
 pub(crate) use pairing::{FirstCalls, ServerResults};

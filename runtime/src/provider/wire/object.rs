@@ -11,7 +11,7 @@ use crate::json::write::{Object, push_escaped, push_quoted};
 const MAX_MEMBERS: usize = 256;
 
 /// Room for a whole object of the usual size.
-const FIRST_BYTES: usize = 512;
+const FIRST_BYTES: usize = 768;
 
 /// Room for a member to grow, which it would otherwise do through every small size.
 const REVISED_BYTES: usize = 128;
@@ -212,7 +212,11 @@ impl ObjectBuilder {
     fn merge(&mut self, key: &str, json: &str, change: Change) {
         match self.find(key) {
             Some(place) => change(self, place, json),
-            None => self.add(key, |out| out.push_str(json)),
+            None => self.add(key, |out| {
+                // With the closing brace, which would otherwise move a large value again.
+                out.reserve(json.len() + 1);
+                out.push_str(json);
+            }),
         }
     }
 
