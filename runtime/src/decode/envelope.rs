@@ -279,14 +279,11 @@ impl<'e> Part<'e> {
         self.children(b'[', "is not an array")
     }
 
-    /// The numbers that it is or holds, at any depth.
-    pub fn numbers(self) -> impl Iterator<Item = Self> {
+    /// Itself and the values in it, at any depth.
+    #[inline]
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
         let inside = self.envelope.tape.entries().get(self.place()..self.entry.next as usize);
-        inside
-            .unwrap_or_default()
-            .iter()
-            .map(move |entry| Self { entry, ..self })
-            .filter(|it| it.is_number())
+        inside.unwrap_or_default().iter().map(move |entry| Self { entry, ..self })
     }
 
     #[inline]

@@ -26,10 +26,11 @@ impl Backlog {
         self.text.push_str(&json[usize::from(!is_first)..json.len() - 1]);
     }
 
+    /// Unless it `has_changed`, `json` is the value that the stream has.
     #[inline]
-    pub fn set_latest(&mut self, json: &str) {
+    pub fn set_latest(&mut self, json: &str, has_changed: bool) {
         // Nothing empty replaces a value.
-        if json != "\"\"" {
+        if (has_changed || !self.latest.is_empty()) && json != "\"\"" {
             json.clone_into(&mut self.latest);
         }
     }

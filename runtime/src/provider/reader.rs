@@ -110,9 +110,10 @@ impl StreamReader {
     #[inline]
     fn repeat(&mut self, text: &str) -> Option<usize> {
         self.is_idle().then_some(())?;
-        let Match { length, fragment, latest, target } = self.template.matches(text)?;
+        let Match { length, fragment, latest, has_changed, target } =
+            self.template.matches(text)?;
         let state = &mut self.state;
-        latest.inspect(|json| self.backlog.set_latest(json));
+        latest.inspect(|json| self.backlog.set_latest(json, has_changed));
         match target {
             Target::Arguments { call } => state.change(call).arguments.push_json(fragment),
             Target::Text { place, key, channel } => {

@@ -47,6 +47,8 @@ pub(super) struct Match<'l> {
     pub length: usize,
     pub fragment: &'l str,
     pub latest: Option<&'l str>,
+    /// That may not be the template's own.
+    pub has_changed: bool,
     pub target: Target,
 }
 
@@ -82,7 +84,11 @@ impl Template {
             Some(latest) if latest.is_string() => self.holes.push(in_latest(latest)),
             Some(latest) => {
                 self.holes.push(hole(latest, Role::AllLatest));
-                latest.numbers().for_each(|it| self.holes.push(in_latest(it)));
+                for part in latest.descendants() {
+                    if part.is_number() {
+                        self.holes.push(in_latest(part));
+                    }
+                }
             }
             None => {}
         }
@@ -118,6 +124,7 @@ impl Template {
         let (target, bytes) = (self.target?, text.as_bytes());
         let (known, brackets) = self.text.as_bytes().split_at(self.brackets);
         let (mut from, mut at, mut fragment, mut latest) = (0, 0, 0..0, None);
+        let mut has_changed = false;
         let skip =
             |same: &[u8], at: usize| bytes.get(at..)?.starts_with(same).then_some(at + same.len());
         for Hole { span, role } in &self.holes {
@@ -139,6 +146,7 @@ impl Template {
                 Role::Fragment => fragment = start..at,
                 Role::Padding | Role::AllLatest => {}
                 Role::Latest { before, after } => {
+                    has_changed = true;
                     latest.get_or_insert_with(|| start - before..0).end = at + after;
                 }
             }
@@ -160,6 +168,7 @@ impl Template {
             length: at,
             fragment: &text[fragment],
             latest: latest.map(|span| &text[span]),
+            has_changed,
             target,
         })
     }

@@ -20,7 +20,10 @@ pub(super) fn read(response: Part<'_>, into: &mut ResponseBuilder) -> WireResult
     let (mut results, mut first_calls, mut has_content) =
         (ServerResults::default(), FirstCalls::default(), false);
     let has_parts = into.retain(parts.items(), |into, part| {
-        let keep = if let Some(call) = call_of(part) {
+        let keep = if let Some(text) = only_text(part).filter(|text| !text.is_empty()) {
+            into.push_text(text);
+            Keep::Yes
+        } else if let Some(call) = call_of(part) {
             into.text.end_paragraph();
             let is_new = read_call(call, into)?;
             if !is_new {
@@ -70,6 +73,12 @@ fn read_other(part: Part<'_>, has_content: bool, into: &mut ResponseBuilder) -> 
     Keep::Yes
 }
 
+/// The text of a part that has nothing else, as most have. No other key need then be looked for.
+#[inline]
+pub(super) fn only_text(part: Part<'_>) -> Option<Part<'_>> {
+    part.sole("text").filter(|text| text.is_string() && part.members().count() == 1)
+}
+
 /// A call that Gemini runs itself.
 pub(super) fn server_call_of(part: Part<'_>) -> Option<Part<'_>> {
     let code = part.either("executableCode", "executable_code");
@@ -98,7 +107,7 @@ pub(super) fn call_of(part: Part<'_>) -> Option<Part<'_>> {
 }
 
 pub(super) fn block_reason(response: Part<'_>) -> Option<&str> {
-    let feedback = response.either("promptFeedback", "prompt_feedback");
+    let feedback = response.either("promptFeedback", "prompt_feedback").present()?;
     feedback.either("blockReason", "block_reason").non_empty().map(Part::word)
 }
 

@@ -2,7 +2,7 @@
 //! candidate is assembled.
 
 use super::partial_args::PartialArgs;
-use super::response::{block_reason, call_of, ending, finish_reason, server_call_of};
+use super::response::{block_reason, call_of, ending, finish_reason, only_text, server_call_of};
 use crate::decode::Part;
 use crate::json::write::{Object, list_after};
 use crate::provider::wire::{
@@ -76,18 +76,17 @@ impl Stream for Chunks {
 
     fn finish(mut self: Box<Self>, state: &StreamState) -> Option<String> {
         self.end_text();
-        let Self { mut response, mut candidate, mut parts, open, .. } = *self;
+        let Self { response, mut candidate, mut parts, open, .. } = *self;
         candidate.set("finishReason", state.stop_reason("MAX_TOKENS")?);
         open.into_iter().for_each(|call| call.write(&mut parts, false, state));
         let content = |json| {
             let parts = |json| list_after(json, &parts, |json, part| json + part);
             Object::after(json).json("role", "\"model\"").with("parts", parts).end()
         };
-        response.set_with("candidates", |mut json| {
-            json.reserve(parts.iter().map(String::len).sum::<usize>() + 256);
-            candidate.open_after(json + "[").with("content", content).end() + "]"
-        });
-        Some(response.end())
+        let room = String::with_capacity(parts.iter().map(String::len).sum::<usize>() + 512);
+        let candidates =
+            |json| candidate.open_after(json + "[").with("content", content).end() + "]";
+        Some(response.open_after(room).with("candidates", candidates).end())
     }
 }
 
@@ -98,6 +97,11 @@ impl Chunks {
         part: Part<'e>,
         state: &mut StreamState,
     ) -> WireResult<Option<Part<'e>>> {
+        if let Some(text) = only_text(part) {
+            state.text.push(text);
+            self.text.append("text", text.json());
+            return Ok(Some(text));
+        }
         let (text, is_thought) = (part.get("text"), part.get("thought").is_true());
         state.push_text(if is_thought { Channel::Thinking } else { Channel::Text }, text);
         if let Some(call) = call_of(part) {
