@@ -117,7 +117,9 @@ impl<'a> Reader<'a> {
         let error = schema.explain_stop(self.text(), self.limits, self.limit(), self.at);
         let passes = error.faults().iter().all(|fault| fault.kind() == FaultKind::Other);
         match self.type_error() {
-            Some(why) if passes => why.explain(schema, self.text(), self.limits),
+            Some(why) if passes && !error.is_deferred() => {
+                why.explain(schema, self.text(), self.limits)
+            }
             _ => error,
         }
     }

@@ -22,7 +22,7 @@ pub use report::Repair;
 
 use crate::check::FaultKind::{DuplicateKey, Limit, Other, Syntax, Truncated};
 use crate::check::{CallError, Options, RepairKind, Schema};
-use crate::json::Kinds;
+use crate::json::{Kinds, Limits};
 use crate::slim::Collect;
 
 /// Reads `text` with `decode`, the strict decoder, and with the repairs that `options` allows.
@@ -31,9 +31,10 @@ pub fn with_repairs<'s, T>(
     schema: impl FnOnce() -> Schema<'s>,
     text: &str,
     options: &Options,
-    decode: impl Fn(&str) -> Result<T, CallError>,
+    decode: impl Fn(&str, Limits) -> Result<T, CallError>,
 ) -> Result<(T, Vec<Repair>), CallError> {
-    match decode(text) {
+    let defers_repairable = options.allows(RepairKind::Stringified);
+    match decode(text, Limits { defers_repairable, ..options.limits }) {
         Ok(value) if !options.drops_valid_nulls() => Ok((value, Vec::new())),
         outcome => retry(schema(), text, options, outcome, decode),
     }
@@ -47,14 +48,17 @@ pub fn retry<T>(
     text: &str,
     options: &Options,
     outcome: Result<T, CallError>,
-    decode: impl Fn(&str) -> Result<T, CallError>,
+    decode: impl Fn(&str, Limits) -> Result<T, CallError>,
 ) -> Result<(T, Vec<Repair>), CallError> {
     let (value, text, mut repairs) = match outcome {
         Ok(value) => (value, Cow::Borrowed(text), Vec::new()),
-        Err(error) => {
-            let (repaired, repairs) = repair(schema, text, options, error)?;
-            (decode(&repaired)?, Cow::Owned(repaired), repairs)
-        }
+        Err(error) => match repair(schema, text, options, error) {
+            Ok((text, repairs)) => (decode(&text, options.limits)?, Cow::Owned(text), repairs),
+            Err(error) if error.is_deferred() => {
+                return Err(decode(text, options.limits).err().unwrap_or(error));
+            }
+            Err(error) => return Err(error),
+        },
     };
     // Only a valid call shows which branches apply, and so which members are optional.
     match nulls::drop_forced(schema, &text, options) {
@@ -62,7 +66,7 @@ pub fn retry<T>(
         Ok(Some((text, more))) => {
             drop(value);
             repairs.extend(more);
-            Ok((decode(&text)?, repairs))
+            Ok((decode(&text, options.limits)?, repairs))
         }
         Err(limit) => Err(schema.explain(&text, options.limits, Some((limit, 0)))),
     }
@@ -72,9 +76,14 @@ fn repair(
     schema: Schema<'_>,
     text: &str,
     options: &Options,
-    error: CallError,
+    mut error: CallError,
 ) -> Result<(String, Vec<Repair>), CallError> {
-    if !options.allows_any() || text.len() > options.limits.bytes {
+    let is_beyond_repair = error.take_beyond_repair() && !options.drops_any();
+    // The tests make sure of that, by trying all the same.
+    if is_beyond_repair && !cfg!(debug_assertions)
+        || !options.allows_any()
+        || text.len() > options.limits.bytes
+    {
         return Err(error);
     }
     if let Some(kinds) = as_empty_call(schema, text)
@@ -88,12 +97,13 @@ fn repair(
         return Err(error.with_json_error(&document.tape, text, json_error, options.limits));
     }
     // Any other fault is in a text that was read as it stands, and that the schema refuses.
-    let is_refused = error
-        .faults()
-        .iter()
-        .any(|fault| !matches!(fault.kind(), Syntax | Truncated | DuplicateKey | Limit | Other));
+    let is_refused = error.is_deferred()
+        || error.faults().iter().any(|fault| {
+            !matches!(fault.kind(), Syntax | Truncated | DuplicateKey | Limit | Other)
+        });
     let repairer = Repairer::new(schema, options, text.len());
     let repaired = repairer.run(document, &[schema.nodes.to_vec()], is_refused);
+    assert!(!(is_beyond_repair && matches!(repaired, Ok(Some(_)))), "{text}");
     repaired.ok().flatten().ok_or(error)
 }
 

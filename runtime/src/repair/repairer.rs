@@ -6,8 +6,9 @@ use std::mem::{replace, take};
 
 use super::alternatives::{self, Alternative, passes_any};
 use super::document::Document;
-use super::spelling::{Spellings, may_respell};
+use super::spelling::Spellings;
 use super::{Repair, RepairKind};
+use crate::check::mistakes::may_respell;
 use crate::check::{Evaluator, Options, Schema, Workspace, children};
 use crate::json::write::push_quoted;
 use crate::json::{Instance, Kinds, Limit, MAX_DEPTH, Tolerated, View, push_position};

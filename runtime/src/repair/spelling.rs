@@ -75,28 +75,6 @@ pub(super) fn is_respelling(sent: &str, name: &str) -> bool {
         && folded(unquoted(trimmed(sent))) == folded(trimmed(name))
 }
 
-/// Whether `sent` may be another spelling of one of `known`. Saying no is far quicker than
-/// making their [`Spellings`], so this looks at a few names, for the same letters and digits.
-pub(super) fn may_respell(sent: &str, known: &mut dyn Iterator<Item = &str>) -> bool {
-    const FEW: usize = 32;
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
-        name.bytes().filter(is_letter).map(|byte| byte.to_ascii_lowercase())
-    }
-    let may_match = |name: &str| {
-        let (mut ours, mut theirs) = (letters(sent), letters(name));
-        loop {
-            match (ours.next(), theirs.next()) {
-                // Other letters have their own cases, and may be space.
-                (Some(0x80..), _) | (_, Some(0x80..)) | (None, None) => return true,
-                (one, other) if one != other => return false,
-                _ => {}
-            }
-        }
-    };
-    sent.len() <= LONGEST && known.enumerate().any(|(index, name)| index == FEW || may_match(name))
-}
-
 /// Whether the string `sent` could be repaired to a value in the `enum` of node `id`.
 pub(super) fn could_mean(graph: &Graph, id: NodeId, sent: &str) -> bool {
     let index = || {

@@ -2,6 +2,8 @@
 
 use crate::check::{CallError, Options, Schema};
 #[cfg(feature = "repair")]
+use crate::json::Limits;
+#[cfg(feature = "repair")]
 use crate::repair::{self, Repair};
 use crate::schema::{Annotated, NodeId, Rules, StoredSchema};
 
@@ -46,7 +48,7 @@ impl ToolSpec {
         &self,
         text: &str,
         options: &Options,
-        decode: impl Fn(&str) -> Result<T, CallError>,
+        decode: impl Fn(&str, Limits) -> Result<T, CallError>,
     ) -> Result<(T, Vec<Repair>), CallError> {
         repair::with_repairs(|| self.input(), text, options, decode)
     }

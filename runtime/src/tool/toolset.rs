@@ -134,7 +134,7 @@ pub(crate) fn parse_for<T: Toolset>(
     text: &str,
     options: &Options,
 ) -> Result<(T::Call, Vec<Repair>), CallError> {
-    tool.spec().with_repairs(text, options, |text| decode_call(tool, text, options.limits))
+    tool.spec().with_repairs(text, options, |text, limits| decode_call(tool, text, limits))
 }
 
 /// Decodes a call whose arguments are already a `Value`.

@@ -207,8 +207,8 @@ impl<T: Toolset> Pipeline<T> {
             false => (call.sent.arguments.as_str(), self.options_for(tool)),
         };
         let ((work, repaired), repairs) = if let Some(tool) = T::from_name(tool.name()) {
-            tool.spec().with_repairs(text, &options, |tried| {
-                let work = Work::Generated(Arc::new(decode_call(tool, tried, options.limits)?));
+            tool.spec().with_repairs(text, &options, |tried, limits| {
+                let work = Work::Generated(Arc::new(decode_call(tool, tried, limits)?));
                 Ok((work, (!std::ptr::eq(tried, text)).then(|| tried.into())))
             })?
         } else if let Some(entry) = self.registry.get(tool.name()) {

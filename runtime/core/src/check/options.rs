@@ -118,6 +118,11 @@ impl Options {
     }
 
     #[doc(hidden)]
+    pub fn drops_any(&self) -> bool {
+        !self.dropped_keys.is_empty()
+    }
+
+    #[doc(hidden)]
     pub fn drops(&self, key: &str) -> bool {
         self.allows(RepairKind::DroppedKey) && self.dropped_keys.iter().any(|name| name == key)
     }

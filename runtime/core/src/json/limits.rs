@@ -16,12 +16,16 @@ pub struct Limits {
     pub values: usize,
     /// The most bytes of heap for the lists, maps and boxes that it decodes to.
     pub heap: usize,
+    /// Repairs follow a refusal, so explaining it ends at the first fault that they may mend.
+    pub defers_repairable: bool,
 }
 
 impl Limits {
     /// 16 MiB, a million values, and 128 MiB of heap.
-    pub const DEFAULT: Self = Self { bytes: 16 << 20, values: 1_000_000, heap: 128 << 20 };
-    pub const NONE: Self = Self { bytes: usize::MAX, values: usize::MAX, heap: usize::MAX };
+    pub const DEFAULT: Self =
+        Self { bytes: 16 << 20, values: 1_000_000, heap: 128 << 20, defers_repairable: false };
+    pub const NONE: Self =
+        Self { bytes: usize::MAX, values: usize::MAX, heap: usize::MAX, ..Self::DEFAULT };
 }
 
 impl Default for Limits {

@@ -92,8 +92,7 @@ impl Validator {
         arguments: &str,
         options: &Options,
     ) -> Result<(Value, Vec<Repair>), CallError> {
-        let limits = options.limits;
-        self.with_repairs(arguments, options, |text| {
+        self.with_repairs(arguments, options, |text, limits| {
             let build =
                 |reader: &mut Reader<'_>| self.shared.interpreter.build(reader, self.root());
             decode_text(text, limits, build, |reader| {
@@ -148,7 +147,7 @@ impl Validator {
         &self,
         text: &str,
         options: &Options,
-        decode: impl Fn(&str) -> Result<T, CallError>,
+        decode: impl Fn(&str, Limits) -> Result<T, CallError>,
     ) -> Result<(T, Vec<Repair>), CallError> {
         repair::with_repairs(|| self.described(), text, options, decode)
     }

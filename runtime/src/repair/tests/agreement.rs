@@ -87,7 +87,7 @@ proptest! {
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);
             let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
-            let repaired = crate::repair::retry(schema, text, &options, Err(error), |it| Ok(verdict(&graph, it)));
+            let repaired = crate::repair::retry(schema, text, &options, Err(error), |it, _| Ok(verdict(&graph, it)));
             prop_assert!(!(accepted && repaired.is_ok()), "{}", text);
             let passes = matches!(repaired, Ok((Ok(true), _)));
             prop_assert!(!(passes && is_refused_early(&graph, text, &options)), "{}", text);

@@ -140,7 +140,7 @@ impl Entry {
         options: &Options,
         wants_json: bool,
     ) -> Result<(Job, Vec<Repair>), CallError> {
-        let bind = |text: &str| self.closure.bind(self, text, options.limits, wants_json);
+        let bind = |text: &str, limits| self.closure.bind(self, text, limits, wants_json);
         self.input.with_repairs(text, options, bind)
     }
 }

@@ -32,6 +32,9 @@ struct Report {
     faults: Vec<Fault>,
     #[serde(skip)]
     more: bool,
+    /// It is set only on the way to the repairs, which clear it.
+    #[serde(skip)]
+    is_beyond_repair: bool,
 }
 
 impl CallError {
@@ -74,6 +77,9 @@ impl CallError {
         if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
             walk.run(nodes, tape.root(), stop);
         }
+        if walk.is_deferred {
+            return Self::under(String::new(), Vec::new(), false);
+        }
         if let Some((limit, offset)) = limit {
             let value = tape.find(crate::json::skip_space(text, offset));
             walk.add_limit(limit, value.unwrap_or(tape.root()));
@@ -81,7 +87,23 @@ impl CallError {
         if walk.faults.is_empty() {
             return Self::other(tool, "this does not fit the schema");
         }
-        Self::new(tool, walk.faults, walk.more)
+        let is_beyond_repair =
+            limits.defers_repairable && !walk.more && walk.beyond_repair == walk.faults.len();
+        let mut error = Self::new(tool, walk.faults, walk.more);
+        error.0.is_beyond_repair = is_beyond_repair;
+        error
+    }
+
+    /// Whether it only stands for a refusal that was left unexplained, as [`Limits`] can ask.
+    #[doc(hidden)]
+    pub fn is_deferred(&self) -> bool {
+        self.0.faults.is_empty()
+    }
+
+    /// Whether it was found that no repair applies, apart from dropping a key.
+    #[doc(hidden)]
+    pub fn take_beyond_repair(&mut self) -> bool {
+        std::mem::take(&mut self.0.is_beyond_repair)
     }
 
     #[cold]
@@ -92,7 +114,12 @@ impl CallError {
             .expecting(one_of(names, "no call, since there are no tools"))
             .finding(Quoted(name))
             .suggesting(suggest::nearest_tool(name, known));
-        Self(Box::new(Report { message: fault.to_string(), faults: vec![fault], more: false }))
+        Self(Box::new(Report {
+            message: fault.to_string(),
+            faults: vec![fault],
+            more: false,
+            is_beyond_repair: false,
+        }))
     }
 
     /// A call that its provider reported as cut off.
@@ -180,7 +207,7 @@ impl CallError {
         if cut {
             message.push_str(MORE);
         }
-        Self(Box::new(Report { message, faults, more }))
+        Self(Box::new(Report { message, faults, more, is_beyond_repair: false }))
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::Fault;
 use super::walk::{Parent, Visit, Walk, Walked};
 use super::wanted::{Wanted, in_words};
-use crate::check::mistakes::WRAPPERS;
+use crate::check::mistakes::{WRAPPERS, may_respell};
 use crate::check::{FaultKind, missing_keys, position_near};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Instance, Kinds, suggest};
@@ -23,7 +23,7 @@ impl<'e> Walk<'e> {
         self.evaluator.spend(object.len().saturating_mul(visit.possible.len()) / 4)?;
         let leftovers = self.leftovers(visit)?;
         let may_be_open = parent.unsure || graph.each(&visit.possible).any(Node::opens);
-        let (mut next, mut required, mut misspelt) = (0, 0, Vec::new());
+        let (mut next, mut declared, mut required, mut misspelt) = (0, 0, 0, Vec::new());
         for (key, value) in object.members() {
             let name = key.text();
             // Most members are properties of a plain node.
@@ -31,7 +31,8 @@ impl<'e> Walk<'e> {
                 && let Some(position) = position_near(graph, id, name, next)
             {
                 let is_required = graph.info(id).is_required[position];
-                (next, required) = (position + 1, required + usize::from(is_required));
+                (next, declared) = (position + 1, declared + 1);
+                required += usize::from(is_required);
                 if !self.is_accepted(value) {
                     let optional = value.is_null() && !is_required;
                     let parent = Parent { optional, unsure: parent.unsure, lists: None };
@@ -48,7 +49,13 @@ impl<'e> Walk<'e> {
                 || graph.each(self.nodes(&(set.end..self.top()))).any(|it| it.kinds == Kinds::NONE);
             if refused && !graph.declares(self.nodes(set), name) {
                 self.evaluator.scratch.applied.truncate(set.end);
+                let is_beyond = self.limits.defers_repairable
+                    && plain.is_some_and(|id| !may_respell(name, &mut graph.declared(&[id])));
+                if plain.is_some() && !is_beyond {
+                    self.defer()?;
+                }
                 misspelt.extend(self.report_unknown(visit, key)?);
+                self.beyond_repair += usize::from(is_beyond);
                 continue;
             }
             self.report_name(visit, key)?;
@@ -65,6 +72,7 @@ impl<'e> Walk<'e> {
         if plain.is_some_and(|id| required == graph[id].required.len()) {
             return Ok(());
         }
+        let before = self.faults.len();
         for position in set.clone() {
             let node = &graph[self.evaluator.scratch.applied[position]];
             self.evaluator.spend_on_required(node, object)?;
@@ -74,6 +82,10 @@ impl<'e> Walk<'e> {
                     self.report_missing(visit, key, cause)?;
                 }
             }
+        }
+        // Only another key could be respelt as a missing one.
+        if plain.is_some() && declared == object.len() {
+            self.beyond_repair += self.faults.len() - before;
         }
         Ok(())
     }

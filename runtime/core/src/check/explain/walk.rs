@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::select::UnresolvedUnion;
 use super::wanted::{ANY_VALUE, Wanted, in_words};
 use super::{Fault, advice, malformed};
+use crate::check::mistakes::{WRAPPERS, may_repair};
 use crate::check::{
     Evaluator, FaultKind, Leftovers, breaks_bounds, contains_enough, unevaluated_node,
 };
@@ -26,7 +27,11 @@ pub(super) struct Walk<'e> {
     pub is_trial: bool,
     /// Whether there are more faults than these.
     pub more: bool,
-    limits: Limits,
+    /// How many of the faults are known to be beyond any repair.
+    pub beyond_repair: usize,
+    /// Whether the walk has ended at a fault that is to be repaired first.
+    pub is_deferred: bool,
+    pub limits: Limits,
     /// The decoder has accepted each value that ends before this byte. It is 0 once the walk has
     /// left the plain nodes, since under others the decoder may have tried another branch.
     stop: usize,
@@ -86,6 +91,8 @@ impl<'e> Walk<'e> {
             limits,
             more: false,
             stop: 0,
+            beyond_repair: 0,
+            is_deferred: false,
         }
     }
 
@@ -98,6 +105,15 @@ impl<'e> Walk<'e> {
             self.visit(0, root, Parent::default())
         };
         self.more |= walked.is_err() && self.is_full();
+        if self.beyond_repair > 0 && root.members().any(|(key, _)| WRAPPERS.contains(&key.text())) {
+            self.beyond_repair = 0;
+        }
+    }
+
+    /// Ends the walk at a fault that may be repaired, if repairs follow.
+    pub fn defer(&mut self) -> Walked {
+        self.is_deferred = self.limits.defers_repairable && !self.is_trial;
+        if self.is_deferred { Err(WalkError::Enough) } else { Ok(()) }
     }
 
     #[inline]
@@ -162,7 +178,10 @@ impl<'e> Walk<'e> {
 
     /// Reports the faults of `value` under the set that starts at `start`, and pops that set.
     pub fn visit(&mut self, start: usize, value: Instance<'e>, parent: Parent) -> Walked {
+        let known = self.beyond_repair;
         let walked = if self.top() == start { Ok(()) } else { self.inspect(start, value, parent) };
+        // Which repairs apply in there depends on more than the nodes that were visited.
+        self.beyond_repair = known;
         self.leave(start, value, walked)
     }
 
@@ -215,15 +234,41 @@ impl<'e> Walk<'e> {
                 }
                 self.inspect_content(&Visit::new(value, parent, start..self.top()))
             }
-            // A scalar under one plain node can only break a keyword of that node.
-            Ok(Some(broken)) if last == id && !value.is_container() => {
-                let visit = Visit::new(value, parent, start..start + 1);
-                self.report_keyword(&visit, &visit.set, broken)
-            }
-            Ok(_) => self.inspect(start, value, parent),
+            Ok(broken) => self.inspect_under(id, value, parent, broken.filter(|_| last == id)),
             Err(limit) => Err(limit.into()),
         };
         self.leave(start, value, walked)
+    }
+
+    /// Inspects `value` under node `id`, which is the set on top. If that is plain, `broken` is its fault.
+    fn inspect_under(
+        &mut self,
+        id: NodeId,
+        value: Instance<'e>,
+        parent: Parent,
+        broken: Option<FaultKind>,
+    ) -> Walked {
+        let (graph, start, before) =
+            (self.graph, self.top() - 1, (self.beyond_repair, self.faults.len()));
+        let may_repair = || may_repair(graph, id, value, parent.optional);
+        let is_wrong = || broken == Some(FaultKind::NotInEnum) || !graph.could_be(id, value.kind());
+        let known = (self.limits.defers_repairable && is_wrong()).then(may_repair);
+        if known == Some(true) {
+            self.defer()?;
+        }
+        let walked = match broken {
+            // A scalar under one plain node can only break a keyword of that node.
+            Some(broken) if !value.is_container() => {
+                let visit = Visit::new(value, parent, start..start + 1);
+                self.report_keyword(&visit, &visit.set, broken)
+            }
+            _ => self.inspect(start, value, parent),
+        };
+        let added = self.faults.len() - before.1;
+        let is_beyond =
+            self.limits.defers_repairable && added > 0 && !known.unwrap_or_else(may_repair);
+        self.beyond_repair = before.0 + if is_beyond { added } else { 0 };
+        walked
     }
 
     fn inspect(&mut self, start: usize, value: Instance<'e>, parent: Parent) -> Walked {
