@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use toolcast_compile::lower::MAX_NODES;
 use toolcast_compile::{Contradiction, Emptiness};
-use toolcast_core::check::{CallError, Checker};
+use toolcast_core::check::{Checker, Schema};
 use toolcast_core::json::{Json, Kinds, Limits};
 use toolcast_core::schema::{Graph, Node, NodeId, Notes, Problem, Steps};
 
@@ -105,7 +105,7 @@ impl Schemas {
 
     /// Why `value` does not pass, as a call would be told.
     pub fn first_fault(&self, nodes: &[NodeId], value: &Json) -> Option<String> {
-        let error = toolcast_core::check::Schema { tool: None, rules: self, nodes }.explain(
+        let error = Schema { tool: None, rules: self, nodes }.explain(
             &value.to_string(),
             Limits::DEFAULT,
             None,

@@ -114,6 +114,15 @@ impl<'a> Reader<'a> {
     #[cold]
     #[inline(never)]
     pub(crate) fn explain(&self, schema: Schema<'_>) -> CallError {
+        // The commonest slip is JSON in a string, and the decoder stops right at it.
+        if self.limits.defers_repairable
+            && self.limit.is_none()
+            && self.type_error().is_none()
+            && self.peek() == b'"'
+            && matches!(self.input.byte(self.at + 1), b'[' | b'{' | b'0'..=b'9')
+        {
+            return CallError::deferred();
+        }
         let error = schema.explain_stop(self.text(), self.limits, self.limit(), self.at);
         let passes = error.faults().iter().all(|fault| fault.kind() == FaultKind::Other);
         match self.type_error() {

@@ -12,7 +12,7 @@ pub(super) fn refusal(context: &Context<'_>, cause: PrefixError) -> Option<CallE
     let (schema, options, path) = (context.schema, context.options, context.cursor.path());
     let text = completed(context, cause);
     let explain = |text: &str| schema.explain(text, options.limits, None);
-    let decode = |repaired: &str| Err::<(), _>(explain(repaired));
+    let decode = |repaired: &str, _| Err::<(), _>(explain(repaired));
     let error = repair::retry(schema, &text, options, Err(explain(&text)), decode);
     let place = match cause {
         PrefixError::RepeatedKey => String::new(),

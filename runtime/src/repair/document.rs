@@ -55,6 +55,12 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
+    /// Whether the scan had no syntax error to let pass.
+    pub fn is_clean(&self) -> bool {
+        let Tolerated { trailing_commas, raw_whitespace } = &self.tolerated;
+        [trailing_commas, raw_whitespace].iter().all(|it| it.as_ref().is_none_or(Vec::is_empty))
+    }
+
     /// Reads the text as one value.
     pub fn read_value(&mut self) -> Result<(), JsonError> {
         self.tape.scan_all(self.options.limits, &mut self.tolerated)

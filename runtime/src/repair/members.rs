@@ -38,13 +38,14 @@ impl<'m> Repairer<'m> {
         let plain = plain.filter(|&id| self.graph.info(id).route == Route::Plain);
         let (empty, mut next, mut respelt) = (self.out.len(), 0, None);
         for (key, value) in object.members() {
+            let sent = key.text();
             // Most members are properties of a plain node, and pass as they are.
-            let position = plain.and_then(|id| position_near(self.graph, id, key.text(), next));
+            let position = plain.and_then(|id| position_near(self.graph, id, sent, next));
             if let Some((id, position)) = plain.zip(position) {
                 next = position + 1;
                 let property = self.graph[id].properties[position].1;
                 if self.evaluator().accepts(&[property], value)? {
-                    self.key(key.text(), empty);
+                    self.key(sent, empty);
                     self.copy(value)?;
                     continue;
                 }
@@ -53,7 +54,7 @@ impl<'m> Repairer<'m> {
             }
             let new_name =
                 respelt.as_ref().and_then(|names| names.as_ref()?.get(&key.index)).copied();
-            let name = new_name.unwrap_or(key.text());
+            let name = new_name.unwrap_or(sent);
             push_key(&mut self.pointer, name);
             self.note_syntax(key)?;
             new_name.map_or(Ok(()), |_| self.note(RepairKind::KeySpelling))?;

@@ -52,13 +52,14 @@ pub fn retry<T>(
 ) -> Result<(T, Vec<Repair>), CallError> {
     let (value, text, mut repairs) = match outcome {
         Ok(value) => (value, Cow::Borrowed(text), Vec::new()),
-        Err(error) => match repair(schema, text, options, error) {
-            Ok((text, repairs)) => (decode(&text, options.limits)?, Cow::Owned(text), repairs),
-            Err(error) if error.is_deferred() => {
-                return Err(decode(text, options.limits).err().unwrap_or(error));
-            }
-            Err(error) => return Err(error),
-        },
+        Err(error) => {
+            let explain = |error: CallError| match error.is_deferred() {
+                true => decode(text, options.limits).err().unwrap_or(error),
+                false => error,
+            };
+            let (repaired, repairs) = repair(schema, text, options, error, &explain)?;
+            (decode(&repaired, options.limits)?, Cow::Owned(repaired), repairs)
+        }
     };
     // Only a valid call shows which branches apply, and so which members are optional.
     match nulls::drop_forced(schema, &text, options) {
@@ -77,14 +78,11 @@ fn repair(
     text: &str,
     options: &Options,
     mut error: CallError,
+    explain: &dyn Fn(CallError) -> CallError,
 ) -> Result<(String, Vec<Repair>), CallError> {
     let is_beyond_repair = error.take_beyond_repair() && !options.drops_any();
-    // The tests make sure of that, by trying all the same.
-    if is_beyond_repair && !cfg!(debug_assertions)
-        || !options.allows_any()
-        || text.len() > options.limits.bytes
-    {
-        return Err(error);
+    if is_beyond_repair || !options.allows_any() || text.len() > options.limits.bytes {
+        return Err(explain(error));
     }
     if let Some(kinds) = as_empty_call(schema, text)
         && kinds.iter().all(|&kind| options.allows(kind))
@@ -94,17 +92,21 @@ fn repair(
     }
     let (mut document, mut respelt) = (Document::new(text, options), String::new());
     if let Err(json_error) = document.read(Some(schema), &mut respelt) {
-        return Err(error.with_json_error(&document.tape, text, json_error, options.limits));
+        return Err(explain(error).with_json_error(
+            &document.tape,
+            text,
+            json_error,
+            options.limits,
+        ));
     }
     // Any other fault is in a text that was read as it stands, and that the schema refuses.
-    let is_refused = error.is_deferred()
-        || error.faults().iter().any(|fault| {
-            !matches!(fault.kind(), Syntax | Truncated | DuplicateKey | Limit | Other)
-        });
+    let is_of_text = |kind| matches!(kind, Syntax | Truncated | DuplicateKey | Limit | Other);
+    let is_refused = document.is_clean()
+        && document.wrappings.is_empty()
+        && !error.faults().iter().any(|fault| is_of_text(fault.kind()));
     let repairer = Repairer::new(schema, options, text.len());
     let repaired = repairer.run(document, &[schema.nodes.to_vec()], is_refused);
-    assert!(!(is_beyond_repair && matches!(repaired, Ok(Some(_)))), "{text}");
-    repaired.ok().flatten().ok_or(error)
+    repaired.ok().flatten().ok_or_else(|| explain(error))
 }
 
 /// The repairs by which `text` stands for `{}`, if it does.

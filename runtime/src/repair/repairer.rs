@@ -126,13 +126,9 @@ impl<'m> Repairer<'m> {
         alternatives: &[Alternative],
     ) -> Result<(), Limit> {
         document.wrappings.iter().try_for_each(|&kind| self.note(kind))?;
-        let Tolerated { trailing_commas, raw_whitespace } = &mut document.tolerated;
-        let is_clean = self.forced_nulls.is_empty()
-            && [&*trailing_commas, raw_whitespace]
-                .iter()
-                .all(|it| it.as_ref().is_none_or(Vec::is_empty));
+        let is_clean = self.forced_nulls.is_empty() && document.is_clean();
         // Containers are noted as they close, so inner ones come first.
-        if let Some(offsets) = trailing_commas.as_mut().filter(|_| !is_clean) {
+        if !is_clean && let Some(offsets) = &mut document.tolerated.trailing_commas {
             slim::sort(offsets);
         }
         let outer = (

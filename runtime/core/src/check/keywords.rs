@@ -34,11 +34,17 @@ pub fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
 }
 
 /// Where `key` stands in the `properties` of node `id`. Keys tend to come in order, so those from `next` on are tried first.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
-    let later = graph[id].properties.get(next..).unwrap_or_default();
-    let skipped = later.iter().take(8).position(|(name, _)| name == key);
-    skipped.map(|skipped| next + skipped).or_else(|| graph.position(id, key))
+    let properties = &graph[id].properties;
+    let mut position = next;
+    while let Some((name, _)) = properties.get(position).filter(|_| position < next + 8) {
+        if name == key {
+            return Some(position);
+        }
+        position += 1;
+    }
+    graph.position(id, key)
 }
 
 /// Whether `count` items are enough for `contains`, and not too many.

@@ -120,10 +120,10 @@ impl<'t> Instance<'t> {
 
     /// How many items or members a container has, or how many bytes a scalar has.
     #[expect(clippy::len_without_is_empty, reason = "it is a count only for a container")]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(self) -> usize {
         match self.entry() {
-            _ if self.is_key() => self.text().len(),
+            entry if self.is_key() => self.tape.key(entry).len(),
             entry if entry.len > 0 || self.is_container() => entry.len as usize,
             entry => entry.span().len() - 2 * usize::from(entry.first == b'"'),
         }

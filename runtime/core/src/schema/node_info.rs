@@ -27,6 +27,8 @@ pub struct NodeInfo {
 pub struct Cache {
     /// What the node accepts, in the words of a message.
     pub wording: OnceLock<String>,
+    /// The keys that it takes, likewise.
+    pub keys: OnceLock<Box<str>>,
     /// Its `enum`, as repairs look it up.
     pub spellings: OnceLock<Box<EnumSpellings>>,
     pub(super) names: OnceLock<Box<Names>>,

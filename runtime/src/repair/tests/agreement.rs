@@ -82,13 +82,14 @@ proptest! {
         let graph = compiled.unwrap().graph;
         for text in &texts {
             let accepted = verdict(&graph, text).unwrap();
-            let error = toolcast_core::check::Schema { tool: None, rules: &graph, nodes: &[0] }.explain(text, Limits::DEFAULT, None);
+            let error = Schema { tool: None, rules: &graph, nodes: &[0] }.explain(text, Limits::DEFAULT, None);
             let is_generic = error.faults()[0].kind() == FaultKind::Other;
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);
             let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
             let repaired = crate::repair::retry(schema, text, &options, Err(error), |it, _| Ok(verdict(&graph, it)));
             prop_assert!(!(accepted && repaired.is_ok()), "{}", text);
+            _ = super::parse_by(&graph, text, &options);
             let passes = matches!(repaired, Ok((Ok(true), _)));
             prop_assert!(!(passes && is_refused_early(&graph, text, &options)), "{}", text);
         }

@@ -13,6 +13,7 @@ use crate::check::RepairKind::*;
 use crate::check::{CallError, FaultKind, Options, Schema};
 use crate::json::{Limits, Tape, Tolerated};
 use crate::repair::*;
+use crate::schema::Graph;
 
 const TOOL: &str = r#"{"type":"object","properties":{
     "steps":{"type":"integer","maximum":500},
@@ -44,17 +45,29 @@ const FERRY: &str = r#"{"required":["ref"],"properties":{
     "car":{"type":"object"}}}"#;
 
 fn parse(schema: &str, text: &str, options: &Options) -> Result<(String, Vec<Repair>), CallError> {
-    let graph = strict(schema);
-    let decode = |text: &str| {
+    assert_ne!(parse_by(&strict(schema), text, &Options::new()).map(drop), Ok(()));
+    parse_by(&strict(schema), text, options)
+}
+
+/// Also that it makes no difference whether the call is first explained whole.
+fn parse_by(
+    graph: &Graph,
+    text: &str,
+    options: &Options,
+) -> Result<(String, Vec<Repair>), CallError> {
+    let schema = Schema { tool: Some("tool"), rules: graph, nodes: &[0] };
+    let decode = |text: &str, limits| {
         let is_whole = Tape::new(text).scan_all(Limits::DEFAULT, &mut Tolerated::default()).is_ok();
-        if is_whole && verdict(&graph, text) == Ok(true) {
-            return Ok(text.to_owned());
-        }
-        Err(toolcast_core::check::Schema { tool: Some("tool"), rules: &graph, nodes: &[0] }
-            .explain(text, Limits::DEFAULT, None))
+        let passes = is_whole && verdict(graph, text) == Ok(true);
+        if passes { Ok(text.to_owned()) } else { Err(schema.explain(text, limits, None)) }
     };
-    let schema = Schema { tool: Some("tool"), rules: &graph, nodes: &[0] };
-    retry(schema, text, options, Err(decode(text).unwrap_err()), decode)
+    let outcome = with_repairs(|| schema, text, options, decode);
+    assert_eq!(
+        outcome,
+        retry(schema, text, options, decode(text, options.limits), decode),
+        "{text}"
+    );
+    outcome
 }
 
 /// Also that those kinds are all needed and are enough, and that the call is not refused while it

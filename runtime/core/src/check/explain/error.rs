@@ -78,7 +78,7 @@ impl CallError {
             walk.run(nodes, tape.root(), stop);
         }
         if walk.is_deferred {
-            return Self::under(String::new(), Vec::new(), false);
+            return Self::deferred();
         }
         if let Some((limit, offset)) = limit {
             let value = tape.find(crate::json::skip_space(text, offset));
@@ -94,7 +94,12 @@ impl CallError {
         error
     }
 
-    /// Whether it only stands for a refusal that was left unexplained, as [`Limits`] can ask.
+    /// Stands for a refusal that is left unexplained, as [`Limits`] can ask. No caller sees one.
+    #[doc(hidden)]
+    pub fn deferred() -> Self {
+        Self::under(String::new(), Vec::new(), false)
+    }
+
     #[doc(hidden)]
     pub fn is_deferred(&self) -> bool {
         self.0.faults.is_empty()

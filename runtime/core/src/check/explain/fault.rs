@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::wanted::ANY_VALUE;
 use crate::check::FaultKind;
-use crate::json::quote::{Name, Place, Quoted, clip};
+use crate::json::quote::{Found, Name, Place, Quoted, clip};
 use crate::json::{Instance, push_key};
 
 /// The most bytes in what was expected, or in what came.
@@ -88,6 +88,15 @@ impl Fault {
 
     pub(super) fn finding(mut self, found: impl Display) -> Self {
         self.found = self.append(found);
+        self
+    }
+
+    /// As [`Fault::finding`], without the cost of a formatter.
+    pub(super) fn finding_value(mut self, lead: &str, value: Instance<'_>) -> Self {
+        let start = self.text.len();
+        self.text.push_str(lead);
+        let _ = Found(value).write(&mut self.text);
+        self.found = start..self.text.len();
         self
     }
 

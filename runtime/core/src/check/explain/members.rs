@@ -109,7 +109,9 @@ impl<'e> Walk<'e> {
     fn report_unknown(&mut self, visit: &Visit<'e>, key: Instance<'e>) -> Walked<Option<&'e str>> {
         let (graph, Visit { value: object, set, .. }) = (self.graph, visit);
         let known = [self.nodes(set), &visit.possible].concat();
-        self.evaluator.spend(graph.declared(&known).count().saturating_mul(known.len()) / 16)?;
+        let declared =
+            graph.each(&known).map(|node| node.properties.len().max(node.required.len()));
+        self.evaluator.spend(declared.sum::<usize>().saturating_mul(known.len()) / 16)?;
         let allowed = |name: &str| {
             let mut children = known.iter().filter_map(|&id| graph.property(id, name));
             children.all(|child| graph[child].kinds != Kinds::NONE)
@@ -119,7 +121,7 @@ impl<'e> Walk<'e> {
         let meant = suggest::nearest(key.text(), &mut graph.declared(&known), &|name| {
             allowed(name) && !object.has(name) && !is_elsewhere()
         });
-        let mut fault = Fault::at(FaultKind::UnknownKey, key).finding(Quoted(key.text()));
+        let mut fault = Fault::at(FaultKind::UnknownKey, key).finding_value("", key);
         if object.index == 0 && WRAPPERS.contains(&key.text()) {
             fault = fault.advising("If it holds the arguments, send them at the top level.");
         }
@@ -134,7 +136,16 @@ impl<'e> Walk<'e> {
                 }
                 fault.expecting(Wanted::new(graph, &wanted)).suggesting(meant)
             }
-            None => fault.expecting(self.allowed_keys(&known, allowed)),
+            None => match known[..] {
+                [only] => fault.expecting(
+                    graph
+                        .info(only)
+                        .cache()
+                        .keys
+                        .get_or_init(|| self.allowed_keys(&known, allowed).into()),
+                ),
+                _ => fault.expecting(self.allowed_keys(&known, allowed)),
+            },
         };
         self.add(fault).map(|()| meant)
     }

@@ -86,7 +86,7 @@ impl<'e> Walk<'e> {
         Self {
             graph,
             evaluator,
-            faults: Vec::with_capacity(2),
+            faults: Vec::new(),
             is_trial: false,
             limits,
             more: false,
@@ -342,18 +342,16 @@ impl<'e> Walk<'e> {
             }
             (FaultKind::WrongLength, View::Array) => fault.finding(size("item")),
             (FaultKind::WrongLength, _) => fault.finding(size("key")),
-            (FaultKind::WrongType, View::String(_)) => {
-                fault.finding(format_args!("the string {}", Found(value)))
-            }
+            (FaultKind::WrongType, View::String(_)) => fault.finding_value("the string ", value),
             (FaultKind::NotInEnum, View::String(text)) => {
                 let allowed = |name: &str| {
                     nodes.iter().all(|&id| graph[id].values.is_none() || graph.lists(id, name))
                         && !breaks_bounds(graph, nodes, &name.into(), &mut Steps::new())
                 };
                 let meant = suggest::nearest(text, &mut graph.listed_strings(nodes), &allowed);
-                fault.finding(Found(value)).suggesting(meant)
+                fault.finding_value("", value).suggesting(meant)
             }
-            _ => fault.finding(Found(value)),
+            _ => fault.finding_value("", value),
         };
         self.add(fault.advising(match kind {
             FaultKind::Forbidden if value.index > 0 => "Leave it out.",

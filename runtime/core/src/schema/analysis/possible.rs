@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::json::{Kinds, Text};
-use crate::schema::{Budget, Graph, Mode, Node, NodeId};
+use crate::schema::{Budget, Graph, Mode, Node, NodeId, Route};
 use crate::slim::{Collect, PushAll};
 
 /// The nodes that one question may visit. Past these the answer is "it could".
@@ -62,7 +62,11 @@ impl Graph {
                     Some(_) => {}
                     None => {
                         id = *nodes.split_off_first()?;
-                        (properties, required) = (&self[id].properties[..], &self[id].required[..]);
+                        properties = &self[id].properties;
+                        // A plain node requires only its own properties.
+                        if self.info(id).route != Route::Plain {
+                            required = &self[id].required;
+                        }
                     }
                 }
             }
