@@ -86,7 +86,11 @@ impl Reader<'_> {
         while has_more {
             if let Some(index) = self.key(keys, extra.as_deref_mut())? {
                 match slots.get_mut(index).ok_or(Stop)? {
-                    Slot::String(slot) => fill(slot, self)?,
+                    Slot::String(Some(_)) => return Err(Stop),
+                    Slot::String(slot) => {
+                        let text = self.string_after(self.padded.medium_string(self.at))?;
+                        std::mem::forget(slot.replace(text));
+                    }
                     Slot::Other(slot) => slot.fill(self)?,
                 }
             }

@@ -41,7 +41,13 @@ impl Reader<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn string(&mut self) -> Decoded<String> {
-        let plain_to = match self.padded.short_string(self.at) {
+        self.string_after(self.padded.short_string(self.at))
+    }
+
+    /// Takes what a quick look has `found` of the next string, or goes on from where that ended.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn string_after(&mut self, found: Result<String, usize>) -> Decoded<String> {
+        let plain_to = match found {
             Ok(text) => {
                 self.at += text.len() + 2;
                 return Ok(text);
@@ -55,7 +61,8 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn long_string(&self, plain_to: usize) -> Option<(String, usize)> {
-        if self.input.byte(plain_to) == b'\\'
+        if plain_to < self.at + 32
+            && self.input.byte(plain_to) == b'\\'
             && let Some(found) = self.padded.short_unescaped(self.at)
         {
             return Some(found);

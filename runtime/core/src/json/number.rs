@@ -157,10 +157,18 @@ impl Numeral<'_> {
 /// its exact value, which a cast gives too; beyond, the fewest that identify it, and then zeros.
 #[inline]
 pub fn plain_digits(value: f64) -> Option<i128> {
+    if value.abs() >= 9e15 {
+        return long_digits(value);
+    }
+    let whole = value as i64;
+    (whole as f64 == value).then_some(whole.into())
+}
+
+/// From 2^52 on, every float is whole.
+#[cold]
+fn long_digits(value: f64) -> Option<i128> {
     if (i64::MIN as f64..u64::MAX as f64).contains(&value) {
-        let whole = if value < 0.0 { i128::from(value as i64) } else { i128::from(value as u64) };
-        // From 2^52 on every float is whole. `fract` would be a call into the C library.
-        return (value.abs() >= 9e15 || value as i64 as f64 == value).then_some(whole);
+        return Some(value as i128);
     }
     (value.abs() < 1e38).then(|| value.to_string().parse().ok())?
 }

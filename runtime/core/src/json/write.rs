@@ -156,6 +156,7 @@ mod tests {
                 let text =
                     format!("{}{piece}{}", &"abcdefg".repeat(10)[..before], "z".repeat(after));
                 let (expected, mut out) = (serde_json::to_string(&text).unwrap(), "é".to_owned());
+                out.reserve(after % 2 * 200);
                 push_quoted(&mut out, &text);
                 push_escaped(&mut out, &text);
                 assert_eq!(out, format!("é{expected}{}", &expected[1..expected.len() - 1]));

@@ -25,6 +25,7 @@ impl<T: AsSent + ?Sized> Serialize for Sent<'_, T> {
 
 impl AsSent for f64 {
     // Few formats take wider integers, and a `Value` does not, so those are left to our own writer.
+    #[inline]
     fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match plain_digits(*self).map(|whole| (u64::try_from(whole), i64::try_from(whole))) {
             Some((_, Ok(signed))) => serializer.serialize_i64(signed),

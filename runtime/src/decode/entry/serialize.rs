@@ -54,10 +54,10 @@ impl Container<'_> {
 
     #[inline]
     fn close(self) -> Written {
-        for &closer in self.closers {
-            self.writer.close(closer)?;
+        match *self.closers {
+            [only] => self.writer.close(only),
+            _ => self.closers.iter().try_for_each(|&closer| self.writer.close(closer)),
         }
-        Ok(())
     }
 }
 

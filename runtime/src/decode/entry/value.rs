@@ -17,7 +17,7 @@ pub fn deserialize<'de, D: Deserializer<'de>, T: Described>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     match transcode(deserializer) {
-        Ok(text) => decode_described(&text).map_err(D::Error::custom),
+        Ok(text) => decode_described(&text.0).map_err(D::Error::custom),
         Err(error) => Err(error),
     }
 }
@@ -27,8 +27,8 @@ pub(crate) fn deserialize_plain<'de, D: Deserializer<'de>, T: Decode>(
     deserializer: D,
     expected: &str,
 ) -> Result<T, D::Error> {
-    let text = transcode(deserializer)?;
-    decode_text(&text, Limits::DEFAULT, T::decode, |_| {
+    let text = &transcode(deserializer)?.0;
+    decode_text(text, Limits::DEFAULT, T::decode, |_| {
         let ellipsis = if text.chars().nth(80).is_some() { "..." } else { "" };
         D::Error::custom(format_args!("expected {expected}, got {text:.80}{ellipsis}"))
     })

@@ -63,8 +63,13 @@ pub(crate) fn write_checked<T: Serialize + ?Sized>(
 impl Writer {
     #[inline]
     pub fn new(mode: Mode) -> Self {
+        Self::after(String::with_capacity(256), mode)
+    }
+
+    #[inline]
+    pub fn after(text: String, mode: Mode) -> Self {
         let room = if mode == Mode::Checking { Limits::DEFAULT.bytes } else { usize::MAX };
-        Self { text: String::with_capacity(256), depth: 0, room, mode, expects_raw: false }
+        Self { text, depth: 0, room, mode, expects_raw: false }
     }
 
     #[inline]

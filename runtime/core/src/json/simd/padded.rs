@@ -76,7 +76,21 @@ impl<'a> Padded<'a> {
     pub fn short_string(&self, open: usize) -> Result<String, usize> {
         let (block, length) = self.short_content(open)?;
         // SAFETY: these are the bytes of `text` between two quotes.
-        Ok(unsafe { owned(block, length) })
+        Ok(unsafe { owned([block], length) })
+    }
+
+    /// As [`Padded::short_string`] for two blocks, which pays where lengths cannot be predicted.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn medium_string(&self, open: usize) -> Result<String, usize> {
+        if !self.is_quote(open) {
+            return Err(open);
+        }
+        let blocks = [self.block(open + 1), self.block(self.text.len().min(open + 1 + BLOCK))];
+        let found = |index: usize| u64::from(specials(blocks[index], native::specials));
+        let length = (found(0) | found(1) << BLOCK).trailing_zeros() as usize;
+        let end = open + 1 + length;
+        // SAFETY: these are the bytes of `text` between two quotes.
+        if self.is_quote(end) { Ok(unsafe { owned(blocks, length) }) } else { Err(end) }
     }
 
     /// The content of the string at `open` and the offset past it, if the back end unescapes it in one step.
@@ -90,7 +104,7 @@ impl<'a> Padded<'a> {
         let close = open + 1 + read;
         // SAFETY: a back end writes no uninitialised byte. It has stopped between escapes, so it has
         // written the text between two quotes, with ASCII in place of ASCII.
-        let content = || unsafe { owned(&block.map(|byte| byte.assume_init()), written) };
+        let content = || unsafe { owned([&block.map(|byte| byte.assume_init())], written) };
         self.is_quote(close).then(|| (content(), close + 1))
     }
 
@@ -100,26 +114,27 @@ impl<'a> Padded<'a> {
     }
 }
 
-/// A copy of either half the block or all of it, so nothing branches on the length.
+/// A copy by half blocks, so nothing branches on the length.
 ///
 /// # Safety
-/// The first `length` bytes of `block` are UTF-8.
+/// `blocks` have at least `length` bytes, which are UTF-8.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn owned(block: &[u8; BLOCK], length: usize) -> String {
-    let capacity = if length > 16 { BLOCK } else { 16 };
-    // SAFETY: the layout is that of `capacity` bytes. Both copies end within those and within `block`,
-    // and between them cover `length` bytes.
+unsafe fn owned<const N: usize>(blocks: [&[u8; BLOCK]; N], length: usize) -> String {
+    let last = length.saturating_sub(1) & !15;
+    // SAFETY: the layout is that of `last + 16` bytes, and no copy starts after `last`. The halves that
+    // are not needed go there first, so in the end each of the others is in its place.
     unsafe {
         // `Vec::with_capacity` is a call of its own, which takes as long as all the rest.
-        let layout = Layout::from_size_align_unchecked(capacity, 1);
+        let layout = Layout::from_size_align_unchecked(last + 16, 1);
         let content = alloc(layout);
         if content.is_null() {
             handle_alloc_error(layout);
         }
-        for at in [0, capacity - 16] {
-            content.add(at).copy_from_nonoverlapping(block.as_ptr().add(at), 16);
+        for half in (0..2 * N).rev() {
+            let bytes = blocks[half / 2].as_ptr().add(half % 2 * 16);
+            content.add(last.min(16 * half)).copy_from_nonoverlapping(bytes, 16);
         }
-        String::from_raw_parts(content, length, capacity)
+        String::from_raw_parts(content, length, last + 16)
     }
 }
 

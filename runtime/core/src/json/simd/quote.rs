@@ -1,13 +1,13 @@
 //! Writes a string with its escapes. Whole blocks are copied and then cut to size, so that few
 //! branches depend on a length.
 
-use super::block::specials;
+use super::block::{is_special, specials};
 use super::native;
 use super::padded::{BLOCK, Padded};
 
 /// The escape of each special byte, and last its length.
-static ESCAPES: [[u8; 8]; 0x60] = {
-    let (mut table, mut byte) = ([[0; 8]; 0x60], 0);
+static ESCAPES: [[u8; 8]; 128] = {
+    let (mut table, mut byte) = ([[0; 8]; 128], 0);
     while byte < table.len() {
         let digits = b"0123456789abcdef";
         let letter = match byte as u8 {
@@ -29,30 +29,50 @@ static ESCAPES: [[u8; 8]; 0x60] = {
 /// Appends `text` as a JSON string.
 #[inline]
 pub fn push_quoted(out: &mut String, text: &str) {
-    if !push_short(out, text.as_bytes()) {
+    // Most strings, and nearly all keys, are plain and have 4 to 16 bytes.
+    // SAFETY: both types are sixteen bytes.
+    let block = |words: &[[u8; 4]; 4]| unsafe { std::mem::transmute::<_, [u8; 16]>(*words) };
+    if !push_plain(out, text, |words| native::specials(&block(words)) == 0) {
+        push_other(out, text);
+    }
+}
+
+#[inline(never)]
+fn push_other(out: &mut String, text: &str) {
+    let specials = |blocks: &[_; 4]| blocks.iter().fold(0, |all, it| all | native::specials(it));
+    if !push_plain(out, text, |blocks| specials(blocks) == 0)
+        && !push_plain(out, text, |bytes| !bytes.iter().any(|&[byte]| is_special(byte)))
+    {
         push_any(out, text);
     }
 }
 
-/// Most strings, and nearly all keys, are plain and have 4 to 16 bytes, which four words cover.
+/// Appends a text that four words of `N` bytes cover, if `is_plain` finds nothing to escape in them.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn push_short(out: &mut String, text: &[u8]) -> bool {
-    let length @ 4..=16 = text.len() else { return false };
-    let step = length / 8 * 4;
-    let offsets = [0, step, length - 4 - step, length - 4];
+fn push_plain<const N: usize>(
+    out: &mut String,
+    text: &str,
+    is_plain: impl Fn(&[[u8; N]; 4]) -> bool,
+) -> bool {
+    let length = text.len();
+    if !(N..=4 * N).contains(&length) {
+        return false;
+    }
+    let step = length / (2 * N) * N;
+    let offsets = [0, step, length - N - step, length - N];
     // SAFETY: each word lies within `text`, and between them they cover it. They are written only
     // where `out` has room for them and for two quotes, so it gains the whole of a `str`.
     unsafe {
-        let words = offsets.map(|at| text.as_ptr().add(at).cast::<[u8; 4]>().read());
-        let block = std::mem::transmute::<[[u8; 4]; 4], [u8; 16]>(words);
-        if native::specials(&block) != 0 || out.capacity() - out.len() < 18 {
+        let word = |index: usize| text.as_ptr().add(offsets[index]).cast::<[u8; N]>().read();
+        let words = [word(0), word(1), word(2), word(3)];
+        if !is_plain(&words) || out.capacity() - out.len() < length + 2 {
             return false;
         }
         let (start, bytes) = (out.len(), out.as_mut_vec());
         let open = bytes.as_mut_ptr().add(start);
         open.write(b'"');
         for index in 0..4 {
-            open.add(1 + offsets[index]).cast::<[u8; 4]>().write(words[index]);
+            open.add(1 + offsets[index]).cast::<[u8; N]>().write(words[index]);
         }
         open.add(1 + length).write(b'"');
         bytes.set_len(start + length + 2);
@@ -80,7 +100,8 @@ fn push_any(out: &mut String, text: &str) {
             end = put(end, block, count);
             while found != 0 {
                 let special = start + found.trailing_zeros() as usize;
-                let escape = &ESCAPES[usize::from(text.as_bytes()[special])];
+                let escape =
+                    &ESCAPES[usize::from(block[found.trailing_zeros() as usize % BLOCK] % 128)];
                 let (added, after) = (usize::from(escape[7]) - 1, start + count - special - 1);
                 end = end.sub(after + 1);
                 if spare < added {

@@ -163,6 +163,19 @@ fn a_padded_text_has_a_block_at_every_offset() {
 }
 
 #[test]
+fn medium_strings_are_copied_up_to_the_end_of_the_text() {
+    for (length, after) in (0..68 * 68).map(|n| (n / 68, n % 68)) {
+        let content: String = (0..length).map(|at| char::from(b'#' + at as u8 % 50)).collect();
+        for end in ["\"", "\\\"", "\n"] {
+            let text: Box<str> = format!("é\"{content}{end}{}", "z".repeat(after)).into();
+            let fits = end == "\"" && length <= 64;
+            let expected = if fits { Ok(content.clone()) } else { Err(3 + length.min(64)) };
+            assert_eq!(Padded::new(&text).medium_string(2), expected, "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn short_strings_are_copied_from_every_offset() {
     for (before, length, after) in (0..36 * 36 * 36).map(|n| (n / 1296, n / 36 % 36, n % 36)) {
         let content = "é".repeat(length / 2) + &"x".repeat(length % 2);
