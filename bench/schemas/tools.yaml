@@ -122,25 +122,6 @@
     required: [steps]
     additionalProperties: false
 
-- name: book_room
-  description: Books a meeting room.
-  inputSchema:
-    type: object
-    properties:
-      id: { type: string, format: uuid }
-      room: { type: string, pattern: '^[A-Z]{2,4}-[0-9]{3}$' }
-      slug: { type: string, pattern: '^[a-z0-9]+(-[a-z0-9]+)*$' }
-      start: { type: string, format: date-time }
-      last_day: { type: string, format: date }
-      agenda: { type: string, format: uri }
-      screen: { type: string, format: ipv4 }
-      phone: { type: string, pattern: '^\+[1-9]\d{7,14}$' }
-      guests:
-        type: array
-        items: { type: string, format: email }
-    required: [id, room, slug, start, last_day, agenda, screen, phone, guests]
-    additionalProperties: false
-
 - name: track_event
   description: Records an event with any details.
   inputSchema:

@@ -1,14 +1,14 @@
-//! Draws bar charts as SVG: a panel for each workload, each on its own scale from zero.
+//! Draws bar charts as SVG: a panel for each toolset, each on its own scale from zero.
 
 use crate::report::whole;
 
-pub struct Panel {
-    pub title: String,
-    pub bars: Vec<Bar>,
+pub struct Panel<'a> {
+    pub title: &'a str,
+    pub bars: Vec<Bar<'a>>,
 }
 
-pub struct Bar {
-    pub name: &'static str,
+pub struct Bar<'a> {
+    pub name: &'a str,
     pub kind: Kind,
     pub nanoseconds: f64,
 }
@@ -23,7 +23,7 @@ pub enum Kind {
 impl Kind {
     const LEGEND: [(Self, &str); 3] = [
         (Self::Ours, "toolcast: checks every constraint"),
-        (Self::Checking, "peers that check every constraint"),
+        (Self::Checking, "a peer that checks every constraint"),
         (Self::Unchecked, "peers that check none"),
     ];
 
@@ -36,12 +36,12 @@ impl Kind {
     }
 }
 
-const COLUMNS: usize = 2;
+const COLUMNS: usize = 3;
 const MARGIN: usize = 20;
 const HEADER: usize = 76;
-const PANEL_WIDTH: usize = 445;
-const LABEL_WIDTH: usize = 142;
-const LONGEST_BAR: f64 = 225.0;
+const PANEL_WIDTH: usize = 310;
+const LABEL_WIDTH: usize = 128;
+const LONGEST_BAR: f64 = 125.0;
 const ROW: usize = 22;
 
 pub fn draw(title: &str, panels: &[Panel]) -> String {
@@ -69,10 +69,10 @@ pub fn draw(title: &str, panels: &[Panel]) -> String {
     parts.join("\n") + "\n</svg>\n"
 }
 
-impl Panel {
+impl Panel<'_> {
     fn draw(&self, x: usize, y: usize) -> Vec<String> {
         let slowest = self.bars.iter().map(|bar| bar.nanoseconds).fold(0.0, f64::max);
-        let mut parts = vec![text(x, y, r#"font-weight="bold""#, &self.title)];
+        let mut parts = vec![text(x, y, r#"font-weight="bold""#, self.title)];
         for (index, Bar { name, kind, nanoseconds }) in self.bars.iter().enumerate() {
             let (x, y) = (x + LABEL_WIDTH, y + (index + 1) * ROW);
             let length = (nanoseconds / slowest * LONGEST_BAR).round() as usize;
@@ -87,6 +87,7 @@ impl Panel {
 }
 
 fn text(x: usize, top: usize, attributes: &str, words: &str) -> String {
+    let words = words.replace('&', "&amp;").replace('<', "&lt;");
     format!(r#"<text x="{x}" y="{}" {attributes}>{words}</text>"#, top + 13)
 }
 

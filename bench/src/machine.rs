@@ -3,7 +3,7 @@
 use std::env::consts::{ARCH, OS};
 use std::process::Command;
 
-const PEERS: [&str; 4] = ["jsonschema", "serde_json", "sonic-rs", "simd-json"];
+const PEERS: [&str; 5] = ["jsonschema", "serde_json", "jiter", "sonic-rs", "simd-json"];
 
 pub fn describe() -> String {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);

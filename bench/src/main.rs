@@ -6,7 +6,6 @@ mod chart;
 mod data;
 mod machine;
 mod memory;
-mod newtypes;
 mod page;
 mod report;
 mod sections;
@@ -16,23 +15,17 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
-use report::Report;
-
-#[allow(dead_code)]
-mod tools {
-    toolcast_runtime::include_tools!();
-}
-
-/// The same tools as serde structs.
-mod plain {
-    include!(concat!(env!("OUT_DIR"), "/plain.rs"));
-}
+include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Times toolcast beside its peers, and prints Markdown tables.
 #[derive(Parser)]
 struct Options {
+    /// A toolset to time: its column's title, a folder of tool files, and a log with one
+    /// {"name": .., "arguments": ..} a line. May be repeated
+    #[arg(long, num_args = 3, value_names = ["TITLE", "DIR", "LOG"])]
+    toolset: Vec<String>,
     /// Run only these sections
     #[arg(long, value_delimiter = ',', value_name = "SECTIONS")]
     only: Vec<Section>,
@@ -40,31 +33,23 @@ struct Options {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// How many turns each contestant gets
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 20, default_value_if("check", "true", "1"), value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Also time a log of calls: one {"name": .., "arguments": ..} a line
-    #[arg(long, value_name = "FILE", requires = "log_schemas", required_if_eq("only", "log"))]
-    log: Option<PathBuf>,
-    /// The tools that the log calls
-    #[arg(long, value_name = "DIR", requires = "log")]
-    log_schemas: Option<PathBuf>,
     /// Also measure what these tools cost to build, which takes minutes
     #[arg(long, value_name = "DIR", required_if_eq("only", "build"))]
     build_schemas: Option<PathBuf>,
-    /// Put the tables and the chart into docs/performance.md
+    /// Put the figures into docs/performance.md and the README
     #[arg(long)]
     write: bool,
+    /// Test the benchmark: run one round, in any profile, and fail if a call is left out
+    #[arg(long, conflicts_with = "write")]
+    check: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
+    Toolsets,
     Calls,
-    Log,
-    Paths,
-    Shapes,
-    Rejections,
-    Run,
-    Names,
     Sizes,
     // The cold build leaves the dependencies built for the next section.
     Cold,
@@ -73,17 +58,10 @@ enum Section {
 
 impl Section {
     /// `None` if the section needs a path that was not given, or is slow and was not asked for.
-    fn run(self, options: &Options) -> Option<Result<Report>> {
+    fn run(self, options: &Options) -> Option<Result<String>> {
         Some(match self {
+            Self::Toolsets => sections::toolsets(options),
             Self::Calls => sections::calls(options),
-            Self::Log => {
-                sections::log(options.log.as_ref()?, options.log_schemas.as_ref()?, options)
-            }
-            Self::Paths => sections::paths(options),
-            Self::Shapes => sections::shapes(options),
-            Self::Rejections => sections::rejections(options),
-            Self::Run => sections::run(options),
-            Self::Names => sections::names(options),
             Self::Sizes => sections::sizes(options),
             Self::Build => build_cost::against_typify(options.build_schemas.as_ref()?),
             Self::Cold if options.only.is_empty() && options.build_schemas.is_none() => {
@@ -112,33 +90,26 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<ExitCode> {
-    if cfg!(debug_assertions) {
+    if cfg!(debug_assertions) && !options.check {
         return Err("a debug build's times mean nothing: use `cargo run --release`".into());
     }
-    for path in [&options.log, &options.log_schemas, &options.build_schemas].into_iter().flatten() {
-        existing(path)?;
+    options.build_schemas.as_deref().map(existing).transpose()?;
+    let wanted = |section: &&Section| options.only.is_empty() || options.only.contains(section);
+    if options.write && wanted(&&Section::Toolsets) && options.toolset.is_empty() {
+        return Err(
+            "the page leads with real tools: give --toolset, or other sections with --only".into(),
+        );
     }
     let show = |name: &str, markdown: &str| {
         println!("## {name}\n\n{markdown}");
-        if options.write { page::replace(name, markdown) } else { Ok(()) }
+        let block = format!("\n\n{markdown}\n");
+        if options.write { page::replace("docs/performance.md", name, &block) } else { Ok(()) }
     };
-    show("machine", &machine::describe())?;
-
-    let mut targets = Vec::new();
-    let wanted = |section: &&Section| options.only.is_empty() || options.only.contains(section);
     for section in Section::value_variants().iter().filter(wanted) {
-        let (Some(report), Some(name)) = (section.run(options), section.to_possible_value()) else {
-            continue;
-        };
-        let report = report?;
-        show(name.get_name(), &report.markdown)?;
-        targets.extend(report.targets);
+        if let (Some(markdown), Some(name)) = (section.run(options), section.to_possible_value()) {
+            show(name.get_name(), &markdown?)?;
+        }
     }
-
-    let missed: Vec<_> = targets.iter().filter(|target| !target.holds).collect();
-    println!("{} of {} targets hold.", targets.len() - missed.len(), targets.len());
-    for target in missed {
-        println!("- {}: {}", target.subject, target.verdict);
-    }
+    show("machine", &machine::describe())?;
     Ok(ExitCode::SUCCESS)
 }

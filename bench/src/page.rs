@@ -1,13 +1,14 @@
-//! Rewrites the marked parts of `docs/performance.md`.
+//! Rewrites the marked parts of the README and the manual.
 
 use std::fs;
 
 use crate::{Result, home};
 
-pub fn replace(section: &str, markdown: &str) -> Result<()> {
-    let path = home().join("../docs/performance.md");
+/// `file` is relative to the repository.
+pub fn replace(file: &str, section: &str, markdown: &str) -> Result<()> {
+    let path = home().join("..").join(file);
     let page = splice(&fs::read_to_string(&path)?, section, markdown)
-        .ok_or_else(|| format!("{} has no markers for `{section}`", path.display()))?;
+        .ok_or_else(|| format!("{file} has no markers for `{section}`"))?;
     Ok(fs::write(path, page)?)
 }
 
@@ -15,7 +16,7 @@ fn splice(page: &str, section: &str, markdown: &str) -> Option<String> {
     let (open, close) = (format!("<!-- bench:{section} -->"), format!("<!-- /bench:{section} -->"));
     let (before, rest) = page.split_once(&open)?;
     let (_, after) = rest.split_once(&close)?;
-    Some(format!("{before}{open}\n\n{markdown}\n{close}{after}"))
+    Some(format!("{before}{open}{markdown}{close}{after}"))
 }
 
 #[cfg(test)]
@@ -25,7 +26,7 @@ mod tests {
     #[test]
     fn only_the_marked_part_changes() {
         let page = "a\n<!-- bench:x -->\nold\n<!-- /bench:x -->\nb";
-        let new = "a\n<!-- bench:x -->\n\nnew\n\n<!-- /bench:x -->\nb";
+        let new = "a\n<!-- bench:x -->new\n<!-- /bench:x -->\nb";
         assert_eq!(splice(page, "x", "new\n").as_deref(), Some(new));
         assert_eq!(splice(page, "y", "new\n"), None);
     }

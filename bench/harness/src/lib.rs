@@ -1,10 +1,17 @@
-//! The contestants, and the race between them.
+//! The contestants, what they read, and the race between them.
 
 mod agreement;
+mod by_hand;
 mod clock;
-mod peers;
+mod log;
+mod parsers;
 mod race;
+mod traffic;
+mod validating;
 
-pub use agreement::same_value;
-pub use peers::{Parser, Recompiling, SerdeJson, Sonic, Structs, Validating, parsers};
-pub use race::{Call, Contestant, Output, best_times, disagreement, race};
+pub use by_hand::{REPLY, Run, answer};
+pub use log::read_log;
+pub use parsers::{Jiter, Parser, SerdeJson, SimdJson, Sonic, Structs};
+pub use race::{Call, Contestant, Output, Row, mean_bytes, race};
+pub use traffic::{Traffic, Wire};
+pub use validating::{Repairing, Validating, ValidatingText, top_member};

@@ -9,36 +9,59 @@ use serde_json::{Map, Value};
 
 const DERIVE: &str = "#[derive(serde::Deserialize, serde::Serialize)]";
 const ANY: &str = "serde_json::Value";
+const MAP: &str = "serde_json::Map<String, serde_json::Value>";
+const SKIP: &str = r#"#[serde(skip_serializing_if = "Option::is_none")]"#;
 /// Past this many references in a row, a schema is taken to be recursive.
 const MAX_REFERENCES: usize = 4;
 
-/// For build scripts: generates toolcast's code for `directory`, and `plain.rs` beside it.
+/// For build scripts: writes `modules.rs`, with toolcast's code for `directory` as the module
+/// `tools` and the serde structs as `plain`.
 pub fn build(directory: impl AsRef<Path>) {
-    let builder = toolcast_codegen::Builder::new(directory);
-    builder.build();
-    // `build` has reported any errors to Cargo.
-    let Ok(generated) = builder.generate() else { return };
-    let (mut code, mut arms) = (String::new(), String::new());
+    let builder = toolcast_codegen::Builder::new(directory).handler_fallback();
+    let Ok(generated) = builder.generate() else {
+        // This reports the errors to Cargo.
+        return builder.build();
+    };
+    // Numbered tools have identifiers that this script can know.
+    let rename = |builder: toolcast_codegen::Builder, (index, tool)| {
+        builder.rename_tool(tool, &format!("t{index}"))
+    };
+    generated.tools().enumerate().fold(builder, rename).build();
+
+    let (mut modules, mut variants, mut arms) = (String::new(), String::new(), String::new());
     for (index, (spec, _)) in generated.specs().enumerate() {
         let root = serde_json::from_str(&toolcast_compile::exact::print(&spec.schema).to_string())
             .expect("a tool's schema is JSON");
         let mut module = Module { root: &root, items: Vec::new(), references: 0 };
         let args = module.type_of(&root);
-        let name = identifier(&spec.name, index);
-        code +=
-            &format!("pub mod {name} {{\npub type Args = {args};\n{}}}\n", module.items.concat());
-        arms += &format!("{:?} => output.take(&parser.parse::<{name}::Args>(call)),\n", spec.name);
+        modules +=
+            &format!("pub mod t{index} {{\npub type Args = {args};\n{}}}\n", module.items.concat());
+        variants += &format!("T{index}(t{index}::Args),");
+        arms += &format!(
+            "{:?} => Self::T{index}(parser.parse::<t{index}::Args>(tool, text)?.into()),\n",
+            spec.name
+        );
     }
-    code += &format!(
-        "pub struct Structs;
-        impl ::harness::Structs for Structs {{
-            fn read(parser: &mut impl ::harness::Parser, call: &::harness::Call, output: ::harness::Output) -> bool {{
-                match call.name.as_str() {{ {arms} _ => false }}
+    let structs = format!(
+        "impl ::harness::Structs for Call {{
+            #[inline(never)]
+            fn parse(parser: &mut impl ::harness::Parser, tool: &str, text: &str) -> Option<Self> {{
+                Some(match tool {{ {arms} _ => return None }})
             }}
         }}"
     );
+    let code = format!(
+        "#[allow(clippy::useless_conversion)]
+        mod tools {{ toolcast_runtime::include_tools!(); {structs} }}
+        #[allow(clippy::useless_conversion, clippy::large_enum_variant)]
+        mod plain {{
+            {modules}
+            #[derive(serde::Serialize)] #[serde(untagged)] pub enum Call {{ {variants} }}
+            {structs}
+        }}"
+    );
     let out_dir = env::var_os("OUT_DIR").expect("a build script has OUT_DIR");
-    fs::write(Path::new(&out_dir).join("plain.rs"), code).expect("OUT_DIR is writable");
+    fs::write(Path::new(&out_dir).join("modules.rs"), code).expect("OUT_DIR is writable");
 }
 
 /// The types of one tool.
@@ -55,7 +78,10 @@ impl Module<'_> {
         }
         if let Some(properties) = properties(schema) {
             let fields = self.fields(schema, properties, None);
-            return self.declare("#[serde(deny_unknown_fields)] pub struct", &fields);
+            if schema["additionalProperties"] == false || schema["unevaluatedProperties"] == false {
+                return self.declare("#[serde(deny_unknown_fields)] pub struct", &fields);
+            }
+            return self.declare("pub struct", &format!("{fields} #[serde(flatten)] rest: {MAP}"));
         }
         if let Some(branches) = schema["oneOf"].as_array().or(schema["anyOf"].as_array()) {
             return self.union(branches);
@@ -71,7 +97,7 @@ impl Module<'_> {
             Some("number") => "f64".into(),
             Some("boolean") => "bool".into(),
             Some("array") => format!("Vec<{}>", self.type_of(&schema["items"])),
-            Some("object") => format!("serde_json::Map<String, {ANY}>"),
+            Some("object") => MAP.into(),
             _ => ANY.into(),
         }
     }
@@ -117,14 +143,14 @@ impl Module<'_> {
         members: &Map<String, Value>,
         tag: Option<&str>,
     ) -> String {
-        let visibility = if tag.is_none() { "pub" } else { "" };
         let members = members.iter().filter(|(key, _)| Some(key.as_str()) != tag);
         let fields = members.enumerate().map(|(index, (key, member))| {
             let required =
                 schema["required"].as_array().is_some_and(|all| all.iter().any(|it| it == key));
             let inner = self.type_of(member);
-            let field = if required { inner } else { format!("Option<{inner}>") };
-            format!("#[serde(rename = {key:?})] {visibility} {}: {field},", identifier(key, index))
+            let (skip, field) =
+                if required { ("", inner) } else { (SKIP, format!("Option<{inner}>")) };
+            format!("#[serde(rename = {key:?})] {skip} f{index}: {field},")
         });
         fields.collect()
     }
@@ -146,11 +172,4 @@ fn tag<'a>(branch: &'a Value, key: &str) -> Option<&'a Value> {
 
 fn variant(word: &Value, index: usize) -> String {
     format!("#[serde(rename = {:?})] V{index}", word.as_str().unwrap_or_default())
-}
-
-fn identifier(name: &str, index: usize) -> String {
-    let usable = name.starts_with(|first: char| first.is_ascii_lowercase())
-        && name.chars().all(|it| matches!(it, 'a'..='z' | '0'..='9' | '_'))
-        && !["self", "super", "crate"].contains(&name);
-    if usable { format!("r#{name}") } else { format!("_{index}") }
 }

@@ -10,15 +10,15 @@ use serde_json::json;
 use super::clock;
 use super::consumer::Consumer;
 use crate::Result;
-use crate::report::{Report, row};
-use crate::tools::Tool;
+use crate::report::{row, table};
 
 /// Names the file in which each run of rustc notes its crate and its processor time.
 const LEDGER: &str = "TOOLCAST_BENCH_LEDGER";
 
-pub fn cold() -> Result<Report> {
+pub fn cold() -> Result<String> {
     let consumer = Consumer::new("toolcast")?;
-    let schema: serde_json::Value = serde_json::from_str(Tool::FindNotes.schema())?;
+    let tool = crate::tools::Tool::from_name("find_notes").ok_or("`find_notes` has gone")?;
+    let schema: serde_json::Value = serde_json::from_str(tool.schema())?;
     consumer.set_tools(&[json!({"name": "find_notes", "inputSchema": schema})])?;
     consumer.output(&mut consumer.cargo(&["fetch"]))?;
     let all = crates(&consumer, &["--edges", "normal,build"])?;
@@ -46,16 +46,14 @@ pub fn cold() -> Result<Report> {
         let cpu: f64 = entries.filter_map(|(_, seconds)| seconds.parse::<f64>().ok()).sum();
         row![name, crates.len(), format!("{cpu:.1}"), format!("{:.0}%", 100.0 * cpu / cost.cpu)]
     };
-    let mut report = Report::default();
-    report.table(&[
+    let table = table(&[
         row!["Cold debug build", "Crates", "CPU seconds", "Share"],
         part("toolcast-runtime and its dependencies", &runtime),
         part("typify, and what only it needs", &typify),
         part("the rest of toolcast-codegen", &(&others - &runtime)),
         row!["all, with Cargo and build scripts", all.len(), format!("{:.1}", cost.cpu), "100%"],
     ]);
-    report.note(&format!("By the clock it took {:.0} seconds.", cost.wall));
-    Ok(report)
+    Ok(format!("{table}\nBy the clock it took {:.0} seconds.\n", cost.wall))
 }
 
 /// The dependencies that `cargo tree` lists, each as `name vVERSION`.

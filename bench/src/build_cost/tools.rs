@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::clock::Cost;
 use super::consumer::Consumer;
-use crate::report::{Report, row, whole};
+use crate::report::{row, table, whole};
 use crate::{Result, existing};
 
 const ROUNDS: usize = 2;
 
-pub fn against_typify(directory: &Path) -> Result<Report> {
+pub fn against_typify(directory: &Path) -> Result<String> {
     let (ours, typify) = (Consumer::new("toolcast")?, Consumer::new("typify")?);
     let tools = read(directory)?;
     let builds = [
@@ -40,24 +40,13 @@ pub fn against_typify(directory: &Path) -> Result<Report> {
     let cells = |name: &str, count: usize, Cost { wall, cpu }| {
         row![name, whole(count as f64), format!("{cpu:.1}"), format!("{wall:.1}")]
     };
-    let mut table = vec![row!["Generate and compile", "Tools", "CPU seconds", "Wall seconds"]];
-    table.extend(builds.iter().zip(best).map(|((name, ..), cost)| cells(name, tools.len(), cost)));
-    table.push(cells("toolcast, ten copies", 10 * tools.len(), tenfold));
-
-    let mut report = Report::default();
-    let mut compare = |subject: &str, cost: Cost, base: Cost, ceiling| {
-        let mut judge =
-            |clock, ratio| report.at_most(&format!("{subject}, {clock}"), ratio, ceiling);
-        row![subject, judge("CPU", cost.cpu / base.cpu), judge("wall", cost.wall / base.wall)]
-    };
-    let ratios = [
-        row!["Build time", "CPU", "Wall"],
-        compare("toolcast ÷ typify that parses", best[0], best[1], 1.0),
-        compare("ten copies ÷ one", tenfold, best[0], 12.0),
-    ];
-    report.table(&table);
-    report.table(&ratios);
-    Ok(report)
+    let mut rows = vec![row!["Generate and compile", "Tools", "CPU seconds", "Wall seconds"]];
+    rows.extend(builds.iter().zip(best).map(|((name, ..), cost)| cells(name, tools.len(), cost)));
+    rows.push(cells("toolcast, ten copies", 10 * tools.len(), tenfold));
+    let tree = typify.output(&mut typify.cargo(&["tree", "--prefix", "none", "--depth", "1"]))?;
+    let peer =
+        tree.lines().find(|line| line.starts_with("typify ")).ok_or("typify is not listed")?;
+    Ok(format!("{}\nThe peer is {peer}.\n", table(&rows)))
 }
 
 /// The tools in one shape that both generators take, whatever shape their files have.

@@ -86,11 +86,6 @@ pub fn source_of(random: &mut Rng, bytes: usize) -> Json {
     }
 }
 
-pub fn save_chinese(random: &mut Rng) -> Json {
-    let clauses = random.usize(5..40);
-    object! { file: format!("{}.md", word(random)), source: prose::chinese(random, clauses) }
-}
-
 pub fn record_samples(random: &mut Rng) -> Json {
     let count = |random: &mut Rng| {
         let size = 10_i32.pow(random.u32(1..=7));
@@ -121,26 +116,6 @@ pub fn drive_browser(random: &mut Rng) -> Json {
         _ => object! { action: "capture", whole_page: random.bool() },
     };
     object! { steps: list(random, 6..=16, step) }
-}
-
-pub fn book_room(random: &mut Rng) -> Json {
-    let date = |random: &mut Rng| format!("2031-{:02}-{:02}", random.u8(1..=12), random.u8(1..=28));
-    let email = |random: &mut Rng| {
-        format!("{}.{}@{}.example.org", word(random), word(random), word(random))
-    };
-    let hex = |length| (0..length).map(|_| random.digit(16)).collect::<String>();
-    let id = [8, 4, 4, 4, 12].map(hex).join("-");
-    object! {
-        id: id,
-        room: format!("{}-{}", pick(random, &["HQ", "LAB", "WEST"]), random.u16(100..1000)),
-        slug: format!("{}-{}-{}", word(random), word(random), random.u8(..)),
-        start: format!("{}T{:02}:30:00{}", date(random), random.u8(..24), pick(random, &["Z", "+01:00"])),
-        last_day: date(random),
-        agenda: format!("https://wiki.example.org/{}/{}?rev={}", word(random), word(random), random.u16(..)),
-        screen: format!("192.0.2.{}", random.u8(..)),
-        phone: format!("+4420{}", random.u32(10_000_000..100_000_000)),
-        guests: list(random, 2..=6, email),
-    }
 }
 
 pub fn track_event(random: &mut Rng) -> Json {
@@ -175,16 +150,6 @@ pub fn import_stock(random: &mut Rng, bytes: usize) -> Json {
         }
     };
     object! { rows: list(random, bytes / 108..=bytes / 108, row) }
-}
-
-/// A search with one fault.
-pub fn bad_search(random: &mut Rng) -> Json {
-    let call = find_notes(random);
-    match random.u8(..3) {
-        0 => call.with("count", random.u16(51..1000)),
-        1 => call.with("count", "many"),
-        _ => call.with("order", "latest"),
-    }
 }
 
 /// An invoice with up to three faults.

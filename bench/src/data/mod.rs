@@ -1,36 +1,44 @@
-//! The calls that are timed, made from a seed.
+//! Calls to the benchmark's own tools, made from a seed.
 
 mod arguments;
 mod prose;
 mod text;
-mod traffic;
 
-pub use arguments::*;
+pub use arguments::{import_stock, source_of};
 use fastrand::Rng;
 use harness::Call;
-pub use text::{Json, Style};
-pub use traffic::Traffic;
+pub use text::Json;
 
-/// Enough calls that the processor cannot learn them.
-pub const POOL: usize = 300;
+/// A name, a tool, and its arguments.
+type Workload = (&'static str, &'static str, fn(&mut Rng) -> Json);
+
+pub const WORKLOADS: [Workload; 6] = [
+    ("a search", "find_notes", arguments::find_notes),
+    ("an invoice", "send_invoice", arguments::send_invoice),
+    ("a source file", "save_source", arguments::save_source),
+    ("numbers", "record_samples", arguments::record_samples),
+    ("tagged unions", "drive_browser", arguments::drive_browser),
+    ("free-form members", "track_event", arguments::track_event),
+];
 
 /// `count` calls to `tool`.
 pub fn calls(
     tool: &str,
     count: usize,
     seed: u64,
-    style: fn(&mut Rng) -> Style,
     arguments: impl Fn(&mut Rng) -> Json,
 ) -> Vec<Call> {
     let random = &mut Rng::with_seed(seed);
-    let call = |id| {
-        let text = arguments(random).write(style(random), random);
-        Call { id, name: tool.to_owned(), text }
-    };
+    let call = |id| Call { id, name: tool.to_owned(), text: arguments(random).write(random) };
     (0..count).map(call).collect()
 }
 
-/// The mean length of the calls' text.
-pub fn mean_bytes(calls: &[Call]) -> usize {
-    calls.iter().map(|call| call.text.len()).sum::<usize>() / calls.len()
+/// A log with some calls of every workload, and some invalid ones.
+pub fn log(seed: u64) -> String {
+    let invalid: Workload = ("", "send_invoice", arguments::bad_invoice);
+    let workloads = WORKLOADS.into_iter().chain([invalid]);
+    let calls = workloads.flat_map(|(_, tool, arguments)| calls(tool, 10, seed, arguments));
+    calls
+        .map(|it| serde_json::json!({"name": it.name, "arguments": it.text}).to_string() + "\n")
+        .collect()
 }

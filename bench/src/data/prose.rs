@@ -1,4 +1,4 @@
-//! Words, Chinese and source code.
+//! Words and source code.
 
 use std::ops::RangeInclusive;
 
@@ -49,16 +49,6 @@ pub fn words(random: &mut Rng, count: RangeInclusive<usize>) -> String {
     let words = (0..random.usize(count))
         .map(|_| if random.u8(..20) == 0 { pick(random, &ACCENTED) } else { word(random) });
     words.collect::<Vec<_>>().join(" ")
-}
-
-/// Clauses of Chinese characters, some with a number or a line end after them.
-pub fn chinese(random: &mut Rng, clauses: usize) -> String {
-    let mut text = String::new();
-    for _ in 0..clauses {
-        text.extend((0..random.u8(4..16)).map(|_| random.char('\u{4e00}'..='\u{9fa5}')));
-        text += pick(random, &["，", "，", "，", "。", "。\n", " 2024 "]);
-    }
-    text
 }
 
 /// Indented lines with quotes and backslashes, of at least `bytes` in all.

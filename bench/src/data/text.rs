@@ -15,34 +15,6 @@ impl<T: Into<Value>> From<T> for Json {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Style {
-    spaced: bool,
-    indented: bool,
-    shuffled: bool,
-    ascii: bool,
-}
-
-impl Style {
-    /// Half of the calls have spaces after `:` and `,`, and one in five has its keys out of order.
-    pub fn usual(random: &mut Rng) -> Self {
-        Self { spaced: random.bool(), shuffled: random.u8(..5) == 0, ..Self::default() }
-    }
-
-    pub fn pretty(random: &mut Rng) -> Self {
-        Self { spaced: true, indented: true, ..Self::usual(random) }
-    }
-
-    pub fn shuffled(random: &mut Rng) -> Self {
-        Self { shuffled: true, ..Self::usual(random) }
-    }
-
-    /// Everything outside ASCII is a `\u` escape.
-    pub fn ascii(random: &mut Rng) -> Self {
-        Self { ascii: true, ..Self::usual(random) }
-    }
-}
-
 impl Json {
     /// Adds a member to an object, or replaces it in place.
     pub fn with(mut self, key: &str, value: impl Into<Json>) -> Self {
@@ -55,73 +27,30 @@ impl Json {
         self
     }
 
-    pub fn write(self, style: Style, random: &mut Rng) -> String {
-        let mut writer = Writer { text: String::new(), style, random };
-        writer.value(self, 0);
-        writer.text
+    /// Half of the calls have spaces after `:` and `,`, and one in five has its keys out of order.
+    pub fn write(self, random: &mut Rng) -> String {
+        let space = if random.bool() { " " } else { "" };
+        let shuffled = random.u8(..5) == 0;
+        self.text(space, shuffled, random)
     }
-}
 
-struct Writer<'a> {
-    text: String,
-    style: Style,
-    random: &'a mut Rng,
-}
-
-impl Writer<'_> {
-    fn value(&mut self, value: Json, depth: usize) {
-        match value {
-            Json::Scalar(scalar) => self.scalar(&scalar),
-            Json::Array(items) => {
-                self.list(['[', ']'], items.into_iter().map(|it| (None, it)), depth)
+    fn text(self, space: &str, shuffled: bool, random: &mut Rng) -> String {
+        let comma = format!(",{space}");
+        match self {
+            Self::Scalar(scalar) => scalar.to_string(),
+            Self::Array(items) => {
+                let items = items.into_iter().map(|item| item.text(space, shuffled, random));
+                format!("[{}]", items.collect::<Vec<_>>().join(&comma))
             }
-            Json::Object(mut members) => {
-                if self.style.shuffled {
-                    self.random.shuffle(&mut members);
+            Self::Object(mut members) => {
+                if shuffled {
+                    random.shuffle(&mut members);
                 }
-                self.list(['{', '}'], members.into_iter().map(|(key, it)| (Some(key), it)), depth);
+                let members = members.into_iter().map(|(key, value)| {
+                    format!("{}:{space}{}", Value::from(key), value.text(space, shuffled, random))
+                });
+                format!("{{{}}}", members.collect::<Vec<_>>().join(&comma))
             }
-        }
-    }
-
-    fn scalar(&mut self, scalar: &Value) {
-        for character in scalar.to_string().chars() {
-            if character.is_ascii() || !self.style.ascii {
-                self.text.push(character);
-            } else {
-                let mut units = [0; 2];
-                let units = character.encode_utf16(&mut units).iter();
-                self.text.extend(units.map(|unit| format!("\\u{unit:04x}")));
-            }
-        }
-    }
-
-    fn list(
-        &mut self,
-        [open, close]: [char; 2],
-        entries: impl Iterator<Item = (Option<String>, Json)>,
-        depth: usize,
-    ) {
-        self.text.push(open);
-        for (index, (key, value)) in entries.enumerate() {
-            if index > 0 {
-                self.text += if self.style.spaced && !self.style.indented { ", " } else { "," };
-            }
-            self.new_line(depth + 1);
-            if let Some(key) = key {
-                self.scalar(&key.into());
-                self.text += if self.style.spaced { ": " } else { ":" };
-            }
-            self.value(value, depth + 1);
-        }
-        self.new_line(depth);
-        self.text.push(close);
-    }
-
-    fn new_line(&mut self, depth: usize) {
-        if self.style.indented {
-            self.text.push('\n');
-            self.text += &"  ".repeat(depth);
         }
     }
 }
