@@ -5,15 +5,35 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{SerdeJson, Sonic, Traffic, Wire};
+use crate::{Contestant, SerdeJson, Sonic, Traffic, Wire};
 
 /// What every tool answers.
 pub const REPLY: &str = "ok";
 
 /// Parses the arguments of the named tool.
-pub type Run = fn(&str, &str) -> Option<()>;
+type Run = fn(&str, &str) -> Option<()>;
 
-pub trait Library {
+/// The peers for `traffic`, which is indexed by the calls' ids. `parsers` read the arguments.
+pub fn by_hand(
+    wire: Wire,
+    traffic: &[Traffic],
+    streamed: bool,
+    parsers: [Run; 3],
+) -> [Contestant<'_>; 3] {
+    let peer = |name, answer: fn(Wire, &Traffic, bool, Run) -> Messages, run| {
+        Contestant::new(name, move |call, output| {
+            output.take_json(&answer(wire, &traffic[call.id], streamed, run)?)
+        })
+    };
+    let [serde_json, sonic, jiter] = parsers;
+    [
+        peer("serde_json", answer::<SerdeJson>, serde_json),
+        peer("sonic-rs", answer::<Sonic>, sonic),
+        peer("sonic-rs + jiter", answer::<Sonic>, jiter),
+    ]
+}
+
+trait Library {
     /// A value that is left as text.
     type Unread<'a>: Deserialize<'a> + Serialize;
 
@@ -54,7 +74,7 @@ impl Library for Sonic {
 type Messages = Option<[String; 2]>;
 
 /// Reads the response or its stream, runs the call, and writes the messages to send next.
-pub fn answer<L: Library>(wire: Wire, traffic: &Traffic, streamed: bool, run: Run) -> Messages {
+fn answer<L: Library>(wire: Wire, traffic: &Traffic, streamed: bool, run: Run) -> Messages {
     let data = traffic.lines.iter().filter_map(|line| line.strip_prefix("data: "));
     let (response, events) = (&*traffic.response, streamed.then_some(data));
     match wire {

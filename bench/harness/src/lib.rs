@@ -9,7 +9,7 @@ mod race;
 mod traffic;
 mod validating;
 
-pub use by_hand::{REPLY, Run, answer};
+pub use by_hand::{REPLY, by_hand};
 pub use log::read_log;
 pub use parsers::{Jiter, Parser, SerdeJson, SimdJson, Sonic, Structs};
 pub use race::{Call, Contestant, Output, Row, mean_bytes, race};

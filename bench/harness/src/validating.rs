@@ -13,13 +13,21 @@ use toolcast_runtime::Toolset;
 
 use crate::{Call, Output, Parser};
 
+/// A tool's name and its schema.
+type Schema = (&'static str, &'static str);
+
 /// Parses a `Value`, and validates that.
 pub struct Validating(HashMap<&'static str, Validator>);
 
 impl Validating {
     pub fn new<T: Toolset>() -> Self {
+        Self::compile(&schemas::<T>())
+    }
+
+    #[inline(never)]
+    fn compile(schemas: &[Schema]) -> Self {
         let options = jsonschema::options().should_validate_formats(true);
-        Self(compiled::<T, _>(|schema| options.build(schema).ok()))
+        Self(compiled(schemas, |schema| options.build(schema).ok()))
     }
 
     /// The arguments, if they are valid.
@@ -45,8 +53,13 @@ pub struct ValidatingText(HashMap<&'static str, Validator<JsonText>>);
 
 impl ValidatingText {
     pub fn new<T: Toolset>() -> Self {
+        Self::compile(&schemas::<T>())
+    }
+
+    #[inline(never)]
+    fn compile(schemas: &[Schema]) -> Self {
         let options = jsonschema::options_for::<JsonText>().should_validate_formats(true);
-        Self(compiled::<T, _>(|schema| options.build(schema).ok()))
+        Self(compiled(schemas, |schema| options.build(schema).ok()))
     }
 
     pub fn accept(&self, call: &Call) -> Option<()> {
@@ -85,9 +98,17 @@ impl Repairing {
     }
 }
 
-fn compiled<T: Toolset, V>(compile: impl Fn(&Value) -> Option<V>) -> HashMap<&'static str, V> {
-    let entry = |tool: &T| Some((tool.name(), compile(&tool.schema().parse().ok()?)?));
-    T::ALL.iter().filter_map(entry).collect()
+/// Only this step is generic, so that jsonschema is compiled once and not for each toolset.
+fn schemas<T: Toolset>() -> Vec<Schema> {
+    T::ALL.iter().map(|tool| (tool.name(), tool.schema())).collect()
+}
+
+fn compiled<V>(
+    schemas: &[Schema],
+    compile: impl Fn(&Value) -> Option<V>,
+) -> HashMap<&'static str, V> {
+    let entry = |&(name, schema): &Schema| Some((name, compile(&schema.parse().ok()?)?));
+    schemas.iter().filter_map(entry).collect()
 }
 
 /// Writes a line for each error, and hands in the arguments that they blame.

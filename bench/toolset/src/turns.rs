@@ -5,8 +5,7 @@ use std::hint::black_box;
 use std::task::{self, Poll, Waker};
 
 use harness::{
-    Call, Contestant, Jiter, Output, Parser, REPLY, Row, Run, SerdeJson, Sonic, Structs, Traffic,
-    Wire,
+    Call, Contestant, Jiter, Output, Parser, REPLY, Row, SerdeJson, Sonic, Structs, Traffic, Wire,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -17,7 +16,7 @@ use toolcast_runtime::{
 use crate::plain;
 use crate::tools::{self, Tool};
 
-/// A stream is thousands of times as long as its call, if it repeats the tools.
+/// Traffic is held in memory, and some of it repeats every definition several times a call.
 const MOST_CALLS: usize = 120;
 
 const WIRES: [(&str, Wire, Provider); 4] = [
@@ -88,7 +87,16 @@ pub fn turns(calls: &[Call], rounds: u32) -> Result<Vec<Row>, Box<dyn Error>> {
         };
         let race = |title: &str, streamed, ours| {
             let mut contestants = vec![ours];
-            contestants.extend(by_hand(wire, &traffic, streamed));
+            contestants.extend(harness::by_hand(
+                wire,
+                &traffic,
+                streamed,
+                [
+                    |tool, text| parse(SerdeJson, tool, text),
+                    |tool, text| parse(Sonic, tool, text),
+                    |tool, text| parse(Jiter, tool, text),
+                ],
+            ));
             Row::race(title, &mut contestants, &calls, rounds)
         };
         let whole = |call: &Call, output: Output| run(&traffic[call.id].response, output);
@@ -132,20 +140,8 @@ fn hand_in(outcome: &Outcome, output: Output) -> Option<()> {
     output.take_json(&[said.as_json(), result.as_json()])
 }
 
-fn by_hand(wire: Wire, traffic: &[Traffic], streamed: bool) -> [Contestant<'_>; 3] {
-    fn run(mut parser: impl Parser, tool: &str, text: &str) -> Option<()> {
-        black_box(&plain::Call::parse(&mut parser, tool, text)).as_ref().map(drop)
-    }
-    let peer = |name, answer: fn(Wire, &Traffic, bool, Run) -> Option<[String; 2]>, run: Run| {
-        Contestant::new(name, move |call, output| {
-            output.take_json(&answer(wire, &traffic[call.id], streamed, run)?)
-        })
-    };
-    [
-        peer("serde_json", harness::answer::<SerdeJson>, |tool, text| run(SerdeJson, tool, text)),
-        peer("sonic-rs", harness::answer::<Sonic>, |tool, text| run(Sonic, tool, text)),
-        peer("sonic-rs + jiter", harness::answer::<Sonic>, |tool, text| run(Jiter, tool, text)),
-    ]
+fn parse(mut parser: impl Parser, tool: &str, text: &str) -> Option<()> {
+    black_box(&plain::Call::parse(&mut parser, tool, text)).as_ref().map(drop)
 }
 
 /// The handler never waits, so no executor is needed, and none is timed.
