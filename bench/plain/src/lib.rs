@@ -88,7 +88,9 @@ impl Module<'_> {
         }
         if let Some(words) = schema["enum"].as_array().filter(|it| it.iter().all(Value::is_string))
         {
-            let variants = words.iter().enumerate().map(|(index, word)| variant(word, index) + ",");
+            // Real schemas repeat words, and serde would warn of each.
+            let words = words.iter().enumerate().filter(|(at, word)| !words[..*at].contains(word));
+            let variants = words.map(|(index, word)| variant(word, index) + ",");
             return self.declare("pub enum", &variants.collect::<String>());
         }
         match schema["type"].as_str() {
