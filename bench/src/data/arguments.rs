@@ -86,38 +86,6 @@ pub fn source_of(random: &mut Rng, bytes: usize) -> Json {
     }
 }
 
-pub fn record_samples(random: &mut Rng) -> Json {
-    let count = |random: &mut Rng| {
-        let size = 10_i32.pow(random.u32(1..=7));
-        random.i32(-size / 4..size)
-    };
-    // One in eight has all the digits of a computed result.
-    let level = |random: &mut Rng| {
-        let (size, places) = (10_f64.powi(random.i32(0..=4)), random.i32(1..=6));
-        match random.u8(..8) {
-            0 => random.f64() * size,
-            _ => decimal(random, -size / 3.0, size, places),
-        }
-    };
-    object! { counts: list(random, 180..=220, count), levels: list(random, 180..=220, level) }
-}
-
-pub fn drive_browser(random: &mut Rng) -> Json {
-    let step = |random: &mut Rng| match random.u8(..4) {
-        0 => object! { action: "click", x: random.u16(..1920), y: random.u16(..1080) },
-        1 => {
-            object! { action: "fill", field: format!("#{}", word(random)), text: words(random, 1..=8) }
-        }
-        2 => object! {
-            action: "scroll",
-            direction: pick(random, &["up", "down"]),
-            pages: decimal(random, 0.0, 5.0, 1),
-        },
-        _ => object! { action: "capture", whole_page: random.bool() },
-    };
-    object! { steps: list(random, 6..=16, step) }
-}
-
 pub fn track_event(random: &mut Rng) -> Json {
     object! { event: word(random), details: any_object(random, 6..=12, 2), previous: anything(random, 2) }
 }

@@ -12,12 +12,10 @@ pub use text::Json;
 /// A name, a tool, and its arguments.
 type Workload = (&'static str, &'static str, fn(&mut Rng) -> Json);
 
-pub const WORKLOADS: [Workload; 6] = [
+pub const WORKLOADS: [Workload; 4] = [
     ("a search", "find_notes", arguments::find_notes),
     ("an invoice", "send_invoice", arguments::send_invoice),
     ("a source file", "save_source", arguments::save_source),
-    ("numbers", "record_samples", arguments::record_samples),
-    ("tagged unions", "drive_browser", arguments::drive_browser),
     ("free-form members", "track_event", arguments::track_event),
 ];
 
