@@ -1,7 +1,8 @@
 //! The rules of each module: the nodes that its code asks for.
 //!
 //! A tool that shares no type has its nodes to itself. The others' lie in one table, with those of
-//! the shared types.
+//! the shared types. Where decoders ask the checker about a small part of a table, that part is
+//! written again by itself, so that a valid call does not read the rest.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use toolcast_core::schema::{Graph, IdMap, NodeId, Pattern, Rules};
 use toolcast_core::slim::{self, Collect, PushAll};
 
 use crate::compile::CompiledTool;
-use crate::shape::types::TypeId;
+use crate::shape::types::Named;
 use crate::share::Shared;
 
 /// What the runtime's `Rules` is made from.
@@ -21,40 +22,61 @@ pub struct Table {
     pub patterns: Arc<[Pattern]>,
     /// The id here of each node of the toolset's graph.
     pub ids: Arc<IdMap<NodeId, NodeId>>,
+    /// The part that decoders ask about, if it stands alone.
+    pub(crate) asked: Option<Arc<Self>>,
+}
+
+/// The nodes that some modules' code names.
+#[derive(Default)]
+struct Roots {
+    all: Vec<NodeId>,
+    /// Those that a decoder hands to the checker.
+    asked: Vec<NodeId>,
 }
 
 /// The table of each tool, and last that of the shared types.
 pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> Vec<Table> {
-    let (mut of_tools, mut common) = (Vec::new(), Vec::new());
+    let (mut of_tools, mut common) = (Vec::new(), Roots::default());
     for uses in &shared.types {
         let (at, id) = uses[0];
-        add_nodes(&mut common, &tools[at], id);
+        common.add(&tools[at].shapes.types[id]);
     }
     for (tool, shared_names) in tools.iter().zip(&shared.names) {
+        let mut own = Roots::default();
+        let roots = if shared_names.is_empty() { &mut own } else { &mut common };
         // Faults are found from the roots as they were lowered, as a `Validator` finds them.
-        let mut own = vec![tool.roots.input];
-        own.extend(tool.roots.output);
+        roots.all.push(tool.roots.input);
+        roots.all.extend(tool.roots.output);
         for &id in tool.shapes.order.iter().filter(|id| !shared_names.contains_key(id)) {
-            add_nodes(&mut own, tool, id);
+            roots.add(&tool.shapes.types[id]);
         }
-        if shared_names.is_empty() {
-            of_tools.push(Some(Table::new(graph, &own)));
-        } else {
-            common.append(&mut own);
-            of_tools.push(None);
-        }
+        of_tools.push(shared_names.is_empty().then(|| own.table(graph)));
     }
-    let common = Table::new(graph, &common);
+    let common = common.table(graph);
     of_tools.push(None);
     of_tools.into_iter().map(|own| own.unwrap_or_else(|| common.clone())).collect_vec()
 }
 
-/// Adds the nodes that the code of type `id` asks for.
-fn add_nodes(roots: &mut Vec<NodeId>, tool: &CompiledTool, id: TypeId) {
-    let named = &tool.shapes.types[id];
-    roots.extend_from_slice(&named.nodes);
-    for one in named.tries().iter().filter(|one| one.asks_checker) {
-        roots.extend_from_slice(&one.nodes);
+impl Roots {
+    fn add(&mut self, named: &Named) {
+        self.all.extend_from_slice(&named.nodes);
+        if named.checked.is_some() {
+            self.asked.extend_from_slice(&named.nodes);
+        }
+        for one in named.tries().iter().filter(|one| one.asks_checker) {
+            self.all.extend_from_slice(&one.nodes);
+            self.asked.extend_from_slice(&one.nodes);
+        }
+    }
+
+    /// The asked nodes stay together, since a reader keeps its checker only while the table is the same.
+    fn table(&self, graph: &Graph) -> Table {
+        let (mut table, asked) = (Table::new(graph, &self.all), Table::new(graph, &self.asked));
+        // A larger part would cost more in bytes than it saves in time.
+        if !self.asked.is_empty() && asked.nodes.len() * 2 <= table.nodes.len() {
+            table.asked = Some(Arc::new(asked));
+        }
+        table
     }
 }
 
@@ -67,6 +89,7 @@ impl Table {
         }
         slim::sort_by(&mut patterns, |a, b| a.source().cmp(b.source()));
         patterns.dedup();
-        Self { nodes: Rules::write(&part).into(), patterns: patterns.into(), ids: Arc::new(ids) }
+        let nodes = Rules::write(&part).into();
+        Self { nodes, patterns: patterns.into(), ids: Arc::new(ids), asked: None }
     }
 }

@@ -10,7 +10,7 @@ use super::declare::declare;
 use super::decode::decoder;
 use super::methods::methods;
 use super::partial::{partial_struct, root_alias};
-use super::rules::{at_root, nodes, rules};
+use super::rules::{all_rules, at_root, describing, rules};
 use super::scope::{Item, NONE, SOME, Scope};
 use super::text::{code, docs, string};
 use super::typify::{Declared, typify};
@@ -42,8 +42,8 @@ fn types(contents: &Contents<'_>, written: &mut impl Iterator<Item = Declared>) 
             let arguments = scope.item(Item::Runtime("Arguments"));
             quote!(impl #arguments for #ident { #[inline] fn spec() -> &'static rt::ToolSpec { &SPEC } })
         });
-        let nodes = nodes(contents.table, &entry.named().nodes);
-        quote!(#declaration #methods rt::described_by!(#ident, RULES, #nodes); #decoder #conversions #arguments)
+        let rules = describing(contents.table, entry.named());
+        quote!(#declaration #methods rt::described_by!(#ident, #rules); #decoder #conversions #arguments)
     };
     let types = contents.declared.iter().zip(written).map(one);
     quote!(#(#types)*)
@@ -53,8 +53,8 @@ fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream
     let (spec, imports) = (&tool.spec, &contents.imports);
     let (name, description) = (&spec.name, &spec.description);
     let (extra, notes, rules) =
-        (string(&spec.extra), string(&spec.schema.notes()), rules(contents));
-    let at = at_root(contents.table, tool.roots.input);
+        (string(&spec.extra), string(&spec.schema.notes()), rules(contents, &quote!()));
+    let (at, all_rules) = (at_root(contents.table, tool.roots.input), all_rules(contents.table));
     let schema = match tool.exact.as_ref().map(|exact| string(&exact.to_string())) {
         Some(exact) => quote!(rt::StoredSchema::with_exact(#notes, #exact)#at),
         None => quote!(rt::StoredSchema::new(#notes)#at),
@@ -79,7 +79,7 @@ fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream
             #imports #borrowed #types #companions
             pub(super) static SPEC: rt::ToolSpec = rt::ToolSpec {
                 name: #name, description: #description, schema: #schema,
-                output_schema: #output_schema, extra: #extra, rules: &RULES,
+                output_schema: #output_schema, extra: #extra, rules: &#all_rules,
             };
             #rules
         }
@@ -89,10 +89,10 @@ fn tool_module(tool: &CompiledTool, contents: &Contents<'_>, types: &TokenStream
 fn shared_module(contents: &Contents<'_>, types: &TokenStream) -> TokenStream {
     let (module, companions) =
         (format_ident!("{SHARED_MODULE}"), companion_modules(contents, None));
-    let (imports, rules) = (contents.imports.declarations(), rules(contents));
+    let (imports, rules) = (contents.imports.declarations(), rules(contents, &quote!(pub(super))));
     quote! {
         #[doc = " The types that several tools share. Each of those tools re-exports them."]
-        mod #module { #imports #types #companions pub(super) #rules }
+        mod #module { #imports #types #companions #rules }
     }
 }
 

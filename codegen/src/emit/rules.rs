@@ -4,21 +4,39 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::schema::NodeId;
 
-use super::contents::Contents;
+use super::contents::{Contents, Entry};
 use super::text::string;
 use crate::name::SHARED_MODULE;
 use crate::rules::Table;
+use crate::shape::types::Named;
 
-/// The statics `RULES` and `PATTERNS`. A module that re-exports types finds both in the shared one.
-pub(super) fn rules(Contents { table, borrowed, .. }: &Contents<'_>) -> TokenStream {
-    let shared = format_ident!("{SHARED_MODULE}");
+/// The name of the static that has all of `table`. `RULES` is always what decoders ask.
+pub(super) fn all_rules(table: &Table) -> TokenStream {
+    if table.asked.is_some() { quote!(ALL_RULES) } else { quote!(RULES) }
+}
+
+/// The statics for the rules and `PATTERNS`. A module that re-exports types finds them in the shared one.
+pub(super) fn rules(contents: &Contents<'_>, visibility: &TokenStream) -> TokenStream {
+    let Contents { table, declared, borrowed, .. } = contents;
+    let (shared, all) = (format_ident!("{SHARED_MODULE}"), all_rules(table));
     if !borrowed.is_empty() {
-        return quote!(use super::#shared::RULES;);
+        let asks = |entry: &Entry<'_>| {
+            entry.named().checked.is_some()
+                || entry.named().tries().iter().any(|it| it.asks_checker)
+        };
+        let asked = table.asked.is_some() && declared.iter().any(asks);
+        let asked = asked.then(|| quote!(use super::#shared::RULES;));
+        return quote!(use super::#shared::#all; #asked);
     }
-    let nodes = string(&table.nodes);
-    let rules = quote!(static RULES: rt::Rules = rt::Rules::new(#nodes));
+    let declare = |name: &TokenStream, table: &Table| {
+        let nodes = string(&table.nodes);
+        let patterns = (!table.patterns.is_empty()).then(|| quote!(.with_patterns(&PATTERNS)));
+        quote!(#visibility static #name: rt::Rules = rt::Rules::new(#nodes)#patterns;)
+    };
+    let mut rules = declare(&all, table);
+    rules.extend(table.asked.as_ref().map(|asked| declare(&quote!(RULES), asked)));
     if table.patterns.is_empty() {
-        return quote!(#rules;);
+        return rules;
     }
     let each = table.patterns.iter().map(|pattern| {
         let (engine, stored) = pattern.to_stored().expect("lowering has compiled it");
@@ -26,14 +44,24 @@ pub(super) fn rules(Contents { table, borrowed, .. }: &Contents<'_>) -> TokenStr
         quote!(rt::Regex::#engine(#source, #stored))
     });
     let count = Literal::usize_unsuffixed(table.patterns.len());
-    quote! {
-        #rules.with_patterns(&PATTERNS);
-        pub(super) static PATTERNS: [rt::Regex; #count] = [#(#each),*];
-    }
+    quote!(#rules pub(super) static PATTERNS: [rt::Regex; #count] = [#(#each),*];)
 }
 
-/// Some nodes of the toolset's graph, as an array of their ids in the rules.
+/// The rules that describe a type, and its nodes there.
+pub(super) fn describing(table: &Table, named: &Named) -> TokenStream {
+    let (rules, nodes) = match named.checked {
+        Some(_) => (quote!(RULES), nodes(table, &named.nodes)),
+        None => (all_rules(table), ids(table, &named.nodes)),
+    };
+    quote!(#rules, #nodes)
+}
+
+/// Some nodes that a decoder asks about, as an array of their ids in `RULES`.
 pub(super) fn nodes(table: &Table, nodes: &[NodeId]) -> TokenStream {
+    ids(table.asked.as_deref().unwrap_or(table), nodes)
+}
+
+fn ids(table: &Table, nodes: &[NodeId]) -> TokenStream {
     let ids = nodes.iter().map(|id| Literal::u32_unsuffixed(table.ids[id]));
     quote!([#(#ids),*])
 }

@@ -41,8 +41,8 @@ const RESERVED_MODULES: [&str; 9] = [
     SHARED_MODULE,
 ];
 /// The roots, and the statics that a tuple struct's constructor would clash with.
-const RESERVED_TYPES: [&str; 9] =
-    ["Args", "Output", "RULES", "SPEC", "KEYS", "WORDS", "TAG", "PATTERN", "PATTERNS"];
+const RESERVED_TYPES: [&str; 10] =
+    ["Args", "Output", "RULES", "ALL_RULES", "SPEC", "KEYS", "WORDS", "TAG", "PATTERN", "PATTERNS"];
 /// A type of such a name would hide the prelude's from whoever imports the module's items.
 const PRELUDE: [&str; 9] =
     ["Box", "Err", "None", "Ok", "Option", "Result", "Some", "String", "Vec"];
@@ -201,7 +201,7 @@ pub(crate) fn name_shared<'t>(
         })
     };
     let assigned =
-        assign_names(firsts.map(list).collect_vec(), &[RESERVED_TYPES, PRELUDE].concat());
+        assign_names(firsts.map(list).collect_vec(), &[&RESERVED_TYPES[..], &PRELUDE].concat());
     assigned.iter().map(|name| ident(name)).collect_vec()
 }
 
@@ -289,7 +289,7 @@ fn default_names(namer @ Namer { shapes, .. }: &Namer<'_>) -> HashMap<TypeId, St
         let hashed = joined(stem, &hash_suffix(&identity));
         vec![role, placed, hashed, joined(stem, &(namer.last_resort)(&identity))]
     };
-    let reserved = [RESERVED_TYPES, PRELUDE].concat();
+    let reserved = [&RESERVED_TYPES[..], &PRELUDE].concat();
     let list = |&id: &TypeId| candidates(paths[id].clone(), move || others(id));
     let assigned = assign_names(nested.iter().map(list).collect_vec(), &reserved);
     for (at, name) in assigned.into_iter().enumerate() {
