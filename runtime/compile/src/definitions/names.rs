@@ -1,7 +1,7 @@
 //! The name that each tool has on the wire: its own wherever the provider takes that.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::slim::Collect;
 
@@ -36,11 +36,11 @@ impl Names {
             return names.iter().map(|&name| name.to_owned()).collect_vec();
         }
         let respelt = names.iter().map(|name| self.respell(name)).collect_vec();
-        let mut claims = HashMap::<&str, usize>::new();
+        let mut claims = HashMap::<&str, usize>::with_capacity(names.len());
         for spelling in &respelt {
             *claims.entry(spelling).or_default() += 1;
         }
-        let mut taken = respelt.iter().cloned().collect_set();
+        let mut hashed = HashSet::new();
         let choose = |(name, spelling): (&&str, &String)| {
             let is_alone = spelling == name || claims[spelling.as_str()] == 1;
             if spelling.len() <= self.longest && is_alone {
@@ -48,10 +48,13 @@ impl Names {
             }
             let stem = self.stem(spelling);
             let mut hash = fnv1a(name);
-            while !taken.insert(format!("{stem}_{hash:08x}")) {
+            loop {
+                let alias = format!("{stem}_{hash:08x}");
+                if !claims.contains_key(alias.as_str()) && hashed.insert(alias.clone()) {
+                    return alias;
+                }
                 hash = hash.wrapping_add(1);
             }
-            format!("{stem}_{hash:08x}")
         };
         names.iter().zip(&respelt).map(choose).collect_vec()
     }
@@ -95,7 +98,8 @@ impl Names {
                 || "_-".contains(character)
                 || self.more.is_none_or(|more| more.contains(character))
         };
-        let mut spelling = name.replace(|character| !allowed(character), "_");
+        let mut spelling = String::with_capacity(name.len());
+        name.chars().for_each(|it| spelling.push(if allowed(it) { it } else { '_' }));
         let starts_a_word = spelling.starts_with(|it: char| it.is_alphabetic() || it == '_');
         if spelling.is_empty() || (self.starts_a_word && !starts_a_word) {
             spelling.insert(0, '_');

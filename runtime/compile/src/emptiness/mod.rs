@@ -172,7 +172,7 @@ impl Emptiness {
 
     /// Tries each branch of the first union that has none chosen. The other unions follow within.
     fn impossible_branches(&mut self, summary: &Summary<'_>, kind: Kinds) -> Option<Contradiction> {
-        let Summary { graph, roots, unions, .. } = summary;
+        let (Summary { graph, unions, .. }, roots) = (summary, summary.roots());
         unions.first()?;
         let chosen = summary.nodes.iter().copied().collect_set();
         let union = unions.iter().map(|union| union.branches).find(|union| {
@@ -182,7 +182,7 @@ impl Emptiness {
         let mut causes = Vec::new();
         for &branch in union {
             self.budget.spend(roots.len())?;
-            let nodes = [&roots[..], &[branch]].concat();
+            let nodes = [roots, &[branch]].concat();
             if graph.passing_kinds(&nodes).overlaps(kind) {
                 causes.push(self.of_kind(graph, &nodes, kind)?);
             }

@@ -1,7 +1,7 @@
 //! The subschemas that apply to the same value as their node, and when each does.
 
 use super::{Node, NodeId, RareKeywords};
-use crate::slim::{Collect, PushAll};
+use crate::slim::PushAll;
 
 /// A subschema on the same value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -160,17 +160,22 @@ impl Node {
             return Vec::new();
         }
         let mut all = self.children();
-        all.append(&mut self.in_place());
+        self.add_targets(&mut all, &[]);
         all.push_all(self.contains);
         all.push_all(self.property_names);
         all
     }
 
     fn targets_without(&self, skipped: &[Condition<'_>]) -> Vec<NodeId> {
-        if !self.applies_in_place() {
-            return Vec::new();
+        let mut all = Vec::new();
+        self.add_targets(&mut all, skipped);
+        all
+    }
+
+    fn add_targets(&self, all: &mut Vec<NodeId>, skipped: &[Condition<'_>]) {
+        if self.applies_in_place() {
+            let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
+            all.push_all(kept.map(|edge| edge.target));
         }
-        let kept = self.edges().filter(|edge| !skipped.contains(&edge.condition));
-        kept.map(|edge| edge.target).collect_vec()
     }
 }

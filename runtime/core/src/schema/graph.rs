@@ -67,7 +67,10 @@ impl Graph {
     ) -> NodeSet {
         let mut pending = nodes.iter().copied().filter(|&id| is_target(id)).collect_vec();
         let mut found = NodeSet::of(&pending);
-        let users = if pending.is_empty() { Users::default() } else { self.users(nodes, edges) };
+        if pending.is_empty() {
+            return found;
+        }
+        let users = self.users(nodes, edges);
         while let Some(id) = pending.pop() {
             pending.push_all(users.of(id).filter(|&user| found.insert(user)));
         }

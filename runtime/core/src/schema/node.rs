@@ -233,8 +233,9 @@ impl Node {
         if self.is_bare() {
             return Vec::new();
         }
-        let mut all = Vec::with_capacity(self.properties.len() + 1);
-        all.extend(self.properties.iter().map(|(_, id)| *id));
+        let room = if self.properties.is_empty() { 0 } else { self.properties.len() + 1 };
+        let mut all = Vec::with_capacity(room);
+        all.push_all(self.properties.iter().map(|(_, id)| *id));
         all.push_all(self.pattern_properties.iter().map(|(_, id)| *id));
         all.extend_from_slice(&self.prefix_items);
         for rest in [

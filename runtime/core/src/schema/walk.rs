@@ -5,7 +5,7 @@ use super::{NodeId, NodeSet};
 /// `roots` and all that `edges` leads to from them, depth first and once each.
 pub fn reach<Id: Copy + TryInto<NodeId>>(roots: &[Id], edges: &dyn Fn(Id) -> Vec<Id>) -> Vec<Id> {
     let (mut found, mut seen, mut pending) =
-        (Vec::with_capacity(16), NodeSet::default(), Vec::with_capacity(16));
+        (Vec::with_capacity(16), NodeSet::default(), Vec::new());
     for &root in roots {
         let mut next = Some(root);
         while let Some(id) = next {
@@ -14,7 +14,7 @@ pub fn reach<Id: Copy + TryInto<NodeId>>(roots: &[Id], edges: &dyn Fn(Id) -> Vec
                 let mut onward = edges(id);
                 if !onward.is_empty() {
                     onward.reverse();
-                    pending.append(&mut onward);
+                    if pending.is_empty() { pending = onward } else { pending.append(&mut onward) }
                 }
             }
             next = pending.pop();

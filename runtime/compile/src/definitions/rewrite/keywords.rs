@@ -2,7 +2,7 @@
 
 use crate::json::{Json, Kinds, Text};
 use crate::schema::print::keywords::type_of;
-use crate::slim::{Collect, PushAll, SmallSet};
+use crate::slim::{Collect, SmallSet};
 
 /// Keywords in the order in which they are sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ impl Keywords {
     /// One flat `anyOf` with each of `schemas` once, or the only one of them.
     #[inline]
     pub fn any_of(schemas: Vec<Self>) -> Option<Self> {
-        let mut branches = Vec::new();
+        let mut branches = Vec::with_capacity(schemas.len());
         for mut schema in schemas {
             match &mut schema.0[..] {
                 [(key, Json::Array(inner))] if key == "anyOf" => branches.append(inner),
@@ -102,6 +102,14 @@ impl Keywords {
             self.set("description", description.into());
         }
     }
+
+    /// Adds a sentence to the description for each of `phrases`, which follow "must".
+    #[inline]
+    pub fn demand(&mut self, phrases: &[String]) {
+        let mut sentences = vec![String::new(); phrases.len()];
+        sentences.iter_mut().zip(phrases).for_each(|(sentence, phrase)| must(phrase, sentence));
+        self.describe(&sentences);
+    }
 }
 
 /// Anything but an object gives no keywords.
@@ -137,36 +145,33 @@ impl Pending {
     /// The schema with a title, and with its phrases and other `annotations` as the description.
     #[inline]
     pub fn finish(self, annotations: &[(Text, Json)], takes_titles: bool) -> Keywords {
-        let (mut schema, mut sentences) = (self.keywords, Vec::new());
-        if let Some(Json::String(text)) = schema.take("description") {
-            sentences.push(text.to_string());
-        }
-        sentences.push_all(self.phrases.iter().map(|phrase| must(phrase)));
-        let (mut title, mut description) = (None, None);
-        let (mut default, mut examples, mut deprecated) = (None, None, None);
+        let (mut schema, mut title, mut description) = (self.keywords, None, None);
+        let (mut default, mut examples, mut is_deprecated) = (&[][..], &[][..], false);
         for (key, value) in annotations {
             match (key.as_str(), value) {
                 ("title", value) if takes_titles => title = Some(value.clone()),
                 ("description", Json::String(text)) if !text.is_empty() => {
                     description = Some(text.clone())
                 }
-                ("default", value) if *value != Json::Null => {
-                    default = Some(quoting("Default:", std::slice::from_ref(value)))
-                }
-                ("examples", Json::Array(values)) if !values.is_empty() => {
-                    examples = Some(quoting("For example:", values))
-                }
-                ("deprecated", Json::Bool(true)) => deprecated = Some("Deprecated.".to_owned()),
+                ("default", value) if *value != Json::Null => default = std::slice::from_ref(value),
+                ("examples", Json::Array(values)) if !values.is_empty() => examples = values,
+                ("deprecated", Json::Bool(true)) => is_deprecated = true,
                 _ => {}
             }
         }
-        sentences.push_all(default);
-        sentences.push_all(examples);
-        sentences.push_all(deprecated);
-        if !sentences.is_empty() {
-            description =
-                Some(extend(description.as_deref().unwrap_or_default(), &sentences).into());
+        let mut more = Extended::new(description.as_deref().unwrap_or_default());
+        if let Some(Json::String(text)) = schema.take("description") {
+            more.sentence().push_str(&text);
         }
+        for phrase in &self.phrases {
+            must(phrase, more.sentence());
+        }
+        more.quote("Default:", default);
+        more.quote("For example:", examples);
+        if is_deprecated {
+            more.sentence().push_str("Deprecated.");
+        }
+        let description = more.text.map(Text::from).or(description);
         if title.is_some() {
             schema.take("title");
         }
@@ -185,32 +190,65 @@ impl Pending {
     }
 }
 
-/// A sentence that lists `values` after `words`.
-#[inline]
-fn quoting(words: &str, values: &[Json]) -> String {
-    let mut sentence = String::with_capacity(64);
-    sentence.push_str(words);
-    for (at, value) in values.iter().enumerate() {
-        sentence.push_str(if at == 0 { " " } else { ", " });
-        value.write(&mut sentence);
+/// A text, and then sentences on a line of their own.
+struct Extended<'t> {
+    start: &'t str,
+    /// `None` until there is a sentence.
+    text: Option<String>,
+}
+
+impl<'t> Extended<'t> {
+    #[inline]
+    fn new(start: &'t str) -> Self {
+        Self { start, text: None }
     }
-    sentence + "."
+
+    /// Where to write the next sentence.
+    #[inline]
+    fn sentence(&mut self) -> &mut String {
+        if let Some(text) = &mut self.text {
+            text.push(' ');
+        }
+        self.text.get_or_insert_with(|| {
+            let start = self.start.trim_end();
+            String::with_capacity(start.len() + 96)
+                + start
+                + if start.is_empty() { "" } else { "\n" }
+        })
+    }
+
+    /// Lists `values` after `words`, if there are any.
+    #[inline]
+    fn quote(&mut self, words: &str, values: &[Json]) {
+        if values.is_empty() {
+            return;
+        }
+        let sentence = self.sentence();
+        sentence.push_str(words);
+        for (at, value) in values.iter().enumerate() {
+            sentence.push_str(if at == 0 { " " } else { ", " });
+            value.write(sentence);
+        }
+        sentence.push('.');
+    }
 }
 
 /// `text`, and then `sentences` on a line of their own.
 #[inline]
 pub(super) fn extend(text: &str, sentences: &[String]) -> String {
-    match (text.trim_end(), sentences) {
-        (_, []) => text.to_owned(),
-        ("", _) => sentences.join(" "),
-        (text, _) => [text, "\n", &sentences.join(" ")].concat(),
+    let mut extended = Extended::new(text);
+    for sentence in sentences {
+        extended.sentence().push_str(sentence);
     }
+    extended.text.unwrap_or_else(|| text.to_owned())
 }
 
-/// A phrase as a sentence.
+/// Writes a phrase as a sentence.
 #[inline]
-pub(super) fn must(phrase: &str) -> String {
-    ["Must ", phrase, "."].concat()
+fn must(phrase: &str, out: &mut String) {
+    out.push_str("Must ");
+    out.push_str(phrase);
+    out.push('.');
 }
 
 /// Whether `schema` has a `type` that lists `name`.

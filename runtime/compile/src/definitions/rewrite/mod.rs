@@ -94,8 +94,9 @@ pub(super) fn in_subset(
         let root = Merged { schemas: &schemas, summary: &summary };
         let Pending { keywords, phrases } = Writer::new(&rewriter, subset, expands).root(&root)?;
         // Not every subset has a description at the root.
-        let own = Keywords(rewriter.annotations(&root.summary.nodes).into()).take("description");
-        let own = own.as_ref().and_then(Json::as_str).filter(|own| !description.contains(own));
+        let annotations = rewriter.annotations(&root.summary.nodes);
+        let own = annotations.iter().find(|(key, _)| key == "description");
+        let own = own.and_then(|(_, own)| own.as_str()).filter(|own| !description.contains(own));
         let extended = own.map(|own| extend(description, &[own.to_owned()]).into());
         let description = rewriter.describe(extended.as_ref().unwrap_or(description), &phrases)?;
         Ok(Rewritten { schema: keywords.into(), description })

@@ -9,7 +9,7 @@ use super::value::{Merged, Schemas};
 use super::words::{Shown, only};
 use crate::json::{Kinds, Text};
 use crate::schema::{Node, NodeId, NodeSet, Pattern, RareKeywords, Summary, reach};
-use crate::slim::{Collect, PushAll};
+use crate::slim::{Collect, PushAll, SmallSet};
 
 const OF_ITS_CASE: &str = "have only the members that its case allows";
 
@@ -68,17 +68,13 @@ impl<'g> Rewriter<'g> {
             .add_maybe(graph, inherited.clone().chain(graph.each(&wide).flat_map(Node::children)));
 
         let mut keys = own.names();
-        let own_count = keys.len();
+        let own_count = if cases.is_empty() { 0 } else { keys.len() };
         let mut by_case = add_other_keys(&mut keys, own, &cases);
         let covered = self.covered(value, own)?;
-        let own_keys: HashSet<&str> = keys[..own_count]
-            .iter()
-            .map(|key| key.as_str())
-            .filter(|_| !cases.is_empty())
-            .collect_set();
+        let own_keys = SmallSet::of(keys[..own_count].iter().map(|key| key.as_str()));
         // Only the keys of cases are looked up.
         let asked = if cases.is_empty() { &[][..] } else { &object.required };
-        let required: HashSet<&str> = asked.iter().map(Text::as_str).collect_set();
+        let required = SmallSet::of(asked.iter().map(Text::as_str));
         let are_exclusive = self.are_exclusive(value, &cases);
         let is_closed = object.is_closed || is_strict;
         object.members.reserve_exact(keys.len());
@@ -105,13 +101,13 @@ impl<'g> Rewriter<'g> {
             let mut choices = by_case.remove(key).unwrap_or_default();
             let is_blank =
                 |&id: &NodeId| self.is_anything(id) && graph.notes(id).annotations.is_empty();
-            let is_own = own_keys.contains(key);
+            let is_own = own_keys.contains(&key);
             if is_own && !(covered.contains(key) && schemas.all.iter().all(is_blank)) {
                 schemas.add_maybe(graph, choices.concat());
             } else if !choices.is_empty() {
                 choices.retain(|choice| !self.is_nothing(choice));
                 let is_declared = choices.iter().any(|choice| is_closed || !choice.is_empty());
-                if !(is_own || is_declared || required.contains(key)) {
+                if !(is_own || is_declared || required.contains(&key)) {
                     continue;
                 }
                 if covered.contains(key) {
@@ -169,6 +165,9 @@ impl<'g> Rewriter<'g> {
     #[inline]
     fn covered(&self, value: &Merged<'_, 'g>, summary: &Summary<'g>) -> Result<HashSet<&'g str>> {
         let mut keys = HashSet::new();
+        if summary.unions.is_empty() && summary.conditionals.is_empty() {
+            return Ok(keys);
+        }
         let of_case = |&id: &NodeId| {
             let case = self.summary(&[id])?;
             Ok(self.covered(value, &case)?.into_iter().chain(case.keys()).collect_set())
@@ -276,7 +275,7 @@ impl<'g> Rewriter<'g> {
         object.is_closed = self.is_nothing(&object.others.all);
         if !graph.each(&own.nodes).any(Node::opens) {
             object.is_closed =
-                graph.covers_keys(&own.roots) && !some_case_opens && !object.has_rivals;
+                graph.covers_keys(own.roots()) && !some_case_opens && !object.has_rivals;
             depends_on_case = own.objects.closes || graph.each(optional).any(|node| node.closes);
         }
         object.is_open = !object.is_closed
@@ -297,22 +296,25 @@ fn add_other_keys<'g>(
     own: &Summary<'g>,
     cases: &[Summary<'g>],
 ) -> HashMap<&'g str, Vec<Vec<NodeId>>> {
-    let required = |of: &Summary<'g>| of.objects.required.clone().into_iter();
     let mut by_case = HashMap::<_, Vec<_>>::new();
     for case in cases {
-        let mut seen = HashSet::new();
-        for key in case.names().into_iter().chain(required(case)).filter(|key| seen.insert(*key)) {
-            keys.push(key);
-            by_case.entry(key.as_str()).or_default().push(case.member(key));
+        let (mut names, mut seen) = (case.names(), SmallSet::default());
+        names.extend_from_slice(&case.objects.required);
+        for key in names {
+            if seen.insert(key.as_str()) {
+                keys.push(key);
+                by_case.entry(key.as_str()).or_default().push(case.member(key));
+            }
         }
     }
     if let ([], &[only]) = (cases, &own.nodes[..]) {
         // One node repeats no key.
-        keys.push_all(required(own).filter(|key| own.graph.position(only, key).is_none()));
+        let required = own.objects.required.iter().copied();
+        keys.push_all(required.filter(|key| own.graph.position(only, key).is_none()));
         return by_case;
     }
-    keys.extend(required(own));
-    let mut seen = HashSet::with_capacity(keys.len());
-    keys.retain(|key| seen.insert(*key));
+    keys.extend_from_slice(&own.objects.required);
+    let mut seen = SmallSet::default();
+    keys.retain(|&key| seen.insert(key.as_str()));
     by_case
 }

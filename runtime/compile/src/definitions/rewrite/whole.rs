@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::error::Result;
-use super::keywords::{Keywords, Pending, has_type, must};
+use super::keywords::{Keywords, Pending, has_type};
 use super::rewriter::Rewriter;
 use super::subset::is_claude_key;
 use super::value::{Merged, Schemas};
@@ -12,7 +12,7 @@ use super::words::{EXACTLY_ONE, Scope, constraint_phrases, only};
 use crate::json::{Json, Kinds, Text};
 use crate::pattern;
 use crate::schema::{Constraint, Mode, Node, NodeId, NodeSet, Pattern, Phrase, Printer};
-use crate::slim::{Collect, PushAll};
+use crate::slim::{Collect, PushAll, SmallSet};
 
 /// From this count on, llama.cpp's server gives up on the grammar of the whole request.
 const UNROLLED: u64 = 2000;
@@ -162,9 +162,9 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         phrases.extend(root.summary.values().map(|values| Phrase::listed(&values).to_string()));
         let (mut schema, mut properties) =
             (Keywords(rewriter.annotations(&root.summary.nodes).into()), Keywords::default());
-        let required: HashSet<&str> = object.required.iter().map(Text::as_str).collect_set();
+        let required = SmallSet::of(object.required.iter().map(Text::as_str));
         for (key, schemas) in &object.members {
-            if !rewriter.is_nothing(&schemas.all) || required.contains(key.as_str()) {
+            if !rewriter.is_nothing(&schemas.all) || required.contains(&key.as_str()) {
                 properties.0.push(((*key).clone(), self.member(printer, schemas)?));
             } else if !object.is_closed {
                 phrases.push(format!("not have `{key}`"));
@@ -234,7 +234,9 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         if self.miscounted.contains(&id) {
             phrases.append(&mut rewriter.keyword_phrases(&only(node, &["oneOf"]), Scope::PLAIN));
         }
-        let refused = node.constraints().filter(|&constraint| match constraint {
+        // No provider refuses `required`, which is all that a node without rare keywords can have.
+        let constraints = node.rare.get().map(|_| node.constraints()).unwrap_or_default();
+        let refused = constraints.filter(|&constraint| match constraint {
             Constraint::Pattern(it) => {
                 pattern::portable(it.source()).map(|it| schema.set("pattern", it.into())).is_none()
             }
@@ -249,7 +251,7 @@ impl<'r, 'g> Adjuster<'r, 'g> {
         {
             self.adjust_subschemas(id, &mut schema, &mut phrases);
         }
-        schema.describe(&phrases.iter().map(|phrase| must(phrase)).collect_vec());
+        schema.demand(&phrases);
         if !drop_impossible_branches(&mut schema) {
             return false.into();
         }

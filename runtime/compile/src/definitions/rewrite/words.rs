@@ -6,7 +6,7 @@ use super::keywords::Keywords;
 use super::rewriter::Rewriter;
 use crate::json::{Json, Kinds, Text};
 use crate::schema::{Condition, Constraint, Mode, Node, NodeId, Phrase};
-use crate::slim::Collect;
+use crate::slim::{Collect, SmallSet};
 
 /// Below this, nested clauses are harder to read than the JSON that they stand for.
 const MAX_NESTING: usize = 3;
@@ -62,10 +62,10 @@ impl Rewriter<'_> {
         self.spend_on(&[id]).ok();
         let mut phrases = self.keyword_phrases(&self.graph[id], scope);
         let (node, closed) = (&self.graph[id], self.closing().of(id));
-        let required: HashSet<&Text> = node.required.iter().collect_set();
+        let required = SmallSet::of(node.required.iter().map(Text::as_str));
         let free = node.properties.iter().filter(|(key, it)| self.goes_unsaid(key, *it, scope));
         let free = free.map(|(key, _)| key).chain(closed.iter().flat_map(|it| &it.undeclared));
-        let free = free.filter(|key| !required.contains(key)).cloned().collect_vec();
+        let free = free.filter(|key| !required.contains(&key.as_str())).cloned().collect_vec();
         let names = || Constraint::Required(&free).phrase(str::to_owned).rest;
         if !free.is_empty() && scope.mode == Mode::Strict {
             phrases.push(format!("optionally have {}", names()));

@@ -2,7 +2,6 @@
 //! multiplied out or said in words. What is then left of one value is written by [`super::typed`].
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 
 use super::error::{Result, RewriteError, unsupported};
 use super::keywords::{Keywords, Pending, whole_types};
@@ -14,7 +13,7 @@ use super::words::EXACTLY_ONE;
 use crate::json::{Json, Kinds};
 use crate::schema::print::keywords::definition;
 use crate::schema::{Branches, Mode, Node, NodeId, NodeSet, Phrase, Summary};
-use crate::slim::Collect;
+use crate::slim::{Collect, SmallSet};
 
 /// Far deeper than any strict mode goes. Other providers get the rest in words.
 const MAX_DEPTH: usize = 40;
@@ -194,11 +193,13 @@ impl<'r, 'g> Writer<'r, 'g> {
         if unions.is_empty() || !self.expands && !is_simple {
             return Ok(None);
         }
-        let own: HashSet<&str> = summary.keys().into_iter().collect_set();
+        let own = SmallSet::of(summary.keys());
         for union in unions {
             for &branch in union.branches {
                 let keys = self.rewriter.summary(&[branch])?.keys();
-                if own.is_empty() || keys.iter().any(|key| !own.contains(key)) {
+                if summary.objects.properties.is_empty()
+                    || keys.iter().any(|key| !own.contains(key))
+                {
                     return Ok(Some(union));
                 }
             }
@@ -216,7 +217,7 @@ impl<'r, 'g> Writer<'r, 'g> {
     ) -> Result<Option<Pending>> {
         let (graph, Branches { branches, exclusive }) = (self.rewriter.graph, union);
         let mut each = value.schemas.clone();
-        each.common = graph.unwrapped(&value.summary.roots);
+        each.common = graph.unwrapped(value.summary.roots());
         let mut alone = Node::default();
         *(if exclusive { &mut alone.one_of } else { &mut alone.any_of }) = branches.to_vec();
         match each.common.iter().position(|&id| graph[id] == alone) {

@@ -40,13 +40,16 @@ impl Graph {
         let is_wrapper = |id: NodeId| {
             let node = &self[id];
             node.properties.is_empty()
+                && node.any_of.is_empty()
                 && (node.all_of.len() < 2 || self.notes(id).name.is_none())
                 && self.kinds(&node.all_of).without(node.kinds) == Kinds::NONE
                 && *node
                     == Node { kinds: node.kinds, all_of: node.all_of.clone(), ..Node::default() }
         };
         let wrapped = |id| if is_wrapper(id) { self[id].conjuncts() } else { Vec::new() };
-        reach(nodes, &wrapped).into_iter().filter(|&id| !is_wrapper(id)).collect_vec()
+        let mut inner = reach(nodes, &wrapped);
+        inner.retain(|&id| !is_wrapper(id));
+        inner
     }
 
     /// The one node that `id` is, or wraps.

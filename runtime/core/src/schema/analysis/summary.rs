@@ -14,9 +14,9 @@ use crate::slim::{Collect, PushAll, SmallSet};
 #[derive(Debug, Clone)]
 pub struct Summary<'g> {
     pub graph: &'g Graph,
-    /// The nodes that were asked about.
-    pub roots: Vec<NodeId>,
-    /// Those and all that they bring in, depth first and once each.
+    /// `None` where they are all of `nodes`.
+    roots: Option<Vec<NodeId>>,
+    /// The roots and all that they bring in, depth first and once each.
     pub nodes: Vec<NodeId>,
     /// The types that can pass, as far as `type`, `enum`, unions and the strict reading tell.
     pub kinds: Kinds,
@@ -87,9 +87,10 @@ pub struct Branches<'g> {
 
 impl<'g> Summary<'g> {
     pub fn of(graph: &'g Graph, roots: &[NodeId]) -> Self {
+        let nodes = graph.conjuncts(roots);
         let mut summary = Self {
             graph,
-            roots: roots.to_vec(),
+            roots: (!nodes.iter().eq(roots)).then(|| roots.to_vec()),
             nodes: Vec::new(),
             kinds: graph.passing_kinds(roots),
             numbers: NumberRules::default(),
@@ -100,7 +101,6 @@ impl<'g> Summary<'g> {
             conditionals: Vec::new(),
             index: OnceCell::new(),
         };
-        let nodes = graph.conjuncts(roots);
         nodes.iter().filter(|&&id| !graph[id].is_bare()).for_each(|&id| summary.add(id));
         summary.nodes = nodes;
         summary
@@ -190,9 +190,14 @@ impl<'g> Summary<'g> {
         }
     }
 
+    /// The nodes that were asked about.
+    pub fn roots(&self) -> &[NodeId] {
+        self.roots.as_ref().unwrap_or(&self.nodes)
+    }
+
     /// A finite list that holds every value that passes, and perhaps more.
     pub fn values(&self) -> Option<Vec<Json>> {
-        self.graph.values(&self.roots)
+        self.graph.values(self.roots())
     }
 
     /// The keys in `properties`, once each.
@@ -215,7 +220,7 @@ impl<'g> Summary<'g> {
 
     /// The keys that every object has, once each, with those that all branches of a union require.
     pub fn required(&self) -> Vec<Text> {
-        self.graph.required(&self.roots)
+        self.graph.required(self.roots())
     }
 
     /// Those of [`Summary::nodes`] that may constrain the member `key`.
