@@ -70,7 +70,8 @@ impl Graph {
         if pending.is_empty() {
             return found;
         }
-        let users = self.users(nodes, edges);
+        // A bare node leads nowhere, so it is found only if it is a target.
+        let users = self.users(nodes, edges, &|id| !self[id].is_bare() || found.contains(&id));
         while let Some(id) = pending.pop() {
             pending.push_all(users.of(id).filter(|&user| found.insert(user)));
         }
@@ -79,7 +80,7 @@ impl Graph {
 
     /// Those of `nodes` from which `edges` go on without end. `nodes` must hold all that they lead to.
     pub fn leading_to_cycles(&self, nodes: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> NodeSet {
-        let users = self.users(nodes, edges);
+        let users = self.users(nodes, edges, &|_| true);
         let mut left: IdMap<NodeId, NodeId> = IdMap::default();
         for &id in nodes {
             left.insert(id, edges(&self[id]).len() as NodeId);
@@ -94,15 +95,19 @@ impl Graph {
         NodeSet::of(&nodes.iter().copied().filter(|id| left[id] > 0).collect_vec())
     }
 
-    fn users(&self, nodes: &[NodeId], edges: fn(&Node) -> Vec<NodeId>) -> Users {
+    fn users(
+        &self,
+        nodes: &[NodeId],
+        edges: fn(&Node) -> Vec<NodeId>,
+        is_wanted: &dyn Fn(NodeId) -> bool,
+    ) -> Users {
         let mut users = Users::default();
         for &id in nodes.iter().filter(|&&id| !self[id].is_bare()) {
-            let each = edges(&self[id]);
-            users.latest.reserve(each.len());
-            users.links.reserve(each.len());
-            for used in each {
-                let before = users.latest.insert(used, users.links.len() as u32);
-                users.links.push((id, before));
+            for used in edges(&self[id]) {
+                if is_wanted(used) {
+                    let before = users.latest.insert(used, users.links.len() as u32);
+                    users.links.push((id, before));
+                }
             }
         }
         users

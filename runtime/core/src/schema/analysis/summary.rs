@@ -119,8 +119,15 @@ impl<'g> Summary<'g> {
             required,
             additional_properties,
             any_of,
-            rare: _,
+            rare,
         } = &self.graph[id];
+        self.arrays.rest.push_all(*items);
+        self.objects.closes |= closes;
+        self.objects.properties.extend(properties);
+        self.objects.required.extend(required);
+        self.objects.additional.push_all(*additional_properties);
+        self.add_union(any_of, false);
+        let Some(rare) = rare.get() else { return };
         let RareKeywords {
             minimum,
             maximum,
@@ -152,7 +159,7 @@ impl<'g> Summary<'g> {
             // These go with `condition`.
             then: _,
             otherwise: _,
-        } = &*self.graph[id];
+        } = rare;
         let Self { numbers, strings, arrays, objects, .. } = self;
 
         numbers.minimum = Bound::highest(numbers.minimum, [minimum, exclusive_minimum]);
@@ -167,26 +174,24 @@ impl<'g> Summary<'g> {
         arrays.count = arrays.count.within(*min_items, *max_items);
         arrays.unique |= unique_items;
         arrays.prefix = arrays.prefix.max(prefix_items.len());
-        arrays.rest.extend(*items);
         arrays.contains.push_all(contains.map(|id| (id, matching)));
         arrays.unevaluated.extend(*unevaluated_items);
 
         objects.count = objects.count.within(*min_properties, *max_properties);
-        objects.closes |= closes;
-        objects.properties.extend(properties);
-        objects.required.extend(required);
         objects.dependent_required.push_all(dependent_required);
         objects.patterns.push_all(pattern_properties);
-        objects.additional.extend(*additional_properties);
         objects.names.extend(*property_names);
         objects.unevaluated.extend(*unevaluated_properties);
 
-        for (branches, exclusive) in [(any_of, false), (one_of, true)] {
-            self.unions
-                .push_all((!branches.is_empty()).then_some(Branches { branches, exclusive }));
-        }
+        self.add_union(one_of, true);
         if condition.or(*not).is_some() || !dependent_schemas.is_empty() {
             self.conditionals.push(id);
+        }
+    }
+
+    fn add_union(&mut self, branches: &'g [NodeId], exclusive: bool) {
+        if !branches.is_empty() {
+            self.unions.push(Branches { branches, exclusive });
         }
     }
 

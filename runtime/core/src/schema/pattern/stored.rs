@@ -98,17 +98,29 @@ pub fn write(mut numbers: &[u32]) -> String {
 }
 
 pub fn read(text: &str) -> Option<Vec<u32>> {
-    let mut numbers = Vec::new();
-    for word in text.split_ascii_whitespace() {
-        let (first, rest) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
-        let first: u32 = first.parse().ok()?;
-        match rest.split_at_checked(1) {
-            None => numbers.push(first),
-            Some(("*", count)) => numbers.extend(std::iter::repeat_n(first, count.parse().ok()?)),
-            Some((_, last)) => numbers.extend(first..=last.parse().ok()?),
+    let (mut numbers, mut rest) = (Vec::with_capacity(text.len() / 2), text.as_bytes());
+    loop {
+        rest = rest.trim_ascii_start();
+        if rest.is_empty() {
+            return Some(numbers);
+        }
+        let first = take_number(&mut rest)?;
+        match rest.split_off_first() {
+            Some(b'*') => numbers.resize(numbers.len() + take_number(&mut rest)? as usize, first),
+            Some(b'-') => numbers.extend(first..=take_number(&mut rest)?),
+            _ => numbers.push(first),
         }
     }
-    Some(numbers)
+}
+
+#[inline]
+fn take_number(rest: &mut &[u8]) -> Option<u32> {
+    let mut number = None;
+    while let [digit @ b'0'..=b'9', after @ ..] = *rest {
+        number = Some(number.unwrap_or(0_u32).checked_mul(10)?.checked_add((digit - b'0').into())?);
+        *rest = after;
+    }
+    number
 }
 
 /// Sorted code points are shorter as the distance of each from the one before.
