@@ -59,14 +59,10 @@ pub(crate) fn tables(tools: &[CompiledTool], shared: &Shared, graph: &Graph) -> 
 
 impl Roots {
     fn add(&mut self, named: &Named) {
+        let mut asked = named.asked_nodes();
         self.all.extend_from_slice(&named.nodes);
-        if named.checked.is_some() {
-            self.asked.extend_from_slice(&named.nodes);
-        }
-        for one in named.tries().iter().filter(|one| one.asks_checker) {
-            self.all.extend_from_slice(&one.nodes);
-            self.asked.extend_from_slice(&one.nodes);
-        }
+        self.all.extend_from_slice(&asked);
+        self.asked.append(&mut asked);
     }
 
     /// The asked nodes stay together, since a reader keeps its checker only while the table is the same.

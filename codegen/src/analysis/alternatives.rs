@@ -5,7 +5,7 @@
 //! branches differ in no way that a type could show, stays in place for the checker.
 
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::{Node, NodeId};
+use toolcast_core::schema::{Node, NodeId, NodeSet};
 use toolcast_core::slim::{Collect, PushAll};
 
 use super::schemas::{Alternative, Schemas, Split};
@@ -95,11 +95,11 @@ impl Schemas {
             .filter(|&&branch| self.kinds(&[branch]).overlaps(Kinds::OBJECT | Kinds::ARRAY));
         let inclusive = !exclusive && containers.count() > 1;
         let mut inner = branches.iter().map(|&branch| self.split_node(branch)).collect_vec();
-        let (mut written, mut nested) = (branches.iter().copied().collect_set(), 0);
+        let (mut written, mut nested) = (NodeSet::of(branches), 0);
         for split in inner.iter().flatten() {
             nested += split.alternatives.len();
             for one in &split.alternatives {
-                written.extend(&one.branches);
+                written.add_all(&one.branches);
             }
         }
         if nested > MAX_PRODUCT.max(MAX_SHARING * written.len()) {

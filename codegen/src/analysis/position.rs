@@ -1,7 +1,7 @@
 //! Which schemas apply to the members and items of a value.
 
 use toolcast_core::json::Kinds;
-use toolcast_core::schema::{KeyIndex, Node, NodeId};
+use toolcast_core::schema::{KeyIndex, Node, NodeId, NodeSet};
 use toolcast_core::slim::{self, Collect, PushAll};
 
 use super::Schemas;
@@ -63,7 +63,7 @@ impl Schemas {
             tests.extend(node.not);
         }
         let tests = self.reach(&tests, Node::in_place);
-        let sure = always.iter().copied().collect_set();
+        let sure = NodeSet::of(&always);
         let sometimes = applying.into_iter().filter(|id| !sure.contains(id)).collect_vec();
         let by_key = [&always, &sometimes, &tests].map(|nodes| KeyIndex::of(self, nodes));
         FlatPosition {

@@ -1,13 +1,13 @@
 //! A toolset's graph, with what has been worked out about it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Deref;
 
 use toolcast_compile::lower::MAX_NODES;
 use toolcast_compile::{Contradiction, Emptiness};
 use toolcast_core::check::{Checker, Schema};
 use toolcast_core::json::{Json, Kinds, Limits};
-use toolcast_core::schema::{Graph, Node, NodeId, Notes, Problem, Steps};
+use toolcast_core::schema::{Graph, Node, NodeId, NodeSet, Notes, Problem, Steps};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Alternative {
@@ -123,7 +123,7 @@ impl Schemas {
 
     /// One node for any of `nodes`, which is not empty.
     pub fn any_of(&mut self, nodes: &[NodeId]) -> NodeId {
-        let mut seen = HashSet::new();
+        let mut seen = NodeSet::default();
         let mut distinct: Vec<NodeId> = Vec::new();
         for &id in nodes.iter().filter(|&&id| seen.insert(id)) {
             // Equal nodes come in short runs, and comparing all pairs would be quadratic.

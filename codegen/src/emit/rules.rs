@@ -21,8 +21,7 @@ pub(super) fn rules(contents: &Contents<'_>, visibility: &TokenStream) -> TokenS
     let (shared, all) = (format_ident!("{SHARED_MODULE}"), all_rules(table));
     if !borrowed.is_empty() {
         let asks = |entry: &Entry<'_>| {
-            entry.named().checked.is_some()
-                || entry.named().tries().iter().any(|it| it.asks_checker)
+            entry.named().checked.is_some() || !entry.named().asked_nodes().is_empty()
         };
         let asked = table.asked.is_some() && declared.iter().any(asks);
         let asked = asked.then(|| quote!(use super::#shared::RULES;));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use toolcast_core::json::{Kinds, push_key};
-use toolcast_core::schema::{Node, NodeId, Problem};
+use toolcast_core::schema::{Node, NodeId, NodeSet, Problem};
 use toolcast_core::slim::{Collect, PushAll};
 
 use super::shaper::{Key, Shaper};
@@ -50,7 +50,7 @@ impl Shaper<'_> {
 
     /// Properties in the author's order, with inherited ones first; then keys that are only required.
     fn declared_keys(&self, flat: &FlatPosition) -> Vec<String> {
-        let (schemas, mut ordered, mut seen) = (&*self.schemas, Vec::new(), HashSet::new());
+        let (schemas, mut ordered, mut seen) = (&*self.schemas, Vec::new(), NodeSet::default());
         flat.always.iter().for_each(|&id| self.inherited_first(id, &mut ordered, &mut seen));
         ordered.extend(&flat.sometimes);
         let nodes = || schemas.each(&ordered);
@@ -71,7 +71,7 @@ impl Shaper<'_> {
             .collect_vec()
     }
 
-    fn inherited_first(&self, id: NodeId, ordered: &mut Vec<NodeId>, seen: &mut HashSet<NodeId>) {
+    fn inherited_first(&self, id: NodeId, ordered: &mut Vec<NodeId>, seen: &mut NodeSet) {
         if seen.insert(id) {
             // A chosen branch is not inherited: it adds to the fields that all branches share.
             let inherited = self.schemas[id].all_of.iter().take(self.schemas.notes(id).references);

@@ -322,6 +322,15 @@ impl Newtype {
 }
 
 impl Named {
+    /// The nodes that its decoder hands to the checker.
+    pub fn asked_nodes(&self) -> Vec<NodeId> {
+        let mut nodes = if self.checked.is_some() { self.nodes.clone() } else { Vec::new() };
+        for one in self.tries().iter().filter(|one| one.asks_checker) {
+            nodes.extend_from_slice(&one.nodes);
+        }
+        nodes
+    }
+
     /// A newtype that guards nothing has a public field.
     pub fn is_opaque(&self) -> bool {
         matches!(&self.form, Form::Newtype(newtype) if self.checked.is_some() || !newtype.requirements.is_empty())

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use toolcast_compile::classes;
-use toolcast_core::schema::{Budget, Graph, Node, NodeId};
+use toolcast_core::schema::{Budget, Graph, IdMap, Node, NodeId, positions};
 use toolcast_core::slim::{Collect, PushAll};
 
 use crate::compile::CompiledTool;
 use crate::shape::links::reach;
-use crate::shape::types::{Form, Named, TypeId, Union};
+use crate::shape::types::{Form, TypeId, Union};
 
 /// One tool's type: the tool's index, and the type's.
 pub(crate) type Use = (usize, TypeId);
@@ -17,13 +17,16 @@ pub(crate) type Use = (usize, TypeId);
 pub(super) fn alike_definitions(tools: &[CompiledTool], graph: &Graph) -> Vec<Vec<Use>> {
     let candidates = candidates(tools);
     let named = |&(tool, id): &Use| &tools[tool].shapes.types[id];
-    let asked = candidates.iter().map(named).flat_map(asked_nodes).collect_vec();
+    let mut asked = Vec::new();
+    for it in &candidates {
+        asked.append(&mut named(it).asked_nodes());
+    }
     let node_classes = node_classes(graph, &asked);
     let label = |&(tool, id): &Use| {
         let (named, members) = (named(&(tool, id)), &tools[tool].type_names[&id].members);
         // `Args` also says which tool it is for.
         let owner = (id == tools[tool].shapes.input).then_some(tool);
-        let nodes = asked_nodes(named).iter().map(|id| node_classes[id]).collect_vec();
+        let nodes = named.asked_nodes().iter().map(|id| node_classes[id]).collect_vec();
         (owner, named.origin.identity(), named.checked, nodes, members, skeleton(&named.form))
     };
     let index: HashMap<Use, usize> = candidates.iter().copied().zip(0..).collect_map();
@@ -61,26 +64,20 @@ fn candidates(tools: &[CompiledTool]) -> Vec<Use> {
     found
 }
 
-/// The nodes that its decoder hands to the checker.
-fn asked_nodes(named: &Named) -> Vec<NodeId> {
-    let mut nodes = if named.checked.is_some() { named.nodes.clone() } else { Vec::new() };
-    for one in named.tries().iter().filter(|one| one.asks_checker) {
-        nodes.extend_from_slice(&one.nodes);
-    }
-    nodes
-}
-
-fn node_classes(graph: &Graph, roots: &[NodeId]) -> HashMap<NodeId, usize> {
+fn node_classes(graph: &Graph, roots: &[NodeId]) -> IdMap<NodeId, NodeId> {
     let nodes = graph.reach(roots, Node::subschemas);
-    let index: HashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect_map();
-    let links = |node: &Node| node.subschemas().iter().map(|id| index[id]).collect_vec();
+    let mut index = positions(&nodes);
+    let links = |node: &Node| node.subschemas().iter().map(|id| index[id] as usize).collect_vec();
     let links = graph.each(&nodes).map(links).collect_vec();
     let classes = classes(
         graph.each(&nodes).map(Node::without_links).collect_vec(),
         &links,
         Budget::new(usize::MAX),
     );
-    nodes.into_iter().zip(classes).collect_map()
+    for place in index.values_mut() {
+        *place = classes[*place as usize] as NodeId;
+    }
+    index
 }
 
 /// All that a form says but for its descriptions, and which types and nodes it refers to.

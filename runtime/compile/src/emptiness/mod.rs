@@ -9,8 +9,8 @@ use crate::json::quote::{Escaped, Place, Quoted, clip};
 use crate::json::suggest::misspelt;
 use crate::json::{Json, Kinds, Limits, Tape, Tolerated};
 use crate::schema::{
-    ArrayRules, Budget, Child, Graph, Location, Mode, Node, NodeId, ObjectRules, Pattern, Problem,
-    Reading, SchemaError, Span, Steps, Summary,
+    ArrayRules, Budget, Child, Graph, Location, Mode, Node, NodeId, NodeSet, ObjectRules, Pattern,
+    Problem, Reading, SchemaError, Span, Steps, Summary,
 };
 use crate::slim::Collect;
 use crate::texts::{self, Approximation, Test};
@@ -174,7 +174,7 @@ impl Emptiness {
     fn impossible_branches(&mut self, summary: &Summary<'_>, kind: Kinds) -> Option<Contradiction> {
         let (Summary { graph, unions, .. }, roots) = (summary, summary.roots());
         unions.first()?;
-        let chosen = summary.nodes.iter().copied().collect_set();
+        let chosen = NodeSet::of(&summary.nodes);
         let union = unions.iter().map(|union| union.branches).find(|union| {
             self.budget.charge(union.len());
             !union.iter().any(|branch| chosen.contains(branch))

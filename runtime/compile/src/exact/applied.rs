@@ -9,7 +9,7 @@ use super::path::Step;
 use crate::json::{Identity, Json, Kinds, Text};
 use crate::pattern::{self, combine};
 use crate::schema::print::keywords::array;
-use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, Span};
+use crate::schema::{Budget, Condition, Edge, Graph, Mode, Node, NodeId, NodeSet, Span};
 use crate::slim::{Collect, PushAll};
 use crate::texts::{self, Approximation, Test};
 
@@ -62,7 +62,7 @@ impl<'g> Closer<'g> {
         start: Guarded,
         path: &[Step<'g>],
         with_tests: bool,
-        hoisted: &HashSet<NodeId>,
+        hoisted: &NodeSet,
     ) -> Option<Vec<Guarded>> {
         let (graph, mut seen) = (self.graph, HashSet::new());
         let (mut found, mut next) = (vec![(start, Mode::Strict)], 0);
@@ -119,15 +119,17 @@ impl<'g> Closer<'g> {
 
     /// Adds to `nodes` the parts that several of them have, and tells which those are. Each is then
     /// followed once, under one guard.
-    pub fn hoist(&mut self, nodes: &mut Vec<Guarded>) -> HashSet<NodeId> {
-        let (graph, mut uses, mut hoisted) = (self.graph, Vec::new(), HashSet::new());
+    pub fn hoist(&mut self, nodes: &mut Vec<Guarded>) -> NodeSet {
+        let (graph, mut uses, mut hoisted) = (self.graph, Vec::new(), NodeSet::default());
         for user in std::mem::take(nodes) {
             uses.push((user.1, user));
             let parts = graph[user.1].all_of.iter().filter_map(|&part| graph.only_part(part));
             uses.push_all(parts.map(|part| (part, user)));
         }
         for (id, users) in grouped(uses) {
-            hoisted.extend((users.len() > 1).then_some(id));
+            if users.len() > 1 {
+                hoisted.insert(id);
+            }
             if users.len() > 1 || users[0].1 == id {
                 nodes.push((self.guards.any(users.iter().map(|it| it.0).collect_vec()), id));
             }
@@ -240,7 +242,7 @@ impl<'g> Closer<'g> {
         let rest = step.unevaluated(&graph[id]).filter(|rest| self.outline.relevant.contains(rest));
         if let Some(rest) = rest.filter(|_| is_described != ALWAYS) {
             let mut evaluated = Vec::new();
-            for (applies, source) in self.follow((guard, id), path, true, &HashSet::new())? {
+            for (applies, source) in self.follow((guard, id), path, true, &NodeSet::default())? {
                 let node = &graph[source];
                 let mut evaluates = match step.unevaluated(node) {
                     Some(_) if source != id => ALWAYS,

@@ -17,7 +17,7 @@ use crate::json::{Identity, Json};
 use crate::schema::print::closing::Closing;
 use crate::schema::print::keywords::{Entries, array, definition, evaluating_nothing, put};
 use crate::schema::print::printer::Printer;
-use crate::schema::{Budget, Graph, Mode, NodeId, Steps};
+use crate::schema::{Budget, Graph, Mode, NodeId, NodeSet, Steps};
 use crate::slim::{self, Collect, PushAll};
 
 /// The steps allowed for an attempt at any schema, and for each of its nodes and required keys.
@@ -120,7 +120,8 @@ fn attempt<'g>(
     let mut definitions = Entries::new();
     while let Some(part) = closer.queue.get(definitions.len()).cloned() {
         let given = part.0.iter().map(|&id| (ALWAYS, id)).collect_vec();
-        let rules = closer.close(&given, &HashSet::new(), &Place::default(), part.1.as_ref())?;
+        let rules =
+            closer.close(&given, &NodeSet::default(), &Place::default(), part.1.as_ref())?;
         definitions.push((closer.names[&part].clone().into(), all_of(rules)));
     }
     *steps -= closer.guards.budget.left();
@@ -154,7 +155,7 @@ impl<'g> Closer<'g> {
     fn close(
         &mut self,
         given: &[Guarded],
-        hoisted: &HashSet<NodeId>,
+        hoisted: &NodeSet,
         place: &Place<'g>,
         only: Option<&Step<'g>>,
     ) -> Option<Vec<Json>> {

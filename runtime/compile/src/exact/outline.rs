@@ -1,9 +1,7 @@
 //! What every attempt at an exact schema needs to know of its nodes.
 
-use std::collections::HashMap;
-
-use crate::schema::{Condition, Edge, Graph, Node, NodeId, NodeSet};
-use crate::slim::{Collect, PushAll};
+use crate::schema::{Condition, Edge, Graph, IdMap, Node, NodeId, NodeSet, positions};
+use crate::slim::PushAll;
 
 pub(super) struct Outline {
     /// The nodes that a value is tested against, which are printed as definitions.
@@ -13,7 +11,7 @@ pub(super) struct Outline {
     pub relevant: NodeSet,
     pub recursive: NodeSet,
     /// Each node's place in the schema. Its id depends on what else its graph holds.
-    pub order: HashMap<NodeId, usize>,
+    pub order: IdMap<NodeId, NodeId>,
     /// The count of nodes and required keys.
     pub size: usize,
 }
@@ -41,7 +39,7 @@ impl Outline {
             closers: graph.leading_to(&nodes, Node::describers, &|id| graph[id].closes),
             relevant: graph.leading_to(&nodes, Node::evaluators, &has_a_say),
             recursive: graph.leading_to_cycles(&nodes, Node::describers),
-            order: nodes.iter().copied().zip(0..).collect_map(),
+            order: positions(&nodes),
             size: graph.each(&nodes).map(|node| 1 + node.required.len()).sum(),
         }
     }

@@ -7,7 +7,7 @@ use super::index::Located;
 use super::state::{Lowerer, too_costly};
 use crate::json::quote::Quoted;
 use crate::json::{Json, Kinds, Text};
-use crate::schema::{Location, Node, NodeId, Notes, Problem};
+use crate::schema::{IdMap, Location, Node, NodeId, NodeSet, Notes, Problem};
 use crate::slim::{Collect, PushAll};
 
 /// What one look for a branch's own tag may cost.
@@ -119,10 +119,10 @@ impl<'a> Lowerer<'a> {
         if given.is_empty() {
             return Ok(Vec::new());
         }
-        let mut moved: HashMap<NodeId, NodeId> = given
-            .into_iter()
-            .map(|(branch, tags)| (branch, self.tagged(branch, key, tags)))
-            .collect_map();
+        let mut moved = IdMap::default();
+        for (branch, tags) in given {
+            moved.insert(branch, self.tagged(branch, key, tags));
+        }
         // A nested union may also be used elsewhere, with no tags.
         let copy = |original: NodeId| {
             let notes = Notes { name: None, references: 0, ..self.graph.notes(original).clone() };
@@ -161,7 +161,7 @@ impl<'a> Lowerer<'a> {
     ) -> (Vec<NodeId>, Vec<NodeId>) {
         let mut pending = branches_of(&self.graph[id]).to_vec();
         let is_alone = self.graph.each(&pending).filter(|it| it.kinds != Kinds::NULL).count() == 1;
-        let (mut leaves, mut between, mut seen) = (Vec::new(), Vec::new(), HashSet::from([id]));
+        let (mut leaves, mut between, mut seen) = (Vec::new(), Vec::new(), NodeSet::of(&[id]));
         while let Some(branch) = pending.pop().filter(|_| !self.is_over_budget()) {
             let chain = self.chain(branch).collect_vec();
             let last = chain[chain.len() - 1];

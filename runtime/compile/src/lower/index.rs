@@ -68,8 +68,12 @@ pub(super) struct Index<'a> {
     /// About how many bytes the documents have.
     pub size: usize,
     /// The values that are the root of a resource, or that a document stands in for.
-    by_address: IdMap<*const Json, ResourceId>,
+    by_address: IdMap<usize, ResourceId>,
     members: RefCell<HashMap<*const Json, HashMap<&'a str, usize>>>,
+}
+
+fn address(json: &Json) -> usize {
+    ptr::from_ref(json).addr()
 }
 
 impl<'a> Index<'a> {
@@ -93,7 +97,7 @@ impl<'a> Index<'a> {
                 steps.iter().try_fold(file, |json, step| index.child(json, step))
             });
             if let Some(original) = original {
-                index.by_address.entry(original).or_insert(resource);
+                index.by_address.entry(address(original)).or_insert(resource);
             }
         }
         index
@@ -128,7 +132,7 @@ impl<'a> Index<'a> {
     }
 
     fn add_resource(&mut self, root: Located<'a>, uri: String, outer: Draft) {
-        self.by_address.insert(root.json, root.resource);
+        self.by_address.insert(address(root.json), root.resource);
         let draft = Draft::named_by(root.json).unwrap_or(outer);
         let (anchors, dynamic_anchors) = Default::default();
         self.resources.push(Resource { root, uri, draft, anchors, dynamic_anchors });
@@ -175,7 +179,7 @@ impl<'a> Index<'a> {
 
     /// `site`, unless its value has turned out to be a resource of its own.
     pub fn relocated(&self, site: Located<'a>) -> Located<'a> {
-        self.by_address.get(&ptr::from_ref(site.json)).map_or(site, |&it| self.root(it))
+        self.by_address.get(&address(site.json)).map_or(site, |&it| self.root(it))
     }
 
     fn add_names(&mut self, site: &mut Located<'a>) {

@@ -1,10 +1,9 @@
 //! Compiles a tree to a program.
 
-use std::collections::HashMap;
-
 use super::set::Set;
 use super::tree::{Expr, Repeat, Tree};
 use crate::Interner;
+use crate::schema::IdMap;
 use crate::schema::pattern::program::{CharSet, Instruction, Program};
 use crate::slim::Collect;
 
@@ -37,7 +36,7 @@ struct Compiler<'a> {
     sets: Interner<Vec<[u32; 2]>>,
     slots: usize,
     /// By address, so that each round of a repetition need not hash a large set again.
-    compiled_sets: HashMap<*const Set, usize>,
+    compiled_sets: IdMap<usize, usize>,
     nodes: usize,
     free_slot: usize,
     /// Whether this is inside a lookbehind, which matches from right to left.
@@ -67,7 +66,7 @@ impl Compiler<'_> {
     }
 
     fn set(&mut self, set: &Set) -> usize {
-        *self.compiled_sets.entry(set).or_insert_with(|| {
+        *self.compiled_sets.entry(std::ptr::from_ref(set).addr()).or_insert_with(|| {
             self.sets.add(
                 set.ranges().iter().map(|&(first, last)| [first.into(), last.into()]).collect_vec(),
             )

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::node_info::NodeInfo;
-use super::{IdMap, Location, Node, NodeId, NodeSet, Notes, reach};
+use super::{IdMap, Location, Node, NodeId, NodeSet, Notes, positions, reach};
 use crate::slim::{Collect, PushAll};
 
 /// Nodes, each with its notes and its `NodeInfo`. Once lowering is over, nodes are added but never changed.
@@ -116,11 +116,7 @@ impl Graph {
     /// A graph of only what `roots` need, and where each of its nodes went.
     pub fn extract(&self, roots: &[NodeId]) -> (Self, IdMap<NodeId, NodeId>) {
         let kept = self.reach(roots, Node::subschemas);
-        let (mut part, mut moved) = (Self::with_capacity(kept.len()), IdMap::default());
-        moved.reserve(kept.len());
-        for (at, &id) in kept.iter().enumerate() {
-            moved.insert(id, at as NodeId);
-        }
+        let (mut part, moved) = (Self::with_capacity(kept.len()), positions(&kept));
         for id in kept {
             let mut node = self[id].clone();
             if !node.is_bare() {

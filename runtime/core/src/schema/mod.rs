@@ -36,7 +36,7 @@ pub use graph::Graph;
 pub use location::Location;
 pub use node::{Mode, Node, NodeId, RareKeywords};
 pub use node_info::{EnumSpellings, Route};
-pub use node_set::{IdMap, NodeSet};
+pub use node_set::{IdMap, NodeSet, positions};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};
 pub use print::{Closing, Printer, print_plain};

@@ -1,18 +1,28 @@
 //! Sets and maps of ids.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::NodeId;
 
 pub type IdMap<K, V> = HashMap<K, V, BuildHasherDefault<IdHasher>>;
 
+/// The place of each of `ids`, which are distinct.
+pub fn positions(ids: &[NodeId]) -> IdMap<NodeId, NodeId> {
+    let mut places = IdMap::with_capacity_and_hasher(ids.len(), Default::default());
+    for &id in ids {
+        places.insert(id, places.len() as NodeId);
+    }
+    places
+}
+
 /// Most graphs are small, and their sets allocate nothing.
 #[derive(Debug, Clone, Default)]
 pub struct NodeSet {
     /// A bit for each of the first ids.
     first: u128,
-    others: HashSet<NodeId, BuildHasherDefault<IdHasher>>,
+    /// A map, since that type is compiled anyway.
+    others: IdMap<NodeId, NodeId>,
 }
 
 impl NodeSet {
@@ -24,7 +34,7 @@ impl NodeSet {
 
     /// Returns whether it is new.
     pub fn insert(&mut self, id: NodeId) -> bool {
-        let Some(bit) = 1_u128.checked_shl(id) else { return self.others.insert(id) };
+        let Some(bit) = 1_u128.checked_shl(id) else { return self.others.insert(id, 0).is_none() };
         let is_new = self.first & bit == 0;
         self.first |= bit;
         is_new
@@ -40,8 +50,12 @@ impl NodeSet {
     pub fn contains(&self, id: &NodeId) -> bool {
         match 1_u128.checked_shl(*id) {
             Some(bit) => self.first & bit != 0,
-            None => self.others.contains(id),
+            None => self.others.contains_key(id),
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.first.count_ones() as usize + self.others.len()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Says in English what a provider cannot take as a keyword. Each phrase follows "must".
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::keywords::Keywords;
 use super::rewriter::Rewriter;
@@ -193,7 +193,7 @@ impl Rewriter<'_> {
 
     #[inline]
     fn object_phrases(&self, node: &Node, scope: Scope<'_>, phrases: &mut Vec<String>) {
-        let mut unsaid: HashSet<&Text> = node.required.iter().collect_set();
+        let mut unsaid = node.required.iter().map(Text::as_str).collect_set();
         for (key, id) in
             node.properties.iter().filter(|(key, id)| !self.goes_unsaid(key, *id, scope))
         {
@@ -201,7 +201,7 @@ impl Rewriter<'_> {
                 [] => "(of any value)".to_owned(),
                 phrases => format!("(which must {})", phrases.join(" and ")),
             };
-            phrases.push(match (unsaid.remove(key), self.graph[*id].values.as_deref()) {
+            phrases.push(match (unsaid.remove(key.as_str()), self.graph[*id].values.as_deref()) {
                 (false, _) if self.is_nothing(&[*id]) => format!("not have `{key}`"),
                 (false, _) => format!("optionally have `{key}` {}", aside()),
                 (true, Some([only])) => format!("have `{key}` set to {only}"),
@@ -209,7 +209,7 @@ impl Rewriter<'_> {
             });
         }
         let present =
-            node.required.iter().filter(|key| unsaid.contains(key)).cloned().collect_vec();
+            node.required.iter().filter(|key| unsaid.contains(key.as_str())).cloned().collect_vec();
         phrases.extend(constraint_phrases(
             (!present.is_empty()).then_some(Constraint::Required(&present)),
         ));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::schema::{Graph, NodeId};
-use crate::slim::{self, Collect};
+use crate::slim;
 
 /// Up to this many nodes are simply all asked.
 const FEW: usize = 8;
@@ -11,22 +11,23 @@ const FEW: usize = 8;
 /// Some nodes, by the keys that they declare.
 #[derive(Debug, Clone, Default)]
 pub struct KeyIndex {
-    /// Each node comes with its position, so that two lists can be merged in order.
-    declaring: HashMap<String, Vec<(usize, NodeId)>>,
+    nodes: Vec<NodeId>,
+    /// Positions in `nodes`, so that two lists can be merged in order.
+    declaring: HashMap<String, Vec<NodeId>>,
     /// Those that are asked about every key.
-    open: Vec<(usize, NodeId)>,
+    open: Vec<NodeId>,
 }
 
 impl KeyIndex {
     pub fn of(graph: &Graph, nodes: &[NodeId]) -> Self {
-        let mut index = Self::default();
-        for (position, &id) in nodes.iter().enumerate() {
+        let mut index = Self { nodes: nodes.to_vec(), ..Self::default() };
+        for (position, &id) in (0..).zip(nodes) {
             if nodes.len() <= FEW || graph[id].opens() {
-                index.open.push((position, id));
+                index.open.push(position);
                 continue;
             }
             for key in graph.declared(&[id]) {
-                index.declaring.entry(key.to_owned()).or_default().push((position, id));
+                index.declaring.entry(key.to_owned()).or_default().push(position);
             }
         }
         index
@@ -40,6 +41,9 @@ impl KeyIndex {
         );
         slim::sort(&mut found);
         found.dedup();
-        found.into_iter().map(|(_, id)| id).collect_vec()
+        for place in &mut found {
+            *place = self.nodes[*place as usize];
+        }
+        found
     }
 }

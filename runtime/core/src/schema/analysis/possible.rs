@@ -1,10 +1,8 @@
 //! What can be told of a node without matching it: the grounds for guessing which branch was meant.
 
-use std::collections::HashSet;
-
 use crate::json::{Kinds, Text};
-use crate::schema::{Budget, Graph, Mode, Node, NodeId, Route};
-use crate::slim::{Collect, PushAll};
+use crate::schema::{Budget, Graph, Mode, Node, NodeId, NodeSet, Route};
+use crate::slim::PushAll;
 
 /// The nodes that one question may visit. Past these the answer is "it could".
 const VISITS: usize = 2048;
@@ -85,7 +83,7 @@ impl Graph {
         if !self.each(nodes).any(Node::applies_in_place) {
             return found;
         }
-        let mut seen: HashSet<NodeId> = nodes.iter().copied().collect_set();
+        let mut seen = NodeSet::of(nodes);
         let mut next = 0;
         while let Some(&id) = found.get(next) {
             next += 1;
