@@ -52,6 +52,20 @@ fn a_new_tool_leaves_the_module_of_another_as_it_was() {
 }
 
 #[test]
+fn a_decoder_that_asks_the_checker_gets_only_the_rules_that_it_needs() {
+    let generate = |members: &str| {
+        Folder::with_properties(members).builder().generate().unwrap().code().to_owned()
+    };
+    let host = r#""host": {"type": "string", "anyOf": [{"format": "ipv4"}, {"format": "ipv6"}]}"#;
+    let others = (0..8).map(|at| format!(r#", "port{at}": {{"type": "integer"}}"#));
+    let code = generate(&others.fold(host.to_owned(), |all, member| all + &member));
+    assert!(code.contains("(Host, RULES, [0]);") && code.contains("(Args, ALL_RULES, [0]);"));
+    let asked = &code[code.find("static RULES").unwrap()..];
+    assert!(!asked[..asked.find(';').unwrap()].contains("integer"));
+    assert!(!generate(host).contains("ALL_RULES"));
+}
+
+#[test]
 fn an_empty_directory_gives_an_empty_toolset() {
     let generated = Folder::new(&[]).builder().generate().unwrap();
     assert_eq!(generated.tools().len(), 0);
