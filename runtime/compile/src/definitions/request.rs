@@ -142,9 +142,7 @@ impl Request {
         let taken = self.provider.rules().optional_members;
         let extra = match source.extra {
             // The generator escapes no letter of a key, and most of what it records is for MCP alone.
-            Text::Static(text) if !text.split('"').any(|piece| taken.contains(&piece)) => {
-                Json::Null
-            }
+            Text::Static(text) if !taken.iter().any(|key| text.contains(key)) => Json::Null,
             Text::Static(text) => Json::parse_static(text).map_err(|error| error.to_string())?,
             Text::Shared(ref text) => read(text)?,
         };
