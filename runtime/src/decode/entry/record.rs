@@ -32,7 +32,11 @@ pub trait Fields {
     }
 
     /// The members that the schema does not name, which only an open struct has.
-    fn extra<'m>(&mut self, _: impl IntoIterator<Item = (&'m String, impl Serialize)>) {}
+    fn extra<'m>(
+        &mut self,
+        _: impl IntoIterator<Item = (&'m String, impl Serialize), IntoIter: ExactSizeIterator>,
+    ) {
+    }
 }
 
 /// The `Serialize` of the struct called `name`.
@@ -66,8 +70,11 @@ impl Fields for Count {
         self.0 += 1;
     }
 
-    fn extra<'m>(&mut self, members: impl IntoIterator<Item = (&'m String, impl Serialize)>) {
-        self.0 += members.into_iter().count();
+    fn extra<'m>(
+        &mut self,
+        members: impl IntoIterator<Item = (&'m String, impl Serialize), IntoIter: ExactSizeIterator>,
+    ) {
+        self.0 += members.into_iter().len();
     }
 }
 
@@ -112,7 +119,10 @@ impl<M: SerializeMap> Fields for Open<M> {
         self.entry(key, value);
     }
 
-    fn extra<'m>(&mut self, members: impl IntoIterator<Item = (&'m String, impl Serialize)>) {
+    fn extra<'m>(
+        &mut self,
+        members: impl IntoIterator<Item = (&'m String, impl Serialize), IntoIter: ExactSizeIterator>,
+    ) {
         members.into_iter().for_each(|(key, value)| self.entry(key, &value));
     }
 }

@@ -39,20 +39,11 @@ impl Container<'_> {
         self.writer.key(key)
     }
 
+    #[inline]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
-        let outcome = value.serialize(&mut *self.writer);
-        self.end_item(outcome)
+        value.serialize(&mut *self.writer)
     }
 
-    #[inline]
-    fn end_item(&mut self, outcome: Written) -> Written {
-        if outcome.is_ok() && !self.closers.is_empty() {
-            self.writer.comma();
-        }
-        outcome
-    }
-
-    #[inline]
     fn close(self) -> Written {
         match *self.closers {
             [only] => self.writer.close(only),

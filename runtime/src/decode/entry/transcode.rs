@@ -35,7 +35,7 @@ pub(crate) fn transcode<'de, D: Deserializer<'de>>(
 ) -> Result<Transcoded, D::Error> {
     let mut writer = Writer::after(SPARE.try_with(Cell::take).unwrap_or_default(), Mode::Checking);
     AnyValue(&mut writer).deserialize(deserializer)?;
-    Ok(Transcoded(writer.text))
+    Ok(Transcoded(writer.finish()))
 }
 
 struct AnyValue<'w>(&'w mut Writer);
@@ -86,9 +86,7 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         self.0.open(b'[').map_err(A::Error::custom)?;
-        while items.next_element_seed(AnyValue(self.0))?.is_some() {
-            self.0.comma();
-        }
+        while items.next_element_seed(AnyValue(self.0))?.is_some() {}
         self.0.close(b']').map_err(A::Error::custom)
     }
 
@@ -107,7 +105,6 @@ impl<'de> Visitor<'de> for AnyValue<'_> {
                 return self.0.raw(number.as_str()).map_err(A::Error::custom);
             }
             members.next_value_seed(AnyValue(self.0))?;
-            self.0.comma();
         }
         self.0.close(b'}').map_err(A::Error::custom)
     }

@@ -59,7 +59,7 @@ pub fn constrain<Inner: Serialize + ?Sized, T: Described>(
 pub fn to_json<T: Serialize + ?Sized>(value: &T) -> String {
     let mut writer = Writer::new(Mode::Plain);
     value.serialize(&mut writer).expect("a type that stands for JSON can be written as JSON");
-    writer.text
+    writer.finish()
 }
 
 pub(crate) fn decode_described<T: Described>(text: &str) -> Result<T, CallError> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Schema;
 use crate::check::CallError;
-use crate::json::write::push_quoted;
+use crate::json::write::push_quoted_and;
 use crate::json::{Limit, Limits, MAX_DEPTH, plain_digits};
 
 /// How serde_json names a number that it passes as text, if `arbitrary_precision` is on.
@@ -16,8 +16,9 @@ pub(crate) const NUMBER_TOKEN: &str = "$serde_json::private::Number";
 /// How serde_json names JSON that it passes as text.
 pub(crate) const RAW_VALUE_TOKEN: &str = "$serde_json::private::RawValue";
 
+/// A comma follows every value, and is taken back where none belongs.
 pub(crate) struct Writer {
-    pub text: String,
+    pub(super) text: String,
     depth: usize,
     /// The most bytes that may be written.
     room: usize,
@@ -55,7 +56,7 @@ pub(crate) fn write_checked<T: Serialize + ?Sized>(
 ) -> Result<String, CallError> {
     let mut writer = Writer::new(Mode::Checking);
     match value.serialize(&mut writer) {
-        Ok(()) => Ok(writer.text),
+        Ok(()) => Ok(writer.finish()),
         Err(error) => Err(error.explain(&writer.text, schema)),
     }
 }
@@ -72,10 +73,16 @@ impl Writer {
         Self { text, depth: 0, room, mode, expects_raw: false }
     }
 
+    pub fn finish(mut self) -> String {
+        self.take_comma();
+        self.text
+    }
+
     #[inline]
     pub fn raw(&mut self, json: &str) -> Written {
         self.check_room(json.len())?;
         self.text.push_str(json);
+        self.text.push(',');
         Ok(())
     }
 
@@ -85,26 +92,25 @@ impl Writer {
             self.expects_raw = false;
             return self.raw(text);
         }
-        self.quoted(text)
-    }
-
-    #[inline]
-    fn quoted(&mut self, text: &str) -> Written {
         self.check_room(text.len())?;
-        push_quoted(&mut self.text, text);
-        self.check_room(0)
+        push_quoted_and(&mut self.text, text, ",");
+        self.check_value()
     }
 
     #[inline]
     pub fn key(&mut self, key: &str) -> Written {
-        self.quoted(key).map(|()| self.text.push(':'))
+        self.check_room(key.len())?;
+        push_quoted_and(&mut self.text, key, ":");
+        Ok(())
     }
 
     /// Ends the key that was written from `start` on. It may need quotes, since a user's map may have integer keys.
     #[inline]
     pub fn end_key(&mut self, start: usize) -> Written {
+        self.take_comma();
         if self.text.as_bytes().get(start) == Some(&b'"') {
-            return self.raw(":");
+            self.text.push(':');
+            return Ok(());
         }
         self.quote_key(start)
     }
@@ -165,21 +171,24 @@ impl Writer {
         self.depth -= 1;
     }
 
-    /// Ends an item or a member.
-    #[inline]
-    pub fn comma(&mut self) {
-        self.text.push(',');
+    /// Ends a container, in place of the comma after its last item.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn close(&mut self, bracket: u8) -> Written {
+        self.take_comma();
+        self.depth -= 1;
+        self.text.push_str(if bracket == b']' { "]," } else { "}," });
+        self.check_value()
     }
 
-    /// Ends a container, in place of the comma after its last item.
     #[inline]
-    pub fn close(&mut self, bracket: u8) -> Written {
-        if self.text.ends_with(',') {
-            self.text.pop();
-        }
-        self.depth -= 1;
-        self.text.push(char::from(bracket & 0x7f));
-        self.check_room(0)
+    fn take_comma(&mut self) {
+        self.text.truncate(self.text.strip_suffix(',').unwrap_or(&self.text).len());
+    }
+
+    /// Checks the room that was taken up to the last value's comma.
+    #[inline]
+    fn check_value(&self) -> Written {
+        if self.text.len() - 1 > self.room { Err(WriteError::new(Cause::TooLong)) } else { Ok(()) }
     }
 
     #[inline]

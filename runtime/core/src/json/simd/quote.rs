@@ -3,7 +3,7 @@
 
 use super::block::{is_special, specials};
 use super::native;
-use super::padded::{BLOCK, Padded};
+use super::padded::BLOCK;
 
 /// The escape of each special byte, and last its length.
 static ESCAPES: [[u8; 8]; 128] = {
@@ -29,19 +29,27 @@ static ESCAPES: [[u8; 8]; 128] = {
 /// Appends `text` as a JSON string.
 #[inline]
 pub fn push_quoted(out: &mut String, text: &str) {
-    // Most strings, and nearly all keys, are plain and have 4 to 16 bytes.
+    push_quoted_and(out, text, "");
+}
+
+/// Appends `text` as a JSON string, and then `mark`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn push_quoted_and(out: &mut String, text: &str, mark: &str) {
     // SAFETY: both types are sixteen bytes.
-    let block = |words: &[[u8; 4]; 4]| unsafe { std::mem::transmute::<_, [u8; 16]>(*words) };
-    if !push_plain(out, text, |words| native::specials(&block(words)) == 0) {
+    let block =
+        |words: &[[u8; 4]; 4]| unsafe { std::mem::transmute::<[[u8; 4]; 4], [u8; 16]>(*words) };
+    // Most strings, and nearly all keys, are plain and have 4 to 16 bytes.
+    if !push_plain(out, text, mark, |words| native::specials(&block(words)) == 0) {
         push_other(out, text);
+        out.push_str(mark);
     }
 }
 
 #[inline(never)]
 fn push_other(out: &mut String, text: &str) {
     let specials = |blocks: &[_; 4]| blocks.iter().fold(0, |all, it| all | native::specials(it));
-    if !push_plain(out, text, |blocks| specials(blocks) == 0)
-        && !push_plain(out, text, |bytes| !bytes.iter().any(|&[byte]| is_special(byte)))
+    if !push_plain(out, text, "", |blocks| specials(blocks) == 0)
+        && !push_plain(out, text, "", |bytes| !bytes.iter().any(|&[byte]| is_special(byte)))
     {
         push_any(out, text);
     }
@@ -52,6 +60,7 @@ fn push_other(out: &mut String, text: &str) {
 fn push_plain<const N: usize>(
     out: &mut String,
     text: &str,
+    mark: &str,
     is_plain: impl Fn(&[[u8; N]; 4]) -> bool,
 ) -> bool {
     let length = text.len();
@@ -61,11 +70,11 @@ fn push_plain<const N: usize>(
     let step = length / (2 * N) * N;
     let offsets = [0, step, length - N - step, length - N];
     // SAFETY: each word lies within `text`, and between them they cover it. They are written only
-    // where `out` has room for them and for two quotes, so it gains the whole of a `str`.
+    // where `out` has room for them, two quotes and `mark`, so it gains only whole `str`s.
     unsafe {
         let word = |index: usize| text.as_ptr().add(offsets[index]).cast::<[u8; N]>().read();
         let words = [word(0), word(1), word(2), word(3)];
-        if !is_plain(&words) || out.capacity() - out.len() < length + 2 {
+        if !is_plain(&words) || out.capacity() - out.len() < length + 2 + mark.len() {
             return false;
         }
         let (start, bytes) = (out.len(), out.as_mut_vec());
@@ -75,43 +84,55 @@ fn push_plain<const N: usize>(
             open.add(1 + offsets[index]).cast::<[u8; N]>().write(words[index]);
         }
         open.add(1 + length).write(b'"');
-        bytes.set_len(start + length + 2);
+        open.add(2 + length).copy_from_nonoverlapping(mark.as_ptr(), mark.len());
+        bytes.set_len(start + length + 2 + mark.len());
     }
     true
 }
 
 #[inline(never)]
 fn push_any(out: &mut String, text: &str) {
-    let (padded, length) = (Padded::new(text), text.len());
+    // Each step may read two blocks, so the last steps read a copy that has spaces after it.
+    let (length, mut last) = (text.len(), [b' '; 3 * BLOCK]);
+    let last_start = length.saturating_sub(BLOCK) / BLOCK * BLOCK;
+    last[..length - last_start].copy_from_slice(&text.as_bytes()[last_start..]);
     // If growing panics, `out` must not end in half a character.
     let mut bytes = std::mem::take(out).into_bytes();
     // There is always room for the rest of the text and the quotes, and for a block beyond those.
     bytes.reserve(length + length / 8 + 2 + BLOCK);
     let mut spare = bytes.capacity() - bytes.len() - (length + 2 + BLOCK);
     // SAFETY: so no write passes the capacity, since an escape adds no more than is `spare`. The bytes
-    // before `end` are `text` in quotes, with ASCII in place of some ASCII.
+    // before `end` are `text` in quotes, with ASCII in place of some ASCII. `rest` has two blocks or more.
     unsafe {
         let mut end = bytes.as_mut_ptr().add(bytes.len());
         end = put(end, b"\"", 1);
         let mut start = 0;
         while start < length {
-            let (block, count) = (padded.block(start), BLOCK.min(length - start));
-            let mut found = specials(block, native::specials) & u32::MAX >> (BLOCK - count);
+            let rest = if start < last_start {
+                &text.as_bytes()[start..]
+            } else {
+                &last[start - last_start..]
+            };
+            let (block, count) = (&*rest.as_ptr().cast::<[u8; BLOCK]>(), BLOCK.min(length - start));
+            let mut found = specials(block, native::specials);
             end = put(end, block, count);
             while found != 0 {
-                let special = start + found.trailing_zeros() as usize;
-                let escape =
-                    &ESCAPES[usize::from(block[found.trailing_zeros() as usize % BLOCK] % 128)];
-                let (added, after) = (usize::from(escape[7]) - 1, start + count - special - 1);
+                let special = found.trailing_zeros() as usize;
+                let escape = &ESCAPES[usize::from(block[special] % 128)];
+                let (added, after) = (usize::from(escape[7]) - 1, count - special - 1);
                 end = end.sub(after + 1);
                 if spare < added {
                     bytes.set_len(end.offset_from_unsigned(bytes.as_ptr()));
-                    let needed = length - special + 1 + BLOCK;
+                    let needed = length - (start + special) + 1 + BLOCK;
                     bytes.reserve(needed + added);
                     spare = bytes.capacity() - bytes.len() - needed;
                     end = bytes.as_mut_ptr().add(bytes.len());
                 }
-                end = put(put(end, escape, added + 1), padded.block(special + 1), after);
+                end = put(
+                    put(end, escape, added + 1),
+                    &*rest.as_ptr().add(special + 1).cast::<[u8; BLOCK]>(),
+                    after,
+                );
                 (spare, found) = (spare - added, found & (found - 1));
             }
             start += BLOCK;
