@@ -66,6 +66,18 @@ fn a_decoder_that_asks_the_checker_gets_only_the_rules_that_it_needs() {
 }
 
 #[test]
+fn in_a_large_toolset_only_the_items_of_lists_have_loops_of_their_own() {
+    let loops = |others: usize| {
+        let rows = r#""rows": {"type": "array", "items": {"properties": {"id": {}}}}, "one": {"properties": {"x": {}}}"#;
+        let members =
+            (0..others).fold(rows.to_owned(), |all, at| format!(r#"{all}, "m{at}": {{}}"#));
+        let generated = Folder::with_properties(&members).builder().generate().unwrap();
+        ["reader.slots(", ".members("].map(|call| generated.code().matches(call).count())
+    };
+    assert_eq!([loops(1), loops(200)], [[3, 0], [1, 2]]);
+}
+
+#[test]
 fn an_empty_directory_gives_an_empty_toolset() {
     let generated = Folder::new(&[]).builder().generate().unwrap();
     assert_eq!(generated.tools().len(), 0);

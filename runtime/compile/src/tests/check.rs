@@ -222,8 +222,11 @@ fn long_chains_at_every_level_fit_a_small_stack() {
         let nest = |leaf: &str| "[".repeat(127) + leaf + &"]".repeat(127);
         assert_eq!(verdict(&graph, &nest("")), Ok(true));
         assert_eq!(verdict(&graph, &nest("1")), Ok(false));
-        let error = toolcast_core::check::Schema { tool: None, rules: &graph, nodes: &[0] }
-            .explain(&nest("1"), Limits::DEFAULT, None);
+        let error = Schema { tool: None, rules: &graph, nodes: &[0] }.explain(
+            &nest("1"),
+            Limits::DEFAULT,
+            None,
+        );
         assert_eq!(error.faults().len(), 1);
     });
 }

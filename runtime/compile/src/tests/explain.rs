@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::check::{CallError, FaultKind};
+use crate::check::{CallError, FaultKind, Schema};
 use crate::json::quote::Escaped;
 use crate::json::{Limit, Limits, Tape, Tolerated};
 use crate::pattern;
@@ -27,8 +27,11 @@ const CONTACT: &str = r#"{"anyOf":[
     {"properties":{"desk":{"type":"integer"},"note":{"type":"string"}},"required":["desk"]}]}"#;
 
 fn explain(schema: &str, text: &str, limit: Option<(Limit, usize)>) -> CallError {
-    toolcast_core::check::Schema { tool: Some("tool"), rules: &strict(schema), nodes: &[0] }
-        .explain(text, Limits::DEFAULT, limit)
+    Schema { tool: Some("tool"), rules: &strict(schema), nodes: &[0] }.explain(
+        text,
+        Limits::DEFAULT,
+        limit,
+    )
 }
 
 fn located(error: &CallError) -> Vec<(&str, FaultKind)> {
@@ -329,7 +332,7 @@ fn a_pattern_is_described_alike_at_run_time_and_in_generated_rules() {
     let patterns = Vec::from(["^A", "^B", "^C", "^D", "^E", "^F", "^G"].map(pattern::lazy));
     let rules = Rules::new(stored.leak()).with_patterns(patterns.leak());
     assert_eq!(
-        toolcast_core::check::Schema { tool: Some("tool"), rules: &rules, nodes: &[0] }.explain(
+        Schema { tool: Some("tool"), rules: &rules, nodes: &[0] }.explain(
             text,
             Limits::DEFAULT,
             None

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use toolcast_compile::Compiled;
 
 use super::fixture::{is_refused_early, verdict};
-use crate::check::{CallError, FaultKind, Options, Schema};
+use crate::check::{FaultKind, Options, Schema};
 use crate::json::{Json, Limits};
 use crate::schema::Reading;
 
@@ -82,11 +82,11 @@ proptest! {
         let graph = compiled.unwrap().graph;
         for text in &texts {
             let accepted = verdict(&graph, text).unwrap();
-            let error = Schema { tool: None, rules: &graph, nodes: &[0] }.explain(text, Limits::DEFAULT, None);
+            let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
+            let error = schema.explain(text, Limits::DEFAULT, None);
             let is_generic = error.faults()[0].kind() == FaultKind::Other;
             prop_assert_eq!(is_generic, accepted, "{}: {}", text, error);
             let options = Options::lenient().deny(crate::check::RepairKind::EmptyCall);
-            let schema = Schema { tool: None, rules: &graph, nodes: &[0] };
             let repaired = crate::repair::retry(schema, text, &options, Err(error), |it, _| Ok(verdict(&graph, it)));
             prop_assert!(!(accepted && repaired.is_ok()), "{}", text);
             _ = super::parse_by(&graph, text, &options);

@@ -10,7 +10,7 @@ mod values;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
-use toolcast_core::check::Checker;
+use toolcast_core::check::{Checker, Schema};
 use toolcast_core::json::Limits;
 use toolcast_core::schema::Steps;
 use toolcast_runtime::__private as rt;
@@ -172,9 +172,17 @@ impl<T: Toolset> Subject<T> {
         values.into_iter().map(check).collect()
     }
 
-    /// `Validator` gives the same error, or the same repairs to the same value.
+    /// `Validator` gives the same error, or the same repairs to the same value. The error is also the same
+    /// if the values that the decoder has accepted are not skipped.
     fn check_at_run_time(&self, text: &str, error: Option<&CallError>) {
         assert_eq!(self.validator.check(text).err().as_ref(), error, "`Validator`, on {text}");
+        if let Some(error) =
+            error.filter(|it| it.faults().iter().all(|it| it.kind() != FaultKind::Limit))
+        {
+            let spec = self.tool.spec();
+            let schema = Schema { tool: Some(spec.name), rules: spec.rules, nodes: spec.root() };
+            assert_eq!(*error, schema.explain(text, Limits::DEFAULT, None), "unskipped, on {text}");
+        }
         let lenient = Options::lenient();
         match (
             self.validator.parse_with(text, &lenient),
