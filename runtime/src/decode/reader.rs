@@ -183,8 +183,10 @@ impl<'a> Reader<'a> {
         let is_false = window as u8 == b'f';
         let last_four = (window >> (8 * u32::from(is_false))) as u32;
         let expected = [*b"true", *b"alse"].map(u32::from_le_bytes)[usize::from(is_false)];
+        // A refusal must not move past a short value, which would then count as accepted.
+        require(last_four == expected)?;
         self.at += 4 + usize::from(is_false);
-        require(last_four == expected).map(|()| !is_false)
+        Ok(!is_false)
     }
 
     /// Enters the array or object that `bracket` opens.

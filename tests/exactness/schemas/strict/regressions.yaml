@@ -58,3 +58,11 @@
       - additionalProperties: { properties: { b: { default: 1 } } }
       - patternProperties: { "^x": { maxProperties: 0 } }
   accepts: [{ x: {} }]
+- name: a_short_value_in_place_of_a_boolean_is_named
+  inputSchema:
+    properties:
+      flag: { type: boolean }
+      flags: { type: array, items: { type: boolean } }
+  says:
+    - [{ flag: 1 }, "/flag: expected a boolean, got 1"]
+    - [{ flags: [true, 0, 1] }, "/flags/1: expected a boolean, got 0"]
