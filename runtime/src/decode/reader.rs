@@ -121,12 +121,12 @@ impl<'a> Reader<'a> {
             && self.peek() == b'"'
             && matches!(self.input.byte(self.at + 1), b'[' | b'{' | b'0'..=b'9')
         {
-            return CallError::deferred();
+            return CallError::unexplained();
         }
         let error = schema.explain_stop(self.text(), self.limits, self.limit(), self.at);
         let passes = error.faults().iter().all(|fault| fault.kind() == FaultKind::Other);
         match self.type_error() {
-            Some(why) if passes && !error.is_deferred() => {
+            Some(why) if passes && !error.is_unexplained() => {
                 why.explain(schema, self.text(), self.limits)
             }
             _ => error,

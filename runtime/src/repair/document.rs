@@ -100,7 +100,7 @@ impl<'a> Document<'a> {
             }
         }
         at = self.skip_tokens(at);
-        if !text[at..].starts_with(fence) {
+        if is_fenced && !text[at..].starts_with(fence) {
             let stray = JsonError::Syntax(Syntax::TrailingText, at);
             return Err(if fence.starts_with(&text[at..]) { JsonError::Truncated } else { stray });
         }

@@ -8,7 +8,7 @@ use super::repairer::{Repairer, distinct};
 use super::spelling::Spellings;
 use crate::check::mistakes::may_respell;
 use crate::check::position_near;
-use crate::json::{Instance, Limit, push_key};
+use crate::json::{Instance, Kinds, Limit, push_key};
 use crate::schema::{NodeId, Route};
 
 /// The ways to read one object.
@@ -41,9 +41,9 @@ impl<'m> Repairer<'m> {
             let sent = key.text();
             // Most members are properties of a plain node, and pass as they are.
             let position = plain.and_then(|id| position_near(self.graph, id, sent, next));
-            if let Some((id, position)) = plain.zip(position) {
+            let property = plain.zip(position).map(|(id, at)| self.graph[id].properties[at].1);
+            if let Some((position, property)) = position.zip(property) {
                 next = position + 1;
-                let property = self.graph[id].properties[position].1;
                 if self.evaluator().accepts(&[property], value)? {
                     self.key(sent, empty);
                     self.copy(value)?;
@@ -66,10 +66,13 @@ impl<'m> Repairer<'m> {
                 self.note(RepairKind::NullAsAbsent)?;
             } else {
                 self.key(name, empty);
-                let alternatives = self.member_alternatives(&ways, name)?;
-                if !self.wrap_in_list(value, &alternatives)? {
-                    let write = if position.is_some() { Self::refused } else { Self::value };
-                    write(self, value, &alternatives)?;
+                let alternatives: &[_] = match property {
+                    Some(id) if self.graph[id].kinds != Kinds::NONE => &[vec![id]],
+                    _ => &self.member_alternatives(&ways, name)?,
+                };
+                if !self.wrap_in_list(value, alternatives)? {
+                    let write = if property.is_some() { Self::refused } else { Self::value };
+                    write(self, value, alternatives)?;
                 }
             }
             self.pointer.truncate(outer);

@@ -53,7 +53,7 @@ pub fn retry<T>(
     let (value, text, mut repairs) = match outcome {
         Ok(value) => (value, Cow::Borrowed(text), Vec::new()),
         Err(error) => {
-            let explain = |error: CallError| match error.is_deferred() {
+            let explain = |error: CallError| match error.is_unexplained() {
                 true => decode(text, options.limits).err().unwrap_or(error),
                 false => error,
             };

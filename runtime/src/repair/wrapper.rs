@@ -18,7 +18,8 @@ impl Repairer<'_> {
         if self.depth > 0 || self.is_unwrapped || !self.options.allows(RepairKind::WrappedCall) {
             return Ok(false);
         }
-        if !outer.members().any(|(key, _)| WRAPPERS.contains(&key.text())) {
+        let has_room = outer.len() <= 2 || self.options.drops_any();
+        if !(has_room && outer.members().any(|(key, _)| WRAPPERS.contains(&key.text()))) {
             return Ok(false);
         }
         let reach = alternatives::reach(self.graph, alternatives);

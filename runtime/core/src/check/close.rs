@@ -23,13 +23,22 @@ pub(crate) fn left_to(
 
 impl Evaluator<'_> {
     /// Whether `value` passes all of `nodes`, closing included.
+    #[inline]
     pub fn accepts(&mut self, nodes: &[NodeId], value: Instance<'_>) -> Result<bool, Limit> {
+        match *nodes {
+            [only] if self.graph.info(only).takes_freely(value) => self.spend(1).map(|()| true),
+            _ => self.matches_and_closes(nodes, value),
+        }
+    }
+
+    fn matches_and_closes(&mut self, nodes: &[NodeId], value: Instance<'_>) -> Result<bool, Limit> {
         for &id in nodes {
             if !self.matches(id, value, Mode::Strict)? {
                 return Ok(false);
             }
         }
-        if !value.is_container() {
+        // Only objects are closed.
+        if !value.is_container() || value.is_array() && value.size() == 1 + value.len() {
             return self.spend(0).map(|()| true);
         }
         let set = self.scratch.applied.len();

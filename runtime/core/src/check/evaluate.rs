@@ -57,7 +57,10 @@ impl<'e> Evaluator<'e> {
         if self.recursion == MAX_RECURSION {
             return Err(Limit::Work);
         }
-        // Most values are scalars whose verdict needs no other node, and is not worth keeping.
+        if self.graph.info(id).takes_freely(value) {
+            return self.spend(1 + value.len() / 32).map(|()| true);
+        }
+        // Most other values are scalars whose verdict needs no other node, and is not worth keeping.
         let node = self.node(id);
         if !value.is_container()
             && node.pattern.is_none()

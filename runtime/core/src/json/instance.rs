@@ -78,8 +78,15 @@ impl<'t> Instance<'t> {
         }
     }
 
+    /// Its type, where a number may be whole or not.
+    #[inline]
+    pub fn possible_kinds(self) -> Kinds {
+        Kinds::starting_with(self.first())
+    }
+
+    #[inline]
     pub fn kind(self) -> Kinds {
-        match Kinds::starting_with(self.first()) {
+        match self.possible_kinds() {
             Kinds::NUMBER if Numeral(self.text()).is_integer() => Kinds::INTEGER,
             Kinds::NUMBER => Kinds::FRACTION,
             kind => kind,

@@ -59,15 +59,20 @@ impl Kinds {
     }
 
     /// The types of the well-formed values that start with the byte `first`.
+    #[inline]
     pub fn starting_with(first: u8) -> Self {
-        match first {
-            b'"' => Self::STRING,
-            b'{' => Self::OBJECT,
-            b'[' => Self::ARRAY,
-            b't' | b'f' => Self::BOOLEAN,
-            b'n' => Self::NULL,
-            _ => Self::NUMBER,
-        }
+        // A `match` would branch on what cannot be predicted.
+        static KINDS: [Kinds; 256] = {
+            let mut kinds = [Kinds::NUMBER; 256];
+            kinds[b'"' as usize] = Kinds::STRING;
+            kinds[b'{' as usize] = Kinds::OBJECT;
+            kinds[b'[' as usize] = Kinds::ARRAY;
+            kinds[b't' as usize] = Kinds::BOOLEAN;
+            kinds[b'f' as usize] = Kinds::BOOLEAN;
+            kinds[b'n' as usize] = Kinds::NULL;
+            kinds
+        };
+        KINDS[usize::from(first)]
     }
 
     pub fn overlaps(self, other: Self) -> bool {

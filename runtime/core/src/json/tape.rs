@@ -348,7 +348,7 @@ fn check_container(
     for (_, child) in children(entries, index) {
         let last = (child.key_start + child.key_len).wrapping_sub(1) as usize;
         let last = text.as_bytes().get(last).map_or(0, |&byte| byte.into());
-        let bit = 1 << (child.key_len.wrapping_mul(7).wrapping_add(last) % 64);
+        let bit = 1 << ((child.key_len << 8 | last).wrapping_mul(0x9e37_79b9) >> 26);
         (count, shared, bits) = (count + 1, shared | bits & bit, bits | bit);
     }
     entries[index].len = count;
@@ -362,15 +362,18 @@ fn refuse_repeated_key(
     text: &str,
     escapes: &Escapes,
 ) -> Result<(), JsonError> {
-    let mut members = children(entries, index).map(|(_, it)| (it.key_start, it.key(text, escapes)));
-    let repeated = if entries[index].len > 32 {
+    let mut members = children(entries, index).map(|(_, it)| it);
+    let key = |entry: &Entry| entry.key(text, escapes);
+    let repeated = if entries[index].len > 32 || !escapes.keys.is_empty() {
         let mut seen = HashSet::with_capacity(entries[index].len as usize);
-        members.find(|(_, key)| !seen.insert(*key))
+        members.find(|member| !seen.insert(key(member)))
     } else {
-        let earlier = |start| members.clone().take_while(move |it| it.0 < start);
-        members.clone().find(|&(start, key)| earlier(start).any(|it| it.1 == key))
+        members.clone().find(|member| {
+            let mut earlier = members.clone().take_while(|it| it.start < member.start);
+            earlier.any(|it| it.key_len == member.key_len && key(it) == key(member))
+        })
     };
-    repeated.map_or(Ok(()), |(start, _)| Err(JsonError::DuplicateKey(start as usize - 1)))
+    repeated.map_or(Ok(()), |it| Err(JsonError::DuplicateKey(it.key_start as usize - 1)))
 }
 
 #[cold]

@@ -151,10 +151,10 @@ mod tests {
 
     #[test]
     fn an_escape_is_written_at_every_offset_of_every_length() {
-        for (before, after) in (0..70 * 70).map(|n| (n / 70, n % 70)) {
+        for (before, after) in (0..135 * 135).map(|n| (n / 135, n % 135)) {
             for piece in ["", "é", "\"", "\u{1}", "\\\n\u{1f}", &"\0".repeat(40)] {
                 let text =
-                    format!("{}{piece}{}", &"abcdefg".repeat(10)[..before], "z".repeat(after));
+                    format!("{}{piece}{}", &"abcdefg".repeat(20)[..before], "z".repeat(after));
                 let (expected, mut out) = (serde_json::to_string(&text).unwrap(), "é".to_owned());
                 out.reserve(after % 2 * 200);
                 push_quoted(&mut out, &text);

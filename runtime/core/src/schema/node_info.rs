@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::{Constraint, Mode, Node, NodeId};
-use crate::json::{Json, Kinds, Number, NumberKey, Text};
+use crate::json::{Instance, Json, Kinds, Number, NumberKey, Text};
 use crate::slim::{Collect, PushAll, SmallSet};
 
 #[derive(Debug, Clone, Default)]
@@ -18,6 +18,8 @@ pub struct NodeInfo {
     pub safe: (f64, f64),
     /// For each property, whether it is required. Empty unless the route is plain.
     pub is_required: Box<[bool]>,
+    /// What the node accepts, in the words of a message.
+    pub wording: OnceLock<Box<str>>,
     pub(super) inferred: OnceLock<Inferred>,
     cache: OnceLock<Box<Cache>>,
 }
@@ -25,9 +27,7 @@ pub struct NodeInfo {
 /// Answers that most nodes are never asked for.
 #[derive(Debug, Clone, Default)]
 pub struct Cache {
-    /// What the node accepts, in the words of a message.
-    pub wording: OnceLock<String>,
-    /// The keys that it takes, likewise.
+    /// The keys that the node takes, in the words of a message.
     pub keys: OnceLock<Box<str>>,
     /// Its `enum`, as repairs look it up.
     pub spellings: OnceLock<Box<EnumSpellings>>,
@@ -111,6 +111,15 @@ impl Union {
 }
 
 impl NodeInfo {
+    /// Whether `value` is a scalar that passes by its type alone, as most do. `false` decides nothing.
+    #[inline]
+    pub fn takes_freely(&self, value: Instance<'_>) -> bool {
+        let kinds = value.possible_kinds();
+        let is_free = self.free & kinds == kinds
+            || self.free.overlaps(kinds) && self.free.overlaps(value.kind());
+        is_free && self.route == Route::Plain && !value.is_container()
+    }
+
     #[inline]
     pub fn cache(&self) -> &Cache {
         self.cache.get_or_init(Box::default)
@@ -118,6 +127,7 @@ impl NodeInfo {
 
     pub(super) fn forget(&mut self) {
         self.cache.take();
+        self.wording.take();
     }
 
     pub(super) fn of(node: &Node) -> Self {

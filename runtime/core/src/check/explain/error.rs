@@ -78,7 +78,7 @@ impl CallError {
             walk.run(nodes, tape.root(), stop);
         }
         if walk.is_deferred {
-            return Self::deferred();
+            return Self::unexplained();
         }
         if let Some((limit, offset)) = limit {
             let value = tape.find(crate::json::skip_space(text, offset));
@@ -96,12 +96,12 @@ impl CallError {
 
     /// Stands for a refusal that is left unexplained, as [`Limits`] can ask. No caller sees one.
     #[doc(hidden)]
-    pub fn deferred() -> Self {
+    pub fn unexplained() -> Self {
         Self::under(String::new(), Vec::new(), false)
     }
 
     #[doc(hidden)]
-    pub fn is_deferred(&self) -> bool {
+    pub fn is_unexplained(&self) -> bool {
         self.0.faults.is_empty()
     }
 

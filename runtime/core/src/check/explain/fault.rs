@@ -140,11 +140,10 @@ impl Fault {
             Place(self.pointer()).write(out)?;
             out.write_str(": ")?;
         }
-        let repeats =
-            |other: &&Self| self.expected.len() > 80 && other.expected() == self.expected();
+        let earlier = if self.expected.len() > 80 { earlier } else { &[] };
         let same = earlier
             .iter()
-            .find(repeats)
+            .find(|other| other.expected() == self.expected())
             .map(|other| format!("the same as for {}", Place(other.pointer())));
         let expected = same.as_deref().or(self.expected()).unwrap_or("");
         let found = self.found().unwrap_or("");

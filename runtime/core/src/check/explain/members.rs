@@ -21,10 +21,16 @@ impl<'e> Walk<'e> {
         let (graph, &Visit { value: object, parent, ref set, .. }) = (self.graph, visit);
         let plain = self.plain(set).filter(|_| visit.possible.is_empty());
         self.evaluator.spend(object.len().saturating_mul(visit.possible.len()) / 4)?;
-        let leftovers = self.leftovers(visit)?;
+        let leftovers = if plain.is_some() { Vec::new() } else { self.leftovers(visit)? };
         let may_be_open = parent.unsure || graph.each(&visit.possible).any(Node::opens);
         let (mut next, mut declared, mut required, mut misspelt) = (0, 0, 0, Vec::new());
         for (key, value) in object.members() {
+            // With no required key left to find, there is nothing to learn from what the decoder has accepted.
+            if self.is_accepted(value)
+                && plain.is_some_and(|id| required == graph[id].required.len())
+            {
+                continue;
+            }
             let name = key.text();
             // Most members are properties of a plain node.
             if let Some(id) = plain

@@ -207,7 +207,15 @@ impl<'e> Walk<'e> {
 
     /// Visits `value`, to which its container gives only node `id`.
     #[inline]
-    pub fn visit_under(&mut self, mut id: NodeId, value: Instance<'e>, parent: Parent) -> Walked {
+    pub fn visit_under(&mut self, id: NodeId, value: Instance<'e>, parent: Parent) -> Walked {
+        if self.graph.info(id).takes_freely(value) {
+            Ok(())
+        } else {
+            self.check_under(id, value, parent)
+        }
+    }
+
+    fn check_under(&mut self, mut id: NodeId, value: Instance<'e>, parent: Parent) -> Walked {
         let (graph, start, mut last) = (self.graph, self.top(), id);
         // A pattern is matched only once, since it takes steps.
         while let Route::Forward(next) = graph.info(last).route

@@ -237,7 +237,7 @@ impl Display for Wanted<'_> {
         match (self.nodes, self.depth) {
             // The words for a single node are kept: a model tends to make the same mistake again.
             (&[only], DEPTH) => {
-                out.write_str(self.graph.info(only).cache().wording.get_or_init(|| self.words()))
+                out.write_str(self.graph.info(only).wording.get_or_init(|| self.words().into()))
             }
             _ => out.write_str(&self.words()),
         }
