@@ -3,6 +3,7 @@
 //! A verdict is kept only if it took real work, and from then on counts as none. So asking again
 //! costs at most [`WORTH_KEEPING`], which makes the whole linear, and small calls keep nothing.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::frame::{Frame, Goal};
@@ -12,7 +13,12 @@ use crate::schema::NodeId;
 /// In units of about one node applied to one value.
 const WORTH_KEEPING: u64 = 64;
 
-#[derive(Debug, Default)]
+thread_local! {
+    /// The last workspace's stack, if it was small. Every refusal and repair needs one.
+    static SPARE: Cell<Vec<NodeId>> = const { Cell::new(Vec::new()) };
+}
+
+#[derive(Debug)]
 pub struct Workspace {
     /// The work so far that no kept verdict stands for.
     pub(super) work: u64,
@@ -29,6 +35,25 @@ struct Kept {
     marked: Vec<bool>,
     matches: HashMap<(u32, Goal), bool>,
     closings: HashMap<(u32, Vec<NodeId>), bool>,
+}
+
+impl Default for Workspace {
+    #[inline]
+    fn default() -> Self {
+        let applied = SPARE.try_with(Cell::take).unwrap_or_default();
+        Self { work: 0, frames: Vec::new(), hashes: None, applied, kept: None }
+    }
+}
+
+impl Drop for Workspace {
+    #[inline]
+    fn drop(&mut self) {
+        if (1..=1024).contains(&self.applied.capacity()) {
+            self.applied.clear();
+            // It fails only while the thread is ending.
+            _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.applied)));
+        }
+    }
 }
 
 impl Workspace {

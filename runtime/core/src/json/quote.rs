@@ -37,10 +37,15 @@ pub fn is_hidden(character: char) -> bool {
 }
 
 /// Writes about `room` characters of `text`, with a backslash before each of `special`.
-fn escape(out: &mut impl Write, text: &str, mut room: usize, special: [u8; 2]) -> fmt::Result {
+#[inline]
+fn escape(out: &mut impl Write, text: &str, room: usize, special: [u8; 2]) -> fmt::Result {
     if text.len() <= room && is_plain_ascii(text, special) {
         return out.write_str(text);
     }
+    escape_each(out, text, room, special)
+}
+
+fn escape_each(out: &mut impl Write, text: &str, mut room: usize, special: [u8; 2]) -> fmt::Result {
     // What lies between `written` and `at` stands for itself.
     let mut written = 0;
     for (at, character) in text.char_indices() {

@@ -46,13 +46,30 @@ pub fn nearest<'k>(
         .map(|(_, name)| name)
 }
 
+fn most_typos(letters: usize) -> usize {
+    if letters < 3 { 0 } else { (letters / 4).clamp(1, 3) }
+}
+
 fn distance(sent: &str, (sent_len, sent_bits): (usize, u64), name: &str) -> Option<usize> {
+    // A name this much shorter is near only if it shares an end, and most are ruled out by that.
+    let differ = |ours: Option<&u8>, theirs: Option<&u8>| {
+        ours.zip(theirs).is_some_and(|(a, b)| {
+            a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && !a.eq_ignore_ascii_case(b)
+        })
+    };
+    let (ours, theirs) = (sent.as_bytes(), name.as_bytes());
+    if name.len() + most_typos(sent_len) < sent_len
+        && differ(ours.first(), theirs.first())
+        && differ(ours.last(), theirs.last())
+    {
+        return None;
+    }
     let (len, bits) = sketch(name);
     let (shorter, longer) = (len.min(sent_len), len.max(sent_len));
     if shorter == 0 || name == sent || name.len() > LONGEST {
         return None;
     }
-    let typos = if longer < 3 { 0 } else { (longer / 4).clamp(1, 3) };
+    let typos = most_typos(longer);
     let mistyped =
         longer - shorter <= typos && (bits ^ sent_bits).count_ones() as usize <= 2 * typos;
     let nested = shorter >= 3 && (bits & !sent_bits == 0 || sent_bits & !bits == 0);

@@ -70,7 +70,6 @@ impl CallError {
             return Self::new(tool, vec![malformed::fault(&tape, text, json_error, limits)], false);
         }
         let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
-        scratch.applied = Vec::with_capacity(16);
         let mut walk =
             Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
         // What has used up its steps once would only do so again.

@@ -92,6 +92,7 @@ impl Fault {
     }
 
     /// As [`Fault::finding`], without the cost of a formatter.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn finding_value(mut self, lead: &str, value: Instance<'_>) -> Self {
         let start = self.text.len();
         self.text.push_str(lead);
@@ -147,36 +148,44 @@ impl Fault {
             .map(|other| format!("the same as for {}", Place(other.pointer())));
         let expected = same.as_deref().or(self.expected()).unwrap_or("");
         let found = self.found().unwrap_or("");
-        let pieces: &[&str] = match (self.kind, self.suggestion()) {
+        // One call for each piece copies a constant in place, where a loop would call `memcpy`.
+        macro_rules! put {
+            ($($piece:expr),*) => {{
+                $(out.write_str($piece)?;)*
+                [$($piece),*].last().is_some_and(|last| last.ends_with('?'))
+            }};
+        }
+        let is_question = match (self.kind, self.suggestion()) {
             (FaultKind::UnknownTool, Some(name)) => {
                 return write!(out, "Unknown tool {found}; did you mean {}?", Name(name));
             }
-            (FaultKind::UnknownTool, None) => &["Unknown tool ", found, "; expected ", expected],
+            (FaultKind::UnknownTool, None) => put!("Unknown tool ", found, "; expected ", expected),
             (FaultKind::UnknownKey, Some(name)) => {
                 let (name, advice) = (Name(name), self.advice);
                 write!(out, "unknown key; did you mean {name}? It takes {expected}.")?;
                 return if advice.is_empty() { Ok(()) } else { write!(out, " {advice}") };
             }
-            (FaultKind::UnknownKey, None) => &["unknown key; expected ", expected],
-            (FaultKind::MissingKey, _) if found.is_empty() && expected == ANY_VALUE => &["missing"],
-            (FaultKind::MissingKey, _) if found.is_empty() => &["missing; expected ", expected],
+            (FaultKind::UnknownKey, None) => put!("unknown key; expected ", expected),
+            (FaultKind::MissingKey, _) if found.is_empty() && expected == ANY_VALUE => {
+                put!("missing")
+            }
+            (FaultKind::MissingKey, _) if found.is_empty() => put!("missing; expected ", expected),
             (FaultKind::MissingKey, _) => {
-                &["missing; expected ", expected, ". Is it ", found, ", misspelt?"]
+                put!("missing; expected ", expected, ". Is it ", found, ", misspelt?")
             }
-            (FaultKind::Syntax, _) => &["not valid JSON: expected ", expected, ", got ", found],
-            (FaultKind::Truncated, _) => &["the arguments were cut off before their end"],
-            (FaultKind::Other, _) => &[found],
+            (FaultKind::Syntax, _) => put!("not valid JSON: expected ", expected, ", got ", found),
+            (FaultKind::Truncated, _) => put!("the arguments were cut off before their end"),
+            (FaultKind::Other, _) => put!(found),
             (FaultKind::NoMatch, _) => {
-                &["got ", found, ", which fits no allowed form; expected ", expected]
+                put!("got ", found, ", which fits no allowed form; expected ", expected)
             }
-            _ => &["expected ", expected, ", got ", found],
+            _ => put!("expected ", expected, ", got ", found),
         };
-        pieces.iter().try_for_each(|piece| out.write_str(piece))?;
         match self.suggestion() {
             Some(value) => write!(out, "; did you mean {}?", Quoted(value)),
-            None if pieces.last().is_some_and(|last| last.ends_with('?')) => Ok(()),
+            None if is_question => Ok(()),
             None if self.advice.is_empty() => out.write_char('.'),
-            None => write!(out, ". {}", self.advice),
+            None => out.write_str(". ").and_then(|()| out.write_str(self.advice)),
         }
     }
 }

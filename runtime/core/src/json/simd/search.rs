@@ -63,6 +63,7 @@ fn find_special_near_end(bytes: &[u8], at: usize) -> usize {
 }
 
 /// Whether `text` is printable ASCII, with no special byte and neither of `others`.
+#[inline]
 pub fn is_plain_ascii(text: &str, others: [u8; 2]) -> bool {
     let found = |block: &[u8; 16]| {
         let is_ascii = u128::from_le_bytes(*block) & u128::from_le_bytes([0x80; 16]) == 0;

@@ -50,7 +50,7 @@ fn mask(block: &[u8; BLOCK]) -> u64 {
 }
 
 /// The mask from `start` on, where less than a block is left.
-#[cold]
+#[inline(never)]
 fn last_mask(bytes: &[u8], start: usize) -> u64 {
     let rest = &bytes[start..];
     if let Some(last) = bytes.last_chunk() {
