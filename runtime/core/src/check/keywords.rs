@@ -37,9 +37,10 @@ pub fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
     let properties = &graph[id].properties;
+    let end = properties.len().min(next + 8);
     let mut position = next;
-    while let Some((name, _)) = properties.get(position).filter(|_| position < next + 8) {
-        if name == key {
+    while position < end {
+        if properties[position].0 == key {
             return Some(position);
         }
         position += 1;

@@ -343,19 +343,23 @@ fn check_container(
     text: &str,
     escapes: &Escapes,
 ) -> Result<(), JsonError> {
-    // Keys that are written alike have the same bit.
-    let (mut count, mut bits, mut shared) = (0, 0_u64, 0);
+    // Keys that are written alike have the same bit in each of two words. Few others do.
+    let (mut count, mut words, mut is_suspect) = (0, [0_u64; 2], false);
     for (_, child) in children(entries, index) {
-        let last = (child.key_start + child.key_len).wrapping_sub(1) as usize;
-        let last = text.as_bytes().get(last).map_or(0, |&byte| byte.into());
-        let bit = 1 << ((child.key_len << 8 | last).wrapping_mul(0x9e37_79b9) >> 26);
-        (count, shared, bits) = (count + 1, shared | bits & bit, bits | bit);
+        let byte = |at: u32| text.as_bytes().get(at as usize).map_or(0, |&byte| u32::from(byte));
+        let (first, last) =
+            (byte(child.key_start), byte((child.key_start + child.key_len).wrapping_sub(1)));
+        let hash = (child.key_len << 16 | first << 8 | last).wrapping_mul(0x9e37_79b9);
+        let bits = [1 << (hash >> 26), 1 << ((hash >> 20) % 64)];
+        is_suspect |= (words[0] & bits[0] != 0) & (words[1] & bits[1] != 0);
+        (count, words) = (count + 1, [words[0] | bits[0], words[1] | bits[1]]);
     }
     entries[index].len = count;
-    let may_repeat = entries[index].first == b'{' && (shared != 0 || !escapes.keys.is_empty());
+    let may_repeat = entries[index].first == b'{' && (is_suspect || !escapes.keys.is_empty());
     if may_repeat { refuse_repeated_key(entries, index, text, escapes) } else { Ok(()) }
 }
 
+#[inline(never)]
 fn refuse_repeated_key(
     entries: &[Entry],
     index: usize,

@@ -112,7 +112,7 @@ impl Union {
 
 impl NodeInfo {
     /// Whether `value` is a scalar that passes by its type alone, as most do. `false` decides nothing.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn takes_freely(&self, value: Instance<'_>) -> bool {
         let kinds = value.possible_kinds();
         let is_free = self.free & kinds == kinds

@@ -24,11 +24,18 @@ impl<'e> Walk<'e> {
         let leftovers = if plain.is_some() { Vec::new() } else { self.leftovers(visit)? };
         let may_be_open = parent.unsure || graph.each(&visit.possible).any(Node::opens);
         let (mut next, mut declared, mut required, mut misspelt) = (0, 0, 0, Vec::new());
+        let (properties, is_required, needed) = match plain {
+            Some(id) => (
+                &graph[id].properties[..],
+                &graph.info(id).is_required[..],
+                graph[id].required.len(),
+            ),
+            None => (&[][..], &[][..], 0),
+        };
         for (key, value) in object.members() {
+            let is_accepted = self.is_accepted(value);
             // With no required key left to find, there is nothing to learn from what the decoder has accepted.
-            if self.is_accepted(value)
-                && plain.is_some_and(|id| required == graph[id].required.len())
-            {
+            if is_accepted && required == needed {
                 continue;
             }
             let name = key.text();
@@ -36,17 +43,17 @@ impl<'e> Walk<'e> {
             if let Some(id) = plain
                 && let Some(position) = position_near(graph, id, name, next)
             {
-                let is_required = graph.info(id).is_required[position];
+                let is_required = is_required[position];
                 (next, declared) = (position + 1, declared + 1);
                 required += usize::from(is_required);
-                if !self.is_accepted(value) {
+                if !is_accepted {
                     let optional = value.is_null() && !is_required;
                     let parent = Parent { optional, unsure: parent.unsure, lists: None };
-                    self.visit_under(graph[id].properties[position].1, value, parent)?;
+                    self.visit_under(properties[position].1, value, parent)?;
                 }
                 continue;
             }
-            if self.is_accepted(value) {
+            if is_accepted {
                 continue;
             }
             self.evaluator.push_set(set.clone(), Child::Member(name), value, &leftovers)?;
@@ -75,7 +82,7 @@ impl<'e> Walk<'e> {
             let optional = value.is_null() && !self.nodes(set).iter().any(is_needed);
             self.visit(set.end, value, Parent { optional, unsure, lists: None })?;
         }
-        if plain.is_some_and(|id| required == graph[id].required.len()) {
+        if plain.is_some() && required == needed {
             return Ok(());
         }
         let before = self.faults.len();
@@ -97,6 +104,7 @@ impl<'e> Walk<'e> {
     }
 
     /// The fault under `propertyNames`.
+    #[inline(never)]
     fn report_name(&mut self, visit: &Visit<'e>, key: Instance<'e>) -> Walked {
         for position in visit.set.clone() {
             let node = self.evaluator.node(self.evaluator.scratch.applied[position]);
@@ -112,6 +120,7 @@ impl<'e> Walk<'e> {
     }
 
     /// Gives the key that `key` stands for, if it is misspelt.
+    #[inline(never)]
     fn report_unknown(&mut self, visit: &Visit<'e>, key: Instance<'e>) -> Walked<Option<&'e str>> {
         let (graph, Visit { value: object, set, .. }) = (self.graph, visit);
         let known = [self.nodes(set), &visit.possible].concat();
@@ -171,6 +180,7 @@ impl<'e> Walk<'e> {
     }
 
     /// `cause` is the key that calls for `key`, if one does.
+    #[inline(never)]
     fn report_missing(&mut self, visit: &Visit<'e>, key: &str, cause: Option<&str>) -> Walked {
         let (graph, &Visit { value: object, ref set, .. }) = (self.graph, visit);
         self.evaluator.push_set(set.clone(), Child::Member(key), object, &Vec::new())?;

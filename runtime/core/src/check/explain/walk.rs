@@ -206,7 +206,7 @@ impl<'e> Walk<'e> {
     }
 
     /// Visits `value`, to which its container gives only node `id`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn visit_under(&mut self, id: NodeId, value: Instance<'e>, parent: Parent) -> Walked {
         if self.graph.info(id).takes_freely(value) {
             Ok(())
@@ -215,6 +215,7 @@ impl<'e> Walk<'e> {
         }
     }
 
+    #[inline(never)]
     fn check_under(&mut self, mut id: NodeId, value: Instance<'e>, parent: Parent) -> Walked {
         let (graph, start, mut last) = (self.graph, self.top(), id);
         // A pattern is matched only once, since it takes steps.
