@@ -26,6 +26,13 @@ fn main() {
     let wide = Builder::new(wide).generate().unwrap_or_else(|diagnostics| panic!("{diagnostics}"));
     fs::write(out.join("toolcast-wide.rs"), wide.code()).expect("OUT_DIR is writable");
     let random = write_tools(&out.join("random"), seeds.clone());
+    // The structs of a small toolset have loops of their own.
+    let few = first..seeds.end.min(first + 12);
+    let code = generate_random(
+        Builder::new(write_tools(&out.join("few"), few.clone())).partial_all(),
+        few,
+    );
+    fs::write(out.join("random-few.rs"), code).expect("OUT_DIR is writable");
     for (name, reading) in [("strict", Reading::Strict), ("standard", Reading::Standard)] {
         let code =
             generate_random(Builder::new(&random).reading(reading).partial_all(), seeds.clone());

@@ -11,7 +11,7 @@ pub fn push_escaped(out: &mut String, text: &str) {
 }
 
 pub fn quote(text: &str) -> String {
-    let mut json = String::with_capacity(text.len() + text.len() / 4 + 34);
+    let mut json = String::with_capacity(text.len() + text.len() / 4 + 40);
     push_quoted(&mut json, text);
     json
 }

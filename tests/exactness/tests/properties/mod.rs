@@ -42,6 +42,12 @@ mod strict {
 }
 
 #[deny(warnings)]
+#[allow(dead_code, reason = "`strict` has the same tools that are refused")]
+mod few {
+    include!(concat!(env!("OUT_DIR"), "/random-few.rs"));
+}
+
+#[deny(warnings)]
 mod standard {
     include!(concat!(env!("OUT_DIR"), "/random-standard.rs"));
 }
@@ -78,6 +84,13 @@ fn the_strict_reading_agrees_with_its_three_rules() {
             assert!(!valid || offered.is_valid(value), "providers are told to refuse {value}");
         }
         verdicts
+    });
+}
+
+#[test]
+fn a_small_toolset_keeps_to_the_same_rules() {
+    each_subject::<few::Tool>(Reading::Strict, few::SUBJECTS, |subject| {
+        subject.check(&|value| oracle::strict_accepts(&subject.schema, value))
     });
 }
 

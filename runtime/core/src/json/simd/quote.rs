@@ -1,7 +1,9 @@
 //! Writes a string with its escapes. Whole blocks are copied and then cut to size, so that few
 //! branches depend on a length.
 
-use super::block::{is_special, specials};
+use std::ops::Range;
+
+use super::block::{is_special, specials, unlikely};
 use super::native;
 use super::padded::BLOCK;
 
@@ -98,59 +100,48 @@ fn push_any(out: &mut String, text: &str) {
     last[..length - last_start].copy_from_slice(&text.as_bytes()[last_start..]);
     // If growing panics, `out` must not end in half a character.
     let mut bytes = std::mem::take(out).into_bytes();
-    // There is always room for the rest of the text and the quotes, and for a block beyond those.
-    bytes.reserve(length + length / 8 + 2 + BLOCK);
-    let mut spare = bytes.capacity() - bytes.len() - (length + 2 + BLOCK);
-    // SAFETY: so no write passes the capacity, since an escape adds no more than is `spare`. The bytes
-    // before `end` are `text` in quotes, with ASCII in place of some ASCII. `rest` has two blocks or more.
+    // A step writes less than this past the text's end.
+    let reach = length + BLOCK + 6;
+    bytes.reserve(1 + reach + length / 8);
+    bytes.push(b'"');
+    // The byte at `at` goes to `shift + at`. Each escape adds up to five to the shift.
+    let (mut shift, mut most) = (bytes.len(), bytes.capacity() - reach);
+    let mut target = bytes.as_mut_ptr();
+    let parts = [
+        (text.as_ptr(), 0..last_start),
+        (last.as_ptr().wrapping_sub(last_start), last_start..length),
+    ];
+    // SAFETY: each part's source has two blocks from the start of any step. No write passes the capacity,
+    // since `shift <= most` before each escape. What is kept is `text` in quotes, with ASCII in place of some ASCII.
     unsafe {
-        let mut end = bytes.as_mut_ptr().add(bytes.len());
-        end = put(end, b"\"", 1);
-        let mut start = 0;
-        while start < length {
-            let rest = if start < last_start {
-                &text.as_bytes()[start..]
-            } else {
-                &last[start - last_start..]
-            };
-            let (block, count) = (&*rest.as_ptr().cast::<[u8; BLOCK]>(), BLOCK.min(length - start));
-            let mut found = specials(block, native::specials);
-            end = put(end, block, count);
-            while found != 0 {
-                let special = found.trailing_zeros() as usize;
-                let escape = &ESCAPES[usize::from(block[special] % 128)];
-                let (added, after) = (usize::from(escape[7]) - 1, count - special - 1);
-                end = end.sub(after + 1);
-                if spare < added {
-                    bytes.set_len(end.offset_from_unsigned(bytes.as_ptr()));
-                    let needed = length - (start + special) + 1 + BLOCK;
-                    bytes.reserve(needed + added);
-                    spare = bytes.capacity() - bytes.len() - needed;
-                    end = bytes.as_mut_ptr().add(bytes.len());
+        let block_at = |source: *const u8, at| &*source.wrapping_add(at).cast::<[u8; BLOCK]>();
+        for (source, Range { mut start, end }) in parts {
+            while start < end {
+                let block = block_at(source, start);
+                let mut found = specials(block, native::specials);
+                target.add(shift + start).cast::<[u8; BLOCK]>().write(*block);
+                while found != 0 {
+                    let at = start + found.trailing_zeros() as usize;
+                    if shift > most {
+                        unlikely();
+                        bytes.set_len(shift + at);
+                        bytes.reserve(reach - at);
+                        (most, target) = (bytes.capacity() - reach, bytes.as_mut_ptr());
+                    }
+                    let escape = &ESCAPES[usize::from(*source.wrapping_add(at) % 128)];
+                    target.add(shift + at).cast::<[u8; 8]>().write(*escape);
+                    shift += usize::from(escape[7]) - 1;
+                    target
+                        .add(shift + at + 1)
+                        .cast::<[u8; BLOCK]>()
+                        .write(*block_at(source, at + 1));
+                    found &= found - 1;
                 }
-                end = put(
-                    put(end, escape, added + 1),
-                    &*rest.as_ptr().add(special + 1).cast::<[u8; BLOCK]>(),
-                    after,
-                );
-                (spare, found) = (spare - added, found & (found - 1));
+                start += BLOCK;
             }
-            start += BLOCK;
         }
-        bytes.set_len(put(end, b"\"", 1).offset_from_unsigned(bytes.as_ptr()));
+        target.add(shift + length).write(b'"');
+        bytes.set_len(shift + length + 1);
         *out = String::from_utf8_unchecked(bytes);
-    }
-}
-
-/// Writes all of `block`, and gives the end of the part that counts.
-///
-/// # Safety
-/// There is room for `block` at `end`, and `count` is within it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn put<const N: usize>(end: *mut u8, block: &[u8; N], count: usize) -> *mut u8 {
-    // SAFETY: the caller vouches for both.
-    unsafe {
-        end.cast::<[u8; N]>().write(*block);
-        end.add(count)
     }
 }
