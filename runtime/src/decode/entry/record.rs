@@ -78,19 +78,19 @@ impl Fields for Count {
     }
 }
 
-// These two keep the first error. They are not inlined, so that all structs share their code.
+// These two keep the first error.
 
 struct Closed<S: SerializeStruct>(S, Option<S::Error>);
 
 impl<S: SerializeStruct> Closed<S> {
-    #[inline(never)]
+    #[inline]
     fn end(self) -> Result<S::Ok, S::Error> {
         self.1.map_or_else(|| self.0.end(), Err)
     }
 }
 
 impl<S: SerializeStruct> Fields for Closed<S> {
-    #[inline(never)]
+    #[inline]
     fn required(&mut self, key: &'static str, value: &impl Serialize) {
         if self.1.is_none()
             && let Err(error) = self.0.serialize_field(key, value)
@@ -103,7 +103,7 @@ impl<S: SerializeStruct> Fields for Closed<S> {
 struct Open<M: SerializeMap>(M, Option<M::Error>);
 
 impl<M: SerializeMap> Open<M> {
-    #[inline(never)]
+    #[inline]
     fn entry(&mut self, key: &str, value: &impl Serialize) {
         if self.1.is_none()
             && let Err(error) = self.0.serialize_entry(key, value)
