@@ -79,7 +79,7 @@ impl AsRef<Self> for Literal {
     }
 }
 
-/// One entry of a list that [`keys`] or [`words`] made. The list is its own hash table, so it
+/// One entry of a list that `keys` or [`words`] made. The list is its own hash table, so it
 /// must be searched whole.
 #[derive(Debug, Clone, Copy)]
 pub struct Word {

@@ -94,7 +94,7 @@ impl<'de> Visitor<'de> for Text {
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, value: D) -> Result<String, D::Error> {
-        let json = transcode(value)?.0.clone();
+        let json = transcode(value)?.to_owned();
         match first_rounded_integer(&json) {
             None => Ok(json),
             Some(_) => Err(D::Error::custom(

@@ -76,6 +76,7 @@ fn escape_each(out: &mut impl Write, text: &str, mut room: usize, special: [u8; 
 }
 
 /// Cuts `text` to about `bytes`, marking the cut.
+#[inline]
 pub fn clip(text: &mut String, bytes: usize) {
     if text.len() > bytes {
         text.truncate((0..=bytes).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0));

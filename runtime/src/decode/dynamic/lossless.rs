@@ -268,7 +268,7 @@ fn scan(json: &str) -> Result<Envelope<'_>, TypeError> {
 fn write(value: &impl Serialize) -> Option<String> {
     let mut writer = Writer::new(Mode::Revealing);
     value.serialize(&mut writer).ok()?;
-    Some(writer.finish())
+    Some(writer.finish().to_owned())
 }
 
 fn changed() -> TypeError {

@@ -2,6 +2,7 @@
 //! decoder and one verdict.
 
 mod as_sent;
+mod buffer;
 mod constant;
 mod record;
 mod serialize;

@@ -44,11 +44,17 @@ impl Container<'_> {
         value.serialize(&mut *self.writer)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(self) -> Written {
         match *self.closers {
             [only] => self.writer.close(only),
-            _ => self.closers.iter().try_for_each(|&closer| self.writer.close(closer)),
+            _ => self.close_each(),
         }
+    }
+
+    #[cold]
+    fn close_each(self) -> Written {
+        self.closers.iter().try_for_each(|&closer| self.writer.close(closer))
     }
 }
 

@@ -1,41 +1,18 @@
 //! Writes what a serde `Deserializer` delivers as JSON text. Duplicate keys are kept, for the
 //! decoder to refuse.
 
-use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
+use super::buffer::Buffer;
 use super::writer::{Mode, NUMBER_TOKEN, Writer};
 use crate::json::Number;
 
-/// The most room that a thread keeps between texts.
-const KEPT_BYTES: usize = 64 << 10;
-
-thread_local! {
-    /// The last text's buffer. Growing a new one takes longer than decoding most values.
-    static SPARE: Cell<String> = const { Cell::new(String::new()) };
-}
-
-/// JSON text, whose buffer goes back to the thread.
-pub(crate) struct Transcoded(pub String);
-
-impl Drop for Transcoded {
-    fn drop(&mut self) {
-        if self.0.capacity() <= KEPT_BYTES {
-            self.0.clear();
-            // It fails only while the thread is ending.
-            _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.0)));
-        }
-    }
-}
-
-pub(crate) fn transcode<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Transcoded, D::Error> {
-    let mut writer = Writer::after(SPARE.try_with(Cell::take).unwrap_or_default(), Mode::Checking);
+pub(crate) fn transcode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Buffer, D::Error> {
+    let mut writer = Writer::new(Mode::Checking);
     AnyValue(&mut writer).deserialize(deserializer)?;
-    Ok(Transcoded(writer.finish()))
+    Ok(writer.finish())
 }
 
 struct AnyValue<'w>(&'w mut Writer);

@@ -4,6 +4,7 @@
 use serde::de::{Deserializer, Error as _};
 use serde::ser::Serialize;
 
+use super::buffer::FIRST_BYTES;
 use super::transcode::transcode;
 use super::writer::{Mode, Writer, write_checked};
 use super::{Schema, decode_text};
@@ -17,7 +18,7 @@ pub fn deserialize<'de, D: Deserializer<'de>, T: Described>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     match transcode(deserializer) {
-        Ok(text) => decode_described(&text.0).map_err(D::Error::custom),
+        Ok(text) => decode_described(&text).map_err(D::Error::custom),
         Err(error) => Err(error),
     }
 }
@@ -27,7 +28,7 @@ pub(crate) fn deserialize_plain<'de, D: Deserializer<'de>, T: Decode>(
     deserializer: D,
     expected: &str,
 ) -> Result<T, D::Error> {
-    let text = &transcode(deserializer)?.0;
+    let text = &*transcode(deserializer)?;
     decode_text(text, Limits::DEFAULT, T::decode, |_| {
         let ellipsis = if text.chars().nth(80).is_some() { "..." } else { "" };
         D::Error::custom(format_args!("expected {expected}, got {text:.80}{ellipsis}"))
@@ -57,9 +58,9 @@ pub fn constrain<Inner: Serialize + ?Sized, T: Described>(
 /// # Panics
 /// If `T`'s own `Serialize` fails, which only that of a user's own type can.
 pub fn to_json<T: Serialize + ?Sized>(value: &T) -> String {
-    let mut writer = Writer::new(Mode::Plain);
+    let mut writer = Writer::after(String::with_capacity(FIRST_BYTES), Mode::Plain);
     value.serialize(&mut writer).expect("a type that stands for JSON can be written as JSON");
-    writer.finish()
+    writer.into_text()
 }
 
 pub(crate) fn decode_described<T: Described>(text: &str) -> Result<T, CallError> {

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Schema;
+use super::buffer::Buffer;
 use crate::check::CallError;
 use crate::json::write::push_quoted_and;
 use crate::json::{Limit, Limits, MAX_DEPTH, plain_digits};
@@ -53,7 +54,7 @@ pub(crate) type Written = Result<(), WriteError>;
 pub(crate) fn write_checked<T: Serialize + ?Sized>(
     value: &T,
     schema: Schema<'_>,
-) -> Result<String, CallError> {
+) -> Result<Buffer, CallError> {
     let mut writer = Writer::new(Mode::Checking);
     match value.serialize(&mut writer) {
         Ok(()) => Ok(writer.finish()),
@@ -64,7 +65,7 @@ pub(crate) fn write_checked<T: Serialize + ?Sized>(
 impl Writer {
     #[inline]
     pub fn new(mode: Mode) -> Self {
-        Self::after(String::with_capacity(256), mode)
+        Self::after(Buffer::room(), mode)
     }
 
     #[inline]
@@ -73,7 +74,13 @@ impl Writer {
         Self { text, depth: 0, room, mode, expects_raw: false }
     }
 
-    pub fn finish(mut self) -> String {
+    #[inline]
+    pub fn finish(self) -> Buffer {
+        Buffer(self.into_text())
+    }
+
+    #[inline]
+    pub fn into_text(mut self) -> String {
         self.take_comma();
         self.text
     }

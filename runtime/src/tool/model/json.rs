@@ -137,7 +137,7 @@ struct Written(Json);
 
 impl<'de> Deserialize<'de> for Written {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Json::parse(&transcode(deserializer)?.0).map(Self).map_err(Error::custom)
+        Json::parse(&transcode(deserializer)?).map(Self).map_err(Error::custom)
     }
 }
 

@@ -86,6 +86,16 @@ impl Fault {
         self
     }
 
+    /// As [`Fault::expecting`], without the cost of a formatter.
+    #[inline]
+    pub(super) fn expecting_text(mut self, expected: &str) -> Self {
+        let start = self.text.len();
+        self.text.push_str(expected);
+        clip(&mut self.text, start + MAX_PART);
+        self.expected = start..self.text.len();
+        self
+    }
+
     pub(super) fn finding(mut self, found: impl Display) -> Self {
         self.found = self.append(found);
         self

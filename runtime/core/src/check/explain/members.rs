@@ -123,17 +123,19 @@ impl<'e> Walk<'e> {
     #[inline(never)]
     fn report_unknown(&mut self, visit: &Visit<'e>, key: Instance<'e>) -> Walked<Option<&'e str>> {
         let (graph, Visit { value: object, set, .. }) = (self.graph, visit);
-        let known = [self.nodes(set), &visit.possible].concat();
-        let declared =
-            graph.each(&known).map(|node| node.properties.len().max(node.required.len()));
+        let known: &[NodeId] = match (self.nodes(set), &visit.possible[..]) {
+            (&[only], []) => &[only],
+            (nodes, possible) => &[nodes, possible].concat(),
+        };
+        let declared = graph.each(known).map(|node| node.properties.len().max(node.required.len()));
         self.evaluator.spend(declared.sum::<usize>().saturating_mul(known.len()) / 16)?;
         let allowed = |name: &str| {
             let mut children = known.iter().filter_map(|&id| graph.property(id, name));
             children.all(|child| graph[child].kinds != Kinds::NONE)
         };
         // A key that another branch declares is no typo.
-        let is_elsewhere = || graph.declares(&graph.beneath(&known), key.text());
-        let meant = suggest::nearest(key.text(), &mut graph.declared(&known), &|name| {
+        let is_elsewhere = || graph.declares(&graph.beneath(known), key.text());
+        let meant = suggest::nearest(key.text(), &mut graph.declared(known), &|name| {
             allowed(name) && !object.has(name) && !is_elsewhere()
         });
         let mut fault = Fault::at(FaultKind::UnknownKey, key).finding_value("", key);
@@ -151,15 +153,15 @@ impl<'e> Walk<'e> {
                 }
                 fault.expecting(Wanted::new(graph, &wanted)).suggesting(meant)
             }
-            None => match known[..] {
-                [only] => fault.expecting(
+            None => match *known {
+                [only] => fault.expecting_text(
                     graph
                         .info(only)
                         .cache()
                         .keys
-                        .get_or_init(|| self.allowed_keys(&known, allowed).into()),
+                        .get_or_init(|| self.allowed_keys(known, allowed).into()),
                 ),
-                _ => fault.expecting(self.allowed_keys(&known, allowed)),
+                _ => fault.expecting(self.allowed_keys(known, allowed)),
             },
         };
         self.add(fault).map(|()| meant)
@@ -188,7 +190,7 @@ impl<'e> Walk<'e> {
         let mut fault = match cause {
             Some(cause) => Fault::missing(object, key)
                 .expecting(format_args!("{wanted}, since {} is given", Name(cause))),
-            None => Fault::missing(object, key).expecting(wanted),
+            None => Fault::missing(object, key).expecting_text(&wanted.text()),
         };
         // An open object takes a misspelt key as an extra member, so the fault stays here.
         let mut sent = object.members().take(TRIED).map(|(key, _)| key.text());

@@ -142,13 +142,15 @@ impl<'e> Walk<'e> {
                 && other.pointer() == fault.pointer()
                 && (other.expected() == fault.expected() || fault.kind() != FaultKind::NoMatch)
         };
-        if self.faults.iter().any(covers) {
+        if self.faults.is_empty() {
+            self.faults = vec![fault];
+        } else if self.faults.iter().any(covers) {
             return Ok(());
-        }
-        if self.is_full() {
+        } else if self.is_full() {
             return Err(WalkError::Enough);
+        } else {
+            self.faults.push(fault);
         }
-        self.faults.push(fault);
         if self.is_trial { Err(WalkError::Enough) } else { Ok(()) }
     }
 
@@ -342,7 +344,7 @@ impl<'e> Walk<'e> {
         let kind = if is_forbidden { FaultKind::Forbidden } else { broken };
         let fault = match kind {
             FaultKind::Pattern => Fault::at(kind, value).expecting(self.described(visit, shown)),
-            _ => Fault::at(kind, value).expecting(self.wanted(shown)),
+            _ => Fault::at(kind, value).expecting_text(&self.wanted(shown).text()),
         };
         let size = |noun| Count(value.len() as u64, noun);
         let fault = match (kind, value.view()) {

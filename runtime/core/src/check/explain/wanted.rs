@@ -1,6 +1,7 @@
 //! What a set of nodes accepts, in words. It names every constraint on the value itself, so that
 //! fixing one does not break the next.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt::{self, Display, Formatter};
 
@@ -234,12 +235,19 @@ fn constrained_kinds(summary: &Summary<'_>, constraints: &[Constraint<'_>]) -> K
 
 impl Display for Wanted<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text())
+    }
+}
+
+impl<'a> Wanted<'a> {
+    #[inline]
+    pub fn text(&self) -> Cow<'a, str> {
         match (self.nodes, self.depth) {
             // The words for a single node are kept: a model tends to make the same mistake again.
             (&[only], DEPTH) => {
-                out.write_str(self.graph.info(only).wording.get_or_init(|| self.words().into()))
+                Cow::Borrowed(self.graph.info(only).wording.get_or_init(|| self.words().into()))
             }
-            _ => out.write_str(&self.words()),
+            _ => self.words().into(),
         }
     }
 }

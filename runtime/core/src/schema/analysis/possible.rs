@@ -42,7 +42,11 @@ impl Graph {
     }
 
     /// Whether the `type` keywords of node `id` allow one of `kinds`.
+    #[inline]
     pub fn could_be(&self, id: NodeId, kinds: Kinds) -> bool {
+        if self.info(id).route == Route::Plain {
+            return self.info(id).kinds.overlaps(kinds);
+        }
         self.could(id, &|_, node| node.own_kinds(Mode::Strict).overlaps(kinds))
     }
 
