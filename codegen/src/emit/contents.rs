@@ -52,6 +52,8 @@ pub(super) struct Entry<'t> {
     pub has_partial: bool,
     /// Whether its decoder is likely to be in the caches, and so is worth code of its own.
     pub is_hot: bool,
+    /// Whether one call can have many values of it.
+    pub is_repeated: bool,
 }
 
 impl<'t> Entry<'t> {
@@ -112,7 +114,9 @@ impl<'t> Toolset<'t> {
             members += entry.named().members().len();
         }
         for module in &mut contents {
-            module.declared.iter_mut().for_each(|entry| entry.is_hot |= members <= FEW_MEMBERS);
+            for entry in &mut module.declared {
+                entry.is_hot = entry.is_repeated || members <= FEW_MEMBERS;
+            }
         }
         contents
     }
@@ -132,7 +136,8 @@ impl<'t> Toolset<'t> {
             is_root: role.is_some(),
             is_held,
             has_partial: partials.contains(&(at, id)),
-            is_hot: repeated.contains(&(at, id)),
+            is_hot: false,
+            is_repeated: repeated.contains(&(at, id)),
         }
     }
 
@@ -151,7 +156,7 @@ impl<'t> Toolset<'t> {
             is_root: entries.iter().any(|entry| entry.is_root),
             is_held: entries.iter().any(|entry| entry.is_held),
             has_partial: entries.iter().any(|entry| entry.has_partial),
-            is_hot: entries.iter().any(|entry| entry.is_hot),
+            is_repeated: entries.iter().any(|entry| entry.is_repeated),
             ..entries[0]
         }
     }

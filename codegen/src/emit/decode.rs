@@ -13,7 +13,7 @@ use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer, tokens};
 use super::text;
 use crate::rules::Table;
 use crate::shape::types::{
-    Arm, Choice, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type, Union, Variant,
+    Arm, Choice, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type, TypeId, Union, Variant,
 };
 
 pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream {
@@ -37,13 +37,26 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
         }
         None => body,
     };
+    // An item that is built in its list's own frame is not copied on its way there.
+    let inline = match entry.is_repeated && is_flat(entry) {
+        true => quote!(#[cfg_attr(not(debug_assertions), inline(always))]),
+        false => quote!(#[inline]),
+    };
     let ident = &name.ident;
     quote! {
         impl rt::Decode for #ident {
-            #[inline]
+            #inline
             fn decode(reader: &mut rt::Reader<'_>) -> rt::Decoded<Self> { #check #body }
         }
     }
+}
+
+/// Whether it is a small struct that holds no struct or union, so that inlining it cannot multiply out.
+fn is_flat(entry: &Entry<'_>) -> bool {
+    let (named, types) = (entry.named(), &entry.tool.shapes.types);
+    let is_simple = |&id: &TypeId| matches!(types[id].form, Form::StringEnum(_) | Form::Newtype(_));
+    matches!(&named.form, Form::Struct(record) if record.fields.len() <= 4)
+        && named.members().iter().all(|member| member.named().iter().all(is_simple))
 }
 
 pub(super) fn word(variant: &Variant) -> Option<&str> {

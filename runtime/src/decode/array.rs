@@ -11,7 +11,8 @@ const SHORT_TEXT: usize = 4096;
 
 impl Reader<'_> {
     /// Reads an array of at most `most` items.
-    #[inline]
+    // Out of line, so that the decoder of its items has the registers to itself.
+    #[inline(never)]
     pub(crate) fn list<T: Decode>(&mut self, most: usize) -> Decoded<Vec<T>> {
         self.open(b'[')?;
         if self.close(b']') {

@@ -52,14 +52,32 @@ impl Reader<'_> {
         self.other_key(&keys.words, extra)
     }
 
+    /// As [`Reader::key`], for `keys` that the optimiser knows. A few are quicker to compare all at once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn known_key(&mut self, keys: &KeyList) -> Decoded<Option<usize>> {
+        if keys.words.len() > 4 {
+            return self.key(keys, None);
+        }
+        match self.literal_key(&keys.words) {
+            None => self.other_key(&keys.words, None),
+            found => Ok(found),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn literal_key(&mut self, keys: &[Word]) -> Option<usize> {
+        let index = self.any_literal(keys)?;
+        self.advance_to(self.at);
+        Some(index)
+    }
+
     #[inline(never)]
     fn other_key(
         &mut self,
         keys: &[Word],
         extra: Option<&mut (dyn Extra + 'static)>,
     ) -> Decoded<Option<usize>> {
-        if let Some(index) = self.any_literal(keys) {
-            self.advance_to(self.at);
+        if let Some(index) = self.literal_key(keys) {
             return Ok(Some(index));
         }
         let key = self.with_str(|key| {

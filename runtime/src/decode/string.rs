@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Decoded, Reader, Stop};
+use super::{Decoded, Reader, Stop, require};
 use crate::decode::input::Input;
 use crate::json::simd::{self, Scratch, SmallString};
 
@@ -87,24 +87,12 @@ impl Reader<'_> {
             Ok(_) => self.at + 1,
             Err(plain_to) => plain_to,
         };
-        let (text, end) = self.counted_string(plain_to, least, most).ok_or(Stop)?;
-        self.at = end;
-        Ok(text)
-    }
-
-    #[inline(never)]
-    fn counted_string(
-        &self,
-        plain_to: usize,
-        least: usize,
-        most: usize,
-    ) -> Option<(SmallString, usize)> {
-        let fits = |content: &str| {
-            settles(content.len(), least, most) || (least..=most).contains(&content.chars().count())
-        };
-        let (text, end) =
-            self.string_from(plain_to, |content| fits(&content).then(|| content.into()))?;
-        Some((text?, end))
+        // The rest are read as a `String`: moving a `SmallString` out of a call stalls on its stores.
+        let may_be_long = most > SmallString::INLINE;
+        let found = if may_be_long { self.padded.medium_string(self.at) } else { Err(plain_to) };
+        let text = self.string_after(found)?;
+        require(has_length(&text, least, most))?;
+        Ok(Cow::<str>::Owned(text).into())
     }
 }
 
@@ -120,6 +108,17 @@ impl Input<'_> {
         let (content, length) = simd::unescape(self.0.get(at..)?.strip_prefix('"')?, &mut scratch)?;
         Some((take(content), at + 1 + length))
     }
+}
+
+/// Whether `text` has `least..=most` code points.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn has_length(text: &str, least: usize, most: usize) -> bool {
+    #[inline(never)]
+    fn count(text: &str) -> usize {
+        text.chars().count()
+    }
+
+    settles(text.len(), least, most) || (least..=most).contains(&count(text))
 }
 
 /// Whether any text of that many bytes has `least..=most` code points.

@@ -94,7 +94,7 @@ impl Slots<'_> {
                 }
             }
         }
-        let Some(slot) = reader.key(self.keys, None)? else { return Err(Stop) };
+        let Some(slot) = reader.known_key(self.keys)? else { return Err(Stop) };
         self.position = Position::value_of(slot);
         Ok(true)
     }

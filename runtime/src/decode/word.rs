@@ -80,8 +80,9 @@ impl AsRef<Self> for Literal {
 }
 
 /// One entry of a list that `keys` or [`words`] made. The list is its own hash table, so it
-/// must be searched whole.
+/// must be searched whole. Each entry fills one cache line.
 #[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
 pub struct Word {
     pub(super) literal: Literal,
     pub(super) text: &'static str,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::plan::{Lists, Plan};
 use crate::check::{size_bounds, within};
-use crate::decode::string::settles;
+use crate::decode::string::{has_length, settles};
 use crate::decode::{Decode, Decoded, Kind, Reader, Stop, require};
 use crate::json::simd::unlikely;
 use crate::json::{Kinds, Limit};
@@ -198,8 +198,7 @@ impl Interpreter {
         let (node, start, mut steps) =
             (&self.graph[id], reader.at, std::mem::take(&mut reader.steps));
         let passes = reader.with_str(|text| {
-            let fits = (settles(text.len(), plan.length.0, plan.length.1)
-                || plan.length.contains(text.chars().count()))
+            let fits = has_length(&text, plan.length.0, plan.length.1)
                 && (node.values.is_none() || self.graph.lists(id, &text))
                 && node.format.is_none_or(|format| format.matches(&text));
             match node.pattern.as_ref().filter(|_| fits) {

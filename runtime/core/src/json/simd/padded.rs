@@ -66,7 +66,12 @@ impl<'a> Padded<'a> {
             return Err(open);
         }
         let block = self.block(open + 1);
-        let length = specials(block, native::specials).trailing_zeros() as usize;
+        let found = specials(block, native::specials);
+        // Long strings cannot be predicted, and this tells of one sooner than the test below.
+        if found == 0 && !self.is_quote(open + 1 + BLOCK) {
+            return Err(open + 1 + BLOCK);
+        }
+        let length = found.trailing_zeros() as usize;
         let end = open + 1 + length;
         if self.is_quote(end) { Ok((block, length)) } else { Err(end) }
     }
@@ -104,7 +109,7 @@ impl<'a> Padded<'a> {
         let close = open + 1 + read;
         // SAFETY: a back end writes no uninitialised byte. It has stopped between escapes, so it has
         // written the text between two quotes, with ASCII in place of ASCII.
-        let content = || unsafe { owned([&block.map(|byte| byte.assume_init())], written) };
+        let content = || unsafe { owned([&*block.as_ptr().cast()], written) };
         self.is_quote(close).then(|| (content(), close + 1))
     }
 

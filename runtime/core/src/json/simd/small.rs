@@ -11,7 +11,7 @@ use super::padded::{Padded, widened_block};
 
 const INLINE: usize = 32;
 
-/// An immutable string that allocates only past 32 bytes.
+/// An immutable string that borrowed text of up to 32 bytes becomes without allocating.
 #[derive(Clone)]
 pub struct SmallString(Repr);
 
