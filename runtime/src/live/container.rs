@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 use super::nodes::Nodes;
-use crate::check::{position_near, size_bounds, within};
+use crate::check::{size_bounds, within};
 use crate::json::Kinds;
 use crate::schema::{Graph, NodeId};
 
@@ -23,8 +23,6 @@ pub(super) struct Container {
     declared: u64,
     /// The hashes of the other keys. A collision can only raise an error that is then dropped.
     others: Option<HashSet<u64>>,
-    /// The position of the property that is likely to come next.
-    expected: usize,
     required: usize,
 }
 
@@ -40,7 +38,6 @@ impl Container {
             may_change: false,
             declared: 0,
             others: None,
-            expected: 0,
             required: 0,
         }
     }
@@ -48,7 +45,7 @@ impl Container {
     /// Where `key` stands among the properties of the plain node.
     #[inline]
     pub fn position(&self, graph: &Graph, key: &str) -> Option<usize> {
-        position_near(graph, self.plain?, key, self.expected)
+        Some(graph.plain_property(self.plain?, key)?.0)
     }
 
     /// Counts `key`, which has this [`position`](Self::position), and says whether it is new.
@@ -56,8 +53,7 @@ impl Container {
     pub fn add_key(&mut self, graph: &Graph, key: &str, position: Option<usize>) -> bool {
         self.count += 1;
         if let Some((id, position)) = self.plain.zip(position) {
-            self.required += usize::from(graph.info(id).is_required[position]);
-            self.expected = position + 1;
+            self.required += usize::from(graph.info(id).properties[position].is_required);
         }
         match bit(position) {
             Some(bit) => {

@@ -7,7 +7,6 @@ use super::alternatives::{self, Alternative};
 use super::repairer::{Repairer, distinct};
 use super::spelling::Spellings;
 use crate::check::mistakes::may_respell;
-use crate::check::position_near;
 use crate::json::{Instance, Kinds, Limit, push_key};
 use crate::schema::{NodeId, Route};
 
@@ -36,14 +35,12 @@ impl<'m> Repairer<'m> {
             _ => None,
         };
         let plain = plain.filter(|&id| self.graph.info(id).route == Route::Plain);
-        let (empty, mut next, mut respelt) = (self.out.len(), 0, None);
+        let (empty, mut respelt) = (self.out.len(), None);
         for (key, value) in object.members() {
             let sent = key.text();
             // Most members are properties of a plain node, and pass as they are.
-            let position = plain.and_then(|id| position_near(self.graph, id, sent, next));
-            let property = plain.zip(position).map(|(id, at)| self.graph[id].properties[at].1);
-            if let Some((position, property)) = position.zip(property) {
-                next = position + 1;
+            let property = plain.and_then(|id| Some(self.graph.plain_property(id, sent)?.1.node));
+            if let Some(property) = property {
                 if self.evaluator().accepts(&[property], value)? {
                     self.key(sent, empty);
                     self.copy(value)?;

@@ -33,21 +33,6 @@ pub fn size_bounds(node: &Node, kind: Kinds) -> (Option<u64>, Option<u64>) {
     }
 }
 
-/// Where `key` stands in the `properties` of node `id`. Keys tend to come in order, so those from `next` on are tried first.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn position_near(graph: &Graph, id: NodeId, key: &str, next: usize) -> Option<usize> {
-    let properties = &graph[id].properties;
-    let end = properties.len().min(next + 8);
-    let mut position = next;
-    while position < end {
-        if properties[position].0 == key {
-            return Some(position);
-        }
-        position += 1;
-    }
-    graph.position(id, key)
-}
-
 /// Whether `count` items are enough for `contains`, and not too many.
 pub(crate) fn contains_enough(node: &Node, count: usize) -> bool {
     within(count, node.min_contains.or(Some(1)), node.max_contains)

@@ -24,7 +24,7 @@ pub use constraint_error::ConstraintError;
 pub use evaluate::Evaluator;
 pub use explain::{CallError, Fault, in_words};
 pub use fault_kind::FaultKind;
-pub use keywords::{bound_fault, breaks_bounds, position_near, size_bounds, takes, within};
+pub use keywords::{bound_fault, breaks_bounds, size_bounds, takes, within};
 pub(crate) use keywords::{contains_enough, missing_keys};
 pub use options::Options;
 pub use repair_kind::RepairKind;

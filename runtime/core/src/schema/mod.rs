@@ -35,7 +35,7 @@ pub use format::Format;
 pub use graph::Graph;
 pub use location::Location;
 pub use node::{Mode, Node, NodeId, RareKeywords};
-pub use node_info::{EnumSpellings, Route};
+pub use node_info::{EnumSpellings, Property, Route};
 pub use node_set::{IdMap, NodeSet, positions};
 pub use notes::Notes;
 pub use pattern::{OutOfSteps, Pattern, Regex, Steps};

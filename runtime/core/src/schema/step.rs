@@ -1,7 +1,7 @@
 //! The step from a value to its child: which nodes apply there. Verdicts, faults, repairs and the
 //! generator's types all take it here.
 
-use super::node_info::Names;
+use super::node_info::{KeyStart, Names, Property};
 use super::{Graph, NodeId, Pattern};
 use crate::json::{Instance, View};
 
@@ -58,6 +58,19 @@ impl Graph {
             return self.names(id).properties.get(key).copied();
         }
         properties.iter().position(|(name, _)| name == key)
+    }
+
+    /// The position of `key` and its property, if node `id` is plain and has it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn plain_property(&self, id: NodeId, key: &str) -> Option<(usize, Property)> {
+        let properties = &self.info(id).properties;
+        let position = if properties.len() > SCANNED || key.len() >= KeyStart::BYTES {
+            self.position(id, key)?
+        } else {
+            let start = KeyStart::of(key);
+            properties.iter().position(|property| property.key == start)?
+        };
+        Some((position, *properties.get(position)?))
     }
 
     /// Whether `key` is in the `required` of node `id`.

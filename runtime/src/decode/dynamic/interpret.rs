@@ -143,6 +143,8 @@ impl Interpreter {
                 return self.value(reader, id);
             }
         }
+        // Most refusals are of a wrong type, which needs no checker.
+        require(self.graph.info(id).kinds.overlaps(kind))?;
         self.checked(reader, id)
     }
 
@@ -312,7 +314,7 @@ impl Interpreter {
         };
         let node = &self.graph[id];
         let rest = node.additional_properties.or((!node.closes).then_some(self.anything));
-        require(others.get_or_insert_default().undeclared.insert(undeclared))?;
-        rest.map(Key::Other).ok_or(Stop)
+        let rest = rest.ok_or(Stop)?;
+        require(others.get_or_insert_default().undeclared.insert(undeclared)).map(|()| Key::Other(rest))
     }
 }

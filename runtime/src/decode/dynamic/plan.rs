@@ -137,9 +137,9 @@ impl Plan {
             listed.filter_map(Json::as_str).filter(|text| length.contains(text.chars().count()));
         let (first_word, first_key) = (lists.words.len() as u32, lists.keys.len() as u32);
         lists.words.extend(words.map(|text| Literal::new(text, VALUE)));
-        let properties = || properties.iter().zip(&info.is_required);
-        lists.keys.extend(properties().map(|((key, _), _)| Literal::new(key, KEY)));
-        lists.properties.extend(properties().map(|((_, id), is_required)| (*id, *is_required)));
+        let keys = properties.iter().take(info.properties.len());
+        lists.keys.extend(keys.map(|(key, _)| Literal::new(key, KEY)));
+        lists.properties.extend(info.properties.iter().map(|it| (it.node, it.is_required)));
         Self {
             direct,
             safe: info.safe,

@@ -7,10 +7,10 @@ use super::Fault;
 use super::walk::{Parent, Visit, Walk, Walked};
 use super::wanted::{Wanted, in_words};
 use crate::check::mistakes::{WRAPPERS, may_respell};
-use crate::check::{FaultKind, missing_keys, position_near};
+use crate::check::{FaultKind, missing_keys};
 use crate::json::quote::{Escaped, Name, Quoted, write_list};
 use crate::json::{Instance, Kinds, suggest};
-use crate::schema::{Child, Mode, Node, NodeId};
+use crate::schema::{Child, Mode, Node, NodeId, Property};
 use crate::slim::Collect;
 
 /// How many of an open object's keys are tried as misspellings of a missing one.
@@ -23,15 +23,8 @@ impl<'e> Walk<'e> {
         self.evaluator.spend(object.len().saturating_mul(visit.possible.len()) / 4)?;
         let leftovers = if plain.is_some() { Vec::new() } else { self.leftovers(visit)? };
         let may_be_open = parent.unsure || graph.each(&visit.possible).any(Node::opens);
-        let (mut next, mut declared, mut required, mut misspelt) = (0, 0, 0, Vec::new());
-        let (properties, is_required, needed) = match plain {
-            Some(id) => (
-                &graph[id].properties[..],
-                &graph.info(id).is_required[..],
-                graph[id].required.len(),
-            ),
-            None => (&[][..], &[][..], 0),
-        };
+        let (mut declared, mut required, mut misspelt) = (0, 0, Vec::new());
+        let needed = plain.map_or(0, |id| graph[id].required.len());
         for (key, value) in object.members() {
             let is_accepted = self.is_accepted(value);
             // With no required key left to find, there is nothing to learn from what the decoder has accepted.
@@ -40,16 +33,14 @@ impl<'e> Walk<'e> {
             }
             let name = key.text();
             // Most members are properties of a plain node.
-            if let Some(id) = plain
-                && let Some(position) = position_near(graph, id, name, next)
+            if let Some((_, Property { node, is_required, .. })) =
+                plain.and_then(|id| graph.plain_property(id, name))
             {
-                let is_required = is_required[position];
-                (next, declared) = (position + 1, declared + 1);
-                required += usize::from(is_required);
+                (declared, required) = (declared + 1, required + usize::from(is_required));
                 if !is_accepted {
                     let optional = value.is_null() && !is_required;
                     let parent = Parent { optional, unsure: parent.unsure, lists: None };
-                    self.visit_under(properties[position].1, value, parent)?;
+                    self.visit_under(node, value, parent)?;
                 }
                 continue;
             }
