@@ -13,7 +13,8 @@ use super::scope::{ERR, NONE, OK, SOME, Scope, float, integer, tokens};
 use super::text;
 use crate::rules::Table;
 use crate::shape::types::{
-    Arm, Choice, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type, TypeId, Union, Variant,
+    Arm, Choice, Content, Field, Form, Newtype, Presence, Requirement, Struct, Type, TypeId, Union,
+    Variant,
 };
 
 pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream {
@@ -190,11 +191,25 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, contents: &Contents<'_>)
     if newtype.requirements.is_empty() {
         return decode_into(scope, &newtype.inner, &quote!(Self));
     }
+    let tests = newtype.requirements.iter().map(|it| test(it, newtype, contents)).collect_vec();
+    let needs_text = newtype.requirements.iter().any(|it| matches!(it, Requirement::MultipleOf(_)));
+    let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
+    let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
+    quote! {
+        #numeral
+        let value: #inner = reader.read()?;
+        #(rt::require(#tests)?;)*
+        #ok(Self(value))
+    }
+}
+
+/// Whether the `value` of a `newtype` meets `requirement`.
+fn test(requirement: &Requirement, newtype: &Newtype, contents: &Contents<'_>) -> TokenStream {
     let literal = |number: &Number| match number.numeral().to_integer() {
         Some(whole) if newtype.inner != Type::F64 => integer(whole),
         _ => float(number.numeral().to_f64()),
     };
-    let test = |requirement: &Requirement| match requirement {
+    match requirement {
         Requirement::Pattern(source) => {
             let pattern = pattern(contents, source);
             quote!(reader.matches(&#pattern, &value)?)
@@ -216,16 +231,14 @@ fn decode_newtype(scope: &Scope<'_>, newtype: &Newtype, contents: &Contents<'_>)
             let values = values.iter().map(spelt);
             quote!([#(#values),*].contains(&value))
         }
-    };
-    let tests = newtype.requirements.iter().map(test).collect_vec();
-    let needs_text = newtype.requirements.iter().any(|it| matches!(it, Requirement::MultipleOf(_)));
-    let numeral = needs_text.then(|| quote!(let numeral = reader.numeral()?;));
-    let (inner, ok) = (scope.ty(&newtype.inner), scope.item(OK));
-    quote! {
-        #numeral
-        let value: #inner = reader.read()?;
-        #(rt::require(#tests)?;)*
-        #ok(Self(value))
+        Requirement::AnyOf(lists) => {
+            let all = |list: &Vec<Requirement>| {
+                let tests = list.iter().map(|it| test(it, newtype, contents));
+                quote!(#(#tests)&&*)
+            };
+            let each = lists.iter().map(all);
+            quote!(#(#each)||*)
+        }
     }
 }
 

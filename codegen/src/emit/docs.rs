@@ -65,7 +65,17 @@ fn remark(named: &Named) -> Option<String> {
         ));
     }
     let Form::Newtype(newtype) = &named.form else { return None };
-    let phrase = |requirement: &Requirement| match requirement {
+    let requirements = &newtype.requirements;
+    (!requirements.is_empty()).then(|| format!("It must {}.", all_of(requirements)))
+}
+
+fn all_of(requirements: &[Requirement]) -> String {
+    requirements.iter().map(in_words).collect_vec().join(" and ")
+}
+
+/// As it follows "must".
+fn in_words(requirement: &Requirement) -> String {
+    let phrase = match requirement {
         Requirement::Pattern(source) => {
             Constraint::Pattern(&pattern::owned(source.clone())).phrase(code)
         }
@@ -76,7 +86,10 @@ fn remark(named: &Named) -> Option<String> {
         Requirement::Bound(_, bound) => Constraint::ExclusiveMaximum(bound).phrase(code),
         Requirement::MultipleOf(step) => Constraint::MultipleOf(step).phrase(code),
         Requirement::OneOf(values) => Phrase::listed(values),
+        Requirement::AnyOf(lists) => {
+            let each = lists.iter().map(|list| all_of(list));
+            return format!("either {}", each.collect_vec().join(", or "));
+        }
     };
-    let phrases = newtype.requirements.iter().map(|it| phrase(it).to_string()).collect_vec();
-    (!phrases.is_empty()).then(|| format!("It must {}.", phrases.join(" and ")))
+    phrase.after_must()
 }

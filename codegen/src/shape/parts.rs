@@ -264,35 +264,39 @@ impl Shaper<'_> {
 
     /// The first keyword of `nodes` that bears on values of `kind` and that no type expresses.
     pub(super) fn inexpressible(&self, nodes: &[NodeId], kind: Kinds) -> Option<&'static str> {
+        self.schemas.each(nodes).find_map(|node| self.inexpressible_in(node, nodes, kind))
+    }
+
+    /// The same for one `node`, which applies together with `nodes`.
+    pub(super) fn inexpressible_in(
+        &self,
+        node: &Node,
+        nodes: &[NodeId],
+        kind: Kinds,
+    ) -> Option<&'static str> {
         let (array, object) = (kind == Kinds::ARRAY, kind == Kinds::OBJECT);
         let is_sealed =
             || self.schemas.each(nodes).any(|node| node.unevaluated_properties.is_some());
         let is_map = |node: &Node| {
             for_every_key(node).is_some() && node.additional_properties.is_none() && !is_sealed()
         };
-        self.schemas.each(nodes).find_map(|node| {
-            let first = [
-                ("oneOf", !node.one_of.is_empty()),
-                ("anyOf", !node.any_of.is_empty()),
-                ("if", node.condition.is_some()),
-                ("not", node.not.is_some_and(|not| self.schemas.kinds(&[not]).overlaps(kind))),
-                ("enum", node.values.is_some()),
-                (
-                    "patternProperties",
-                    object && !node.pattern_properties.is_empty() && !is_map(node),
-                ),
-                ("propertyNames", object && self.schemas.restricts_names(node)),
-            ];
-            let last = [
-                ("contains", array && node.contains.is_some()),
-                // These never apply to an array, but the positions of its items count on a check.
-                ("dependentSchemas", (object || array) && !node.dependent_schemas.is_empty()),
-            ];
-            let present = |list: &[(&'static str, bool)]| Some(list.iter().find(|it| it.1)?.0);
-            let own =
-                || node.constraints().find(|it| it.kinds().overlaps(kind) && !has_a_type(*it));
-            present(&first).or_else(|| own().map(Constraint::keyword)).or(present(&last))
-        })
+        let first = [
+            ("oneOf", !node.one_of.is_empty()),
+            ("anyOf", !node.any_of.is_empty()),
+            ("if", node.condition.is_some()),
+            ("not", node.not.is_some_and(|not| self.schemas.kinds(&[not]).overlaps(kind))),
+            ("enum", node.values.is_some()),
+            ("patternProperties", object && !node.pattern_properties.is_empty() && !is_map(node)),
+            ("propertyNames", object && self.schemas.restricts_names(node)),
+        ];
+        let last = [
+            ("contains", array && node.contains.is_some()),
+            // These never apply to an array, but the positions of its items count on a check.
+            ("dependentSchemas", (object || array) && !node.dependent_schemas.is_empty()),
+        ];
+        let present = |list: &[(&'static str, bool)]| Some(list.iter().find(|it| it.1)?.0);
+        let own = || node.constraints().find(|it| it.kinds().overlaps(kind) && !has_a_type(*it));
+        present(&first).or_else(|| own().map(Constraint::keyword)).or(present(&last))
     }
 
     fn has_shape(&self, part: &Part) -> bool {

@@ -1,7 +1,7 @@
 //! The types of strings, numbers and booleans.
 
 use toolcast_core::json::{Json, Kinds, Number};
-use toolcast_core::schema::{Bound, NodeId, NumberRules, Summary};
+use toolcast_core::schema::{Bound, NodeId, NumberRules, Span, Summary};
 use toolcast_core::slim::Collect;
 
 use super::parts::Part;
@@ -99,15 +99,38 @@ impl Shaper<'_> {
     }
 
     fn string(&self, nodes: &[NodeId]) -> Scalar {
-        let Summary { nodes, strings, .. } = Summary::of(self.schemas, nodes);
-        let formats = strings.formats.into_iter().map(Requirement::Format);
-        let patterns =
-            strings.patterns.iter().map(|it| Requirement::Pattern(it.source().to_owned()));
-        Scalar {
-            inner: Type::String(strings.length),
-            requirements: formats.chain(patterns).collect_vec(),
-            checked: self.inexpressible(&nodes, Kinds::STRING),
+        let summary = Summary::of(self.schemas, nodes);
+        let mut scalar = Scalar::new(Type::String(summary.strings.length), shapes(&summary));
+        scalar.checked = self.inexpressible(&summary.nodes, Kinds::STRING);
+        if scalar.checked == Some("anyOf")
+            && let Some(unions) = self.unions_of_shapes(&summary.nodes)
+        {
+            scalar.requirements.extend(unions);
+            scalar.checked = None;
         }
+        scalar
+    }
+
+    /// Each `anyOf` of `nodes`, if they only choose among formats and patterns, and nothing else needs the checker.
+    fn unions_of_shapes(&self, nodes: &[NodeId]) -> Option<Vec<Requirement>> {
+        let branch = |&id: &NodeId| {
+            let summary = Summary::of(self.schemas, &[id]);
+            let is_plain = self.schemas.passing_kinds(&[id]).overlaps(Kinds::STRING)
+                && summary.strings.length == Span::default()
+                && self.inexpressible(&summary.nodes, Kinds::STRING).is_none();
+            Some(shapes(&summary)).filter(|shapes| is_plain && !shapes.is_empty())
+        };
+        let mut unions = Vec::new();
+        for mut node in self.schemas.each(nodes).cloned() {
+            let branches = std::mem::take(&mut node.any_of);
+            if self.inexpressible_in(&node, nodes, Kinds::STRING).is_some() {
+                return None;
+            }
+            if !branches.is_empty() {
+                unions.push(Requirement::AnyOf(branches.iter().map(branch).try_collect_vec()?));
+            }
+        }
+        Some(unions)
     }
 
     fn number(&self, nodes: &[NodeId]) -> Scalar {
@@ -124,6 +147,13 @@ impl Shaper<'_> {
         scalar.checked = inexpressible.or(scalar.checked);
         scalar
     }
+}
+
+/// The formats and patterns that a string must have.
+fn shapes(Summary { strings, .. }: &Summary<'_>) -> Vec<Requirement> {
+    let formats = strings.formats.iter().copied().map(Requirement::Format);
+    let patterns = strings.patterns.iter().map(|it| Requirement::Pattern(it.source().to_owned()));
+    formats.chain(patterns).collect_vec()
 }
 
 fn is_whole(summary: &Summary<'_>) -> bool {

@@ -185,13 +185,14 @@ impl Server {
         self.context.clone().with_short_id(Some(id)).with(request)
     }
 
-    async fn call(
+    /// Checks that the call's tool is offered, and its headers.
+    fn admit(
         &self,
         call: CallToolRequestParams,
-        context: Context,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let (served, request) = (Arc::clone(&self.served.borrow()), request_in(&context));
-        let is_offered = |tool: &&Definition| self.is_offered(&context, tool);
+        context: &Context,
+    ) -> Result<(Arc<ServedTools>, SingleCall), ErrorData> {
+        let (served, request) = (Arc::clone(&self.served.borrow()), request_in(context));
+        let is_offered = |tool: &&Definition| self.is_offered(context, tool);
         if served.definitions.resolve(&call.name).filter(is_offered).is_none() {
             let offered = served.definitions.tools().iter().filter(is_offered);
             let names: Vec<_> = offered.map(Definition::wire_name).collect();
@@ -205,28 +206,33 @@ impl Server {
             headers::check(&http.headers, &tool.input_schema, call.arguments.as_ref())
                 .map_err(|mismatch| ErrorData::header_mismatch(mismatch, None))?;
         }
-        let internal = |message: String| ErrorData::internal_error(message, None);
-        let finished =
-            run_call(&served, single_call(call, request), context.clone(), request).await;
-        let (outcome, result) =
-            finished.as_deref().ok_or_else(|| internal("the server is shutting down".into()))?;
-        // The client may not be told why, so the log is the only place for it.
-        match outcome.result() {
-            Err(error) if error.is_fatal() => {
-                tracing::error!(tool = outcome.name(), ?error, "fatal")
-            }
-            Err(error) if error.is_hidden() => {
-                tracing::warn!(tool = outcome.name(), ?error, "failed")
-            }
-            _ => {}
+        Ok((served, single_call(call, request)))
+    }
+}
+
+fn response_to(
+    finished: Option<Finished>,
+    request: &RequestContext<RoleServer>,
+) -> Result<CallToolResponse, ErrorData> {
+    let internal = |message: String| ErrorData::internal_error(message, None);
+    let (outcome, result) =
+        finished.as_deref().ok_or_else(|| internal("the server is shutting down".into()))?;
+    // The client may not be told why, so the log is the only place for it.
+    match outcome.result() {
+        Err(error) if error.is_fatal() => {
+            tracing::error!(tool = outcome.name(), ?error, "fatal")
         }
-        match result.status {
-            Status::UnknownTool => Err(ErrorData::invalid_params(result.reply.to_string(), None)),
-            Status::Fatal => Err(internal(result.reply.to_string())),
-            Status::Success | Status::Failure => {
-                let result = result_of(result, takes_any(request));
-                result.map(Into::into).map_err(|error| internal(error.to_string()))
-            }
+        Err(error) if error.is_hidden() => {
+            tracing::warn!(tool = outcome.name(), ?error, "failed")
+        }
+        _ => {}
+    }
+    match result.status {
+        Status::UnknownTool => Err(ErrorData::invalid_params(result.reply.to_string(), None)),
+        Status::Fatal => Err(internal(result.reply.to_string())),
+        Status::Success | Status::Failure => {
+            let result = result_of(result, takes_any(request));
+            result.map(Into::into).map_err(|error| internal(error.to_string()))
         }
     }
 }
@@ -347,7 +353,13 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         request: RequestContext<RoleServer>,
     ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
-        self.call(call, self.context_of(request))
+        let context = self.context_of(request);
+        let admitted = self.admit(call, &context);
+        // Boxed for the same reason as `listen`.
+        Box::pin(async move {
+            let ((served, call), request) = (admitted?, request_in(&context));
+            response_to(run_call(&served, call, context.clone(), request).await, request)
+        })
     }
 }
 

@@ -315,6 +315,7 @@ impl Interpreter {
         let node = &self.graph[id];
         let rest = node.additional_properties.or((!node.closes).then_some(self.anything));
         let rest = rest.ok_or(Stop)?;
-        require(others.get_or_insert_default().undeclared.insert(undeclared)).map(|()| Key::Other(rest))
+        require(others.get_or_insert_default().undeclared.insert(undeclared))
+            .map(|()| Key::Other(rest))
     }
 }

@@ -189,7 +189,9 @@ impl Writer {
 
     #[inline]
     fn take_comma(&mut self) {
-        self.text.truncate(self.text.strip_suffix(',').unwrap_or(&self.text).len());
+        if self.text.ends_with(',') {
+            self.text.pop();
+        }
     }
 
     /// Checks the room that was taken up to the last value's comma.

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::block::{is_special, specials, unlikely};
+use super::block::{is_special, unlikely};
 use super::native;
-use super::padded::BLOCK;
+use super::specials::{BLOCK, mask};
 
 /// The escape of each special byte, and last its length.
 static ESCAPES: [[u8; 8]; 128] = {
@@ -118,7 +118,7 @@ fn push_any(out: &mut String, text: &str) {
         for (source, Range { mut start, end }) in parts {
             while start < end {
                 let block = block_at(source, start);
-                let mut found = specials(block, native::specials);
+                let mut found = mask(block);
                 target.add(shift + start).cast::<[u8; BLOCK]>().write(*block);
                 while found != 0 {
                     let at = start + found.trailing_zeros() as usize;
