@@ -21,10 +21,7 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
     let (scope, named, name) = (&contents.scope(entry), entry.named(), entry.name());
     let body = match &named.form {
         Form::Struct(record) => decode_struct(scope, record, &name.members, entry.is_hot),
-        Form::StringEnum(words) => {
-            let table = word_table(words.iter().filter_map(word));
-            quote!(#table reader.word_of(&WORDS, Self::ALL))
-        }
+        Form::StringEnum(_) => quote!(reader.word_of()),
         Form::Union(union) => {
             UnionDecoder { scope, table: contents.table, union, names: &name.members }.decode()
         }
@@ -44,12 +41,35 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
         false => quote!(#[inline]),
     };
     let ident = &name.ident;
+    let words = match &named.form {
+        Form::StringEnum(words) => string_enum(ident, words),
+        _ => quote!(),
+    };
     quote! {
+        #words
         impl rt::Decode for #ident {
             #inline
             fn decode(reader: &mut rt::Reader<'_>) -> rt::Decoded<Self> { #check #body }
         }
     }
+}
+
+fn string_enum(ident: &Ident, words: &[Variant]) -> TokenStream {
+    let table = word_table(words.iter().filter_map(word));
+    quote! {
+        impl rt::StringEnum for #ident {
+            const VALUES: &'static [Self] = Self::ALL;
+            #[inline]
+            fn words() -> &'static [rt::Word] { #table &WORDS }
+        }
+    }
+}
+
+/// Whether its words are all that `ty` has to pass.
+fn is_plain_enum(scope: &Scope<'_>, ty: &Type) -> bool {
+    let &Type::Named(id) = ty else { return false };
+    let named = &scope.shapes.types[id];
+    matches!(named.form, Form::StringEnum(_)) && named.checked.is_none()
 }
 
 /// Whether it is a small struct that holds no struct or union, so that inlining it cannot multiply out.
@@ -100,6 +120,10 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident], is_hot: bo
             let via = scope.decoded_as(&field.ty);
             before.extend(quote!(let mut #slot = #none::<#via>;));
             after.extend(quote!(let #slot = rt::DecodeVia::into_output(#slot);));
+        } else if !is_unrolled && is_plain_enum(scope, &field.ty) {
+            let ty = scope.ty(&field.ty);
+            before.extend(quote!(let mut #slot = rt::EnumSlot::of::<#ty>();));
+            after.extend(quote!(let #slot = #slot.value();));
         } else {
             before.extend(quote!(let mut #slot = #none;));
         }

@@ -9,29 +9,34 @@ pub const MAX_OFFERED: usize = 16;
 #[derive(Debug)]
 pub struct NameTable<const N: usize, const SLOTS: usize> {
     slots: [u32; SLOTS],
-    names: [&'static str; N],
+    names: [(Fingerprint, &'static str); N],
 }
 
 impl<const N: usize, const SLOTS: usize> NameTable<N, SLOTS> {
     pub const fn new(names: [&'static str; N]) -> Self {
         let (mut slots, mut index) = ([u32::MAX; SLOTS], 0);
+        let mut entries = [(Fingerprint::of(""), ""); N];
         while index < N {
-            let mut slot = Fingerprint::of(names[index]).hash(0);
+            entries[index] = (Fingerprint::of(names[index]), names[index]);
+            let mut slot = entries[index].0.hash(0);
             while slots[slot % SLOTS] != u32::MAX {
                 slot += 1;
             }
             slots[slot % SLOTS] = index as u32;
             index += 1;
         }
-        Self { slots, names }
+        Self { slots, names: entries }
     }
 
     #[inline]
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        let mut slot = Fingerprint::of(name).hash(0) % SLOTS;
+        let sent = Fingerprint::of(name);
+        let mut slot = sent.hash(0) % SLOTS;
         loop {
             let index = self.slots[slot] as usize;
-            if *self.names.get(index)? == name {
+            let (fingerprint, known) = self.names.get(index)?;
+            // Up to 32 bytes a fingerprint holds the whole name, whose text then need not be fetched.
+            if fingerprint.equals(&sent) && (name.len() <= 32 || *known == name) {
                 return Some(index);
             }
             slot = (slot + 1) % SLOTS;
@@ -69,6 +74,12 @@ impl Fingerprint {
             [0; 4]
         };
         Self { words, length }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn equals(&self, other: &Self) -> bool {
+        let ([a, b, c, d], [e, f, g, h]) = (self.words, other.words);
+        (a ^ e) | (b ^ f) | (c ^ g) | (d ^ h) | (self.length ^ other.length) as u64 == 0
     }
 
     /// 32 bits, which each seed spreads differently.

@@ -1,7 +1,6 @@
 //! Arrays, and how much room to give them.
 
 use super::{Decode, Decoded, Reader, Stop, require};
-use crate::json::simd::unlikely;
 
 /// The most that a guess reserves, unless more text is left: common allocators serve this much from
 /// a thread's cache.
@@ -14,12 +13,7 @@ impl Reader<'_> {
     // Out of line, so that the decoder of its items has the registers to itself.
     #[inline(never)]
     pub(crate) fn list<T: Decode>(&mut self, most: usize) -> Decoded<Vec<T>> {
-        self.open(b'[')?;
-        if self.close(b']') {
-            return Ok(Vec::new());
-        }
-        let mut room = self.guess_length(size_of::<T>(), most);
-        self.spend(room * size_of::<T>())?;
+        let Some(mut room) = self.open_list(size_of::<T>(), most)? else { return Ok(Vec::new()) };
         let mut items = Vec::with_capacity(room);
         loop {
             if items.len() == room {
@@ -41,10 +35,21 @@ impl Reader<'_> {
         Ok(items)
     }
 
+    /// Enters an array, and gives the number of items to make room for. An empty one is left again.
+    #[inline(never)]
+    fn open_list(&mut self, item_size: usize, most: usize) -> Decoded<Option<usize>> {
+        self.open(b'[')?;
+        if self.close(b']') {
+            return Ok(None);
+        }
+        let room = self.guess_length(item_size, most);
+        self.spend(room * item_size).map(|()| Some(room))
+    }
+
     /// The next size of a list whose `room` is used up.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cold]
+    #[inline(never)]
     fn grow(&mut self, room: usize, item_size: usize, most: usize) -> Decoded<usize> {
-        unlikely();
         if room == most {
             return Err(Stop);
         }

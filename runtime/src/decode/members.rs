@@ -2,9 +2,11 @@
 //!
 //! A program with many tools meets them in turn, so code of each struct's own would miss the caches.
 
+use std::hint::select_unpredictable;
+
 use super::keys::KeyList;
 use super::object::Extra;
-use super::{Decode, Decoded, Reader, Stop, require};
+use super::{Decode, Decoded, Reader, Stop, StringEnum, Word, require};
 
 /// Where the value of one member goes.
 pub enum Slot<'s> {
@@ -68,6 +70,35 @@ impl Fill for Constant {
             return Ok(());
         }
         require(reader.constant(&[self.json])?.is_some())
+    }
+}
+
+/// The slot of a string enum. It has no type of its own, so that all enums share one decoder.
+#[derive(Debug)]
+pub struct EnumSlot {
+    words: &'static [Word],
+    /// Past the words until the slot is filled.
+    index: usize,
+}
+
+impl EnumSlot {
+    #[inline]
+    pub fn of<T: StringEnum>() -> Self {
+        Self { words: T::words(), index: usize::MAX }
+    }
+
+    #[inline]
+    pub fn value<T: StringEnum>(self) -> Option<T> {
+        // A branch here would be in each tool's own code, which the processor has seldom seen.
+        let last = T::VALUES.len().checked_sub(1)?;
+        select_unpredictable(self.index <= last, Some(T::VALUES[self.index.min(last)]), None)
+    }
+}
+
+impl Fill for EnumSlot {
+    fn fill(&mut self, reader: &mut Reader<'_>) -> Decoded<()> {
+        require(self.index == usize::MAX)?;
+        reader.word(self.words).map(|index| self.index = index)
     }
 }
 

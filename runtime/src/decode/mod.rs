@@ -44,11 +44,11 @@ pub use entry::{
 };
 pub(crate) use envelope::{Envelope, Part};
 pub use keys::{Keys, keys};
-pub use members::{Constant, Slot};
+pub use members::{Constant, EnumSlot, Slot};
 pub use object::Extra;
 use object::OpenObject;
 pub use plain::{Decode, Described};
 pub use reader::{Kind, Reader};
 pub use stop::{Decoded, Stop, require};
 pub use user_type::{DecodeVia, Direct, NumberWithin, UserType};
-pub use word::{Word, words};
+pub use word::{StringEnum, Word, words};

@@ -61,13 +61,13 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn long_string(&self, plain_to: usize) -> Option<(String, usize)> {
-        if plain_to < self.at + 32
-            && self.input.byte(plain_to) == b'\\'
-            && let Some(found) = self.padded.short_unescaped(self.at)
-        {
-            return Some(found);
+        let own = |content: Cow<'_, str>| content.into_owned();
+        if self.input.byte(plain_to) != b'\\' {
+            return self.string_from(plain_to, own);
         }
-        self.string_from(plain_to, |content| content.into_owned())
+        let may_be_short = plain_to < self.at + 32 && self.input.byte(plain_to + 1) != b'u';
+        let short = if may_be_short { self.padded.short_unescaped(self.at) } else { None };
+        short.or_else(|| self.input.with_escaped(self.at, own))
     }
 
     /// Reads a string of `least..=most` code points.

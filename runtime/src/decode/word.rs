@@ -98,6 +98,14 @@ impl AsRef<Literal> for Word {
     }
 }
 
+/// A generated enum whose values are all strings.
+pub trait StringEnum: Copy + 'static {
+    const VALUES: &'static [Self];
+
+    /// The spelling of each value.
+    fn words() -> &'static [Word];
+}
+
 /// The values of a string enum.
 pub const fn words<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
     list(&texts, VALUE)
@@ -146,11 +154,11 @@ impl Reader<'_> {
         self.try_word(words).ok_or(Stop)
     }
 
-    /// Reads one of `words`, and gives the value at its index.
+    /// Reads a value of a string enum.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn word_of<T: Copy>(&mut self, words: &[Word], values: &[T]) -> Decoded<T> {
-        match self.word(words) {
-            Ok(index) if index < values.len() => Ok(values[index]),
+    pub fn word_of<T: StringEnum>(&mut self) -> Decoded<T> {
+        match self.word(T::words()) {
+            Ok(index) if index < T::VALUES.len() => Ok(T::VALUES[index]),
             _ => Err(Stop),
         }
     }

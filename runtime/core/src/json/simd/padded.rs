@@ -23,8 +23,7 @@ impl<'a> Padded<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(text: &'a str) -> Self {
         let end_start = text.len().saturating_sub(BLOCK);
-        let last = text.as_bytes().last_chunk().copied().unwrap_or_else(|| widened_block(text));
-        let end = [last, [0; BLOCK], [0; BLOCK]];
+        let end = [widened_block(&text.as_bytes()[end_start..]), [0; BLOCK], [0; BLOCK]];
         Self { text, end, end_start }
     }
 
@@ -143,12 +142,14 @@ unsafe fn owned<const N: usize>(blocks: [&[u8; BLOCK]; N], length: usize) -> Str
     }
 }
 
-/// `text`, which must fit, and then zeros.
-#[inline]
-pub(super) fn widened_block(text: &str) -> [u8; BLOCK] {
-    let (low, high) = match text.as_bytes().split_first_chunk() {
-        Some((first, rest)) => (*first, widened(rest)),
-        None => (widened(text.as_bytes()).to_le_bytes(), 0),
+/// `text`, which must fit, and then zeros. All lengths from half a block on take one path.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn widened_block(text: &[u8]) -> [u8; BLOCK] {
+    let (low, high) = match (text.first_chunk(), text.last_chunk()) {
+        (Some(first), Some(last)) => {
+            (*first, u128::from_le_bytes(*last).unbounded_shr(8 * (BLOCK - text.len()) as u32))
+        }
+        _ => (widened(text).to_le_bytes(), 0),
     };
     let mut bytes = [0; BLOCK];
     bytes[..16].copy_from_slice(&low);

@@ -78,9 +78,10 @@ impl From<Cow<'_, str>> for SmallString {
     #[inline]
     fn from(text: Cow<'_, str>) -> Self {
         Self(match text {
-            Cow::Borrowed(text) if text.len() <= INLINE => {
-                Repr::Inline { length: Length::new(text.len()), bytes: Block(widened_block(text)) }
-            }
+            Cow::Borrowed(text) if text.len() <= INLINE => Repr::Inline {
+                length: Length::new(text.len()),
+                bytes: Block(widened_block(text.as_bytes())),
+            },
             text => Repr::Heap(text.into_owned()),
         })
     }

@@ -12,9 +12,9 @@ pub(super) fn specials(block: &[u8; 16]) -> u32 {
     // SAFETY: this module is compiled only with SSE2, and the load reads exactly `block`.
     unsafe {
         let bytes = _mm_loadu_si128(block.as_ptr().cast());
-        // Flipping bit 1 keeps the controls below 0x20 and moves the quote, alone, to 0x20.
-        let flipped = _mm_xor_si128(bytes, _mm_set1_epi8(2));
-        let low = _mm_cmpeq_epi8(_mm_min_epu8(flipped, _mm_set1_epi8(0x20)), flipped);
+        // This moves the controls and the quote, alone, to the 33 highest signed bytes.
+        let flipped = _mm_xor_si128(bytes, _mm_set1_epi8(0x7d));
+        let low = _mm_cmpgt_epi8(flipped, _mm_set1_epi8(0x5e));
         let backslashes = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b'\\' as i8));
         _mm_movemask_epi8(_mm_or_si128(low, backslashes)) as u32
     }
