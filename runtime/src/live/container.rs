@@ -53,7 +53,7 @@ impl Container {
     pub fn add_key(&mut self, graph: &Graph, key: &str, position: Option<usize>) -> bool {
         self.count += 1;
         if let Some((id, position)) = self.plain.zip(position) {
-            self.required += usize::from(graph.info(id).properties[position].is_required);
+            self.required += usize::from(graph.info(id).properties.list[position].is_required);
         }
         match bit(position) {
             Some(bit) => {

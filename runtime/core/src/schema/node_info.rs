@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+use super::properties::Properties;
 use super::{Constraint, Mode, Node, NodeId};
-use crate::json::simd::widened;
 use crate::json::{Instance, Json, Kinds, Number, NumberKey, Text};
-use crate::slim::{Collect, PushAll, SmallSet};
+use crate::slim::Collect;
 
 #[derive(Debug, Clone, Default)]
 pub struct NodeInfo {
@@ -17,35 +17,12 @@ pub struct NodeInfo {
     pub free: Kinds,
     /// Every float from one to the other passes the node's own keywords, however it was spelt.
     pub safe: (f64, f64),
-    /// In their order. Empty unless the route is plain.
-    pub properties: Box<[Property]>,
+    /// Empty unless the route is plain.
+    pub properties: Properties,
     /// What the node accepts, in the words of a message.
     pub wording: OnceLock<Box<str>>,
     pub(super) inferred: OnceLock<Inferred>,
     cache: OnceLock<Box<Cache>>,
-}
-
-/// All that a walk through an object needs of one property. Reading the key's own text as well would
-/// miss the cache once for each member.
-#[derive(Debug, Clone, Copy)]
-pub struct Property {
-    pub(super) key: KeyStart,
-    pub node: NodeId,
-    pub is_required: bool,
-}
-
-/// The first bytes of a key, and last its length. A key shorter than this is all there.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct KeyStart([u64; 2]);
-
-impl KeyStart {
-    pub const BYTES: usize = 16;
-
-    #[inline]
-    pub fn of(key: &str) -> Self {
-        let start = widened(&key.as_bytes()[..key.len().min(Self::BYTES - 1)]);
-        Self([start as u64, (start >> 64) as u64 | (key.len().min(255) as u64) << 56])
-    }
 }
 
 /// Answers that most nodes are never asked for.
@@ -155,25 +132,16 @@ impl NodeInfo {
     }
 
     pub(super) fn of(node: &Node) -> Self {
-        let required = SmallSet::of(node.required.iter().map(Text::as_str));
-        let mut properties = Vec::with_capacity(node.properties.len());
-        properties.push_all(node.properties.iter().map(|&(ref key, node)| Property {
-            key: KeyStart::of(key),
-            node,
-            is_required: required.contains(&key.as_str()),
-        }));
-        let declared = properties.iter().filter(|property| property.is_required).count();
+        let properties = Properties::of(node);
+        let declared = properties.list.iter().filter(|property| property.is_required).count();
         let route = route(node, declared == node.required.len());
-        if route != Route::Plain {
-            properties.clear();
-        }
         let kinds = node.own_kinds(Mode::Strict);
         Self {
             route,
             kinds,
             free: if node.values.is_some() { Kinds::NONE } else { kinds.without(limited(node)) },
             safe: safe_range(node),
-            properties: properties.into(),
+            properties: if route == Route::Plain { properties } else { Properties::default() },
             ..Self::default()
         }
     }

@@ -1,8 +1,8 @@
 //! The step from a value to its child: which nodes apply there. Verdicts, faults, repairs and the
 //! generator's types all take it here.
 
-use super::node_info::{KeyStart, Names, Property};
-use super::{Graph, NodeId, Pattern};
+use super::node_info::Names;
+use super::{Graph, NodeId, Pattern, Property};
 use crate::json::{Instance, View};
 
 /// Lists up to this long are scanned, and longer ones are hashed.
@@ -64,13 +64,8 @@ impl Graph {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn plain_property(&self, id: NodeId, key: &str) -> Option<(usize, Property)> {
         let properties = &self.info(id).properties;
-        let position = if properties.len() > SCANNED || key.len() >= KeyStart::BYTES {
-            self.position(id, key)?
-        } else {
-            let start = KeyStart::of(key);
-            properties.iter().position(|property| property.key == start)?
-        };
-        Some((position, *properties.get(position)?))
+        let position = properties.guess(key).or_else(|| self.position(id, key))?;
+        Some((position, *properties.list.get(position)?))
     }
 
     /// Whether `key` is in the `required` of node `id`.

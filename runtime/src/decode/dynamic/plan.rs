@@ -137,9 +137,9 @@ impl Plan {
             listed.filter_map(Json::as_str).filter(|text| length.contains(text.chars().count()));
         let (first_word, first_key) = (lists.words.len() as u32, lists.keys.len() as u32);
         lists.words.extend(words.map(|text| Literal::new(text, VALUE)));
-        let keys = properties.iter().take(info.properties.len());
+        let keys = properties.iter().take(info.properties.list.len());
         lists.keys.extend(keys.map(|(key, _)| Literal::new(key, KEY)));
-        lists.properties.extend(info.properties.iter().map(|it| (it.node, it.is_required)));
+        lists.properties.extend(info.properties.list.iter().map(|it| (it.node, it.is_required)));
         Self {
             direct,
             safe: info.safe,

@@ -51,7 +51,7 @@ impl<'e> Walk<'e> {
             let unsure = may_be_open || graph.declares(&visit.possible, name);
             let refused = !unsure && graph.is_closed(self.nodes(set))
                 || graph.each(self.nodes(&(set.end..self.top()))).any(|it| it.kinds == Kinds::NONE);
-            if refused && !graph.declares(self.nodes(set), name) {
+            if refused && (plain.is_some() || !graph.declares(self.nodes(set), name)) {
                 self.evaluator.scratch.applied.truncate(set.end);
                 let is_beyond = self.limits.defers_repairable
                     && plain.is_some_and(|id| !may_respell(name, &mut graph.declared(&[id])));

@@ -37,7 +37,7 @@ pub use padded::{Padded, equal_bytes};
 pub use portable::eight_digits;
 pub use quote::{push_quoted, push_quoted_and};
 pub(crate) use search::find_special_in_fresh;
-pub use search::{find_special, find_special_soon, is_plain_ascii};
+pub use search::{find_special, find_special_soon, is_plain_ascii, positions_of};
 pub use small::SmallString;
 pub use specials::Specials;
 pub use unescape::{Scratch, escape, unescape};

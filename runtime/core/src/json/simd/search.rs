@@ -62,12 +62,18 @@ fn find_special_near_end(bytes: &[u8], at: usize) -> usize {
     at + (found >> (at - start)).trailing_zeros() as usize
 }
 
+/// A bit for each place of `block` that has `byte`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn positions_of(byte: u8, block: &[u8; 16]) -> u32 {
+    native::equal_bytes(block, &[byte; 16])
+}
+
 /// Whether `text` is printable ASCII, with no special byte and neither of `others`.
 #[inline]
 pub fn is_plain_ascii(text: &str, others: [u8; 2]) -> bool {
     let found = |block: &[u8; 16]| {
         let is_ascii = u128::from_le_bytes(*block) & u128::from_le_bytes([0x80; 16]) == 0;
-        let each = |byte| native::equal_bytes(block, &[byte; 16]);
+        let each = |byte| positions_of(byte, block);
         native::specials(block)
             | each(0x7f)
             | each(others[0])
