@@ -1,6 +1,6 @@
 //! Writes JSON around values that are already JSON text, which keep their bytes.
 
-pub use super::simd::{push_quoted, push_quoted_and};
+pub use super::simd::push_quoted;
 
 /// Appends `text` as the inside of a JSON string.
 pub fn push_escaped(out: &mut String, text: &str) {

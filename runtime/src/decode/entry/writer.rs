@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Schema;
 use super::buffer::Buffer;
 use crate::check::CallError;
-use crate::json::write::push_quoted_and;
+use crate::json::simd::{push_other, try_push_quoted};
 use crate::json::{Limit, Limits, MAX_DEPTH, plain_digits};
 
 /// How serde_json names a number that it passes as text, if `arbitrary_precision` is on.
@@ -93,22 +93,29 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    // This and `key` call nothing but as their last step, and so need no frame.
+    #[inline(never)]
     pub fn string(&mut self, text: &str) -> Written {
-        if self.expects_raw {
-            self.expects_raw = false;
+        if !self.expects_raw && try_push_quoted(&mut self.text, text, ",") {
+            return self.check_value();
+        }
+        self.other_string(text, b',')
+    }
+
+    #[inline(never)]
+    pub fn key(&mut self, key: &str) -> Written {
+        if try_push_quoted(&mut self.text, key, ":") { Ok(()) } else { self.other_string(key, b':') }
+    }
+
+    #[inline(never)]
+    fn other_string(&mut self, text: &str, mark: u8) -> Written {
+        if std::mem::take(&mut self.expects_raw) {
             return self.raw(text);
         }
         self.check_room(text.len())?;
-        push_quoted_and(&mut self.text, text, ",");
+        push_other(&mut self.text, text);
+        self.text.push(char::from(mark & 0x7f));
         self.check_value()
-    }
-
-    #[inline]
-    pub fn key(&mut self, key: &str) -> Written {
-        self.check_room(key.len())?;
-        push_quoted_and(&mut self.text, key, ":");
-        Ok(())
     }
 
     /// Ends the key that was written from `start` on. It may need quotes, since a user's map may have integer keys.
@@ -197,17 +204,19 @@ impl Writer {
     /// Checks the room that was taken up to the last value's comma.
     #[inline]
     fn check_value(&self) -> Written {
-        if self.text.len() - 1 > self.room { Err(WriteError::new(Cause::TooLong)) } else { Ok(()) }
+        if self.text.len() - 1 > self.room { too_long() } else { Ok(()) }
     }
 
     #[inline]
     fn check_room(&self, bytes: usize) -> Written {
-        if self.text.len() + bytes > self.room {
-            Err(WriteError::new(Cause::TooLong))
-        } else {
-            Ok(())
-        }
+        if self.text.len() + bytes > self.room { too_long() } else { Ok(()) }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn too_long() -> Written {
+    Err(WriteError::new(Cause::TooLong))
 }
 
 impl WriteError {

@@ -35,7 +35,7 @@ pub use block::{unlikely, widened};
 pub use native::{digit_values, non_digits};
 pub use padded::{Padded, equal_bytes};
 pub use portable::eight_digits;
-pub use quote::{push_quoted, push_quoted_and};
+pub use quote::{push_other, push_quoted, try_push_quoted};
 pub(crate) use search::find_special_in_fresh;
 pub use search::{find_special, find_special_soon, is_plain_ascii, positions_of};
 pub use small::SmallString;

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use super::block::{Output, Progress};
 pub use super::portable::digit_values;
+pub(super) use super::portable::with_wide_vectors;
 use super::squeeze::{self, Classes, ESCAPES, MEANINGS, PACKINGS, Shuffles};
 
 const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];

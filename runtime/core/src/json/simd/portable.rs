@@ -23,6 +23,12 @@ pub(super) fn equal_bytes(one: &[u8; 16], other: &[u8; 16]) -> u32 {
     bit_mask(&block, |word| !(word | ((word & (EACH * 0x7f)) + EACH * 0x7f)))
 }
 
+/// Runs `work`. There is nothing wider to detect.
+#[inline(always)]
+pub(super) fn with_wide_vectors(work: impl FnOnce()) {
+    work();
+}
+
 /// A bit for each byte of `block` that is no digit.
 #[inline]
 pub fn non_digits(block: &[u8; 16]) -> u32 {

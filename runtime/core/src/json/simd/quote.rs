@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
-use super::block::{is_special, unlikely};
+use super::block::unlikely;
 use super::native;
 use super::specials::{BLOCK, mask};
 
-/// The escape of each special byte, and last its length.
-static ESCAPES: [[u8; 8]; 128] = {
-    let (mut table, mut byte) = ([[0; 8]; 128], 0);
+/// What each byte is written as, and last the length of that.
+static SPELLINGS: [[u8; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0);
     while byte < table.len() {
         let digits = b"0123456789abcdef";
         let letter = match byte as u8 {
@@ -21,39 +21,71 @@ static ESCAPES: [[u8; 8]; 128] = {
             ..b' ' => b'u',
             itself => itself,
         };
-        let length = if letter == b'u' { 6 } else { 2 };
-        table[byte] = [b'\\', letter, b'0', b'0', digits[byte >> 4], digits[byte & 15], 0, length];
+        table[byte] = match byte as u8 {
+            b'"' | b'\\' | ..b' ' => {
+                let length = if letter == b'u' { 6 } else { 2 };
+                [b'\\', letter, b'0', b'0', digits[byte >> 4], digits[byte & 15], 0, length]
+            }
+            itself => [itself, 0, 0, 0, 0, 0, 0, 1],
+        };
         byte += 1;
     }
     table
 };
 
+/// Up to this length, a byte at a time is quicker than setting up for blocks.
+const FEW_BYTES: usize = 24;
+
 /// Appends `text` as a JSON string.
 #[inline]
 pub fn push_quoted(out: &mut String, text: &str) {
-    push_quoted_and(out, text, "");
-}
-
-/// Appends `text` as a JSON string, and then `mark`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn push_quoted_and(out: &mut String, text: &str, mark: &str) {
-    // SAFETY: both types are sixteen bytes.
-    let block =
-        |words: &[[u8; 4]; 4]| unsafe { std::mem::transmute::<[[u8; 4]; 4], [u8; 16]>(*words) };
-    // Most strings, and nearly all keys, are plain and have 4 to 16 bytes.
-    if !push_plain(out, text, mark, |words| native::specials(&block(words)) == 0) {
+    if !try_push_quoted(out, text, "") {
         push_other(out, text);
-        out.push_str(mark);
     }
 }
 
+/// Appends `text` as a JSON string and then `mark`, if it is plain, has 4 to 16 bytes and fits the
+/// capacity. Most strings and nearly all keys do.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn try_push_quoted(out: &mut String, text: &str, mark: &str) -> bool {
+    // SAFETY: both types are sixteen bytes.
+    let block =
+        |words: &[[u8; 4]; 4]| unsafe { std::mem::transmute::<[[u8; 4]; 4], [u8; 16]>(*words) };
+    push_plain(out, text, mark, |words| native::specials(&block(words)) == 0)
+}
+
+/// As [`push_quoted`], for a text that [`try_push_quoted`] has left.
 #[inline(never)]
-fn push_other(out: &mut String, text: &str) {
+pub fn push_other(out: &mut String, text: &str) {
     let specials = |blocks: &[_; 4]| blocks.iter().fold(0, |all, it| all | native::specials(it));
-    if !push_plain(out, text, "", |blocks| specials(blocks) == 0)
-        && !push_plain(out, text, "", |bytes| !bytes.iter().any(|&[byte]| is_special(byte)))
-    {
+    if push_plain(out, text, "", |blocks| specials(blocks) == 0) {
+        return;
+    }
+    if text.len() <= FEW_BYTES && out.capacity() - out.len() >= 6 * text.len() + 4 {
+        // SAFETY: there is that much room.
+        unsafe { push_bytewise(out, text) }
+    } else {
         push_any(out, text);
+    }
+}
+
+/// # Safety
+/// `out` has room for six bytes for each of `text`, and four more.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn push_bytewise(out: &mut String, text: &str) {
+    // SAFETY: each byte adds at most six, and its write reaches two further. What is kept is `text` in
+    // quotes, with ASCII in place of some ASCII.
+    unsafe {
+        let bytes = out.as_mut_vec();
+        let (target, mut end) = (bytes.as_mut_ptr(), bytes.len() + 1);
+        target.add(end - 1).write(b'"');
+        for byte in text.bytes() {
+            let spelling = &SPELLINGS[usize::from(byte)];
+            target.add(end).cast::<[u8; 8]>().write(*spelling);
+            end += usize::from(spelling[7]);
+        }
+        target.add(end).write(b'"');
+        bytes.set_len(end + 1);
     }
 }
 
@@ -94,6 +126,11 @@ fn push_plain<const N: usize>(
 
 #[inline(never)]
 fn push_any(out: &mut String, text: &str) {
+    native::with_wide_vectors(#[inline(always)] || push_blockwise(out, text));
+}
+
+#[inline(always)]
+fn push_blockwise(out: &mut String, text: &str) {
     // Each step may read two blocks, so the last steps read a copy that has spaces after it.
     let (length, mut last) = (text.len(), [b' '; 3 * BLOCK]);
     let last_start = length.saturating_sub(BLOCK) / BLOCK * BLOCK;
@@ -128,7 +165,7 @@ fn push_any(out: &mut String, text: &str) {
                         bytes.reserve(reach - at);
                         (most, target) = (bytes.capacity() - reach, bytes.as_mut_ptr());
                     }
-                    let escape = &ESCAPES[usize::from(*source.wrapping_add(at) % 128)];
+                    let escape = &SPELLINGS[usize::from(*source.wrapping_add(at))];
                     target.add(shift + at).cast::<[u8; 8]>().write(*escape);
                     shift += usize::from(escape[7]) - 1;
                     target

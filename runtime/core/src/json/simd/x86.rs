@@ -70,6 +70,18 @@ pub(super) fn unescape_blocks(input: &[u8], output: &mut Output) -> Progress {
     }
 }
 
+/// Runs `work`, which is inlined here, with the widest moves that the processor has.
+#[inline(always)]
+pub(super) fn with_wide_vectors(work: impl FnOnce()) {
+    #[target_feature(enable = "avx2")]
+    fn with_avx2(work: impl FnOnce()) {
+        work();
+    }
+
+    // SAFETY: the feature was just detected.
+    if is_x86_feature_detected!("avx2") { unsafe { with_avx2(work) } } else { work() }
+}
+
 #[target_feature(enable = "avx2,popcnt")]
 fn unescape_with_avx2(input: &[u8], output: &mut Output) -> Progress {
     squeeze::unescape_blocks(Avx2, input, output)
