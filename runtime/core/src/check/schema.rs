@@ -3,34 +3,16 @@
 use std::fmt;
 
 use super::{CallError, Checker};
-use crate::json::{Limit, Limits};
+use crate::json::Limits;
 use crate::schema::{Graph, NodeId, Steps};
 
 /// The schema that explains a refusal.
 #[derive(Clone, Copy)]
 pub struct Schema<'a> {
+    /// `None` for a value that is not a call.
     pub tool: Option<&'a str>,
     pub rules: &'a Graph,
     pub nodes: &'a [NodeId],
-}
-
-impl Schema<'_> {
-    /// Lists the faults of `text`. `limit` is one that was hit, with the offset of the value.
-    pub fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
-        self.explain_stop(text, limits, limit, 0)
-    }
-
-    /// The same, where this schema's decoder has got as far as byte `stop`.
-    #[inline(never)]
-    pub fn explain_stop(
-        self,
-        text: &str,
-        limits: Limits,
-        limit: Option<(Limit, usize)>,
-        stop: usize,
-    ) -> CallError {
-        CallError::explain(self.tool, self.rules, self.nodes, text, limits, limit, stop)
-    }
 }
 
 impl fmt::Debug for Schema<'_> {

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use super::frame::{Frame, Goal};
 use crate::json::{Hashes, Instance};
 use crate::schema::NodeId;
+use crate::spare;
 
 /// In units of about one node applied to one value.
 const WORTH_KEEPING: u64 = 64;
@@ -40,7 +41,7 @@ struct Kept {
 impl Default for Workspace {
     #[inline]
     fn default() -> Self {
-        let applied = SPARE.try_with(Cell::take).unwrap_or_default();
+        let applied = spare::take(&SPARE);
         Self { work: 0, frames: Vec::new(), hashes: None, applied, kept: None }
     }
 }
@@ -50,8 +51,7 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         if (1..=1024).contains(&self.applied.capacity()) {
             self.applied.clear();
-            // It fails only while the thread is ending.
-            _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.applied)));
+            spare::keep(&SPARE, std::mem::take(&mut self.applied));
         }
     }
 }

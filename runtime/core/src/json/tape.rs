@@ -11,6 +11,7 @@ use super::escapes::{Escapes, Tolerated};
 use super::scan::{Next, Scanner};
 use super::simd::{self, Specials};
 use super::{Limit, Limits, MAX_DEPTH, token};
+use crate::spare;
 
 /// Far more than the million values that one call may hold.
 const MAX_LENIENT_VALUES: usize = 4_000_000;
@@ -92,8 +93,7 @@ impl Drop for Buffers {
         let Self { entries, escapes: Escapes { content, .. }, .. } = self;
         if entries.len() <= KEPT_ENTRIES && content.capacity() <= KEPT_BYTES {
             content.clear();
-            // It fails only while the thread is ending.
-            _ = SPARE.try_with(|it| it.set((take(entries), take(content))));
+            spare::keep(&SPARE, (take(entries), take(content)));
         }
     }
 }
@@ -106,7 +106,7 @@ impl<'a> Tape<'a> {
 
     #[inline]
     pub fn with_depth(text: &'a str, max_depth: usize) -> Self {
-        let (entries, content) = SPARE.try_with(Cell::take).unwrap_or_default();
+        let (entries, content) = spare::take(&SPARE);
         let escapes = Escapes { content, ..Escapes::default() };
         Self { text, buffers: Buffers { entries, len: 0, escapes }, max_depth }
     }

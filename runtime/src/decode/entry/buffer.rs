@@ -5,6 +5,8 @@ use std::cell::Cell;
 use std::mem::take;
 use std::ops::Deref;
 
+use toolcast_core::spare;
+
 /// Enough for most calls.
 pub(super) const FIRST_BYTES: usize = 256;
 /// The most room that a thread keeps.
@@ -20,7 +22,7 @@ impl Buffer {
     /// An empty text with room in it.
     #[inline]
     pub(super) fn room() -> String {
-        let mut text = SPARE.try_with(Cell::take).unwrap_or_default();
+        let mut text = spare::take(&SPARE);
         text.clear();
         text.reserve(FIRST_BYTES);
         text
@@ -40,8 +42,7 @@ impl Drop for Buffer {
     #[inline]
     fn drop(&mut self) {
         if self.0.capacity() <= KEPT_BYTES {
-            // It fails only while the thread is ending.
-            _ = SPARE.try_with(|spare| spare.set(take(&mut self.0)));
+            spare::keep(&SPARE, take(&mut self.0));
         }
     }
 }

@@ -104,7 +104,11 @@ impl Writer {
 
     #[inline(never)]
     pub fn key(&mut self, key: &str) -> Written {
-        if try_push_quoted(&mut self.text, key, ":") { Ok(()) } else { self.other_string(key, b':') }
+        if try_push_quoted(&mut self.text, key, ":") {
+            Ok(())
+        } else {
+            self.other_string(key, b':')
+        }
     }
 
     #[inline(never)]

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::walk::Walk;
 use super::wanted::one_of;
 use super::{Fault, malformed};
-use crate::check::{Evaluator, FaultKind, Workspace};
+use crate::check::{Evaluator, FaultKind, Schema, Workspace};
 use crate::json::quote::{Escaped, Name, Quoted};
 use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, suggest};
-use crate::schema::{Graph, NodeId, Steps};
+use crate::schema::Steps;
 use crate::slim::Collect;
 
 pub(super) const MAX_MESSAGE: usize = 4096;
@@ -51,46 +51,6 @@ impl CallError {
     /// Whether the arguments were cut off, which a higher token limit may cure.
     pub fn is_truncated(&self) -> bool {
         self.faults().iter().any(|fault| fault.kind() == FaultKind::Truncated)
-    }
-
-    /// Lists the faults of `text`, which the decoder refused. `limit` is the limit that it hit,
-    /// if any, with the byte offset of the value. `tool` is `None` for a value that is not a call.
-    /// The decoder has accepted each value that ends before byte `stop`.
-    pub(in crate::check) fn explain(
-        tool: Option<&str>,
-        graph: &Graph,
-        nodes: &[NodeId],
-        text: &str,
-        limits: Limits,
-        limit: Option<(Limit, usize)>,
-        stop: usize,
-    ) -> Self {
-        let mut tape = Tape::new(text);
-        if let Err(json_error) = tape.scan_all(limits, &mut Tolerated::default()) {
-            return Self::new(tool, vec![malformed::fault(&tape, text, json_error, limits)], false);
-        }
-        let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
-        let mut walk =
-            Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
-        // What has used up its steps once would only do so again.
-        if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
-            walk.run(nodes, tape.root(), stop);
-        }
-        if walk.is_deferred {
-            return Self::unexplained();
-        }
-        if let Some((limit, offset)) = limit {
-            let value = tape.find(crate::json::skip_space(text, offset));
-            walk.add_limit(limit, value.unwrap_or(tape.root()));
-        }
-        if walk.faults.is_empty() {
-            return Self::other(tool, "this does not fit the schema");
-        }
-        let is_beyond_repair =
-            limits.defers_repairable && !walk.more && walk.beyond_repair == walk.faults.len();
-        let mut error = Self::new(tool, walk.faults, walk.more);
-        error.0.is_beyond_repair = is_beyond_repair;
-        error
     }
 
     /// Stands for a refusal that is left unexplained, as [`Limits`] can ask. No caller sees one.
@@ -212,6 +172,54 @@ impl CallError {
             message.push_str(MORE);
         }
         Self(Box::new(Report { message, faults, more, is_beyond_repair: false }))
+    }
+}
+
+impl Schema<'_> {
+    /// Lists the faults of `text`. `limit` is one that was hit, with the offset of the value.
+    pub fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
+        self.explain_stop(text, limits, limit, 0)
+    }
+
+    /// The same, where this schema's decoder has accepted each value that ends before byte `stop`.
+    pub fn explain_stop(
+        self,
+        text: &str,
+        limits: Limits,
+        limit: Option<(Limit, usize)>,
+        stop: usize,
+    ) -> CallError {
+        let Self { tool, rules: graph, nodes } = self;
+        let mut tape = Tape::new(text);
+        if let Err(json_error) = tape.scan_all(limits, &mut Tolerated::default()) {
+            return CallError::new(
+                tool,
+                vec![malformed::fault(&tape, text, json_error, limits)],
+                false,
+            );
+        }
+        let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
+        let mut walk =
+            Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
+        // What has used up its steps once would only do so again.
+        if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
+            walk.run(nodes, tape.root(), stop);
+        }
+        if walk.is_deferred {
+            return CallError::unexplained();
+        }
+        if let Some((limit, offset)) = limit {
+            let value = tape.find(crate::json::skip_space(text, offset));
+            walk.add_limit(limit, value.unwrap_or(tape.root()));
+        }
+        if walk.faults.is_empty() {
+            return CallError::other(tool, "this does not fit the schema");
+        }
+        let is_beyond_repair =
+            limits.defers_repairable && !walk.more && walk.beyond_repair == walk.faults.len();
+        let mut error = CallError::new(tool, walk.faults, walk.more);
+        error.0.is_beyond_repair = is_beyond_repair;
+        error
     }
 }
 

@@ -82,32 +82,26 @@ impl Fault {
     }
 
     pub(super) fn expecting(mut self, expected: impl Display) -> Self {
-        self.expected = self.append(expected);
+        self.expected = self.append(|text| write!(text, "{expected}"));
         self
     }
 
     /// As [`Fault::expecting`], without the cost of a formatter.
     #[inline]
     pub(super) fn expecting_text(mut self, expected: &str) -> Self {
-        let start = self.text.len();
-        self.text.push_str(expected);
-        clip(&mut self.text, start + MAX_PART);
-        self.expected = start..self.text.len();
+        self.expected = self.append(|text| text.write_str(expected));
         self
     }
 
     pub(super) fn finding(mut self, found: impl Display) -> Self {
-        self.found = self.append(found);
+        self.found = self.append(|text| write!(text, "{found}"));
         self
     }
 
     /// As [`Fault::finding`], without the cost of a formatter.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn finding_value(mut self, lead: &str, value: Instance<'_>) -> Self {
-        let start = self.text.len();
-        self.text.push_str(lead);
-        let _ = Found(value).write(&mut self.text);
-        self.found = start..self.text.len();
+        self.found = self.append(|text| text.write_str(lead).and(Found(value).write(text)));
         self
     }
 
@@ -138,9 +132,10 @@ impl Fault {
         self.text.len()
     }
 
-    fn append(&mut self, part: impl Display) -> Range<usize> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn append(&mut self, write: impl FnOnce(&mut String) -> fmt::Result) -> Range<usize> {
         let start = self.text.len();
-        let _ = write!(self.text, "{part}");
+        let _ = write(&mut self.text);
         clip(&mut self.text, start + MAX_PART);
         start..self.text.len()
     }

@@ -3,13 +3,13 @@
 
 use std::ops::Range;
 
-use super::block::unlikely;
+use super::block::{specials, unlikely};
 use super::native;
-use super::specials::{BLOCK, mask};
+use super::padded::BLOCK;
 
 /// What each byte is written as, and last the length of that.
-static SPELLINGS: [[u8; 8]; 256] = {
-    let (mut table, mut byte) = ([[0; 8]; 256], 0);
+static SPELLINGS: [u64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
     while byte < table.len() {
         let digits = b"0123456789abcdef";
         let letter = match byte as u8 {
@@ -21,13 +21,13 @@ static SPELLINGS: [[u8; 8]; 256] = {
             ..b' ' => b'u',
             itself => itself,
         };
-        table[byte] = match byte as u8 {
+        table[byte] = u64::from_le_bytes(match byte as u8 {
             b'"' | b'\\' | ..b' ' => {
                 let length = if letter == b'u' { 6 } else { 2 };
                 [b'\\', letter, b'0', b'0', digits[byte >> 4], digits[byte & 15], 0, length]
             }
             itself => [itself, 0, 0, 0, 0, 0, 0, 1],
-        };
+        });
         byte += 1;
     }
     table
@@ -80,13 +80,23 @@ unsafe fn push_bytewise(out: &mut String, text: &str) {
         let (target, mut end) = (bytes.as_mut_ptr(), bytes.len() + 1);
         target.add(end - 1).write(b'"');
         for byte in text.bytes() {
-            let spelling = &SPELLINGS[usize::from(byte)];
-            target.add(end).cast::<[u8; 8]>().write(*spelling);
-            end += usize::from(spelling[7]);
+            end += spell(byte, target.add(end));
         }
         target.add(end).write(b'"');
         bytes.set_len(end + 1);
     }
+}
+
+/// Writes `byte` as it stands in a string, and gives the length of that.
+///
+/// # Safety
+/// Eight bytes can be written at `target`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn spell(byte: u8, target: *mut u8) -> usize {
+    let spelling = SPELLINGS[usize::from(byte)];
+    // SAFETY: the caller vouches for the room.
+    unsafe { target.cast::<u64>().write_unaligned(spelling.to_le()) };
+    (spelling >> 56) as usize
 }
 
 /// Appends a text that four words of `N` bytes cover, if `is_plain` finds nothing to escape in them.
@@ -126,7 +136,10 @@ fn push_plain<const N: usize>(
 
 #[inline(never)]
 fn push_any(out: &mut String, text: &str) {
-    native::with_wide_vectors(#[inline(always)] || push_blockwise(out, text));
+    native::with_wide_vectors(
+        #[inline(always)]
+        || push_blockwise(out, text),
+    );
 }
 
 #[inline(always)]
@@ -155,7 +168,7 @@ fn push_blockwise(out: &mut String, text: &str) {
         for (source, Range { mut start, end }) in parts {
             while start < end {
                 let block = block_at(source, start);
-                let mut found = mask(block);
+                let mut found = specials(block, native::specials);
                 target.add(shift + start).cast::<[u8; BLOCK]>().write(*block);
                 while found != 0 {
                     let at = start + found.trailing_zeros() as usize;
@@ -165,9 +178,7 @@ fn push_blockwise(out: &mut String, text: &str) {
                         bytes.reserve(reach - at);
                         (most, target) = (bytes.capacity() - reach, bytes.as_mut_ptr());
                     }
-                    let escape = &SPELLINGS[usize::from(*source.wrapping_add(at))];
-                    target.add(shift + at).cast::<[u8; 8]>().write(*escape);
-                    shift += usize::from(escape[7]) - 1;
+                    shift += spell(*source.wrapping_add(at), target.add(shift + at)) - 1;
                     target
                         .add(shift + at + 1)
                         .cast::<[u8; BLOCK]>()

@@ -6,7 +6,7 @@
 use super::block::{chunk_at, widened};
 use super::native;
 
-pub(super) const BLOCK: usize = 64;
+const BLOCK: usize = 64;
 
 pub struct Specials<'a> {
     bytes: &'a [u8],
@@ -45,7 +45,7 @@ impl<'a> Specials<'a> {
 
 /// A bit for each special byte of `block`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn mask(block: &[u8; BLOCK]) -> u64 {
+fn mask(block: &[u8; BLOCK]) -> u64 {
     let quarters = block.as_chunks().0.iter().rev();
     quarters.fold(0, |mask, quarter| mask << 16 | u64::from(native::specials(quarter)))
 }
