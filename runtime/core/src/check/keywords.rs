@@ -170,7 +170,10 @@ impl Evaluator<'_> {
         mode: Mode,
     ) -> Result<Option<FaultKind>, Limit> {
         let (node, view) = (self.node(id), value.view());
-        if !takes(node.own_kinds(mode), view) {
+        // The caller has the info in the cache, and a wrong type then needs nothing of the node.
+        let kinds =
+            if mode == Mode::Strict { self.graph.info(id).kinds } else { node.own_kinds(mode) };
+        if !takes(kinds, view) {
             return Ok(Some(FaultKind::WrongType));
         }
         if let Some(values) = &node.values {

@@ -133,8 +133,7 @@ impl NodeInfo {
 
     pub(super) fn of(node: &Node) -> Self {
         let properties = Properties::of(node);
-        let declared = properties.list.iter().filter(|property| property.is_required).count();
-        let route = route(node, declared == node.required.len());
+        let route = route(node, properties.required as usize == node.required.len());
         let kinds = node.own_kinds(Mode::Strict);
         Self {
             route,

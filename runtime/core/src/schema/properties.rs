@@ -25,6 +25,8 @@ pub struct Property {
 pub struct Properties {
     /// In the node's order.
     pub list: Box<[Property]>,
+    /// How many of them are required.
+    pub required: u32,
     /// The [`tag`] of each of the first keys.
     tags: [u8; TAGS],
 }
@@ -47,7 +49,8 @@ impl Properties {
         for (slot, (name, _)) in tags.iter_mut().zip(&node.properties) {
             *slot = tag(name.as_bytes());
         }
-        Self { list: list.into(), tags }
+        let required = list.iter().filter(|property| property.is_required).count() as u32;
+        Self { list: list.into(), required, tags }
     }
 
     /// The position of `key`, if it is short and among the first. `None` decides nothing.

@@ -9,6 +9,7 @@ use super::buffer::Buffer;
 use super::writer::{Mode, NUMBER_TOKEN, Writer};
 use crate::json::Number;
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn transcode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Buffer, D::Error> {
     let mut writer = Writer::new(Mode::Checking);
     AnyValue(&mut writer).deserialize(deserializer)?;

@@ -9,6 +9,7 @@ use super::transcode::transcode;
 use super::writer::{Mode, Writer, write_checked};
 use super::{Schema, decode_text};
 use crate::check::{CallError, ConstraintError};
+use crate::decode::members::fill;
 use crate::decode::{Decode, Decoded, Described, Reader};
 use crate::json::Limits;
 use crate::schema::{NodeId, Rules};
@@ -17,10 +18,18 @@ use crate::schema::{NodeId, Rules};
 pub fn deserialize<'de, D: Deserializer<'de>, T: Described>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    match transcode(deserializer) {
-        Ok(text) => decode_described(&text).map_err(D::Error::custom),
-        Err(error) => Err(error),
-    }
+    let (rules, nodes) = T::nodes();
+    filled(|decode| run_on(deserializer, rules, nodes, decode))
+}
+
+#[inline(never)]
+fn run_on<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    rules: &Rules,
+    nodes: &[NodeId],
+    decode: &mut AnyDecoder<'_>,
+) -> Result<(), D::Error> {
+    run(&transcode(deserializer)?, rules, nodes, decode).map_err(D::Error::custom)
 }
 
 /// Like [`deserialize`], for a type that has no schema to explain a refusal.
@@ -65,8 +74,17 @@ pub fn to_json<T: Serialize + ?Sized>(value: &T) -> String {
 
 pub(crate) fn decode_described<T: Described>(text: &str) -> Result<T, CallError> {
     let (rules, nodes) = T::nodes();
+    filled(|decode| run(text, rules, nodes, decode))
+}
+
+/// A decoder of any type, which keeps the value itself.
+type AnyDecoder<'d> = dyn FnMut(&mut Reader<'_>) -> Decoded<()> + 'd;
+
+/// The value that `run` has the decoder of `T` read.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn filled<T: Decode, E>(run: impl FnOnce(&mut AnyDecoder<'_>) -> Result<(), E>) -> Result<T, E> {
     let mut slot = None;
-    run(text, rules, nodes, &mut |reader| T::decode(reader).map(|value| slot = Some(value)))?;
+    run(&mut |reader| fill(&mut slot, reader))?;
     Ok(slot.expect("a decoder that succeeds fills its slot"))
 }
 
@@ -74,7 +92,7 @@ fn run(
     text: &str,
     rules: &Rules,
     nodes: &[NodeId],
-    decode: &mut dyn FnMut(&mut Reader<'_>) -> Decoded<()>,
+    decode: &mut AnyDecoder<'_>,
 ) -> Result<(), CallError> {
     let (schema, limits) = (Schema { tool: None, rules, nodes }, Limits::DEFAULT);
     decode_text(text, limits, decode, |reader| reader.explain(schema))

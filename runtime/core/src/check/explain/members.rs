@@ -24,7 +24,7 @@ impl<'e> Walk<'e> {
         let leftovers = if plain.is_some() { Vec::new() } else { self.leftovers(visit)? };
         let may_be_open = parent.unsure || graph.each(&visit.possible).any(Node::opens);
         let (mut declared, mut required, mut misspelt) = (0, 0, Vec::new());
-        let needed = plain.map_or(0, |id| graph[id].required.len());
+        let needed = plain.map_or(0, |id| graph.info(id).properties.required as usize);
         for (key, value) in object.members() {
             let is_accepted = self.is_accepted(value);
             // With no required key left to find, there is nothing to learn from what the decoder has accepted.
