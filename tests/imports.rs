@@ -5,7 +5,7 @@ use std::path::Path;
 
 use syn::visit::{self, Visit};
 
-const CORE: &[&str] = &["slim", "json", "lookup", "schema", "check"];
+const CORE: &[&str] = &["slim", "spare", "json", "lookup", "schema", "check"];
 
 const COMPILE: &[&str] = &[
     "interner",

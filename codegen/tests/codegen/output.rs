@@ -56,7 +56,7 @@ fn a_decoder_that_asks_the_checker_gets_only_the_rules_that_it_needs() {
     let generate = |members: &str| {
         Folder::with_properties(members).builder().generate().unwrap().code().to_owned()
     };
-    let host = r#""host": {"type": "string", "anyOf": [{"format": "ipv4"}, {"format": "ipv6"}]}"#;
+    let host = r#""host": {"type": "string", "oneOf": [{"format": "ipv4"}, {"format": "ipv6"}]}"#;
     let others = (0..8).map(|at| format!(r#", "port{at}": {{"type": "integer"}}"#));
     let code = generate(&others.fold(host.to_owned(), |all, member| all + &member));
     assert!(code.contains("(Host, RULES, [0]);") && code.contains("(Args, ALL_RULES, [0]);"));
@@ -109,4 +109,12 @@ fn each_pattern_is_compiled_once_for_its_module() {
     let code = folder.builder().generate().unwrap().code().to_owned();
     let engines = code.split("rt::Regex::").skip(1).filter_map(|rest| rest.split('(').next());
     assert_eq!(Vec::from_iter(engines), ["backtracking", "dfa"]);
+}
+
+#[test]
+fn a_choice_of_formats_needs_no_checker() {
+    let schema = r#"{"properties": {"host": {"type": "string", "anyOf": [{"format": "ipv4"}, {"pattern": "^a"}]}}}"#;
+    let generated = Folder::new(&[("ping.json", schema)]).builder().generate().unwrap();
+    assert!(generated.fallbacks().is_empty());
+    assert!(generated.code().contains("It must either be in ipv4 format, or match `^a`."));
 }

@@ -4,6 +4,7 @@
 
 // In the order of imports: each module uses only those above it.
 pub mod slim;
+
 pub mod spare;
 
 pub mod json;

@@ -79,12 +79,13 @@ impl Reader<'_> {
                     // A short code has too few bytes to be sure of its least length.
                     || least > 1
                         && (least..=most).contains(&length)
-                        && text.as_str().as_bytes()[..least].is_ascii() =>
+                        && text.as_str().as_bytes()[..least].is_ascii()
+                    || (least..=most).contains(&self.input.count_chars(self.at + 1, length)) =>
             {
                 self.at += length + 2;
                 return Ok(text);
             }
-            Ok(_) => self.at + 1,
+            Ok(_) => return Err(Stop),
             Err(plain_to) => plain_to,
         };
         // The rest are read as a `String`: moving a `SmallString` out of a call stalls on its stores.
@@ -97,6 +98,13 @@ impl Reader<'_> {
 }
 
 impl Input<'_> {
+    /// The code points in the `length` bytes from `start` on.
+    #[cold]
+    #[inline(never)]
+    fn count_chars(self, start: usize, length: usize) -> usize {
+        self.0[start..start + length].chars().count()
+    }
+
     // Out of line, so that the scratch buffer is never part of a recursive decoder's frame.
     #[inline(never)]
     fn with_escaped<R>(

@@ -12,7 +12,8 @@ use crate::check::ConstraintError;
 use crate::decode::{AsSent, Decode, Decoded, Reader};
 use crate::json::SmallString;
 
-/// A string of `MIN` to `MAX` Unicode code points. Most of up to 32 bytes are kept without allocating.
+/// A string of `MIN` to `MAX` Unicode code points. Up to 32 bytes are kept without allocating, unless they
+/// were sent with an escape.
 ///
 /// ```
 /// use toolcast_runtime::BoundedString;

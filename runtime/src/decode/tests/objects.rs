@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Outcome, read, run};
-use crate::decode::{Keys, Slot, Word, keys, words};
+use crate::decode::{EnumSlot, Keys, Slot, StringEnum, Word, keys, words};
 use crate::json::Limits;
 
 const NAMES: [&str; 12] = [
@@ -92,6 +92,33 @@ fn words_match_whole_or_not_at_all() {
     let missed =
         run("\"b\"", Limits::DEFAULT, |reader| Ok((reader.try_word(&WORDS), reader.read()?)));
     assert_eq!(missed, Ok((None, "b".to_owned())));
+}
+
+impl StringEnum for char {
+    const VALUES: &'static [Self] = &['p', 's'];
+
+    fn words() -> &'static [Word] {
+        static WORDS: [Word; 2] = words(["port", "starboard"]);
+        &WORDS
+    }
+}
+
+#[test]
+fn the_slot_of_an_enum_is_filled_at_most_once() {
+    static SIDE: Keys<1> = keys(["side"]);
+    let side = |text| {
+        let read = run(text, Limits::DEFAULT, |reader| {
+            let mut slot = EnumSlot::of::<char>();
+            reader.members(&SIDE, &mut [Slot::Other(&mut slot)], None)?;
+            Ok(slot.value::<char>())
+        });
+        read.ok()
+    };
+    assert_eq!(side("{}"), Some(None));
+    assert_eq!(side(r#"{"side":"port"}"#), Some(Some('p')));
+    assert_eq!(side(r#"{"side":"st\u0061rboard"}"#), Some(Some('s')));
+    assert_eq!(side(r#"{"side":"aft"}"#), None);
+    assert_eq!(side(r#"{"side":"port","side":"port"}"#), None);
 }
 
 #[test]

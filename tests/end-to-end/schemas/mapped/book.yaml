@@ -14,6 +14,9 @@ inputSchema:
           age: { type: [integer, "null"] }
     host: { anyOf: [{ type: string, format: uuid }, { type: boolean }] }
     keys: { type: object, additionalProperties: { type: string, format: uuid } }
+    seating:
+      properties: { side: { enum: [port, starboard] } }
+      additionalProperties: { type: string, format: uuid }
     slot: { type: array, prefixItems: [{ type: string, format: date-time }, { type: integer }], minItems: 2, maxItems: 2 }
     floors: { type: object, additionalProperties: { type: string } }
     agent: { type: string, format: uuid, default: 00000000-0000-0000-0000-000000000000 }

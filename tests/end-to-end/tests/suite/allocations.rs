@@ -26,6 +26,15 @@ fn numbers_booleans_enums_and_short_bounded_strings_allocate_nothing() {
 }
 
 #[test]
+fn a_short_string_allocates_only_if_it_has_an_escape() {
+    for (query, expected) in [("é".repeat(16), 0), ("é".repeat(17), 1), (r"a\n".into(), 1)] {
+        let text = format!(r#"{{"query":"{query}"}}"#);
+        let parse = || assert!(toolcast_end_to_end::Call::parse("web_search", &text).is_ok());
+        assert_eq!(allocations(parse), expected, "{query}");
+    }
+}
+
+#[test]
 fn a_string_is_one_allocation() {
     assert_eq!(
         allocations(|| assert!(

@@ -44,6 +44,19 @@ fn a_call_is_read_into_them_and_written_from_them() {
 }
 
 #[test]
+fn they_can_be_the_extra_members_of_a_struct() {
+    let members = format!(r#""seating":{{"side":"port","aisle":"{ID}"}}"#);
+    let args = parse(&members).unwrap();
+    let seating = args.seating.clone().unwrap();
+    assert_eq!(seating.extra, BTreeMap::from([("aisle".into(), ID)]));
+    assert_eq!(Call::Book(args.into()).arguments_json(), format!(r#"{{"id":"{ID}",{members}}}"#));
+    assert_eq!(
+        faults(r#""seating":{"aisle":"7"}"#),
+        [("/seating/aisle".into(), FaultKind::Format)]
+    );
+}
+
+#[test]
 fn a_whole_number_is_an_integer_however_it_is_spelt() {
     let args = parse(r#""room":1.2e1"#).unwrap();
     assert_eq!((args.room, *args.seats, args.agent), (Some(12), 4_usize, None));

@@ -66,3 +66,44 @@
   says:
     - [{ flag: 1 }, "/flag: expected a boolean, got 1"]
     - [{ flags: [true, 0, 1] }, "/flags/1: expected a boolean, got 0"]
+- name: a_string_passes_all_of_one_choice_of_shape
+  inputSchema:
+    properties:
+      host:
+        type: string
+        maxLength: 12
+        anyOf: [{ format: ipv4, pattern: "^10[.]" }, { format: ipv6 }, { pattern: "^[a-z]+$" }]
+      both:
+        type: string
+        allOf: [{ anyOf: [{ pattern: a }, { pattern: b }] }, { anyOf: [{ pattern: c }, { pattern: d }] }]
+      sized: { type: string, anyOf: [{ pattern: a, maxLength: 1 }, { pattern: b }] }
+      negated: { type: string, not: { const: a }, anyOf: [{ pattern: a }, { pattern: b }] }
+      single: { type: string, oneOf: [{ pattern: a }, { pattern: b }] }
+  accepts:
+    - { host: 10.0.0.1, both: ad, sized: a, negated: ab, single: a }
+    - { host: "::1", both: cb, sized: bb }
+    - { host: tide }
+  refuses:
+    - { host: 11.0.0.1 }
+    - { host: 10.x }
+    - { host: 10.100.100.100 }
+    - { both: ab }
+    - { both: cd }
+    - { sized: aa }
+    - { negated: a }
+    - { single: ab }
+- name: a_bounded_string_counts_code_points_at_any_size
+  inputSchema:
+    properties:
+      few: { type: string, minLength: 2, maxLength: 3 }
+      many: { type: string, minLength: 20, maxLength: 33 }
+  accepts:
+    - { few: 潮汐表, many: 潮汐表潮汐表潮汐表潮汐表潮汐表潮汐表潮汐 }
+    - { few: "\n\n\n", many: abcdefghijklmnopqrstuvwxyzabcdef }
+    - { many: abcdefghijklmnopqrstuvwxyzabcdefg }
+  refuses:
+    - { few: 潮 }
+    - { few: 潮汐表潮 }
+    - { few: "\n" }
+    - { many: 潮汐表潮汐表潮汐表潮汐表潮汐表潮汐表潮 }
+    - { many: abcdefghijklmnopqrstuvwxyzabcdefgh }

@@ -4,13 +4,11 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use super::walk::Walk;
 use super::wanted::one_of;
 use super::{Fault, malformed};
-use crate::check::{Evaluator, FaultKind, Schema, Workspace};
+use crate::check::FaultKind;
 use crate::json::quote::{Escaped, Name, Quoted};
 use crate::json::{JsonError, Limit, Limits, Tape, Tolerated, suggest};
-use crate::schema::Steps;
 use crate::slim::Collect;
 
 pub(super) const MAX_MESSAGE: usize = 4096;
@@ -62,6 +60,11 @@ impl CallError {
     #[doc(hidden)]
     pub fn is_unexplained(&self) -> bool {
         self.0.faults.is_empty()
+    }
+
+    pub(super) fn beyond_repair(mut self, is_beyond_repair: bool) -> Self {
+        self.0.is_beyond_repair = is_beyond_repair;
+        self
     }
 
     /// Whether it was found that no repair applies, apart from dropping a key.
@@ -142,7 +145,7 @@ impl CallError {
         Self::under(message, vec![malformed::fault(tape, text, json_error, limits)], false)
     }
 
-    fn new(tool: Option<&str>, faults: Vec<Fault>, more: bool) -> Self {
+    pub(super) fn new(tool: Option<&str>, faults: Vec<Fault>, more: bool) -> Self {
         let size: usize = faults.iter().map(|fault| fault.size() + 64).sum();
         let mut heading = String::with_capacity(MAX_MESSAGE.min(size + 96));
         let _ = match tool {
@@ -172,54 +175,6 @@ impl CallError {
             message.push_str(MORE);
         }
         Self(Box::new(Report { message, faults, more, is_beyond_repair: false }))
-    }
-}
-
-impl Schema<'_> {
-    /// Lists the faults of `text`. `limit` is one that was hit, with the offset of the value.
-    pub fn explain(self, text: &str, limits: Limits, limit: Option<(Limit, usize)>) -> CallError {
-        self.explain_stop(text, limits, limit, 0)
-    }
-
-    /// The same, where this schema's decoder has accepted each value that ends before byte `stop`.
-    pub fn explain_stop(
-        self,
-        text: &str,
-        limits: Limits,
-        limit: Option<(Limit, usize)>,
-        stop: usize,
-    ) -> CallError {
-        let Self { tool, rules: graph, nodes } = self;
-        let mut tape = Tape::new(text);
-        if let Err(json_error) = tape.scan_all(limits, &mut Tolerated::default()) {
-            return CallError::new(
-                tool,
-                vec![malformed::fault(&tape, text, json_error, limits)],
-                false,
-            );
-        }
-        let (mut scratch, mut steps) = (Workspace::default(), Steps::new());
-        let mut walk =
-            Walk::new(Evaluator::new(graph, &mut scratch, &mut steps, text.len()), limits);
-        // What has used up its steps once would only do so again.
-        if !matches!(limit, Some((Limit::PatternSteps | Limit::Work, _))) {
-            walk.run(nodes, tape.root(), stop);
-        }
-        if walk.is_deferred {
-            return CallError::unexplained();
-        }
-        if let Some((limit, offset)) = limit {
-            let value = tape.find(crate::json::skip_space(text, offset));
-            walk.add_limit(limit, value.unwrap_or(tape.root()));
-        }
-        if walk.faults.is_empty() {
-            return CallError::other(tool, "this does not fit the schema");
-        }
-        let is_beyond_repair =
-            limits.defers_repairable && !walk.more && walk.beyond_repair == walk.faults.len();
-        let mut error = CallError::new(tool, walk.faults, walk.more);
-        error.0.is_beyond_repair = is_beyond_repair;
-        error
     }
 }
 

@@ -3,9 +3,9 @@
 mod advice;
 mod error;
 mod fault;
-
 mod malformed;
 mod members;
+mod schema;
 mod select;
 mod unions;
 mod walk;
@@ -13,4 +13,5 @@ mod wanted;
 
 pub use error::CallError;
 pub use fault::Fault;
+pub use schema::{Schema, check};
 pub use wanted::in_words;

@@ -11,7 +11,7 @@ use super::padded::{Padded, widened_block};
 
 const INLINE: usize = 32;
 
-/// An immutable string that borrowed text of up to 32 bytes becomes without allocating.
+/// An immutable string that copies up to 32 bytes without allocating.
 #[derive(Clone)]
 pub struct SmallString(Repr);
 
