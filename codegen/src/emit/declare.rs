@@ -12,7 +12,7 @@ use super::contents::Entry;
 use super::text::doc_lines;
 use super::typify::{Declared, implements};
 use crate::settings::Extra;
-use crate::shape::types::{Form, Named, Presence, Type};
+use crate::shape::types::{Form, Named, Presence, Requirement, Type};
 
 /// The declaration, and its conversions.
 pub(super) fn declare(entry: &Entry<'_>, written: Declared) -> (TokenStream, TokenStream) {
@@ -111,8 +111,13 @@ fn derives(named: &Named, extras: &[Extra]) -> Vec<TokenStream> {
             (Type::Bool | Type::Int { .. } | Type::Uint { .. }, _) => (true, ORDERED, &[]),
             (Type::Number { .. }, _) => (true, &["PartialEq", "PartialOrd"], &[]),
             (_, Some(format)) => (false, &[], if format.has_order() { ORDERED } else { UNORDERED }),
-            // Behind the checker there may be formats, whose order is not that of their text.
-            (Type::String(_), _) if named.checked.is_some() => (false, UNORDERED, &[]),
+            // In a choice or behind the checker there may be formats, whose order is not that of their text.
+            (Type::String(_), _)
+                if named.checked.is_some()
+                    || matches!(newtype.requirements[..], [Requirement::AnyOf(_)]) =>
+            {
+                (false, UNORDERED, &[])
+            }
             (Type::String(_), _) => (false, ORDERED, &[]),
             _ => (false, &["PartialEq"], &[]),
         },

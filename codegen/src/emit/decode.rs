@@ -255,12 +255,8 @@ fn test(requirement: &Requirement, newtype: &Newtype, contents: &Contents<'_>) -
             let values = values.iter().map(spelt);
             quote!([#(#values),*].contains(&value))
         }
-        Requirement::AnyOf(lists) => {
-            let all = |list: &Vec<Requirement>| {
-                let tests = list.iter().map(|it| test(it, newtype, contents));
-                quote!(#(#tests)&&*)
-            };
-            let each = lists.iter().map(all);
+        Requirement::AnyOf(tests) => {
+            let each = tests.iter().map(|it| test(it, newtype, contents));
             quote!(#(#each)||*)
         }
     }

@@ -65,12 +65,8 @@ fn remark(named: &Named) -> Option<String> {
         ));
     }
     let Form::Newtype(newtype) = &named.form else { return None };
-    let requirements = &newtype.requirements;
-    (!requirements.is_empty()).then(|| format!("It must {}.", all_of(requirements)))
-}
-
-fn all_of(requirements: &[Requirement]) -> String {
-    requirements.iter().map(in_words).collect_vec().join(" and ")
+    let phrases = newtype.requirements.iter().map(in_words).collect_vec();
+    (!phrases.is_empty()).then(|| format!("It must {}.", phrases.join(" and ")))
 }
 
 /// As it follows "must".
@@ -86,10 +82,7 @@ fn in_words(requirement: &Requirement) -> String {
         Requirement::Bound(_, bound) => Constraint::ExclusiveMaximum(bound).phrase(code),
         Requirement::MultipleOf(step) => Constraint::MultipleOf(step).phrase(code),
         Requirement::OneOf(values) => Phrase::listed(values),
-        Requirement::AnyOf(lists) => {
-            let each = lists.iter().map(|list| all_of(list));
-            return format!("either {}", each.collect_vec().join(", or "));
-        }
+        Requirement::AnyOf(tests) => return tests.iter().map(in_words).collect_vec().join(" or "),
     };
     phrase.after_must()
 }

@@ -120,10 +120,7 @@ fn requirement(requirement: &Requirement) -> String {
         Requirement::Pattern(source) => format!("pattern {source}"),
         Requirement::Format(format) => format!("format {}", format.name()),
         Requirement::OneOf(values) => format!("in {}", sorted(values.iter().map(canonical))),
-        Requirement::AnyOf(lists) => {
-            let all = |list: &Vec<_>| format!("({})", sorted(list.iter().map(self::requirement)));
-            format!("any {}", sorted(lists.iter().map(all)))
-        }
+        Requirement::AnyOf(tests) => format!("any {}", sorted(tests.iter().map(self::requirement))),
         Requirement::Bound(operator, bound) => format!("{operator} {}", bound.as_str()),
         Requirement::MultipleOf(step) => format!("% {}", step.as_str()),
     }

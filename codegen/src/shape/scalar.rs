@@ -100,37 +100,38 @@ impl Shaper<'_> {
 
     fn string(&self, nodes: &[NodeId]) -> Scalar {
         let summary = Summary::of(self.schemas, nodes);
-        let mut scalar = Scalar::new(Type::String(summary.strings.length), shapes(&summary));
-        scalar.checked = self.inexpressible(&summary.nodes, Kinds::STRING);
-        if scalar.checked == Some("anyOf")
-            && let Some(unions) = self.unions_of_shapes(&summary.nodes)
+        let (inner, requirements) = (Type::String(summary.strings.length), text_tests(&summary));
+        let checked = self.inexpressible(&summary.nodes, Kinds::STRING);
+        if checked == Some("anyOf")
+            && requirements.is_empty()
+            && let Some(tests) = self.choice_of_tests(&summary.nodes)
         {
-            scalar.requirements.extend(unions);
-            scalar.checked = None;
+            return Scalar::new(inner, [Requirement::AnyOf(tests)]);
         }
-        scalar
+        Scalar { inner, requirements, checked }
     }
 
-    /// Each `anyOf` of `nodes`, if they only choose among formats and patterns, and nothing else needs the checker.
-    fn unions_of_shapes(&self, nodes: &[NodeId]) -> Option<Vec<Requirement>> {
-        let branch = |&id: &NodeId| {
-            let summary = Summary::of(self.schemas, &[id]);
-            let is_plain = self.schemas.passing_kinds(&[id]).overlaps(Kinds::STRING)
-                && summary.strings.length == Span::default()
-                && self.inexpressible(&summary.nodes, Kinds::STRING).is_none();
-            Some(shapes(&summary)).filter(|shapes| is_plain && !shapes.is_empty())
-        };
-        let mut unions = Vec::new();
+    /// The format or pattern of each branch, if one `anyOf` of those is all in `nodes` that needs the checker.
+    fn choice_of_tests(&self, nodes: &[NodeId]) -> Option<Vec<Requirement>> {
+        let mut branches = Vec::new();
         for mut node in self.schemas.each(nodes).cloned() {
-            let branches = std::mem::take(&mut node.any_of);
+            if branches.is_empty() {
+                branches = std::mem::take(&mut node.any_of);
+            }
             if self.inexpressible_in(&node, nodes, Kinds::STRING).is_some() {
                 return None;
             }
-            if !branches.is_empty() {
-                unions.push(Requirement::AnyOf(branches.iter().map(branch).try_collect_vec()?));
-            }
         }
-        Some(unions)
+        let only_test = |&branch: &NodeId| {
+            let summary = Summary::of(self.schemas, &[branch]);
+            let mut tests = text_tests(&summary);
+            let is_all = tests.len() == 1
+                && self.schemas.passing_kinds(&[branch]).overlaps(Kinds::STRING)
+                && summary.strings.length == Span::default()
+                && self.inexpressible(&summary.nodes, Kinds::STRING).is_none();
+            tests.pop().filter(|_| is_all)
+        };
+        branches.iter().map(only_test).try_collect_vec()
     }
 
     fn number(&self, nodes: &[NodeId]) -> Scalar {
@@ -150,7 +151,7 @@ impl Shaper<'_> {
 }
 
 /// The formats and patterns that a string must have.
-fn shapes(Summary { strings, .. }: &Summary<'_>) -> Vec<Requirement> {
+fn text_tests(Summary { strings, .. }: &Summary<'_>) -> Vec<Requirement> {
     let formats = strings.formats.iter().copied().map(Requirement::Format);
     let patterns = strings.patterns.iter().map(|it| Requirement::Pattern(it.source().to_owned()));
     formats.chain(patterns).collect_vec()

@@ -309,8 +309,8 @@ pub(crate) enum Requirement {
     Bound(&'static str, Number),
     MultipleOf(Number),
     OneOf(Vec<Json>),
-    /// All of at least one list.
-    AnyOf(Vec<Vec<Requirement>>),
+    /// Formats and patterns, of which a string needs one.
+    AnyOf(Vec<Requirement>),
 }
 
 impl Newtype {

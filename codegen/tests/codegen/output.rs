@@ -112,9 +112,11 @@ fn each_pattern_is_compiled_once_for_its_module() {
 }
 
 #[test]
-fn a_choice_of_formats_needs_no_checker() {
+fn a_choice_of_formats_needs_no_checker_and_has_no_order() {
     let schema = r#"{"properties": {"host": {"type": "string", "anyOf": [{"format": "ipv4"}, {"pattern": "^a"}]}}}"#;
     let generated = Folder::new(&[("ping.json", schema)]).builder().generate().unwrap();
     assert!(generated.fallbacks().is_empty());
-    assert!(generated.code().contains("It must either be in ipv4 format, or match `^a`."));
+    assert!(generated.code().contains("It must be in ipv4 format or match `^a`."));
+    assert!(generated.code().contains("Eq, Hash)]\n        pub struct Host(String);"));
+    assert!(!generated.code().contains("Ord, Hash)]\n        pub struct Host"));
 }

@@ -5,6 +5,9 @@ use super::word::{KEY, Word, find, list};
 use super::{Decoded, Reader, Stop};
 use crate::json::simd::chunk_at;
 
+/// Up to so many keys, comparing all with constants is quicker than the table.
+const COMPARED_AT_ONCE: usize = 4;
+
 /// The keys of a struct, in the order of its slots.
 pub type Keys<const N: usize> = KeyList<[Word; N]>;
 
@@ -52,10 +55,10 @@ impl Reader<'_> {
         self.other_key(&keys.words, extra)
     }
 
-    /// As [`Reader::key`], for `keys` that the optimiser knows. A few are quicker to compare all at once.
+    /// As [`Reader::key`], for `keys` that the optimiser knows.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn known_key(&mut self, keys: &KeyList) -> Decoded<Option<usize>> {
-        if keys.words.len() > 4 {
+        if keys.words.len() > COMPARED_AT_ONCE {
             return self.key(keys, None);
         }
         match self.literal_key(&keys.words) {

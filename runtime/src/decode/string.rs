@@ -80,7 +80,7 @@ impl Reader<'_> {
                     || least > 1
                         && (least..=most).contains(&length)
                         && text.as_str().as_bytes()[..least].is_ascii()
-                    || (least..=most).contains(&self.input.count_chars(self.at + 1, length)) =>
+                    || (least..=most).contains(&count_chars(&self.input.0[self.at + 1..][..length])) =>
             {
                 self.at += length + 2;
                 return Ok(text);
@@ -98,13 +98,6 @@ impl Reader<'_> {
 }
 
 impl Input<'_> {
-    /// The code points in the `length` bytes from `start` on.
-    #[cold]
-    #[inline(never)]
-    fn count_chars(self, start: usize, length: usize) -> usize {
-        self.0[start..start + length].chars().count()
-    }
-
     // Out of line, so that the scratch buffer is never part of a recursive decoder's frame.
     #[inline(never)]
     fn with_escaped<R>(
@@ -121,12 +114,13 @@ impl Input<'_> {
 /// Whether `text` has `least..=most` code points.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn has_length(text: &str, least: usize, most: usize) -> bool {
-    #[inline(never)]
-    fn count(text: &str) -> usize {
-        text.chars().count()
-    }
+    settles(text.len(), least, most) || (least..=most).contains(&count_chars(text))
+}
 
-    settles(text.len(), least, most) || (least..=most).contains(&count(text))
+#[cold]
+#[inline(never)]
+fn count_chars(text: &str) -> usize {
+    text.chars().count()
 }
 
 /// Whether any text of that many bytes has `least..=most` code points.

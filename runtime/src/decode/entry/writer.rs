@@ -96,10 +96,14 @@ impl Writer {
     // This and `key` call nothing but as their last step, and so need no frame.
     #[inline(never)]
     pub fn string(&mut self, text: &str) -> Written {
-        if !self.expects_raw && try_push_quoted(&mut self.text, text, ",") {
+        if self.expects_raw {
+            self.expects_raw = false;
+            return self.raw_apart(text);
+        }
+        if try_push_quoted(&mut self.text, text, ",") {
             return self.check_value();
         }
-        self.other_string(text, b',')
+        self.other_string::<','>(text)
     }
 
     #[inline(never)]
@@ -107,18 +111,21 @@ impl Writer {
         if try_push_quoted(&mut self.text, key, ":") {
             Ok(())
         } else {
-            self.other_string(key, b':')
+            self.other_string::<':'>(key)
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn other_string(&mut self, text: &str, mark: u8) -> Written {
-        if std::mem::take(&mut self.expects_raw) {
-            return self.raw(text);
-        }
+    fn raw_apart(&mut self, json: &str) -> Written {
+        self.raw(json)
+    }
+
+    #[inline(never)]
+    fn other_string<const MARK: char>(&mut self, text: &str) -> Written {
         self.check_room(text.len())?;
         push_other(&mut self.text, text);
-        self.text.push(char::from(mark & 0x7f));
+        self.text.push(MARK);
         self.check_value()
     }
 

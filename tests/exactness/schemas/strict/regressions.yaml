@@ -66,13 +66,14 @@
   says:
     - [{ flag: 1 }, "/flag: expected a boolean, got 1"]
     - [{ flags: [true, 0, 1] }, "/flags/1: expected a boolean, got 0"]
-- name: a_string_passes_all_of_one_choice_of_shape
+- name: a_string_passes_one_whole_branch
   inputSchema:
     properties:
       host:
         type: string
         maxLength: 12
         anyOf: [{ format: ipv4, pattern: "^10[.]" }, { format: ipv6 }, { pattern: "^[a-z]+$" }]
+      address: { type: string, maxLength: 8, anyOf: [{ format: ipv4 }, { pattern: "^[a-z]+$" }] }
       both:
         type: string
         allOf: [{ anyOf: [{ pattern: a }, { pattern: b }] }, { anyOf: [{ pattern: c }, { pattern: d }] }]
@@ -82,8 +83,11 @@
   accepts:
     - { host: 10.0.0.1, both: ad, sized: a, negated: ab, single: a }
     - { host: "::1", both: cb, sized: bb }
-    - { host: tide }
+    - { host: tide, address: 1.2.3.4 }
+    - { address: tide }
   refuses:
+    - { address: "::1" }
+    - { address: 10.20.30.40 }
     - { host: 11.0.0.1 }
     - { host: 10.x }
     - { host: 10.100.100.100 }
