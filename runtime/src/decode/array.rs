@@ -13,7 +13,12 @@ impl Reader<'_> {
     // Out of line, so that the decoder of its items has the registers to itself.
     #[inline(never)]
     pub(crate) fn list<T: Decode>(&mut self, most: usize) -> Decoded<Vec<T>> {
-        let Some(mut room) = self.open_list(size_of::<T>(), most)? else { return Ok(Vec::new()) };
+        self.open(b'[')?;
+        if self.close(b']') {
+            return Ok(Vec::new());
+        }
+        let mut room = self.guess_length(size_of::<T>(), most);
+        self.spend(room * size_of::<T>())?;
         let mut items = Vec::with_capacity(room);
         loop {
             if items.len() == room {
@@ -33,17 +38,6 @@ impl Reader<'_> {
             items.shrink_to_fit();
         }
         Ok(items)
-    }
-
-    /// Enters an array, and gives the number of items to make room for. An empty one is left again.
-    #[inline(never)]
-    fn open_list(&mut self, item_size: usize, most: usize) -> Decoded<Option<usize>> {
-        self.open(b'[')?;
-        if self.close(b']') {
-            return Ok(None);
-        }
-        let room = self.guess_length(item_size, most);
-        self.spend(room * item_size).map(|()| Some(room))
     }
 
     /// The next size of a list whose `room` is used up.

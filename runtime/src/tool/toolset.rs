@@ -123,7 +123,9 @@ pub trait Arguments: Decode + serde::Serialize + Send + 'static {
 /// Decodes a call strictly.
 #[inline]
 pub fn parse<T: Toolset>(name: &str, text: &str) -> Result<T::Call, CallError> {
-    decode_call(find::<T>(name)?, text, Limits::DEFAULT)
+    // The name is often mispredicted. A reader that is made first is ready by the time that shows.
+    let mut reader = Reader::new(text, Limits::DEFAULT);
+    read_call(find::<T>(name)?, &mut reader)
 }
 
 /// Decodes a call strictly, and if that fails, with the repairs that `options` allows.
@@ -166,9 +168,13 @@ pub(crate) fn decode_call<T: Toolset>(
     text: &str,
     limits: Limits,
 ) -> Result<T::Call, CallError> {
-    let mut reader = Reader::new(text, limits);
+    read_call(tool, &mut Reader::new(text, limits))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_call<T: Toolset>(tool: T, reader: &mut Reader<'_>) -> Result<T::Call, CallError> {
     match reader.begin() {
-        Ok(()) => tool.decode(&mut reader),
-        Err(Stop) => Err(refusal(&reader, tool.spec())),
+        Ok(()) => tool.decode(reader),
+        Err(Stop) => Err(refusal(reader, tool.spec())),
     }
 }
