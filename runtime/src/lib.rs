@@ -105,8 +105,8 @@ pub mod __private {
     pub use crate::decode::partial;
     pub use crate::decode::{
         AsSent, Constant, Decode, DecodeVia, Decoded, Described, Direct, EnumSlot, Extra, Fields,
-        Keys, Kind, Lazy, NumberWithin, Reader, Record, Sent, Slot, Stop, StringEnum, UserType,
-        Word, constrain, deserialize, keys, require, serialize_constant, serialize_record, to_json,
+        Keys, Kind, Lazy, NumberWithin, Reader, Record, Sent, Slot, Stop, UserType, Word,
+        constrain, deserialize, keys, require, serialize_constant, serialize_record, to_json,
         validate, words,
     };
     pub use crate::json::Numeral;

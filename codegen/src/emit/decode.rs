@@ -21,7 +21,7 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
     let (scope, named, name) = (&contents.scope(entry), entry.named(), entry.name());
     let body = match &named.form {
         Form::Struct(record) => decode_struct(scope, record, &name.members, entry.is_hot),
-        Form::StringEnum(_) => quote!(reader.word_of()),
+        Form::StringEnum(_) => quote!(reader.word_of(Self::JSON_WORDS, Self::ALL)),
         Form::Union(union) => {
             UnionDecoder { scope, table: contents.table, union, names: &name.members }.decode()
         }
@@ -41,26 +41,10 @@ pub(super) fn decoder(contents: &Contents<'_>, entry: &Entry<'_>) -> TokenStream
         false => quote!(#[inline]),
     };
     let ident = &name.ident;
-    let words = match &named.form {
-        Form::StringEnum(words) => string_enum(ident, words),
-        _ => quote!(),
-    };
     quote! {
-        #words
         impl rt::Decode for #ident {
             #inline
             fn decode(reader: &mut rt::Reader<'_>) -> rt::Decoded<Self> { #check #body }
-        }
-    }
-}
-
-fn string_enum(ident: &Ident, words: &[Variant]) -> TokenStream {
-    let table = word_table(words.iter().filter_map(word));
-    quote! {
-        impl rt::StringEnum for #ident {
-            const VALUES: &'static [Self] = Self::ALL;
-            #[inline]
-            fn words() -> &'static [rt::Word] { #table &WORDS }
         }
     }
 }
@@ -122,8 +106,8 @@ fn decode_struct(scope: &Scope<'_>, record: &Struct, names: &[Ident], is_hot: bo
             after.extend(quote!(let #slot = rt::DecodeVia::into_output(#slot);));
         } else if !is_unrolled && is_plain_enum(scope, &field.ty) {
             let ty = scope.ty(&field.ty);
-            before.extend(quote!(let mut #slot = rt::EnumSlot::of::<#ty>();));
-            after.extend(quote!(let #slot = #slot.value();));
+            before.extend(quote!(let mut #slot = rt::EnumSlot::new(#ty::JSON_WORDS);));
+            after.extend(quote!(let #slot = #slot.value(#ty::ALL);));
         } else {
             before.extend(quote!(let mut #slot = #none;));
         }

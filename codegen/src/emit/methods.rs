@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use toolcast_core::schema::Format;
+use toolcast_core::slim::Collect;
 
 use super::construct::constructors;
 use super::contents::Entry;
@@ -88,10 +89,12 @@ fn collection(scope: &Scope<'_>, ident: &Ident, inner: &Type) -> (TokenStream, T
 }
 
 fn word_methods(words: &[Variant], names: &[Ident]) -> TokenStream {
-    let texts = words.iter().filter_map(word);
+    let texts = words.iter().filter_map(word).collect_vec();
     quote! {
         #[doc = " Every value, in the schema's order."]
         pub const ALL: &[Self] = &[#(Self::#names),*];
+        #[doc(hidden)]
+        pub(crate) const JSON_WORDS: &[rt::Word] = &rt::words([#(#texts),*]);
         #[doc = " The value as it is written in JSON."]
         #[inline]
         pub const fn as_str(self) -> &'static str { match self { #(Self::#names => #texts,)* } }

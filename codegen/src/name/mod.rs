@@ -325,5 +325,5 @@ fn members(namer @ Namer { shapes, .. }: &Namer<'_>, id: TypeId) -> Vec<Ident> {
         }
         Form::Newtype(_) => Vec::new(),
     };
-    assign_names(lists, &["ALL"]).iter().map(|name| ident(name)).collect_vec()
+    assign_names(lists, &["ALL", "JSON_WORDS"]).iter().map(|name| ident(name)).collect_vec()
 }

@@ -2,11 +2,9 @@
 //!
 //! A program with many tools meets them in turn, so code of each struct's own would miss the caches.
 
-use std::hint::select_unpredictable;
-
 use super::keys::KeyList;
 use super::object::Extra;
-use super::{Decode, Decoded, Reader, Stop, StringEnum, Word, require};
+use super::{Decode, Decoded, Reader, Stop, Word, require};
 
 /// Where the value of one member goes.
 pub enum Slot<'s> {
@@ -83,15 +81,16 @@ pub struct EnumSlot {
 
 impl EnumSlot {
     #[inline]
-    pub fn of<T: StringEnum>() -> Self {
-        Self { words: T::words(), index: usize::MAX }
+    pub fn new(words: &'static [Word]) -> Self {
+        Self { words, index: usize::MAX }
     }
 
+    /// The one of `values`, which are never none, whose word was read.
     #[inline]
-    pub fn value<T: StringEnum>(self) -> Option<T> {
+    pub fn value<T: Copy>(self, values: &[T]) -> Option<T> {
         // A branch here would be in each tool's own code, which the processor has seldom seen.
-        let last = T::VALUES.len().checked_sub(1)?;
-        select_unpredictable(self.index <= last, Some(T::VALUES[self.index.min(last)]), None)
+        let is_filled = (self.index < values.len()) as usize;
+        [None, Some(values[self.index.wrapping_mul(is_filled)])][is_filled]
     }
 }
 

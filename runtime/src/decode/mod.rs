@@ -51,4 +51,4 @@ pub use plain::{Decode, Described};
 pub use reader::{Kind, Reader};
 pub use stop::{Decoded, Stop, require};
 pub use user_type::{DecodeVia, Direct, NumberWithin, UserType};
-pub use word::{StringEnum, Word, words};
+pub use word::{Word, words};

@@ -98,14 +98,6 @@ impl AsRef<Literal> for Word {
     }
 }
 
-/// A generated enum whose values are all strings.
-pub trait StringEnum: Copy + 'static {
-    const VALUES: &'static [Self];
-
-    /// The spelling of each value.
-    fn words() -> &'static [Word];
-}
-
 /// The values of a string enum.
 pub const fn words<const N: usize>(texts: [&'static str; N]) -> [Word; N] {
     list(&texts, VALUE)
@@ -154,11 +146,11 @@ impl Reader<'_> {
         self.try_word(words).ok_or(Stop)
     }
 
-    /// Reads a value of a string enum.
+    /// Reads one of `words`, and gives the value at its index.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn word_of<T: StringEnum>(&mut self) -> Decoded<T> {
-        match self.word(T::words()) {
-            Ok(index) if index < T::VALUES.len() => Ok(T::VALUES[index]),
+    pub fn word_of<T: Copy>(&mut self, words: &[Word], values: &[T]) -> Decoded<T> {
+        match self.word(words) {
+            Ok(index) if index < values.len() => Ok(values[index]),
             _ => Err(Stop),
         }
     }

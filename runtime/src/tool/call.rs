@@ -14,7 +14,7 @@ pub type Decoder<C> = fn(&mut Reader<'_>) -> Result<C, CallError>;
 #[inline]
 pub fn call<A: Decode, C>(
     reader: &mut Reader<'_>,
-    variant: impl FnOnce(A) -> C,
+    variant: fn(A) -> C,
     spec: &ToolSpec,
 ) -> Result<C, CallError> {
     if let Ok(arguments) = A::decode(reader)

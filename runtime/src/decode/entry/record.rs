@@ -49,14 +49,11 @@ pub fn serialize_record<R: Record, S: Serializer>(
     let mut count = Count(0);
     record.write_members(&mut count);
     if R::IS_OPEN {
-        let mut fields = Open(serializer.serialize_map(Some(count.0))?, None);
+        let mut fields = Open(serializer.serialize_map(Some(count.0)));
         record.write_members(&mut fields);
-        match fields {
-            Open(open, None) => open.end(),
-            Open(_, Some(error)) => Err(error),
-        }
+        fields.end()
     } else {
-        let mut fields = Closed(serializer.serialize_struct(name, count.0)?, None);
+        let mut fields = Closed(serializer.serialize_struct(name, count.0));
         record.write_members(&mut fields);
         fields.end()
     }
@@ -70,6 +67,11 @@ impl Fields for Count {
         self.0 += 1;
     }
 
+    #[inline]
+    fn optional(&mut self, _: &'static str, value: &Option<impl Serialize>) {
+        self.0 += matches!(value, Some(_)) as usize;
+    }
+
     fn extra<'m>(
         &mut self,
         members: impl IntoIterator<Item = (&'m String, impl Serialize), IntoIter: ExactSizeIterator>,
@@ -78,38 +80,49 @@ impl Fields for Count {
     }
 }
 
-// These two keep the first error.
+// These two keep the first error, so that the code for each struct and member need not handle one.
 
-struct Closed<S: SerializeStruct>(S, Option<S::Error>);
+struct Closed<S: SerializeStruct>(Result<S, S::Error>);
 
 impl<S: SerializeStruct> Closed<S> {
     #[inline]
+    fn note(&mut self, written: Result<(), S::Error>) {
+        if let Err(error) = written {
+            self.0 = Err(error);
+        }
+    }
+
+    #[inline]
     fn end(self) -> Result<S::Ok, S::Error> {
-        self.1.map_or_else(|| self.0.end(), Err)
+        self.0?.end()
     }
 }
 
 impl<S: SerializeStruct> Fields for Closed<S> {
     #[inline]
     fn required(&mut self, key: &'static str, value: &impl Serialize) {
-        if self.1.is_none()
-            && let Err(error) = self.0.serialize_field(key, value)
-        {
-            self.1 = Some(error);
+        if let Ok(fields) = &mut self.0 {
+            let written = fields.serialize_field(key, value);
+            self.note(written);
         }
     }
 }
 
-struct Open<M: SerializeMap>(M, Option<M::Error>);
+struct Open<M: SerializeMap>(Result<M, M::Error>);
 
 impl<M: SerializeMap> Open<M> {
     #[inline]
     fn entry(&mut self, key: &str, value: &impl Serialize) {
-        if self.1.is_none()
-            && let Err(error) = self.0.serialize_entry(key, value)
+        if let Ok(entries) = &mut self.0
+            && let Err(error) = entries.serialize_entry(key, value)
         {
-            self.1 = Some(error);
+            self.0 = Err(error);
         }
+    }
+
+    #[inline]
+    fn end(self) -> Result<M::Ok, M::Error> {
+        self.0?.end()
     }
 }
 

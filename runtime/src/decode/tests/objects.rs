@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Outcome, read, run};
-use crate::decode::{EnumSlot, Keys, Slot, StringEnum, Word, keys, words};
+use crate::decode::{EnumSlot, Keys, Slot, Word, keys, words};
 use crate::json::Limits;
 
 const NAMES: [&str; 12] = [
@@ -94,23 +94,15 @@ fn words_match_whole_or_not_at_all() {
     assert_eq!(missed, Ok((None, "b".to_owned())));
 }
 
-impl StringEnum for char {
-    const VALUES: &'static [Self] = &['p', 's'];
-
-    fn words() -> &'static [Word] {
-        static WORDS: [Word; 2] = words(["port", "starboard"]);
-        &WORDS
-    }
-}
-
 #[test]
 fn the_slot_of_an_enum_is_filled_at_most_once() {
     static SIDE: Keys<1> = keys(["side"]);
+    static SIDES: [Word; 2] = words(["port", "starboard"]);
     let side = |text| {
         let read = run(text, Limits::DEFAULT, |reader| {
-            let mut slot = EnumSlot::of::<char>();
+            let mut slot = EnumSlot::new(&SIDES);
             reader.members(&SIDE, &mut [Slot::Other(&mut slot)], None)?;
-            Ok(slot.value::<char>())
+            Ok(slot.value(&['p', 's']))
         });
         read.ok()
     };
