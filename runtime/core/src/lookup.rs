@@ -1,5 +1,7 @@
 //! How generated code finds one name among many. The generator and the runtime hash alike.
 
+use crate::json::simd::chunk_at;
+
 /// The most slots that a decoder offers in turn. Each key that is out of order takes a pass over them.
 pub const MAX_OFFERED: usize = 16;
 
@@ -98,9 +100,10 @@ const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 const SALTS: [u64; 4] =
     [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344, 0xa409_3822_299f_31d0, 0x082e_fa98_ec4e_6c89];
 
+// The compiler interprets this for every name, and slicing would take it many more calls.
 #[cfg_attr(not(debug_assertions), inline(always))]
 const fn word(bytes: &[u8], at: usize) -> u64 {
-    match bytes.split_at(at).1.first_chunk() {
+    match chunk_at(bytes, at) {
         Some(chunk) => u64::from_le_bytes(*chunk),
         None => 0,
     }

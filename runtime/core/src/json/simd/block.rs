@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 /// The `N` bytes at `at`, if there are that many.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
+pub const fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; N]> {
     // One comparison with a bound that the caller's loop keeps, where slicing takes two.
     if at < bytes.len().saturating_sub(N - 1) {
         // SAFETY: `at + N <= bytes.len()`, and an array of bytes needs no alignment.
