@@ -69,7 +69,7 @@ impl Fields for Count {
 
     #[inline]
     fn optional(&mut self, _: &'static str, value: &Option<impl Serialize>) {
-        self.0 += matches!(value, Some(_)) as usize;
+        self.0 += usize::from(value.is_some());
     }
 
     fn extra<'m>(
