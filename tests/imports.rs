@@ -20,7 +20,7 @@ const COMPILE: &[&str] = &[
 ];
 
 const RUNTIME: &[&str] =
-    &["repair", "live", "decode", "types", "tool", "provider", "turn", "mcp", "rig"];
+    &["repair", "live", "decode", "types", "tool", "provider", "turn", "agent", "mcp", "rig"];
 
 const CODEGEN: &[&str] = &[
     "diagnostic",

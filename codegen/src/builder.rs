@@ -89,6 +89,13 @@ impl Builder {
         self
     }
 
+    /// Makes `tool` the schema of an agent's answer, and no tool to run. Handlers have no method for it, and it
+    /// is not in `Tool::ALL`, so it is not offered or served. Its types and its variants are generated as for any tool.
+    pub fn answer(mut self, tool: &str) -> Self {
+        self.settings.answers.push(tool.to_owned());
+        self
+    }
+
     /// Makes warnings errors. Cargo hides the warnings of git and registry dependencies.
     ///
     /// Two stay warnings: the advice to raise `recursion_limit`, and that `Tool::schema()` is too

@@ -38,6 +38,8 @@ pub(crate) struct CompiledTool {
     pub roots: Roots,
     /// Whether it has a typed view for `Live`.
     pub has_partial: bool,
+    /// It is an agent's answer, which is never offered or run.
+    pub is_answer: bool,
 }
 
 impl CompiledTool {
@@ -82,5 +84,16 @@ pub(crate) fn compile(
     settings.check_types(tool, known, problems);
     let (file, has_partial) = (tool.place.file.relative.clone(), settings.has_partial(&tool.name));
     let exact = toolcast_compile::exact::if_longer(&spec.schema.graph, spec.schema.root);
-    Some(CompiledTool { spec, exact, file, name, shapes, type_names, roots, has_partial })
+    let is_answer = settings.is_answer(&tool.name);
+    Some(CompiledTool {
+        spec,
+        exact,
+        file,
+        name,
+        shapes,
+        type_names,
+        roots,
+        has_partial,
+        is_answer,
+    })
 }

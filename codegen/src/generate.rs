@@ -124,7 +124,10 @@ fn compile_all(
     let names = name_tools(&loaded.tools, &settings.tool_renames, problems);
     let mut tools = Vec::new();
     for ((tool, name), roots) in loaded.tools.iter().zip(names).zip(roots) {
-        if settings.handler_fallback && name.module == FALLBACK_METHOD {
+        if settings.handler_fallback
+            && !settings.is_answer(&tool.name)
+            && name.module == FALLBACK_METHOD
+        {
             let message = format!("the method for {:?} would be the handler's fallback", tool.name);
             problems.push(
                 Problem::error(&tool.place, message).help("give it another with `rename_tool`"),
@@ -179,7 +182,8 @@ fn check_providers(
             let (schema, output) = (spec.schema.clone(), spec.output_schema.clone());
             Source::new(&spec.name, &spec.description, schema, output, &spec.extra)
         };
-        let sources = tools.iter().map(|tool| source(&tool.spec)).collect_vec();
+        let offered = tools.iter().filter(|tool| !tool.is_answer);
+        let sources = offered.map(|tool| source(&tool.spec)).collect_vec();
         let Some(error) = check(Request { sources, ..Request::new(provider) }) else { continue };
         for refusal in error.problems() {
             let message = refusal.to_string();

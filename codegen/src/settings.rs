@@ -23,6 +23,7 @@ pub(crate) struct Settings {
     pub keep_optional: Vec<String>,
     pub all_partial: bool,
     pub partial: Vec<String>,
+    pub answers: Vec<String>,
     pub deny_warnings: bool,
     pub handler_fallback: bool,
     pub mappings: Vec<Mapping>,
@@ -65,10 +66,15 @@ impl Settings {
         self.all_partial || self.partial.iter().any(|name| name == tool)
     }
 
+    pub fn is_answer(&self, tool: &str) -> bool {
+        self.answers.iter().any(|name| name == tool)
+    }
+
     /// Reports options that name no tool among `found`, or that are not Rust.
     pub fn check(&self, found: &[String], problems: &mut Vec<Problem>) {
         let mut named =
-            [&self.included[..], &self.excluded, &self.keep_optional, &self.partial].concat();
+            [&self.included[..], &self.excluded, &self.keep_optional, &self.partial, &self.answers]
+                .concat();
         named.push_all(self.tool_renames.iter().map(|(tool, _)| tool.clone()));
         named.push_all(self.mappings.iter().filter_map(|mapping| match &mapping.subject {
             Subject::Place { tool, .. } if tool != EVERY_TOOL => Some(tool.clone()),

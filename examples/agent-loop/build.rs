@@ -1,3 +1,3 @@
 fn main() {
-    toolcast_codegen::Builder::new("schemas").partial("write_file").build();
+    toolcast_codegen::Builder::new("schemas").partial("write_file").answer("report").build();
 }

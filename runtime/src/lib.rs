@@ -1,4 +1,4 @@
-//! All that toolcast's generated code and its users call. It sends no HTTP and needs no async runtime.
+//! All that toolcast's generated code and its users call. It needs no async runtime, and by default opens no connection.
 //!
 //! | To | Start at |
 //! |---|---|
@@ -9,6 +9,7 @@
 //! | show a call while it is written, or refuse it early | [`Live`], [`LiveValue`] |
 //! | save a call and load it again | [`NamedCall`] |
 //! | write a handler | [`Context`], [`Reply`], [`ToolError`] |
+//! | run a whole agent | [`agent`] |
 //! | offer tools to a model | [`Definitions`] |
 //! | run the calls in a model's response | [`Turn`], [`AsyncTurn`], [`Assembler`] |
 //! | show a stream's calls as they are written | [`Watch`] |
@@ -19,10 +20,12 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `agent`, on by default | providers, definitions, turns, the registry and [`Context::cancelled`] |
+//! | `agent`, on by default | providers, definitions, turns, the registry, the module [`agent`] and [`Context::cancelled`] |
 //! | `validator`, which `agent` turns on | [`Validator`], [`LiveValue`] and [`ToolInfo`] |
 //! | `live`, which `validator` turns on | [`Live`], and what the generator's `partial` option needs |
 //! | `repair`, which `live` turns on | `Call::parse_lenient` and `Call::parse_with` |
+//! | `ureq`, `reqwest` | `agent::Ureq` and `agent::Reqwest`: ready senders, with rustls |
+//! | `ureq-no-tls`, `reqwest-no-tls` | the same without TLS, for a local server or a TLS library that you choose |
 //! | `rmcp` | the module `mcp`: a toolset as an MCP server |
 //! | `rmcp-client` | `mcp::Upstream`: another MCP server's tools in a [`Registry`] |
 //! | `rig-core` | the module `rig`: a toolset as rig tools |
@@ -56,6 +59,9 @@ mod provider;
 
 #[cfg(feature = "agent")]
 mod turn;
+
+#[cfg(feature = "agent")]
+pub mod agent;
 
 #[cfg(feature = "rmcp")]
 pub mod mcp;
@@ -114,7 +120,7 @@ pub mod __private {
     pub use crate::schema::{Format, NodeId, Regex, Rules, StoredSchema};
     pub use crate::tool::{
         Decoder, ToolSpec, apart, call, checked_reply, deserialize_tool, find, from_value,
-        handler_error, json_reply, output_of, parse,
+        handler_error, json_reply, not_a_tool, output_of, parse,
     };
     pub use crate::types::{defaulted, none};
     pub use crate::{

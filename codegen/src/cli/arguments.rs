@@ -59,6 +59,7 @@ static FLAGS: &[Flag] = &[
     option("--keep-optional-for", &["TOOL"], |builder, values| {
         Ok(builder.keep_optional_for(values[0]))
     }),
+    option("--answer", &["TOOL"], |builder, values| Ok(builder.answer(values[0]))),
     option("--partial", &["TOOL"], |builder, values| Ok(builder.partial(values[0]))),
     option("--rename-tool", &["TOOL", "NAME"], |builder, values| {
         Ok(builder.rename_tool(values[0], values[1]))

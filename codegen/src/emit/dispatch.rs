@@ -27,8 +27,9 @@ impl Flavor {
 
 pub(super) fn dispatch(tools: &[CompiledTool], has_fallback: bool) -> TokenStream {
     let fallback = has_fallback.then(|| format_ident!("{FALLBACK_METHOD}"));
+    let handled = || tools.iter().filter(|tool| !tool.is_answer);
     let [methods, async_methods] = [Flavor::Blocking, Flavor::Async].map(|flavor| {
-        let methods = tools.iter().map(|tool| method(tool, flavor, fallback.as_ref()));
+        let methods = handled().map(|tool| method(tool, flavor, fallback.as_ref()));
         let returns = flavor.returning(&quote!(Reply));
         let fallback = fallback.iter().map(|name| {
             quote! {
@@ -39,7 +40,7 @@ pub(super) fn dispatch(tools: &[CompiledTool], has_fallback: bool) -> TokenStrea
         quote!(#(#fallback)* #(#methods)*)
     });
     let [run, run_async] = [Flavor::Blocking, Flavor::Async].map(|flavor| run(tools, flavor));
-    let (modules, outputs) = (tools.iter().map(|tool| &tool.name.module), tools.iter().map(output));
+    let (modules, outputs) = (handled().map(|tool| &tool.name.module), handled().map(output));
     let fallback = fallback.iter();
     let handler_errors = quote! {
         #[doc = ""]
@@ -143,6 +144,9 @@ fn run(tools: &[CompiledTool], flavor: Flavor) -> TokenStream {
 
 fn arm(tool: &CompiledTool, flavor: Flavor) -> TokenStream {
     let (module, variant) = (&tool.name.module, &tool.name.variant);
+    if tool.is_answer {
+        return quote!(Self::#variant(_) => Err(rt::not_a_tool(&#module::SPEC)),);
+    }
     let args = if tool.boxes_arguments() { quote!(*args) } else { quote!(args) };
     let wait = (flavor == Flavor::Async).then(|| quote!(.await));
     let run = quote!(H::#module(handler, #args, context) #wait);

@@ -24,8 +24,11 @@ pub(super) fn toolset(toolset: &Toolset<'_>, version: &str) -> Result<TokenStrea
     let partial_name = partial.is_some().then(|| quote!(Partial,));
     let (tool, call, lints) = (tool(tools, &view_items), call(tools), allowed_lints());
     let dispatch = dispatch(tools, toolset.settings.handler_fallback);
-    // With no tools, `Tool` and `Call` have no values, and code that takes one is unreachable.
-    let empty = tools.is_empty().then(|| quote!(#[allow(unreachable_code, unused_variables)]));
+    // With no tools to run, nothing takes the handler, and `Tool` and `Call` may have no values.
+    let empty = tools
+        .iter()
+        .all(|tool| tool.is_answer)
+        .then(|| quote!(#[allow(unreachable_code, unused_variables)]));
     Ok(quote! {
         ::toolcast_runtime::__private::generated_by!(#version);
         #[allow(unused_imports)]
@@ -69,7 +72,9 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
     let (modules, variants) = identifiers(tools);
     let names = tools.iter().map(|tool| tool.spec.name.as_str()).collect_vec();
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
-    let from_name = from_name(&names, &variants);
+    let offered =
+        tools.iter().filter(|tool| !tool.is_answer).map(|tool| &tool.name.variant).collect_vec();
+    let from_name = from_name(&names, &variants, offered.len() < tools.len());
     quote! {
         #[doc = " One of the tools. It is parsed from, and serialises as, its name."]
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,7 +82,7 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
 
         impl Tool {
             #[doc = " Every tool, sorted by name."]
-            pub const ALL: &[Self] = &[#(Self::#variants),*];
+            pub const ALL: &[Self] = &[#(Self::#offered),*];
             #[doc = " The tool that the model calls `name`."]
             #[inline]
             pub fn from_name(name: &str) -> Option<Self> { #from_name }
@@ -119,15 +124,17 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
 /// Up to so many names a plain `match` is quickest, since their lengths tell most of them apart.
 const FEW_NAMES: usize = 32;
 
-fn from_name(names: &[&str], variants: &[&Ident]) -> TokenStream {
+fn from_name(names: &[&str], variants: &[&Ident], has_answers: bool) -> TokenStream {
     if names.len() <= FEW_NAMES {
         return quote!(match name { #(#names => Some(Self::#variants),)* _ => None });
     }
     let [count, slots] =
         [names.len(), (4 * names.len()).next_power_of_two()].map(Literal::usize_unsuffixed);
+    let all =
+        if has_answers { quote!(const { &[#(Self::#variants),*] }) } else { quote!(Self::ALL) };
     quote! {
         static NAMES: rt::NameTable<#count, #slots> = rt::NameTable::new([#(#names),*]);
-        NAMES.index_of(name).map(|index| Self::ALL[index])
+        NAMES.index_of(name).map(|index| #all[index])
     }
 }
 

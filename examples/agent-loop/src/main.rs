@@ -1,39 +1,42 @@
-//! An agent loop on `async-openai`, for any server that speaks Chat Completions. Writing a file
-//! needs the user's approval: the program saves its state and exits, and goes on when it is run again.
+//! An agent for any provider. Writing a file needs the user's approval: the program saves its
+//! conversation and exits, and goes on when it is run again.
 
 mod desk;
-mod model;
+mod show;
 mod tools {
     toolcast_runtime::include_tools!();
 }
 
 use std::error::Error;
-use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{env, fs};
 
 use clap::{ArgGroup, Parser};
-use serde::{Deserialize, Serialize};
-use toolcast_runtime::{
-    AsyncTurn, Context, Decision, Definitions, Message, Provider, Round, ToolError,
-};
+use toolcast_runtime::agent::{AgentErrorKind, AsyncAgent, Conversation, Model, Reqwest};
+use toolcast_runtime::{AsyncTurn, Context, Decision, Definitions, Provider, ToolError};
 
 use crate::desk::Desk;
-use crate::model::Request;
-use crate::tools::{Call, Tool};
-
-const PROVIDER: Provider = Provider::OpenAiChat;
-const MAX_TURNS: usize = 10;
+use crate::tools::{Call, Tool, report};
 
 /// Answers a question with a model, a calculator and files. A key, if needed, is read from AGENT_API_KEY.
 #[derive(Parser)]
 #[command(group = ArgGroup::new("start").required(true))]
 struct Arguments {
-    /// The server's address, up to `/chat/completions`
+    /// The API that the server speaks
+    #[arg(long, default_value = "openai-chat")]
+    provider: Provider,
+    /// The server's address, such as `http://127.0.0.1:8080/v1`
     #[arg(long)]
     base_url: String,
     #[arg(long)]
     model: String,
+    /// The system prompt
+    #[arg(long, default_value = "")]
+    system: String,
+    /// Ask for the answer as `{"total": NUMBER}`, and print that on the last line
+    #[arg(long)]
+    answer: bool,
     /// Show the answer and files as they come, and stop a bad call early
     #[arg(long)]
     stream: bool,
@@ -50,87 +53,68 @@ struct Arguments {
     question: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct State {
-    messages: Vec<Message>,
-    round: Option<Round>,
-}
-
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Arguments::parse();
-    let client = model::connect(&arguments.base_url)?;
-    let tools = Definitions::of::<Tool>(PROVIDER)?;
-    let turn = AsyncTurn::<Tool>::new(&tools).timeout(Duration::from_secs(30));
-    let turn = turn.decide(async |pending| match pending.call() {
-        Some(Call::WriteFile(_)) => Decision::Defer,
-        _ => Decision::Allow,
-    });
+    let (agent, mut conversation) = (agent(&arguments)?, conversation(&arguments)?);
+    let (context, listener) = (Context::new(), show::listener(arguments.stream));
+    let result = if arguments.answer {
+        let agent = agent.answer::<report::Args>()?;
+        let report = agent.run_with(&mut conversation, &Desk, &context, listener).await;
+        report.map(|report| println!("{}", serde_json::json!(report)))
+    } else {
+        agent.run_with(&mut conversation, &Desk, &context, listener).await.map(drop)
+    };
+    let Err(error) = result else { return Ok(()) };
 
-    let State { mut messages, mut round } = start(&arguments)?;
-    for _ in 0..MAX_TURNS {
-        let request = Request {
-            model: &arguments.model,
-            messages: &messages,
-            tools: &tools,
-            stream: arguments.stream,
-        };
-        let round = match round.take() {
-            Some(round) => round,
-            None => {
-                let round = model::ask(&client, &request, &turn).await?;
-                print!("{}", if round.text().is_empty() { "" } else { "\n" });
-                round
-            }
-        };
-        match turn.resume(round, &Desk, &Context::new()).await {
-            Ok(outcome) if outcome.is_done() => return Ok(()),
-            Ok(outcome) => messages.extend(outcome.into_messages()),
-            Err(error) => return pause(messages, error.into_round()?, &arguments),
-        }
+    // After an approval, even a failed run is kept: it records what has been written.
+    let is_deferred = error.kind() == AgentErrorKind::Deferred;
+    if is_deferred || arguments.question.is_none() {
+        fs::write(&arguments.state, serde_json::to_string(&conversation)?)?;
     }
-    Err(format!("no answer after {MAX_TURNS} turns").into())
+    for call in conversation.deferred() {
+        let shown = show::printable(call.arguments());
+        println!("{} {shown} waits for --approve or --decline", call.name());
+    }
+    if is_deferred { Ok(()) } else { Err(error.into()) }
 }
 
-fn start(arguments: &Arguments) -> Result<State, Box<dyn Error>> {
+fn agent(arguments: &Arguments) -> Result<AsyncAgent<Tool>, Box<dyn Error>> {
+    if arguments.base_url.starts_with("https:") && !cfg!(feature = "https") {
+        return Err("build with `--features https` to reach that address".into());
+    }
+    let model = Model::new(arguments.provider, &arguments.base_url, &arguments.model)
+        .key(env::var("AGENT_API_KEY").unwrap_or_default())
+        .stream(arguments.stream);
+    let turn = AsyncTurn::<Tool>::new(&Definitions::of::<Tool>(arguments.provider)?)
+        .timeout(Duration::from_secs(30))
+        .decide(async |pending| match pending.call() {
+            Some(Call::WriteFile(_)) => Decision::Defer,
+            _ => Decision::Allow,
+        });
+    Ok(AsyncAgent::new(model, turn, Reqwest::new()?)?.system(&arguments.system).max_steps(10))
+}
+
+fn conversation(arguments: &Arguments) -> Result<Conversation, Box<dyn Error>> {
     let path = &arguments.state;
     if let Some(question) = &arguments.question {
-        if path.exists() {
-            return Err(format!(
-                "a conversation waits in {}: pass --approve or --decline",
-                path.display()
-            )
-            .into());
-        }
-        return Ok(State { messages: vec![Message::user(PROVIDER, question)], round: None });
+        let waits =
+            format!("a conversation waits in {}: pass --approve or --decline", path.display());
+        return if path.exists() {
+            Err(waits.into())
+        } else {
+            Ok(Conversation::new(arguments.provider, question))
+        };
     }
-    let mut state: State = serde_json::from_str(&fs::read_to_string(path)?)?;
+    let mut conversation: Conversation = serde_json::from_str(&fs::read_to_string(path)?)?;
     // One answer must not be good for two runs.
     fs::rename(path, path.with_extension("resumed"))?;
-    for call in state.round.iter_mut().flat_map(Round::deferred) {
+    for call in conversation.deferred() {
         if arguments.approve {
             call.approve();
         } else {
             call.resolve(Err(ToolError::new("the user declined")));
         }
     }
-    Ok(state)
-}
-
-fn pause(
-    messages: Vec<Message>,
-    mut round: Round,
-    arguments: &Arguments,
-) -> Result<(), Box<dyn Error>> {
-    for call in round.deferred() {
-        println!(
-            "{} {} waits for --approve or --decline",
-            call.name(),
-            model::printable(call.arguments())
-        );
-    }
-    Ok(fs::write(
-        &arguments.state,
-        serde_json::to_string(&State { messages, round: Some(round) })?,
-    )?)
+    Ok(conversation)
 }

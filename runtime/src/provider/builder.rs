@@ -24,6 +24,12 @@ impl Definitions {
         Self::builder(provider).tools(T::ALL).build()
     }
 
+    /// No tool at all, for an [`Agent`](crate::agent::Agent) that only answers. Unlike a builder, it allows that
+    /// for Bedrock too.
+    pub fn none(provider: Provider) -> Self {
+        Self::new(Request::new(provider), Vec::new())
+    }
+
     /// Starts with no tools and without strict mode.
     pub fn builder(provider: Provider) -> DefinitionsBuilder {
         DefinitionsBuilder(Request::new(provider))
@@ -35,6 +41,22 @@ impl DefinitionsBuilder {
     /// A tool that cannot have it is sent without, and [`why_not_strict`](crate::Definition::why_not_strict) says why.
     pub fn strict(mut self, strict: bool) -> Self {
         self.0.strict = strict;
+        self
+    }
+
+    /// Says that for every tool, an optional member that is `null` means the same as one that is left out. That
+    /// holds for a schema that schemars wrote for an `Option<T>`.
+    ///
+    /// Such tools can then have OpenAI's strict mode, in which a handler gets each such `null` as absent. One
+    /// still cannot if a rule of its schema depends on which members are present.
+    pub fn null_is_absent(mut self) -> Self {
+        self.0.null_is_absent = true;
+        self
+    }
+
+    /// As [`null_is_absent`](Self::null_is_absent), for the tool `name` alone.
+    pub fn null_is_absent_for(mut self, name: &str) -> Self {
+        self.0.null_is_absent_for.push(name.into());
         self
     }
 
@@ -56,15 +78,7 @@ impl DefinitionsBuilder {
     }
 
     pub(crate) fn spec(mut self, spec: &ToolSpec) -> Self {
-        let ToolSpec { name, description, output_schema, extra, rules, .. } = spec;
-        let output = output_schema.as_ref().map(|it| it.annotated(rules).clone());
-        self.0.sources.push(Source {
-            name: Text::Static(name),
-            description: Text::Static(description),
-            schema: Ok(spec.annotated().clone()),
-            output_schema: Ok(output),
-            extra: Text::Static(extra),
-        });
+        self.0.sources.push(source_of(spec));
         self
     }
 
@@ -122,7 +136,19 @@ impl DefinitionsBuilder {
     /// cannot be rewritten: its arguments cannot be an object, say, or a reference leads nowhere.
     /// A member has the wrong type, an input example is no valid call, or an `x-mcp-header` is misplaced.
     pub fn build(self) -> Result<Definitions, DefinitionsError> {
-        let provider = self.0.provider;
-        self.0.build().map(|tools| Definitions::new(provider, tools))
+        let Request { provider, strict, null_is_absent, .. } = self.0;
+        let settings = Request { strict, null_is_absent, ..Request::new(provider) };
+        self.0.build().map(|tools| Definitions::new(settings, tools))
+    }
+}
+
+pub(super) fn source_of(spec: &ToolSpec) -> Source {
+    let ToolSpec { name, description, output_schema, extra, rules, .. } = spec;
+    Source {
+        name: Text::Static(name),
+        description: Text::Static(description),
+        schema: Ok(spec.annotated().clone()),
+        output_schema: Ok(output_schema.as_ref().map(|it| it.annotated(rules).clone())),
+        extra: Text::Static(extra),
     }
 }

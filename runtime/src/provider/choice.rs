@@ -14,6 +14,7 @@ use crate::tool::ToolChoice;
 pub(crate) struct Restriction {
     /// What the provider is asked for.
     pub value: Value,
+    pub is_forced: bool,
     /// The own names of the tools that may run. `None` is all.
     pub allowed: Option<BTreeSet<String>>,
 }
@@ -49,11 +50,15 @@ impl Definitions {
             return Err(problem("a call cannot be forced when no tool is offered"));
         }
         let value = (api(self.provider()).choose)(Choice::All(choice));
-        self.restriction(value, (choice == ToolChoice::Forbidden).then(BTreeSet::new))
+        self.restriction(value, choice, (choice == ToolChoice::Forbidden).then(BTreeSet::new))
     }
 
     pub(crate) fn choose_named(&self, name: &str) -> Result<Restriction, DefinitionsError> {
-        self.restriction(self.force(self.offered(name)?), Some([name.into()].into()))
+        self.restriction(
+            self.force(self.offered(name)?),
+            ToolChoice::Forced,
+            Some([name.into()].into()),
+        )
     }
 
     pub(crate) fn choose_among(
@@ -75,7 +80,22 @@ impl Definitions {
             (Err(_), _) if tools.len() == self.tools().len() => choose(Choice::All(choice)),
             (value, _) => value,
         };
-        self.restriction(value, Some(own_names))
+        self.restriction(value, choice, Some(own_names))
+    }
+
+    /// `restriction`, widened so that the model can call the tool `answer`. Where the provider has no form for
+    /// that, it is told nothing, and the turn alone enforces the choice.
+    pub(crate) fn allow_answer(&self, restriction: &Restriction, answer: &str) -> Restriction {
+        let Restriction { value, is_forced, allowed } = restriction;
+        let allowed = allowed.as_ref().map(|names| names | &[answer.to_owned()].into());
+        let value = match allowed.as_ref().filter(|_| !is_forced) {
+            None => value.clone(),
+            Some(names) => {
+                let names: Vec<_> = names.iter().map(String::as_str).collect();
+                self.choose_among(ToolChoice::Allowed, &names).map_or(Value::Null, |it| it.value)
+            }
+        };
+        Restriction { value, is_forced: *is_forced, allowed }
     }
 
     fn force(&self, tool: &Definition) -> ChoiceResult {
@@ -88,10 +108,11 @@ impl Definitions {
     fn restriction(
         &self,
         value: ChoiceResult,
+        choice: ToolChoice,
         allowed: Option<BTreeSet<String>>,
     ) -> Result<Restriction, DefinitionsError> {
         let value = value.map_err(|lack| problem(&format!("{} has no {lack}", self.provider())))?;
-        Ok(Restriction { value, allowed })
+        Ok(Restriction { value, is_forced: choice == ToolChoice::Forced, allowed })
     }
 
     fn offered(&self, name: &str) -> Result<&Definition, DefinitionsError> {

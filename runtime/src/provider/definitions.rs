@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::definitions::{Definition, Output, Provider, group_key};
+use crate::definitions::{Definition, Output, Provider, Request, group_key};
 use crate::json::{Json, Portable};
 use crate::lookup::Fingerprint;
 
@@ -19,7 +19,8 @@ pub struct Definitions(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
-    provider: Provider,
+    /// The provider, and how the tools were written for it.
+    settings: Request,
     tools: Vec<Definition>,
     /// The hash of each wire name and its place in `tools`, sorted.
     by_wire_name: Vec<(usize, usize)>,
@@ -28,18 +29,22 @@ struct Shared {
 }
 
 impl Definitions {
-    pub(super) fn new(provider: Provider, tools: Vec<Definition>) -> Self {
+    pub(super) fn new(settings: Request, tools: Vec<Definition>) -> Self {
         let mut by_wire_name: Vec<_> =
             tools.iter().map(|it| hash(it.wire_name())).zip(0..).collect();
         by_wire_name.sort_unstable();
         let has_outputs = tools.iter().any(|tool| tool.output().is_some());
-        let text = write(provider, &tools);
-        Self(Arc::new(Shared { provider, tools, by_wire_name, has_outputs, text }))
+        let text = write(settings.provider, &tools);
+        Self(Arc::new(Shared { settings, tools, by_wire_name, has_outputs, text }))
     }
 
     /// The provider that these are written for.
     pub fn provider(&self) -> Provider {
-        self.0.provider
+        self.0.settings.provider
+    }
+
+    pub(super) fn settings(&self) -> &Request {
+        &self.0.settings
     }
 
     /// The request's `tools` array as compact JSON. `{:#}` displays it indented.
@@ -56,6 +61,15 @@ impl Definitions {
     pub fn get(&self, name: &str) -> Option<&Definition> {
         let index = self.tools().binary_search_by_key(&name, Definition::name).ok()?;
         Some(&self.tools()[index])
+    }
+
+    /// The request's `tools`, for a body that may add to them.
+    pub(crate) fn to_tree(&self) -> Json {
+        let entries = Json::Array(self.tools().iter().map(|tool| tool.entry().clone()).collect());
+        match group_key(self.provider(), self.tools()) {
+            Some(key) => Json::Array(vec![Json::object([(key, entries)])]),
+            None => entries,
+        }
     }
 
     #[inline]

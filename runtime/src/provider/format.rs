@@ -27,13 +27,13 @@ impl WireFormat {
         if self.is_plain { &plain::API } else { api(self.provider) }
     }
 
-    /// Passes what the response holds to `take` by reference, since it is large.
+    /// Passes what the response holds to `take` by reference, since it is large, and then its JSON.
     #[inline]
     pub fn read<R>(
         provider: Provider,
         response: &str,
         limit: usize,
-        take: impl FnOnce(Self, &mut Response) -> R,
+        take: impl FnOnce(Self, &mut Response, Part<'_>) -> R,
     ) -> WireResult<R> {
         if response.len() > limit {
             return Err(WireError::past_limit("it", limit >> 20, "MiB"));
@@ -59,7 +59,7 @@ impl WireFormat {
             WireError::check(&envelope)?;
         }
         read?;
-        Ok(take(format, builder.finish()))
+        Ok(take(format, builder.finish(), root))
     }
 
     /// The calls in the assistant's own `messages`. `None` if the format has no such messages.

@@ -10,6 +10,7 @@ use crate::json::write::{Object, object};
 use crate::tool::ReplyPart;
 
 pub(super) static API: Api = Api {
+    request: None,
     choose: |_| Err("tool choice"),
     user_message: text_message,
     call_format: CallFormat {

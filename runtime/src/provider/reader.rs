@@ -44,7 +44,7 @@ struct Pending {
 impl Pending {
     fn unfinished(&self) -> WireError {
         let start = Escaped(&self.lines, 200);
-        WireError::malformed(format_args!("an event stops early: {start}"))
+        WireError::cut(format_args!("an event stops early: {start}"))
     }
 }
 
@@ -239,7 +239,7 @@ impl StreamReader {
         }
         backlog.flush(&mut *stream);
         match stream.finish(&state) {
-            None => Err(WireError::malformed("the stream broke off before its last event")),
+            None => Err(WireError::cut("the stream broke off before its last event")),
             Some(response) if is_abandoned => Ok((response, state)),
             Some(response) => state.check().map(|()| (response, state)),
         }

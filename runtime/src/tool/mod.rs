@@ -38,7 +38,7 @@ pub(crate) use on_drop::OnDrop;
 pub use reply::Reply;
 pub use reply_part::ReplyPart;
 pub use spec::ToolSpec;
-pub use support::{apart, checked_reply, json_reply, output_of};
+pub use support::{apart, checked_reply, json_reply, not_a_tool, output_of};
 pub(crate) use tool_error::catch_panic;
 pub use tool_error::{ToolError, handler_error};
 pub use toolset::{Arguments, Dispatch, DispatchAsync, Toolset, find, from_value, parse};

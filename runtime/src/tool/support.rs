@@ -5,7 +5,8 @@ use serde::Serialize;
 use crate::check::CallError;
 use crate::decode::Described;
 use crate::decode::entry::decode_described;
-use crate::tool::{Reply, ReplyPart, ToolError};
+use crate::json::quote::Name;
+use crate::tool::{Reply, ReplyPart, ToolError, ToolSpec};
 
 /// The reply for an output whose type holds it to its schema.
 pub fn json_reply<T: Serialize>(output: Result<T, ToolError>) -> Result<Reply, ToolError> {
@@ -32,6 +33,12 @@ pub fn output_of<T: Described>(reply: Result<Reply, ToolError>) -> Result<T, Too
         _ => Err(CallError::other(None, "a tool with an output schema gives one part, of JSON")),
     };
     output.map_err(ToolError::broken_output)
+}
+
+/// The error for dispatching a call of what the generator was told is an answer.
+#[cold]
+pub fn not_a_tool(answer: &ToolSpec) -> ToolError {
+    ToolError::new(format!("{} is an answer, and no tool that can be run", Name(answer.name)))
 }
 
 /// Runs `work` in a frame of its own. A `match` has one frame for all its arms, so small calls

@@ -33,7 +33,7 @@ pub trait Toolset: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     #[cfg(not(feature = "live"))]
     type Partial: Debug + Clone + PartialEq + Send + Sync + 'static;
 
-    /// Every tool, sorted by name.
+    /// Every tool, sorted by name, without those that the generator was told are answers.
     const ALL: &'static [Self];
 
     /// The tool of that name.

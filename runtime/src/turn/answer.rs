@@ -13,6 +13,9 @@ use crate::tool::{ToolError, Toolset};
 impl<T: Toolset> Pipeline<T> {
     #[inline]
     pub fn answer(&self, mut round: Round) -> Result<Outcome, TurnError> {
+        if round.calls.is_empty() && round.ending.is_broken() {
+            return Err(round.into_unfinished());
+        }
         let fatal = round.calls.iter().position(RoundCall::is_fatal);
         if !round.is_finished() {
             let reason = match (fatal, round.was_cancelled) {
@@ -38,7 +41,6 @@ impl<T: Toolset> Pipeline<T> {
         let outcome = Outcome { messages, calls, text, ending, stop_reason };
         Err(TurnError::new(match fatal {
             Some(call) => Reason::Fatal { call, outcome },
-            None if outcome.calls.is_empty() && ending.is_broken() => Reason::Unfinished(outcome),
             None if was_cancelled && !outcome.is_done() => Reason::Cancelled(outcome),
             None => return Ok(outcome),
         }))
@@ -52,6 +54,22 @@ impl<T: Toolset> Pipeline<T> {
         let result =
             ToolResult::new(call.result.as_ref(), call.is_known, self.result_limit, is_for_model);
         ToolResult { output_is_object: output.map(|output| output.is_object), ..result }
+    }
+}
+
+impl Round {
+    /// The error for a round that has neither a call nor an answer.
+    #[cold]
+    pub(crate) fn into_unfinished(self) -> TurnError {
+        let Self { messages, text, ending, stop_reason, .. } = self;
+        let messages = messages.into_iter().map(Message::new).collect();
+        TurnError::new(Reason::Unfinished(Outcome {
+            messages,
+            calls: Vec::new(),
+            text,
+            ending,
+            stop_reason,
+        }))
     }
 }
 

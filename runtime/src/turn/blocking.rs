@@ -39,7 +39,7 @@ use crate::tool::{Context, Dispatch, Reply, ToolError, Toolset, catch_panic, dec
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Turn<T: Toolset> {
-    pub(super) pipeline: Pipeline<T>,
+    pub(crate) pipeline: Pipeline<T>,
 }
 
 impl<T: Toolset> Turn<T> {

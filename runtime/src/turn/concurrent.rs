@@ -22,7 +22,7 @@ use crate::tool::{
 };
 
 /// The timer adds a limit to the clock, which `Duration::MAX` would overflow.
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+pub(crate) const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A [`Turn`](crate::Turn) for a generated `AsyncHandler`, with concurrency and timeouts.
 ///
@@ -45,7 +45,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct AsyncTurn<T: Toolset> {
-    pub(super) pipeline: Pipeline<T>,
+    pub(crate) pipeline: Pipeline<T>,
     concurrency: usize,
     timeout: Option<Duration>,
 }

@@ -17,7 +17,7 @@ use crate::tool::{Context, Reply, ToolError, Toolset, catch_panic, handler_error
 
 impl<T: Toolset> Pipeline<T> {
     /// Takes `call` as far as it can go. `run` starts its handler.
-    pub async fn execute<F: Future<Output = Result<Reply, ToolError>>>(
+    pub(super) async fn execute<F: Future<Output = Result<Reply, ToolError>>>(
         &self,
         call: &mut RoundCall,
         context: &Context,
@@ -43,7 +43,7 @@ impl<T: Toolset> Pipeline<T> {
     }
 
     /// Passes the result of `call` through the hooks that come after.
-    pub async fn review(&self, call: &mut RoundCall, context: &Context, span: &Span) {
+    pub(super) async fn review(&self, call: &mut RoundCall, context: &Context, span: &Span) {
         for hook in &self.hooks.after {
             // Until the hook gives the result back, the call counts as interrupted.
             call.stage = Stage::Started;

@@ -21,7 +21,7 @@ enum Source<T: Toolset> {
 }
 
 impl<T: Toolset> LiveCall<T> {
-    pub(super) fn new(pipeline: &Pipeline<T>, wire_name: &str) -> Self {
+    pub(crate) fn new(pipeline: &Pipeline<T>, wire_name: &str) -> Self {
         let offered = pipeline.definitions.resolve(wire_name);
         let source = offered.filter(|tool| pipeline.allows(tool)).and_then(|tool| {
             let (name, options) = (tool.name(), pipeline.options_for(tool));
@@ -35,7 +35,7 @@ impl<T: Toolset> LiveCall<T> {
     }
 
     /// A refusal is kept, for [`refusal`](Self::refusal) to give.
-    pub(super) fn push(&mut self, fragment: &str) {
+    pub(crate) fn push(&mut self, fragment: &str) {
         _ = match &mut self.source {
             Source::Generated(live) => live.push(fragment),
             Source::Registered(live) => live.push(fragment),

@@ -29,13 +29,16 @@ mod watch;
 pub use assembler::Assembler;
 pub use blocking::Turn;
 pub use concurrent::AsyncTurn;
+pub(crate) use concurrent::LONGEST_TIMEOUT;
 pub use error::{TurnError, TurnErrorKind};
 pub use hooks::{Decision, FinishedCall, PendingCall};
 pub use live_call::LiveCall;
 pub use no_tools::NoTools;
 pub use outcome::{CallOutcome, Outcome};
+pub(crate) use pipeline::Pipeline;
 pub use registry::{FromArguments, Registry, RegistryError};
 pub use round::{Round, RoundCall};
+pub(crate) use saved::known_version;
 #[cfg(feature = "rmcp")]
 pub(crate) use single::Finished;
 #[cfg(any(feature = "rmcp", feature = "rig-core"))]

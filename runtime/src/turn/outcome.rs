@@ -9,9 +9,9 @@ use crate::tool::{Reply, ToolError, Toolset};
 /// What came of one response: the messages to send next, and what each call gave.
 #[derive(Debug)]
 pub struct Outcome {
-    pub(super) messages: Vec<Message>,
+    pub(crate) messages: Vec<Message>,
     pub(super) calls: Vec<CallOutcome>,
-    pub(super) text: String,
+    pub(crate) text: String,
     pub(super) ending: Ending,
     pub(super) stop_reason: Option<SmallString>,
 }

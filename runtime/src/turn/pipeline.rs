@@ -10,20 +10,21 @@ use super::registry::Job;
 use super::round::{INTERRUPTED, Stage};
 use super::{Registry, RegistryError, Round, RoundCall, TurnError};
 use crate::check::{CallError, Options};
+use crate::decode::Part;
 use crate::json::quote::Name;
-use crate::provider::wire::{Response, SentCall, SizeLimit, WireFault};
+use crate::provider::wire::{Response, SentCall, SizeLimit, WireFault, WireResult};
 use crate::provider::{Definition, Definitions, Ending, MAX_RESPONSE, Restriction, WireFormat};
 use crate::tool::{Context, Reply, ToolError, Toolset, catch_panic, decode_call};
 
 /// All of a turn that is the same whether handlers block or not.
 #[derive(Debug, Clone)]
-pub(super) struct Pipeline<T: Toolset> {
+pub(crate) struct Pipeline<T: Toolset> {
     pub definitions: Definitions,
     pub options: Options,
     pub result_limit: SizeLimit,
     pub restriction: Option<Arc<Restriction>>,
     pub registry: Arc<Registry>,
-    pub hooks: Hooks<T>,
+    pub(super) hooks: Hooks<T>,
 }
 
 /// A valid call, ready for its handler.
@@ -54,6 +55,15 @@ impl<T: Toolset> Pipeline<T> {
         }
     }
 
+    /// One with the same options and registry, for other `definitions`, with no choice and no hooks.
+    pub fn like(&self, definitions: Definitions) -> Self {
+        Self {
+            options: self.options.clone(),
+            registry: Arc::clone(&self.registry),
+            ..Self::new(&definitions)
+        }
+    }
+
     pub fn add_registry(&mut self, registry: &Registry) -> Result<(), RegistryError> {
         match registry.tools().find(|tool| T::from_name(tool.name()).is_some()) {
             Some(tool) => Err(RegistryError::duplicate(tool.name())),
@@ -63,10 +73,40 @@ impl<T: Toolset> Pipeline<T> {
 
     #[inline]
     pub fn read(&self, response: &str) -> Result<Round, TurnError> {
-        let limit = MAX_RESPONSE.max(self.options.limits.bytes.saturating_mul(4));
-        let begin = |format, read: &mut Response| self.begin(format, read);
-        WireFormat::read(self.definitions.provider(), response, limit, begin)
-            .map_err(TurnError::wire)
+        self.read_with(response, |_| ()).map_err(TurnError::wire)
+    }
+
+    /// As [`read`](Self::read), and lets `inspect` see the response's JSON while it is scanned.
+    #[inline]
+    pub fn read_with(&self, response: &str, inspect: impl FnOnce(Part<'_>)) -> WireResult<Round> {
+        WireFormat::read(
+            self.definitions.provider(),
+            response,
+            self.max_response(),
+            |format, read, json| {
+                inspect(json);
+                self.begin(format, read)
+            },
+        )
+    }
+
+    #[inline]
+    pub fn max_response(&self) -> usize {
+        MAX_RESPONSE.max(self.options.limits.bytes.saturating_mul(4))
+    }
+
+    /// Gives each whole and allowed call of the tool `name` its result, which no hook or handler sees.
+    pub fn intercept(
+        &self,
+        round: &mut Round,
+        name: &str,
+        mut result: impl FnMut(&str) -> Result<Reply, ToolError>,
+    ) {
+        for call in round.calls.iter_mut().filter(|call| call.stage == Stage::Waiting) {
+            if self.tool_of(call).is_some_and(|tool| tool.name() == name) {
+                call.finish(result(&call.sent.arguments));
+            }
+        }
     }
 
     /// Makes the repairs ahead of time, for a round that the program sees before it runs.
@@ -116,7 +156,7 @@ impl<T: Toolset> Pipeline<T> {
     }
 
     #[inline]
-    pub fn open(&self, sent: SentCall) -> RoundCall {
+    pub(super) fn open(&self, sent: SentCall) -> RoundCall {
         let place = self
             .definitions
             .place_of(sent.name())
@@ -177,7 +217,7 @@ impl<T: Toolset> Pipeline<T> {
 
     /// The generated tool of `call`, if it may start and nothing comes between its decoder and its handler.
     #[inline]
-    pub fn direct(&self, call: &RoundCall, context: &Context, gate: &Gate) -> Option<T> {
+    pub(super) fn direct(&self, call: &RoundCall, context: &Context, gate: &Gate) -> Option<T> {
         let is_plain = self.hooks.before.is_empty()
             && call.stage == Stage::Waiting
             && call.repairs.is_empty()
@@ -192,7 +232,7 @@ impl<T: Toolset> Pipeline<T> {
     }
 
     /// Decodes `call` if it may run, and notes its repairs.
-    pub fn decode(&self, call: &mut RoundCall) -> Result<Work<T>, ToolError> {
+    pub(super) fn decode(&self, call: &mut RoundCall) -> Result<Work<T>, ToolError> {
         let tool = self.tool_of(call).ok_or_else(|| self.refusal(call))?;
         // What the approver saw is what runs, so no turn repairs it again.
         let is_fixed = call.is_approved || call.stage == Stage::Deferred;

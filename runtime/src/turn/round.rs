@@ -56,7 +56,7 @@ pub struct Round {
 /// One call of a [`Round`].
 #[derive(Debug)]
 pub struct RoundCall {
-    pub(super) sent: SentCall,
+    pub(crate) sent: SentCall,
     /// The tool's own name, where that is not the one that was sent.
     pub(super) own_name: Option<Box<str>>,
     /// Where its tool was among the definitions. Another turn may run it, so this is only a hint.
@@ -121,6 +121,11 @@ impl Round {
     /// Whether every call has its result.
     pub fn is_finished(&self) -> bool {
         self.calls.iter().all(|call| call.stage == Stage::Finished)
+    }
+
+    /// Whether it is in the plain form, and not in its provider's.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.format.is_plain
     }
 
     pub(super) fn unfinished(&mut self) -> impl Iterator<Item = &mut RoundCall> {

@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Round", deny_unknown_fields)]
 struct Saved<'a> {
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "version")]
     version: u32,
     provider: Provider,
     is_plain: bool,
@@ -62,11 +62,20 @@ enum SavedResult<'a> {
     Fatal,
 }
 
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    known_version(deserializer, "round", VERSION)
+}
+
+/// Reads the version of a saved `subject`, which must be the `known` one.
+pub(crate) fn known_version<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    subject: &str,
+    known: u32,
+) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        version if version == known => Ok(known),
         other => Err(D::Error::custom(format_args!(
-            "this round is saved in format {other}, and this toolcast-runtime reads format {VERSION}"
+            "this {subject} is saved in format {other}, and this toolcast-runtime reads format {known}"
         ))),
     }
 }

@@ -5,8 +5,9 @@ use std::mem;
 use super::pipeline::Pipeline;
 use super::{LiveCall, Round, RoundCall, TurnError};
 use crate::check::CallError;
+use crate::decode::Part;
 use crate::provider::StreamReader;
-use crate::provider::wire::{StreamEnd, StreamedCall, WireFault};
+use crate::provider::wire::{StreamEnd, StreamedCall, WireFault, WireResult};
 use crate::tool::Toolset;
 
 /// An [`Assembler`](crate::Assembler) that also reports what the model is doing.
@@ -92,7 +93,7 @@ struct Progress {
 }
 
 impl<T: Toolset> Watch<T> {
-    pub(super) fn new(mut pipeline: Pipeline<T>) -> Self {
+    pub(crate) fn new(mut pipeline: Pipeline<T>) -> Self {
         // It runs no hook, and must not keep alive what one has captured.
         pipeline.hooks.before.clear();
         pipeline.hooks.after.clear();
@@ -106,7 +107,12 @@ impl<T: Toolset> Watch<T> {
     /// As `Assembler::push`. A call that is refused is an event, and no error.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, event: &str) -> Result<Vec<Event>, TurnError> {
-        self.reader.push(event).map_err(TurnError::wire)?;
+        self.read(event).map_err(TurnError::wire)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read(&mut self, event: &str) -> WireResult<Vec<Event>> {
+        self.reader.push(event)?;
         Ok(if self.reader.state.has_news() { self.news() } else { Vec::new() })
     }
 
@@ -139,7 +145,16 @@ impl<T: Toolset> Watch<T> {
     /// # Errors
     /// As [`Assembler::finish`](crate::Assembler::finish).
     pub fn finish(self) -> Result<String, TurnError> {
-        self.reader.finish().map(|(response, _)| response).map_err(TurnError::wire)
+        self.response().map_err(TurnError::wire)
+    }
+
+    /// Whether the stream has said that nothing follows.
+    pub(crate) fn is_done(&self) -> bool {
+        self.reader.state.end == StreamEnd::Done
+    }
+
+    pub(crate) fn response(self) -> WireResult<String> {
+        self.reader.finish().map(|(response, _)| response)
     }
 
     /// Stops listening, and gives a round to [resume](crate::Turn::resume).
@@ -149,10 +164,15 @@ impl<T: Toolset> Watch<T> {
     ///
     /// # Errors
     /// An event was refused.
-    pub fn stop(mut self) -> Result<Round, TurnError> {
+    pub fn stop(self) -> Result<Round, TurnError> {
+        self.stop_with(|_| ()).map_err(TurnError::wire)
+    }
+
+    /// `inspect` sees the response as far as it came.
+    pub(crate) fn stop_with(mut self, inspect: impl FnOnce(Part<'_>)) -> WireResult<Round> {
         self.reader.state.end = StreamEnd::Abandoned;
-        let (response, state) = self.reader.finish().map_err(TurnError::wire)?;
-        let mut round = self.pipeline.read(&response)?;
+        let (response, state) = self.reader.finish()?;
+        let mut round = self.pipeline.read_with(&response, inspect)?;
         let streamed = state.calls.iter().zip(&self.progress);
         let streamed = streamed.filter(|(call, _)| !call.is_withdrawn);
         let mut unclaimed: Vec<_> =

@@ -16,6 +16,9 @@ use crate::slim::{self, Collect, PushAll};
 pub struct Request {
     pub provider: Provider,
     pub strict: bool,
+    /// For these tools, or for all, a member that is `null` means the same as one that is left out.
+    pub null_is_absent_for: Vec<String>,
+    pub null_is_absent: bool,
     pub sources: Vec<Source>,
     /// Each is a tool's name, a key and a value.
     pub members: Vec<(String, String, Value)>,
@@ -54,7 +57,14 @@ impl Source {
 impl Request {
     #[inline]
     pub fn new(provider: Provider) -> Self {
-        Self { provider, strict: false, sources: Vec::new(), members: Vec::new() }
+        Self {
+            provider,
+            strict: false,
+            null_is_absent_for: Vec::new(),
+            null_is_absent: false,
+            sources: Vec::new(),
+            members: Vec::new(),
+        }
     }
 
     /// How each tool is offered, sorted by name.
@@ -70,24 +80,51 @@ impl Request {
             DefinitionProblem::of_tool(&tools[0].name, "is given twice, with different definitions")
         }));
         let names = sources.iter().map(|source| source.name.as_str()).collect_vec();
-        let strays =
-            members.iter().filter(|(name, ..)| names.binary_search(&name.as_str()).is_err());
-        problems
-            .push_all(strays.map(|(name, ..)| DefinitionProblem::of_tool(name, "is not offered")));
+        let named = members.iter().map(|(name, ..)| name).chain(&self.null_is_absent_for);
+        let strays = named.filter(|name| names.binary_search(&name.as_str()).is_err());
+        problems.push_all(strays.map(|name| DefinitionProblem::of_tool(name, "is not offered")));
 
         let mut allowance = ClaudeAllowance::default();
         let mut tools = Vec::with_capacity(sources.len());
         for (source, wire_name) in sources.iter().zip(provider.names().aliases(&names)) {
             match self.offer(source, wire_name, &mut allowance) {
                 Ok(tool) => tools.push(tool),
-                Err(reason) => {
-                    let message = format!("cannot be offered to {provider}: {reason}");
-                    problems.push(DefinitionProblem::of_tool(&source.name, message));
-                }
+                Err(reason) => problems.push(self.refusal(source, &reason)),
             }
         }
         problems.push_all(entries::settle(provider, &mut tools).err().map(past));
         if problems.is_empty() { Ok(tools) } else { Err(DefinitionsError { problems }) }
+    }
+
+    /// How `source` is written in a request that has the `others`, whose names and strictness stay as they are.
+    /// It counts towards the number of tools if it `is_tool`.
+    #[inline]
+    pub fn build_beside(
+        &self,
+        source: &Source,
+        others: &[Definition],
+        is_tool: bool,
+    ) -> Result<Definition, DefinitionsError> {
+        let mut allowance = ClaudeAllowance::default();
+        // They were admitted once, so they fit.
+        others.iter().filter(|it| it.is_strict()).for_each(|it| _ = allowance.admit(it.schema()));
+        let mut names = others.iter().map(Definition::wire_name).collect_vec();
+        names.push(&source.name);
+        let wire_name = self.provider.names().aliases(&names).pop().unwrap_or_default();
+        let offered = match count_limit(self.provider, names.len()).filter(|_| is_tool) {
+            Some(limit) => Err(format!("it takes {limit}")),
+            None if names[..others.len()].contains(&wire_name.as_str()) => {
+                Err("a tool is offered under that name".to_owned())
+            }
+            None => self.offer(source, wire_name, &mut allowance),
+        };
+        offered.map_err(|reason| DefinitionsError::of(self.refusal(source, &reason)))
+    }
+
+    #[inline]
+    fn refusal(&self, source: &Source, reason: &str) -> DefinitionProblem {
+        let message = format!("cannot be offered to {}: {reason}", self.provider);
+        DefinitionProblem::of_tool(&source.name, message)
     }
 
     #[inline]
@@ -110,7 +147,11 @@ impl Request {
                 Err("code execution may call it".to_owned())
             }
             Some(Strict::OpenAi) => {
-                let rewritten = write(Takes::Only(&Subset::OPENAI_STRICT))?;
+                let is_listed = self.null_is_absent_for.iter().any(|tool| name == tool);
+                let rewritten = write(Takes::Only(match self.null_is_absent || is_listed {
+                    true => &Subset::OPENAI_STRICT_WITH_NULL_AS_ABSENT,
+                    false => &Subset::OPENAI_STRICT,
+                }))?;
                 check_openai(&rewritten.schema).map(|()| rewritten)
             }
             Some(Strict::Claude) => {

@@ -1,5 +1,6 @@
 //! Anthropic Messages.
 
+mod request;
 pub(super) mod response;
 mod stream;
 
@@ -12,6 +13,7 @@ use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose,
     user_message: text_message,
     call_format: CallFormat { arguments: "input", ..CallFormat::COMMON },

@@ -1,5 +1,7 @@
 //! Bedrock's Converse. Its rules depend on the model. Claude's are the narrowest known, so they are used.
 
+pub(super) mod frames;
+mod request;
 mod response;
 mod stream;
 
@@ -11,6 +13,7 @@ use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose,
     user_message: |text| object().text("role", "user").json("content", text_content(text)).end(),
     call_format: CallFormat { id: "toolUseId", arguments: "input", ..CallFormat::COMMON },

@@ -3,6 +3,7 @@
 mod calls;
 mod choices;
 pub(super) mod reason;
+pub(super) mod request;
 pub(super) mod response;
 mod restart;
 mod stream;
@@ -16,6 +17,7 @@ use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose,
     user_message: text_message,
     call_format: CallFormat { quotes_arguments: true, ..CallFormat::COMMON },

@@ -1,6 +1,7 @@
 //! Gemini's `generateContent`. Google's Python SDK dumps it in snake case, so both are read.
 
 mod partial_args;
+pub(super) mod request;
 mod response;
 mod stream;
 
@@ -12,6 +13,7 @@ use crate::json::write::{Object, list, object};
 use crate::tool::{Reply, ReplyPart, ToolChoice};
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose,
     user_message: |text| {
         object().text("role", "user").json("parts", list([object().text("text", text).end()])).end()

@@ -1,5 +1,6 @@
 //! Gemini's Interactions API, where each step is a message of its own.
 
+mod request;
 mod response;
 mod stream;
 
@@ -12,6 +13,7 @@ use crate::json::write::{Object, list, object};
 use crate::tool::ToolChoice;
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose,
     user_message: |text| {
         object().text("type", "user_input").json("content", list([text_block("text", text)])).end()

@@ -20,6 +20,7 @@ const INVALID_PARAMS: &str = "-32602";
 const INTERNAL_ERROR: &str = "-32603";
 
 pub(super) static API: Api = Api {
+    request: None,
     choose: |_| Err("tool choice"),
     user_message: |text| {
         let content = object().text("text", text).text("type", "text");

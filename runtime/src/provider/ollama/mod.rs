@@ -1,5 +1,6 @@
 //! Ollama's `/api/chat`, whose messages are much like those of Chat Completions.
 
+mod request;
 mod stream;
 
 use super::chat::reason::ending;
@@ -13,6 +14,7 @@ use crate::definitions::Provider;
 use crate::json::write::{Object, list, quote};
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose: |_| Err("tool choice"),
     user_message: text_message,
     call_format: CallFormat { needs_id: false, ..CallFormat::COMMON },

@@ -1,5 +1,6 @@
 //! OpenAI Responses, where each item of the output is a message of its own.
 
+mod request;
 mod response;
 mod stream;
 
@@ -13,6 +14,7 @@ use super::wire::{
 use crate::json::write::{Object, list, object};
 
 pub(super) static API: Api = Api {
+    request: Some(request::FORMAT),
     choose,
     user_message: text_message,
     call_format: CallFormat { id: "call_id", quotes_arguments: true, ..CallFormat::COMMON },

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    CallFormat, Images, RejectedCall, ResponseBuilder, SentCall, Stream, ToolResult, WireResult,
+    CallFormat, Images, RejectedCall, RequestFormat, ResponseBuilder, SentCall, Stream, ToolResult,
+    WireResult,
 };
 use crate::decode::Part;
 use crate::json::write::{Object, object};
@@ -21,6 +22,8 @@ pub(crate) enum Choice<'a> {
 pub(crate) type ChoiceResult = Result<Value, &'static str>;
 
 pub(crate) struct Api {
+    /// `None` if it is no model's API.
+    pub request: Option<RequestFormat>,
     pub choose: fn(Choice<'_>) -> ChoiceResult,
     /// Writes the message in which the user says a text.
     pub user_message: fn(&str) -> String,

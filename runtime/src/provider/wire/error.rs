@@ -15,17 +15,23 @@ pub(crate) struct WireError(Box<Details>);
 #[derive(Debug, Clone)]
 struct Details {
     text: String,
+    cause: Cause,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Malformed,
+    /// What came is right as far as it goes.
+    Cut,
     /// The provider sent the text in place of a response.
-    is_from_provider: bool,
+    Provider,
 }
 
 impl Display for WireError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            Details { text, is_from_provider: true } => {
-                write!(formatter, "the provider sent an error: {text}")
-            }
-            Details { text, .. } => write!(formatter, "cannot read the response: {text}"),
+        match self.sent() {
+            Some(text) => write!(formatter, "the provider sent an error: {}", Escaped(text, 1000)),
+            None => write!(formatter, "cannot read the response: {}", self.0.text),
         }
     }
 }
@@ -33,16 +39,30 @@ impl Display for WireError {
 impl WireError {
     #[cold]
     pub fn malformed(problem: impl Display) -> Self {
-        Self(Box::new(Details { text: problem.to_string(), is_from_provider: false }))
+        Self(Box::new(Details { text: problem.to_string(), cause: Cause::Malformed }))
+    }
+
+    #[cold]
+    pub fn cut(problem: impl Display) -> Self {
+        Self(Box::new(Details { text: problem.to_string(), cause: Cause::Cut }))
     }
 
     #[cold]
     pub fn provider(error: &str) -> Self {
-        Self(Box::new(Details { text: Escaped(error, 1000).to_string(), is_from_provider: true }))
+        Self(Box::new(Details { text: error.into(), cause: Cause::Provider }))
     }
 
     pub fn is_from_provider(&self) -> bool {
-        self.0.is_from_provider
+        self.0.cause == Cause::Provider
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.0.cause == Cause::Cut
+    }
+
+    /// The provider's error, as it came.
+    pub fn sent(&self) -> Option<&str> {
+        self.is_from_provider().then_some(&self.0.text)
     }
 
     #[cold]
@@ -64,7 +84,8 @@ impl WireError {
         };
         let start = (0..=at.saturating_sub(40)).rfind(|&it| text.is_char_boundary(it));
         let near = Escaped(&text[start.unwrap_or(0)..], 160);
-        Self::malformed(format_args!("{problem} at byte {at}, in `{near}`"))
+        let problem = format!("{problem} at byte {at}, in `{near}`");
+        if error == JsonError::Truncated { Self::cut(problem) } else { Self::malformed(problem) }
     }
 
     /// For a `body` that has no member `key`: the error that it holds instead, if it does.

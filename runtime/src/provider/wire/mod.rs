@@ -15,10 +15,12 @@ mod nesting;
 mod object;
 mod pairing;
 mod rejection;
+mod request;
 mod response;
 mod result;
 mod state;
 mod stream;
+mod summary;
 mod text;
 
 pub(crate) use api::{Api, Choice, ChoiceResult, text_message};
@@ -34,8 +36,13 @@ pub(crate) use nesting::Nesting;
 pub(crate) use object::ObjectBuilder;
 pub(crate) use pairing::{FirstCalls, ServerResults};
 pub(crate) use rejection::RejectedCall;
+pub(crate) use request::{
+    Body, RequestFormat, RequestSettings, Server, path_segment, push_message, system_message,
+};
 pub(crate) use response::{Keep, Response, ResponseBuilder};
 pub(crate) use result::{Content, SizeLimit, Status, ToolResult, base64, text_block};
 pub(crate) use state::{Channel, StreamEnd, StreamState, StreamedCall};
 pub(crate) use stream::{Pushed, Repeat, Stream, Target};
-pub(crate) use text::Text;
+pub use summary::Usage;
+pub(crate) use summary::{Summary, tokens};
+pub(crate) use text::{Text, after_thinking};

@@ -157,7 +157,7 @@ impl Paragraphs {
 }
 
 /// What follows the thinking that a server has left at the start of `text`, if it has.
-pub(super) fn after_thinking(text: &str) -> Option<&str> {
+pub(crate) fn after_thinking(text: &str) -> Option<&str> {
     let tags =
         [("<think>", "</think>", "\n</think>"), ("<thinking>", "</thinking>", "\n</thinking>")];
     tags.into_iter().find_map(|(open, close, line)| match text.trim_start().strip_prefix(open) {

@@ -18,7 +18,7 @@ pub use error::RegistryError;
 use crate::check::{CallError, Options};
 use crate::provider::{Definitions, DefinitionsBuilder, DefinitionsError, Provider};
 use crate::schema::Reading;
-use crate::tool::{Arguments, Context, Reply, ToolError, ToolInfo};
+use crate::tool::{Arguments, Context, Reply, ToolError, ToolInfo, ToolSpec};
 
 /// Tools that are known only at run time, each a typed closure. Clones share the closures.
 ///
@@ -166,6 +166,11 @@ impl Registry {
     ) -> Result<Reply, ToolError> {
         let (job, _) = self.entry(name)?.decode(arguments, &Options::new(), false)?;
         job.run_async(context).await
+    }
+
+    /// The generated tool that is registered as `name`.
+    pub(crate) fn spec(&self, name: &str) -> Option<&'static ToolSpec> {
+        self.get(name)?.spec
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Each provider's responses and results.
 
 use super::*;
+use crate::decode::Part;
 use crate::provider::Provider::{
     Anthropic, Bedrock, Gemini, GeminiInteractions, Mcp, Ollama, OpenAiChat, OpenAiResponses,
 };
@@ -141,7 +142,7 @@ fn a_blocked_response_runs_nothing() {
 
 /// The messages that answer one call with the id `x`.
 pub(super) fn written(provider: Provider, result: &Result<Reply, ToolError>) -> String {
-    let first = |format, response: &mut Response| (format, response.calls.remove(0));
+    let first = |format, response: &mut Response, _: Part<'_>| (format, response.calls.remove(0));
     let (format, call) =
         WireFormat::read(provider, &two_calls(provider, "").0, usize::MAX, first).unwrap();
     let (answer, mut messages) =

@@ -23,6 +23,8 @@ pub(crate) struct Subset {
     pub(super) is_strict: bool,
     /// Every member is required, so the model writes `null` to leave one out.
     pub(super) requires_all: bool,
+    /// The program has said that a member which is `null` means the same as one that is left out.
+    pub(super) null_is_absent: bool,
     pub(super) recursion: Recursion,
 }
 
@@ -71,6 +73,9 @@ impl Subset {
         ..Self::GEMINI
     };
 
+    pub const OPENAI_STRICT_WITH_NULL_AS_ABSENT: Self =
+        Self { null_is_absent: true, ..Self::OPENAI_STRICT };
+
     pub const CLAUDE_STRICT: Self = Self {
         keywords: &["title", "additionalProperties", "minItems"],
         formats: &[
@@ -111,6 +116,7 @@ impl Subset {
         lists_mixed_types: true,
         is_strict: false,
         requires_all: false,
+        null_is_absent: false,
         recursion: Recursion::Unrolled,
     };
 

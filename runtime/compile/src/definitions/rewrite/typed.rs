@@ -249,12 +249,13 @@ impl<'g> TypedWriter<'_, 'g> {
         let default = || {
             graph.conjuncts(&member.all).into_iter().find_map(|id| graph.notes(id).get("default"))
         };
+        let is_same = || self.writer.subset.null_is_absent || default() == Some(&Json::Null);
         // Another rule may depend on whether the member is present.
         let counts =
             || self.value.summary.constraints().iter().any(|it| it.kinds() == Kinds::OBJECT);
         takes_null(&member.all)
             && (member.any.is_empty() || member.any.iter().any(takes_null))
-            && (!self.rules.is_empty() || counts() || default() != Some(&Json::Null))
+            && (!self.rules.is_empty() || counts() || !is_same())
     }
 }
 

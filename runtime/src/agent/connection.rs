@@ -1,0 +1,156 @@
+//! One request and its response as bytes, within the timeouts. It is written once, as futures: those of a
+//! sender that blocks are always ready.
+
+use std::io::{self, Read};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use futures_timer::Delay;
+use futures_util::TryStreamExt;
+use futures_util::future::{Either, select};
+use futures_util::stream::BoxStream;
+use http::response::Parts;
+
+use super::{AgentError, AgentErrorKind, AsyncSender, Request, Sender, Timeouts};
+use crate::tool::Context;
+
+/// The least that a blocking body is asked for at once.
+const READ_BYTES: usize = 4096;
+
+#[derive(Clone)]
+pub(super) enum AnySender {
+    Blocking(Arc<dyn Sender>),
+    Async(Arc<dyn AsyncSender>),
+}
+
+enum Source {
+    Blocking(Box<dyn Read + Send>),
+    Async(BoxStream<'static, io::Result<Bytes>>),
+}
+
+/// A response's body. Dropping it closes the connection, which is what stops the model.
+pub(super) struct Body<'a> {
+    source: Source,
+    clock: Clock<'a>,
+    /// The first `filled` bytes have come and have not been taken. The rest is room.
+    buffer: Vec<u8>,
+    filled: usize,
+}
+
+struct Clock<'a> {
+    context: &'a Context,
+    timeouts: Timeouts,
+    start: Instant,
+}
+
+impl AnySender {
+    pub async fn send<'a>(
+        &self,
+        request: Request,
+        context: &'a Context,
+    ) -> Result<(Parts, Body<'a>), AgentError> {
+        let clock = Clock { context, timeouts: Timeouts::of(&request), start: Instant::now() };
+        let response = match self {
+            Self::Blocking(sender) => clock.checked(sender.send(request))?.map(Source::Blocking),
+            Self::Async(sender) => clock.wait(sender.send(request)).await?.map(Source::Async),
+        };
+        let (head, source) = response.into_parts();
+        Ok((head, Body { source, clock, buffer: Vec::new(), filled: 0 }))
+    }
+}
+
+impl Body<'_> {
+    /// What has come, and has not been taken.
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.filled]
+    }
+
+    /// Takes the first `count` bytes.
+    pub fn consume(&mut self, count: usize) {
+        if count > 0 {
+            self.buffer.copy_within(count..self.filled, 0);
+            self.filled -= count;
+        }
+    }
+
+    /// Waits for more, and says whether there was any.
+    pub async fn fill(&mut self) -> Result<bool, AgentError> {
+        let Self { source, clock, buffer, filled } = self;
+        match source {
+            Source::Blocking(reader) => {
+                if *filled == buffer.len() {
+                    buffer.resize((*filled * 2).max(READ_BYTES), 0);
+                }
+                let count = match reader.read(&mut buffer[*filled..]) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                        return clock.checked(Ok(true));
+                    }
+                    read => clock.checked(read)?,
+                };
+                *filled += count;
+                Ok(count > 0)
+            }
+            Source::Async(chunks) => {
+                let Some(chunk) = clock.wait(chunks.try_next()).await? else { return Ok(false) };
+                buffer.truncate(*filled);
+                buffer.extend_from_slice(&chunk);
+                *filled = buffer.len();
+                Ok(true)
+            }
+        }
+    }
+
+    /// Reads to the end, or until more than `limit` bytes have come.
+    pub async fn fill_all(&mut self, limit: usize) -> Result<(), AgentError> {
+        while self.filled <= limit && self.fill().await? {}
+        Ok(())
+    }
+}
+
+impl Clock<'_> {
+    async fn wait<R>(
+        &self,
+        work: impl Future<Output = io::Result<R>> + Unpin,
+    ) -> Result<R, AgentError> {
+        // Nothing is set up for a wait until one begins.
+        let stopped = async {
+            let left = self.timeouts.total.saturating_sub(self.start.elapsed());
+            sleep(self.timeouts.idle.min(left), self.context).await;
+        };
+        self.checked(match select(work, pin!(stopped)).await {
+            Either::Left((result, _)) => result,
+            Either::Right(_) => Err(io::ErrorKind::TimedOut.into()),
+        })
+    }
+
+    /// `result`, unless the request has been cancelled or has run out of time.
+    fn checked<R>(&self, result: io::Result<R>) -> Result<R, AgentError> {
+        let (Timeouts { idle, total }, elapsed) = (self.timeouts, self.start.elapsed());
+        let timeout = |message| AgentError::new(AgentErrorKind::Timeout, message);
+        match result {
+            _ if self.context.is_cancelled() => Err(AgentError::cancelled()),
+            _ if elapsed >= total => {
+                Err(timeout(format!("the response did not end within {total:?}")))
+            }
+            Err(error)
+                if matches!(error.kind(), io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock) =>
+            {
+                Err(timeout(match elapsed >= idle {
+                    true => format!("the server sent nothing for {idle:?}"),
+                    false => format!("the request timed out after {elapsed:.0?}"),
+                })
+                .retryable(true))
+            }
+            result => result.map_err(|error| AgentError::connection(&error)),
+        }
+    }
+}
+
+/// Waits for `time`, or until `context` is cancelled.
+pub(super) async fn sleep(time: Duration, context: &Context) {
+    if !time.is_zero() {
+        select(Delay::new(time), pin!(context.cancelled())).await;
+    }
+}

@@ -1,0 +1,188 @@
+//! Reads an HTTP response, whole or streamed, into a round. Nothing here runs a call or changes a conversation.
+
+use http::StatusCode;
+use http::header::CONTENT_TYPE;
+use http::response::Parts;
+use memchr::memchr;
+
+use super::connection::Body;
+use super::event::Reporter;
+use super::{AgentError, AgentEvent};
+use crate::decode::Part;
+use crate::json::quote::Escaped;
+use crate::provider::failure::describe_html;
+use crate::provider::wire::{RequestFormat, Summary, WireError, WireResult};
+use crate::provider::{MAX_RESPONSE, Provider, first_frame};
+use crate::tool::Toolset;
+use crate::turn::{Event, Pipeline, Round, Watch};
+
+/// The most that is read of an error. One may hold a whole call.
+const MAX_ERROR: usize = 1 << 20;
+
+pub(super) struct Reader<'a, T: Toolset, F> {
+    pub pipeline: &'a Pipeline<T>,
+    pub format: &'static RequestFormat,
+    pub is_streamed: bool,
+    pub has_typed_answer: bool,
+    pub reporter: Reporter<'a, T, F>,
+}
+
+pub(super) struct Received {
+    pub round: Round,
+    pub summary: Summary,
+    /// As [`RequestFormat::answer_text`].
+    pub answer_text: Result<Option<String>, String>,
+}
+
+impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
+    pub async fn read(mut self, head: &Parts, mut body: Body<'_>) -> Result<Received, AgentError> {
+        let mut received = if !head.status.is_success() {
+            // The status says enough if the rest is lost.
+            _ = body.fill_all(MAX_ERROR).await;
+            let text = String::from_utf8_lossy(body.bytes());
+            let rejected = (head.status == StatusCode::BAD_REQUEST).then(|| self.whole(&text).ok());
+            let rejected = rejected.flatten().filter(|it| {
+                !it.round.calls().is_empty()
+                    && it.round.calls().iter().all(|call| call.result().is_some())
+            });
+            rejected.ok_or_else(|| AgentError::status_of(head, &text))?
+        } else if self.is_stream(head) {
+            self.stream(body).await?
+        } else {
+            let limit = self.pipeline.max_response();
+            body.fill_all(limit).await?;
+            let text = match body.bytes() {
+                bytes if bytes.len() > limit => {
+                    Err(WireError::past_limit("it", limit >> 20, "MiB"))
+                }
+                bytes => text_of(bytes),
+            };
+            text.and_then(|text| self.whole(text)).map_err(AgentError::wire)?
+        };
+        let amazons = || Some(head.headers.get("x-amzn-requestid")?.to_str().ok()?.to_owned());
+        received.summary.id = received.summary.id.or_else(amazons);
+        Ok(received)
+    }
+
+    /// A server may answer a request for a stream with a whole response, or the reverse.
+    fn is_stream(&self, head: &Parts) -> bool {
+        let kind =
+            head.headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default();
+        match kind.split(';').next().unwrap_or_default().trim() {
+            "text/event-stream" | "application/x-ndjson" | "application/vnd.amazon.eventstream" => {
+                true
+            }
+            // A whole response of Ollama's is also a stream of one line.
+            "application/json" if self.pipeline.definitions.provider() != Provider::Ollama => false,
+            "text/html" => false,
+            _ => self.is_streamed,
+        }
+    }
+
+    fn whole(&mut self, text: &str) -> WireResult<Received> {
+        if let Some(page) = describe_html(text) {
+            let page = Escaped(&page, 200);
+            return Err(WireError::malformed(format_args!(
+                "it is {page}: check the base URL, and any proxy"
+            )));
+        }
+        let received = self.receive(|inspect| self.pipeline.read_with(text, inspect))?;
+        self.reporter.report_whole(&received.round, self.pipeline);
+        Ok(received)
+    }
+
+    /// `read` makes the round, and shows the response's JSON to the function that it is given.
+    fn receive(
+        &self,
+        read: impl FnOnce(&mut dyn FnMut(Part<'_>)) -> WireResult<Round>,
+    ) -> WireResult<Received> {
+        let (mut summary, mut answer_text) = (Summary::default(), Ok(None));
+        let round = read(&mut |response| {
+            summary = (self.format.summary)(response);
+            if self.has_typed_answer {
+                answer_text = (self.format.answer_text)(response);
+            }
+        })?;
+        // A turn takes that form too, but its messages could not go back to the provider.
+        match round.is_plain() {
+            true => Err(WireError::malformed(format_args!(
+                "it is not in the format of {}",
+                round.provider()
+            ))),
+            false => Ok(Received { round, summary, answer_text }),
+        }
+    }
+
+    async fn stream(&mut self, mut body: Body<'_>) -> Result<Received, AgentError> {
+        let (mut watch, mut searched) = (Watch::new(self.pipeline.clone()), 0);
+        loop {
+            let is_last = match body.fill().await {
+                // Some servers hold the connection open, or break it, after `[DONE]`.
+                Err(error) if error.is_retryable() && watch.is_done() => true,
+                more => !more?,
+            };
+            let pushed = self.push(&mut watch, body.bytes(), searched, is_last);
+            let received = match pushed.map_err(AgentError::wire)? {
+                None => self.receive(|inspect| watch.stop_with(inspect)),
+                Some(_) if is_last => watch.response().and_then(|whole| {
+                    self.receive(|inspect| self.pipeline.read_with(&whole, inspect))
+                }),
+                Some(taken) => {
+                    body.consume(taken);
+                    searched = body.bytes().len();
+                    continue;
+                }
+            };
+            return received.map_err(AgentError::wire);
+        }
+    }
+
+    /// Gives `watch` each whole line or frame of `bytes`, whose first `searched` hold no line break. Says how
+    /// many bytes it took, or `None` if the stream is to be stopped.
+    fn push(
+        &mut self,
+        watch: &mut Watch<T>,
+        bytes: &[u8],
+        mut searched: usize,
+        is_last: bool,
+    ) -> WireResult<Option<usize>> {
+        let (is_framed, mut rest) =
+            (self.pipeline.definitions.provider() == Provider::Bedrock, bytes);
+        while !rest.is_empty() {
+            let (events, length) = if is_framed {
+                let Some((event, length)) = first_frame(rest)? else { break };
+                (watch.read(&event)?, length)
+            } else {
+                let end = memchr(b'\n', &rest[searched..]).map(|at| searched + at);
+                let Some(end) = end.or(is_last.then_some(rest.len())) else { break };
+                (watch.read(text_of(&rest[..end])?)?, rest.len().min(end + 1))
+            };
+            (rest, searched) = (&rest[length..], 0);
+            events.iter().for_each(|event| self.reporter.report(event, watch.calls()));
+            if is_wasted(&events) {
+                return Ok(None);
+            }
+        }
+        match rest.len() {
+            1.. if is_last => Err(WireError::cut("the stream broke off inside an event")),
+            length if length > MAX_RESPONSE => {
+                Err(WireError::past_limit("an event", MAX_RESPONSE >> 20, "MiB"))
+            }
+            length => Ok(Some(bytes.len() - length)),
+        }
+    }
+}
+
+/// Whether a call that is still being written has been refused. After one that has ended, good calls may follow.
+fn is_wasted(events: &[Event]) -> bool {
+    events.iter().any(|event| {
+        matches!(event, Event::CallRefused { call, .. } if !events.contains(&Event::CallEnded { call: *call }))
+    })
+}
+
+fn text_of(bytes: &[u8]) -> WireResult<&str> {
+    str::from_utf8(bytes).map_err(|error| match error.error_len() {
+        None => WireError::cut("it stops inside a character"),
+        Some(_) => WireError::malformed("it is not UTF-8 text; it may be compressed"),
+    })
+}

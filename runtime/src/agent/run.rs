@@ -1,0 +1,201 @@
+//! The loop. It hands each round out to be executed, so an agent that blocks and one that does not share all of it.
+//!
+//! A conversation changes only by whole rounds, and holds the round that is being executed. It is therefore
+//! whole wherever a run fails or is dropped.
+
+use std::hash::{BuildHasher, RandomState};
+use std::mem::take;
+use std::time::Duration;
+
+use super::connection::{AnySender, sleep};
+use super::conversation::Stage;
+use super::event::Reporter;
+use super::response::{Reader, Received};
+use super::settings::Settings;
+use super::{AgentError, AgentErrorKind, AgentEvent, Conversation};
+use crate::json::quote::Escaped;
+use crate::provider::{Ending, Message};
+use crate::tool::{Context, Toolset};
+use crate::turn::{Outcome, Pipeline, Round, TurnError};
+
+/// A provider that asks for a longer wait is not waited for. The program can do that, if it wants to.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+pub(super) struct Run<'a, T: Toolset, A, F> {
+    pub settings: &'a Settings<T, A>,
+    pub pipeline: &'a Pipeline<T>,
+    pub sender: &'a AnySender,
+    pub conversation: &'a mut Conversation,
+    pub context: &'a Context,
+    pub listener: Option<F>,
+    pub progress: Progress<A>,
+}
+
+pub(super) struct Progress<A> {
+    steps: usize,
+    /// The answer that the current round's one call gave.
+    answer: Option<A>,
+    /// The text that a typed answer is read from, where that is not all of the current round's.
+    answer_text: Option<String>,
+}
+
+impl<A> Default for Progress<A> {
+    fn default() -> Self {
+        Self { steps: 0, answer: None, answer_text: None }
+    }
+}
+
+impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
+    /// The round to execute: the one that waits, or else the model's next response.
+    pub async fn next_round(&mut self) -> Result<&mut Round, AgentError> {
+        self.settings.check(self.conversation)?;
+        let round = match self.conversation.round.take() {
+            Some(round) => round,
+            None => self.ask().await?,
+        };
+        Ok(self.conversation.round.insert(round))
+    }
+
+    /// Ends the round that has been executed, and gives the answer if that was it.
+    pub fn end_round(&mut self) -> Result<Option<A>, AgentError> {
+        let Some(round) = self.conversation.round.take() else { return Ok(None) };
+        let answer = self.progress.answer.take();
+        let mut outcome = match self.pipeline.answer(round) {
+            Ok(outcome) => outcome,
+            Err(error) => return self.stop(error, answer),
+        };
+        let (mut messages, is_done) = (take(&mut outcome.messages), outcome.is_done());
+        let text = || self.progress.answer_text.take().unwrap_or_else(|| take(&mut outcome.text));
+        let answer = match is_done.then(text).map(|text| self.settings.answer.read_text(text)) {
+            None => answer,
+            Some(Ok(answer)) => Some(answer),
+            Some(Err(feedback)) => {
+                self.report(AgentEvent::AnswerRefused(&feedback));
+                messages.push(Message::user(self.conversation.provider(), &feedback));
+                None
+            }
+        };
+        self.record(messages, &outcome, answer.is_some());
+        Ok(answer)
+    }
+
+    /// Keeps what there is of a round that the turn could not complete.
+    #[cold]
+    fn stop(&mut self, error: TurnError, answer: Option<A>) -> Result<Option<A>, AgentError> {
+        if let Some(outcome) = error.outcome() {
+            self.record(outcome.messages().to_vec(), outcome, answer.is_some());
+            return answer
+                .map(Some)
+                .ok_or_else(|| AgentError::turn(error).hiding(&self.settings.secrets));
+        }
+        let deferred = AgentError::new(AgentErrorKind::Deferred, &error);
+        self.conversation.round = error.into_round().ok();
+        Err(deferred)
+    }
+
+    fn record(&mut self, messages: Vec<Message>, outcome: &Outcome, has_answer: bool) {
+        let stage = match outcome.ending() {
+            _ if has_answer => Stage::Answered,
+            Ending::Waiting => Stage::Waiting,
+            _ => Stage::Working,
+        };
+        self.conversation.end_round(messages, stage);
+        let Some(listener) = &mut self.listener else { return };
+        let schema = self.settings.answer.schema();
+        for call in outcome.calls() {
+            match call.result() {
+                _ if !schema.is_some_and(|it| it.is_called(call.name())) => {
+                    listener(AgentEvent::CallFinished(call))
+                }
+                Err(error) => listener(AgentEvent::AnswerRefused(&error.for_model().to_text())),
+                Ok(_) => {}
+            }
+        }
+        listener(AgentEvent::StepEnded(self.conversation));
+    }
+
+    /// Takes one step, with as many requests as that needs and may have.
+    async fn ask(&mut self) -> Result<Round, AgentError> {
+        let limits = self.settings.limits;
+        match self.conversation.stage {
+            Stage::Answered => {
+                return Err(AgentError::setup(
+                    "the conversation has no open question: add one with `say`",
+                ));
+            }
+            Stage::Waiting => {
+                let message = "the model waits for an item that only the program can give: add it with `push`";
+                return Err(AgentError::new(AgentErrorKind::Waiting, message));
+            }
+            _ if self.progress.steps >= limits.steps => {
+                let message = format_args!(
+                    "the model has not answered within the limit of {} steps",
+                    limits.steps
+                );
+                return Err(AgentError::new(AgentErrorKind::StepLimit, message));
+            }
+            Stage::Asked | Stage::Working => self.progress.steps += 1,
+        }
+        let mut retries = 0;
+        loop {
+            let error = match self.attempt().await {
+                Ok(round) => return Ok(round),
+                Err(error) => error.hiding(&self.settings.secrets),
+            };
+            let wait = error.retry_after().unwrap_or_else(|| backoff(retries));
+            if !error.is_retryable() || retries == limits.retries || wait > LONGEST_WAIT {
+                return Err(error);
+            }
+            retries += 1;
+            self.report(AgentEvent::Retrying { error: &error, wait });
+            sleep(wait, self.context).await;
+        }
+    }
+
+    async fn attempt(&mut self) -> Result<Round, AgentError> {
+        if self.context.is_cancelled() {
+            return Err(AgentError::cancelled());
+        }
+        let (Settings { endpoint, answer, .. }, pipeline) = (self.settings, self.pipeline);
+        let request = self.settings.request(pipeline, self.conversation);
+        let (head, body) = self.sender.send(request, self.context).await?;
+        let reader = Reader {
+            pipeline,
+            format: endpoint.format,
+            is_streamed: endpoint.model.is_streamed,
+            has_typed_answer: answer.schema().is_some(),
+            reporter: Reporter::new(self.listener.as_mut(), answer.schema()),
+        };
+        let Received { mut round, summary, answer_text } = reader.read(&head, body).await?;
+
+        self.report(AgentEvent::Responded { id: summary.id.as_deref(), usage: summary.usage });
+        self.conversation.usage += summary.usage;
+        self.conversation.response_id = summary.id;
+        if round.calls().is_empty() {
+            if round.ending().is_broken() {
+                return Err(AgentError::turn(round.into_unfinished()));
+            }
+            self.progress.answer_text = answer_text.map_err(|refusal| {
+                let message =
+                    format_args!("the model refused to answer: {}", Escaped(&refusal, 1000));
+                AgentError::new(AgentErrorKind::Unfinished, message)
+            })?;
+        }
+        self.conversation.container = summary.container.or(self.conversation.container.take());
+        self.progress.answer = answer.read_calls(pipeline, &mut round);
+        Ok(round)
+    }
+
+    fn report(&mut self, event: AgentEvent<'_, T>) {
+        if let Some(listener) = &mut self.listener {
+            listener(event);
+        }
+    }
+}
+
+/// Half a second to a second, and then twice as long each time, up to half a minute. Chance keeps agents that
+/// failed together from returning together.
+fn backoff(retries: u32) -> Duration {
+    let least = 500 << retries.min(5);
+    Duration::from_millis(least + RandomState::new().hash_one(retries) % least)
+}

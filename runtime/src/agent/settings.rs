@@ -1,0 +1,149 @@
+//! All of an agent that is the same whether it blocks or not.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::answer::{Answer, Schema};
+use super::conversation::Stage;
+use super::request::{Endpoint, Prompt};
+use super::secrets::Secrets;
+use super::{AgentError, AnswerForm, Conversation, Model, Request, Timeouts};
+use crate::provider::{Definitions, Provider};
+use crate::tool::{Arguments, Toolset};
+use crate::turn::Pipeline;
+
+pub(super) struct Settings<T: Toolset, A> {
+    pub endpoint: Endpoint,
+    pub secrets: Secrets,
+    pub system: String,
+    pub answer: Answer<T, A>,
+    pub limits: Limits,
+    /// How nearly every request's body starts.
+    opening: Arc<str>,
+    offer: Offer,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Limits {
+    pub steps: usize,
+    pub retries: u32,
+    pub timeouts: Timeouts,
+}
+
+/// What a request offers the model, for a [`Script`](super::Script) to find among its extensions.
+#[derive(Clone)]
+pub(super) struct Offer {
+    pub tools: Definitions,
+    /// The own name of the tool that takes the answer, if one does.
+    pub answer_tool: Option<Arc<str>>,
+}
+
+impl<T: Toolset> Settings<T, String> {
+    pub fn new(model: Model, pipeline: &Pipeline<T>) -> Result<Self, AgentError> {
+        check_provider(&model, "the turn's definitions are", pipeline.definitions.provider())?;
+        let mut settings = Self {
+            secrets: Secrets::of(&model),
+            endpoint: Endpoint::new(model)?,
+            system: String::new(),
+            answer: Answer::Text(|text| text),
+            limits: Limits { steps: 50, retries: 3, timeouts: Timeouts::default() },
+            opening: Arc::default(),
+            offer: Offer { tools: pipeline.definitions.clone(), answer_tool: None },
+        };
+        settings.write_opening(pipeline);
+        Ok(settings)
+    }
+
+    pub fn with_answer<A: Arguments>(
+        self,
+        pipeline: &mut Pipeline<T>,
+    ) -> Result<Settings<T, A>, AgentError> {
+        let answer = Answer::typed(&self.endpoint, pipeline)?;
+        let as_tool = answer.schema().filter(|schema| schema.form == AnswerForm::Tool);
+        let answer_tool = as_tool.map(|schema| schema.definition.name().into());
+        let offer = Offer { tools: pipeline.definitions.clone(), answer_tool };
+        let Self { endpoint, secrets, system, limits, opening, .. } = self;
+        let mut settings = Settings { endpoint, secrets, system, answer, limits, opening, offer };
+        settings.write_opening(pipeline);
+        Ok(settings)
+    }
+}
+
+impl<T: Toolset, A> Settings<T, A> {
+    /// Must follow any change to what a request says.
+    pub fn write_opening(&mut self, pipeline: &Pipeline<T>) {
+        self.opening = self.endpoint.opening(self.prompt(pipeline)).into();
+    }
+
+    /// A choice that forces a call is left out, or the model could never answer.
+    fn prompt<'a>(&'a self, pipeline: &'a Pipeline<T>) -> Prompt<'a> {
+        let native = |schema: &&Schema<T>| schema.form == AnswerForm::Native;
+        Prompt {
+            system: Some(self.system.as_str()).filter(|system| !system.trim().is_empty()),
+            tools: Some(&pipeline.definitions),
+            choice: pipeline.restriction.as_ref().filter(|it| !it.is_forced).map(|it| &it.value),
+            answer: self.answer.schema().filter(native).map(|schema| &schema.definition),
+            container: None,
+        }
+    }
+
+    /// Fails unless `conversation` is in the model's format.
+    pub fn check(&self, conversation: &Conversation) -> Result<(), AgentError> {
+        check_provider(&self.endpoint.model, "the conversation is", conversation.provider())
+    }
+
+    pub fn request(&self, pipeline: &Pipeline<T>, conversation: &Conversation) -> Request {
+        let forced = pipeline
+            .restriction
+            .as_ref()
+            .filter(|it| it.is_forced && conversation.stage == Stage::Asked);
+        let mut request = match (forced, conversation.container.as_deref()) {
+            (None, None) => self.endpoint.request(&self.opening, conversation),
+            (forced, container) => {
+                let usual = self.prompt(pipeline);
+                let prompt = Prompt {
+                    choice: forced.map(|it| &it.value).or(usual.choice),
+                    container,
+                    ..usual
+                };
+                self.endpoint.request(&self.endpoint.opening(prompt), conversation)
+            }
+        };
+        request.extensions_mut().insert(self.limits.timeouts);
+        request.extensions_mut().insert(self.offer.clone());
+        request
+    }
+}
+
+fn check_provider(model: &Model, subject: &str, provider: Provider) -> Result<(), AgentError> {
+    match model.provider {
+        own if own == provider => Ok(()),
+        own => Err(AgentError::setup(format_args!(
+            "{subject} for {provider}, and the model speaks {own}"
+        ))),
+    }
+}
+
+impl<T: Toolset, A> Clone for Settings<T, A> {
+    fn clone(&self) -> Self {
+        Self {
+            endpoint: self.endpoint.clone(),
+            secrets: self.secrets.clone(),
+            system: self.system.clone(),
+            answer: self.answer.clone(),
+            limits: self.limits,
+            opening: Arc::clone(&self.opening),
+            offer: self.offer.clone(),
+        }
+    }
+}
+
+impl<T: Toolset, A> fmt::Debug for Settings<T, A> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Agent");
+        fields
+            .field("model", &self.endpoint.model)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
+    }
+}
