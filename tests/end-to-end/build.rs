@@ -39,6 +39,10 @@ fn main() {
         .partial_all()
         .deny_warnings()
         .build();
+    let harbour = Builder::new("schemas/harbour").answer("plan").deny_warnings();
+    harbour.clone().name("harbour").answer("ledger").partial("plan").build();
+    harbour.name("answers").include("plan").build();
+    Builder::new("schemas/many").name("many").answer("a00").handler_fallback().build();
     let mut names = Builder::new("schemas/names").name("names").partial_all().deny_warnings();
     for name in ["Option", "Result", "Some", "None", "Ok", "Err", "String", "Vec"] {
         names = names.rename_type("prelude", &format!("{name}Value"), name);

@@ -37,6 +37,7 @@ pub(super) struct Body<'a> {
     /// The first `filled` bytes have come and have not been taken. The rest is room.
     buffer: Vec<u8>,
     filled: usize,
+    has_ended: bool,
 }
 
 struct Clock<'a> {
@@ -57,7 +58,7 @@ impl AnySender {
             Self::Async(sender) => clock.wait(sender.send(request)).await?.map(Source::Async),
         };
         let (head, source) = response.into_parts();
-        Ok((head, Body { source, clock, buffer: Vec::new(), filled: 0 }))
+        Ok((head, Body { source, clock, buffer: Vec::new(), filled: 0, has_ended: false }))
     }
 }
 
@@ -75,9 +76,14 @@ impl Body<'_> {
         }
     }
 
-    /// Waits for more, and says whether there was any.
-    pub async fn fill(&mut self) -> Result<bool, AgentError> {
-        let Self { source, clock, buffer, filled } = self;
+    /// Whether all of it has come.
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// Waits for more, or for the end, which must not have come yet.
+    pub async fn fill(&mut self) -> Result<(), AgentError> {
+        let Self { source, clock, buffer, filled, has_ended } = self;
         match source {
             Source::Blocking(reader) => {
                 if *filled == buffer.len() {
@@ -85,26 +91,27 @@ impl Body<'_> {
                 }
                 let count = match reader.read(&mut buffer[*filled..]) {
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => {
-                        return clock.checked(Ok(true));
+                        return clock.checked(Ok(()));
                     }
                     read => clock.checked(read)?,
                 };
-                *filled += count;
-                Ok(count > 0)
+                (*filled, *has_ended) = (*filled + count, count == 0);
             }
             Source::Async(chunks) => {
-                let Some(chunk) = clock.wait(chunks.try_next()).await? else { return Ok(false) };
+                let chunk = clock.wait(chunks.try_next()).await?;
                 buffer.truncate(*filled);
-                buffer.extend_from_slice(&chunk);
-                *filled = buffer.len();
-                Ok(true)
+                buffer.extend_from_slice(chunk.as_deref().unwrap_or_default());
+                (*filled, *has_ended) = (buffer.len(), chunk.is_none());
             }
         }
+        Ok(())
     }
 
     /// Reads to the end, or until more than `limit` bytes have come.
-    pub async fn fill_all(&mut self, limit: usize) -> Result<(), AgentError> {
-        while self.filled <= limit && self.fill().await? {}
+    pub async fn fill_past(&mut self, limit: usize) -> Result<(), AgentError> {
+        while self.filled <= limit && !self.has_ended {
+            self.fill().await?;
+        }
         Ok(())
     }
 }

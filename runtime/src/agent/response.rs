@@ -11,7 +11,7 @@ use super::{AgentError, AgentEvent};
 use crate::decode::Part;
 use crate::json::quote::Escaped;
 use crate::provider::failure::describe_html;
-use crate::provider::wire::{RequestFormat, Summary, WireError, WireResult};
+use crate::provider::wire::{RejectedCall, RequestFormat, Summary, WireError, WireResult, scan};
 use crate::provider::{MAX_RESPONSE, Provider, first_frame};
 use crate::tool::Toolset;
 use crate::turn::{Event, Pipeline, Round, Watch};
@@ -36,32 +36,35 @@ pub(super) struct Received {
 
 impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
     pub async fn read(mut self, head: &Parts, mut body: Body<'_>) -> Result<Received, AgentError> {
-        let mut received = if !head.status.is_success() {
-            // The status says enough if the rest is lost.
-            _ = body.fill_all(MAX_ERROR).await;
-            let text = String::from_utf8_lossy(body.bytes());
-            let rejected = (head.status == StatusCode::BAD_REQUEST).then(|| self.whole(&text).ok());
-            let rejected = rejected.flatten().filter(|it| {
-                !it.round.calls().is_empty()
-                    && it.round.calls().iter().all(|call| call.result().is_some())
-            });
-            rejected.ok_or_else(|| AgentError::status_of(head, &text))?
-        } else if self.is_stream(head) {
-            self.stream(body).await?
-        } else {
-            let limit = self.pipeline.max_response();
-            body.fill_all(limit).await?;
-            let text = match body.bytes() {
-                bytes if bytes.len() > limit => {
-                    Err(WireError::past_limit("it", limit >> 20, "MiB"))
-                }
-                bytes => text_of(bytes),
-            };
-            text.and_then(|text| self.whole(text)).map_err(AgentError::wire)?
+        let mut received = match head.status.is_success() {
+            true => self.success(head, body).await?,
+            false => {
+                // The status says enough if the rest is lost.
+                _ = body.fill_past(MAX_ERROR).await;
+                let text = String::from_utf8_lossy(body.bytes());
+                let is_rejection =
+                    head.status == StatusCode::BAD_REQUEST && holds_rejected_call(&text);
+                let rejected = is_rejection.then(|| self.whole(&text).ok()).flatten();
+                rejected.ok_or_else(|| AgentError::status_of(head, &text))?
+            }
         };
         let amazons = || Some(head.headers.get("x-amzn-requestid")?.to_str().ok()?.to_owned());
         received.summary.id = received.summary.id.or_else(amazons);
         Ok(received)
+    }
+
+    async fn success(&mut self, head: &Parts, mut body: Body<'_>) -> Result<Received, AgentError> {
+        body.fill_past(0).await?;
+        if self.is_stream(head) && !body.bytes().trim_ascii_start().starts_with(b"<") {
+            return self.stream(body).await;
+        }
+        let limit = self.pipeline.max_response();
+        body.fill_past(limit).await?;
+        let text = match body.bytes() {
+            bytes if bytes.len() > limit => Err(WireError::past_limit("it", limit >> 20, "MiB")),
+            bytes => text_of(bytes),
+        };
+        text.and_then(|text| self.whole(text)).map_err(AgentError::wire)
     }
 
     /// A server may answer a request for a stream with a whole response, or the reverse.
@@ -115,26 +118,26 @@ impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
 
     async fn stream(&mut self, mut body: Body<'_>) -> Result<Received, AgentError> {
         let (mut watch, mut searched) = (Watch::new(self.pipeline.clone()), 0);
-        loop {
-            let is_last = match body.fill().await {
-                // Some servers hold the connection open, or break it, after `[DONE]`.
-                Err(error) if error.is_retryable() && watch.is_done() => true,
-                more => !more?,
+        let received = loop {
+            let pushed = self.push(&mut watch, body.bytes(), searched, body.has_ended());
+            let Some(taken) = pushed.map_err(AgentError::wire)? else {
+                break self.receive(|inspect| watch.stop_with(inspect));
             };
-            let pushed = self.push(&mut watch, body.bytes(), searched, is_last);
-            let received = match pushed.map_err(AgentError::wire)? {
-                None => self.receive(|inspect| watch.stop_with(inspect)),
-                Some(_) if is_last => watch.response().and_then(|whole| {
-                    self.receive(|inspect| self.pipeline.read_with(&whole, inspect))
-                }),
-                Some(taken) => {
-                    body.consume(taken);
-                    searched = body.bytes().len();
-                    continue;
+            body.consume(taken);
+            searched = body.bytes().len();
+            if !body.has_ended() {
+                match body.fill().await {
+                    Ok(()) => continue,
+                    // Some servers hold the connection open, or break it, after `[DONE]`.
+                    Err(error) if error.is_retryable() && watch.is_done() => {}
+                    Err(error) => return Err(error),
                 }
-            };
-            return received.map_err(AgentError::wire);
-        }
+            }
+            break watch.response().and_then(|whole| {
+                self.receive(|inspect| self.pipeline.read_with(&whole, inspect))
+            });
+        };
+        received.map_err(AgentError::wire)
     }
 
     /// Gives `watch` each whole line or frame of `bytes`, whose first `searched` hold no line break. Says how
@@ -153,9 +156,13 @@ impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
                 let Some((event, length)) = first_frame(rest)? else { break };
                 (watch.read(&event)?, length)
             } else {
-                let end = memchr(b'\n', &rest[searched..]).map(|at| searched + at);
-                let Some(end) = end.or(is_last.then_some(rest.len())) else { break };
-                (watch.read(text_of(&rest[..end])?)?, rest.len().min(end + 1))
+                match memchr(b'\n', &rest[searched..]).map(|at| searched + at) {
+                    Some(end) => (watch.read(text_of(&rest[..end])?)?, end + 1),
+                    None if is_last => {
+                        (watch.read(text_of(rest)?).map_err(WireError::after_cut)?, rest.len())
+                    }
+                    None => break,
+                }
             };
             (rest, searched) = (&rest[length..], 0);
             events.iter().for_each(|event| self.reporter.report(event, watch.calls()));
@@ -178,6 +185,11 @@ fn is_wasted(events: &[Event]) -> bool {
     events.iter().any(|event| {
         matches!(event, Event::CallRefused { call, .. } if !events.contains(&Event::CallEnded { call: *call }))
     })
+}
+
+/// Whether an error holds a call that the server has refused, and that the model can try again.
+fn holds_rejected_call(error: &str) -> bool {
+    scan(error).is_ok_and(|envelope| RejectedCall::of(envelope.root()).is_some())
 }
 
 fn text_of(bytes: &[u8]) -> WireResult<&str> {

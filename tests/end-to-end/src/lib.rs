@@ -65,6 +65,21 @@ pub mod nulls {
     toolcast_runtime::include_tools!("nulls");
 }
 
+/// An agent's tools and answers.
+pub mod harbour {
+    toolcast_runtime::include_tools!("harbour");
+}
+
+/// An answer, and no tool.
+pub mod answers {
+    toolcast_runtime::include_tools!("answers");
+}
+
+/// An answer among many tools.
+pub mod many {
+    toolcast_runtime::include_tools!("many");
+}
+
 /// Text that looks like code.
 pub mod text {
     toolcast_runtime::include_tools!("text");

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{build, holding, sent, with_tool};
-use crate::provider::{Definitions, Provider};
+use crate::provider::{Definitions, DefinitionsBuilder, Provider};
 
 fn why_not(provider: Provider, schema: &str) -> Option<String> {
     let definitions = build(provider, true, schema).unwrap();
@@ -52,6 +52,27 @@ fn null_stands_for_absent_only_where_they_mean_the_same() {
     assert_eq!(why_not(Provider::OpenAiChat, &defaulted.to_string()), None);
     defaulted["not"] = json!({"required": ["p0"]});
     assert_eq!(why_not(Provider::OpenAiChat, &defaulted.to_string()).as_deref(), Some(reason));
+}
+
+#[test]
+fn a_program_can_say_that_null_is_absent() {
+    let nullable = optional(1, &json!({"type": ["string", "null"]}));
+    let mut counted = nullable.clone();
+    counted["minProperties"] = 1.into();
+    let tools = [("a", &nullable), ("b", &nullable), ("counted", &counted)];
+    let start = Definitions::builder(Provider::OpenAiChat).strict(true);
+    let builder =
+        tools.iter().fold(start, |it, (name, schema)| with_tool(it, name, &schema.to_string()));
+    let strict = |builder: DefinitionsBuilder| -> Vec<bool> {
+        builder.build().unwrap().tools().iter().map(|tool| tool.is_strict()).collect()
+    };
+    assert_eq!(strict(builder.clone()), [false, false, false]);
+    assert_eq!(strict(builder.clone().null_is_absent()), [true, true, false]);
+    assert_eq!(strict(builder.clone().null_is_absent_for("b")), [false, true, false]);
+    assert_eq!(
+        builder.null_is_absent_for("c").build().unwrap_err().to_string(),
+        r#"tool "c" is not offered"#
+    );
 }
 
 #[test]

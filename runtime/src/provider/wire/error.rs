@@ -52,6 +52,12 @@ impl WireError {
         Self(Box::new(Details { text: error.into(), cause: Cause::Provider }))
     }
 
+    /// The same error, for text that is known to have been cut.
+    #[cold]
+    pub fn after_cut(self) -> Self {
+        if self.is_from_provider() { self } else { Self::cut(self.0.text) }
+    }
+
     pub fn is_from_provider(&self) -> bool {
         self.0.cause == Cause::Provider
     }

@@ -1,5 +1,6 @@
 //! What verdicts alone cannot show: the types, dispatch, names, and the console.
 
+mod agent;
 mod allocations;
 mod console;
 mod dispatch;

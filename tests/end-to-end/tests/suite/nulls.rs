@@ -156,3 +156,15 @@ fn a_tool_with_plain_options_is_not_strict_and_keeps_its_null() {
     let sent = json!({ "assignee": null });
     assert_eq!(run(Tool::PlainTicket, true, sent.clone()), (sent, vec![]));
 }
+
+#[test]
+fn such_a_tool_is_strict_once_the_program_says_that_null_is_absent() {
+    let builder = Definitions::builder(Provider::OpenAiResponses).strict(true).tools(Tool::ALL);
+    let definitions = builder.null_is_absent().build().unwrap();
+    assert!(definitions.get("plain_ticket").unwrap().is_strict());
+    let call = json!({ "type": "function_call", "call_id": "1", "name": "plain_ticket", "arguments": r#"{"assignee":null}"# });
+    let (response, context) =
+        (json!({ "output": [call] }).to_string(), Context::new().with(Seen::default()));
+    Turn::<Tool>::new(&definitions).run(&response, &Echo, &context).unwrap();
+    assert_eq!(*context.get::<Seen>().unwrap().lock().unwrap(), json!({}));
+}

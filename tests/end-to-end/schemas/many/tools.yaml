@@ -1,0 +1,34 @@
+# So many names are looked up in a table.
+- { name: a00, inputSchema: &none { type: object, properties: {} } }
+- { name: a01, inputSchema: *none }
+- { name: a02, inputSchema: *none }
+- { name: a03, inputSchema: *none }
+- { name: a04, inputSchema: *none }
+- { name: a05, inputSchema: *none }
+- { name: a06, inputSchema: *none }
+- { name: a07, inputSchema: *none }
+- { name: a08, inputSchema: *none }
+- { name: a09, inputSchema: *none }
+- { name: a10, inputSchema: *none }
+- { name: a11, inputSchema: *none }
+- { name: a12, inputSchema: *none }
+- { name: a13, inputSchema: *none }
+- { name: a14, inputSchema: *none }
+- { name: a15, inputSchema: *none }
+- { name: a16, inputSchema: *none }
+- { name: a17, inputSchema: *none }
+- { name: a18, inputSchema: *none }
+- { name: a19, inputSchema: *none }
+- { name: a20, inputSchema: *none }
+- { name: a21, inputSchema: *none }
+- { name: a22, inputSchema: *none }
+- { name: a23, inputSchema: *none }
+- { name: a24, inputSchema: *none }
+- { name: a25, inputSchema: *none }
+- { name: a26, inputSchema: *none }
+- { name: a27, inputSchema: *none }
+- { name: a28, inputSchema: *none }
+- { name: a29, inputSchema: *none }
+- { name: a30, inputSchema: *none }
+- { name: a31, inputSchema: *none }
+- { name: a32, inputSchema: *none }
