@@ -193,8 +193,12 @@ impl AgentError {
             _ => AgentErrorKind::Unfinished,
         };
         // These are chance, where a limit or a filter would stop the model again.
-        let ending = error.outcome().map(|outcome| outcome.ending());
-        let is_chance = matches!(ending, Some(Ending::NoAnswer | Ending::CallInText));
+        let is_chance = error.outcome().is_some_and(|outcome| {
+            matches!(outcome.ending(), Ending::NoAnswer | Ending::CallInText)
+                || outcome
+                    .stop_reason()
+                    .is_some_and(|it| it.to_ascii_lowercase().starts_with("malformed"))
+        });
         let mut new =
             Self::new(kind, &error).retryable(kind == AgentErrorKind::Unfinished && is_chance);
         new.0.turn = Some(error);

@@ -10,6 +10,7 @@ macro_rules! pages {
 }
 
 pages! {
+    agent = "docs/agent.md",
     errors = "docs/errors.md",
     generator = "docs/generator.md",
     live = "docs/live.md",

@@ -18,8 +18,7 @@ mod watching;
 
 use std::pin::pin;
 use std::sync::{Arc, LazyLock, Mutex};
-use std::task::{self, Poll, Wake, Waker};
-use std::thread::{self, Thread};
+use std::task::{self, Poll, Waker};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -185,22 +184,7 @@ async fn yield_now() {
 }
 
 pub(super) fn block_on<F: Future + Send>(future: F) -> F::Output {
-    struct Unpark(Thread);
-
-    impl Wake for Unpark {
-        fn wake(self: Arc<Self>) {
-            self.0.unpark();
-        }
-    }
-
-    let waker = Waker::from(Arc::new(Unpark(thread::current())));
-    let mut future = pin!(future);
-    loop {
-        match future.as_mut().poll(&mut task::Context::from_waker(&waker)) {
-            Poll::Ready(output) => return output,
-            Poll::Pending => thread::park(),
-        }
-    }
+    pollster::block_on(future)
 }
 
 fn definitions(provider: Provider) -> Definitions {

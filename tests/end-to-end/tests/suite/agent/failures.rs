@@ -287,6 +287,10 @@ fn a_response_with_no_answer_stays_out_of_the_conversation() {
 
     let thought = said(json!({"reasoning_content": "Hm."}), "stop");
     assert!(failure(model(CHAT), &Script::new().response(whole(&thought))).is_retryable());
+    let garbled = json!({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]});
+    assert!(
+        failure(model(Provider::Gemini), &Script::new().response(whole(&garbled))).is_retryable()
+    );
     let plain = json!({"tool": "tides_next", "args": {"port": "Oban"}});
     assert_eq!(
         failure(model(CHAT), &Script::new().response(whole(&plain))).kind(),
