@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 Object = dict[str, Any]
+# Each is an id, a tool's name and arguments.
+Calls = list[tuple[str, str, Object]]
 
 # They give JSON, an image, plain text, a refusal and an unknown tool.
-CALLS: list[tuple[str, str, Object]] = [
+CALLS: Calls = [
     ("c0", "convert_length", {"value": 2, "from": "kilometre", "to": "metre"}),
     ("c1", "colour_swatch", {"colour": "#ff8800"}),
     ("c2", "wait", {"tenths": 1}),
@@ -29,10 +31,10 @@ def pieces(text: str) -> list[str]:
     return [text[start : start + 7] for start in range(0, len(text), 7)]
 
 
-def chat() -> Sample:
+def chat(made: Calls = CALLS) -> Sample:
     calls: list[Object] = []
     deltas: list[Object] = [{"role": "assistant", "content": "On "}, {"content": "it."}]
-    for index, (id_, name, arguments) in enumerate(CALLS):
+    for index, (id_, name, arguments) in enumerate(made):
         text = json.dumps(arguments)
         call = {"id": id_, "type": "function"}
         calls.append({**call, "function": {"name": name, "arguments": text}})
@@ -55,12 +57,12 @@ def chat() -> Sample:
     )
 
 
-def responses() -> Sample:
+def responses(made: Calls = CALLS) -> Sample:
     output: list[Object] = [
         {"type": "reasoning", "id": "rs", "summary": [], "encrypted_content": SIGNATURE}
     ]
     events: list[Object] = []
-    for index, (id_, name, arguments) in enumerate(CALLS, start=1):
+    for index, (id_, name, arguments) in enumerate(made, start=1):
         text = json.dumps(arguments)
         item = {"type": "function_call", "id": f"fc{index}", "call_id": id_, "name": name}
         output.append({**item, "arguments": text, "status": "completed"})
@@ -86,7 +88,7 @@ def responses() -> Sample:
     return Sample(response, numbered, output)
 
 
-def anthropic() -> Sample:
+def anthropic(made: Calls = CALLS) -> Sample:
     content: list[Object] = []
     events: list[Object] = []
 
@@ -105,7 +107,7 @@ def anthropic() -> Sample:
             {"type": "signature_delta", "signature": SIGNATURE},
         ],
     )
-    for id_, name, arguments in CALLS:
+    for id_, name, arguments in made:
         add(
             {"type": "tool_use", "id": id_, "name": name, "input": arguments},
             {"input": {}},
@@ -128,10 +130,10 @@ def anthropic() -> Sample:
     )
 
 
-def gemini() -> Sample:
+def gemini(made: Calls = CALLS) -> Sample:
     parts: list[Object] = [
         {"functionCall": {"id": id_, "name": name, "args": arguments}}
-        for id_, name, arguments in CALLS
+        for id_, name, arguments in made
     ]
     parts[0]["thoughtSignature"] = SIGNATURE
     content = {"role": "model", "parts": parts}
@@ -143,7 +145,7 @@ def gemini() -> Sample:
     )
 
 
-def interactions() -> Sample:
+def interactions(made: Calls = CALLS) -> Sample:
     steps: list[Object] = []
     events: list[Object] = []
 
@@ -164,7 +166,7 @@ def interactions() -> Sample:
         {"type": "model_output"},
         [{"type": "text", "text": text} for text in ("On ", "it.")],
     )
-    for id_, name, arguments in CALLS:
+    for id_, name, arguments in made:
         call = {"type": "function_call", "id": id_, "name": name}
         add(
             {**call, "arguments": arguments},
@@ -183,9 +185,9 @@ def interactions() -> Sample:
     )
 
 
-def ollama() -> Sample:
+def ollama(made: Calls = CALLS) -> Sample:
     """The package's calls have no ids."""
-    calls = [{"function": {"name": name, "arguments": arguments}} for _, name, arguments in CALLS]
+    calls = [{"function": {"name": name, "arguments": arguments}} for _, name, arguments in made]
     role = {"role": "assistant"}
     message = {**role, "thinking": "Hm.", "content": "On it.", "tool_calls": calls}
     deltas: list[Object] = [{"thinking": "Hm."}, {"content": "On "}, {"content": "it."}]
@@ -199,14 +201,14 @@ def ollama() -> Sample:
     )
 
 
-def bedrock() -> Sample:
+def bedrock(made: Calls = CALLS) -> Sample:
     reasoning = {"text": "Hm.", "signature": SIGNATURE}
     content: list[Object] = [{"reasoningContent": {"reasoningText": reasoning}}]
     events: list[Object] = [{"messageStart": {"role": "assistant"}}]
     for key, value in reasoning.items():
         delta = {"reasoningContent": {key: value}}
         events.append({"contentBlockDelta": {"contentBlockIndex": 0, "delta": delta}})
-    for index, (id_, name, arguments) in enumerate(CALLS, start=1):
+    for index, (id_, name, arguments) in enumerate(made, start=1):
         call, at = {"toolUseId": id_, "name": name}, {"contentBlockIndex": index}
         content.append({"toolUse": {**call, "input": arguments}})
         events.append({"contentBlockStart": {**at, "start": {"toolUse": call}}})

@@ -4,83 +4,31 @@ Usage: turn_messages.py REPLAY, the `replay` program of examples/handlers.
 """
 
 import json
-import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import anthropic.types
-import botocore.exceptions
-import botocore.session
-import botocore.validate
 import mcp.types
 import ollama
 import openai.types.chat
 import openai.types.responses
 from google.genai import interactions
 from google.genai import types as genai
-from pydantic import ConfigDict, TypeAdapter
 
 import responses
+from harness import expect, replay
 from responses import CALLS, Object, Sample
-
-Check = Callable[[Object], None]
-
-
-def pydantic_type(kind: Any, config: ConfigDict | None = None) -> Check:
-    """The SDKs ignore unknown members and check iterables lazily, so a value must also survive."""
-    adapter: TypeAdapter[Any] = TypeAdapter(kind, config=config)
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: plain(member) for key, member in value.items()}
-        if isinstance(value, list | Iterator):
-            return [plain(item) for item in value]
-        if hasattr(value, "model_dump"):
-            return value.model_dump(mode="json", by_alias=True, exclude_unset=True)
-        return value
-
-    def check(value: Object) -> None:
-        read = plain(adapter.validate_python(value))
-        if read != value:
-            raise ValueError(f"the SDK reads {value} as {read}")
-
-    return check
-
-
-def gemini_content(value: Object) -> None:
-    """This SDK forbids unknown members itself, and rewrites base64, so it only has to read."""
-    genai.Content.model_validate_json(json.dumps(value))
-
-
-def interaction(value: Object) -> None:
-    """This SDK adds the text of the last output to what it reads."""
-    read = interactions.Interaction.model_validate(value)
-    expect([step.type for step in read.steps or []], [step["type"] for step in value["steps"]])
-
-
-def interaction_step(value: Object) -> None:
-    """Its models keep what they do not know, and its parameter types do not."""
-    if isinstance(value.get("result"), dict):
-        # The SDK spells "any object" as a type with no members.
-        value = value | {"result": {}}
-    # An image's data may also be a buffer or a file, which pydantic has no schema for.
-    pydantic_type(interactions.StepParam, ConfigDict(arbitrary_types_allowed=True))(value)
-
-
-def ollama_message(value: Object) -> None:
-    """This client wraps each image before it makes a `Message`."""
-    images = [ollama.Image(value=image) for image in value.get("images", [])]
-    message = ollama.Message.model_validate(value | {"images": images} if images else value)
-    read = message.model_dump(mode="json", exclude_unset=True)
-    if read != value:
-        raise ValueError(f"the SDK reads {value} as {read}")
-
-
-def bedrock_shape(name: str) -> Check:
-    shape = botocore.session.get_session().get_service_model("bedrock-runtime").shape_for(name)
-    return lambda value: botocore.validate.validate_parameters(value, shape)
+from sdk_types import (
+    Check,
+    accepts,
+    bedrock_shape,
+    gemini_content,
+    interaction,
+    interaction_step,
+    ollama_message,
+    pydantic_type,
+)
 
 
 @dataclass(frozen=True)
@@ -156,27 +104,13 @@ PROVIDERS = {
 }
 
 
-def expect(actual: object, wanted: object) -> None:
-    if actual != wanted:
-        raise AssertionError(f"got {actual}, wanted {wanted}")
-
-
-def replay(command: list[str], lines: list[Object]) -> list[Object]:
-    text = "\n".join(json.dumps(line) for line in lines)
-    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
 def expect_refusal(check: Check, message: Object) -> None:
     """Shows that `check` looks as deep as the results, by misspelling the id of each."""
     text = json.dumps(message)
     for key in ("tool_call_id", "call_id", "tool_use_id", "toolUseId", "id", "tool_name"):
         text = text.replace(f'"{key}"', '"misspelt"')
-    try:
-        check(json.loads(text))
-    except (ValueError, botocore.exceptions.ParamValidationError):
-        return
-    raise AssertionError(f"the SDK check accepts {text}")
+    if accepts(check, json.loads(text)):
+        raise AssertionError(f"the SDK check accepts {text}")
 
 
 def check_provider(program: str, name: str, provider: Provider) -> None:
