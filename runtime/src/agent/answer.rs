@@ -2,6 +2,7 @@
 
 use std::ptr;
 
+use super::conversation::Stage;
 use super::request::Endpoint;
 use super::{AgentError, AnswerForm};
 use crate::check::{CallError, Options};
@@ -10,6 +11,8 @@ use crate::provider::wire::after_thinking;
 use crate::provider::{Definition, Definitions};
 use crate::tool::{Arguments, Reply, ToolError, Toolset, decode_arguments, not_a_tool};
 use crate::turn::{LiveCall, Pipeline, Registry, Round};
+
+const NOT_ALONE: &str = "not taken: give the final answer alone, once you have every result";
 
 /// What an agent ends in.
 pub(super) enum Answer<T: Toolset, A> {
@@ -109,17 +112,23 @@ impl<T: Toolset, A> Answer<T, A> {
     }
 
     /// Gives each call of the answer's tool its result, and takes the answer if there is one.
-    pub fn read_calls(&self, pipeline: &Pipeline<T>, round: &mut Round) -> Option<A> {
+    pub fn read_calls(&self, pipeline: &Pipeline<T>, round: &mut Round, stage: Stage) -> Option<A> {
         let Self::Typed(schema, decode) = self else { return None };
-        let (is_alone, mut answer) = (round.calls().len() == 1, None);
+        let must_call =
+            pipeline.restriction.as_ref().is_some_and(|it| it.is_forced && it.allowed.is_none());
+        let objection = match stage {
+            // It was written before the other calls had results.
+            _ if round.calls().len() > 1 => Some(NOT_ALONE),
+            Stage::Paused | Stage::Waiting => Some(NOT_ALONE),
+            Stage::Asked if must_call && pipeline.definitions.tools().len() > 1 => {
+                Some("not taken: call another tool first")
+            }
+            _ => None,
+        };
+        let mut answer = None;
         pipeline.intercept(round, schema.definition.name(), |arguments| {
             let decoded = decode(arguments, &pipeline.options_for(&schema.definition))?;
-            if !is_alone {
-                // It was written before the other calls had results.
-                return Err(ToolError::new(
-                    "not taken: give the final answer alone, once you have every result",
-                ));
-            }
+            objection.map_or(Ok(()), |objection| Err(ToolError::new(objection)))?;
             answer = Some(decoded);
             Ok(Reply::text("accepted"))
         });

@@ -15,7 +15,7 @@ use crate::turn::Turn;
 /// It keeps nothing of a conversation, so make one and use it for all of them, from any thread.
 ///
 /// The turn's hooks, options and registry all hold, and its tool choice is sent. One that forces a call is
-/// sent only for the first response to each question, or the model could never answer. The turn still runs no tool
+/// sent for each question only until the model has made a valid call, or the model could never answer. The turn still runs no tool
 /// outside it.
 #[must_use]
 pub struct Agent<T: Toolset, A = String> {

@@ -19,6 +19,9 @@ use crate::tool::Context;
 /// The least that a blocking body is asked for at once.
 const READ_BYTES: usize = 4096;
 
+/// The longest wait for the end of a body that has nothing more to say.
+const LINGER: Duration = Duration::from_millis(100);
+
 #[derive(Clone)]
 pub(super) enum AnySender {
     Blocking(Arc<dyn Sender>),
@@ -105,6 +108,15 @@ impl Body<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Gives the body a moment to end, so that its connection can be used again. A read that blocks could
+    /// not be given up, so it is not tried.
+    pub async fn close(mut self) {
+        if !self.has_ended && matches!(self.source, Source::Async(_)) {
+            self.clock.timeouts.idle = LINGER;
+            _ = self.fill().await;
+        }
     }
 
     /// Reads to the end, or until more than `limit` bytes have come.

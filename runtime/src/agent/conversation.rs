@@ -1,13 +1,14 @@
 //! What an agent and its user have said so far, and how that is saved.
 
 use std::borrow::Cow;
+use std::mem::take;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::decode::Envelope;
-use crate::provider::wire::Usage;
-use crate::provider::{Message, Provider};
+use crate::provider::wire::{Transition, Usage};
+use crate::provider::{Message, Provider, api};
 use crate::turn::{Round, RoundCall, known_version};
 
 const VERSION: u32 = 1;
@@ -33,7 +34,7 @@ pub struct Conversation {
     messages: Vec<Message>,
     /// The response whose calls do not all have results yet.
     pub(super) round: Option<Round>,
-    /// What the program has added since, which must come after those results.
+    /// What the program has added since, which must come after those results and the end of any pause.
     queued: Vec<Message>,
     pub(super) stage: Stage,
     pub(super) usage: Usage,
@@ -44,9 +45,11 @@ pub struct Conversation {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Stage {
-    /// The model has not yet responded to the question.
+    /// The model has neither answered the question nor made a valid call for it.
     Asked,
     Working,
+    /// The provider goes on with work of its own, and takes no message from the user until that is over.
+    Paused,
     /// The model waits for an item from the program.
     Waiting,
     Answered,
@@ -55,7 +58,9 @@ pub(super) enum Stage {
 impl Conversation {
     /// Starts with the user's `question`. Messages are in the provider's own format, so it cannot change.
     pub fn new(provider: Provider, question: &str) -> Self {
-        Self::from_messages(provider, [Message::user(provider, question)])
+        let mut conversation = Self::from_messages(provider, []);
+        conversation.say(question);
+        conversation
     }
 
     /// Starts with `messages`, such as a question with an image, or a history from elsewhere.
@@ -73,18 +78,65 @@ impl Conversation {
         }
     }
 
-    /// Adds what the user says next. If calls wait, it comes after their results.
+    /// Adds what the user says next. A blank text adds nothing, since providers refuse it.
+    ///
+    /// If calls wait, it comes after their results. Those that have not started then never run, unless one of
+    /// them is deferred or approved. After results, Chat Completions and Bedrock need the assistant to
+    /// speak first, so it is made to say "Noted."
     pub fn say(&mut self, text: &str) {
-        self.push(Message::user(self.provider, text));
+        if !text.trim().is_empty() {
+            self.add(Message::user(self.provider, text));
+        }
     }
 
-    /// As [`say`](Self::say), for any message in the provider's format.
+    /// As [`say`](Self::say), for any message in the provider's format. Only this gives the item that the
+    /// model [waits](super::AgentErrorKind::Waiting) for.
     pub fn push(&mut self, message: Message) {
-        if self.round.is_some() { &mut self.queued } else { &mut self.messages }.push(message);
-        self.stage = match self.stage {
-            Stage::Waiting if self.round.is_none() => Stage::Working,
-            _ => Stage::Asked,
+        if self.stage != Stage::Waiting {
+            return self.add(message);
+        }
+        self.stage = Stage::Working;
+        self.queued.insert(0, message);
+        self.release();
+    }
+
+    fn add(&mut self, message: Message) {
+        self.round.iter_mut().for_each(Round::abandon);
+        self.queued.push(message);
+        self.release();
+    }
+
+    /// Moves the program's messages into the history, unless they must still wait.
+    fn release(&mut self) {
+        if self.round.is_none() && !matches!(self.stage, Stage::Paused | Stage::Waiting) {
+            for message in take(&mut self.queued) {
+                self.append(message);
+                self.stage = Stage::Asked;
+            }
+        }
+    }
+
+    /// Adds a message that is not the model's, in a way that the provider takes.
+    fn append(&mut self, message: Message) {
+        let transition = || {
+            let format = api(self.provider).request.as_ref()?;
+            let [last, next] =
+                [self.messages.last()?, &message].map(|it| Envelope::scan(it.as_json()).ok());
+            Some((format.transition)(last?.root(), next?.root()))
         };
+        match transition().unwrap_or(Transition::Direct) {
+            Transition::Direct => self.messages.push(message),
+            Transition::Through(between) => self.messages.extend([Message::new(between), message]),
+            Transition::Merged(both) => {
+                self.messages.pop();
+                self.messages.push(Message::new(both));
+            }
+        }
+    }
+
+    /// Whether the model has answered the last question, so that there is nothing to run.
+    pub fn is_answered(&self) -> bool {
+        self.stage == Stage::Answered
     }
 
     /// The provider whose format it is in.
@@ -95,6 +147,11 @@ impl Conversation {
     /// The history. A response whose calls wait is not in it yet.
     pub fn messages(&self) -> &[Message] {
         &self.messages
+    }
+
+    /// The history, to trim or summarise when it grows too long. Keep each call together with its result.
+    pub fn messages_mut(&mut self) -> &mut Vec<Message> {
+        &mut self.messages
     }
 
     /// The calls that a hook has deferred, to be approved or resolved before the agent runs again.
@@ -113,12 +170,12 @@ impl Conversation {
         self.response_id.as_deref()
     }
 
-    /// Adds the `messages` of a round that is over, and then whatever has waited for that.
-    pub(super) fn end_round(&mut self, messages: impl IntoIterator<Item = Message>, stage: Stage) {
+    /// Adds the `messages` of a round that is over, any `feedback` on its answer, and whatever has waited.
+    pub(super) fn end_round(&mut self, messages: Vec<Message>, feedback: Option<&str>) {
         self.messages.extend(messages);
-        self.stage = if self.queued.is_empty() { stage } else { Stage::Asked };
-        self.messages.append(&mut self.queued);
-        self.container.take_if(|_| stage == Stage::Answered);
+        feedback.into_iter().for_each(|text| self.append(Message::user(self.provider, text)));
+        self.container.take_if(|_| self.stage == Stage::Answered);
+        self.release();
     }
 }
 

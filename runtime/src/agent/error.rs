@@ -48,7 +48,7 @@ pub enum AgentErrorKind {
     /// The response is not in the provider's format, or is past a limit.
     Malformed,
     /// The model neither called nor answered: it was cut off or blocked, refused, or only thought.
-    /// What it wrote is not in the conversation.
+    /// What it wrote is then not in the conversation. Or its typed answer was refused too often.
     Unfinished,
     /// A hook has deferred a call. Approve or resolve [it](super::Conversation::deferred), and run again.
     Deferred,

@@ -15,7 +15,7 @@ use crate::turn::{CallOutcome, Event, LiveCall, Pipeline, Round};
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum AgentEvent<'a, T: Toolset> {
-    /// More of what the model says. A typed answer is not part of it.
+    /// More of what the model says. A typed answer that comes in the form that was asked for is not part of it.
     Text(&'a str),
     /// More of its thinking.
     Thinking(&'a str),

@@ -28,7 +28,7 @@ macro_rules! shared_methods {
                 self
             }
 
-            /// The most responses in one run. The default is 50.
+            /// The most steps in one run. A step is a response and its calls, and a retry is none. The default is 50.
             pub fn max_steps(mut self, steps: usize) -> Self {
                 self.settings.limits.steps = steps;
                 self
@@ -41,6 +41,12 @@ macro_rules! shared_methods {
             /// provider asks for more than a minute, the run ends.
             pub fn retries(mut self, retries: u32) -> Self {
                 self.settings.limits.retries = retries;
+                self
+            }
+
+            /// How often one run asks again for a [typed answer](Self::answer) that was refused. The default is 3.
+            pub fn answer_retries(mut self, retries: u32) -> Self {
+                self.settings.limits.answer_retries = retries;
                 self
             }
 

@@ -77,10 +77,9 @@ impl Endpoint {
         let messages = || conversation.messages().iter().map(|message| message.as_json());
         let history: usize = messages().map(|message| message.len() + 1).sum();
         let mut body = String::with_capacity(opening.len() + history + 2) + opening;
-        messages().fold("", |before, message| {
-            (self.format.push_message)(&mut body, message, before);
-            message
-        });
+        for message in messages() {
+            body.extend([if body.ends_with('[') { "" } else { "," }, message]);
+        }
         let mut request = Request::new((body + "]}").into_bytes());
         *request.method_mut() = Method::POST;
         (*request.uri_mut(), *request.headers_mut()) = (self.uri.clone(), self.headers.clone());

@@ -11,7 +11,9 @@ use super::{AgentError, AgentEvent};
 use crate::decode::Part;
 use crate::json::quote::Escaped;
 use crate::provider::failure::describe_html;
-use crate::provider::wire::{RejectedCall, RequestFormat, Summary, WireError, WireResult, scan};
+use crate::provider::wire::{
+    AnswerText, RejectedCall, RequestFormat, Summary, WireError, WireResult, scan,
+};
 use crate::provider::{MAX_RESPONSE, Provider, first_frame};
 use crate::tool::Toolset;
 use crate::turn::{Event, Pipeline, Round, Watch};
@@ -30,8 +32,7 @@ pub(super) struct Reader<'a, T: Toolset, F> {
 pub(super) struct Received {
     pub round: Round,
     pub summary: Summary,
-    /// As [`RequestFormat::answer_text`].
-    pub answer_text: Result<Option<String>, String>,
+    pub answer_text: AnswerText,
 }
 
 impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
@@ -55,7 +56,7 @@ impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
 
     async fn success(&mut self, head: &Parts, mut body: Body<'_>) -> Result<Received, AgentError> {
         body.fill_past(0).await?;
-        if self.is_stream(head) && !body.bytes().trim_ascii_start().starts_with(b"<") {
+        if self.is_stream(head, body.bytes().trim_ascii_start()) {
             return self.stream(body).await;
         }
         let limit = self.pipeline.max_response();
@@ -67,17 +68,22 @@ impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
         text.and_then(|text| self.whole(text)).map_err(AgentError::wire)
     }
 
-    /// A server may answer a request for a stream with a whole response, or the reverse.
-    fn is_stream(&self, head: &Parts) -> bool {
-        let kind =
-            head.headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default();
-        match kind.split(';').next().unwrap_or_default().trim() {
-            "text/event-stream" | "application/x-ndjson" | "application/vnd.amazon.eventstream" => {
-                true
-            }
+    /// A server may answer a request for a stream with a whole response, or the reverse, and may label
+    /// either wrongly. `start` is as much of the body as has come.
+    fn is_stream(&self, head: &Parts, start: &[u8]) -> bool {
+        let kind = head.headers.get(CONTENT_TYPE).and_then(|it| it.to_str().ok());
+        match (start.first(), kind.and_then(|it| it.split(';').next()).unwrap_or_default().trim()) {
+            (Some(b'<'), _) => false,
+            (
+                _,
+                "text/event-stream" | "application/x-ndjson" | "application/vnd.amazon.eventstream",
+            ) => true,
+            // These start `data:`, `event:` and a comment.
+            (Some(b'd' | b'e' | b':'), _) => self.is_streamed,
             // A whole response of Ollama's is also a stream of one line.
-            "application/json" if self.pipeline.definitions.provider() != Provider::Ollama => false,
-            "text/html" => false,
+            (_, "application/json") if self.pipeline.definitions.provider() != Provider::Ollama => {
+                false
+            }
             _ => self.is_streamed,
         }
     }
@@ -102,8 +108,10 @@ impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
         let (mut summary, mut answer_text) = (Summary::default(), Ok(None));
         let round = read(&mut |response| {
             summary = (self.format.summary)(response);
-            if self.has_typed_answer {
-                answer_text = (self.format.answer_text)(response);
+            answer_text = (self.format.answer_text)(response, self.has_typed_answer);
+            // The text has U+FFFD there, which the model did not send.
+            if self.has_typed_answer && response.has_lone_surrogate() && answer_text.is_ok() {
+                answer_text = Ok(Some(String::new()));
             }
         })?;
         // A turn takes that form too, but its messages could not go back to the provider.
@@ -125,17 +133,14 @@ impl<T: Toolset, F: FnMut(AgentEvent<'_, T>)> Reader<'_, T, F> {
             };
             body.consume(taken);
             searched = body.bytes().len();
-            if !body.has_ended() {
-                match body.fill().await {
-                    Ok(()) => continue,
-                    // Some servers hold the connection open, or break it, after `[DONE]`.
-                    Err(error) if error.is_retryable() && watch.is_done() => {}
-                    Err(error) => return Err(error),
-                }
+            // A server may hold the connection open after its last event, or break it.
+            if body.has_ended() || watch.is_done() {
+                body.close().await;
+                break watch.response().and_then(|whole| {
+                    self.receive(|inspect| self.pipeline.read_with(&whole, inspect))
+                });
             }
-            break watch.response().and_then(|whole| {
-                self.receive(|inspect| self.pipeline.read_with(&whole, inspect))
-            });
+            body.fill().await?;
         };
         received.map_err(AgentError::wire)
     }

@@ -16,7 +16,7 @@ use super::{AgentError, AgentErrorKind, AgentEvent, Conversation};
 use crate::json::quote::Escaped;
 use crate::provider::{Ending, Message};
 use crate::tool::{Context, Toolset};
-use crate::turn::{Outcome, Pipeline, Round, TurnError};
+use crate::turn::{CallOutcome, Outcome, Pipeline, Round, TurnError};
 
 /// A provider that asks for a longer wait is not waited for. The program can do that, if it wants to.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -33,15 +33,24 @@ pub(super) struct Run<'a, T: Toolset, A, F> {
 
 pub(super) struct Progress<A> {
     steps: usize,
+    refused_answers: u32,
+    /// What the model was told of the last of those.
+    last_refusal: String,
     /// The answer that the current round's one call gave.
     answer: Option<A>,
-    /// The text that a typed answer is read from, where that is not all of the current round's.
+    /// The text that the answer is read from, where that is not all of the current round's.
     answer_text: Option<String>,
 }
 
 impl<A> Default for Progress<A> {
     fn default() -> Self {
-        Self { steps: 0, answer: None, answer_text: None }
+        Self {
+            steps: 0,
+            refused_answers: 0,
+            last_refusal: String::new(),
+            answer: None,
+            answer_text: None,
+        }
     }
 }
 
@@ -49,6 +58,10 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
     /// The round to execute: the one that waits, or else the model's next response.
     pub async fn next_round(&mut self) -> Result<&mut Round, AgentError> {
         self.settings.check(self.conversation)?;
+        // Executing a round under it would answer the calls that wait for an approval.
+        if self.context.is_cancelled() {
+            return Err(AgentError::cancelled());
+        }
         let round = match self.conversation.round.take() {
             Some(round) => round,
             None => self.ask().await?,
@@ -64,26 +77,22 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
             Ok(outcome) => outcome,
             Err(error) => return self.stop(error, answer),
         };
-        let (mut messages, is_done) = (take(&mut outcome.messages), outcome.is_done());
+        let (messages, is_done) = (take(&mut outcome.messages), outcome.is_done());
         let text = || self.progress.answer_text.take().unwrap_or_else(|| take(&mut outcome.text));
-        let answer = match is_done.then(text).map(|text| self.settings.answer.read_text(text)) {
-            None => answer,
-            Some(Ok(answer)) => Some(answer),
-            Some(Err(feedback)) => {
-                self.report(AgentEvent::AnswerRefused(&feedback));
-                messages.push(Message::user(self.conversation.provider(), &feedback));
-                None
-            }
-        };
-        self.record(messages, &outcome, answer.is_some());
-        Ok(answer)
+        let (answer, feedback) =
+            match is_done.then(text).map(|it| self.settings.answer.read_text(it)) {
+                None => (answer, None),
+                Some(Ok(answer)) => (Some(answer), None),
+                Some(Err(feedback)) => (None, Some(feedback)),
+            };
+        Ok(self.record(messages, &outcome, answer, feedback))
     }
 
     /// Keeps what there is of a round that the turn could not complete.
     #[cold]
     fn stop(&mut self, error: TurnError, answer: Option<A>) -> Result<Option<A>, AgentError> {
         if let Some(outcome) = error.outcome() {
-            self.record(outcome.messages().to_vec(), outcome, answer.is_some());
+            let answer = self.record(outcome.messages().to_vec(), outcome, answer, None);
             return answer
                 .map(Some)
                 .ok_or_else(|| AgentError::turn(error).hiding(&self.settings.secrets));
@@ -93,50 +102,71 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
         Err(deferred)
     }
 
-    fn record(&mut self, messages: Vec<Message>, outcome: &Outcome, has_answer: bool) {
-        let stage = match outcome.ending() {
-            _ if has_answer => Stage::Answered,
-            Ending::Waiting => Stage::Waiting,
-            _ => Stage::Working,
-        };
-        self.conversation.end_round(messages, stage);
-        let Some(listener) = &mut self.listener else { return };
+    /// Puts a round into the conversation, and reports it. Gives `answer` back unless a newer question has waited.
+    fn record(
+        &mut self,
+        messages: Vec<Message>,
+        outcome: &Outcome,
+        answer: Option<A>,
+        feedback: Option<String>,
+    ) -> Option<A> {
         let schema = self.settings.answer.schema();
-        for call in outcome.calls() {
-            match call.result() {
-                _ if !schema.is_some_and(|it| it.is_called(call.name())) => {
-                    listener(AgentEvent::CallFinished(call))
-                }
-                Err(error) => listener(AgentEvent::AnswerRefused(&error.for_model().to_text())),
-                Ok(_) => {}
-            }
+        let is_answer = |call: &&CallOutcome| schema.is_some_and(|it| it.is_called(call.name()));
+        let calls = || outcome.calls().iter().filter(|call| !is_answer(call));
+        let is_valid =
+            |call: &CallOutcome| !call.result().is_err_and(|it| it.call_error().is_some());
+        if answer.is_some() {
+            self.conversation.stage = Stage::Answered;
+        } else if self.conversation.stage == Stage::Asked && calls().any(is_valid) {
+            self.conversation.stage = Stage::Working;
         }
-        listener(AgentEvent::StepEnded(self.conversation));
+        self.conversation.end_round(messages, feedback.as_deref());
+
+        let refusal = outcome.calls().iter().filter(is_answer).find_map(|call| call.result().err());
+        if let Some(told) = feedback.or_else(|| Some(refusal?.for_model().to_text().into())) {
+            self.report(AgentEvent::AnswerRefused(&told));
+            self.progress.refused_answers += 1;
+            self.progress.last_refusal = told;
+        }
+        if let Some(listener) = &mut self.listener {
+            calls().for_each(|call| listener(AgentEvent::CallFinished(call)));
+            listener(AgentEvent::StepEnded(self.conversation));
+        }
+        answer.filter(|_| self.conversation.is_answered())
+    }
+
+    /// Fails unless the model may be asked once more.
+    fn begin_step(&mut self) -> Result<(), AgentError> {
+        use AgentErrorKind::{Setup, StepLimit, Unfinished, Waiting};
+        let Progress { steps, refused_answers, ref last_refusal, .. } = self.progress;
+        let (kind, message) = match self.conversation.stage {
+            Stage::Answered => {
+                (Setup, "the conversation has no open question: add one with `say`".into())
+            }
+            Stage::Waiting => {
+                (Waiting, "the model waits for an item from the program: add it with `push`".into())
+            }
+            _ if refused_answers > self.settings.limits.answer_retries => (
+                Unfinished,
+                format!(
+                    "the model gave no valid answer in {refused_answers} tries, and was last told: {last_refusal}"
+                ),
+            ),
+            _ if steps >= self.settings.limits.steps => {
+                (StepLimit, format!("the model has not answered within the limit of {steps} steps"))
+            }
+            _ => {
+                self.progress.steps += 1;
+                return Ok(());
+            }
+        };
+        Err(AgentError::new(kind, message).hiding(&self.settings.secrets))
     }
 
     /// Takes one step, with as many requests as that needs and may have.
     async fn ask(&mut self) -> Result<Round, AgentError> {
-        let limits = self.settings.limits;
-        match self.conversation.stage {
-            Stage::Answered => {
-                return Err(AgentError::setup(
-                    "the conversation has no open question: add one with `say`",
-                ));
-            }
-            Stage::Waiting => {
-                let message = "the model waits for an item that only the program can give: add it with `push`";
-                return Err(AgentError::new(AgentErrorKind::Waiting, message));
-            }
-            _ if self.progress.steps >= limits.steps => {
-                let message = format_args!(
-                    "the model has not answered within the limit of {} steps",
-                    limits.steps
-                );
-                return Err(AgentError::new(AgentErrorKind::StepLimit, message));
-            }
-            Stage::Asked | Stage::Working => self.progress.steps += 1,
-        }
-        let mut retries = 0;
+        self.begin_step()?;
+        let (limits, mut retries) = (self.settings.limits, 0);
         loop {
             let error = match self.attempt().await {
                 Ok(round) => return Ok(round),
@@ -182,7 +212,15 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
             })?;
         }
         self.conversation.container = summary.container.or(self.conversation.container.take());
-        self.progress.answer = answer.read_calls(pipeline, &mut round);
+        let has_calls = !round.calls().is_empty();
+        self.conversation.stage = match (round.ending(), self.conversation.stage) {
+            (Ending::Waiting, _) => Stage::Waiting,
+            (Ending::Paused, _) => Stage::Paused,
+            (Ending::Complete, _) if has_calls && summary.has_open_server_call => Stage::Paused,
+            (_, Stage::Asked) => Stage::Asked,
+            _ => Stage::Working,
+        };
+        self.progress.answer = answer.read_calls(pipeline, &mut round, self.conversation.stage);
         Ok(round)
     }
 

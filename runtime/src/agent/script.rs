@@ -1,7 +1,7 @@
 //! A model that does as it is told, for tests.
 
 use std::collections::VecDeque;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::future::ready;
 use std::io::{self, Cursor};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,17 +34,16 @@ use crate::provider::scripted_response;
 /// assert_eq!(script.bodies()[2]["messages"][2]["content"], "4.2 m");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Script(Arc<Mutex<State>>);
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 struct State {
     steps: VecDeque<Step>,
     requests: Vec<Request>,
 }
 
-#[derive(Debug)]
 enum Step {
     Text(String),
     /// Each is a tool's own name, and arguments.
@@ -142,6 +141,19 @@ impl Script {
         };
         let calls: Vec<_> = calls.into_iter().enumerate().map(sent).collect();
         json(200, scripted_response(tools.provider(), &text, &calls))
+    }
+}
+
+/// Leaves out the requests, whose URL may hold a key.
+impl fmt::Debug for Script {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let state = self.state();
+        write!(
+            formatter,
+            "Script({} requests, {} responses left)",
+            state.requests.len(),
+            state.steps.len()
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Model;
 
 /// So many characters of a secret in a row give some of it away, and are unlikely by chance.
-const TELLING: usize = 8;
+const TELLING: usize = 12;
 /// Anything shorter is a placeholder, and hiding it would spoil the text.
 const SHORTEST: usize = 4;
 

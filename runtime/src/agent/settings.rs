@@ -27,6 +27,7 @@ pub(super) struct Settings<T: Toolset, A> {
 pub(super) struct Limits {
     pub steps: usize,
     pub retries: u32,
+    pub answer_retries: u32,
     pub timeouts: Timeouts,
 }
 
@@ -46,7 +47,12 @@ impl<T: Toolset> Settings<T, String> {
             endpoint: Endpoint::new(model)?,
             system: String::new(),
             answer: Answer::Text(|text| text),
-            limits: Limits { steps: 50, retries: 3, timeouts: Timeouts::default() },
+            limits: Limits {
+                steps: 50,
+                retries: 3,
+                answer_retries: 3,
+                timeouts: Timeouts::default(),
+            },
             opening: Arc::default(),
             offer: Offer { tools: pipeline.definitions.clone(), answer_tool: None },
         };

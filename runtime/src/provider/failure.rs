@@ -52,7 +52,7 @@ impl Failure {
         let mut delays =
             details.filter_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s'));
         Self {
-            message: text(&["message", "Message", "detail"])
+            message: text(&["message", "Message", "msg", "error_msg", "errorMessage", "detail"])
                 .or(error.as_str())
                 .unwrap_or(body)
                 .into(),

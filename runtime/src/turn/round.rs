@@ -128,6 +128,19 @@ impl Round {
         self.format.is_plain
     }
 
+    /// Answers the calls that have not started, unless they wait behind one that needs or has an approval.
+    pub(crate) fn abandon(&mut self) {
+        let is_held = |call: &RoundCall| {
+            call.stage == Stage::Deferred || call.stage == Stage::Waiting && call.is_approved
+        };
+        if !self.calls.iter().any(is_held) {
+            let waiting = self.calls.iter_mut().filter(|call| call.stage == Stage::Waiting);
+            waiting.for_each(|call| {
+                call.resolve(Err(ToolError::new("not run: the user has interrupted")))
+            });
+        }
+    }
+
     pub(super) fn unfinished(&mut self) -> impl Iterator<Item = &mut RoundCall> {
         self.calls.iter_mut().filter(|call| call.stage != Stage::Finished)
     }

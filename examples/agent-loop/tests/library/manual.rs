@@ -67,18 +67,17 @@ fn an_approval_crosses_a_restart() -> Result<(), Box<dyn Error>> {
     let mut conversation = agent.conversation("Save it.");
 
     let result = agent.run(&mut conversation, &Desk, &Context::new());
-    if conversation.deferred().next().is_some() {
-        fs::write(path, serde_json::to_string(&conversation)?)?;
-    }
+    fs::write(path, serde_json::to_string(&conversation)?)?;
     assert!(result.is_err() && script.requests().len() == 1);
 
     // In another process, once the user agrees:
     let mut conversation: Conversation = serde_json::from_str(&fs::read_to_string(path)?)?;
     fs::remove_file(path)?;
     conversation.deferred().for_each(|call| call.approve());
-    let report = agent.run(&mut conversation, &Desk, &Context::new())?;
+    let result = agent.run(&mut conversation, &Desk, &Context::new());
+    fs::write(path, serde_json::to_string(&conversation)?)?;
 
-    assert_eq!(report.total, 1.0);
+    assert_eq!(result?.total, 1.0);
     assert_eq!(script.bodies()[1]["messages"][2]["content"][0]["content"], "wrote a.txt");
     Ok(())
 }

@@ -46,6 +46,7 @@ impl Stream for Events {
                 self.usage.update(event.get("usage"), &[]);
                 note_stop(event.get("delta"), state);
             }
+            "message_stop" => state.close(),
             "" | "error" => refuse_bare_error(event)?,
             _ => {}
         }

@@ -1,8 +1,10 @@
 //! A request of Converse, and what the response says about itself.
 
 use crate::decode::Part;
+use crate::json::write::{list, object};
 use crate::provider::wire::{
-    self, Body, RequestFormat, RequestSettings, Summary, Usage, path_segment, tokens,
+    AFTER_RESULTS, Body, RequestFormat, RequestSettings, Summary, Transition, Usage, path_segment,
+    tokens,
 };
 
 pub(super) const FORMAT: RequestFormat = RequestFormat {
@@ -14,12 +16,12 @@ pub(super) const FORMAT: RequestFormat = RequestFormat {
     headers: &[],
     body,
     history: "messages",
-    push_message,
+    transition,
     // Only some models take one.
     takes_answer_schema: |_| false,
     answer_is_strict: true,
     summary,
-    answer_text: |_| Ok(None),
+    answer_text: |_, _| Ok(None),
 };
 
 fn body(request: &RequestSettings<'_>) -> Body {
@@ -37,18 +39,22 @@ fn body(request: &RequestSettings<'_>) -> Body {
         .set("outputConfig.textFormat", format)
 }
 
-/// The roles must take turns, so a question that follows results joins their message.
-fn push_message(body: &mut String, message: &str, before: &str) {
-    fn blocks(message: &str) -> Option<&str> {
-        let blocks = message.strip_prefix(r#"{"role":"user","content":["#)?;
-        Some(blocks).filter(|blocks| blocks.ends_with("}]}"))
-    }
-    match blocks(before).and(blocks(message)) {
-        Some(blocks) => {
-            body.truncate(body.len() - "]}".len());
-            body.extend([",", blocks]);
-        }
-        None => wire::push_message(body, message, before),
+/// The roles must take turns, and some models refuse results and text in one message.
+fn transition(last: Part<'_>, next: Part<'_>) -> Transition {
+    let [old, new] = [last, next].map(|message| message.get("content"));
+    let has_results = |blocks: Part<'_>| blocks.items().any(|it| it.get("toolResult").is_present());
+    let message = |role, content| object().text("role", role).json("content", content).end();
+    if [last, next].map(|it| it.get("role").word()) != ["user"; 2]
+        || !(old.is_array() && new.is_array())
+    {
+        Transition::Direct
+    } else if has_results(old) && !has_results(new) {
+        Transition::Through(message(
+            "assistant",
+            list([object().text("text", AFTER_RESULTS).end()]),
+        ))
+    } else {
+        Transition::Merged(message("user", list(old.items().chain(new.items()).map(Part::json))))
     }
 }
 

@@ -30,6 +30,9 @@ impl Stream for Events {
                     self.response.update(body, &["p", "stopReason", "output"]);
                     let reason = body.get("stopReason").word();
                     state.stop(reason, ending(reason));
+                    if body.key() == "metadata" {
+                        state.close();
+                    }
                 }
                 kind if kind.ends_with("Exception") => {
                     return Err(WireError::provider(event.json()));

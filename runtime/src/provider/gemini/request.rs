@@ -2,8 +2,7 @@
 
 use crate::decode::Part;
 use crate::provider::wire::{
-    Body, RequestFormat, RequestSettings, Server, Summary, Usage, path_segment, push_message,
-    tokens,
+    Body, RequestFormat, RequestSettings, Server, Summary, Transition, Usage, path_segment, tokens,
 };
 
 pub(in crate::provider) const FORMAT: RequestFormat = RequestFormat {
@@ -12,11 +11,11 @@ pub(in crate::provider) const FORMAT: RequestFormat = RequestFormat {
     headers: &[],
     body,
     history: "contents",
-    push_message,
+    transition: |_, _| Transition::Direct,
     takes_answer_schema,
     answer_is_strict: false,
     summary,
-    answer_text: |_| Ok(None),
+    answer_text: |_, _| Ok(None),
 };
 
 fn path(request: &RequestSettings<'_>) -> String {

@@ -3,7 +3,9 @@
 use super::response::own_steps;
 use crate::decode::Part;
 use crate::provider::gemini;
-use crate::provider::wire::{Body, RequestFormat, RequestSettings, Summary, Usage, tokens};
+use crate::provider::wire::{
+    AnswerText, Body, RequestFormat, RequestSettings, Summary, Usage, tokens,
+};
 
 pub(super) const FORMAT: RequestFormat = RequestFormat {
     path: |_| "/interactions".into(),
@@ -39,10 +41,11 @@ fn summary(response: Part<'_>) -> Summary {
     Summary::new(response.get("id"), usage)
 }
 
-/// The last output.
-fn answer_text(response: Part<'_>) -> Result<Option<String>, String> {
+/// A typed answer is the last output.
+fn answer_text(response: Part<'_>, is_typed: bool) -> AnswerText {
     let steps = own_steps(response.get("steps"));
-    let output = steps.filter(|step| step.get("type").word() == "model_output").last();
+    let output =
+        steps.filter(|step| step.get("type").word() == "model_output").last().filter(|_| is_typed);
     Ok(output
         .map(|it| it.get("content").items().filter_map(|part| part.get("text").as_str()).collect()))
 }

@@ -31,6 +31,9 @@ impl Stream for Events {
                 self.interaction.update(interaction, &["status", "steps"]);
                 self.complete(interaction.get("steps"), state)?;
                 note_status(interaction, state);
+                if kind == "interaction.completed" {
+                    state.close();
+                }
             }
             "" | "error" => refuse_bare_error(event)?,
             _ => {}

@@ -2,7 +2,7 @@
 
 use crate::decode::Part;
 use crate::provider::wire::{
-    Body, RequestFormat, RequestSettings, Summary, Usage, push_message, system_message, tokens,
+    Body, RequestFormat, RequestSettings, Summary, Transition, Usage, system_message, tokens,
 };
 
 pub(super) const FORMAT: RequestFormat = RequestFormat {
@@ -11,12 +11,12 @@ pub(super) const FORMAT: RequestFormat = RequestFormat {
     headers: &[],
     body,
     history: "messages",
-    push_message,
+    transition: |_, _| Transition::Direct,
     // It holds all of the output to the schema, so the model could call no tool.
     takes_answer_schema: |server| !server.has_tools,
     answer_is_strict: false,
     summary,
-    answer_text: |_| Ok(None),
+    answer_text: |_, _| Ok(None),
 };
 
 fn body(request: &RequestSettings<'_>) -> Body {

@@ -35,6 +35,7 @@ impl Stream for Lines {
         if line.get("done").is_true() {
             let reason = line.get("done_reason").non_empty().map_or("stop", Part::word);
             state.stop(reason, ending(reason));
+            state.close();
             return Ok(None);
         }
         let mut added = message.members().filter(|it| !it.is_empty() && it.key() != "role");

@@ -2,12 +2,13 @@
 
 use crate::decode::Part;
 use crate::provider::chat::request as chat;
-use crate::provider::wire::{Body, RequestFormat, RequestSettings};
+use crate::provider::wire::{AnswerText, Body, RequestFormat, RequestSettings, Transition};
 
 pub(super) const FORMAT: RequestFormat = RequestFormat {
     path: |_| "/responses".into(),
     body,
     history: "input",
+    transition: |_, _| Transition::Direct,
     summary: |response| {
         chat::summary(
             response,
@@ -29,15 +30,15 @@ fn body(request: &RequestSettings<'_>) -> Body {
         .set("text.format", request.named_answer().map(|it| it.set("type", Some("json_schema"))))
 }
 
-/// The last message that is no commentary.
-fn answer_text(response: Part<'_>) -> Result<Option<String>, String> {
-    let is_answer = |item: &Part<'_>| {
-        item.get("type").word() == "message" && item.get("phase").word() != "commentary"
-    };
-    let message = response.get("output").items().filter(is_answer).last();
-    let parts = || message.into_iter().flat_map(|message| message.get("content").items());
-    match parts().find_map(|part| part.get("refusal").non_empty()?.as_str()) {
-        Some(refusal) => Err(refusal.into()),
-        None => Ok(Some(parts().filter_map(|part| part.get("text").as_str()).collect())),
+/// Commentary is no part of it.
+fn answer_text(response: Part<'_>, is_typed: bool) -> AnswerText {
+    let messages = response.get("output").items().filter(|it| it.get("type").word() == "message");
+    let is_commentary = |message: &Part<'_>| message.get("phase").word() == "commentary";
+    let last = messages.clone().filter(|message| !is_commentary(message)).last();
+    let parts = || last.into_iter().flat_map(|message| message.get("content").items());
+    if let Some(refusal) = parts().find_map(|part| part.get("refusal").non_empty()?.as_str()) {
+        return Err(refusal.into());
     }
+    let differs = is_typed || messages.clone().any(|message| is_commentary(&message));
+    Ok(differs.then(|| parts().filter_map(|part| part.get("text").as_str()).collect()))
 }

@@ -57,6 +57,7 @@ impl Stream for Events {
             }
             "response.completed" | "response.incomplete" | "response.failed" => {
                 self.end(event.get("response"), &kind["response.".len()..], state)?;
+                state.close();
             }
             "" | "error" => refuse_bare_error(event)?,
             _ => {}

@@ -37,7 +37,8 @@ pub(crate) use object::ObjectBuilder;
 pub(crate) use pairing::{FirstCalls, ServerResults};
 pub(crate) use rejection::RejectedCall;
 pub(crate) use request::{
-    Body, RequestFormat, RequestSettings, Server, path_segment, push_message, system_message,
+    AFTER_RESULTS, AnswerText, Body, RequestFormat, RequestSettings, Server, Transition,
+    path_segment, system_message,
 };
 pub(crate) use response::{Keep, Response, ResponseBuilder};
 pub(crate) use result::{Content, SizeLimit, Status, ToolResult, base64, text_block};

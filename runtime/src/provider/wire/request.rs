@@ -17,17 +17,30 @@ pub(crate) struct RequestFormat {
     pub body: fn(&RequestSettings<'_>) -> Body,
     /// The list that the conversation is appended to.
     pub history: &'static str,
-    /// Appends a message to the open list in a body. It is also given the message before, or `""`.
-    pub push_message: fn(&mut String, &str, &str),
+    /// What must be done for the program's message, which is the second, to follow the first.
+    pub transition: fn(Part<'_>, Part<'_>) -> Transition,
     /// Whether a schema for the answer is known to work there.
     pub takes_answer_schema: fn(&Server<'_>) -> bool,
     /// A schema for the answer must keep to the rules of strict mode.
     pub answer_is_strict: bool,
     pub summary: fn(Part<'_>) -> Summary,
-    /// The text that a typed answer is read from, where that is not all of a response's. An error is the
-    /// model's refusal to answer.
-    pub answer_text: fn(Part<'_>) -> Result<Option<String>, String>,
+    /// The answer, where that is not all of a response's text, given whether it is typed.
+    pub answer_text: fn(Part<'_>, bool) -> AnswerText,
 }
+
+/// An error is the model's refusal to answer.
+pub(crate) type AnswerText = Result<Option<String>, String>;
+
+pub(crate) enum Transition {
+    Direct,
+    /// This message of the assistant's goes between the two.
+    Through(String),
+    /// This message takes the place of both.
+    Merged(String),
+}
+
+/// What the assistant is made to say between results and the user, where a provider demands that it speak.
+pub(crate) const AFTER_RESULTS: &str = "Noted.";
 
 /// What a request says, apart from its conversation.
 pub(crate) struct RequestSettings<'a> {
@@ -150,14 +163,6 @@ fn merge(old: &mut Json, new: Json) {
         (Json::Array(items), Json::Array(more)) => items.extend(more),
         (old, new) => *old = new,
     }
-}
-
-/// Appends a message as it is.
-pub(crate) fn push_message(body: &mut String, message: &str, _before: &str) {
-    if !body.ends_with('[') {
-        body.push(',');
-    }
-    body.push_str(message);
 }
 
 /// `text` as one segment of a path.

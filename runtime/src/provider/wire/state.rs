@@ -49,7 +49,7 @@ pub(crate) enum Channel {
 pub(crate) enum StreamEnd {
     #[default]
     NoMoreEvents,
-    /// With the line `[DONE]`.
+    /// With the line `[DONE]`, or with the provider's last event.
     Done,
     /// The program stopped listening, which counts as a cut.
     Abandoned,
@@ -130,6 +130,13 @@ impl StreamState {
         self.changed.extend(first..self.calls.len());
         if self.stop.as_ref().is_none_or(|(worst, _)| ending.severity() > worst.severity()) {
             self.stop = Some((ending, reason.into()));
+        }
+    }
+
+    /// Notes the event that nothing follows. It counts only after a reason to stop.
+    pub fn close(&mut self) {
+        if self.stop.is_some() {
+            self.end = StreamEnd::Done;
         }
     }
 

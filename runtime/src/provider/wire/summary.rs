@@ -40,11 +40,13 @@ pub(crate) struct Summary {
     pub usage: Usage,
     /// Where the provider ran the model's code.
     pub container: Option<String>,
+    /// One of the provider's own tools is still to run, once the calls have their results.
+    pub has_open_server_call: bool,
 }
 
 impl Summary {
     pub fn new(id: Part<'_>, usage: Usage) -> Self {
-        Self { id: id.as_str().map(Into::into), usage, container: None }
+        Self { id: id.as_str().map(Into::into), usage, ..Self::default() }
     }
 }
 

@@ -282,3 +282,46 @@ fn commentary_is_no_part_of_an_answer_and_a_refusal_ends_the_run() {
         assert_eq!(error.to_string(), "the model refused to answer: I will not.");
     }
 }
+
+#[test]
+fn a_text_answer_has_no_commentary_and_is_no_refusal() {
+    let message = |phase: &str, text: &str| json!({"type": "message", "phase": phase, "content": [{"text": text}]});
+    let body =
+        json!({"output": [message("commentary", "Looking."), message("final_answer", "At noon.")]});
+    let script = Script::new().response(whole(&body));
+    assert_eq!(run(&agent(model(Provider::OpenAiResponses), &script)).result.unwrap(), "At noon.");
+    let script =
+        Script::new().response(whole(&json!({"choices": [{"message": {"refusal": "No."}}]})));
+    assert_eq!(
+        run(&agent(model(CHAT), &script)).result.unwrap_err().kind(),
+        AgentErrorKind::Unfinished
+    );
+}
+
+#[test]
+fn an_answer_that_is_refused_too_often_ends_the_run() {
+    let halved = r#"{"choices":[{"message":{"content":"{\"reason\":\"\ud83c\",\"hour\":1}"}}]}"#;
+    let script = Script::new()
+        .response(response("application/json", halved))
+        .answer(r#"{"reason":"","hour":24}"#)
+        .answer(PLAN);
+    let agent = planner(model(CHAT), &script).answer_retries(1);
+    let Run { result, conversation, .. } = run(&agent);
+    let message = result.unwrap_err().to_string();
+    assert!(
+        message.contains("no valid answer in 2 tries") && message.contains("/hour: expected"),
+        "{message}"
+    );
+    assert!(resume(&agent, conversation).conversation.is_answered());
+}
+
+#[test]
+fn a_forced_call_is_asked_for_until_one_is_valid_and_comes_before_the_answer() {
+    let script =
+        Script::new().answer(PLAN).call("tides.next", "{}").call("tides.next", OBAN).answer(PLAN);
+    let turn = Turn::<Tool>::new(&tools(CHAT)).choose(ToolChoice::Forced).unwrap();
+    let agent = Agent::new(model(CHAT), turn, script.clone()).unwrap();
+    assert!(run(&agent.answer::<plan::Args>().unwrap()).result.is_ok());
+    let forced: Vec<_> = script.bodies().iter().map(|it| it["tool_choice"] == "required").collect();
+    assert_eq!(forced, [true, true, true, false]);
+}

@@ -108,8 +108,55 @@ fn the_program_gives_what_the_model_waits_for() {
     let Run { result, conversation, .. } = resume(&agent, reloaded(&run(&agent).conversation));
     assert_eq!((result.unwrap_err().kind(), script.requests().len()), (AgentErrorKind::Waiting, 1));
     let mut conversation = conversation;
+    conversation.say("Hurry.");
+    assert!(!conversation.messages().iter().any(|it| it.as_json().contains("Hurry.")));
     conversation.push(Message::from(
         json!({"type": "custom_tool_call_output", "call_id": "c", "output": "2"}),
     ));
     assert_eq!(resume(&agent, conversation).result.unwrap(), "Two rows.");
+    assert_eq!(script.bodies()[1]["input"][3]["content"], "Hurry.");
+}
+
+#[test]
+fn a_new_question_stops_the_calls_that_a_dropped_run_had_not_started() {
+    let script = Script::new()
+        .calls([("book_berth", r#"{"berth":1}"#), ("tides.next", OBAN)])
+        .text("Stopped.");
+    let agent =
+        AsyncAgent::new(model(CHAT), AsyncTurn::<Tool>::new(&tools(CHAT)), script.clone()).unwrap();
+    let (mut conversation, harbour, context) =
+        (agent.conversation("Book."), Harbour::default(), Context::new());
+    let task = &mut task::Context::from_waker(Waker::noop());
+    assert!(pin!(agent.run(&mut conversation, &harbour, &context)).poll(task).is_pending());
+    conversation.say("Stop.");
+    pollster::block_on(agent.run(&mut conversation, &harbour, &context)).unwrap();
+    assert!(harbour.log() == ["berth 1"] && sent(&script, 1).contains("the user has interrupted"));
+}
+
+#[test]
+fn a_run_that_is_already_cancelled_leaves_a_deferral_as_it_is() {
+    let agent = careful(CHAT, &Script::new().call("book_berth", r#"{"berth":2}"#));
+    let (mut conversation, stop) =
+        (run(&agent).conversation, toolcast_runtime::Cancellation::new());
+    stop.cancel();
+    let error = agent
+        .run(&mut conversation, &Harbour::default(), &Context::new().with_cancellation(stop))
+        .unwrap_err();
+    assert_eq!((error.kind(), conversation.deferred().count()), (AgentErrorKind::Cancelled, 1));
+}
+
+#[test]
+fn neither_an_answer_nor_a_question_comes_before_the_servers_own_call_has_run() {
+    let search = json!({"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}});
+    let early = json!({"type": "tool_use", "id": "t", "name": "plan", "input": {"reason": "a guess", "hour": 1}});
+    let body = json!({"content": [search, early], "stop_reason": "tool_use"});
+    let script =
+        Script::new().response(whole(&body)).answer(PLAN).answer(r#"{"reason":"later","hour":13}"#);
+    let agent = careful(Provider::Anthropic, &script);
+    let first = run(&agent.clone().max_steps(1));
+    assert_eq!(first.result.unwrap_err().kind(), AgentErrorKind::StepLimit);
+    let mut conversation = reloaded(&first.conversation);
+    conversation.say("And tomorrow?");
+    assert_eq!(resume(&agent, conversation).result.unwrap().hour, 13);
+    assert_eq!([1, 2].map(|index| sent(&script, index).contains("And tomorrow?")), [false, true]);
 }

@@ -94,16 +94,27 @@ fn with_no_tools_or_key_neither_is_sent() {
 }
 
 #[test]
-fn bedrock_gets_a_question_after_results_in_their_message() {
-    let script = Script::new().call("tides.next", OBAN).text("At noon.");
-    let agent = agent(model(Provider::Bedrock), &script).max_steps(1);
-    let mut conversation = run(&agent).conversation;
-    ["Hurry.", "Please."].into_iter().for_each(|text| conversation.say(text));
-    resume(&agent, conversation).result.unwrap();
-    let messages = script.bodies()[1]["messages"].take();
-    assert_eq!(messages.as_array().unwrap().len(), 3);
-    assert!(messages[2]["content"][0]["toolResult"].is_object());
-    assert_eq!(messages[2]["content"][2], json!({"text": "Please."}));
+fn a_question_after_results_keeps_to_the_providers_order_of_roles() {
+    let image = json!({"role": "user", "content": [{"image": {}}]});
+    for (provider, expected) in [
+        (Provider::Bedrock, &["user", "assistant", "user", "assistant", "user"][..]),
+        (CHAT, &["user", "assistant", "tool", "assistant", "user", "user"]),
+        (Provider::Anthropic, &["user", "assistant", "user", "user", "user"]),
+    ] {
+        let script = Script::new().call("tides.next", OBAN).text("At noon.");
+        let agent = agent(model(provider), &script).max_steps(1);
+        let mut conversation = run(&agent).conversation;
+        ["Hurry.", " "].into_iter().for_each(|text| conversation.say(text));
+        conversation.push(image.clone().into());
+        resume(&agent, conversation).result.unwrap();
+        let messages = script.bodies()[1]["messages"].take();
+        let roles: Vec<_> = messages.as_array().unwrap().iter().map(|it| &it["role"]).collect();
+        assert_eq!(roles, expected);
+        assert!(
+            provider != Provider::Bedrock
+                || messages[4]["content"] == json!([{"text": "Hurry."}, {"image": {}}])
+        );
+    }
 }
 
 #[test]
@@ -134,7 +145,7 @@ fn settings_that_make_no_request_are_refused_without_the_key() {
 #[test]
 fn nothing_that_is_printed_or_saved_holds_the_key() {
     let script = Script::new().text("At noon.");
-    let agent = agent(model(CHAT).header("api-key", KEY), &script);
+    let agent = agent(Model::new(CHAT, &format!("http://a.test?key={KEY}"), "m").key(KEY), &script);
     let conversation = run(&agent).conversation;
     let shown = format!("{agent:?} {script:?} {conversation:?} {}", json!(conversation));
     assert!(!shown.contains("harbour"), "{shown}");

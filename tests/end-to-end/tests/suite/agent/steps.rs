@@ -203,3 +203,19 @@ fn tokens_are_counted_alike_and_added_up() {
         assert_eq!(conversation.response_id(), (provider != Provider::Ollama).then_some("r1"));
     }
 }
+
+#[test]
+fn tokens_that_a_providers_totals_leave_out_are_counted() {
+    let reasoned = json!({"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 115});
+    let compaction = json!({"type": "compaction", "input_tokens": 7, "output_tokens": 100});
+    let compacted = json!({"input_tokens": 3, "output_tokens": 5, "iterations": [compaction, {"type": "message", "input_tokens": 3}]});
+    for (provider, body) in [
+        (CHAT, json!({"usage": reasoned, "choices": [{"message": {"content": "Hi"}}]})),
+        (Provider::Anthropic, json!({"usage": compacted, "content": []})),
+    ] {
+        let usage = run(&agent(model(provider), &Script::new().response(whole(&body))))
+            .conversation
+            .usage();
+        assert_eq!((usage.input_tokens, usage.output_tokens), (10, 105));
+    }
+}

@@ -151,3 +151,45 @@ fn a_frame_that_is_cut_or_damaged_is_an_error() {
         assert_eq!(result(damaged), Err(AgentErrorKind::Malformed), "{place}");
     }
 }
+
+#[test]
+fn nothing_is_read_after_a_streams_last_event() {
+    struct Unread;
+
+    impl Read for Unread {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("this would block on a connection that is held open")
+        }
+    }
+
+    let lines = |events: &[Value]| {
+        events.iter().map(|it| format!("data: {it}\n")).collect::<String>().into_bytes()
+    };
+    for (provider, body) in [
+        (CHAT, (chunk(json!({"content": "Hi"}), Some("stop")) + "data: [DONE]\n").into_bytes()),
+        (
+            Provider::OpenAiResponses,
+            lines(&[json!({"type": "response.completed", "response": {"output": []}})]),
+        ),
+        (
+            Provider::Anthropic,
+            lines(&[
+                json!({"type": "message_delta", "delta": {"stop_reason": "end_turn"}}),
+                json!({"type": "message_stop"}),
+            ]),
+        ),
+        (
+            Provider::GeminiInteractions,
+            lines(&[
+                json!({"event_type": "interaction.completed", "interaction": {"status": "completed"}}),
+            ]),
+        ),
+        (Provider::Ollama, format!("{}\n", json!({"message": {}, "done": true})).into_bytes()),
+        (Provider::Bedrock, frames()),
+    ] {
+        let kind = if provider == Provider::Bedrock { "" } else { "application/json" };
+        let sender =
+            move |_: Request| Ok(response(kind, io::Cursor::new(body.clone()).chain(Unread)));
+        run(&agent(model(provider).stream(true), &sender)).result.unwrap();
+    }
+}
