@@ -10,7 +10,8 @@ pub fn describe() -> String {
     let processor = processor().unwrap_or_else(|| "an unknown processor".to_owned());
     let rustc = output("rustc", &["--version"]).unwrap_or_default();
     let rustc = rustc.split(" (").next().unwrap_or_default();
-    let peers = PEERS.map(|name| format!("{name} {}", locked_version(name).unwrap_or("?")));
+    let peers =
+        PEERS.map(|name| format!("{name} {}", locked_version(include_str!("../Cargo.lock"), name)));
     format!(
         "Measured on {processor}, {cores} cores, {ARCH} {OS}, with {rustc}.\nThe peers are {}.\n",
         peers.join(", ")
@@ -30,7 +31,7 @@ fn output(program: &str, arguments: &[&str]) -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn locked_version(name: &str) -> Option<&'static str> {
-    let (_, entry) = include_str!("../Cargo.lock").split_once(&format!("name = \"{name}\""))?;
-    entry.split('"').nth(1)
+pub fn locked_version<'a>(lock: &'a str, name: &str) -> &'a str {
+    let entry = lock.split_once(&format!("name = \"{name}\""));
+    entry.and_then(|(_, entry)| entry.split('"').nth(1)).unwrap_or("?")
 }

@@ -51,6 +51,7 @@ enum Section {
     Toolsets,
     Calls,
     Sizes,
+    Agent,
     // The cold build leaves the dependencies built for the next section.
     Cold,
     Build,
@@ -63,6 +64,7 @@ impl Section {
             Self::Toolsets => sections::toolsets(options),
             Self::Calls => sections::calls(options),
             Self::Sizes => sections::sizes(options),
+            Self::Agent => sections::agent(options),
             Self::Build => build_cost::against_typify(options.build_schemas.as_ref()?),
             Self::Cold if options.only.is_empty() && options.build_schemas.is_none() => {
                 return None;

@@ -1,4 +1,4 @@
-//! A call as each provider sends it, with the members in the provider's order.
+//! A call or a last text as each provider sends it, with the members in the provider's order.
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -32,12 +32,23 @@ impl Traffic {
         }
         let mut traffic = Self::default();
         traffic.response = match wire {
-            Wire::Anthropic => traffic.anthropic(call, &pieces, random),
+            Wire::Anthropic => traffic.anthropic(Some(call), &pieces, random),
             Wire::Responses => traffic.responses(call, &pieces, tools, random),
-            Wire::Chat => traffic.chat(call, &pieces, random),
+            Wire::Chat => traffic.chat(Some(call), &pieces, random),
             Wire::Gemini => traffic.gemini(call, random),
         };
         traffic
+    }
+
+    /// A response with text and no call, which ends an agent's run. Only two wires have one.
+    pub fn answer(wire: Wire, seed: u64) -> Option<Self> {
+        let (mut traffic, random) = (Self::default(), &mut Rng::with_seed(seed));
+        traffic.response = match wire {
+            Wire::Anthropic => traffic.anthropic(None, &[], random),
+            Wire::Chat => traffic.chat(None, &[], random),
+            Wire::Responses | Wire::Gemini => return None,
+        };
+        Some(traffic)
     }
 
     fn send(&mut self, event: Option<&str>, data: &str) {
@@ -45,8 +56,8 @@ impl Traffic {
         self.lines.extend([format!("data: {data}"), String::new()]);
     }
 
-    fn anthropic(&mut self, call: &Call, pieces: &[String], random: &mut Rng) -> String {
-        let (id, name) = (token(random, 24), quote(&call.name));
+    fn anthropic(&mut self, call: Option<&Call>, pieces: &[String], random: &mut Rng) -> String {
+        let id = token(random, 24);
         let usage = r#""usage":{"input_tokens":2048,"cache_creation_input_tokens":0,"cache_read_input_tokens":0,"output_tokens":64}"#;
         let message = |content: &str, reason: &str| {
             format!(
@@ -54,9 +65,6 @@ impl Traffic {
             )
         };
         let text = |text: &str| format!(r#"{{"type":"text","text":"{text}"}}"#);
-        let tool = |input: &str| {
-            format!(r#"{{"type":"tool_use","id":"toolu_{id}","name":{name},"input":{input}}}"#)
-        };
         let mut send = |kind: &str, members: &str| {
             let padding = " ".repeat(random.usize(..16));
             self.send(Some(kind), &format!(r#"{{"type":"{kind}"{members}{padding}}}"#));
@@ -70,23 +78,31 @@ impl Traffic {
             );
         }
         send("content_block_stop", r#","index":0"#);
-        send("content_block_start", &format!(r#","index":1,"content_block":{}"#, tool("{}")));
-        for piece in [quote("")].iter().chain(pieces) {
-            send(
-                "content_block_delta",
-                &format!(
-                    r#","index":1,"delta":{{"type":"input_json_delta","partial_json":{piece}}}"#
-                ),
-            );
+        let mut content = text(&PREAMBLE.concat());
+        if let Some(call) = call {
+            let name = quote(&call.name);
+            let tool = |input: &str| {
+                format!(r#"{{"type":"tool_use","id":"toolu_{id}","name":{name},"input":{input}}}"#)
+            };
+            send("content_block_start", &format!(r#","index":1,"content_block":{}"#, tool("{}")));
+            for piece in [quote("")].iter().chain(pieces) {
+                send(
+                    "content_block_delta",
+                    &format!(
+                        r#","index":1,"delta":{{"type":"input_json_delta","partial_json":{piece}}}"#
+                    ),
+                );
+            }
+            send("content_block_stop", r#","index":1"#);
+            content += &format!(",{}", tool(&respace(&call.text, ":", None)));
         }
-        send("content_block_stop", r#","index":1"#);
+        let reason = if call.is_some() { r#""tool_use""# } else { r#""end_turn""# };
         send(
             "message_delta",
-            &format!(r#","delta":{{"stop_reason":"tool_use","stop_sequence":null}},{usage}"#),
+            &format!(r#","delta":{{"stop_reason":{reason},"stop_sequence":null}},{usage}"#),
         );
         send("message_stop", "");
-        let content = [text(&PREAMBLE.concat()), tool(&respace(&call.text, ":", None))];
-        message(&content.join(","), r#""tool_use""#)
+        message(&content, reason)
     }
 
     fn responses(
@@ -136,14 +152,17 @@ impl Traffic {
         whole
     }
 
-    fn chat(&mut self, call: &Call, pieces: &[String], random: &mut Rng) -> String {
-        let (id, name) = (token(random, 29), quote(&call.name));
+    fn chat(&mut self, call: Option<&Call>, pieces: &[String], random: &mut Rng) -> String {
+        let id = token(random, 29);
         let body = |object: &str, said: &str, reason: &str, last: &str| {
             format!(
                 r#"{{"id":"chatcmpl-{id}","object":"{object}","created":1800000000,"model":"m","service_tier":"default","system_fingerprint":"fp_0123456789","choices":[{{"index":0,{said},"logprobs":null,"finish_reason":{reason}}}],{last}}}"#
             )
         };
-        let message = |index: &str, arguments: &str| {
+        let text =
+            |text: &str| format!(r#"{{"role":"assistant","content":"{text}","refusal":null}}"#);
+        let message = |call: &Call, index: &str, arguments: &str| {
+            let name = quote(&call.name);
             format!(
                 r#"{{"role":"assistant","content":null,"tool_calls":[{{{index}"id":"call_{id:.24}","type":"function","function":{{"name":{name},"arguments":{arguments}}}}}],"refusal":null}}"#
             )
@@ -152,18 +171,29 @@ impl Traffic {
             let said = format!(r#""delta":{delta}"#);
             self.send(None, &body("chat.completion.chunk", &said, reason, &obfuscation(random)));
         };
-        send(&message(r#""index":0,"#, r#""""#), "null");
-        for piece in pieces {
-            send(
-                &format!(r#"{{"tool_calls":[{{"index":0,"function":{{"arguments":{piece}}}}}]}}"#),
-                "null",
-            );
-        }
-        send("{}", r#""tool_calls""#);
+        let (said, reason) = if let Some(call) = call {
+            send(&message(call, r#""index":0,"#, r#""""#), "null");
+            for piece in pieces {
+                send(
+                    &format!(
+                        r#"{{"tool_calls":[{{"index":0,"function":{{"arguments":{piece}}}}}]}}"#
+                    ),
+                    "null",
+                );
+            }
+            (message(call, "", &quote(&call.text)), r#""tool_calls""#)
+        } else {
+            send(&text(""), "null");
+            for words in PREAMBLE {
+                send(&format!(r#"{{"content":"{words}"}}"#), "null");
+            }
+            (text(&PREAMBLE.concat()), r#""stop""#)
+        };
+        send("{}", reason);
         self.send(None, "[DONE]");
-        let said = format!(r#""message":{}"#, message("", &quote(&call.text)));
+        let said = format!(r#""message":{said}"#);
         let usage = r#""usage":{"prompt_tokens":2048,"completion_tokens":64,"total_tokens":2112}"#;
-        body("chat.completion", &said, r#""tool_calls""#, usage)
+        body("chat.completion", &said, reason, usage)
     }
 
     /// Gemini sends a call in one piece, with a long signature.

@@ -1,9 +1,12 @@
 //! The timed sections of the report.
 
+mod agent;
 mod calls;
+mod program;
 mod sizes;
 mod toolsets;
 
+pub use agent::agent;
 pub use calls::calls;
 use harness::Contestant;
 pub use sizes::sizes;

@@ -1,14 +1,14 @@
 //! Every interface, on the toolsets that the user names.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
 use harness::Row;
 
+use super::program::{own_log, program};
 use crate::chart::{self, Bar, Kind, Panel};
 use crate::report::{least, row, table, whole};
-use crate::{Options, Result, data, existing, home, page};
+use crate::{Options, Result, existing, home, page};
 
 /// What the program in `toolset/` found.
 struct Column<'a> {
@@ -50,24 +50,9 @@ pub fn toolsets(options: &Options) -> Result<String> {
     Ok(figures(&columns) + &left_out)
 }
 
-fn own_log(seed: u64) -> Result<PathBuf> {
-    let file = home().join("target/calls.jsonl");
-    fs::create_dir_all(home().join("target"))?;
-    fs::write(&file, data::log(seed))?;
-    Ok(file)
-}
-
 /// The tools must be compiled, so a program of their own times them.
 fn measure<'a>(name: &'a str, tools: &Path, log: &Path, rounds: u32) -> Result<Column<'a>> {
-    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--profile", profile, "--package", "toolset", "--"])
-        .arg(log)
-        .arg(rounds.to_string())
-        .env("BENCH_TOOLS", tools)
-        .current_dir(home())
-        .stderr(Stdio::inherit())
-        .output()?;
+    let output = program("toolset", log, rounds).env("BENCH_TOOLS", tools).output()?;
     if !output.status.success() {
         return Err(format!("{name} could not be timed").into());
     }
