@@ -1,0 +1,1 @@
+"""What `local-model` needs to run llama.cpp's server, and to see what its model says."""
