@@ -34,6 +34,9 @@ struct Arguments {
     /// The system prompt
     #[arg(long, default_value = "")]
     system: String,
+    /// The most tokens in one response
+    #[arg(long)]
+    max_tokens: Option<u64>,
     /// Ask for the answer as `{"total": NUMBER}`, and print that on the last line
     #[arg(long)]
     answer: bool,
@@ -86,6 +89,7 @@ fn agent(arguments: &Arguments) -> Result<AsyncAgent<Tool>, Box<dyn Error>> {
     let model = Model::new(arguments.provider, &arguments.base_url, &arguments.model)
         .key(env::var("AGENT_API_KEY").unwrap_or_default())
         .stream(arguments.stream);
+    let model = arguments.max_tokens.into_iter().fold(model, Model::max_tokens);
     let turn = AsyncTurn::<Tool>::new(&Definitions::of::<Tool>(arguments.provider)?)
         .timeout(Duration::from_secs(30))
         .decide(async |pending| match pending.call() {

@@ -7,17 +7,27 @@ use super::request::Endpoint;
 use super::{AgentError, AnswerForm};
 use crate::check::{CallError, Options};
 use crate::json::quote::Name;
+use crate::provider::Definition;
 use crate::provider::wire::after_thinking;
-use crate::provider::{Definition, Definitions};
 use crate::tool::{Arguments, Reply, ToolError, Toolset, decode_arguments, not_a_tool};
 use crate::turn::{LiveCall, Pipeline, Registry, Round};
 
-const NOT_ALONE: &str = "not taken: give the final answer alone, once you have every result";
+const NOT_ALONE: &str = "not taken, since it came before the other results. Read them, and then give the final answer alone";
 
 /// What an agent ends in.
 pub(super) enum Answer<T: Toolset, A> {
     Text(fn(String) -> A),
     Typed(Box<Schema<T>>, fn(&str, &Options) -> Result<A, CallError>),
+}
+
+/// How a run asks for its answer at present.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Asking {
+    AsUsual,
+    /// By [`Schema::after_prose`].
+    AfterProse,
+    /// As usual, since the server has refused that.
+    AsUsualAgain,
 }
 
 /// A typed answer, as far as that does not depend on its type.
@@ -27,6 +37,9 @@ pub(super) struct Schema<T: Toolset> {
     pub definition: Definition,
     /// A turn that has the answer as a tool, whether or not it is offered as one.
     pipeline: Pipeline<T>,
+    /// For an answer that is a tool: the provider's own form, with no tools beside it. A model that has
+    /// answered in prose needs no more of them, and a small one often cannot be talked into the call.
+    after_prose: Option<Box<Self>>,
 }
 
 impl<T: Toolset, A> Clone for Answer<T, A> {
@@ -61,15 +74,24 @@ impl<T: Toolset, A: Arguments> Answer<T, A> {
             None => can_be_native && endpoint.takes_answer_schema(!tools.tools().is_empty()),
             Some(form) => form == AnswerForm::Native,
         };
-        let schema = match is_native {
-            true if can_be_native => Schema::native(native, tools, pipeline),
-            true => {
-                let (name, why) = (Name(spec.name), native.why_not_strict().unwrap_or_default());
-                return Err(AgentError::setup(format_args!(
-                    "the answer {name} can only be a tool here: {why}"
-                )));
-            }
-            false => Schema::tool(tools.with_answer_tool(spec)?, pipeline),
+        let schema = if is_native && can_be_native {
+            pipeline.definitions = tools;
+            Schema::new(AnswerForm::Native, native, pipeline)
+        } else if is_native {
+            let (name, why) = (Name(spec.name), native.why_not_strict().unwrap_or_default());
+            return Err(AgentError::setup(format_args!(
+                "the answer {name} can only be a tool here: {why}"
+            )));
+        } else {
+            let (tools, tool) = tools.with_answer_tool(spec)?;
+            let widened = pipeline.restriction.as_ref().map(|it| tools.allow_answer(it, spec.name));
+            (pipeline.definitions, pipeline.restriction) = (tools, widened.map(Into::into));
+            let works_alone = can_be_native
+                && endpoint.model.answer_form.is_none()
+                && endpoint.takes_answer_schema(false);
+            let after_prose =
+                works_alone.then(|| Box::new(Schema::new(AnswerForm::Native, native, pipeline)));
+            Schema { after_prose, ..Schema::new(AnswerForm::Tool, tool, pipeline) }
         };
         let decode = |text: &str, options: &Options| {
             Ok(A::spec().with_repairs(text, options, decode_arguments)?.0)
@@ -83,31 +105,52 @@ impl<T: Toolset, A> Answer<T, A> {
         if let Self::Typed(schema, _) = self { Some(schema) } else { None }
     }
 
-    /// The answer in the text of a response with no call, or what to tell the model instead.
-    pub fn read_text(&self, text: String) -> Result<A, String> {
-        let (schema, decode) = match self {
+    /// The schema that the next request asks by.
+    pub fn current(&self, asking: Asking) -> Option<&Schema<T>> {
+        let schema = self.schema()?;
+        Some(
+            schema
+                .after_prose
+                .as_deref()
+                .filter(|_| asking == Asking::AfterProse)
+                .unwrap_or(schema),
+        )
+    }
+
+    /// The answer in the text of a response with no call, or what to tell the model instead. Unless it still
+    /// `needs_tools`, it is asked without them next.
+    pub fn read_text(
+        &self,
+        text: String,
+        asking: &mut Asking,
+        needs_tools: bool,
+    ) -> Result<A, String> {
+        let (first, decode) = match self {
             Self::Text(convert) => return Ok(convert(text)),
             Self::Typed(schema, decode) => (schema, decode),
         };
+        let Schema { form, definition, pipeline, .. } = self.current(*asking).unwrap_or(first);
         let text = after_thinking(&text).unwrap_or(&text).trim();
-        let (definition, name) = (&schema.definition, schema.definition.wire_name());
         // An empty text is no answer, even where a repair would make `{}` of it.
-        let decoded =
-            (!text.is_empty()).then(|| decode(text, &schema.pipeline.options_for(definition)));
-        let faults = match decoded {
-            Some(Ok(answer)) => return Ok(answer),
-            Some(Err(faults)) if schema.form == AnswerForm::Native || text.starts_with('{') => {
-                format!("{faults}\n")
-            }
-            _ => String::new(),
-        };
-        Err(match schema.form {
+        let faults =
+            match (!text.is_empty()).then(|| decode(text, &pipeline.options_for(definition))) {
+                Some(Ok(answer)) => return Ok(answer),
+                Some(Err(faults)) if *form == AnswerForm::Native || text.starts_with('{') => {
+                    format!("{faults}\n")
+                }
+                _ => String::new(),
+            };
+        if *asking == Asking::AsUsual && !needs_tools && first.after_prose.is_some() {
+            *asking = Asking::AfterProse;
+        }
+        Err(match self.current(*asking).unwrap_or(first).form {
             AnswerForm::Native => {
                 format!("{faults}Give your final answer again, as JSON and nothing else.")
             }
-            AnswerForm::Tool => {
-                format!("{faults}Give your final answer by calling the tool `{name}`.")
-            }
+            AnswerForm::Tool => format!(
+                "{faults}Give your final answer by calling the tool `{}`.",
+                definition.wire_name()
+            ),
         })
     }
 
@@ -137,18 +180,9 @@ impl<T: Toolset, A> Answer<T, A> {
 }
 
 impl<T: Toolset> Schema<T> {
-    fn native(definition: Definition, tools: Definitions, pipeline: &mut Pipeline<T>) -> Self {
-        let own = Pipeline::like(pipeline, tools.only(definition.clone()));
-        pipeline.definitions = tools;
-        Self { form: AnswerForm::Native, definition, pipeline: own }
-    }
-
-    fn tool((tools, definition): (Definitions, Definition), pipeline: &mut Pipeline<T>) -> Self {
-        let widened =
-            pipeline.restriction.as_ref().map(|it| tools.allow_answer(it, definition.name()));
-        let own = Pipeline::like(pipeline, tools.only(definition.clone()));
-        (pipeline.definitions, pipeline.restriction) = (tools, widened.map(Into::into));
-        Self { form: AnswerForm::Tool, definition, pipeline: own }
+    fn new(form: AnswerForm, definition: Definition, turn: &Pipeline<T>) -> Self {
+        let pipeline = turn.like(turn.definitions.only(definition.clone()));
+        Self { form, definition, pipeline, after_prose: None }
     }
 
     /// Whether a call of the tool `name` is the answer.

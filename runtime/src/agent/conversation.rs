@@ -35,7 +35,7 @@ pub struct Conversation {
     /// The response whose calls do not all have results yet.
     pub(super) round: Option<Round>,
     /// What the program has added since, which must come after those results and the end of any pause.
-    queued: Vec<Message>,
+    pub(super) queued: Vec<Message>,
     pub(super) stage: Stage,
     pub(super) usage: Usage,
     pub(super) response_id: Option<String>,

@@ -97,6 +97,9 @@ impl Model {
     /// Unless this is set, it is `Native` where that is known to work, and else a `Tool`. Beside tools that is
     /// only at `api.openai.com`, `api.anthropic.com`, and `generativelanguage.googleapis.com` from Gemini 3 on.
     /// With no tools it is everywhere but Bedrock. For Anthropic, the schema must also fit its strict mode.
+    ///
+    /// Also unless this is set, a model that answers in prose where it should call is asked again in the native form, with
+    /// no tools, once it has made a call or has had a reminder. If the server refuses that, the tools come back.
     pub fn answer_form(mut self, form: AnswerForm) -> Self {
         self.answer_form = Some(form);
         self

@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::mem::take;
 use std::time::Duration;
 
+use super::answer::Asking;
 use super::connection::{AnySender, sleep};
 use super::conversation::Stage;
 use super::event::Reporter;
@@ -33,6 +34,7 @@ pub(super) struct Run<'a, T: Toolset, A, F> {
 
 pub(super) struct Progress<A> {
     steps: usize,
+    asking: Asking,
     refused_answers: u32,
     /// What the model was told of the last of those.
     last_refusal: String,
@@ -46,6 +48,7 @@ impl<A> Default for Progress<A> {
     fn default() -> Self {
         Self {
             steps: 0,
+            asking: Asking::AsUsual,
             refused_answers: 0,
             last_refusal: String::new(),
             answer: None,
@@ -79,12 +82,18 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
         };
         let (messages, is_done) = (take(&mut outcome.messages), outcome.is_done());
         let text = || self.progress.answer_text.take().unwrap_or_else(|| take(&mut outcome.text));
-        let (answer, feedback) =
-            match is_done.then(text).map(|it| self.settings.answer.read_text(it)) {
-                None => (answer, None),
-                Some(Ok(answer)) => (Some(answer), None),
-                Some(Err(feedback)) => (None, Some(feedback)),
-            };
+        let text = is_done.then(text);
+        // Prose before any call may only announce one. Without tools, the model would make its answer up.
+        let has_not_begun =
+            self.conversation.stage == Stage::Asked && self.progress.refused_answers == 0;
+        let needs_tools = has_not_begun || !self.conversation.queued.is_empty();
+        let (answer, feedback) = match text
+            .map(|it| self.settings.answer.read_text(it, &mut self.progress.asking, needs_tools))
+        {
+            None => (answer, None),
+            Some(Ok(answer)) => (Some(answer), None),
+            Some(Err(feedback)) => (None, Some(feedback)),
+        };
         Ok(self.record(messages, &outcome, answer, feedback))
     }
 
@@ -121,6 +130,9 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
             self.conversation.stage = Stage::Working;
         }
         self.conversation.end_round(messages, feedback.as_deref());
+        if feedback.is_none() && self.progress.asking == Asking::AfterProse {
+            self.progress.asking = Asking::AsUsual;
+        }
 
         let refusal = outcome.calls().iter().filter(is_answer).find_map(|call| call.result().err());
         if let Some(told) = feedback.or_else(|| Some(refusal?.for_model().to_text().into())) {
@@ -172,6 +184,13 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
                 Ok(round) => return Ok(round),
                 Err(error) => error.hiding(&self.settings.secrets),
             };
+            if self.progress.asking == Asking::AfterProse
+                && matches!(error.status(), Some(400 | 422))
+            {
+                self.progress.asking = Asking::AsUsualAgain;
+                self.report(AgentEvent::Retrying { error: &error, wait: Duration::ZERO });
+                continue;
+            }
             let wait = error.retry_after().unwrap_or_else(|| backoff(retries));
             if !error.is_retryable() || retries == limits.retries || wait > LONGEST_WAIT {
                 return Err(error);
@@ -187,14 +206,14 @@ impl<T: Toolset, A, F: FnMut(AgentEvent<'_, T>)> Run<'_, T, A, F> {
             return Err(AgentError::cancelled());
         }
         let (Settings { endpoint, answer, .. }, pipeline) = (self.settings, self.pipeline);
-        let request = self.settings.request(pipeline, self.conversation);
+        let request = self.settings.request(pipeline, self.conversation, self.progress.asking);
         let (head, body) = self.sender.send(request, self.context).await?;
         let reader = Reader {
             pipeline,
             format: endpoint.format,
             is_streamed: endpoint.model.is_streamed,
             has_typed_answer: answer.schema().is_some(),
-            reporter: Reporter::new(self.listener.as_mut(), answer.schema()),
+            reporter: Reporter::new(self.listener.as_mut(), answer.current(self.progress.asking)),
         };
         let Received { mut round, summary, answer_text } = reader.read(&head, body).await?;
 

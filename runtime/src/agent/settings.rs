@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::answer::{Answer, Schema};
+use super::answer::{Answer, Asking, Schema};
 use super::conversation::Stage;
 use super::request::{Endpoint, Prompt};
 use super::secrets::Secrets;
 use super::{AgentError, AnswerForm, Conversation, Model, Request, Timeouts};
-use crate::provider::{Definitions, Provider};
+use crate::provider::{Definitions, Provider, Restriction};
 use crate::tool::{Arguments, Toolset};
 use crate::turn::Pipeline;
 
@@ -98,25 +98,30 @@ impl<T: Toolset, A> Settings<T, A> {
         check_provider(&self.endpoint.model, "the conversation is", conversation.provider())
     }
 
-    pub fn request(&self, pipeline: &Pipeline<T>, conversation: &Conversation) -> Request {
-        let forced = pipeline
-            .restriction
-            .as_ref()
-            .filter(|it| it.is_forced && conversation.stage == Stage::Asked);
-        let mut request = match (forced, conversation.container.as_deref()) {
-            (None, None) => self.endpoint.request(&self.opening, conversation),
-            (forced, container) => {
-                let usual = self.prompt(pipeline);
-                let prompt = Prompt {
-                    choice: forced.map(|it| &it.value).or(usual.choice),
-                    container,
-                    ..usual
-                };
-                self.endpoint.request(&self.endpoint.opening(prompt), conversation)
+    pub fn request(
+        &self,
+        pipeline: &Pipeline<T>,
+        conversation: &Conversation,
+        asking: Asking,
+    ) -> Request {
+        let is_forced = |it: &&Arc<Restriction>| it.is_forced && conversation.stage == Stage::Asked;
+        let (forced, container) =
+            (pipeline.restriction.as_ref().filter(is_forced), conversation.container.as_deref());
+        let (usual, mut offer) =
+            (Prompt { container, ..self.prompt(pipeline) }, self.offer.clone());
+        let unusual = match (self.answer.current(asking), forced) {
+            (Some(schema), _) if asking == Asking::AfterProse => {
+                offer.answer_tool = None;
+                Some(Prompt { tools: None, answer: Some(&schema.definition), ..usual })
             }
+            (_, Some(forced)) => Some(Prompt { choice: Some(&forced.value), ..usual }),
+            _ => container.map(|_| usual),
         };
+        let opening = unusual.map(|prompt| self.endpoint.opening(prompt));
+        let mut request =
+            self.endpoint.request(opening.as_deref().unwrap_or(&self.opening), conversation);
         request.extensions_mut().insert(self.limits.timeouts);
-        request.extensions_mut().insert(self.offer.clone());
+        request.extensions_mut().insert(offer);
         request
     }
 }

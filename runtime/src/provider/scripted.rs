@@ -38,8 +38,7 @@ pub(crate) fn scripted_response(provider: Provider, text: &str, calls: &[Scripte
             reason("tool_calls", "stop")
         ),
         Provider::OpenAiResponses => {
-            let start =
-                r#"{"type":"message","role":"assistant","content":[{"type":"output_text","text":"#;
+            let start = r#"{"type":"message","id":"msg_scripted","status":"completed","role":"assistant","content":[{"type":"output_text","annotations":[],"text":"#;
             format!(r#"{{"status":"completed","output":{}}}"#, blocks(start, "}]}"))
         }
         Provider::Anthropic => format!(

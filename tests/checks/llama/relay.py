@@ -1,6 +1,5 @@
-"""Passes requests and responses on, and keeps them. It changes only a limit on tokens."""
+"""Passes requests and responses on, and keeps them."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from .server import HOST, MAX_TOKENS, Server
+from .server import HOST, Server
 
 
 @dataclass
@@ -41,9 +40,6 @@ def relaying(server: Server, record: Record) -> Iterator[str]:
                 self.send_response_only(400)
                 self.end_headers()
                 return
-            # Anthropic's API requires a limit, which would replace the server's.
-            request = re.sub(rb'"max_tokens":\d+', b'"max_tokens":%d' % MAX_TOKENS, request)
-            del self.headers["content-length"]
             with closing(HTTPConnection(HOST, server.port)) as connection:
                 connection.request("POST", self.path, request, dict(self.headers))
                 response = connection.getresponse()

@@ -46,8 +46,11 @@ impl Stream for Events {
                 set_status(&mut self.items.all[place].members, "\"completed\"");
             }
             "response.output_item.added" | "response.output_item.done" => {
-                let index = required_index(event, "output_index")?;
-                self.merge(index, event.get("item"), kind.ends_with("done"), state)?;
+                let is_done = kind.ends_with("done");
+                match event.get("output_index").index() {
+                    Some(index) => _ = self.merge(index, event.get("item"), is_done, state)?,
+                    None => self.merge_by_id(event, is_done, state)?,
+                }
             }
             "response.created" => {
                 self.items.refuse_restart()?;
@@ -159,18 +162,39 @@ impl Events {
         self.items.add(index)
     }
 
+    /// llama.cpp's server gives no index, and knows a call only by its `call_id`.
+    #[cold]
+    fn merge_by_id(
+        &mut self,
+        event: Part<'_>,
+        is_done: bool,
+        state: &mut StreamState,
+    ) -> WireResult {
+        let item = event.get("item");
+        let id = item.either("id", "call_id").non_empty();
+        let id = id.ok_or_else(|| WireError::missing("output_index", event))?.word();
+        let place = self.merge(self.items.all.len() as u64, item, is_done, state)?;
+        self.note_id(id, place);
+        Ok(())
+    }
+
+    fn note_id(&mut self, id: &str, place: usize) {
+        if !id.is_empty() && self.ids.len() < 4 * self.items.all.len() {
+            self.ids.insert(id.into(), place);
+        }
+    }
+
+    /// Gives the item's place.
     fn merge(
         &mut self,
         index: u64,
         sent: Part<'_>,
         is_done: bool,
         state: &mut StreamState,
-    ) -> WireResult {
+    ) -> WireResult<usize> {
         let place = self.find_or_add(index, sent, state)?;
-        let (id, is_call) = (sent.get("id").word(), sent.get("type").word() == "function_call");
-        if !id.is_empty() && self.ids.len() < 4 * self.items.all.len() {
-            self.ids.insert(id.into(), place);
-        }
+        let is_call = sent.get("type").word() == "function_call";
+        self.note_id(sent.get("id").word(), place);
         let item = &mut self.items.all[place];
         item.members.update(sent, if is_call { &["status", "arguments"] } else { &["status"] });
         sent.get("status").present().inspect(|status| set_status(&mut item.members, status.json()));
@@ -186,7 +210,7 @@ impl Events {
             call.arguments.confirm(sent.get("arguments"))?;
             call.has_ended |= is_done && sent.get("status").word() == "completed";
         }
-        Ok(())
+        Ok(place)
     }
 
     /// `status` is what the event's type says.

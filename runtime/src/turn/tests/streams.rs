@@ -107,6 +107,27 @@ fn responses_items_stand_in_for_an_empty_output() {
     check(OpenAiResponses, lines, &json!({"type": "message", "content": [{"text": "Hi!"}]}));
 }
 
+#[test]
+fn responses_items_without_an_index_are_known_by_their_ids() {
+    let lines = r#"{"type":"response.output_item.added","item":{"type":"message","id":"m","content":[]}}
+        {"type":"response.output_text.delta","item_id":"m","delta":"Hi!"}
+        {"type":"response.output_item.added","item":{"type":"function_call","call_id":"x","name":"add","arguments":"","status":"in_progress"}}
+        {"type":"response.output_item.added","item":{"type":"function_call","call_id":"y","name":"add","arguments":"","status":"in_progress"}}
+        {"type":"response.function_call_arguments.delta","item_id":"y","delta":"{\"a\":2}"}
+        {"type":"response.function_call_arguments.delta","item_id":"x","delta":"{\"a\":1}"}
+        {"type":"response.output_item.done","item":{"type":"message","id":"m","content":[{"text":"Hi!"}]}}
+        {"type":"response.output_item.done","item":{"type":"function_call","call_id":"x","name":"add","arguments":"{\"a\":1}","status":"completed"}}
+        {"type":"response.completed","response":{"status":"completed","output":[]}}"#;
+    let turn = Turn::<Tool>::new(&definitions(OpenAiResponses));
+    let round = turn.read(&assemble(OpenAiResponses, lines).0).unwrap();
+    let calls: Vec<_> = round.calls().iter().map(|it| (it.id().unwrap(), it.arguments())).collect();
+    assert_eq!((round.text(), calls), ("Hi!", vec![("x", r#"{"a":1}"#), ("y", r#"{"a":2}"#)]));
+
+    let nameless =
+        r#"{"type":"response.output_item.added","item":{"type":"function_call","name":"add"}}"#;
+    assert!(Assembler::new(OpenAiResponses).push(nameless).is_err());
+}
+
 const ANTHROPIC: &str = r#"{"type":"message_start","message":{"role":"assistant","content":[],"stop_reason":null}}
     {"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":"","signature":""}}
     {"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"Hm"}}

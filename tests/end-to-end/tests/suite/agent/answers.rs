@@ -139,7 +139,7 @@ fn prose_is_no_answer_and_neither_is_one_beside_other_calls() {
         .calls([("tides.next", OBAN), ("plan", PLAN)])
         .answer(PLAN)
         .answer(PLAN);
-    let agent = planner(model(CHAT), &script);
+    let agent = planner(model(CHAT).answer_form(AnswerForm::Tool), &script);
     let Run { result, mut conversation, calls, .. } = run(&agent);
     assert!(result.is_ok() && calls == ["Oban"]);
     assert!(
@@ -324,4 +324,35 @@ fn a_forced_call_is_asked_for_until_one_is_valid_and_comes_before_the_answer() {
     assert!(run(&agent.answer::<plan::Args>().unwrap()).result.is_ok());
     let forced: Vec<_> = script.bodies().iter().map(|it| it["tool_choice"] == "required").collect();
     assert_eq!(forced, [true, true, true, false]);
+}
+
+#[test]
+fn after_prose_the_answer_is_asked_for_by_its_schema_alone() {
+    let offers = |script: &Script| -> Vec<_> {
+        script
+            .bodies()
+            .iter()
+            .map(|it| (it["tools"].is_array(), it["response_format"].is_object()))
+            .collect()
+    };
+    let (tools, schema) = ((true, false), (false, true));
+    let script = Script::new()
+        .text("Let me see.")
+        .text("At noon.")
+        .answer(r#"{"reason":"calm","hour":12,"crew":null}"#);
+    let Run { result, events, .. } = run(&planner(model(CHAT), &script));
+    assert_eq!((result.unwrap().crew, offers(&script)), (None, vec![tools, tools, schema]));
+    assert!(
+        events[8].starts_with(r#"answer {"reason":"calm""#)
+            && sent(&script, 2).contains("as JSON and nothing else")
+    );
+
+    let script = Script::new()
+        .call("tides.next", OBAN)
+        .text("At noon.")
+        .error(400, "No such format.")
+        .text("Noon.")
+        .answer(PLAN);
+    assert!(run(&planner(model(CHAT), &script)).result.is_ok());
+    assert_eq!(offers(&script), [tools, tools, schema, tools, tools]);
 }
