@@ -12,7 +12,7 @@ use crate::provider::wire::after_thinking;
 use crate::tool::{Arguments, Reply, ToolError, Toolset, decode_arguments, not_a_tool};
 use crate::turn::{LiveCall, Pipeline, Registry, Round};
 
-const NOT_ALONE: &str = "not taken, since it came before the other results. Read them, and then give the final answer alone";
+const NOT_ALONE: &str = "not taken: give the final answer alone, once you have every result";
 
 /// What an agent ends in.
 pub(super) enum Answer<T: Toolset, A> {
@@ -140,10 +140,21 @@ impl<T: Toolset, A> Answer<T, A> {
                 }
                 _ => String::new(),
             };
-        if *asking == Asking::AsUsual && !needs_tools && first.after_prose.is_some() {
+        let next =
+            first.after_prose.as_ref().filter(|_| *asking == Asking::AsUsual && !needs_tools);
+        if let Some(Schema { definition, .. }) = next.map(Box::as_ref) {
             *asking = Asking::AfterProse;
+            // Such a server may enforce the schema without showing it, or may ignore it.
+            let (description, schema) = definition.declaration();
+            let request = "Give your final answer as JSON and nothing else, by this schema:";
+            return Err(format!(
+                "{faults}{request} {schema}
+{description}"
+            )
+            .trim_end()
+            .into());
         }
-        Err(match self.current(*asking).unwrap_or(first).form {
+        Err(match form {
             AnswerForm::Native => {
                 format!("{faults}Give your final answer again, as JSON and nothing else.")
             }

@@ -344,7 +344,7 @@ fn after_prose_the_answer_is_asked_for_by_its_schema_alone() {
     assert_eq!((result.unwrap().crew, offers(&script)), (None, vec![tools, tools, schema]));
     assert!(
         events[8].starts_with(r#"answer {"reason":"calm""#)
-            && sent(&script, 2).contains("as JSON and nothing else")
+            && sent(&script, 2).contains("nothing else, by this schema: {")
     );
 
     let script = Script::new()
