@@ -11,10 +11,10 @@ from itertools import product
 from typing import Any
 
 from clients import CLIENTS, KEY
-from dry_run import QUESTIONS, plain_case, raw_step
+from dry_run import QUESTIONS, plain_case
 from harness import expect, replay
 from request_types import REQUEST_TYPES, GeminiRequest
-from responses import CALLS, Object, responses
+from responses import CALLS, Object
 from sdk_types import accepts
 
 SYSTEM = "Be brief."
@@ -41,27 +41,18 @@ ANTHROPICS_HEADERS = JSON | {"anthropic-version": "2026-10-21", "authorization":
 OLDER_HEADERS = JSON | {"anthropic-version": "2023-06-01", "x-api-key": KEY}
 
 
-def last_step(provider: str, answer: str | None) -> Object:
-    if provider != "openai-responses" or answer == "tool":
-        return {"answer": ANSWER} if answer else {"text": "Far."}
-    # A script's own message lacks members that the API always sends, and wants back.
-    text = json.dumps(ANSWER) if answer else "Far."
-    part = {"type": "output_text", "text": text, "annotations": []}
-    item = {"type": "message", "id": "msg", "role": "assistant", "status": "completed"}
-    response = responses([]).response | {"output": [item | {"content": [part]}]}
-    return raw_step({"content-type": "application/json"}, json.dumps(response).encode())
-
-
 def cases(provider: str) -> Iterator[Object]:
-    """Each makes three requests. The last holds a call, its result, an answer and a question."""
+    """The last request of each holds a call, its result, an answer and a question."""
     choices = CHOICES.get(provider, ANY_TOOL + NO_TOOL + SOME_TOOLS)
     offers = [(None, None), *product(("plain", "strict"), (None, *choices))]
     settings = [(None, None), (SYSTEM, 777)]
     for stream, (tools, choice), answer, (system, max_tokens) in product(
         (False, True), offers, (None, "native", "tool"), settings
     ):
-        end = last_step(provider, answer)
+        end = {"answer": ANSWER} if answer else {"text": "Far."}
         calls = [{"call": [TOOL, ARGUMENTS]}] if tools else []
+        # A forced call comes before the answer to each question.
+        again = calls if choice == {"all": "forced"} else []
         yield plain_case(provider, stream) | {
             "system": system,
             "max_tokens": max_tokens,
@@ -69,7 +60,7 @@ def cases(provider: str) -> Iterator[Object]:
             "choice": choice,
             "answer": answer,
             "questions": QUESTIONS,
-            "script": [*calls, end, end],
+            "script": [*calls, end, *again, end],
         }
 
 
