@@ -147,12 +147,7 @@ impl<T: Toolset, A> Answer<T, A> {
             // Such a server may enforce the schema without showing it, or may ignore it.
             let (description, schema) = definition.declaration();
             let request = "Give your final answer as JSON and nothing else, by this schema:";
-            return Err(format!(
-                "{faults}{request} {schema}
-{description}"
-            )
-            .trim_end()
-            .into());
+            return Err(format!("{faults}{request} {schema}\n{description}").trim_end().into());
         }
         Err(match form {
             AnswerForm::Native => {

@@ -3,7 +3,8 @@
 
 use std::io::{self, Read};
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -11,6 +12,7 @@ use futures_timer::Delay;
 use futures_util::TryStreamExt;
 use futures_util::future::{Either, select};
 use futures_util::stream::BoxStream;
+use http::header::TRANSFER_ENCODING;
 use http::response::Parts;
 
 use super::{AgentError, AgentErrorKind, AsyncSender, Request, Sender, Timeouts};
@@ -21,6 +23,9 @@ const READ_BYTES: usize = 4096;
 
 /// The longest wait for the end of a body that has nothing more to say.
 const LINGER: Duration = Duration::from_millis(100);
+
+/// The most threads that wait for such an end. A server that never sends it keeps each until the timeout.
+const MAX_LINGERING: usize = 16;
 
 #[derive(Clone)]
 pub(super) enum AnySender {
@@ -41,6 +46,7 @@ pub(super) struct Body<'a> {
     buffer: Vec<u8>,
     filled: usize,
     has_ended: bool,
+    is_chunked: bool,
 }
 
 struct Clock<'a> {
@@ -61,7 +67,9 @@ impl AnySender {
             Self::Async(sender) => clock.wait(sender.send(request)).await?.map(Source::Async),
         };
         let (head, source) = response.into_parts();
-        Ok((head, Body { source, clock, buffer: Vec::new(), filled: 0, has_ended: false }))
+        let is_chunked = head.headers.contains_key(TRANSFER_ENCODING);
+        let buffer = Vec::new();
+        Ok((head, Body { source, clock, buffer, filled: 0, has_ended: false, is_chunked }))
     }
 }
 
@@ -86,7 +94,7 @@ impl Body<'_> {
 
     /// Waits for more, or for the end, which must not have come yet.
     pub async fn fill(&mut self) -> Result<(), AgentError> {
-        let Self { source, clock, buffer, filled, has_ended } = self;
+        let Self { source, clock, buffer, filled, has_ended, .. } = self;
         match source {
             Source::Blocking(reader) => {
                 if *filled == buffer.len() {
@@ -110,12 +118,15 @@ impl Body<'_> {
         Ok(())
     }
 
-    /// Gives the body a moment to end, so that its connection can be used again. A read that blocks could
-    /// not be given up, so it is not tried.
+    /// Gives the body a moment to end. Its connection can be used again only once the last, empty chunk is read.
     pub async fn close(mut self) {
-        if !self.has_ended && matches!(self.source, Source::Async(_)) {
-            self.clock.timeouts.idle = LINGER;
-            _ = self.fill().await;
+        match self.source {
+            Source::Blocking(reader) if self.is_chunked && !self.has_ended => drain(reader),
+            Source::Blocking(_) => {}
+            Source::Async(_) => {
+                (self.clock.start, self.clock.timeouts.total) = (Instant::now(), LINGER);
+                _ = self.fill_past(READ_BYTES).await;
+            }
         }
     }
 
@@ -164,6 +175,19 @@ impl Clock<'_> {
             }
             result => result.map_err(|error| AgentError::connection(&error)),
         }
+    }
+}
+
+/// Reads the end of a body on another thread, since a read that blocks cannot be given up.
+fn drain(reader: Box<dyn Read + Send>) {
+    static THREADS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
+    let (counted, (running, stopped)) = (THREADS.clone(), mpsc::channel::<()>());
+    if Arc::strong_count(&counted) - 1 <= MAX_LINGERING {
+        _ = thread::Builder::new().spawn(move || {
+            _ = io::copy(&mut reader.take(READ_BYTES as u64), &mut io::sink());
+            drop((counted, running));
+        });
+        _ = stopped.recv_timeout(LINGER);
     }
 }
 

@@ -21,6 +21,7 @@ pub type AsyncResponse = http::Response<BoxStream<'static, io::Result<Bytes>>>;
 ///
 /// - Give a response of any status as `Ok`, and follow no redirect, since that would pass the key on.
 /// - Keep to the request's [`Timeouts`]. The agent cannot interrupt code that blocks.
+/// - The end of a chunked stream is read on another thread, so that its connection can be used again.
 /// - An error is tried again unless its kind is `InvalidInput`, `PermissionDenied` or `Unsupported`.
 ///
 /// A sender that wraps another can log a request, or sign it for Bedrock:

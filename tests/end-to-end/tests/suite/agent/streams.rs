@@ -1,6 +1,7 @@
 //! Streams, in whatever pieces their bytes come.
 
 use std::io::{self, Read};
+use std::sync::{Arc, mpsc};
 
 use serde_json::json;
 use toolcast_runtime::Provider;
@@ -192,4 +193,27 @@ fn nothing_is_read_after_a_streams_last_event() {
             move |_: Request| Ok(response(kind, io::Cursor::new(body.clone()).chain(Unread)));
         run(&agent(model(provider).stream(true), &sender)).result.unwrap();
     }
+}
+
+#[test]
+fn the_end_of_a_chunked_stream_is_read_but_not_waited_for() {
+    /// An end that comes only when the test takes it.
+    struct End(mpsc::SyncSender<()>);
+
+    impl Read for End {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0.send(()).map(|()| 0).map_err(io::Error::other)
+        }
+    }
+
+    let (end, ended) = mpsc::sync_channel(0);
+    let end = Arc::new(Mutex::new(Some(End(end))));
+    let sender = move |_: Request| {
+        let events = chunk(json!({"content": "Hi"}), Some("stop")) + "data: [DONE]\n";
+        let body = io::Cursor::new(events).chain(&b"\n"[..]);
+        let body = body.chain(end.lock().unwrap().take().unwrap());
+        Ok(http::Response::builder().header("transfer-encoding", "chunked").body(body).unwrap())
+    };
+    assert_eq!(run(&agent(model(CHAT).stream(true), &sender)).result.unwrap(), "Hi");
+    assert!(ended.recv().is_ok(), "the body was dropped before its end");
 }
