@@ -130,9 +130,7 @@ impl Script {
             (Some(Step::Response(response)), _) => return Ok(*response),
             (Some(Step::Error(status, body)), _) => return json(status, body),
             (Some(Step::Calls(calls)), _) => (String::new(), calls),
-            (Some(Step::Answer(answer)), Some(tool)) => {
-                (String::new(), vec![(tool.to_string(), answer)])
-            }
+            (Some(Step::Answer(answer)), Some(tool)) => (String::new(), vec![(tool, answer)]),
             (Some(Step::Answer(text) | Step::Text(text)), _) => (text, Vec::new()),
         };
         let sent = |(place, (name, arguments)): (usize, (String, String))| {

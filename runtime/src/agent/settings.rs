@@ -20,7 +20,6 @@ pub(super) struct Settings<T: Toolset, A> {
     pub limits: Limits,
     /// How nearly every request's body starts.
     opening: Arc<str>,
-    offer: Offer,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -36,7 +35,7 @@ pub(super) struct Limits {
 pub(super) struct Offer {
     pub tools: Definitions,
     /// The own name of the tool that takes the answer, if one does.
-    pub answer_tool: Option<Arc<str>>,
+    pub answer_tool: Option<String>,
 }
 
 impl<T: Toolset> Settings<T, String> {
@@ -54,7 +53,6 @@ impl<T: Toolset> Settings<T, String> {
                 timeouts: Timeouts::default(),
             },
             opening: Arc::default(),
-            offer: Offer { tools: pipeline.definitions.clone(), answer_tool: None },
         };
         settings.write_opening(pipeline);
         Ok(settings)
@@ -65,11 +63,8 @@ impl<T: Toolset> Settings<T, String> {
         pipeline: &mut Pipeline<T>,
     ) -> Result<Settings<T, A>, AgentError> {
         let answer = Answer::typed(&self.endpoint, pipeline)?;
-        let as_tool = answer.schema().filter(|schema| schema.form == AnswerForm::Tool);
-        let answer_tool = as_tool.map(|schema| schema.definition.name().into());
-        let offer = Offer { tools: pipeline.definitions.clone(), answer_tool };
         let Self { endpoint, secrets, system, limits, opening, .. } = self;
-        let mut settings = Settings { endpoint, secrets, system, answer, limits, opening, offer };
+        let mut settings = Settings { endpoint, secrets, system, answer, limits, opening };
         settings.write_opening(pipeline);
         Ok(settings)
     }
@@ -107,11 +102,10 @@ impl<T: Toolset, A> Settings<T, A> {
         let is_forced = |it: &&Arc<Restriction>| it.is_forced && conversation.stage == Stage::Asked;
         let (forced, container) =
             (pipeline.restriction.as_ref().filter(is_forced), conversation.container.as_deref());
-        let (usual, mut offer) =
-            (Prompt { container, ..self.prompt(pipeline) }, self.offer.clone());
-        let unusual = match (self.answer.current(asking), forced) {
+        let usual = Prompt { container, ..self.prompt(pipeline) };
+        let answer = self.answer.current(asking);
+        let unusual = match (answer, forced) {
             (Some(schema), _) if asking == Asking::AfterProse => {
-                offer.answer_tool = None;
                 Some(Prompt { tools: None, answer: Some(&schema.definition), ..usual })
             }
             (_, Some(forced)) => Some(Prompt { choice: Some(&forced.value), ..usual }),
@@ -121,7 +115,9 @@ impl<T: Toolset, A> Settings<T, A> {
         let mut request =
             self.endpoint.request(opening.as_deref().unwrap_or(&self.opening), conversation);
         request.extensions_mut().insert(self.limits.timeouts);
-        request.extensions_mut().insert(offer);
+        let as_tool = answer.filter(|schema| schema.form == AnswerForm::Tool);
+        let answer_tool = as_tool.map(|schema| schema.definition.name().into());
+        request.extensions_mut().insert(Offer { tools: pipeline.definitions.clone(), answer_tool });
         request
     }
 }
@@ -144,7 +140,6 @@ impl<T: Toolset, A> Clone for Settings<T, A> {
             answer: self.answer.clone(),
             limits: self.limits,
             opening: Arc::clone(&self.opening),
-            offer: self.offer.clone(),
         }
     }
 }

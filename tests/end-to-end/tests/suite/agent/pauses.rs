@@ -22,6 +22,16 @@ fn reloaded(conversation: &Conversation) -> Conversation {
     serde_json::from_value(json!(conversation)).unwrap()
 }
 
+/// Starts a run, and drops it when a call first waits.
+fn dropped_run(script: &Script, harbour: &Harbour) -> (AsyncAgent<Tool>, Conversation) {
+    let agent =
+        AsyncAgent::new(model(CHAT), AsyncTurn::<Tool>::new(&tools(CHAT)), script.clone()).unwrap();
+    let (mut conversation, context) = (agent.conversation("Book."), Context::new());
+    let task = &mut task::Context::from_waker(Waker::noop());
+    assert!(pin!(agent.run(&mut conversation, harbour, &context)).poll(task).is_pending());
+    (agent, conversation)
+}
+
 #[test]
 fn an_approval_crosses_a_restart_and_a_new_question_waits_for_it() {
     for provider in providers() {
@@ -86,12 +96,8 @@ fn a_run_that_is_dropped_runs_no_call_twice() {
     let script = Script::new()
         .calls([("tides.next", OBAN), ("book_berth", r#"{"berth":1}"#)])
         .text("Unsure.");
-    let agent =
-        AsyncAgent::new(model(CHAT), AsyncTurn::<Tool>::new(&tools(CHAT)), script.clone()).unwrap();
-    let (mut conversation, harbour, context) =
-        (agent.conversation("Book."), Harbour::default(), Context::new());
-    let task = &mut task::Context::from_waker(Waker::noop());
-    assert!(pin!(agent.run(&mut conversation, &harbour, &context)).poll(task).is_pending());
+    let (harbour, context) = (Harbour::default(), Context::new());
+    let (agent, conversation) = dropped_run(&script, &harbour);
 
     assert_eq!(
         pollster::block_on(agent.run(&mut reloaded(&conversation), &harbour, &context)).unwrap(),
@@ -122,12 +128,8 @@ fn a_new_question_stops_the_calls_that_a_dropped_run_had_not_started() {
     let script = Script::new()
         .calls([("book_berth", r#"{"berth":1}"#), ("tides.next", OBAN)])
         .text("Stopped.");
-    let agent =
-        AsyncAgent::new(model(CHAT), AsyncTurn::<Tool>::new(&tools(CHAT)), script.clone()).unwrap();
-    let (mut conversation, harbour, context) =
-        (agent.conversation("Book."), Harbour::default(), Context::new());
-    let task = &mut task::Context::from_waker(Waker::noop());
-    assert!(pin!(agent.run(&mut conversation, &harbour, &context)).poll(task).is_pending());
+    let (harbour, context) = (Harbour::default(), Context::new());
+    let (agent, mut conversation) = dropped_run(&script, &harbour);
     conversation.say("Stop.");
     pollster::block_on(agent.run(&mut conversation, &harbour, &context)).unwrap();
     assert!(harbour.log() == ["berth 1"] && sent(&script, 1).contains("the user has interrupted"));
