@@ -63,7 +63,7 @@ impl Definitions {
         Some(&self.tools()[index])
     }
 
-    /// The request's `tools`, for a body that may add to them.
+    /// The request's `tools`, as a tree.
     pub(crate) fn to_tree(&self) -> Json {
         let entries = Json::Array(self.tools().iter().map(|tool| tool.entry().clone()).collect());
         match group_key(self.provider(), self.tools()) {
@@ -117,7 +117,7 @@ fn hash(name: &str) -> usize {
 impl fmt::Display for Definitions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if formatter.alternate() {
-            return Json::parse(self.as_json()).map_err(|_| fmt::Error)?.fmt(formatter);
+            return self.to_tree().fmt(formatter);
         }
         formatter.write_str(self.as_json())
     }
