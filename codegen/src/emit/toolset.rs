@@ -74,14 +74,19 @@ fn tool(tools: &[CompiledTool], view_items: &TokenStream) -> TokenStream {
     let docs = names.iter().map(|name| super::text::docs(&code(name)));
     let offered =
         tools.iter().filter(|tool| !tool.is_answer).map(|tool| &tool.name.variant).collect_vec();
-    let from_name = from_name(&names, &variants, offered.len() < tools.len());
+    let has_answers = offered.len() < tools.len();
+    let from_name = from_name(&names, &variants, has_answers);
+    let all_docs = match has_answers {
+        true => " Every tool that is not an agent's answer, sorted by name.",
+        false => " Every tool, sorted by name.",
+    };
     quote! {
         #[doc = " One of the tools. It is parsed from, and serialises as, its name."]
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Tool { #(#docs #variants,)* }
 
         impl Tool {
-            #[doc = " Every tool, sorted by name."]
+            #[doc = #all_docs]
             pub const ALL: &[Self] = &[#(Self::#offered),*];
             #[doc = " The tool that the model calls `name`."]
             #[inline]
